@@ -1,0 +1,25 @@
+"""A contest operations console for programming training camps.
+
+The public names load on first use, so that `import mojlib` costs next to nothing.
+"""
+
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
+if TYPE_CHECKING:
+    from mojlib.client import connect
+    from mojlib.rules.refusal import Refused
+
+__all__ = ["Refused", "connect"]
+
+_HOMES = {"Refused": "mojlib.rules.refusal", "connect": "mojlib.client"}
+
+
+def __getattr__(name: str) -> Any:
+    if name not in _HOMES:
+        raise AttributeError(f"module 'mojlib' has no attribute {name!r}")
+    return getattr(import_module(_HOMES[name]), name)
+
+
+def __dir__() -> list[str]:
+    return __all__

@@ -1,0 +1,26 @@
+"""The `mojlib` command. Each module here imports what it needs inside its commands: start-up time counts."""
+
+import sys
+
+import typer
+
+from mojlib.cli import contest, grading
+from mojlib.i18n import _
+from mojlib.rules.refusal import Refused
+
+app = typer.Typer(
+    help=_("A contest operations console for programming training camps."),
+    no_args_is_help=True,
+    add_completion=False,
+    rich_markup_mode=None,
+    pretty_exceptions_enable=False,
+)
+for module in (contest, grading):
+    app.add_typer(module.app)
+
+
+def main() -> None:
+    try:
+        app()
+    except Refused as refusal:
+        sys.exit(f"mojlib: {refusal.sentence(_)}")

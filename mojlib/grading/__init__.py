@@ -1,0 +1,1 @@
+"""One Problem model, and the compiling, running, comparing and scoring of sources against it."""

@@ -1,0 +1,79 @@
+"""What a grader is given, and what it gives back."""
+
+from collections.abc import Callable
+from concurrent.futures import Future
+from dataclasses import dataclass
+from fractions import Fraction
+from typing import Protocol
+
+from mojlib.grading.problem import Problem
+from mojlib.rules.verdicts import Status, Verdict
+
+
+@dataclass(frozen=True)
+class Job:
+    """All that a grader needs to grade one source."""
+
+    problem: Problem
+    language: str
+    filename: str
+    source: bytes
+    partial_scores: bool = False  # go on after a failure for as long as points can still be won
+
+
+@dataclass(frozen=True)
+class Difference:
+    """A failing test in excerpts of a few KiB. Output and answer start at the same line, near the fault."""
+
+    input: bytes
+    answer: bytes
+    output: bytes
+    first_line: int = 1
+    stderr: bytes = b""
+
+
+@dataclass(frozen=True)
+class TestResult:
+    name: str
+    verdict: Verdict
+    cpu_seconds: float
+    memory_mib: float
+    message: str = ""  # the checker's words, or which limit fired
+    output_digest: str = ""  # on the first failing test: equal for equal outputs
+
+
+@dataclass(frozen=True)
+class Result:
+    """Stored as JSON by the contest, so a new field has a default."""
+
+    verdict: Verdict
+    score: Fraction = Fraction(0)
+    tests: tuple[TestResult, ...] = ()  # those that were run, in the problem's order
+    subtask_scores: tuple[Fraction, ...] = ()  # they sum to the score; empty without subtasks
+    compiler_output: str = ""
+    difference: Difference | None = None  # of the first failing test
+    message: str = ""  # on JE: what went wrong
+
+    @property
+    def cpu_seconds(self) -> float:
+        return max((test.cpu_seconds for test in self.tests), default=0.0)
+
+    @property
+    def memory_mib(self) -> float:
+        return max((test.memory_mib for test in self.tests), default=0.0)
+
+
+class Graders(Protocol):
+    """Somewhere that jobs run. The caller keeps the queue, and has at most `capacity` jobs in flight."""
+
+    @property
+    def capacity(self) -> int: ...
+
+    @property
+    def languages(self) -> frozenset[str]:
+        """Those that have passed their self-test here, so far."""
+
+    def submit(self, job: Job, on_status: Callable[[Status], None] | None = None) -> Future[Result]:
+        """Our own faults, a dead grader included, come back as a JE result and never as an exception."""
+
+    def close(self) -> None: ...

@@ -1,0 +1,1 @@
+"""The rules of the contest, as pure functions of state and time."""

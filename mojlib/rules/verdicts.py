@@ -1,0 +1,29 @@
+"""What can be said of a submission, on its way and at its end."""
+
+from enum import StrEnum
+
+
+class Verdict(StrEnum):
+    AC = "AC"
+    PE = "PE"
+    WA = "WA"
+    TLE = "TLE"
+    MLE = "MLE"
+    OLE = "OLE"
+    RE = "RE"
+    CE = "CE"
+    JE = "JE"  # our fault or the jury's, never the team's
+    CS = "CS"  # "Contact staff": only people give it
+
+
+class Status(StrEnum):
+    """Where a submission is before it has a verdict."""
+
+    PENDING = "Pending"
+    PENDING_REJUDGE = "Pending Rejudge"
+    COMPILING = "Compiling"
+    RUNNING = "Running & Judging"
+
+
+FREE = frozenset({Verdict.AC, Verdict.CE, Verdict.JE, Verdict.CS})
+"""The verdicts that cost no penalty."""

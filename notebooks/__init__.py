@@ -1,0 +1,1 @@
+"""Narrated analyses and set-up guides for JupyterLab."""

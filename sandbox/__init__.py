@@ -1,0 +1,1 @@
+"""Runs one program under limits and reports measurements. It knows no verdict."""
