@@ -5,14 +5,18 @@ copy that has lost its name. So a file whose name matters is a `File`, every fie
 pydantic can round-trip, and a new field has a default.
 """
 
-from dataclasses import dataclass, field
+from collections.abc import Iterator
+from dataclasses import dataclass, field, replace
+from enum import StrEnum
 from fractions import Fraction
 from pathlib import Path
+
+from mojlib.rules.verdicts import Verdict
 
 
 @dataclass(frozen=True)
 class File:
-    name: str
+    name: str  # relative, and may hold folders
     path: Path
 
 
@@ -24,11 +28,159 @@ class Limits:
 
 
 @dataclass(frozen=True)
-class Test:
+class Program:
+    """Sources by the jury. The first file is the main one, and its extension gives the language."""
+
     name: str
+    files: tuple[File, ...]
+
+
+class Mode(StrEnum):
+    """How an output is compared with the answer."""
+
+    LINES = "lines"  # blanks at line ends and empty lines at the end ignored; another layout is PE
+    TOKENS = "tokens"
+    SPACED_TOKENS = "spaced_tokens"  # and the same white space between them
+    LINE_TOKENS = "line_tokens"  # the same tokens on each line; another layout is PE
+    INTEGERS = "integers"  # tokens, where 07 and +7 are 7
+    NO_WHITESPACE = "no_whitespace"  # all white space dropped
+    NO_NEWLINES = "no_newlines"  # line ends dropped
+    EXACT = "exact"
+    ANYTHING = "anything"  # only how the program ends matters
+
+
+@dataclass(frozen=True)
+class Comparison:
+    mode: Mode = Mode.LINES
+    case_sensitive: bool = True
+    absolute_tolerance: float | None = None  # with TOKENS or SPACED_TOKENS; within either one is enough
+    relative_tolerance: float | None = None
+    first_line_only: bool = False
+
+
+class Protocol(StrEnum):
+    """How a jury's program is called, and how it answers."""
+
+    KATTIS = "kattis"
+    TESTLIB = "testlib"
+    MOJ = "moj"
+    ARBITER = "arbiter"
+    LEMON = "lemon"
+
+
+@dataclass(frozen=True)
+class Checker:
+    """A checker, an interactor or an input validator."""
+
+    program: Program
+    protocol: Protocol
+    limits: Limits = Limits(cpu_seconds=20.0, memory_mib=2048)
+
+
+@dataclass(frozen=True)
+class Test:
+    name: str  # unique in its problem
     input: Path
     answer: Path
-    sample: bool = False
+    sample: bool = False  # teams may see it
+    points: Fraction = Fraction(0)  # what passing earns inside a group
+    points_on_failure: Fraction = Fraction(0)
+    max_points: Fraction | None = None  # the most that a checker may give, if that is not `points`
+    cpu_seconds: float | None = None  # these three stand in for the problem's
+    memory_mib: int | None = None
+    comparison: Comparison | None = None
+    arguments: tuple[str, ...] = ()  # for the submission
+    files: tuple[File, ...] = ()  # put in the submission's working folder
+    checker_arguments: tuple[str, ...] = ()  # for the checker or interactor, after those of its protocol
+    validator_arguments: tuple[tuple[str, ...], ...] = ()  # for each of the problem's validators, in order
+    output_name: str = ""  # answer-only tasks: the file to hand in for this test
+    shown_input: Path | None = None  # what a statement shows of a sample, if not the test itself
+    shown_answer: Path | None = None
+
+
+class Aggregation(StrEnum):
+    """How a group's score follows from those of its members."""
+
+    SUM = "sum"
+    MIN = "min"
+    MAX = "max"
+    MEAN = "mean"
+    ALL_OR_NOTHING = "all_or_nothing"  # the group's points if every member passes
+    CUSTOM = "custom"  # the problem's `custom_grader` gives score and verdict
+
+
+class Passes(StrEnum):
+    """When a group counts as passed."""
+
+    IF_ALL = "if_all"
+    IF_ANY = "if_any"
+    ALWAYS = "always"
+
+
+@dataclass(frozen=True)
+class Group:
+    name: str
+    members: tuple["str | Group", ...]  # tests by name, and groups; a test may be in several groups
+    aggregation: Aggregation = Aggregation.SUM
+    points: Fraction | None = None  # the most that it can earn; needed for ALL_OR_NOTHING
+    requires: tuple[str, ...] = ()  # earlier groups that must pass, or this one is not run
+    stop_at_failure: bool = False  # members after the first that fails are not run
+    passes: Passes = Passes.IF_ALL
+    ignored: bool = False  # it counts for neither the score nor the verdict of its parent
+    grader_arguments: tuple[str, ...] = ()
+
+    def test_names(self) -> Iterator[str]:
+        for member in self.members:
+            if isinstance(member, Group):
+                yield from member.test_names()
+            else:
+                yield member
+
+
+@dataclass(frozen=True)
+class LanguageSettings:
+    """What a problem changes for one language."""
+
+    language: str  # "*" stands for each language that has no settings of its own
+    cpu_seconds: float | None = None  # stands in for the limit, factor and extra included
+    time_factor: float = 1.0
+    extra_seconds: float = 0.0
+    memory_mib: int | None = None
+    compile_flags: tuple[str, ...] | None = None  # stand in for the language's usual flags
+    files: tuple[File, ...] = ()  # put beside the source; those in its language are compiled with it
+    main_file: str = ""  # the one of `files` that starts the program, if it is the jury's
+
+
+@dataclass(frozen=True)
+class Claim:
+    """What an author says of a solution, on all tests or on one part of them."""
+
+    permitted: tuple[Verdict, ...] = ()  # each test gets one of these; empty for no such rule
+    required: tuple[Verdict, ...] = ()  # some test gets one of these; empty for no such rule
+    min_score: Fraction | None = None
+    max_score: Fraction | None = None
+    partial: bool = False  # it is not rejected outright, and stays below full marks
+    message: str = ""  # the checker says this on some test
+    tests: tuple[str, ...] = ()  # empty for all
+    group: str = ""  # whose score is meant; empty for the problem's
+
+
+@dataclass(frozen=True)
+class Solution:
+    program: Program
+    label: str  # the author's word for it, such as "accepted" or "slow"
+    claims: tuple[Claim, ...] = ()
+    sets_time_limit: bool = True
+
+
+@dataclass(frozen=True)
+class Timing:
+    """How a time limit follows from the reference solutions."""
+
+    stated: bool = True  # if not, `Limits.cpu_seconds` is a stand-in until one is derived or chosen
+    factor: float = 2.0  # the limit is at least this many times the slowest correct solution
+    margin: float = 1.5  # a too-slow solution should need this many times the limit
+    step_seconds: float = 1.0
 
 
 @dataclass(frozen=True)
@@ -47,3 +199,69 @@ class Problem:
     points: Fraction = Fraction(100)  # full marks
     statements: tuple[Statement, ...] = ()
     notes: tuple[str, ...] = ()  # what the reader found odd or could not honour
+
+    # How a submission is run.
+    input_file: str = ""  # empty for standard input
+    output_file: str = ""  # empty for standard output
+    interactor: Checker | None = None
+    max_passes: int = 1  # above 1, the Kattis checker or interactor may ask for another run
+    answer_only: bool = False  # a submission is a zip of each test's `output_name`, or the one output itself
+    exit_code: int = 0  # how a good run ends
+    allowed_languages: tuple[str, ...] = ()  # empty for all
+    language_settings: tuple[LanguageSettings, ...] = ()
+
+    # How it is judged. A checker stands in for the comparison. After an interactor nothing is
+    # compared, but a checker, if there is one, reads the file that the interactor wrote.
+    comparison: Comparison = Comparison()
+    checker: Checker | None = None
+    scoring: Group | None = None  # without it, the tests that are not samples share the points equally
+    custom_grader: Program | None = None
+    open_ended: bool = False  # there are no full marks: a run that passes is AC with any score
+
+    # What teams get beside the statement.
+    attachments: tuple[File, ...] = ()
+    transcripts: tuple[File, ...] = ()  # sample dialogues: lines start with "<" (jury) or ">" (program)
+
+    # What `verify` checks it with.
+    validators: tuple[Checker, ...] = ()
+    solutions: tuple[Solution, ...] = ()
+    timing: Timing = Timing()
+
+    def settings_for(self, language: str) -> LanguageSettings:
+        by_language = {settings.language: settings for settings in self.language_settings}
+        return by_language.get(language) or by_language.get("*") or LanguageSettings(language)
+
+    def limits_for(self, language: str, test: Test | None = None) -> Limits:
+        settings = self.settings_for(language)
+        seconds = (test and test.cpu_seconds) or self.limits.cpu_seconds
+        return Limits(
+            cpu_seconds=settings.cpu_seconds or seconds * settings.time_factor + settings.extra_seconds,
+            memory_mib=settings.memory_mib or (test and test.memory_mib) or self.limits.memory_mib,
+            output_mib=self.limits.output_mib,
+        )
+
+    def comparison_for(self, test: Test) -> Comparison:
+        return test.comparison or self.comparison
+
+    def with_limits(self, cpu_seconds: float | None = None, memory_mib: int | None = None) -> "Problem":
+        """A copy in which an organiser's limits replace all that the package fixes.
+
+        A language's factor and extra seconds still apply.
+        """
+        problem = self
+        if cpu_seconds is not None:
+            problem = replace(
+                problem,
+                limits=replace(problem.limits, cpu_seconds=cpu_seconds),
+                tests=tuple(replace(test, cpu_seconds=None) for test in problem.tests),
+                language_settings=tuple(replace(one, cpu_seconds=None) for one in problem.language_settings),
+                timing=replace(problem.timing, stated=True),
+            )
+        if memory_mib is not None:
+            problem = replace(
+                problem,
+                limits=replace(problem.limits, memory_mib=memory_mib),
+                tests=tuple(replace(test, memory_mib=None) for test in problem.tests),
+                language_settings=tuple(replace(one, memory_mib=None) for one in problem.language_settings),
+            )
+        return problem
