@@ -149,6 +149,7 @@ class LanguageSettings:
     compile_flags: tuple[str, ...] | None = None  # stand in for the language's usual flags
     files: tuple[File, ...] = ()  # put beside the source; those in its language are compiled with it
     main_file: str = ""  # the one of `files` that starts the program, if it is the jury's
+    forks: bool = False  # the jury's files start the submission in processes of its own
 
 
 @dataclass(frozen=True)
@@ -213,6 +214,7 @@ class Problem:
     # How it is judged. A checker stands in for the comparison. After an interactor nothing is
     # compared, but a checker, if there is one, reads the file that the interactor wrote.
     comparison: Comparison = Comparison()
+    accepts_pe: bool = False  # a test with the right tokens in another layout passes
     checker: Checker | None = None
     scoring: Group | None = None  # without it, the tests that are not samples share the points equally
     custom_grader: Program | None = None

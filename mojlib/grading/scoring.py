@@ -1,0 +1,332 @@
+"""From the outcomes of tests to a verdict and a score, in exact arithmetic.
+
+Outcomes may arrive in any order, from several cores. The total is always that of running the tests one by
+one and skipping those that can no longer change it.
+"""
+
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass, field, replace
+from fractions import Fraction
+
+from mojlib.grading.problem import Aggregation, Group, Passes, Problem, Test
+from mojlib.i18n import _
+from mojlib.rules.verdicts import Verdict
+
+ZERO = Fraction(0)
+ROUNDING = Fraction(1, 10_000)  # a jury's program prints floats, which may overshoot a maximum by this much
+TO_GRADER = {Verdict.AC: "AC", Verdict.TLE: "TLE", Verdict.RE: "RTE", Verdict.MLE: "RTE"}  # otherwise WA
+FROM_GRADER = {verdict.value: verdict for verdict in Verdict} | {"RTE": Verdict.RE}
+
+RunGrader = Callable[[tuple[str, ...], bytes], bytes]
+"""Runs the problem's custom grader with these arguments and this input, and gives its output."""
+
+
+@dataclass(frozen=True)
+class Outcome:
+    """One test's verdict, with what the checker awarded, if it said: points, or a share of the test's."""
+
+    verdict: Verdict
+    points: Fraction | None = None
+    share: Fraction | None = None
+
+
+@dataclass(frozen=True)
+class Mark:
+    """How a test or a group stands. Either field is None while it depends on tests that have not run."""
+
+    verdict: Verdict | None
+    score: Fraction | None
+
+    @property
+    def failed(self) -> bool:
+        return self.verdict not in (None, Verdict.AC)
+
+
+UNKNOWN = Mark(None, None)
+NOT_RUN = Mark(Verdict.WA, ZERO)
+
+
+@dataclass(frozen=True)
+class Total:
+    verdict: Verdict
+    score: Fraction
+    subtask_scores: tuple[Fraction, ...]
+    first_failure: Test | None  # the test that gives the verdict
+    counted: frozenset[str]  # the tests that a one-by-one run would have run
+    message: str = ""  # on JE, if the fault lies in the scores
+
+
+def subtasks(problem: Problem) -> tuple[Group, ...]:
+    """The groups whose scores add up to the problem's; empty if it has no such parts."""
+    tests = {test.name: test for test in problem.tests}
+
+    def parts(group: Group) -> Iterator[Group]:
+        inner = [member for member in group.members if isinstance(member, Group)]
+        if group.aggregation is Aggregation.SUM and len(inner) == len(group.members):
+            for member in inner:
+                if not member.ignored:
+                    yield from parts(member)
+        elif problem.open_ended or full_marks(group, tests):
+            yield group
+
+    found = tuple(parts(problem.scoring)) if problem.scoring else ()
+    return found if len(found) > 1 else ()
+
+
+def full_marks(group: Group, tests: dict[str, Test]) -> Fraction:
+    if group.points is not None:
+        return group.points
+    scores = [
+        full_marks(member, tests) if isinstance(member, Group) else _worth(tests[member])
+        for member in group.members
+        if not _ignored(member)
+    ]
+    return _combine(group.aggregation, scores)
+
+
+def _worth(test: Test) -> Fraction:
+    return test.points if test.max_points is None else test.max_points
+
+
+def _ignored(member: str | Group) -> bool:
+    return isinstance(member, Group) and member.ignored
+
+
+def _combine(aggregation: Aggregation, scores: Sequence[Fraction]) -> Fraction:
+    match aggregation:
+        case Aggregation.MIN:
+            return min(scores, default=ZERO)
+        case Aggregation.MAX:
+            return max(scores, default=ZERO)
+        case Aggregation.MEAN:
+            return sum(scores, ZERO) / max(len(scores), 1)
+        case _:
+            return sum(scores, ZERO)
+
+
+def _with_equal_shares(problem: Problem) -> Problem:
+    paying = {test.name for test in problem.tests if not test.sample} or {test.name for test in problem.tests}
+    share = problem.points / max(len(paying), 1)
+    tests = tuple(replace(test, points=share if test.name in paying else ZERO) for test in problem.tests)
+    return replace(problem, tests=tests, scoring=Group("", tuple(test.name for test in tests)))
+
+
+def _run_key(test: Test) -> tuple[object, ...]:
+    """Equal for tests on which any program fares the same."""
+    run = (test.input, test.arguments, test.files, test.cpu_seconds, test.memory_mib, test.output_name)
+    return (*run, test.answer, test.comparison, test.checker_arguments)
+
+
+class Scorecard:
+    """Says which tests are worth running, takes their outcomes, and adds them up."""
+
+    def __init__(self, problem: Problem, partial_scores: bool, run_grader: RunGrader | None = None) -> None:
+        self.problem = problem if problem.scoring else _with_equal_shares(problem)
+        self.partial_scores = partial_scores
+        self.tests = {test.name: test for test in self.problem.tests}
+        first_alike: dict[tuple[object, ...], Test] = {}
+        self.run_as = {test.name: first_alike.setdefault(_run_key(test), test) for test in problem.tests}
+        self.outcomes: dict[str, Outcome] = {}
+        self._run_grader = run_grader
+        self._grades: dict[tuple[tuple[str, ...], bytes], bytes] = {}
+        self._wanted: dict[str, Test] | None = None
+
+    def wanted(self) -> Iterator[Test]:
+        """In order, the tests that have no outcome and may still matter. Identical tests come once."""
+        if self._wanted is None:
+            self._wanted = self._walk().wanted
+        return iter(tuple(self._wanted.values()))
+
+    def record(self, test: Test, outcome: Outcome) -> None:
+        name = self.run_as[test.name].name
+        self.outcomes[name] = outcome
+        if self._wanted is not None and outcome == Outcome(Verdict.AC) and not self.problem.custom_grader:
+            self._wanted.pop(name, None)  # a plain pass skips nothing
+        else:
+            self._wanted = None
+
+    def total(self) -> Total:
+        """Call it once nothing is wanted."""
+        walk = self._walk()
+        counted, score = frozenset(walk.counted), walk.root.score or ZERO
+        if walk.fault is not None:
+            return Total(Verdict.JE, ZERO, (), walk.faulty_test, counted, walk.fault)
+        scores = tuple(walk.groups.get(group.name, NOT_RUN).score or ZERO for group in subtasks(self.problem))
+        if walk.root.verdict is Verdict.AC and (self.problem.open_ended or score >= self.problem.points):
+            return Total(Verdict.AC, score, scores, None, counted)
+        if walk.failures:
+            test, verdict = walk.failures[0]
+            return Total(verdict, score, scores, test, counted)
+        verdict = walk.root.verdict if walk.root.verdict and walk.root.failed else Verdict.WA
+        return Total(verdict, score, scores, walk.first_short, counted)
+
+    def grade(self, arguments: tuple[str, ...], listing: bytes) -> bytes:
+        if (arguments, listing) not in self._grades:
+            self._grades[arguments, listing] = (
+                self._run_grader(arguments, listing) if self._run_grader else b""
+            )
+        return self._grades[arguments, listing]
+
+    def _walk(self) -> "_Walk":
+        assert self.problem.scoring
+        walk = _Walk(self)
+        walk.root = walk.group(self.problem.scoring, _Stakes(costs_points=not self.problem.open_ended))
+        return walk
+
+
+@dataclass(frozen=True)
+class _Stakes:
+    """What a failure at some place in the tree does to the whole."""
+
+    counts: bool = True
+    rejects: bool = True
+    costs_points: bool = True
+
+    def inside(self, group: Group) -> "_Stakes":
+        plain = not group.ignored and group.aggregation is not Aggregation.CUSTOM
+        return _Stakes(
+            counts=self.counts and not group.ignored,
+            rejects=self.rejects and plain and group.passes is Passes.IF_ALL,
+            costs_points=self.costs_points and plain and group.aggregation is not Aggregation.MAX,
+        )
+
+
+@dataclass
+class _Walk:
+    """One pass over the groups in order, with the outcomes known so far."""
+
+    card: Scorecard
+    root: Mark = UNKNOWN
+    groups: dict[str, Mark] = field(default_factory=dict)
+    wanted: dict[str, Test] = field(default_factory=dict)
+    counted: set[str] = field(default_factory=set)
+    failures: list[tuple[Test, Verdict]] = field(default_factory=list)
+    first_short: Test | None = None  # passed, with less than its points
+    halted: bool = False
+    fault: str | None = None
+    faulty_test: Test | None = None
+
+    def group(self, group: Group, stakes: _Stakes) -> Mark:
+        if any(self.groups.get(name, NOT_RUN).failed for name in group.requires):
+            mark = NOT_RUN
+        else:
+            stakes = stakes.inside(group)
+            mark = self._aggregate(group, self._members(group, stakes))
+        if group.points is not None and mark.score is not None and mark.score > group.points:
+            if stakes.counts and mark.score > group.points + ROUNDING:
+                sentence = _("Group {group} scored {score:g}, above its maximum of {most:g}.")
+                self._blame(
+                    sentence.format(group=group.name, score=float(mark.score), most=float(group.points))
+                )
+            mark = Mark(mark.verdict, group.points)
+        self.groups[group.name] = mark
+        return mark
+
+    def _members(self, group: Group, stakes: _Stakes) -> list[Mark]:
+        marks = []
+        for member in group.members:
+            if self.halted:
+                mark = NOT_RUN
+            elif isinstance(member, Group):
+                mark = self.group(member, stakes)
+            else:
+                mark = self._test(self.card.tests[member], stakes)
+            if not _ignored(member):
+                marks.append(mark)
+                if mark.failed and _settles(group, mark):
+                    break
+        return marks
+
+    def _test(self, test: Test, stakes: _Stakes) -> Mark:
+        run = self.card.run_as[test.name]
+        outcome = self.card.outcomes.get(run.name)
+        if outcome is None:
+            self.wanted[run.name] = run
+            return UNKNOWN
+        self.counted.add(run.name)
+        if outcome.verdict is Verdict.JE:
+            return self._blame("", run)
+
+        score, worth = _earned(test, outcome, self.card.problem.open_ended), _worth(test)
+        if stakes.counts and not self.card.problem.open_ended and not _in_range(test, outcome, score):
+            sentence = _("The checker gave {score:g} points on test {test}, which is worth {most:g}.")
+            return self._blame(sentence.format(score=float(score), test=test.name, most=float(worth)), run)
+
+        verdict = outcome.verdict
+        if verdict is Verdict.PE and self.card.problem.accepts_pe:
+            verdict, score = Verdict.AC, test.points
+        if verdict is not Verdict.AC and stakes.counts:
+            self.failures.append((run, verdict))
+            decisive = stakes.rejects or (stakes.costs_points and score < test.points)
+            self.halted = decisive and not self.card.partial_scores
+        elif score < worth and stakes.counts:
+            self.first_short = self.first_short or run
+        return Mark(verdict, score)
+
+    def _aggregate(self, group: Group, marks: list[Mark]) -> Mark:
+        scores = [mark.score for mark in marks if mark.score is not None]
+        complete = len(scores) == len(marks)
+        if group.aggregation is Aggregation.CUSTOM:
+            return self._ask_grader(group, marks) if complete else UNKNOWN
+        verdict = _verdict(group.passes, marks)
+        if not complete:
+            return Mark(verdict, None)
+        if group.aggregation is Aggregation.ALL_OR_NOTHING:
+            return Mark(verdict, ZERO if any(mark.failed for mark in marks) else group.points or ZERO)
+        return Mark(verdict, _combine(group.aggregation, scores))
+
+    def _ask_grader(self, group: Group, marks: list[Mark]) -> Mark:
+        if self.halted:
+            return NOT_RUN
+        listing = "".join(
+            f"{TO_GRADER.get(mark.verdict or Verdict.WA, 'WA')} {float(mark.score or 0)}\n" for mark in marks
+        )
+        reply = self.card.grade(group.grader_arguments, listing.encode()).decode(errors="replace")
+        try:
+            word, number = reply.split()
+            mark = Mark(FROM_GRADER[word], Fraction(number))
+        except (ValueError, KeyError, ZeroDivisionError):
+            mark = Mark(Verdict.JE, ZERO)
+        if mark.verdict is Verdict.JE:
+            sentence = _("The custom grader gave no verdict and score for group {group}: {reply}")
+            return self._blame(sentence.format(group=group.name, reply=repr(reply[:200])))
+        return mark
+
+    def _blame(self, message: str, test: Test | None = None) -> Mark:
+        """The jury is at fault, which ends the run."""
+        if self.fault is None:
+            self.fault, self.faulty_test = message, test
+        self.halted = True
+        return Mark(Verdict.JE, ZERO)
+
+
+def _earned(test: Test, outcome: Outcome, open_ended: bool) -> Fraction:
+    """What a checker awards on a test that is worth nothing, such as a sample, is left out."""
+    if outcome.points is not None and (open_ended or test.points or test.max_points is not None):
+        return outcome.points
+    if outcome.share is not None:
+        return outcome.share * test.points
+    return test.points if outcome.verdict is Verdict.AC else test.points_on_failure
+
+
+def _in_range(test: Test, outcome: Outcome, score: Fraction) -> bool:
+    if outcome.points is None and outcome.share is None:
+        return True
+    return min(ZERO, test.points_on_failure) <= score <= _worth(test) + ROUNDING
+
+
+def _settles(group: Group, failure: Mark) -> bool:
+    """Whether the members after this failure are not to be run, or could change nothing."""
+    if group.stop_at_failure:
+        return True
+    at_zero = group.aggregation is Aggregation.MIN and failure.score == 0
+    return group.passes is not Passes.IF_ANY and (at_zero or group.aggregation is Aggregation.ALL_OR_NOTHING)
+
+
+def _verdict(passes: Passes, marks: list[Mark]) -> Verdict | None:
+    verdicts = [mark.verdict for mark in marks]
+    if passes is Passes.ALWAYS or (passes is Passes.IF_ANY and Verdict.AC in verdicts):
+        return Verdict.AC
+    if passes is Passes.IF_ANY and None in verdicts:
+        return None
+    return next((mark.verdict for mark in marks if mark.failed), None if None in verdicts else Verdict.AC)
