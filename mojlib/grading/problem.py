@@ -182,6 +182,7 @@ class Timing:
     factor: float = 2.0  # the limit is at least this many times the slowest correct solution
     margin: float = 1.5  # a too-slow solution should need this many times the limit
     step_seconds: float = 1.0
+    per_language: bool = False  # each language with a correct solution gets a limit of its own
 
 
 @dataclass(frozen=True)

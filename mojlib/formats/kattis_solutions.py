@@ -1,0 +1,160 @@
+"""The `submissions/` folder of a Kattis package, and what its authors claim of each solution."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import replace
+from pathlib import Path
+
+from mojlib.formats.package import Package
+from mojlib.formats.settings import Settings, parse_number
+from mojlib.grading.problem import Claim, Group, Program, Solution, Test
+from mojlib.i18n import _
+from mojlib.rules.verdicts import Verdict
+
+AC = (Verdict.AC,)
+WA = (Verdict.WA, Verdict.PE, Verdict.OLE)
+TLE = (Verdict.TLE,)
+RTE = (Verdict.RE, Verdict.MLE, Verdict.OLE)
+CODES = {
+    **dict.fromkeys(("AC", "ACCEPTED", "CORRECT"), AC),
+    **dict.fromkeys(("WA", "WRONG_ANSWER", "NO_OUTPUT", "PRESENTATION_ERROR"), WA),
+    **dict.fromkeys(("TLE", "TIME_LIMIT_EXCEEDED", "TIMELIMIT"), TLE),
+    **dict.fromkeys(("RTE", "RUN_TIME_ERROR", "RUN_ERROR"), RTE),
+    "MEMORY_LIMIT": (Verdict.MLE,),
+    "OUTPUT_LIMIT": (Verdict.OLE,),
+    "COMPILER_ERROR": (Verdict.CE,),
+}
+CLAIMS = {
+    "accepted": Claim(permitted=AC),
+    "partially_accepted": Claim(partial=True),
+    "rejected": Claim(required=WA + TLE + RTE),
+    "wrong_answer": Claim(AC + WA, WA),
+    "time_limit_exceeded": Claim(AC + TLE, TLE),
+    "run_time_error": Claim(AC + RTE, RTE),
+    "brute_force": Claim(AC + RTE + TLE, RTE + TLE),
+}
+LEGACY_CLAIMS = CLAIMS | {
+    "time_limit_exceeded": Claim(AC + WA + TLE, TLE),
+    "run_time_error": Claim(required=RTE),
+}
+SYNONYMS = {
+    **dict.fromkeys(
+        ("runtime_error", "run_error", "memory_limit_exceeded", "memory_limit"), "run_time_error"
+    ),
+    **dict.fromkeys(("time_limit", "timelimit", "too_slow"), "time_limit_exceeded"),
+    "correct": "accepted",
+}
+CLAIM_KEYS = ("permitted", "required", "score", "message", "use_for_time_limit")
+ABOUT_KEYS = ("authors", "model_solution")
+UNHONOURED_KEYS = ("language", "entrypoint")
+
+
+def read(
+    package: Package, tests: tuple[Test, ...], scoring: Group | None, legacy: bool
+) -> tuple[Solution, ...]:
+    """`scoring` is None for a pass-fail problem."""
+    root = package.folder / "submissions"
+    rules = package.yaml(root / "submissions.yaml")
+    solutions = []
+    for folder in package.entries(root):
+        for path in package.entries(folder) if folder.is_dir() else [folder]:
+            program = package.program(path)
+            if program is None:
+                continue
+            program = replace(program, name=str(path.relative_to(root)))
+            label = folder.name if folder.is_dir() else ""
+            solution = Solution(program, label, _claims(program, label, scoring, legacy))
+            solution = _with_rules(package, solution, rules, tests)
+            if solution.claims:
+                solutions.append(solution)
+            else:
+                sentence = _("{file} is not verified: nothing says what verdict to expect.")
+                package.note(sentence.format(file=f"submissions/{folder.name}"))
+    return tuple(solutions)
+
+
+def _claims(program: Program, label: str, scoring: Group | None, legacy: bool) -> tuple[Claim, ...]:
+    source = program.files[0].path.read_bytes()
+    if listed := _tagged(rb"@EXPECTED_RESULTS@:", source):  # DOMjudge: any of these
+        verdicts = tuple(verdict for code in listed for verdict in code)
+        return (Claim(AC + verdicts, verdicts),)
+
+    label = label.lower().replace("-", "_")
+    claim = (LEGACY_CLAIMS if legacy else CLAIMS).get(SYNONYMS.get(label, label))
+    if claim and scoring and legacy and claim.required:  # the folder speaks of the whole, not of each group
+        claim = replace(claim, permitted=())
+    by_group = zip(_secret_groups(scoring), _tagged(rb"@EXPECTED_GRADES@", source), strict=False)
+    return (
+        *filter(None, [claim]),
+        *(
+            Claim(
+                AC if code == AC else (),
+                () if code == AC else code,
+                tests=tuple(group.test_names()),
+                group=group.name,
+            )
+            for group, code in by_group
+        ),
+    )
+
+
+def _tagged(tag: bytes, source: bytes) -> list[tuple[Verdict, ...]]:
+    line = re.search(tag + rb"(.*)", source)
+    words = re.findall(r"[A-Z_]+", line[1].decode("latin-1").upper().replace("-", "_")) if line else []
+    return [CODES[word] for word in words if word in CODES]
+
+
+def _secret_groups(scoring: Group | None) -> Iterator[Group]:
+    for member in scoring.members if scoring else ():
+        if isinstance(member, Group) and member.name == "secret":
+            yield from (inner for inner in member.members if isinstance(inner, Group))
+
+
+def _with_rules(package: Package, solution: Solution, rules: Settings, tests: tuple[Test, ...]) -> Solution:
+    """Applies submissions.yaml."""
+    claims, sets_time_limit = list(solution.claims), True
+    for pattern in rules.values:
+        if not _matches(pattern, solution.program.name):
+            continue
+        rule = rules.section(pattern)
+        package.ignore(rule, (key for key in UNHONOURED_KEYS if key in rule))
+        sets_time_limit &= rule.text("use_for_time_limit").lower() != "false"
+        if pattern == solution.label and claims:  # naming the folder itself changes its default
+            claims[0] = _claim(rule, claims[0])
+        else:
+            claims.append(_claim(rule, Claim()))
+        for part in rule.other_than(CLAIM_KEYS + ABOUT_KEYS + UNHONOURED_KEYS):
+            names = tuple(test.name for test in tests if _matches(part, test.name))
+            if names:
+                claims.append(_claim(rule.section(part), Claim(tests=names, group=part)))
+            else:
+                package.ignore(rule, [part])
+    said = tuple(claim for claim in claims if replace(claim, tests=(), group="") != Claim())
+    return replace(solution, claims=said, sets_time_limit=sets_time_limit)
+
+
+def _claim(rule: Settings, default: Claim) -> Claim:
+    def verdicts(key: str, otherwise: tuple[Verdict, ...]) -> tuple[Verdict, ...]:
+        if not all(code.upper() in CODES for code in rule.words(key)):
+            raise rule.invalid(key)
+        return tuple(verdict for code in rule.words(key) for verdict in CODES[code.upper()]) or otherwise
+
+    scores = [parse_number(word) for word in rule.words("score")]
+    if None in scores:
+        raise rule.invalid("score")
+    bound = rule.text("use_for_time_limit")
+    return replace(
+        default,
+        permitted=verdicts("permitted", AC + WA + RTE if bound == "lower" else default.permitted),
+        required=verdicts("required", TLE if bound == "upper" else default.required),
+        min_score=scores[0] if scores else None,
+        max_score=scores[-1] if scores else None,
+        message=rule.text("message"),
+    )
+
+
+def _matches(glob: str, name: str) -> bool:
+    """Whether the glob, with `*` and braces, matches the name or a folder above it."""
+    pattern = re.escape(glob.rstrip("/")).replace(r"\*", "[^/]*")
+    pattern = re.sub(r"\\\{(.*?)\\\}", lambda braces: f"(?:{braces[1].replace(',', '|')})", pattern)
+    return any(re.fullmatch(pattern, str(path)) for path in (name, *Path(name).parents[:-1]))

@@ -1,0 +1,86 @@
+"""The settings in one file of a package, as text, turned into values where they are used."""
+
+import re
+from collections.abc import Collection, Mapping
+from dataclasses import dataclass
+from fractions import Fraction
+from typing import Any
+
+from mojlib.rules.refusal import Refused
+
+NUMBER = re.compile(r"[+-]?(\d{1,30}\.?\d{0,30}|\.\d{1,30})([eE][+-]?\d{1,2})?|\d{1,30},\d\d?", re.ASCII)
+EMPTY = ("", "~", "null", None)
+
+
+def parse_number(text: str) -> Fraction | None:
+    """`1,5` is one and a half; `1,500` could be either, so it is no number."""
+    return Fraction(text.strip().replace(",", ".")) if NUMBER.fullmatch(text.strip()) else None
+
+
+@dataclass(frozen=True)
+class Settings:
+    source: str  # the file, for messages
+    values: Mapping[str, Any]  # text, lists and mappings
+
+    def __contains__(self, key: str) -> bool:
+        return self.values.get(key) not in EMPTY
+
+    def over(self, defaults: "Settings") -> "Settings":
+        return Settings(self.source, {**defaults.values, **self.values})
+
+    def section(self, key: str) -> "Settings":
+        values = self.values[key] if key in self else {}
+        if not isinstance(values, dict):
+            raise self.invalid(key)
+        return Settings(self.source, values)
+
+    def text(self, key: str, default: str = "") -> str:
+        value = self.values[key] if key in self else default
+        if not isinstance(value, str):
+            raise self.invalid(key)
+        return value.strip()
+
+    def words(self, key: str) -> tuple[str, ...]:
+        """A list, or text split at blanks."""
+        value = self.values.get(key)
+        if isinstance(value, list) and all(isinstance(word, str) for word in value):
+            return tuple(value)
+        return tuple(self.text(key).split())
+
+    def number(self, key: str) -> Fraction | None:
+        if key not in self:
+            return None
+        number = parse_number(self.text(key))
+        if number is None:
+            raise Refused(
+                "bad_number",
+                "In {file}, {key} is “{value}”. Write a plain number, such as 2 or 1.5.",
+                file=self.source,
+                key=key,
+                value=self.text(key),
+            )
+        return number
+
+    def positive(self, key: str) -> float | None:
+        number = self.number(key)
+        if number is not None and number <= 0:
+            raise Refused("bad_number", "In {file}, {key} must be above zero.", file=self.source, key=key)
+        return None if number is None else float(number)
+
+    def other_than(self, known: Collection[str]) -> list[str]:
+        return [key for key in self.values if key not in known and key in self]
+
+    def invalid(self, key: str) -> Refused:
+        return Refused(
+            "bad_setting",
+            "In {file}, {key} cannot be “{value}”. Correct it or leave it out.",
+            file=self.source,
+            key=key,
+            value=_shortened(self.values.get(key)),
+        )
+
+
+def _shortened(value: object) -> str:
+    import reprlib  # YAML's aliases can make a small file into a huge value
+
+    return value[:80] if isinstance(value, str) else reprlib.repr(value)
