@@ -19,6 +19,7 @@ class Job:
     filename: str
     source: bytes
     partial_scores: bool = False  # go on after a failure for as long as points can still be won
+    accept_presentation: bool = False  # a test that would be PE passes, whatever the problem says
 
 
 @dataclass(frozen=True)
@@ -40,6 +41,9 @@ class TestResult:
     memory_mib: float
     message: str = ""  # the checker's words, or which limit fired
     output_digest: str = ""  # on the first failing test: equal for equal outputs
+    points: Fraction | None = None  # what the checker awarded, if it said,
+    share: Fraction | None = None  # or which part of the test's worth
+    first_cpu_seconds: float | None = None  # of a run that ended just over the limit and was repeated alone
 
 
 @dataclass(frozen=True)
@@ -53,6 +57,7 @@ class Result:
     compiler_output: str = ""
     difference: Difference | None = None  # of the first failing test
     message: str = ""  # on JE: what went wrong
+    declared_mib: float = 0.0  # static data, which counts against the limit only once it is touched
 
     @property
     def cpu_seconds(self) -> float:

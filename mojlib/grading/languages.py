@@ -46,6 +46,7 @@ class Language:
     out_of_memory: str = ""  # what the runtime says on stderr when its heap is full
     needs_utf8: bool = False
     named_after_class: bool = False
+    may_fork: bool = False
 
     def version(self) -> str:
         """What the toolchain on this machine calls itself. Empty if it is not installed."""
@@ -97,13 +98,34 @@ def read_languages(own: Path) -> dict[str, Language]:
 LANGUAGES: Mapping[str, Language] = read_languages(users_file())
 
 
-def language_for(filename: str) -> Language:
-    """The first language with this file's extension. Case counts only where it tells two apart (`.c`, `.C`)."""
+SCRIPT = Language(
+    "script",
+    "Script",
+    extensions=(".sh", ""),
+    run=("bash", "{program}/{main}"),
+    version_command=("bash", "--version"),
+    self_test="read n; echo $((2 * n))",
+    lexer="bash",
+    products=("*",),
+    tools=("python3",),
+    may_fork=True,
+)
+"""For the jury alone: a shell script, a `run` file with or without a `build`, or a compiled program."""
+
+
+def find_language(filename: str) -> Language | None:
+    """The first language with this file's extension. Case counts where it tells two apart (`.c`, `.C`)."""
     extension = PurePath(filename).suffix
     for spelling in (extension, extension.lower()):
         for language in LANGUAGES.values():
             if spelling in language.extensions:
                 return language
+    return None
+
+
+def language_for(filename: str) -> Language:
+    if language := find_language(filename):
+        return language
     raise Refused(
         "unknown_language",
         "The name {filename} does not tell its language. Give it one of these endings: {endings}.",

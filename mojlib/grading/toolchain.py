@@ -2,16 +2,18 @@
 
 import glob
 import os
+import re
 import shutil
 import subprocess
 import sys
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
 from mojlib.grading.languages import Language
 from mojlib.rules.refusal import Refused
 
+PLACEHOLDER = re.compile(r"\{(\w+)\}")
 PROXY_FOLDERS = ("shims", "ccache")  # what is in these only passes the call on, through the user's home
 
 
@@ -28,13 +30,40 @@ class Toolchain:
     def home(self) -> Path:
         return self.tools[self.language.version_command[0]].parent.parent
 
+    def is_current(self) -> bool:
+        return self.identity == _identity(self.tools)
+
+    def command(self, template: Sequence[str], **values: str | Sequence[str]) -> tuple[str, ...]:
+        """Fills in `{name}`. A list stands for a whole argument, and a tool's name for its path."""
+        values["home"] = str(self.home)
+        words: list[str] = []
+        for word in template:
+            value = values.get(word[1:-1]) if PLACEHOLDER.fullmatch(word) else None
+            if value is None or isinstance(value, str):
+                words.append(PLACEHOLDER.sub(lambda found: str(values.get(found[1], found[0])), word))
+            else:
+                words += value
+        return (str(self.tools.get(words[0], words[0])), *words[1:])
+
+    def environment(self, memory_mib: int) -> dict[str, str]:
+        folders = [*(str(path.parent) for path in self.tools.values()), "/usr/local/bin", "/usr/bin", "/bin"]
+        own = self.language.environment.items()
+        return {"PATH": ":".join(dict.fromkeys(folders)), "HOME": "/tmp", "LC_CTYPE": "C.UTF-8"} | {
+            name: value.replace("{memory_mib}", str(memory_mib)) for name, value in own
+        }
+
+
+def _identity(tools: Mapping[str, Path]) -> str:
+    return repr([(str(path), path.exists() and path.stat().st_mtime_ns) for path in tools.values()])
+
 
 def _first_line(command: list[str]) -> str:
     try:
         done = subprocess.run(command, stdin=subprocess.DEVNULL, capture_output=True, timeout=60, check=True)
     except (OSError, subprocess.SubprocessError):
         return ""
-    return (done.stdout or done.stderr).decode(errors="replace").strip().partition("\n")[0]
+    lines = (done.stdout or done.stderr).decode(errors="replace").splitlines()
+    return next((line.strip() for line in lines if line and "warning" not in line), "")
 
 
 def _search_path(language: Language) -> str:
@@ -70,7 +99,7 @@ def find_toolchain(language: Language) -> Toolchain:
             if main.with_name(tool).exists()
             for flag in flags
         ),
-        identity=repr([(str(path), path.stat().st_size, path.stat().st_mtime_ns) for path in tools.values()]),
+        identity=_identity(tools),
     )
 
 

@@ -1,0 +1,183 @@
+"""One job, as tasks that several benches can share: builds, then tests, then the result."""
+
+import threading
+from collections.abc import Callable, Iterator
+from contextlib import AbstractContextManager
+from dataclasses import replace
+from functools import partial
+
+from mojlib.grading.bench import Bench, GradingError
+from mojlib.grading.build import CompileError, Executable, build
+from mojlib.grading.endings import quota_for
+from mojlib.grading.job import Job, Result
+from mojlib.grading.jury import Referee
+from mojlib.grading.languages import LANGUAGES, SCRIPT, Language
+from mojlib.grading.problem import Checker, Limits, Program, Test
+from mojlib.grading.scoring import Outcome, Scorecard
+from mojlib.grading.sources import Sources, jury_sources, submission_sources
+from mojlib.grading.trial import Finding, ProgramTrial, Trial
+from mojlib.i18n import _
+from mojlib.rules.verdicts import Status, Verdict
+
+Task = Callable[[Bench], None]
+SUBMISSION, CHECKER, INTERACTOR, GRADER = "submission", "checker", "interactor", "grader"
+GRADER_LIMITS = Limits(cpu_seconds=10, memory_mib=1024)
+
+
+def language_of(job: Job) -> Language:
+    language = SCRIPT if job.language == SCRIPT.id else LANGUAGES.get(job.language)
+    if language is None:
+        raise GradingError(_("This grader knows no language {id}.").format(id=job.language))
+    return language
+
+
+def sources_of(job: Job) -> Sources:
+    return submission_sources(
+        language_of(job), job.filename, job.source, job.problem.settings_for(job.language)
+    )
+
+
+class Assessment:
+    """`next_task` is called by one thread at a time, and never waits. The tasks run side by side."""
+
+    def __init__(
+        self, job: Job, on_status: Callable[[Status], None], alone: Callable[[], AbstractContextManager[None]]
+    ) -> None:
+        self.job = job
+        self.problem = replace(job.problem, accepts_pe=True) if job.accept_presentation else job.problem
+        self.result: Result | None = None  # once it is set, there are no more tasks
+        self._on_status, self._alone = on_status, alone
+        self._lock = threading.Lock()
+        self._bench: Bench | None = None  # of whoever holds the lock
+        self._card = Scorecard(self.problem, job.partial_scores, self._run_custom_grader)
+
+        problem = self.problem
+        programs = {
+            CHECKER: problem.checker.program if problem.checker else None,
+            INTERACTOR: problem.interactor.program if problem.interactor else None,
+            GRADER: problem.custom_grader,
+        }
+        self._builds: list[Task] = [self._build_submission]
+        self._builds += [partial(self._build_jury, role, one) for role, one in programs.items() if one]
+        self._builds_left = len(self._builds)
+        self._built: dict[str, Executable] = {}
+        self._warmed: set[Bench] = set()
+
+        self._wanted: Iterator[Test] = iter(())
+        self._taken: set[str] = set()
+        self._dropped: set[str] = set()  # taken, and no longer worth finishing
+        self._findings: dict[str, Finding] = {}
+
+    def next_task(self, bench: Bench, others_running: int) -> Task | None:
+        if self.result:
+            return None
+        if self._builds:
+            self._warmed.add(bench)
+            return self._builds.pop(0)
+        if self._builds_left and bench not in self._warmed and len(self._warmed) < len(self.problem.tests):
+            self._warmed.add(bench)
+            return self._warm_up
+        for test in self._wanted:
+            if test.name not in self._taken:
+                self._taken.add(test.name)
+                return partial(self._try, test)
+        return None if others_running else self._conclude
+
+    def _build_submission(self, bench: Bench) -> None:
+        self._on_status(Status.COMPILING)
+        if not self.problem.tests:
+            raise GradingError(_("The problem has no tests."))
+        if not self.problem.answer_only:
+            sources, answer = sources_of(self.job), self.problem.tests[-1].answer
+            if bench.workshop.view(bench.workshop.toolchain(sources.language)).shows(answer):
+                sentence = _(
+                    "Programs could read {path}, as it lies among the system's tools. Move it elsewhere."
+                )
+                raise GradingError(sentence.format(path=answer))
+            self._built[SUBMISSION] = build(bench, sources, SUBMISSION)
+        self._after_build(bench)
+
+    def _build_jury(self, role: str, program: Program, bench: Bench) -> None:
+        try:
+            self._built[role] = build(bench, jury_sources(program), role)
+        except CompileError as error:
+            sentence = _("The jury's program {name} does not compile: {output}")
+            raise GradingError(sentence.format(name=program.name, output=error)) from error
+        self._after_build(bench)
+
+    def _warm_up(self, bench: Bench) -> None:
+        """An idle core starts its box while another compiles."""
+        if not self.problem.answer_only:
+            bench.box(bench.workshop.toolchain(language_of(self.job)), SUBMISSION)
+
+    def _after_build(self, bench: Bench) -> None:
+        with self._lock:
+            self._builds_left -= 1
+            if not self._builds_left:
+                self._on_status(Status.RUNNING)
+                self._bench = bench
+                self._wanted = self._card.wanted()
+
+    def _referee(self, role: str, checker: Checker | None) -> Referee | None:
+        return Referee(checker, self._built[role]) if checker else None
+
+    def _find(self, test: Test, bench: Bench, cancelled: Callable[[], bool]) -> Finding:
+        referees = (
+            self._referee(CHECKER, self.problem.checker),
+            self._referee(INTERACTOR, self.problem.interactor),
+        )
+        if self.problem.answer_only:
+            from mojlib.grading.answers import output_for
+
+            return Trial(bench, self.problem, test, *referees, cancelled).judge_output(
+                output_for(self.job, test)
+            )
+        return ProgramTrial(bench, self.problem, test, *referees, cancelled, self._built[SUBMISSION]).run(
+            self._alone
+        )
+
+    def _try(self, test: Test, bench: Bench) -> None:
+        finding = self._find(test, bench, lambda: self.result is not None or test.name in self._dropped)
+        with self._lock:
+            self._bench = bench
+            if test.name in self._dropped:
+                self._dropped.remove(test.name)
+                self._taken.remove(test.name)  # an earlier test's outcome may yet make it matter again
+            else:
+                self._findings[test.name] = finding
+                self._card.record(test, finding.outcome)
+            if finding.outcome != Outcome(Verdict.AC):
+                running = self._taken - self._findings.keys()
+                self._dropped |= running - {wanted.name for wanted in self._card.wanted()}
+            self._wanted = self._card.wanted()
+
+    def _run_custom_grader(self, arguments: tuple[str, ...], listing: bytes) -> bytes:
+        assert self._bench
+        grader = self._built[GRADER]
+        command = grader.command(quota_for(GRADER_LIMITS), arguments, {}, (), may_fork=True)
+        report = grader.installed(self._bench).run(command, listing)
+        return b"" if report.stopped or report.exit_code else report.stdout
+
+    def _conclude(self, bench: Bench) -> None:
+        self._bench = bench
+        total = self._card.total()
+        failure = self._findings[total.first_failure.name] if total.first_failure else None
+        counted = [self._findings[test.name] for test in self.problem.tests if test.name in total.counted]
+        tests = []
+        for finding in counted:
+            result = finding.result if finding is failure else replace(finding.result, output_digest="")
+            if result.verdict is Verdict.PE and self.problem.accepts_pe:
+                result = replace(result, verdict=Verdict.AC)
+            tests.append(result)
+        blame = failure.result.message if failure and total.verdict is Verdict.JE else ""
+        submission = self._built.get(SUBMISSION)
+        self.result = Result(
+            total.verdict,
+            total.score,
+            tuple(tests),
+            total.subtask_scores,
+            compiler_output=submission.compiler_output if submission else "",
+            difference=failure.difference if failure else None,
+            message=total.message or blame,
+            declared_mib=max((finding.declared_mib for finding in counted), default=0.0),
+        )

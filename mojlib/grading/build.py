@@ -1,0 +1,154 @@
+"""From sources to something that runs. Compilers work inside the sandbox."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from pathlib import PurePath
+
+from mojlib.grading import jvm
+from mojlib.grading.bench import PREPARED, Bench
+from mojlib.grading.cache import key_of
+from mojlib.grading.endings import describe
+from mojlib.grading.sources import Sources
+from mojlib.grading.toolchain import Toolchain
+from mojlib.i18n import _
+from mojlib.sandbox.box import Box
+from mojlib.sandbox.inside.folders import PROGRAM
+from mojlib.sandbox.runs import Command, Files, Quota, Report, SandboxError
+
+COMPILER_QUOTA = Quota(cpu_seconds=30, wall_seconds=60, memory_mib=1536, output_mib=256)
+PREPARATION_QUOTA = Quota(cpu_seconds=120, wall_seconds=240, memory_mib=2048, output_mib=512)
+JVM_YOUNG_MIB = 32  # the heap's part for new objects, which large arrays cannot use
+JVM_MAX_STACK_MIB = 1024
+SIGKILL = 9
+
+
+class CompileError(Exception):
+    """Its text is what the compiler said."""
+
+
+@dataclass(frozen=True)
+class Executable:
+    toolchain: Toolchain
+    role: str  # which of a bench's boxes it runs in
+    run: tuple[str, ...]
+    files: Mapping[str, bytes]
+    main: str
+    main_class: str
+    compiler_output: str
+
+    def installed(self, bench: Bench) -> Box:
+        box = bench.box(self.toolchain, self.role)
+        box.install(self.files)
+        return box
+
+    def command(
+        self, quota: Quota, arguments: Sequence[str], files: Files, keep: tuple[str, ...], *, may_fork: bool
+    ) -> Command:
+        """The runtime's own memory comes on top of the quota."""
+        language, memory_mib = self.toolchain.language, quota.memory_mib
+        argv = self.toolchain.command(
+            self.run,
+            program=PROGRAM,
+            main=self.main,
+            main_class=self.main_class,
+            memory_mib=str(memory_mib),
+            heap_mib=str(memory_mib + JVM_YOUNG_MIB),
+            stack_mib=str(min(memory_mib, JVM_MAX_STACK_MIB)),
+        )
+        allowed = Quota(
+            quota.cpu_seconds, quota.wall_seconds, memory_mib + language.extra_memory_mib, quota.output_mib
+        )
+        environment = self.toolchain.environment(memory_mib)
+        return Command((*argv, *arguments), allowed, environment, may_fork or language.may_fork, files, keep)
+
+
+def build(bench: Bench, sources: Sources, role: str) -> Executable:
+    language, cache = sources.language, bench.workshop.cache
+    toolchain = bench.workshop.toolchain(language)
+    files, output, main_class = dict(sources.files), "", ""
+    if language.compile:
+        key = key_of(toolchain.identity, repr(language), sources.flags, sources.main, files)
+        with cache.making(key):
+            if not (built := cache.load_build(key)):
+                built = _compile(bench, toolchain, sources, role)
+                cache.store_build(key, built)
+        files, output = built
+    if "{main_class}" in language.run:
+        main_class = jvm.main_class(files, PurePath(sources.main).stem) or ""
+        if not main_class:
+            raise CompileError(output + _("No class has a method `public static void main(String[] args)`."))
+    return Executable(toolchain, role, language.run, files, sources.main, main_class, output)
+
+
+def preprocess(bench: Bench, sources: Sources, role: str) -> bytes:
+    """The main file after its language's preprocessor, or as it is if there is none."""
+    if not sources.language.preprocess:
+        return sources.files[sources.main]
+    toolchain = bench.workshop.toolchain(sources.language)
+    argv = toolchain.command(sources.language.preprocess, sources=sources.to_compile[:1], flags=sources.flags)
+    command = _tool_command(toolchain, argv, COMPILER_QUOTA, sources.files, keep=())
+    report = bench.box(toolchain, role).run(command)
+    _check(report)
+    return report.stdout
+
+
+def prepare(bench: Bench, toolchain: Toolchain, flags: tuple[str, ...], role: str) -> tuple[str, ...]:
+    """The compiler's arguments for what has been prepared, which is made now if need be."""
+    preparation, workshop = toolchain.language.prepare, bench.workshop
+    key = key_of(toolchain.identity, repr(preparation), flags)
+    if preparation is None or key in workshop.failed_preparations:
+        return ()
+    with workshop.cache.making(key):
+        if not workshop.cache.has_prepared(key):
+            argv = toolchain.command(preparation.command, flags=flags)
+            files = {name: text.encode() for name, text in preparation.files.items()}
+            command = _tool_command(toolchain, argv, PREPARATION_QUOTA, files, preparation.products)
+            report = bench.box(toolchain, role).run(
+                command, merge_output=True, cancelled=bench.workshop.closing.is_set
+            )
+            if report.exit_code == 0 and report.files:
+                workshop.cache.store_prepared(key, report.files)
+    if not workshop.cache.has_prepared(key):
+        workshop.failed_preparations.add(key)
+        return ()
+    return tuple(argument.replace("{prepared}", f"{PREPARED}/{key}") for argument in preparation.speed_ups)
+
+
+def _tool_command(
+    toolchain: Toolchain, argv: tuple[str, ...], quota: Quota, files: Files, keep: tuple[str, ...]
+) -> Command:
+    return Command(
+        argv, quota, toolchain.environment(quota.memory_mib), may_fork=True, files=files, keep=keep
+    )
+
+
+def _compile(
+    bench: Bench, toolchain: Toolchain, sources: Sources, role: str
+) -> tuple[Mapping[str, bytes], str]:
+    language, speed_ups = sources.language, toolchain.extra_flags
+    if language.prepare and language.prepare.when_source_has.encode() in sources.files[sources.main]:
+        speed_ups += prepare(bench, toolchain, sources.flags, role)
+    names = sources.to_compile
+    argv = toolchain.command(
+        language.compile, sources=names, main=names[0], flags=sources.flags, speed_ups=speed_ups
+    )
+    command = _tool_command(toolchain, argv, COMPILER_QUOTA, sources.files, language.products)
+    report = bench.box(toolchain, role).run(
+        command, merge_output=True, cancelled=bench.workshop.closing.is_set
+    )
+    output = _check(report)
+    if not report.files:
+        raise CompileError(output + _("The compiler made no program of this source."))
+    return report.files, output
+
+
+def _check(report: Report) -> str:
+    output = report.stderr.decode(errors="replace")
+    if report.stopped:
+        ending = describe(report, COMPILER_QUOTA)
+        raise CompileError(f"{output}\n{_('The compiler was stopped. {why}').format(why=ending)}".lstrip())
+    if report.exit_code == -SIGKILL:
+        raise SandboxError("the compiler was killed from outside, perhaps for lack of memory")
+    if report.exit_code:
+        raise CompileError(output)
+    return output

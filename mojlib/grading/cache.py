@@ -1,0 +1,113 @@
+"""What is worth keeping between runs of mojlib, by content. Losing any of it costs only time."""
+
+import atexit
+import fcntl
+import hashlib
+import marshal
+import os
+import shutil
+import threading
+from collections.abc import Iterator, Mapping
+from contextlib import ExitStack, contextmanager, suppress
+from pathlib import Path
+from typing import Any
+
+MAX_BUILDS_BYTES = 1 << 30
+MAX_PREPARED_BYTES = 1 << 30
+
+
+def key_of(*parts: Any) -> str:
+    return hashlib.sha256(marshal.dumps(parts, 2)).hexdigest()[:32]  # later versions mark shared objects
+
+
+def _usable_root() -> Path:
+    root = Path(os.getenv("XDG_CACHE_HOME") or Path("~/.cache").expanduser(), "mojlib").absolute()
+    with suppress(OSError):
+        root.mkdir(0o700, parents=True, exist_ok=True)
+    if os.access(root, os.W_OK):
+        return root
+    import tempfile
+
+    root = Path(tempfile.mkdtemp(prefix="mojlib-cache-"))
+    atexit.register(shutil.rmtree, root, ignore_errors=True)
+    return root
+
+
+class Cache:
+    """Safe for several threads and processes at once. A write that fails, on a full disk say, is dropped."""
+
+    def __init__(self) -> None:
+        root = _usable_root()
+        self.builds, self.prepared, self._locks = root / "builds", root / "prepared", root / "locks"
+        with suppress(OSError):
+            for folder in (self.builds, self._locks, self.prepared):
+                folder.mkdir(0o700, exist_ok=True)
+            self.prepared.chmod(0o755)  # boxes read it
+
+    @contextmanager
+    def making(self, key: str) -> Iterator[None]:
+        """Whoever else wants to make the same thing waits, and then finds it made."""
+        with ExitStack() as held:
+            with suppress(OSError):
+                fcntl.flock(held.enter_context((self._locks / key).open("w")), fcntl.LOCK_EX)
+                held.callback((self._locks / key).unlink, missing_ok=True)
+            yield
+
+    def load_build(self, key: str) -> Any:
+        try:
+            os.utime(self.builds / key)
+            return marshal.loads((self.builds / key).read_bytes())
+        except (OSError, EOFError, ValueError):
+            return None
+
+    def store_build(self, key: str, build: Any) -> None:
+        with suppress(OSError), _draft_of(self.builds / key) as draft:
+            draft.write_bytes(marshal.dumps(build))
+        if key.startswith("0"):  # now and then is enough
+            _trim(self.builds, MAX_BUILDS_BYTES)
+
+    def has_prepared(self, key: str) -> bool:
+        try:
+            os.utime(self.prepared / key)
+        except OSError:
+            return False
+        return True
+
+    def store_prepared(self, key: str, files: Mapping[str, bytes]) -> None:
+        with suppress(OSError), _draft_of(self.prepared / key) as draft:
+            for name, content in files.items():
+                (draft / name).parent.mkdir(parents=True, exist_ok=True)
+                with (draft / name).open("wb") as file:
+                    file.write(content)
+                    file.flush()
+                    os.fsync(file.fileno())  # a header cut short by a power failure would fail every build
+            for path in (draft, *draft.rglob("*")):
+                path.chmod(0o755)
+        _trim(self.prepared, MAX_PREPARED_BYTES)
+
+
+@contextmanager
+def _draft_of(target: Path) -> Iterator[Path]:
+    draft = target.with_suffix(f".{threading.get_native_id()}")
+    try:
+        yield draft
+        draft.rename(target)
+    finally:
+        _remove(draft)
+
+
+def _remove(path: Path) -> None:
+    if path.is_dir():
+        shutil.rmtree(path, ignore_errors=True)
+    else:
+        path.unlink(missing_ok=True)
+
+
+def _trim(folder: Path, max_bytes: int) -> None:
+    """Keeps what was used last."""
+    with suppress(OSError):  # another process is trimming too
+        kept_bytes = 0
+        for entry in sorted(folder.iterdir(), key=lambda path: -path.stat().st_mtime):
+            kept_bytes += sum(path.stat().st_size for path in (entry, *entry.rglob("*")))
+            if kept_bytes > max_bytes:
+                _remove(entry)

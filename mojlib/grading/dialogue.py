@@ -1,0 +1,62 @@
+"""A submission and an interactor, each in its box, joined by two pipes.
+
+Which of the two happens to end first decides nothing. We hold both reading ends, so neither gets SIGPIPE,
+and the interactor sees the end of its input only after a submission that ended well. So a rejection is
+always of something that the submission wrote, never of its having died.
+"""
+
+import os
+import select
+from collections.abc import Callable
+from contextlib import ExitStack
+from typing import BinaryIO
+
+from mojlib.sandbox.box import CHECK_MILLISECONDS, Box
+from mojlib.sandbox.runs import Command, Report
+
+
+def _pipe(stack: ExitStack) -> tuple[BinaryIO, BinaryIO]:
+    reading, writing = os.pipe()
+    os.fchmod(reading, 0o666)  # for programs that open /dev/stdin
+    return stack.enter_context(os.fdopen(reading, "rb", 0)), stack.enter_context(os.fdopen(writing, "wb", 0))
+
+
+def converse(
+    submission: tuple[Box, Command],
+    interactor: tuple[Box, Command],
+    ended_well: Callable[[Report], bool],
+    accepts: Callable[[Report], bool],
+    cancelled: Callable[[], bool],
+) -> tuple[Report, Report]:
+    """Both reports. An interactor that was left waiting by a failed submission is stopped on request."""
+    (team, team_command), (jury, jury_command) = submission, interactor
+    with ExitStack() as stack:
+        (queries, query_sink), (replies, reply_sink) = _pipe(stack), _pipe(stack)
+        jury.start(jury_command, queries.fileno(), reply_sink.fileno())
+        reply_sink.close()
+        team.start(team_command, replies.fileno(), query_sink.fileno())
+
+        events, reports = select.poll(), dict[Box, Report]()
+        events.register(team, select.POLLIN)
+        events.register(jury, select.POLLIN)
+        while len(reports) < 2:
+            ready = [descriptor for descriptor, _ in events.poll(CHECK_MILLISECONDS)]
+            if cancelled():
+                team.stop()
+                jury.stop()
+            if replies.fileno() in ready and not replies.read(1 << 16):
+                events.unregister(replies)
+            if team.fileno() in ready:
+                events.unregister(team)
+                reports[team] = team.finish()
+                if ended_well(reports[team]):
+                    query_sink.close()
+                    events.register(replies, select.POLLIN)  # nobody else reads them now
+                else:
+                    jury.stop_when_idle()
+            if jury.fileno() in ready:
+                events.unregister(jury)
+                reports[jury] = jury.finish()
+                if not accepts(reports[jury]):
+                    team.stop()
+        return reports[team], reports[jury]

@@ -1,0 +1,65 @@
+"""What the way a run ended means: in words, and as a verdict."""
+
+import signal
+
+from mojlib.grading.languages import Language
+from mojlib.grading.problem import Limits
+from mojlib.i18n import _
+from mojlib.rules.verdicts import Verdict
+from mojlib.sandbox.runs import Quota, Report, Stop
+
+OVERTIME = 1.1  # a run may go on to this multiple of its limit
+STOP_VERDICTS = {
+    Stop.CPU: Verdict.TLE,
+    Stop.WALL: Verdict.TLE,
+    Stop.MEMORY: Verdict.MLE,
+    Stop.OUTPUT: Verdict.OLE,
+}
+
+
+def quota_for(limits: Limits) -> Quota:
+    return Quota(
+        limits.cpu_seconds * OVERTIME, 2 * limits.cpu_seconds + 1, limits.memory_mib, limits.output_mib
+    )
+
+
+def describe(report: Report, limits: Limits | Quota) -> str:
+    match report.stopped:
+        case Stop.MEMORY if report.memory_mib <= limits.memory_mib:
+            return _("It asked for far more memory than the limit of {mib} MiB.").format(
+                mib=limits.memory_mib
+            )
+        case Stop.MEMORY:
+            return _("It went over the memory limit of {mib} MiB.").format(mib=limits.memory_mib)
+        case Stop.OUTPUT:
+            return _("It went over the output limit of {mib} MiB.").format(mib=limits.output_mib)
+        case Stop.WALL:
+            sentence = _(
+                "It was idle: the wall-clock limit fired after {wall:.1f} s, with {cpu:.2f} s of CPU time."
+            )
+            return sentence.format(wall=report.wall_seconds, cpu=report.cpu_seconds)
+        case Stop.CALL:
+            return _("It made the forbidden system call {name}.").format(name=report.forbidden_call)
+        case Stop.TASKS:
+            return _("It started too many threads or processes.")
+    if report.cpu_seconds > limits.cpu_seconds:
+        return _("It went over the CPU time limit of {seconds:g} s.").format(seconds=limits.cpu_seconds)
+    if report.exit_code < 0:
+        return _("It was ended by signal {number} ({meaning}).").format(
+            number=-report.exit_code, meaning=signal.strsignal(-report.exit_code)
+        )
+    return _("It ended with exit code {code}.").format(code=report.exit_code)
+
+
+def fault_of(
+    report: Report, limits: Limits, language: Language, good_exit: int
+) -> tuple[Verdict, str] | None:
+    """None for a submission that ended well, whatever it wrote."""
+    if report.stopped in STOP_VERDICTS:
+        return STOP_VERDICTS[report.stopped], describe(report, limits)
+    failed = report.stopped is not None or report.exit_code != good_exit
+    if failed and language.out_of_memory and language.out_of_memory.encode() in report.stderr:
+        return Verdict.MLE, _("It went over the memory limit of {mib} MiB.").format(mib=limits.memory_mib)
+    if report.cpu_seconds > limits.cpu_seconds and report.stopped is None:
+        return Verdict.TLE, describe(report, limits)
+    return (Verdict.RE, describe(report, limits)) if failed else None

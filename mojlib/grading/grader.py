@@ -1,0 +1,175 @@
+"""Grades jobs in this process, with one thread and one bench for each core that it may use."""
+
+import os
+import threading
+import traceback
+from collections import deque
+from collections.abc import Callable, Iterable, Iterator
+from concurrent.futures import Future
+from contextlib import contextmanager
+from dataclasses import dataclass
+from itertools import islice
+from pathlib import Path
+from typing import Self
+
+from mojlib.grading.assessment import SUBMISSION, Assessment, Task, sources_of
+from mojlib.grading.bench import Bench, GradingError, Workshop
+from mojlib.grading.build import CompileError, preprocess
+from mojlib.grading.job import Job, Result
+from mojlib.i18n import _
+from mojlib.rules.refusal import Refused
+from mojlib.rules.verdicts import Status, Verdict
+from mojlib.sandbox.runs import SandboxError
+
+
+def physical_cores() -> int:
+    """Two programs on the two threads of one core would slow each other, and be timed for it."""
+    cpus = os.sched_getaffinity(0)
+    try:
+        return len(
+            {Path(f"/sys/devices/system/cpu/cpu{n}/topology/thread_siblings").read_text() for n in cpus}
+        )
+    except OSError:
+        return len(cpus)
+
+
+@dataclass(eq=False)
+class _Entry:
+    assessment: Assessment
+    future: Future[Result]
+    running: int = 0
+
+
+class Grader:
+    """Jobs start in order, one to a core. A core with no job of its own takes tests from another's."""
+
+    def __init__(self, workers: int) -> None:
+        self.capacity = workers
+        self.workshop = Workshop()
+        self._changed = threading.Condition()
+        self._entries: deque[_Entry] = deque()
+        self._busy = 0  # tasks that are running, apart from those that wait to run alone
+        self._wanting_quiet = 0
+        self._closed = False
+        self._threads = [threading.Thread(target=self._work, daemon=True) for _worker in range(workers)]
+        for thread in self._threads:
+            thread.start()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_exception: object) -> None:
+        self.close()
+
+    def submit(self, job: Job, on_status: Callable[[Status], None] | None = None) -> Future[Result]:
+        entry = _Entry(Assessment(job, on_status or (lambda _status: None), self._alone), Future())
+        entry.future.set_running_or_notify_cancel()
+        with self._changed:
+            if self._closed:
+                entry.future.set_result(stopped_result())
+            else:
+                self._entries.append(entry)
+                self._changed.notify_all()
+        return entry.future
+
+    def grade_all(self, jobs: Iterable[Job]) -> Iterator[Result]:
+        """In the order given. It reads only a little ahead, so memory does not grow with their number."""
+        futures: deque[Future[Result]] = deque()
+        for job in jobs:
+            futures.append(self.submit(job))
+            if len(futures) > 16 * self.capacity:
+                yield futures.popleft().result()
+        while futures:
+            yield futures.popleft().result()
+
+    def preprocess(self, job: Job) -> bytes | None:
+        """The source as its compiler would see it, with the problem's flags. None if that fails: it is CE."""
+        bench = Bench(self.workshop)
+        try:
+            return preprocess(bench, sources_of(job), SUBMISSION)
+        except CompileError:
+            return None
+        finally:
+            bench.clear()
+
+    def close(self) -> None:
+        """Unfinished jobs get JE."""
+        with self._changed:
+            self._closed = True
+            unfinished, self._entries = self._entries, deque()
+            self._changed.notify_all()
+        for entry in unfinished:
+            entry.assessment.result = stopped_result()
+            entry.future.set_result(stopped_result())
+        self.workshop.closing.set()
+        for thread in self._threads:
+            thread.join()
+
+    def _work(self) -> None:
+        bench, entry = Bench(self.workshop), None
+        while taken := self._take(bench, entry):
+            entry, task = taken
+            if failure := _attempt(task, bench):
+                entry.assessment.result = entry.assessment.result or failure
+            with self._changed:
+                self._busy -= 1
+                entry.running -= 1
+                result = entry.assessment.result if entry in self._entries else None
+                if result:
+                    self._entries.remove(entry)
+                self._changed.notify_all()
+            if result:
+                entry.future.set_result(result)
+        bench.clear()
+
+    def _take(self, bench: Bench, last: _Entry | None) -> tuple[_Entry, Task] | None:
+        with self._changed:
+            while not self._closed:
+                started = () if self._wanting_quiet else islice(self._entries, self.capacity)
+                for entry in sorted(started, key=lambda entry: (entry.running, entry is not last)):
+                    if task := entry.assessment.next_task(bench, entry.running):
+                        entry.running += 1
+                        self._busy += 1
+                        return entry, task
+                self._changed.wait()
+            return None
+
+    @contextmanager
+    def _alone(self) -> Iterator[None]:
+        """Inside a task: lets the other tasks end, and starts none meanwhile."""
+        with self._changed:
+            self._wanting_quiet += 1
+            self._busy -= 1
+            self._changed.wait_for(lambda: self._busy == 0)
+            self._busy += 1
+        try:
+            yield
+        finally:
+            with self._changed:
+                self._wanting_quiet -= 1
+
+
+def stopped_result() -> Result:
+    return Result(Verdict.JE, message=_("The grader stopped before it had finished."))
+
+
+def _attempt(task: Task, bench: Bench, tries: int = 2) -> Result | None:
+    """The job's result, if this task ends it early."""
+    try:
+        task(bench)
+    except CompileError as error:
+        return Result(Verdict.CE, compiler_output=str(error))
+    except SandboxError as error:
+        bench.clear()
+        if tries > 1 and not bench.workshop.closing.is_set():
+            return _attempt(task, bench, tries - 1)
+        return Result(Verdict.JE, message=_("The sandbox failed: {error}").format(error=error))
+    except Refused as refusal:
+        return Result(Verdict.JE, message=refusal.sentence(_))
+    except (GradingError, OSError) as error:
+        bench.clear()
+        return Result(Verdict.JE, message=str(error))
+    except Exception:
+        bench.clear()
+        return Result(Verdict.JE, message=traceback.format_exc())
+    return None

@@ -1,0 +1,63 @@
+"""Running the jury's own programs, and blaming them when they fail."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+
+from mojlib.grading.bench import Bench
+from mojlib.grading.build import Executable
+from mojlib.grading.endings import describe, quota_for
+from mojlib.grading.problem import Checker, Test
+from mojlib.grading.protocols import ADAPTERS, OUTPUT, Judgement, NoAnswer, as_message
+from mojlib.grading.scoring import Outcome
+from mojlib.i18n import _
+from mojlib.rules.verdicts import Verdict
+from mojlib.sandbox.runs import Command, Files, Report
+
+WRITING_MIB = 256  # a jury's program may copy outputs about
+
+
+@dataclass(frozen=True)
+class Referee:
+    """A checker or an interactor, built."""
+
+    checker: Checker
+    executable: Executable
+
+    def command(
+        self, test: Test, files: Files, waiting_seconds: float = 0, keep: tuple[str, ...] = ()
+    ) -> Command:
+        adapter, quota = ADAPTERS[self.checker.protocol], quota_for(self.checker.limits)
+        quota = replace(
+            quota,
+            wall_seconds=quota.wall_seconds + waiting_seconds,
+            output_mib=max(quota.output_mib, WRITING_MIB),
+        )
+        arguments = (*adapter.arguments(test), *test.checker_arguments)
+        return self.executable.command(
+            quota, arguments, {**adapter.files, **files}, adapter.keep + keep, may_fork=True
+        )
+
+    def check(
+        self, bench: Bench, test: Test, files: Files, output: bytes, cancelled: Callable[[], bool]
+    ) -> Judgement:
+        on_stdin = ADAPTERS[self.checker.protocol].output_on_stdin
+        command = self.command(test, files if on_stdin else {**files, OUTPUT: output})
+        report = self.executable.installed(bench).run(
+            command, output if on_stdin else b"", cancelled=cancelled
+        )
+        return self.judgement(report, test)
+
+    def judgement(self, report: Report, test: Test) -> Judgement:
+        try:
+            if report.stopped or report.exit_code < 0:
+                raise NoAnswer
+            return ADAPTERS[self.checker.protocol].read(report, test)
+        except NoAnswer as error:
+            sentence = _("The jury's program {name} failed on test {test}.")
+            parts = (
+                sentence.format(name=self.checker.program.name, test=test.name),
+                describe(report, self.checker.limits),
+                str(error),
+                as_message(report.stderr),
+            )
+            return Judgement(Outcome(Verdict.JE), " ".join(part for part in parts if part))

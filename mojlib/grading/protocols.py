@@ -1,0 +1,147 @@
+"""Adapters for the ways in which a jury's checker or interactor is called, and answers."""
+
+import re
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field
+from fractions import Fraction
+
+from mojlib.formats.text import decode
+from mojlib.grading.problem import Protocol, Test
+from mojlib.grading.scoring import Outcome
+from mojlib.i18n import _
+from mojlib.rules.verdicts import Verdict
+from mojlib.sandbox.inside.folders import WORK
+from mojlib.sandbox.runs import Report
+
+INPUT, OUTPUT, ANSWER = "input", "output", "answer"  # in the working folder
+FEEDBACK = "feedback/"
+NEXT_PASS = f"{FEEDBACK}nextpass.in"
+MESSAGE_CHARACTERS = 2000
+NUMBER = rb"[-+]?(\d{1,40}\.?\d{0,400}|\.\d{1,400})([eE][-+]?\d{1,2})?"
+
+
+class NoAnswer(Exception):
+    """The jury's program did not answer in its protocol. Any text says how."""
+
+
+@dataclass(frozen=True)
+class Judgement:
+    outcome: Outcome
+    message: str = ""
+    next_input: bytes | None = None  # it asks for another pass
+    carried: Mapping[str, bytes] = field(default_factory=dict)  # files that it finds again in that pass
+
+
+@dataclass(frozen=True)
+class Adapter:
+    arguments: Callable[[Test], tuple[str, ...]]
+    read: Callable[[Report, Test], Judgement]
+    keep: tuple[str, ...] = ()
+    files: Mapping[str, bytes] = field(default_factory=dict)
+    output_on_stdin: bool = False
+
+
+def as_message(*texts: bytes) -> str:
+    return b"\n".join(text.strip() for text in texts if text.strip()).decode(errors="replace")[
+        :MESSAGE_CHARACTERS
+    ]
+
+
+def _paths(*names: str) -> tuple[str, ...]:
+    return tuple(f"{WORK}/{name}" for name in names)
+
+
+def _number(text: bytes) -> Fraction:
+    if not re.fullmatch(NUMBER, text.strip()):
+        raise NoAnswer(_("Its score, {text}, is not a number.").format(text=repr(as_message(text)[:40])))
+    return Fraction(text.decode().strip())
+
+
+def _file(report: Report, name: str) -> bytes:
+    if name not in report.files:
+        raise NoAnswer(_("It wrote no score to {path}.").format(path=f"{WORK}/{name}"))
+    return report.files[name]
+
+
+def _by_share(share: Fraction) -> Outcome:
+    if not 0 <= share <= 1:
+        raise NoAnswer(_("It gave {percent:g}% of the test's points.").format(percent=float(share * 100)))
+    return Outcome(Verdict.AC) if share == 1 else Outcome(Verdict.WA, share=share)
+
+
+def _kattis(report: Report, _test: Test) -> Judgement:
+    files = {name.removeprefix(FEEDBACK): content for name, content in report.files.items()}
+    message = as_message(files.get("judgemessage.txt", b""), files.get("teammessage.txt", b""))
+    message = message or as_message(report.stderr)
+    next_input = report.files.get(NEXT_PASS)
+    if report.exit_code == 43 and next_input is None:
+        return Judgement(Outcome(Verdict.WA), message)
+    if report.exit_code != 42:
+        raise NoAnswer(as_message(files.get("judgeerror.txt", b""), files.get("judgemessage.txt", b"")))
+    points, share = (
+        _number(files[name]) if name in files else None for name in ("score.txt", "score_multiplier.txt")
+    )
+    carried = {name: content for name, content in report.files.items() if name != NEXT_PASS}
+    return Judgement(Outcome(Verdict.AC, points, share), message, next_input, carried)
+
+
+def _testlib(report: Report, test: Test) -> Judgement:
+    """Its "wrong output format" is WA here: our PE says that the tokens are right, and may be accepted."""
+    message = as_message(report.stderr)
+    if percent := re.search(rb"^partially correct \((\d{1,9})\)", report.stderr, re.MULTILINE):
+        return Judgement(_by_share(Fraction(int(percent[1]), 100)), message)
+    if report.exit_code == 7 and (given := re.search(rb"^points (\S+)", report.stderr, re.MULTILINE)):
+        points = _number(given[1])
+        passed = points > 0 and float(points) >= float(test.points) - 1e-9
+        return Judgement(Outcome(Verdict.AC if passed else Verdict.WA, points), message)
+    if report.exit_code not in (0, 1, 2, 4, 8):
+        raise NoAnswer
+    return Judgement(Outcome(Verdict.WA if report.exit_code else Verdict.AC), message)
+
+
+def _moj(report: Report, _test: Test) -> Judgement:
+    """5 is "accepted, in another layout"."""
+    if report.exit_code not in (4, 5, 6):
+        raise NoAnswer(as_message(report.stdout))
+    verdict = Verdict.WA if report.exit_code == 6 else Verdict.AC
+    return Judgement(Outcome(verdict), as_message(report.stdout, report.stderr))
+
+
+def _arbiter(report: Report, _test: Test) -> Judgement:
+    """The exit code means nothing: Arbiter's own checkers exit 1 on success."""
+    message, _newline, score = _file(report, "_eval.score").strip().rpartition(b"\n")
+    return Judgement(_by_share(_number(score) / 10), decode(message[:MESSAGE_CHARACTERS]).strip())
+
+
+def _lemon_full_score(test: Test) -> int:
+    return int(test.points) if test.points > 0 and test.points.denominator == 1 else 100
+
+
+def _lemon(report: Report, test: Test) -> Judgement:
+    if report.exit_code:
+        raise NoAnswer
+    share = _number(_file(report, "score")) / _lemon_full_score(test)
+    return Judgement(_by_share(share), decode(report.files.get("message", b"")[:MESSAGE_CHARACTERS]).strip())
+
+
+ADAPTERS = {
+    Protocol.KATTIS: Adapter(
+        lambda _test: _paths(INPUT, ANSWER, FEEDBACK),
+        _kattis,
+        keep=(f"{FEEDBACK}*",),
+        files={f"{FEEDBACK}.keep": b""},
+        output_on_stdin=True,
+    ),
+    Protocol.TESTLIB: Adapter(lambda _test: _paths(INPUT, OUTPUT, ANSWER), _testlib),
+    Protocol.MOJ: Adapter(lambda _test: _paths(OUTPUT, ANSWER, INPUT), _moj),
+    Protocol.ARBITER: Adapter(lambda _test: _paths(INPUT, OUTPUT, ANSWER), _arbiter, keep=("_eval.score",)),
+    Protocol.LEMON: Adapter(
+        lambda test: (
+            *_paths(INPUT, OUTPUT, ANSWER),
+            str(_lemon_full_score(test)),
+            *_paths("score", "message"),
+        ),
+        _lemon,
+        keep=("score", "message"),
+    ),
+}

@@ -1,0 +1,77 @@
+"""The files of one program, named and encoded as its compiler wants them."""
+
+import codecs
+import re
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
+from pathlib import PurePath
+
+from mojlib.formats.text import decode
+from mojlib.grading import jvm
+from mojlib.grading.languages import SCRIPT, Language, find_language
+from mojlib.grading.problem import LanguageSettings, Program
+
+CODING_LINE = rb"(?:[^\n]*\n)?[ \t]*#[^\n]*coding[:=][ \t]*(?![uU][tT][fF])[-\w.]"  # Python reads it itself
+
+
+@dataclass(frozen=True)
+class Sources:
+    language: Language
+    files: Mapping[str, bytes]
+    main: str
+    flags: tuple[str, ...]
+
+    @property
+    def to_compile(self) -> list[str]:
+        """The main file first. The "./" keeps a name from being read as an option."""
+        others = (name for name in self.files if name != self.main and _is_in(self.language, name))
+        return [f"./{name}" for name in (self.main, *others)]
+
+
+def _is_in(language: Language, name: str) -> bool:
+    return PurePath(name).suffix in language.extensions
+
+
+def _readable(source: bytes, language: Language) -> bytes:
+    """An editor's encoding is no reason for CE. Compilers that take any bytes get them as they are."""
+    wide = source.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
+    if wide or (language.needs_utf8 and not re.match(CODING_LINE, source)):
+        try:
+            return source.decode("utf-8-sig").encode()
+        except UnicodeDecodeError:
+            return decode(source).encode()
+    return source
+
+
+def _as_script(files: Mapping[str, bytes], main: str) -> Sources:
+    if "build" in files:
+        return Sources(replace(SCRIPT, compile=("./build",), run=("{program}/run",)), files, main, ())
+    if not main.endswith(".sh") and files[main].startswith((b"\x7fELF", b"#!")):
+        return Sources(replace(SCRIPT, run=("{program}/{main}",)), files, main, ())
+    return Sources(SCRIPT, {**files, main: files[main].replace(b"\r\n", b"\n")}, main, ())
+
+
+def submission_sources(
+    language: Language, filename: str, source: bytes, settings: LanguageSettings
+) -> Sources:
+    beside = {file.name: file.path.read_bytes() for file in settings.files}
+    if language is SCRIPT:
+        return _as_script({filename: source, **beside}, settings.main_file or filename)
+
+    source = _readable(source, language)
+    # Alone, it gets a neutral name: a `queue.py` would hide the standard library's.
+    name = (filename if _is_in(language, filename) and beside else "") or f"main{language.extensions[0]}"
+    if language.named_after_class and (stem := jvm.public_class(source.decode())):
+        name = str(PurePath(name).with_stem(stem))
+    files = {name: source} | {
+        name: _readable(text, language) if _is_in(language, name) else text for name, text in beside.items()
+    }
+    flags = language.flags if settings.compile_flags is None else settings.compile_flags
+    return Sources(language, files, settings.main_file or name, flags)
+
+
+def jury_sources(program: Program) -> Sources:
+    main, *others = program.files
+    language = find_language(main.name) or SCRIPT
+    settings = LanguageSettings(language.id, files=tuple(others))
+    return submission_sources(language, main.name, main.path.read_bytes(), settings)

@@ -1,0 +1,192 @@
+"""One submission on one test."""
+
+import hashlib
+from collections.abc import Callable, Mapping
+from contextlib import AbstractContextManager
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+from mojlib.grading import excerpts
+from mojlib.grading.bench import Bench
+from mojlib.grading.build import Executable
+from mojlib.grading.compare import Mismatch, compare
+from mojlib.grading.dialogue import converse
+from mojlib.grading.endings import fault_of, quota_for
+from mojlib.grading.job import Difference, TestResult
+from mojlib.grading.jury import Referee
+from mojlib.grading.problem import Limits, Problem, Test
+from mojlib.grading.protocols import ANSWER, INPUT, OUTPUT, Judgement
+from mojlib.grading.scoring import Outcome
+from mojlib.i18n import _
+from mojlib.rules.verdicts import Verdict
+from mojlib.sandbox.inside.watch import WALL_FACTOR_WHEN_STARVED
+from mojlib.sandbox.runs import Command, Content, Files, Report, Stop
+
+BUSY_INTERACTOR = 0.1  # of the wall time; beyond this, waiting for it is not the submission's idleness
+
+
+@dataclass(frozen=True)
+class Finding:
+    outcome: Outcome
+    result: TestResult
+    difference: Difference | None
+    declared_mib: float = 0.0
+
+
+@dataclass(frozen=True)
+class Pass:
+    """One run, judged. Only a multi-pass test has several."""
+
+    judgement: Judgement
+    report: Report | None = None
+    output: bytes = b""
+    mismatch: Mismatch | None = None
+
+
+@dataclass(frozen=True)
+class Trial:
+    bench: Bench
+    problem: Problem
+    test: Test
+    checker: Referee | None
+    interactor: Referee | None
+    cancelled: Callable[[], bool]
+
+    def judge_output(self, output: bytes | None) -> Finding:
+        """For an answer-only task."""
+        if output is None:
+            message = _("No file {name} was handed in.").format(name=self.test.output_name)
+            return self._finding([Pass(Judgement(Outcome(Verdict.WA), message))], self.test.input)
+        if len(output) > self.problem.limits.output_mib << 20:
+            return self._finding([Pass(Judgement(Outcome(Verdict.OLE)), output=output)], self.test.input)
+        return self._finding(
+            [self._checked(None, output, self._jury_files(self.test.input))], self.test.input
+        )
+
+    def _jury_files(self, input: Content, carried: Mapping[str, bytes] | None = None) -> Files:
+        return {INPUT: input, ANSWER: self.test.answer, **(carried or {})}
+
+    def _checked(self, report: Report | None, output: bytes, files: Files) -> Pass:
+        if self.checker:
+            return Pass(
+                self.checker.check(self.bench, self.test, files, output, self.cancelled), report, output
+            )
+        mismatch = compare(output, self.test.answer.read_bytes(), self.problem.comparison_for(self.test))
+        if mismatch is None:
+            return Pass(Judgement(Outcome(Verdict.AC)), report)
+        return Pass(Judgement(Outcome(mismatch.verdict), mismatch.message), report, output, mismatch)
+
+    def _finding(self, passes: list[Pass], input: Content) -> Finding:
+        last, reports = passes[-1], [one.report for one in passes if one.report]
+        outcome = last.judgement.outcome
+        result = TestResult(
+            self.test.name,
+            outcome.verdict,
+            cpu_seconds=max((report.cpu_seconds for report in reports), default=0.0),
+            memory_mib=max((report.memory_mib for report in reports), default=0.0),
+            message=last.judgement.message,
+            points=outcome.points,
+            share=outcome.share,
+        )
+        difference = None
+        if outcome != Outcome(Verdict.AC):
+            stderr = last.report.stderr if last.report else b""
+            difference = excerpts.difference(input, self.test.answer, last.output, stderr, last.mismatch)
+            result = replace(result, output_digest=hashlib.sha256(last.output).hexdigest()[:16])
+        return Finding(outcome, result, difference, last.report.declared_mib if last.report else 0.0)
+
+
+@dataclass(frozen=True)
+class ProgramTrial(Trial):
+    submission: Executable
+
+    @cached_property
+    def limits(self) -> Limits:
+        return self.problem.limits_for(self.submission.toolchain.language.id, self.test)
+
+    def run(self, alone: Callable[[], AbstractContextManager[None]]) -> Finding:
+        """A run that ends just over the limit may have been slowed by others, so it is repeated alone."""
+        first, narrowly_over = self._attempt()
+        if not narrowly_over or self.cancelled():
+            return first
+        with alone():
+            second, _narrowly_over = self._attempt()
+        return replace(second, result=replace(second.result, first_cpu_seconds=first.result.cpu_seconds))
+
+    def _attempt(self) -> tuple[Finding, bool]:
+        input: Content = self.test.input
+        passes = [self._pass(input, {})]
+        while self.problem.max_passes > 1 and (next_input := passes[-1].judgement.next_input) is not None:
+            if len(passes) == self.problem.max_passes:
+                message = _("The jury's program asked for more than {count} passes.").format(
+                    count=len(passes)
+                )
+                passes.append(Pass(Judgement(Outcome(Verdict.JE), message)))
+            else:
+                input = next_input
+                passes.append(self._pass(input, passes[-1].judgement.carried))
+        finding, report = self._finding(passes, input), passes[-1].report
+        ended_itself = report is not None and report.stopped is None
+        within_overtime = finding.result.cpu_seconds <= quota_for(self.limits).cpu_seconds
+        return finding, finding.outcome.verdict is Verdict.TLE and ended_itself and within_overtime
+
+    def _command(self, files: Files, keep: tuple[str, ...] = (), waiting_seconds: float = 0) -> Command:
+        quota = quota_for(self.limits)
+        if waiting_seconds:
+            quota = replace(quota, wall_seconds=quota.wall_seconds + waiting_seconds)
+        files = {**{file.name: file.path for file in self.test.files}, **files}
+        return self.submission.command(quota, self.test.arguments, files, keep, may_fork=False)
+
+    def _fault(self, report: Report) -> Judgement | None:
+        fault = fault_of(report, self.limits, self.submission.toolchain.language, self.problem.exit_code)
+        return None if fault is None else Judgement(Outcome(fault[0]), fault[1])
+
+    def _pass(self, input: Content, carried: Mapping[str, bytes]) -> Pass:
+        jury_files = self._jury_files(input, carried)
+        if self.interactor:
+            return self._interactive_pass(self.interactor, jury_files)
+        reads, writes = self.problem.input_file, self.problem.output_file
+        command = self._command({reads: input} if reads else {}, (writes,) if writes else ())
+        report = self.submission.installed(self.bench).run(
+            command, b"" if reads else input, cancelled=self.cancelled
+        )
+        output = report.files.get(writes, b"") if writes else report.stdout
+        if fault := self._fault(report):
+            return Pass(fault, report, output)
+        if writes and writes not in report.files:
+            return Pass(
+                Judgement(Outcome(Verdict.WA), _("It wrote no file {name}.").format(name=writes)), report
+            )
+        return self._checked(report, output, jury_files)
+
+    def _interactive_pass(self, interactor: Referee, files: Files) -> Pass:
+        report, jury_report = self._converse(interactor, files, waiting_seconds=self.limits.cpu_seconds)
+        kept_waiting = jury_report.cpu_seconds > BUSY_INTERACTOR * report.wall_seconds
+        if report.stopped is Stop.WALL and kept_waiting and jury_report.stopped is not Stop.CPU:
+            longer_seconds = self.limits.cpu_seconds + quota_for(interactor.checker.limits).wall_seconds
+            report, jury_report = self._converse(interactor, files, longer_seconds)
+
+        fault, judgement = self._fault(report), interactor.judgement(jury_report, self.test)
+        if fault and (jury_report.stopped is Stop.REQUEST or not _rejects(judgement)):
+            return Pass(fault, report)
+        if self.checker and judgement.outcome.verdict is Verdict.AC:
+            return self._checked(report, jury_report.files.get(OUTPUT, b""), files)
+        return Pass(judgement, report)
+
+    def _converse(self, interactor: Referee, files: Files, waiting_seconds: float) -> tuple[Report, Report]:
+        command = self._command({}, waiting_seconds=waiting_seconds)
+        patience_seconds = command.quota.wall_seconds * WALL_FACTOR_WHEN_STARVED  # it outlasts the submission
+        jury_command = interactor.command(self.test, files, patience_seconds, keep=(OUTPUT,))
+        return converse(
+            (self.submission.installed(self.bench), command),
+            (interactor.executable.installed(self.bench), jury_command),
+            ended_well=lambda report: self._fault(report) is None,
+            accepts=lambda report: not _rejects(interactor.judgement(report, self.test)),
+            cancelled=self.cancelled,
+        )
+
+
+def _rejects(judgement: Judgement) -> bool:
+    """Partial credit is no rejection: the submission must still end well to earn it."""
+    outcome = judgement.outcome
+    return outcome.verdict is not Verdict.AC and not (outcome.points or outcome.share)

@@ -1,0 +1,91 @@
+"""The kernel's facilities that the standard library does not wrap."""
+
+import ctypes
+import os
+import struct
+
+PTRACE_TRACEME, PTRACE_CONT, PTRACE_SETOPTIONS, PTRACE_GET_SYSCALL_INFO = 0, 7, 0x4200, 0x420E
+EVENT_FORK, EVENT_VFORK, EVENT_CLONE, EVENT_EXEC, EVENT_EXIT, EVENT_SECCOMP = 1, 2, 3, 4, 6, 7
+EVENTS = (EVENT_FORK, EVENT_VFORK, EVENT_CLONE, EVENT_EXEC, EVENT_EXIT, EVENT_SECCOMP)
+TRACE_OPTIONS = sum(1 << event for event in EVENTS)
+WAIT_FOR_THREADS_TOO = 0x40000000
+
+PR_SET_DUMPABLE, PR_SET_SECCOMP, SECCOMP_MODE_FILTER = 4, 22, 2
+BPF_INSTRUCTION_BYTES = 8
+FORBIDDEN, LARGE_MAPPING, LARGE_REMAPPING = 1, 2, 3  # why the filter hands a call to the supervisor
+
+LANDLOCK_CREATE_RULESET, LANDLOCK_ADD_RULE, LANDLOCK_RESTRICT_SELF = 444, 445, 446
+LANDLOCK_WRITE_FILE, LANDLOCK_REMOVE_AND_MAKE = 0x2, 0x1FF0
+
+_libc = ctypes.CDLL(None, use_errno=True)
+_ptrace, _prctl, _syscall = _libc.ptrace, _libc.prctl, _libc.syscall
+_ptrace.argtypes = (ctypes.c_long, ctypes.c_long, ctypes.c_void_p, ctypes.c_void_p)
+_prctl.argtypes = (ctypes.c_int, ctypes.c_ulong, ctypes.c_void_p, ctypes.c_ulong, ctypes.c_ulong)
+
+
+def _check(name: str, result: int) -> None:
+    if result < 0:
+        number = ctypes.get_errno()
+        raise OSError(number, f"{name}: {os.strerror(number)}")
+
+
+def hide_from_other_processes() -> None:
+    _check("prctl", _prctl(PR_SET_DUMPABLE, 0, None, 0, 0))
+
+
+def be_traced() -> None:
+    _check("ptrace", _ptrace(PTRACE_TRACEME, 0, None, None))
+
+
+def follow(task: int) -> None:
+    _check("ptrace", _ptrace(PTRACE_SETOPTIONS, task, None, TRACE_OPTIONS))
+
+
+def resume(task: int, signal: int = 0) -> None:
+    _ptrace(PTRACE_CONT, task, None, signal)  # fails only if the task was killed meanwhile
+
+
+def trapped_call(task: int) -> tuple[int, list[int], int]:
+    """The number and arguments of the call that the filter stopped, and its reason (0 if the task died)."""
+    info = ctypes.create_string_buffer(88)
+    _ptrace(PTRACE_GET_SYSCALL_INFO, task, len(info), info)
+    number, *arguments, reason = struct.unpack_from("7QI", info, 24)
+    return number, arguments, reason
+
+
+def cpu_clock(process: int) -> int:
+    return (~process << 3) | 2
+
+
+class CallFilter:
+    def __init__(self, program: bytes) -> None:
+        self._program = ctypes.create_string_buffer(program)
+        self._header = struct.pack(
+            "HP", len(program) // BPF_INSTRUCTION_BYTES, ctypes.addressof(self._program)
+        )
+
+    def apply(self) -> None:
+        _check("seccomp", _prctl(PR_SET_SECCOMP, SECCOMP_MODE_FILTER, self._header, 0, 0))
+
+
+class WriteFence:
+    """Landlock, where the kernel has it: a second lock, after mounts and modes, on all but `folder`."""
+
+    def __init__(self, folder: str) -> None:
+        changes = LANDLOCK_WRITE_FILE | LANDLOCK_REMOVE_AND_MAKE
+        self._ruleset: int = _syscall(
+            LANDLOCK_CREATE_RULESET, struct.pack("Q", changes), ctypes.c_size_t(8), 0
+        )
+        if self._ruleset < 0:
+            return
+        for path, allowed in ((folder, changes), (os.devnull, LANDLOCK_WRITE_FILE)):
+            place = os.open(path, os.O_PATH)
+            _check(
+                "landlock",
+                _syscall(LANDLOCK_ADD_RULE, self._ruleset, 1, struct.pack("Qi", allowed, place), 0),
+            )
+            os.close(place)
+
+    def apply(self) -> None:
+        if self._ruleset >= 0:
+            _check("landlock", _syscall(LANDLOCK_RESTRICT_SELF, self._ruleset, 0))

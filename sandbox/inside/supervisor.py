@@ -1,0 +1,134 @@
+"""Process 1 of a box. It obeys its owner's messages, and takes the box with it when the owner is gone."""
+
+import _signal  # type: ignore[import-not-found]
+import _socket
+import os
+import resource
+import select
+import stat
+
+from . import folders, kernel
+from .channel import Channel
+from .watch import Watch, lowered
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import Any, NoReturn
+
+NOBODY = 65534
+MAX_OPEN_FILES = 512
+NO_CORE_DUMP = 1  # at 0 the kernel would still start the machine's crash reporter
+
+
+class Supervisor:
+    def __init__(self, channel: Channel, single_filter: bytes, forking_filter: bytes) -> None:
+        self.channel = channel
+        self.filters = {False: kernel.CallFilter(single_filter), True: kernel.CallFilter(forking_filter)}
+        self.fence = kernel.WriteFence(folders.WORK)
+        self.standing_order = ""
+
+    def serve(self) -> None:
+        while True:
+            message, files = self.channel.receive()
+            match message:
+                case ("uninstall",):
+                    folders.empty(folders.PROGRAM)
+                case ("put", path):
+                    folders.put(path, files[0])
+                    os.close(files[0])
+                case ("installed",):
+                    folders.lock(folders.PROGRAM)
+                case ("run", request):
+                    report = self._run(request, *files)
+                    self._hand_over(request["keep"])
+                    folders.empty(folders.WORK)
+                    self.channel.send("report", report)
+
+    def _run(self, request: "dict[str, Any]", stdin: int, stdout: int | None = None) -> "dict[str, Any]":
+        self.standing_order = ""
+        errors, stderr = os.pipe()
+        os.set_blocking(errors, False)
+        stdout = os.dup(stderr) if stdout is None else stdout
+        resource.setrlimit(resource.RLIMIT_STACK, lowered(resource.RLIMIT_STACK, request["stack_bytes"]))
+        if not (pid := os.fork()):
+            self._become(request, stdin, stdout, stderr)
+        # Of a pipe we keep no end, so that its reader learns when the program closes it.
+        output_file = os.dup(stdout) if stat.S_ISREG(os.fstat(stdout).st_mode) else None
+        os.close(stdin)
+        os.close(stdout)
+        report = Watch(pid, request, output_file, errors, self._order).until_the_end()
+        for file in (errors, stderr, output_file):
+            if file is not None:
+                os.close(file)
+        return report
+
+    def _become(self, request: "dict[str, Any]", stdin: int, stdout: int, stderr: int) -> "NoReturn":
+        try:
+            os.dup2(stderr, 2)
+            os.dup2(stdout, 1)
+            os.dup2(stdin, 0)
+            _signal.pthread_sigmask(_signal.SIG_SETMASK, ())
+            kernel.be_traced()
+            if not request["may_fork"]:
+                self.fence.apply()
+            self.filters[request["may_fork"]].apply()
+            os.execve(request["argv"][0], request["argv"], request["environment"])
+        except BaseException as error:
+            os.write(2, str(error).encode(errors="replace"))
+        finally:
+            os._exit(127)
+
+    def _order(self) -> str:
+        if select.select([self.channel], [], [], 0)[0]:
+            (self.standing_order,), _ = self.channel.receive()
+        return self.standing_order
+
+    def _hand_over(self, patterns: tuple[str, ...]) -> None:
+        for path in folders.files_in(folders.WORK) if patterns else ():
+            name = path.removeprefix(f"{folders.WORK}/")
+            if any(_matches(name, pattern) for pattern in patterns):
+                os.chmod(path, 0o600)  # noqa: PTH101
+                file = os.open(path, os.O_RDONLY)
+                self.channel.send("file", name, files=(file,))
+                os.close(file)
+
+
+def _matches(name: str, pattern: str) -> bool:
+    start, star, end = pattern.partition("*")
+    return name.startswith(start) and name.endswith(end) if star else name == pattern
+
+
+def _give_up_root() -> None:
+    for folder in (folders.PROGRAM, folders.WORK):
+        os.chown(folder, NOBODY, NOBODY)
+    os.setgroups([])
+    os.setresgid(NOBODY, NOBODY, NOBODY)
+    os.setresuid(NOBODY, NOBODY, NOBODY)
+
+
+def _settle_in(channel: Channel) -> None:
+    if os.getpid() != 1:
+        raise SystemExit("the supervisor runs only as the first process of a box")
+    if os.getuid() == 0:
+        _give_up_root()
+    kernel.hide_from_other_processes()
+    os.umask(0o022)
+    os.set_inheritable(channel.fileno(), False)
+    for kind, wanted in ((resource.RLIMIT_CORE, NO_CORE_DUMP), (resource.RLIMIT_NOFILE, MAX_OPEN_FILES)):
+        resource.setrlimit(kind, lowered(kind, wanted))
+    # From inside its namespace, process 1 gets only the signals that it handles or blocks.
+    for signal in _signal.valid_signals() - {_signal.SIGKILL, _signal.SIGSTOP}:
+        _signal.signal(signal, _signal.SIG_DFL)
+    _signal.pthread_sigmask(_signal.SIG_SETMASK, (_signal.SIGCHLD,))
+
+
+def main(descriptor: int) -> None:
+    channel = Channel(_socket.socket(fileno=descriptor))
+    try:
+        _settle_in(channel)
+        filters, _ = channel.receive()
+        Supervisor(channel, *filters).serve()
+    except (EOFError, ConnectionError):
+        pass
+    except OSError as error:
+        raise SystemExit(str(error)) from error

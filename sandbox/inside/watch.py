@@ -1,0 +1,272 @@
+"""Follows one run from exec to its end, measures it, and stops it at its limits."""
+
+# ruff: noqa: SIM105  (contextlib is not worth its size here)
+
+import _signal  # type: ignore[import-not-found]
+import fcntl
+import os
+import resource
+import time
+
+from . import folders, kernel
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Callable
+    from typing import Any
+
+KIB, MIB = 1 << 10, 1 << 20
+POLL_SECONDS = 0.01
+MAX_TASKS = 256
+MAX_NEW_FILES = 10_000
+STDERR_BYTES = 16 * KIB
+LARGE_MAPPING_BYTES = 256 * MIB  # the filter shows us requests from this size on
+WALL_FACTOR_WHEN_STARVED = 20
+PROT_WRITE = 2
+
+
+def _proc(task: int, name: str) -> bytes:
+    try:
+        file = os.open(f"/proc/{task}/{name}", os.O_RDONLY)
+    except OSError:  # it has just ended
+        return b""
+    try:
+        return os.read(file, 4096)
+    except OSError:
+        return b""
+    finally:
+        os.close(file)
+
+
+def _number(status: bytes, label: bytes) -> int:
+    """A field of /proc/PID/status. The task's name, which it chooses, is on a line before them all."""
+    start = status.find(b"\n" + label)
+    return 0 if start < 0 else int(status[start : start + 40].split()[1])
+
+
+def lowered(kind: int, wanted: int) -> tuple[int, int]:
+    """A soft limit as near to `wanted` as the hard one allows. Programs cannot change either."""
+    hard = resource.getrlimit(kind)[1]
+    return (wanted if hard == resource.RLIM_INFINITY else min(wanted, hard)), hard
+
+
+class Watch:
+    def __init__(
+        self, pid: int, request: "dict[str, Any]", stdout: int | None, stderr: int, order: "Callable[[], str]"
+    ) -> None:
+        self.pid = pid
+        self.request = request
+        self.stdout, self.stderr = stdout, stderr
+        self.order = order  # what the owner wants meanwhile: "stop", "stop_when_idle" or nothing
+        self.started = time.monotonic()
+        self.tasks: set[int] = set()
+        self.task_count = 1
+        self.running = False  # it got as far as exec
+        self.stopped = ""
+        self.forbidden_call = -1
+        self.cpu_seconds = 0.0
+        self.peak_bytes = self.declared_bytes = self.stack_bytes = 0
+        self.backstop_bytes = 0
+        self.hit_backstop = False
+        self.error_text = b""
+        self.initial_usage = folders.usage(folders.WORK)
+
+    def until_the_end(self) -> "dict[str, Any]":
+        next_poll = self.started + POLL_SECONDS
+        while True:
+            task, status, usage = os.wait4(-1, os.WNOHANG | kernel.WAIT_FOR_THREADS_TOO)
+            if task and os.WIFSTOPPED(status):
+                self._on_stop(task, os.WSTOPSIG(status), status >> 16)
+            elif task == self.pid:
+                return self._report(status, usage)
+            elif task:
+                self.tasks.discard(task)
+                self.task_count -= 1
+            now = time.monotonic()
+            if now >= next_poll:
+                flooding = self._drain_stderr() > STDERR_BYTES
+                self._poll(now - self.started)
+                next_poll = now + (POLL_SECONDS / 10 if flooding else POLL_SECONDS)
+            elif not task:
+                _signal.sigtimedwait((_signal.SIGCHLD,), next_poll - now)
+
+    def _stop(self, reason: str) -> None:
+        self.stopped = self.stopped or reason
+        _kill_all()
+
+    def _on_stop(self, task: int, signal: int, event: int) -> None:
+        self.tasks.add(task)
+        if not self.running:
+            self._on_exec(signal)
+        elif event == kernel.EVENT_EXIT:
+            self._measure_memory(_proc(task, "status"))
+        elif event == kernel.EVENT_SECCOMP:
+            self._on_trapped_call(task)
+        elif event == kernel.EVENT_EXEC:
+            if not self.request["may_fork"]:  # it would start the count of its memory afresh
+                self._stop("exec")
+        elif event:
+            self._on_new_task(task)
+        elif signal != _signal.SIGSTOP:  # which is also how each new task reports for tracing
+            kernel.resume(task, signal)
+            return
+        kernel.resume(task)
+
+    def _on_exec(self, signal: int) -> None:
+        self.running = True
+        if signal != _signal.SIGTRAP:  # the kernel found no room for its static data
+            self._stop("memory")
+            return
+        kernel.follow(self.pid)
+        self.declared_bytes = _number(_proc(self.pid, "status"), b"VmData") * KIB
+        self._set_backstop(self.pid)
+        for kind, wanted in (
+            (resource.RLIMIT_FSIZE, self.request["output_bytes"] + 1),
+            (resource.RLIMIT_CPU, int(self.request["cpu_seconds"]) + 5),
+        ):
+            resource.prlimit(self.pid, kind, lowered(kind, wanted))
+
+    def _set_backstop(self, task: int) -> None:
+        """Far above the limit, as untouched memory is free. Each thread reserves a whole stack."""
+        wanted = 2048 * MIB + self.request["memory_bytes"] + self.task_count * self.request["stack_bytes"]
+        self.backstop_bytes = max(self.backstop_bytes, wanted)
+        try:
+            resource.prlimit(task, resource.RLIMIT_DATA, lowered(resource.RLIMIT_DATA, self.backstop_bytes))
+        except ProcessLookupError:
+            pass
+
+    def _on_new_task(self, parent: int) -> None:
+        self.task_count += 1
+        if self.task_count > MAX_TASKS:
+            self._stop("tasks")
+        else:
+            self._set_backstop(parent)
+
+    def _on_trapped_call(self, task: int) -> None:
+        number, arguments, reason = kernel.trapped_call(task)
+        if reason == kernel.LARGE_MAPPING:
+            growth = arguments[1] if arguments[2] & PROT_WRITE else 0
+        elif reason == kernel.LARGE_REMAPPING:
+            growth = arguments[2] - arguments[1]
+        else:
+            if reason:
+                self.forbidden_call = number
+            self._stop("call" if reason else "")
+            return
+        if _number(_proc(task, "status"), b"VmData") * KIB + growth > self.backstop_bytes:
+            self.hit_backstop = True
+
+    def _measure_memory(self, status: bytes) -> None:
+        self.peak_bytes = max(self.peak_bytes, _number(status, b"VmHWM") * KIB)
+        self.stack_bytes = max(self.stack_bytes, _number(status, b"VmStk") * KIB)
+        if _number(status, b"VmData") * KIB + LARGE_MAPPING_BYTES > self.backstop_bytes:
+            self.hit_backstop = True
+
+    def _processes(self) -> dict[int, bytes]:
+        """The status of one living thread of each process."""
+        found = {}
+        for task in self.tasks:
+            if b"\nVmHWM" in (status := _proc(task, "status")):
+                found[_number(status, b"Tgid")] = status
+                if not self.request["may_fork"]:
+                    break
+        return found
+
+    def _poll(self, elapsed_seconds: float) -> None:
+        order = self.order()
+        cpu_seconds, resident_bytes = 0.0, 0
+        for process, status in self._processes().items():
+            self._measure_memory(status)
+            resident_bytes += (_number(status, b"VmRSS") + _number(status, b"VmPTE")) * KIB
+            cpu_seconds += time.clock_gettime(kernel.cpu_clock(process))
+        self.peak_bytes = max(self.peak_bytes, resident_bytes)
+        progressed, self.cpu_seconds = cpu_seconds != self.cpu_seconds, cpu_seconds
+
+        if self.peak_bytes > self.request["memory_bytes"]:
+            self._stop("memory")
+        elif self._wrote_too_much():
+            self._stop("output")
+        elif cpu_seconds > self.request["cpu_seconds"]:
+            self._stop("cpu")
+        elif self._out_of_wall_time(elapsed_seconds):
+            self._stop("wall")
+        elif order == "stop" or (order == "stop_when_idle" and not progressed and self._is_asleep()):
+            self._stop("request")
+
+    def _wrote_too_much(self) -> bool:
+        (size, count), (initial_size, initial_count) = folders.usage(folders.WORK), self.initial_usage
+        written = max(size - initial_size, 0 if self.stdout is None else os.fstat(self.stdout).st_size)
+        return written > self.request["output_bytes"] or count - initial_count > MAX_NEW_FILES
+
+    def _out_of_wall_time(self, elapsed_seconds: float) -> bool:
+        """Time spent waiting for a free core is the machine's, not the program's."""
+        limit: float = self.request["wall_seconds"]
+        if elapsed_seconds <= limit:
+            return False
+        counts = [_proc(task, "schedstat").split() for task in self.tasks]
+        starved_seconds = max((int(count[1]) for count in counts if count), default=0) / 1e9
+        return elapsed_seconds > min(limit + starved_seconds, limit * WALL_FACTOR_WHEN_STARVED)
+
+    def _is_asleep(self) -> bool:
+        return self.running and all(b"\nState:\tS" in _proc(task, "status") for task in self.tasks)
+
+    def _drain_stderr(self) -> int:
+        """Keeps both ends. It is read only now and then, since waking us would cost the writer time."""
+        try:
+            text = os.read(self.stderr, MIB)
+        except BlockingIOError:
+            return 0
+        if len(text) > STDERR_BYTES:
+            try:
+                fcntl.fcntl(self.stderr, fcntl.F_SETPIPE_SZ, MIB)
+            except OSError:  # this user's pipes hold their quota already
+                pass
+        self.error_text += text
+        if len(self.error_text) > 2 * STDERR_BYTES:
+            self.error_text = (
+                self.error_text[:STDERR_BYTES] + b"\n[...]\n" + self.error_text[-STDERR_BYTES // 4 :]
+            )
+        return len(text)
+
+    def _report(self, status: int, usage: resource.struct_rusage) -> "dict[str, Any]":
+        wall_seconds = time.monotonic() - self.started
+        _end_the_rest()
+        self._drain_stderr()
+        if not self.running and not self.stopped:
+            raise OSError(self.error_text.decode(errors="replace") or "the program could not be started")
+        stack_limit = lowered(resource.RLIMIT_STACK, self.request["stack_bytes"])[0]
+        if status and stack_limit < self.request["stack_bytes"] and self.stack_bytes + MIB > stack_limit:
+            raise OSError(f"the stack is held to {stack_limit // MIB} MiB by `ulimit -Hs`")
+        if self.peak_bytes > self.request["memory_bytes"] or (status and self.hit_backstop):
+            self.stopped = self.stopped or "memory"
+        if self._wrote_too_much():
+            self.stopped = self.stopped or "output"
+        return {
+            "exit_code": os.waitstatus_to_exitcode(status),
+            "stopped": self.stopped,
+            "forbidden_call": self.forbidden_call,
+            "cpu_seconds": max(self.cpu_seconds, usage.ru_utime + usage.ru_stime),
+            "wall_seconds": wall_seconds,
+            "memory_mib": self.peak_bytes / MIB,
+            "declared_mib": self.declared_bytes / MIB,
+            "stderr": self.error_text,
+        }
+
+
+def _kill_all() -> None:
+    """Every other process in the box, of which we are the first."""
+    try:
+        os.kill(-1, _signal.SIGKILL)
+    except ProcessLookupError:
+        pass
+
+
+def _end_the_rest() -> None:
+    try:
+        task = os.waitpid(-1, os.WNOHANG | kernel.WAIT_FOR_THREADS_TOO)[0]
+        while True:
+            _kill_all()
+            kernel.resume(task)
+            task = os.waitpid(-1, kernel.WAIT_FOR_THREADS_TOO)[0]
+    except ChildProcessError:
+        pass
