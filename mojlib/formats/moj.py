@@ -1,0 +1,320 @@
+"""MOJ's packages. Their `conf` and `compile.sh` are shell scripts, which are parsed and never run."""
+
+import json
+import math
+import re
+import shlex
+from dataclasses import replace
+from fnmatch import fnmatchcase
+from fractions import Fraction
+from pathlib import Path
+
+from mojlib.formats import flat, testlib
+from mojlib.formats.package import STATEMENT_SUFFIXES, Package, in_showing_order, is_source, natural_key
+from mojlib.formats.settings import Settings, parse_number
+from mojlib.grading.problem import (
+    Aggregation,
+    Checker,
+    Claim,
+    File,
+    Group,
+    LanguageSettings,
+    Limits,
+    Problem,
+    Protocol,
+    Solution,
+    Statement,
+    Test,
+    Timing,
+)
+from mojlib.i18n import _
+from mojlib.rules.refusal import Refused
+from mojlib.rules.verdicts import Verdict
+
+AC, TLE = (Verdict.AC,), (Verdict.TLE,)
+CLAIMS = {
+    "good": Claim(AC),
+    "pass": Claim(AC),
+    "slow": Claim(AC + TLE, TLE),
+    "wrong": Claim(required=(Verdict.WA, Verdict.PE, Verdict.RE, Verdict.TLE, Verdict.MLE, Verdict.OLE)),
+}
+LANGUAGES = {
+    **{"default": ("*",), "c": ("c",), "cpp": ("cpp",), "java": ("java",), "pas": ("pascal",)},
+    **{
+        "rs": ("rust",),
+        "kt": ("kotlin",),
+        "go": ("go",),
+        "py3": ("python", "pypy"),
+        "py": ("python", "pypy"),
+    },
+}
+HONOURED = re.compile(
+    r"MEMLIMITMB|SAMPLE|ULIMITS\[-f\]|TLOVERRIDE\[\w+\]|TLMOD\[(calibrafactor|\w+\.(sum|mult|drift))\]"
+)
+OPERATIONAL = re.compile(  # they steer MOJ's own judges and change no verdict here
+    r"ULIMITS\[-u\]|ALLOWPARALLELTEST|MAXPARALLELTESTS|STOPWHEN_\w+|TLERERUN|CALIBRATIONTL|PUBLIC"
+)
+ASSIGNMENT = re.compile(r"\s*(?:export\s+)?(\w+(?:\[[^\]]*\])?)\s*=(.*)")
+DRIVER = re.compile(
+    r"^\s*cat\s*(?:>\s*(\S+)\s*)?<<\s*['\"](\w+)['\"][^\n]*\n(.*?)^\2$", re.DOTALL | re.MULTILINE
+)
+PYTHON_DRIVER = "__judge_run.py"
+LOADS_SUBMISSION = """\
+import pathlib as __pathlib
+for __path in sorted(__pathlib.Path(__file__).parent.glob("*.py*")):
+    if __path.is_file() and __path.name != __pathlib.Path(__file__).name:
+        exec(compile(__path.read_bytes(), __path.name, "exec"))
+"""
+DEFAULT_MEMORY_MIB = 1024
+STAND_IN_SECONDS = 5.0
+
+
+def read(package: Package) -> Problem:
+    conf = _conf(package)
+    tests = _tests(
+        package, shows_samples=conf.text("SAMPLE").lower() not in ("no", "n", "nao", "não", "false", "0")
+    )
+    scoring = _groups(package, tests)
+    if scoring is None:  # every test counts the same, samples too
+        tests = tuple(replace(test, points=Fraction(100, len(tests))) for test in tests)
+        scoring = Group("", tuple(test.name for test in tests), points=Fraction(100))
+
+    scripts = {path.name: path for path in package.entries(package.folder / "scripts")}
+    interactor = _script(
+        package, scripts, Protocol.MOJ, "arbitro.cpp", "arbitro.cc", "arbitro.py", "arbitro.sh"
+    )
+    checker = _script(package, scripts, Protocol.TESTLIB, "checker.cpp")
+    if "compare.sh" in scripts and "MOJTOOLS_DIR" not in package.text(
+        scripts["compare.sh"]
+    ):  # else only a pointer
+        if interactor:
+            _leave_out(package, scripts["compare.sh"])
+        else:
+            checker = _script(package, scripts, Protocol.MOJ, "compare.sh")
+    if "summary.sh" in scripts:
+        _leave_out(package, scripts["summary.sh"])
+    validator = _script(package, scripts, Protocol.TESTLIB, "validator.cpp", needed=False)
+    drivers = {} if interactor else _drivers(package, scripts)
+    seconds = conf.positive("TLOVERRIDE[default]")
+    return Problem(
+        name=package.name,
+        title=_title(package) or package.name,
+        tests=tuple(replace(test, sample=False) for test in tests) if interactor else tests,
+        limits=Limits(
+            cpu_seconds=seconds or STAND_IN_SECONDS,
+            memory_mib=math.ceil(conf.positive("MEMLIMITMB") or DEFAULT_MEMORY_MIB),
+            output_mib=math.ceil((conf.positive("ULIMITS[-f]") or 0) / 1024) or Limits().output_mib,
+        ),
+        points=scoring.points or Fraction(0),
+        statements=_statements(package),
+        interactor=interactor,
+        allowed_languages=tuple(drivers),
+        language_settings=_language_settings(conf, drivers),
+        checker=None if interactor else checker,
+        scoring=scoring,
+        validators=(validator,) if validator else (),
+        solutions=_solutions(package),
+        timing=Timing(
+            stated=seconds is not None,
+            factor=conf.positive("TLMOD[calibrafactor]") or 1.35,
+            margin=1.0,
+            step_seconds=0.1,
+            per_language=True,
+        ),
+    )
+
+
+def _leave_out(package: Package, path: Path) -> None:
+    package.note(_("{file} is not honoured.").format(file=package.label(path)))
+
+
+def _conf(package: Package) -> Settings:
+    path, values = package.folder / "conf", {}
+    for line in package.text(path).splitlines() if path.exists() else ():
+        try:
+            if assignment := ASSIGNMENT.fullmatch(line):
+                key = re.sub("[\"']", "", assignment[1])
+                values[key] = " ".join(shlex.split(assignment[2], comments=True)).rstrip(";")
+            elif line.strip() and not line.lstrip().startswith("#"):
+                sentence = _("In {file}, the line “{line}” is not honoured.")
+                package.note(sentence.format(file=package.label(path), line=line.strip()[:80]))
+        except ValueError as error:
+            raise package.malformed(path, f"{line[:80]}: {error}") from error
+    conf = Settings(package.label(path), values)
+    package.ignore(
+        conf, (key for key in values if not (HONOURED.fullmatch(key) or OPERATIONAL.fullmatch(key)))
+    )
+    return conf
+
+
+def _tests(package: Package, shows_samples: bool) -> tuple[Test, ...]:
+    inputs, answers = (package.entries(package.folder / "tests" / side) for side in ("input", "output"))
+    if not inputs:
+        raise flat.no_tests(package)
+    names = {path.name for path in inputs}
+    for answer in answers:
+        if answer.name not in names:
+            package.note(
+                _("{file} has no input beside it, and is left out.").format(file=package.label(answer))
+            )
+    return tuple(
+        Test(
+            path.name,
+            package.path(path),
+            package.path(package.folder / "tests" / "output" / path.name),
+            sample=shows_samples and path.name.startswith("sample"),
+        )
+        for path in sorted(
+            inputs, key=lambda path: (not path.name.startswith("sample"), natural_key(path.name))
+        )
+    )
+
+
+def _groups(package: Package, tests: tuple[Test, ...]) -> Group | None:
+    """From lines of `glob, glob - N pontos`."""
+    path = package.folder / "tests" / "score"
+    if not path.exists():
+        return None
+    lines: list[tuple[list[str], Fraction]] = []
+    for line in map(str.strip, package.text(path).splitlines()):
+        found = re.fullmatch(r"([^#].*?)\s*[-–]\s*([\d.,]+)\s*[A-Za-z]*", line)
+        if found and (points := parse_number(found[2])) is not None:
+            lines.append((found[1].replace(",", " ").split(), points))
+        elif line and not line.startswith("#"):
+            sentence = _("In {file}, the line “{line}” is not honoured.")
+            package.note(sentence.format(file=package.label(path), line=line[:80]))
+
+    members: list[list[str]] = [[] for _line in lines]
+    for test in tests:
+        own = f"{test.name.rstrip('0123456789')}*"  # as in MOJ, the closest glob wins, and then the first
+        matching = [
+            index for index, (globs, _points) in enumerate(lines) if own in globs or test.name in globs
+        ]
+        matching += [
+            index
+            for index, (globs, _points) in enumerate(lines)
+            if any(fnmatchcase(test.name, one) for one in globs)
+        ]
+        if not matching:
+            sentence = "Test {test} is in no group of {file}. Add it to one."
+            raise Refused("ungrouped_test", sentence, test=test.name, file=package.label(path))
+        members[matching[0]].append(test.name)
+
+    groups = []
+    for (globs, points), names in zip(lines, members, strict=True):
+        if names:
+            groups.append(Group(", ".join(globs), tuple(names), Aggregation.ALL_OR_NOTHING, points))
+        elif points:
+            sentence = "In {file}, the group {group} has points and no test. Correct its names."
+            raise Refused("empty_group", sentence, group=", ".join(globs), file=package.label(path))
+    return Group("", tuple(groups), points=sum((points for _globs, points in lines), Fraction(0)))
+
+
+def _script(
+    package: Package, scripts: dict[str, Path], protocol: Protocol, *names: str, needed: bool = True
+) -> Checker | None:
+    path = next((scripts[name] for name in names if name in scripts), None)
+    try:
+        return path and Checker(testlib.program(package, path), protocol)
+    except Refused as refusal:
+        if needed or refusal.code != "missing_testlib":
+            raise
+        package.note(refusal.sentence(_))
+        return None
+
+
+def _drivers(package: Package, scripts: dict[str, Path]) -> dict[str, LanguageSettings]:
+    """Where teams submit a function, `compile.sh` holds the jury's main program as a here-document."""
+    drivers = {}
+    for code, folder in scripts.items():
+        for path in package.entries(folder):
+            found = _driver(package, path) if path.name == "compile.sh" and code in LANGUAGES else None
+            if found:
+                drivers |= {language: replace(found, language=language) for language in LANGUAGES[code]}
+                sentence = _("Of {file}, only the jury's main program is used.")
+                package.note(sentence.format(file=package.label(path)))
+            else:
+                _leave_out(package, path)
+    return drivers
+
+
+def _driver(package: Package, path: Path) -> LanguageSettings | None:
+    script, code = package.text(path).replace("\r\n", "\n"), path.parent.name
+    documents = [(Path(name).name, body) for name, _mark, body in DRIVER.findall(script)]
+    if (
+        code in ("py", "py3") and len(documents) == 1 and not documents[0][0]
+    ):  # it is appended to the submission
+        files = [File(PYTHON_DRIVER, package.derive((LOADS_SUBMISSION + documents[0][1]).encode()))]
+    elif code in ("c", "cpp", "java"):
+        sources = [(name, body) for name, body in documents if is_source(name) or name.endswith(".h")]
+        files = [File(name, package.derive(body.encode())) for name, body in sources]
+    else:
+        return None
+    main = next(
+        (
+            file.name
+            for file in files
+            if file.name == PYTHON_DRIVER or f"BIN={Path(file.name).stem}.class" in script
+        ),
+        "",
+    )
+    return LanguageSettings(code, files=tuple(files), main_file=main) if files else None
+
+
+def _language_settings(conf: Settings, drivers: dict[str, LanguageSettings]) -> tuple[LanguageSettings, ...]:
+    settings = dict(drivers)
+    for code, languages in LANGUAGES.items():
+        if not any(re.search(rf"\[{code}[.\]]", key) for key in conf.values) and languages[0] not in drivers:
+            continue
+        override = conf.positive(f"TLOVERRIDE[{code}]") if code != "default" else None
+        drift = float(conf.number(f"TLMOD[{code}.drift]") or conf.number("TLMOD[default.drift]") or 0)
+        factor, extra = (
+            conf.positive(f"TLMOD[{code}.mult]") or 1.0,
+            float(conf.number(f"TLMOD[{code}.sum]") or 0),
+        )
+        if "TLOVERRIDE[default]" in conf:
+            factor, extra = 1.0, 0.0
+        for language in languages:
+            earlier = settings.get(language, LanguageSettings(language))
+            settings[language] = replace(
+                earlier,
+                cpu_seconds=override + drift if override else earlier.cpu_seconds,
+                time_factor=factor,
+                extra_seconds=extra * factor + drift,
+            )
+    return tuple(one for one in settings.values() if one != LanguageSettings("*"))
+
+
+def _statements(package: Package) -> tuple[Statement, ...]:
+    statements = []
+    for path in package.entries(package.folder / "docs"):
+        if named := re.fullmatch(r"enunciado(?:\.(\w+))?", path.stem):
+            if path.suffix in STATEMENT_SUFFIXES:
+                statements.append(package.statement(path, named[1] or "pt"))
+            else:
+                _leave_out(package, path)
+    if (package.folder / "docs" / "notes").exists():
+        _leave_out(package, package.folder / "docs" / "notes")
+    return in_showing_order(statements)
+
+
+def _title(package: Package) -> str:
+    meta, statement = package.folder / ".moj-meta.json", package.folder / "docs" / "enunciado.md"
+    try:
+        values = json.loads(package.text(meta)) if meta.exists() else {}
+    except ValueError as error:
+        raise package.malformed(meta, str(error)) from error
+    first_line = re.match(r"% *(.+)", package.text(statement)) if statement.exists() else None
+    title = Settings(package.label(meta), values if isinstance(values, dict) else {}).text("display_title")
+    return title or (first_line[1].strip() if first_line else "")
+
+
+def _solutions(package: Package) -> tuple[Solution, ...]:
+    return tuple(
+        Solution(
+            replace(program, name=f"{label}/{program.name}"), label, (claim,), sets_time_limit=label != "pass"
+        )
+        for label, claim in CLAIMS.items()
+        for path in package.entries(package.folder / "sols" / label)
+        if (program := package.program(path))
+    )
