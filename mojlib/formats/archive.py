@@ -40,7 +40,7 @@ def unpack(path: Path) -> Path:
     except (zipfile.BadZipFile, zlib.error, EOFError, OSError, RuntimeError, ValueError) as error:
         raise Refused(
             "bad_zip",
-            "{path} could not be unpacked ({reason}). Give a problem's folder, or a zip of it with no password.",
+            "{path} could not be unpacked ({reason}). Give a folder, or a zip with no password.",
             path=path,
             reason=str(error),
         ) from error

@@ -170,7 +170,7 @@ def _output_validator(
     if not programs and needed:
         raise Refused(
             "missing_checker",
-            "{file} asks for an output validator, and there is none. Add its source under output_validators/.",
+            "{file} asks for an output validator. Add its source under output_validators/.",
             file=meta.source,
         )
     if not programs:

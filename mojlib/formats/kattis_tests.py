@@ -48,9 +48,7 @@ def default_validator(package: Package, arguments: tuple[str, ...], source: str)
             if word != "float_absolute_tolerance":
                 comparison = replace(comparison, relative_tolerance=tolerance)
         else:
-            sentence = (
-                "In {file}, the default output validator has no flag “{flag}”. Correct it or leave it out."
-            )
+            sentence = "In {file}, the default validator has no flag “{flag}”. Correct it."
             raise Refused("bad_setting", sentence, file=source, flag=word)
     return comparison
 

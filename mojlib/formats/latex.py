@@ -20,33 +20,51 @@ from mojlib.i18n import N_, _
 Node = Any  # pylatexenc has no types
 
 WRAPPERS = {
-    **{"textbf": "b", "textit": "i", "textsl": "i", "emph": "em", "texttt": "code", "t": "code"},
-    **{
-        "underline": "u",
-        "sout": "s",
-        "textsuperscript": "sup",
-        "textsubscript": "sub",
-        "caption": "figcaption",
-    },
-    **{"section": "h2", "subsection": "h3", "subsubsection": "h4", "paragraph": "h4", "centerline": "center"},
+    "textbf": "b",
+    "textit": "i",
+    "textsl": "i",
+    "emph": "em",
+    "texttt": "code",
+    "t": "code",
+    "underline": "u",
+    "sout": "s",
+    "textsuperscript": "sup",
+    "textsubscript": "sub",
+    "caption": "figcaption",
+    "section": "h2",
+    "subsection": "h3",
+    "subsubsection": "h4",
+    "paragraph": "h4",
+    "centerline": "center",
     **dict.fromkeys(
         ("mbox", "fbox", "text", "textrm", "textsf", "textsc", "textnormal", "textcolor"), "span"
     ),
     **dict.fromkeys(("multirow", "multicolumn", "parbox", "resizebox", "scalebox", "raisebox"), "span"),
 }
 SWITCHES = {  # they last to the end of their group
-    **{"bf": "b", "bfseries": "b", "it": "i", "itshape": "i", "sl": "i", "em": "em", "tt": "code"},
-    **{"ttfamily": "code", "small": "small", "footnotesize": "small", "scriptsize": "small", "tiny": "small"},
+    "bf": "b",
+    "bfseries": "b",
+    "it": "i",
+    "itshape": "i",
+    "sl": "i",
+    "em": "em",
+    "tt": "code",
+    "ttfamily": "code",
+    "small": "small",
+    "footnotesize": "small",
+    "scriptsize": "small",
+    "tiny": "small",
 }
 BLOCKS = {
-    **{"itemize": "ul", "enumerate": "ol", "description": "ul", "center": "center"},
-    **{
-        "quote": "blockquote",
-        "quotation": "blockquote",
-        "figure": "figure",
-        "wrapfigure": "figure",
-        "table": "figure",
-    },
+    "itemize": "ul",
+    "enumerate": "ol",
+    "description": "ul",
+    "center": "center",
+    "quote": "blockquote",
+    "quotation": "blockquote",
+    "figure": "figure",
+    "wrapfigure": "figure",
+    "table": "figure",
 }
 HEADINGS = {
     **dict.fromkeys(("Input", "InputFile"), N_("Input")),
@@ -58,7 +76,11 @@ HEADINGS = {
 SILENT = {  # with their arguments; the page has the title and the samples
     **dict.fromkeys(("problemname", "label", "cline", "color", "pagestyle", "thispagestyle"), "{"),
     **dict.fromkeys(("exmp", "exmpfile", "setlength", "addtolength", "setcounter"), "{{"),
-    **{"vspace": "*{", "hspace": "*{", "rule": "[{{", "usepackage": "[{", "documentclass": "[{"},
+    "vspace": "*{",
+    "hspace": "*{",
+    "rule": "[{{",
+    "usepackage": "[{",
+    "documentclass": "[{",
     **dict.fromkeys(("newcommand", "renewcommand", "providecommand"), "*{[[{"),
     "def": "{{",
     **dict.fromkeys(("title", "author", "date"), "{"),
@@ -69,7 +91,11 @@ ARGUMENTS = SILENT | {
     ),
     **dict.fromkeys(("href", "epigraph", "scalebox", "raisebox"), "{{"),
     **dict.fromkeys(("illustration", "multirow", "multicolumn", "resizebox"), "{{{"),
-    **{"caption": "[{", "footnote": "[{", "paragraph": "*{", "parbox": "[{{", "textcolor": "[{{"},
+    "caption": "[{",
+    "footnote": "[{",
+    "paragraph": "*{",
+    "parbox": "[{{",
+    "textcolor": "[{{",
 }
 ENVIRONMENT_ARGUMENTS = {"problem": "{{{{{", "wrapfigure": "[{{", "minipage": "[{", "multicols": "{"}
 TABLES = ("tabular", "tabular*", "tabularx", "longtable")

@@ -39,14 +39,16 @@ CLAIMS = {
     "wrong": Claim(required=(Verdict.WA, Verdict.PE, Verdict.RE, Verdict.TLE, Verdict.MLE, Verdict.OLE)),
 }
 LANGUAGES = {
-    **{"default": ("*",), "c": ("c",), "cpp": ("cpp",), "java": ("java",), "pas": ("pascal",)},
-    **{
-        "rs": ("rust",),
-        "kt": ("kotlin",),
-        "go": ("go",),
-        "py3": ("python", "pypy"),
-        "py": ("python", "pypy"),
-    },
+    "default": ("*",),
+    "c": ("c",),
+    "cpp": ("cpp",),
+    "java": ("java",),
+    "pas": ("pascal",),
+    "rs": ("rust",),
+    "kt": ("kotlin",),
+    "go": ("go",),
+    "py3": ("python", "pypy"),
+    "py": ("python", "pypy"),
 }
 HONOURED = re.compile(
     r"MEMLIMITMB|SAMPLE|ULIMITS\[-f\]|TLOVERRIDE\[\w+\]|TLMOD\[(calibrafactor|\w+\.(sum|mult|drift))\]"
@@ -215,7 +217,7 @@ def _script(
 ) -> Checker | None:
     path = next((scripts[name] for name in names if name in scripts), None)
     try:
-        return path and Checker(testlib.program(package, path), protocol)
+        return Checker(testlib.program(package, path), protocol) if path else None
     except Refused as refusal:
         if needed or refusal.code != "missing_testlib":
             raise
@@ -225,7 +227,7 @@ def _script(
 
 def _drivers(package: Package, scripts: dict[str, Path]) -> dict[str, LanguageSettings]:
     """Where teams submit a function, `compile.sh` holds the jury's main program as a here-document."""
-    drivers = {}
+    drivers: dict[str, LanguageSettings] = {}
     for code, folder in scripts.items():
         for path in package.entries(folder):
             found = _driver(package, path) if path.name == "compile.sh" and code in LANGUAGES else None

@@ -17,7 +17,43 @@ if TYPE_CHECKING:
     from xml.etree.ElementTree import Element
 
 SOURCE_SUFFIXES = frozenset(
-    [".c", ".cc", ".cpp", ".cxx", ".c++", ".py", ".py2", ".py3", ".java", ".kt", ".pas", ".dpr", ".pp", ".rs", ".go", ".sh", ".cs", ".fs", ".hs", ".js", ".ts", ".lisp", ".ml", ".php", ".pl", ".rb", ".scala", ".d", ".lua", ".jl", ".nim", ".swift", ".zig", ".ctd", ".viva"]
+    [
+        ".c",
+        ".cc",
+        ".cpp",
+        ".cxx",
+        ".c++",
+        ".py",
+        ".py2",
+        ".py3",
+        ".java",
+        ".kt",
+        ".pas",
+        ".dpr",
+        ".pp",
+        ".rs",
+        ".go",
+        ".sh",
+        ".cs",
+        ".fs",
+        ".hs",
+        ".js",
+        ".ts",
+        ".lisp",
+        ".ml",
+        ".php",
+        ".pl",
+        ".rb",
+        ".scala",
+        ".d",
+        ".lua",
+        ".jl",
+        ".nim",
+        ".swift",
+        ".zig",
+        ".ctd",
+        ".viva",
+    ]
 )
 MAIN_STEMS = ("__main__", "main")
 STATEMENT_SUFFIXES = (".md", ".html", ".tex", ".pdf")  # the best to show comes first
@@ -209,7 +245,7 @@ class Package:
             return Program(path.name, (self.file(path),)) if is_source(path.name) else None
         files = [self.file(inner, str(inner.relative_to(path))) for inner in self.walk(path)]
         main = _main_file(files)
-        return main and Program(path.name, (main, *(file for file in files if file is not main)))
+        return Program(path.name, (main, *(file for file in files if file is not main))) if main else None
 
     def statement(self, path: Path, language: str) -> Statement:
         """With the files beside it that it mentions; the others may belong to the solution."""

@@ -58,15 +58,18 @@ LANGUAGES_BY_TYPE = {
     "go": ("go",),
 }
 LANGUAGE_TAGS = {
-
-        "english": "en",
-        "russian": "ru",
-        "chinese": "zh",
-        "portuguese": "pt",
-        "spanish": "es",
-        "french": "fr"
-    ,
-    "german": "de", "ukrainian": "uk", "polish": "pl", "japanese": "ja", "korean": "ko", "italian": "it",
+    "english": "en",
+    "russian": "ru",
+    "chinese": "zh",
+    "portuguese": "pt",
+    "spanish": "es",
+    "french": "fr",
+    "german": "de",
+    "ukrainian": "uk",
+    "polish": "pl",
+    "japanese": "ja",
+    "korean": "ko",
+    "italian": "it",
 }
 
 
@@ -185,7 +188,7 @@ class _Reader:
         if not path.exists():
             raise Refused(
                 "missing_file",
-                "{file} is missing. Download the full package for Linux from Polygon: it has the generated tests.",
+                "{file} is missing. Download Polygon's full package for Linux, which has every test.",
                 file=self.package.label(path),
             )
         return self.package.path(path)

@@ -24,6 +24,18 @@ PEEK_BYTES = 4096
 
 def read_problem(path: Path) -> Problem:
     """The one problem in a folder or zip."""
+    folder = only_package(path)
+    reader = importlib.import_module(f"mojlib.formats.{_marked_format(folder) or 'flat'}")
+    try:
+        package = Package(folder)
+        problem = _with_room_for_answers(reader.read(package), package)
+        _report_carriage_returns(problem, package)
+    except OSError as error:
+        raise _unreadable(error) from error
+    return replace(problem, notes=tuple(package.notes))
+
+
+def only_package(path: Path) -> Path:
     folders = _find(opened := _opened(path), SEARCH_DEPTH)
     if len(folders) > 1:
         raise Refused(
@@ -33,15 +45,7 @@ def read_problem(path: Path) -> Problem:
             count=len(folders),
             name=folders[0].name,
         )
-    folder = folders[0] if folders else opened
-    reader = importlib.import_module(f"mojlib.formats.{_marked_format(folder) or 'flat'}")
-    try:
-        package = Package(folder)
-        problem = _with_room_for_answers(reader.read(package), package)
-        _report_carriage_returns(problem, package)
-    except OSError as error:
-        raise _unreadable(error) from error
-    return replace(problem, notes=tuple(package.notes))
+    return folders[0] if folders else opened
 
 
 def find_problems(path: Path) -> list[Path]:

@@ -111,10 +111,15 @@ def _with_equal_shares(problem: Problem) -> Problem:
     return replace(problem, tests=tests, scoring=Group("", tuple(test.name for test in tests)))
 
 
-def _run_key(test: Test) -> tuple[object, ...]:
-    """Equal for tests on which any program fares the same."""
-    run = (test.input, test.arguments, test.files, test.cpu_seconds, test.memory_mib, test.output_name)
-    return (*run, test.answer, test.comparison, test.checker_arguments)
+def identical_tests(problem: Problem) -> dict[str, Test]:
+    """For each test's name, the first test on which any program fares the same."""
+
+    def essence(test: Test) -> tuple[object, ...]:
+        run = (test.input, test.arguments, test.files, test.cpu_seconds, test.memory_mib, test.output_name)
+        return (*run, test.answer, test.comparison, test.checker_arguments)
+
+    first: dict[tuple[object, ...], Test] = {}
+    return {test.name: first.setdefault(essence(test), test) for test in problem.tests}
 
 
 class Scorecard:
@@ -124,8 +129,7 @@ class Scorecard:
         self.problem = problem if problem.scoring else _with_equal_shares(problem)
         self.partial_scores = partial_scores
         self.tests = {test.name: test for test in self.problem.tests}
-        first_alike: dict[tuple[object, ...], Test] = {}
-        self.run_as = {test.name: first_alike.setdefault(_run_key(test), test) for test in problem.tests}
+        self.run_as = identical_tests(problem)
         self.outcomes: dict[str, Outcome] = {}
         self._run_grader = run_grader
         self._grades: dict[tuple[tuple[str, ...], bytes], bytes] = {}
