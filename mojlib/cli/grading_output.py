@@ -14,7 +14,7 @@ import typer
 from mojlib.formats import read_problem
 from mojlib.grading.grader import Grader, physical_cores
 from mojlib.grading.job import Job, Result
-from mojlib.grading.languages import LANGUAGES, language_for
+from mojlib.grading.languages import LANGUAGES, Language, language_for
 from mojlib.grading.problem import Problem
 from mojlib.i18n import _, ngettext
 from mojlib.rules.refusal import Refused
@@ -22,6 +22,7 @@ from mojlib.rules.verdicts import Verdict
 
 MAX_SOURCE_MIB = 64
 COMPILER_LINES = 20
+DOCTOR_LINES = 4
 COLOURS = {Verdict.AC: "green", Verdict.CE: "yellow", Verdict.JE: "magenta"}
 
 
@@ -109,7 +110,7 @@ def _as_json(source: str, result: Result) -> str:
 def _printable(text: str) -> str:
     """A program's words must not steer the terminal."""
     return "".join(
-        letter if letter.isprintable() or letter == "\n" else repr(letter)[1:-1] for letter in text
+        letter if letter.isprintable() or letter in "\n\t" else repr(letter)[1:-1] for letter in text
     )
 
 
@@ -138,32 +139,38 @@ def _as_lines(source: str, result: Result, problem: Problem) -> Iterator[str]:
         yield textwrap.indent(_printable(detail), "    ")
 
 
+def _show(word: str, colour: str | None, name: str, text: str) -> None:
+    lines = _printable(text).splitlines()[:DOCTOR_LINES]
+    typer.echo(f"{typer.style(f'{word:<7}', fg=colour)} {name:<10} " + f"\n{'':19}".join(lines))
+
+
 def examine_and_print() -> None:
     from concurrent.futures import ThreadPoolExecutor
 
     from mojlib.grading.doctor import check_sandbox, self_test
 
-    def show(good: bool | None, name: str, text: str) -> None:
-        word, colour = {True: (_("ok"), "green"), False: (_("FAILED"), "red"), None: (_("absent"), None)}[
-            good
-        ]
-        typer.echo(f"{typer.style(f'{word:<7}', fg=colour)} {name:<10} {_printable(text)}")
+    def examine(language: Language) -> tuple[str, str | None, str, str]:
+        try:
+            grader.workshop.toolchain(language)
+        except Refused as refusal:
+            return _("absent"), None, language.name, refusal.sentence(_)
+        if complaint := self_test(grader, language):
+            return _("FAILED"), "red", language.name, complaint
+        return _("ok"), "green", language.name, language.version()
 
     check_sandbox()
     cores = physical_cores()
-    show(True, _("Sandbox"), ngettext("{count} core", "{count} cores", cores).format(count=cores))
+    _show(
+        _("ok"), "green", _("Sandbox"), ngettext("{count} core", "{count} cores", cores).format(count=cores)
+    )
     if resource.getrlimit(resource.RLIMIT_STACK)[1] != resource.RLIM_INFINITY:
-        show(
-            False,
-            _("Stack"),
-            _("`ulimit -Hs` holds it down, so deep recursion gets JE. Start from a shell without it."),
-        )
+        advice = _("`ulimit -Hs` holds it down, so deep recursion gets JE. Start from a shell without it.")
+        _show(_("FAILED"), "red", _("Stack"), advice)
 
-    working = 0
+    working = False
     with Grader(cores) as grader, ThreadPoolExecutor(cores) as threads:
-        findings = threads.map(lambda one: (one, one.version(), self_test(grader, one)), LANGUAGES.values())
-        for language, version, complaint in findings:
-            show(not complaint if version or not complaint else None, language.name, complaint or version)
-            working += not complaint
+        for row in threads.map(examine, LANGUAGES.values()):
+            _show(*row)
+            working |= row[0] == _("ok")
     if not working:
         sys.exit(1)

@@ -6,7 +6,7 @@ from contextlib import AbstractContextManager
 from dataclasses import replace
 from functools import partial
 
-from mojlib.grading.bench import Bench, GradingError
+from mojlib.grading.bench import CHECKER, GRADER, INTERACTOR, SUBMISSION, Bench, GradingError
 from mojlib.grading.build import CompileError, Executable, build
 from mojlib.grading.endings import quota_for
 from mojlib.grading.job import Job, Result
@@ -20,7 +20,6 @@ from mojlib.i18n import _
 from mojlib.rules.verdicts import Status, Verdict
 
 Task = Callable[[Bench], None]
-SUBMISSION, CHECKER, INTERACTOR, GRADER = "submission", "checker", "interactor", "grader"
 GRADER_LIMITS = Limits(cpu_seconds=10, memory_mib=1024)
 
 

@@ -11,6 +11,7 @@ from mojlib.sandbox.view import View
 
 PREPARED = "/prepared"
 OWN_PACKAGE = Path(__file__).resolve().parents[1]  # it holds the demo's answers
+SUBMISSION, CHECKER, INTERACTOR, GRADER = "submission", "checker", "interactor", "grader"
 MAX_BOXES = 6
 
 

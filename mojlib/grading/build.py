@@ -1,13 +1,15 @@
 """From sources to something that runs. Compilers work inside the sandbox."""
 
+import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import PurePath
 
 from mojlib.grading import jvm
-from mojlib.grading.bench import PREPARED, Bench
+from mojlib.grading.bench import PREPARED, SUBMISSION, Bench
 from mojlib.grading.cache import key_of
 from mojlib.grading.endings import describe
+from mojlib.grading.languages import Language, Preparation
 from mojlib.grading.sources import Sources
 from mojlib.grading.toolchain import Toolchain
 from mojlib.i18n import _
@@ -36,9 +38,9 @@ class Executable:
     main_class: str
     compiler_output: str
 
-    def installed(self, bench: Bench) -> Box:
+    def installed(self, bench: Bench, *, afresh: bool = False) -> Box:
         box = bench.box(self.toolchain, self.role)
-        box.install(self.files)
+        box.install(dict(self.files) if afresh else self.files)
         return box
 
     def command(
@@ -77,38 +79,57 @@ def build(bench: Bench, sources: Sources, role: str) -> Executable:
         main_class = jvm.main_class(files, PurePath(sources.main).stem) or ""
         if not main_class:
             raise CompileError(output + _("No class has a method `public static void main(String[] args)`."))
-    return Executable(toolchain, role, language.run, files, sources.main, main_class, output)
+    run = language.run if role == SUBMISSION else language.jury_run or language.run
+    return Executable(toolchain, role, run, files, sources.main, main_class, output)
 
 
-def preprocess(bench: Bench, sources: Sources, role: str) -> bytes:
+def preprocess(bench: Bench, sources: Sources) -> bytes:
     """The main file after its language's preprocessor, or as it is if there is none."""
     if not sources.language.preprocess:
         return sources.files[sources.main]
     toolchain = bench.workshop.toolchain(sources.language)
     argv = toolchain.command(sources.language.preprocess, sources=sources.to_compile[:1], flags=sources.flags)
     command = _tool_command(toolchain, argv, COMPILER_QUOTA, sources.files, keep=())
-    report = bench.box(toolchain, role).run(command)
+    report = bench.box(toolchain, SUBMISSION).run(command)
     _check(report)
     return report.stdout
 
 
-def prepare(bench: Bench, toolchain: Toolchain, flags: tuple[str, ...], role: str) -> tuple[str, ...]:
-    """The compiler's arguments for what has been prepared, which is made now if need be."""
-    preparation, workshop = toolchain.language.prepare, bench.workshop
-    key = key_of(toolchain.identity, repr(preparation), flags)
-    if preparation is None or key in workshop.failed_preparations:
+def prepare_usual(bench: Bench, language: Language) -> tuple[str, ...]:
+    """Ahead of need, for the last and most general of a language's preparations."""
+    toolchain = bench.workshop.toolchain(language)
+    return _prepare(bench, toolchain, language.prepare[-1], language.flags, "") if language.prepare else ()
+
+
+def _speed_ups(bench: Bench, toolchain: Toolchain, sources: Sources) -> tuple[str, ...]:
+    text = sources.files[sources.main].decode("latin-1")
+    for preparation in sources.language.prepare:
+        if found := re.search(preparation.when, text, re.ASCII):
+            opening = "".join(found.groups())
+            if opening and len(sources.to_compile) > 1:  # it would be put before the other files too
+                return ()
+            return _prepare(bench, toolchain, preparation, sources.flags, opening)
+    return ()
+
+
+def _prepare(
+    bench: Bench, toolchain: Toolchain, preparation: Preparation, flags: tuple[str, ...], opening: str
+) -> tuple[str, ...]:
+    """The compiler's arguments for what has been prepared. An opening must come twice to be worth it."""
+    workshop, cache = bench.workshop, bench.workshop.cache
+    files = {name: text.replace("{opening}", opening).encode() for name, text in preparation.files.items()}
+    key = key_of(toolchain.identity, repr(preparation), flags, files)
+    if key in workshop.failed_preparations or (opening and not cache.seen_before(key)):
         return ()
-    with workshop.cache.making(key):
-        if not workshop.cache.has_prepared(key):
+    with cache.making(key):
+        if not cache.has_prepared(key):
             argv = toolchain.command(preparation.command, flags=flags)
-            files = {name: text.encode() for name, text in preparation.files.items()}
             command = _tool_command(toolchain, argv, PREPARATION_QUOTA, files, preparation.products)
-            report = bench.box(toolchain, role).run(
-                command, merge_output=True, cancelled=bench.workshop.closing.is_set
-            )
+            box = bench.box(toolchain, SUBMISSION)
+            report = box.run(command, merge_output=True, cancelled=workshop.closing.is_set)
             if report.exit_code == 0 and report.files:
-                workshop.cache.store_prepared(key, report.files)
-    if not workshop.cache.has_prepared(key):
+                cache.store_prepared(key, report.files)
+    if not cache.has_prepared(key):
         workshop.failed_preparations.add(key)
         return ()
     return tuple(argument.replace("{prepared}", f"{PREPARED}/{key}") for argument in preparation.speed_ups)
@@ -125,17 +146,24 @@ def _tool_command(
 def _compile(
     bench: Bench, toolchain: Toolchain, sources: Sources, role: str
 ) -> tuple[Mapping[str, bytes], str]:
-    language, speed_ups = sources.language, toolchain.extra_flags
-    if language.prepare and language.prepare.when_source_has.encode() in sources.files[sources.main]:
-        speed_ups += prepare(bench, toolchain, sources.flags, role)
-    names = sources.to_compile
-    argv = toolchain.command(
-        language.compile, sources=names, main=names[0], flags=sources.flags, speed_ups=speed_ups
-    )
-    command = _tool_command(toolchain, argv, COMPILER_QUOTA, sources.files, language.products)
-    report = bench.box(toolchain, role).run(
-        command, merge_output=True, cancelled=bench.workshop.closing.is_set
-    )
+    language, names = sources.language, sources.to_compile
+
+    def attempt(speed_ups: tuple[str, ...]) -> Report:
+        argv = toolchain.command(
+            language.compile,
+            sources=names,
+            main=names[0],
+            flags=sources.flags,
+            speed_ups=toolchain.extra_flags + speed_ups,
+        )
+        command = _tool_command(toolchain, argv, COMPILER_QUOTA, sources.files, language.products)
+        return bench.box(toolchain, role).run(
+            command, merge_output=True, cancelled=bench.workshop.closing.is_set
+        )
+
+    report = attempt(_speed_ups(bench, toolchain, sources))
+    if report.exit_code and PREPARED.encode() in report.stderr:  # the cache was damaged or emptied meanwhile
+        report = attempt(())
     output = _check(report)
     if not report.files:
         raise CompileError(output + _("The compiler made no program of this source."))

@@ -13,7 +13,7 @@ from pathlib import Path
 from typing import Any
 
 MAX_BUILDS_BYTES = 1 << 30
-MAX_PREPARED_BYTES = 1 << 30
+MAX_PREPARED_BYTES = 2 << 30
 
 
 def key_of(*parts: Any) -> str:
@@ -38,9 +38,10 @@ class Cache:
 
     def __init__(self) -> None:
         root = _usable_root()
-        self.builds, self.prepared, self._locks = root / "builds", root / "prepared", root / "locks"
+        self.builds, self.prepared = root / "builds", root / "prepared"
+        self._locks, self._seen = root / "locks", root / "seen"
         with suppress(OSError):
-            for folder in (self.builds, self._locks, self.prepared):
+            for folder in (self.builds, self._locks, self._seen, self.prepared):
                 folder.mkdir(0o700, exist_ok=True)
             self.prepared.chmod(0o755)  # boxes read it
 
@@ -65,6 +66,13 @@ class Cache:
             draft.write_bytes(marshal.dumps(build))
         if key.startswith("0"):  # now and then is enough
             _trim(self.builds, MAX_BUILDS_BYTES)
+
+    def seen_before(self, key: str) -> bool:
+        marker = self._seen / key
+        seen = marker.exists()
+        with suppress(OSError):
+            marker.touch()
+        return seen
 
     def has_prepared(self, key: str) -> bool:
         try:

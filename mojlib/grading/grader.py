@@ -12,7 +12,7 @@ from itertools import islice
 from pathlib import Path
 from typing import Self
 
-from mojlib.grading.assessment import SUBMISSION, Assessment, Task, sources_of
+from mojlib.grading.assessment import Assessment, Task, sources_of
 from mojlib.grading.bench import Bench, GradingError, Workshop
 from mojlib.grading.build import CompileError, preprocess
 from mojlib.grading.job import Job, Result
@@ -86,7 +86,7 @@ class Grader:
         """The source as its compiler would see it, with the problem's flags. None if that fails: it is CE."""
         bench = Bench(self.workshop)
         try:
-            return preprocess(bench, sources_of(job), SUBMISSION)
+            return preprocess(bench, sources_of(job))
         except CompileError:
             return None
         finally:

@@ -3,11 +3,19 @@
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 
-from mojlib.grading.bench import Bench
+from mojlib.grading.bench import INTERACTOR, Bench
 from mojlib.grading.build import Executable
 from mojlib.grading.endings import describe, quota_for
 from mojlib.grading.problem import Checker, Test
-from mojlib.grading.protocols import ADAPTERS, OUTPUT, Judgement, NoAnswer, as_message
+from mojlib.grading.protocols import (
+    ADAPTERS,
+    INTERACTOR_ADAPTERS,
+    OUTPUT,
+    Adapter,
+    Judgement,
+    NoAnswer,
+    as_message,
+)
 from mojlib.grading.scoring import Outcome
 from mojlib.i18n import _
 from mojlib.rules.verdicts import Verdict
@@ -23,10 +31,15 @@ class Referee:
     checker: Checker
     executable: Executable
 
+    @property
+    def _adapter(self) -> Adapter:
+        adapters = INTERACTOR_ADAPTERS if self.executable.role == INTERACTOR else ADAPTERS
+        return adapters[self.checker.protocol]
+
     def command(
         self, test: Test, files: Files, waiting_seconds: float = 0, keep: tuple[str, ...] = ()
     ) -> Command:
-        adapter, quota = ADAPTERS[self.checker.protocol], quota_for(self.checker.limits)
+        adapter, quota = self._adapter, quota_for(self.checker.limits)
         quota = replace(
             quota,
             wall_seconds=quota.wall_seconds + waiting_seconds,
@@ -40,7 +53,7 @@ class Referee:
     def check(
         self, bench: Bench, test: Test, files: Files, output: bytes, cancelled: Callable[[], bool]
     ) -> Judgement:
-        on_stdin = ADAPTERS[self.checker.protocol].output_on_stdin
+        on_stdin = self._adapter.output_on_stdin
         command = self.command(test, files if on_stdin else {**files, OUTPUT: output})
         report = self.executable.installed(bench).run(
             command, output if on_stdin else b"", cancelled=cancelled
@@ -51,7 +64,7 @@ class Referee:
         try:
             if report.stopped or report.exit_code < 0:
                 raise NoAnswer
-            return ADAPTERS[self.checker.protocol].read(report, test)
+            return self._adapter.read(report, test)
         except NoAnswer as error:
             sentence = _("The jury's program {name} failed on test {test}.")
             parts = (

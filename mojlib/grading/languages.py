@@ -20,7 +20,7 @@ class Preparation:
     products: tuple[str, ...]
     speed_ups: tuple[str, ...]  # compiler arguments that use the products
     files: Mapping[str, str] = field(default_factory=dict)
-    when_source_has: str = ""
+    when: str = ""  # a pattern in the source; its group, if it has one, is `{opening}` in the files
 
 
 @dataclass(frozen=True)
@@ -31,13 +31,14 @@ class Language:
     run: tuple[str, ...]
     version_command: tuple[str, ...]  # its first word is the language's main tool
     self_test: str  # reads a number and prints its double
+    jury_run: tuple[str, ...] = ()  # for checkers and the like, if not `run`
     lexer: str = "text"  # a pygments alias
     compile: tuple[str, ...] = ()
     flags: tuple[str, ...] = ()  # the part of `compile` that a problem may replace
     flags_with_tool: Mapping[str, tuple[str, ...]] = field(default_factory=dict)
     products: tuple[str, ...] = ("main",)  # patterns of the files that `compile` leaves for `run`
     preprocess: tuple[str, ...] = ()
-    prepare: Preparation | None = None
+    prepare: tuple[Preparation, ...] = ()  # the first that applies is used
     tools: tuple[str, ...] = ()  # needed beside the main tool
     home_command: tuple[str, ...] = ()  # prints where the tools really are, if PATH has only a proxy
     paths: tuple[str, ...] = ()  # patterns of further files that the tools read
@@ -47,6 +48,10 @@ class Language:
     needs_utf8: bool = False
     named_after_class: bool = False
     may_fork: bool = False
+
+    def __post_init__(self) -> None:
+        if not (self.extensions and self.run and self.version_command):
+            raise ValueError(f"[{self.id}]: extensions, run and version_command must not be empty")
 
     def version(self) -> str:
         """What the toolchain on this machine calls itself. Empty if it is not installed."""
@@ -62,13 +67,13 @@ def users_file() -> Path:
 def _frozen(value: Any) -> Any:
     if isinstance(value, dict):
         return {key: _frozen(item) for key, item in value.items()}
-    return tuple(value) if isinstance(value, list) else value
+    return tuple(map(_frozen, value)) if isinstance(value, list) else value
 
 
 def _language(id: str, table: dict[str, Any]) -> Language:
     fields = _frozen(table)
     if "prepare" in fields:
-        fields["prepare"] = Preparation(**fields["prepare"])
+        fields["prepare"] = tuple(Preparation(**one) for one in fields["prepare"])
     return Language(id=id, **fields)
 
 

@@ -9,9 +9,8 @@ from contextlib import suppress
 from functools import partial
 from multiprocessing.connection import Connection
 
-from mojlib.grading.assessment import SUBMISSION
 from mojlib.grading.bench import Bench
-from mojlib.grading.build import prepare
+from mojlib.grading.build import prepare_usual
 from mojlib.grading.doctor import self_test
 from mojlib.grading.grader import Grader
 from mojlib.grading.job import Result
@@ -56,7 +55,7 @@ class Server:
                 bench = Bench(tester.workshop)
                 with suppress(SandboxError):
                     for language in passed:
-                        prepare(bench, tester.workshop.toolchain(language), language.flags, SUBMISSION)
+                        prepare_usual(bench, language)
                 bench.clear()
             time.sleep(RETEST_SECONDS)
 

@@ -107,6 +107,14 @@ def _moj(report: Report, _test: Test) -> Judgement:
     return Judgement(Outcome(verdict), as_message(report.stdout, report.stderr))
 
 
+def _moj_interactor(report: Report, _test: Test) -> Judgement:
+    """The last line of its stderr is the result."""
+    result = report.stderr.strip().rpartition(b"\n")[2]
+    if report.exit_code or not result:
+        raise NoAnswer
+    return Judgement(Outcome(Verdict.WA if result.startswith(b"WRONG") else Verdict.AC), as_message(result))
+
+
 def _arbiter(report: Report, _test: Test) -> Judgement:
     """The exit code means nothing: Arbiter's own checkers exit 1 on success."""
     message, _newline, score = _file(report, "_eval.score").strip().rpartition(b"\n")
@@ -145,3 +153,4 @@ ADAPTERS = {
         keep=("score", "message"),
     ),
 }
+INTERACTOR_ADAPTERS = ADAPTERS | {Protocol.MOJ: Adapter(lambda _test: _paths(INPUT), _moj_interactor)}

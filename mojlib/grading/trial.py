@@ -19,6 +19,7 @@ from mojlib.grading.protocols import ANSWER, INPUT, OUTPUT, Judgement
 from mojlib.grading.scoring import Outcome
 from mojlib.i18n import _
 from mojlib.rules.verdicts import Verdict
+from mojlib.sandbox.box import Box
 from mojlib.sandbox.inside.watch import WALL_FACTOR_WHEN_STARVED
 from mojlib.sandbox.runs import Command, Content, Files, Report, Stop
 
@@ -104,6 +105,14 @@ class ProgramTrial(Trial):
     def limits(self) -> Limits:
         return self.problem.limits_for(self.submission.toolchain.language.id, self.test)
 
+    @cached_property
+    def _forks(self) -> bool:
+        return self.problem.settings_for(self.submission.toolchain.language.id).forks
+
+    def _box(self) -> Box:
+        """Who may fork may also chmod, and could leave notes for the next run among its own files."""
+        return self.submission.installed(self.bench, afresh=self._forks)
+
     def run(self, alone: Callable[[], AbstractContextManager[None]]) -> Finding:
         """A run that ends just over the limit may have been slowed by others, so it is repeated alone."""
         first, narrowly_over = self._attempt()
@@ -135,7 +144,7 @@ class ProgramTrial(Trial):
         if waiting_seconds:
             quota = replace(quota, wall_seconds=quota.wall_seconds + waiting_seconds)
         files = {**{file.name: file.path for file in self.test.files}, **files}
-        return self.submission.command(quota, self.test.arguments, files, keep, may_fork=False)
+        return self.submission.command(quota, self.test.arguments, files, keep, may_fork=self._forks)
 
     def _fault(self, report: Report) -> Judgement | None:
         fault = fault_of(report, self.limits, self.submission.toolchain.language, self.problem.exit_code)
@@ -147,9 +156,7 @@ class ProgramTrial(Trial):
             return self._interactive_pass(self.interactor, jury_files)
         reads, writes = self.problem.input_file, self.problem.output_file
         command = self._command({reads: input} if reads else {}, (writes,) if writes else ())
-        report = self.submission.installed(self.bench).run(
-            command, b"" if reads else input, cancelled=self.cancelled
-        )
+        report = self._box().run(command, b"" if reads else input, cancelled=self.cancelled)
         output = report.files.get(writes, b"") if writes else report.stdout
         if fault := self._fault(report):
             return Pass(fault, report, output)
@@ -178,7 +185,7 @@ class ProgramTrial(Trial):
         patience_seconds = command.quota.wall_seconds * WALL_FACTOR_WHEN_STARVED  # it outlasts the submission
         jury_command = interactor.command(self.test, files, patience_seconds, keep=(OUTPUT,))
         return converse(
-            (self.submission.installed(self.bench), command),
+            (self._box(), command),
             (interactor.executable.installed(self.bench), jury_command),
             ended_well=lambda report: self._fault(report) is None,
             accepts=lambda report: not _rejects(interactor.judgement(report, self.test)),

@@ -1,6 +1,6 @@
 """The two folders of a box that change: the installed program, and the working folder of a run."""
 
-# ruff: noqa: PTH101, PTH103, PTH106, PTH108, PTH120  (pathlib would double the size of this process)
+# ruff: noqa: PTH101, PTH103, PTH106, PTH108, PTH120  (pathlib would slow the start of every box)
 
 import os
 

@@ -17,10 +17,13 @@ FORBIDDEN, LARGE_MAPPING, LARGE_REMAPPING = 1, 2, 3  # why the filter hands a ca
 LANDLOCK_CREATE_RULESET, LANDLOCK_ADD_RULE, LANDLOCK_RESTRICT_SELF = 444, 445, 446
 LANDLOCK_WRITE_FILE, LANDLOCK_REMOVE_AND_MAKE = 0x2, 0x1FF0
 
-_libc = ctypes.CDLL(None, use_errno=True)
-_ptrace, _prctl, _syscall = _libc.ptrace, _libc.prctl, _libc.syscall
+Call = tuple[object, tuple[int, ...]]  # a function of libc, and its arguments
+
+libc = ctypes.CDLL(None, use_errno=True)
+_ptrace, _prctl, _syscall = libc.ptrace, libc.prctl, libc.syscall
 _ptrace.argtypes = (ctypes.c_long, ctypes.c_long, ctypes.c_void_p, ctypes.c_void_p)
 _prctl.argtypes = (ctypes.c_int, ctypes.c_ulong, ctypes.c_void_p, ctypes.c_ulong, ctypes.c_ulong)
+_referred_to: list[object] = []  # memory whose address is in a Call
 
 
 def _check(name: str, result: int) -> None:
@@ -31,10 +34,6 @@ def _check(name: str, result: int) -> None:
 
 def hide_from_other_processes() -> None:
     _check("prctl", _prctl(PR_SET_DUMPABLE, 0, None, 0, 0))
-
-
-def be_traced() -> None:
-    _check("ptrace", _ptrace(PTRACE_TRACEME, 0, None, None))
 
 
 def follow(task: int) -> None:
@@ -57,35 +56,23 @@ def cpu_clock(process: int) -> int:
     return (~process << 3) | 2
 
 
-class CallFilter:
-    def __init__(self, program: bytes) -> None:
-        self._program = ctypes.create_string_buffer(program)
-        self._header = struct.pack(
-            "HP", len(program) // BPF_INSTRUCTION_BYTES, ctypes.addressof(self._program)
-        )
-
-    def apply(self) -> None:
-        _check("seccomp", _prctl(PR_SET_SECCOMP, SECCOMP_MODE_FILTER, self._header, 0, 0))
+def filter_calls(program: bytes) -> list[Call]:
+    """What a process calls to put itself under this filter."""
+    code = ctypes.create_string_buffer(program)
+    header = struct.pack("HP", len(program) // BPF_INSTRUCTION_BYTES, ctypes.addressof(code))
+    described = ctypes.create_string_buffer(header)
+    _referred_to.extend((code, described))
+    return [(_prctl, (PR_SET_SECCOMP, SECCOMP_MODE_FILTER, ctypes.addressof(described), 0, 0))]
 
 
-class WriteFence:
+def fence_calls(folder: str) -> list[Call]:
     """Landlock, where the kernel has it: a second lock, after mounts and modes, on all but `folder`."""
-
-    def __init__(self, folder: str) -> None:
-        changes = LANDLOCK_WRITE_FILE | LANDLOCK_REMOVE_AND_MAKE
-        self._ruleset: int = _syscall(
-            LANDLOCK_CREATE_RULESET, struct.pack("Q", changes), ctypes.c_size_t(8), 0
-        )
-        if self._ruleset < 0:
-            return
-        for path, allowed in ((folder, changes), (os.devnull, LANDLOCK_WRITE_FILE)):
-            place = os.open(path, os.O_PATH)
-            _check(
-                "landlock",
-                _syscall(LANDLOCK_ADD_RULE, self._ruleset, 1, struct.pack("Qi", allowed, place), 0),
-            )
-            os.close(place)
-
-    def apply(self) -> None:
-        if self._ruleset >= 0:
-            _check("landlock", _syscall(LANDLOCK_RESTRICT_SELF, self._ruleset, 0))
+    changes = LANDLOCK_WRITE_FILE | LANDLOCK_REMOVE_AND_MAKE
+    ruleset = _syscall(LANDLOCK_CREATE_RULESET, struct.pack("Q", changes), ctypes.c_size_t(8), 0)
+    if ruleset < 0:
+        return []
+    for path, allowed in ((folder, changes), (os.devnull, LANDLOCK_WRITE_FILE)):
+        place = os.open(path, os.O_PATH)
+        _check("landlock", _syscall(LANDLOCK_ADD_RULE, ruleset, 1, struct.pack("Qi", allowed, place), 0))
+        os.close(place)
+    return [(_syscall, (LANDLOCK_RESTRICT_SELF, ruleset, 0))]

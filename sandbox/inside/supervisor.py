@@ -9,11 +9,12 @@ import stat
 
 from . import folders, kernel
 from .channel import Channel
+from .launch import Launcher
 from .watch import Watch, lowered
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from typing import Any, NoReturn
+    from typing import Any
 
 NOBODY = 65534
 MAX_OPEN_FILES = 512
@@ -23,8 +24,11 @@ NO_CORE_DUMP = 1  # at 0 the kernel would still start the machine's crash report
 class Supervisor:
     def __init__(self, channel: Channel, single_filter: bytes, forking_filter: bytes) -> None:
         self.channel = channel
-        self.filters = {False: kernel.CallFilter(single_filter), True: kernel.CallFilter(forking_filter)}
-        self.fence = kernel.WriteFence(folders.WORK)
+        self.single_locks = kernel.fence_calls(folders.WORK) + kernel.filter_calls(single_filter)
+        self.forking_locks = kernel.filter_calls(forking_filter)
+        _signal.pthread_sigmask(_signal.SIG_SETMASK, ())
+        self.launcher = Launcher()
+        _signal.pthread_sigmask(_signal.SIG_SETMASK, (_signal.SIGCHLD,))
         self.standing_order = ""
 
     def serve(self) -> None:
@@ -41,8 +45,8 @@ class Supervisor:
                 case ("run", request):
                     report = self._run(request, *files)
                     self._hand_over(request["keep"])
-                    folders.empty(folders.WORK)
                     self.channel.send("report", report)
+                    folders.empty(folders.WORK)
 
     def _run(self, request: "dict[str, Any]", stdin: int, stdout: int | None = None) -> "dict[str, Any]":
         self.standing_order = ""
@@ -50,8 +54,8 @@ class Supervisor:
         os.set_blocking(errors, False)
         stdout = os.dup(stderr) if stdout is None else stdout
         resource.setrlimit(resource.RLIMIT_STACK, lowered(resource.RLIMIT_STACK, request["stack_bytes"]))
-        if not (pid := os.fork()):
-            self._become(request, stdin, stdout, stderr)
+        locks = self.forking_locks if request["may_fork"] else self.single_locks
+        pid = self.launcher.start(request["argv"], request["environment"], (stdin, stdout, stderr), locks)
         # Of a pipe we keep no end, so that its reader learns when the program closes it.
         output_file = os.dup(stdout) if stat.S_ISREG(os.fstat(stdout).st_mode) else None
         os.close(stdin)
@@ -61,22 +65,6 @@ class Supervisor:
             if file is not None:
                 os.close(file)
         return report
-
-    def _become(self, request: "dict[str, Any]", stdin: int, stdout: int, stderr: int) -> "NoReturn":
-        try:
-            os.dup2(stderr, 2)
-            os.dup2(stdout, 1)
-            os.dup2(stdin, 0)
-            _signal.pthread_sigmask(_signal.SIG_SETMASK, ())
-            kernel.be_traced()
-            if not request["may_fork"]:
-                self.fence.apply()
-            self.filters[request["may_fork"]].apply()
-            os.execve(request["argv"][0], request["argv"], request["environment"])
-        except BaseException as error:
-            os.write(2, str(error).encode(errors="replace"))
-        finally:
-            os._exit(127)
 
     def _order(self) -> str:
         if select.select([self.channel], [], [], 0)[0]:
@@ -119,7 +107,6 @@ def _settle_in(channel: Channel) -> None:
     # From inside its namespace, process 1 gets only the signals that it handles or blocks.
     for signal in _signal.valid_signals() - {_signal.SIGKILL, _signal.SIGSTOP}:
         _signal.signal(signal, _signal.SIG_DFL)
-    _signal.pthread_sigmask(_signal.SIG_SETMASK, (_signal.SIGCHLD,))
 
 
 def main(descriptor: int) -> None:

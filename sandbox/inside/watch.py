@@ -1,6 +1,6 @@
 """Follows one run from exec to its end, measures it, and stops it at its limits."""
 
-# ruff: noqa: SIM105  (contextlib is not worth its size here)
+# ruff: noqa: SIM105  (contextlib would slow the start of every box)
 
 import _signal  # type: ignore[import-not-found]
 import fcntl
@@ -64,7 +64,7 @@ class Watch:
         self.running = False  # it got as far as exec
         self.stopped = ""
         self.forbidden_call = -1
-        self.cpu_seconds = 0.0
+        self.cpu_seconds: dict[int, float] = {}  # by process, ended ones included
         self.peak_bytes = self.declared_bytes = self.stack_bytes = 0
         self.backstop_bytes = 0
         self.hit_backstop = False
@@ -99,7 +99,7 @@ class Watch:
         if not self.running:
             self._on_exec(signal)
         elif event == kernel.EVENT_EXIT:
-            self._measure_memory(_proc(task, "status"))
+            self._measure(_proc(task, "status"))
         elif event == kernel.EVENT_SECCOMP:
             self._on_trapped_call(task)
         elif event == kernel.EVENT_EXEC:
@@ -156,7 +156,9 @@ class Watch:
         if _number(_proc(task, "status"), b"VmData") * KIB + growth > self.backstop_bytes:
             self.hit_backstop = True
 
-    def _measure_memory(self, status: bytes) -> None:
+    def _measure(self, status: bytes) -> None:
+        if process := _number(status, b"Tgid"):
+            self.cpu_seconds[process] = time.clock_gettime(kernel.cpu_clock(process))
         self.peak_bytes = max(self.peak_bytes, _number(status, b"VmHWM") * KIB)
         self.stack_bytes = max(self.stack_bytes, _number(status, b"VmStk") * KIB)
         if _number(status, b"VmData") * KIB + LARGE_MAPPING_BYTES > self.backstop_bytes:
@@ -174,13 +176,13 @@ class Watch:
 
     def _poll(self, elapsed_seconds: float) -> None:
         order = self.order()
-        cpu_seconds, resident_bytes = 0.0, 0
-        for process, status in self._processes().items():
-            self._measure_memory(status)
+        earlier_cpu_seconds, resident_bytes = sum(self.cpu_seconds.values()), 0
+        for status in self._processes().values():
+            self._measure(status)
             resident_bytes += (_number(status, b"VmRSS") + _number(status, b"VmPTE")) * KIB
-            cpu_seconds += time.clock_gettime(kernel.cpu_clock(process))
         self.peak_bytes = max(self.peak_bytes, resident_bytes)
-        progressed, self.cpu_seconds = cpu_seconds != self.cpu_seconds, cpu_seconds
+        cpu_seconds = sum(self.cpu_seconds.values())
+        progressed = cpu_seconds != earlier_cpu_seconds
 
         if self.peak_bytes > self.request["memory_bytes"]:
             self._stop("memory")
@@ -232,8 +234,6 @@ class Watch:
         wall_seconds = time.monotonic() - self.started
         _end_the_rest()
         self._drain_stderr()
-        if not self.running and not self.stopped:
-            raise OSError(self.error_text.decode(errors="replace") or "the program could not be started")
         stack_limit = lowered(resource.RLIMIT_STACK, self.request["stack_bytes"])[0]
         if status and stack_limit < self.request["stack_bytes"] and self.stack_bytes + MIB > stack_limit:
             raise OSError(f"the stack is held to {stack_limit // MIB} MiB by `ulimit -Hs`")
@@ -245,7 +245,7 @@ class Watch:
             "exit_code": os.waitstatus_to_exitcode(status),
             "stopped": self.stopped,
             "forbidden_call": self.forbidden_call,
-            "cpu_seconds": max(self.cpu_seconds, usage.ru_utime + usage.ru_stime),
+            "cpu_seconds": max(sum(self.cpu_seconds.values()), usage.ru_utime + usage.ru_stime),
             "wall_seconds": wall_seconds,
             "memory_mib": self.peak_bytes / MIB,
             "declared_mib": self.declared_bytes / MIB,

@@ -1,0 +1,9 @@
+#include <stdio.h>
+#include <stdlib.h>
+#include <unistd.h>
+
+int main(void) {
+    write(1, "37\n", 3);
+    getchar();
+    abort();
+}

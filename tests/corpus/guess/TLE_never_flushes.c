@@ -1,0 +1,9 @@
+// says: idle
+#include <stdio.h>
+#include <stdlib.h>
+#include <unistd.h>
+
+int main(void) {
+    puts("50");
+    getchar();
+}

@@ -1,0 +1,2 @@
+// says: memory
+#include "/dev/urandom"

@@ -1,0 +1,2 @@
+// says: main
+public class Main {}

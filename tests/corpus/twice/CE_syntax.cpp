@@ -1,0 +1,4 @@
+// says: undeclared_name
+#include <bits/stdc++.h>
+
+int main() { return undeclared_name; }

@@ -1,0 +1,7 @@
+package main
+
+func main() {
+	for values := []int{}; ; {
+		values = append(values, 1)
+	}
+}

@@ -1,0 +1,3 @@
+fn main() {
+    println!("{}", std::hint::black_box(vec![1u8; 40 << 30]).len());
+}

@@ -1,0 +1,2 @@
+print()
+print(2 * int(input()))

@@ -1,0 +1,5 @@
+var n: longint;
+begin
+  readln(n);
+  writeln(n div (n - n * (n div n)))
+end.

@@ -1,0 +1,4 @@
+// says: signal 9
+#include <signal.h>
+
+int main(void) { raise(SIGKILL); }

@@ -1,0 +1,3 @@
+# says: exit code 1
+print(2 * int(input()))
+raise ValueError

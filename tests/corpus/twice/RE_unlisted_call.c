@@ -1,0 +1,4 @@
+// says: forbidden system call sync
+#include <unistd.h>
+
+int main(void) { sync(); }

@@ -1,0 +1,2 @@
+// says: CPU time limit
+int main(void) { for (;;); }

@@ -1,0 +1,4 @@
+// says: idle
+#include <unistd.h>
+
+int main(void) { pause(); }

@@ -1,0 +1,2 @@
+# says: 63
+print(3 * int(input()))

@@ -1,0 +1,295 @@
+import os
+import shutil
+import subprocess
+import sys
+import threading
+from dataclasses import replace
+from fractions import Fraction
+from pathlib import Path
+
+import pytest
+
+from mojlib.grading import problem as model
+from mojlib.grading.grader import Grader
+from mojlib.grading.problem import Aggregation, Comparison, Group, LanguageSettings, Limits, Mode, Protocol
+from mojlib.rules.verdicts import Status
+from tests.grading import kit
+
+C_42 = '#include <stdio.h>\nint main() { puts("42"); }\n'
+SPIN = (
+    "import time\nwhile time.process_time() < {seconds}: pass\nprint(42, flush=True)\nimport os; os._exit(0)"
+)
+
+
+@pytest.fixture
+def own_cache(tmp_path, monkeypatch):
+    monkeypatch.setenv("XDG_CACHE_HOME", str(tmp_path / "cache"))
+    return tmp_path / "cache/mojlib"
+
+
+@pytest.mark.parametrize(
+    ("comparison", "answer", "output", "verdict"),
+    [
+        (Comparison(), "7\r\n", "7\n", "AC"),
+        (Comparison(), "4 5\n6\n", "4 5 \n6", "AC"),
+        (Comparison(), "4 5\n6\n", "4\n5\n6\n", "PE"),
+        (Comparison(Mode.TOKENS), "4 5\n6\n", "4 5 \n6", "AC"),
+        (Comparison(Mode.TOKENS), "4 5\n6\n", "4\n5\n6\n", "AC"),
+        (Comparison(Mode.TOKENS, absolute_tolerance=1e-6), "2.5", "nan", "WA"),
+        (Comparison(Mode.TOKENS, absolute_tolerance=1e-6), "0.0", "-0.000", "AC"),
+    ],
+)
+def test_comparison(grade, tmp_path, comparison, answer, output, verdict):
+    problem = kit.problem(tmp_path, [(output, answer)], comparison=comparison)
+    assert grade(problem, "print(end=open(0).read())").verdict == verdict
+
+
+def test_a_contest_may_accept_presentation_errors(grade, tmp_path):
+    result = grade(kit.problem(tmp_path, [("", "4 2")] * 2), "print(4); print(2)", accept_presentation=True)
+    assert (result.verdict, result.score, [test.verdict for test in result.tests]) == (
+        "AC",
+        100,
+        ["AC", "AC"],
+    )
+
+
+@pytest.mark.parametrize("encoding", ["gbk", "utf-8-sig", "utf-16"])
+@pytest.mark.parametrize(
+    ("filename", "source"),
+    [
+        ("a.c", f"// 求两倍的值\r\n{C_42}"),
+        ("a.py", "# 求两倍的值\r\nprint(42)"),
+        (
+            "a.java",
+            "// 求两倍的值\r\nclass A { public static void main(String[] a) { System.out.print(42); } }",
+        ),
+    ],
+    ids=["c", "python", "java"],
+)
+def test_an_editors_encoding_is_no_compile_error(grade, tmp_path, filename, source, encoding):
+    assert grade(kit.problem(tmp_path), source.encode(encoding), filename).verdict == "AC"
+
+
+def test_a_python_source_may_name_its_encoding(grade, tmp_path):
+    assert (
+        grade(kit.problem(tmp_path), "# coding: gbk\nprint(21 * len('两倍'))".encode("gbk")).verdict == "AC"
+    )
+
+
+@pytest.mark.parametrize("filename", ["random.py", "-c.py", "../a b;$(x).PY"])
+def test_a_files_name_changes_nothing(grade, tmp_path, filename):
+    assert (
+        grade(kit.problem(tmp_path), "import random; print(random.randint(42, 42))", filename).verdict == "AC"
+    )
+
+
+def test_including_an_answer_reveals_nothing(grade, tmp_path):
+    problem = kit.problem(tmp_path, [("", "the_secret_answer")])
+    result = grade(problem, f'#include "{problem.tests[0].answer}"', "a.c")
+    assert result.verdict == "CE"
+    assert "the_secret_answer" not in result.compiler_output
+
+
+def test_answers_among_the_systems_tools_are_not_used(grade, tmp_path):
+    problem = kit.problem(tmp_path)
+    exposed = replace(problem, tests=(replace(problem.tests[0], answer=Path("/bin/sh")),))
+    assert "could read /bin/sh" in grade(exposed, kit.TWICE).message
+
+
+def test_our_own_memory_is_not_charged_to_the_program(tmp_path):
+    ballast = b"x" * (300 << 20)
+    with Grader(1) as grader:
+        result = grader.submit(kit.job(kit.problem(tmp_path), C_42, "a.c")).result()
+    assert (result.verdict, len(ballast)) == ("AC", 300 << 20)
+    assert 0 < result.memory_mib < 4
+
+
+def test_static_data_is_reported_even_if_untouched(grade, tmp_path):
+    source = (kit.CORPUS / "twice/AC_declares_128_mib_touches_1.c").read_bytes()
+    result = grade(kit.problem(tmp_path), source, "a.c")
+    assert 128 < result.declared_mib < 129
+    assert result.memory_mib < 16
+
+
+def test_static_data_beyond_the_backstop_is_mle(grade, tmp_path):
+    flags = LanguageSettings("c", compile_flags=("-mcmodel=large", "-fno-pic", "-static"))
+    problem = kit.problem(tmp_path, language_settings=(flags,))
+    for gib in (4, 4000):
+        source = f"char big[{gib}L << 30]; int main() {{ for (long n = 0;; n += 4096) big[n] = 1; }}"
+        assert grade(problem, source, "a.c").verdict == "MLE"
+
+
+def test_four_java_programs_at_once_at_64_mib(tmp_path):
+    kit.need("java")
+    source = (kit.CORPUS / "twice/AC_heap_nearly_full.java").read_bytes()
+    with Grader(4) as grader:
+        results = grader.grade_all([kit.job(kit.problem(tmp_path), source, "a.java")] * 4)
+        assert [result.verdict for result in results] == ["AC"] * 4
+
+
+def test_85_percent_of_the_limit_passes_while_its_core_is_busy(tmp_path):
+    cores = os.sched_getaffinity(0)
+    os.sched_setaffinity(0, {min(cores)})  # inherited by the rivals and the grader
+    spin = "import time\nend = time.monotonic() + 30\nwhile time.monotonic() < end: pass"
+    rivals = [subprocess.Popen([sys.executable, "-c", spin], start_new_session=True) for _ in range(5)]
+    try:
+        with Grader(1) as grader:
+            job = kit.job(kit.problem(tmp_path, limits=Limits(0.5)), SPIN.format(seconds=0.425))
+            assert grader.submit(job).result().verdict == "AC"
+    finally:
+        os.sched_setaffinity(0, cores)
+        for rival in rivals:
+            rival.kill()
+            rival.wait()
+
+
+def test_a_run_just_over_the_limit_is_repeated_alone(tmp_path):
+    source = "import time\nprint(time.monotonic())\n" + SPIN.format(seconds=0.51).replace(
+        "42", "time.monotonic()"
+    )
+    with Grader(2) as grader:
+        results = list(grader.grade_all([kit.job(kit.problem(tmp_path, limits=Limits(0.5)), source)] * 2))
+    assert [(result.verdict, result.tests[0].first_cpu_seconds > 0.5) for result in results] == [
+        ("TLE", True)
+    ] * 2
+    first, second = sorted(tuple(map(float, result.difference.output.split())) for result in results)
+    assert first[1] < second[0]
+
+
+def test_the_verdict_is_the_first_failing_tests_whichever_ends_first(grade, tmp_path):
+    source = "import time; n = int(input()); time.sleep(0.3 * (n == 2)); print(1 // (n - 3))"
+    result = grade(kit.problem(tmp_path, [("1", "-1"), ("2", "0"), ("3", "0"), ("4", "1")]), source)
+    assert (result.verdict, [test.verdict for test in result.tests]) == ("WA", ["AC", "WA"])
+    assert [bool(test.output_digest) for test in result.tests] == [False, True]
+
+
+def test_one_submissions_tests_run_side_by_side(grade, tmp_path):
+    checker = kit.referee(
+        tmp_path, Protocol.TESTLIB, "import sys; sys.stderr.write(open(sys.argv[2]).read())"
+    )
+    problem = kit.problem(tmp_path, [("1", ""), ("2", "")], checker=checker)
+    result = grade(problem, "import time; print(time.monotonic()); time.sleep(1); print(time.monotonic())")
+    first, second = sorted(tuple(map(float, test.message.split())) for test in result.tests)
+    assert second[0] < first[1]
+
+
+def test_a_test_that_no_longer_matters_is_stopped(tmp_path):
+    problem = kit.problem(tmp_path, [("0.3", "a"), ("1000", "b")], Limits(cpu_seconds=1000))
+    with Grader(2) as grader:
+        future = grader.submit(kit.job(problem, "import time; time.sleep(float(input()))"))
+        assert future.result(timeout=60).verdict == "WA"
+
+
+def test_subtasks_go_on_for_points(grade, tmp_path):
+    groups = tuple(
+        Group(name, tests, Aggregation.ALL_OR_NOTHING, Fraction(points))
+        for name, tests, points in (("small", ("1", "2"), 30), ("large", ("3", "4"), 70))
+    )
+    problem = kit.problem(
+        tmp_path, [("1", "3"), ("2", "4"), ("3", "6"), ("4", "8")], scoring=Group("", groups)
+    )
+    result = grade(problem, kit.TWICE, partial_scores=True)
+    assert (result.verdict, result.score, result.subtask_scores) == ("WA", 70, (0, 70))
+    assert [test.name for test in result.tests] == ["1", "3", "4"]
+
+
+def test_the_difference_shows_a_fault_deep_in_a_large_output(grade, tmp_path):
+    problem = kit.problem(tmp_path, [("", "".join(f"{n}\n" for n in range(1, 100_000)))])
+    difference = grade(problem, "for n in range(1, 100_000): print(n + (n == 70_000))").difference
+    assert difference.first_line == 69_997
+    assert difference.answer.split()[:4] == [b"69997", b"69998", b"69999", b"70000"]
+    assert difference.output.split()[:4] == [b"69997", b"69998", b"69999", b"70001"]
+    assert len(difference.output) <= 4096
+
+
+def test_the_difference_shows_a_fault_deep_in_a_long_line(grade, tmp_path):
+    difference = grade(
+        kit.problem(tmp_path, [("", "1 " * 9999 + "right")]), "print('1 ' * 9999 + 'wrong')"
+    ).difference
+    assert (difference.answer.split()[-1], difference.output.split()[-1]) == (b"right", b"wrong")
+
+
+def test_statuses_come_in_order(grader, tmp_path):
+    statuses = []
+    grader.submit(kit.job(kit.problem(tmp_path), kit.TWICE), statuses.append).result()
+    assert statuses == [Status.COMPILING, Status.RUNNING]
+
+
+def test_a_problem_may_replace_the_flags_and_a_rule_may_preprocess(grader, grade, tmp_path):
+    source = '#include <stdio.h>\n#define JOIN(a, b) a##b\nint main() { JOIN(print, f)("%d", VALUE); }'
+    for value, verdict in ((42, "AC"), (41, "WA")):
+        settings = LanguageSettings("c", compile_flags=(f"-DVALUE={value}",))
+        problem = kit.problem(tmp_path, language_settings=(settings,))
+        assert grade(problem, source, "a.c").verdict == verdict
+        assert f'printf("%d", {value})'.encode() in grader.preprocess(kit.job(problem, source, "a.c"))
+    assert grader.preprocess(kit.job(problem, "#error no", "a.c")) is None
+
+
+def test_builds_are_cached_and_verdicts_are_not(own_cache, tmp_path):
+    with Grader(1) as grader:
+        for answer, verdict in (("42", "AC"), ("43", "WA")):
+            assert (
+                grader.submit(kit.job(kit.problem(tmp_path, [("", answer)]), C_42, "a.c")).result().verdict
+                == verdict
+            )
+        for code, verdict in ((42, "AC"), (43, "WA")):
+            problem = kit.problem(tmp_path, checker=kit.referee(tmp_path, Protocol.KATTIS, f"exit({code})"))
+            assert grader.submit(kit.job(problem, C_42, "a.c")).result().verdict == verdict
+    assert len(list(own_cache.glob("builds/*"))) == 3
+
+
+def test_a_cache_that_takes_no_writes_is_no_compile_error(own_cache, tmp_path):
+    with Grader(1) as grader:
+        shutil.rmtree(own_cache / "builds")
+        (own_cache / "builds").touch()
+        assert grader.submit(kit.job(kit.problem(tmp_path), C_42, "a.c")).result().verdict == "AC"
+
+
+def test_a_header_below_a_pragma_is_precompiled_when_it_comes_again(own_cache, tmp_path):
+    kit.need("cpp")
+    source = '// mine\n#pragma GCC optimize("O3")\n#include <bits/stdc++.h>\nint main() { std::cout << %d; }'
+    with Grader(1) as grader:
+
+        def verdict(number):
+            return grader.submit(kit.job(kit.problem(tmp_path), source % number, "a.cpp")).result().verdict
+
+        assert (verdict(41), len(list(own_cache.rglob("*.gch")))) == ("WA", 0)
+        assert (verdict(42), len(list(own_cache.rglob("*.gch")))) == ("AC", 1)
+        for path in own_cache.glob("prepared/*/all.h*"):
+            path.unlink()
+        assert verdict(43) == "WA"
+
+
+def test_our_faults_are_je_and_the_grader_goes_on(grader, tmp_path):
+    problem = kit.problem(tmp_path)
+    lost = replace(problem, tests=(model.Test("1", tmp_path / "lost.in", problem.tests[0].answer),))
+    good = kit.job(problem, kit.TWICE)
+    jobs = [
+        replace(good, problem=lost),
+        replace(good, language="cobol"),
+        replace(good, problem=replace(problem, tests=())),
+        good,
+    ]
+    results = list(grader.grade_all(jobs))
+    assert [result.verdict for result in results] == ["JE", "JE", "JE", "AC"]
+    assert "lost.in" in results[0].message
+
+
+def test_a_sandbox_that_fails_before_exec_is_je_never_ce(tmp_path, monkeypatch):
+    broken = kit.file(tmp_path, "bin/bwrap", "#!/bin/sh\necho 'bwrap: out of order' >&2\nexit 1\n").path
+    broken.chmod(0o755)
+    monkeypatch.setenv("PATH", f"{broken.parent}:{os.environ['PATH']}")
+    with Grader(1) as grader:
+        result = grader.submit(kit.job(kit.problem(tmp_path), f"// {tmp_path}\n{C_42}", "a.c")).result()
+    assert (result.verdict, result.message) == ("JE", "The sandbox failed: bwrap: out of order")
+
+
+def test_closing_ends_what_is_running(tmp_path):
+    running = threading.Event()
+    with Grader(1) as grader:
+        job = kit.job(kit.problem(tmp_path, limits=Limits(1000)), "while True: pass")
+        futures = [
+            grader.submit(job, lambda status: status is Status.RUNNING and running.set()) for _ in range(2)
+        ]
+        assert running.wait(60)
+    assert [future.result(0).verdict for future in (*futures, grader.submit(job))] == ["JE"] * 3
