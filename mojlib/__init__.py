@@ -7,12 +7,16 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
-    from mojlib.client import connect
+    from mojlib.client import attach, connect
     from mojlib.rules.refusal import Refused
 
-__all__ = ["Refused", "connect"]
+__all__ = ["Refused", "attach", "connect"]
 
-_HOMES = {"Refused": "mojlib.rules.refusal", "connect": "mojlib.client"}
+_HOMES = {
+    "Refused": "mojlib.rules.refusal",
+    "attach": "mojlib.client",
+    "connect": "mojlib.client",
+}
 
 
 def __getattr__(name: str) -> Any:

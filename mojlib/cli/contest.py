@@ -1,5 +1,110 @@
-"""Commands."""
+"""Commands that make and run a contest."""
+
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
 
 import typer
+from typer import Argument, Option
+
+from mojlib.i18n import _
+
+if TYPE_CHECKING:
+    from mojlib.server.daemon import Address
 
 app = typer.Typer()
+
+Folder = Annotated[Path, Argument(metavar="DIR", help=_("The contest's folder."))]
+
+
+@app.command(help=_("Make a contest folder, with its accounts and first round."))
+def init(
+    folder: Folder,
+    roster: Annotated[
+        Path | None,
+        Option(exists=True, dir_okay=False, help=_("Rows of login,name. The suffix gives the role.")),
+    ] = None,
+    problems: Annotated[
+        list[Path] | None, Option(exists=True, help=_("A package, or a folder of them. May be repeated."))
+    ] = None,
+    manual_verdict: Annotated[
+        bool, Option("--manual-verdict", help=_("Judges vote on each verdict."))
+    ] = False,
+    start: Annotated[str | None, Option(metavar="now|TIME", help=_("By default an admin starts it."))] = None,
+    minutes: Annotated[float, Option(help=_("The first round's length."))] = 300,
+    warmup: Annotated[bool, Option("--warmup", help=_("The first round is a warm-up."))] = False,
+) -> None:
+    from mojlib.contest.creation import CREDENTIALS, create_contest
+    from mojlib.formats.roster import MAX_ROSTER_BYTES, read_roster
+
+    people = []
+    if roster:
+        with roster.open("rb") as file:
+            people = read_roster(file.read(MAX_ROSTER_BYTES + 1))
+    accounts = create_contest(
+        folder,
+        people,
+        problems or [],
+        round_name=_("Warm-up") if warmup else _("Round 1"),
+        minutes=minutes,
+        start=start,
+        warmup=warmup,
+        manual_verdict=manual_verdict,
+    )
+    _list_problems(folder)
+    print(
+        _("Accounts: {count}. Their passwords are in {path}").format(
+            count=len(accounts), path=folder / CREDENTIALS
+        )
+    )
+    print(_("Next: mojlib serve {folder}").format(folder=folder))
+
+
+def _list_problems(folder: Path) -> None:
+    from mojlib.client import attach
+
+    for problem in attach(folder).problems():
+        print(f"{problem.letter}  {problem.title}  ({problem.cpu_seconds:g} s, {problem.memory_mib} MiB)")
+        for note in problem.notes:
+            print(f"   {note}")
+
+
+@app.command(help=_("Run a contest: its pages, API, panels and graders."))
+def serve(
+    folder: Folder,
+    host: Annotated[str, Option(help=_("0.0.0.0 lets the room in, over TLS."))] = "127.0.0.1",
+    port: Annotated[int, Option(min=0, max=65535, help=_("0 picks a free one."))] = 8000,
+    graders: Annotated[int | None, Option(min=0, max=256, help=_("By default, one for each core."))] = None,
+    certificate: Annotated[
+        Path | None, Option(exists=True, dir_okay=False, help=_("Your own TLS certificate, as PEM."))
+    ] = None,
+    key: Annotated[
+        Path | None, Option(exists=True, dir_okay=False, help=_("Its key, if in another file."))
+    ] = None,
+    plain_http: Annotated[
+        bool, Option("--plain-http", help=_("No TLS: passwords travel in the clear."))
+    ] = False,
+) -> None:
+    from mojlib.server import daemon
+
+    daemon.serve(folder, daemon.Options(host, port, graders, plain_http, certificate, key), _announce)
+
+
+def _announce(address: "Address") -> None:
+    if address.fingerprint:
+        print(_("Certificate fingerprint (SHA-256): {fingerprint}").format(fingerprint=address.fingerprint))
+    print(_("Serving at {url} (Ctrl+C stops it)").format(url=address.url), flush=True)
+
+
+@app.command(help=_("Start a live contest with simulated teams and judges."))
+def demo(
+    folder: Annotated[
+        Path | None, Option("--dir", help=_("Keep the contest here, or go on with it."))
+    ] = None,
+    port: Annotated[
+        int | None, Option(min=0, max=65535, help=_("By default 8000, or else a free one."))
+    ] = None,
+    browser: Annotated[bool, Option(help=_("Open the login page."))] = True,
+) -> None:
+    from mojlib.demo import run_demo
+
+    run_demo(folder, port, open_browser=browser)

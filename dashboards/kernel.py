@@ -1,0 +1,26 @@
+"""A panel's kernel. It does its importing and compiling before it is given to anyone."""
+
+import logging
+import os
+import sys
+from importlib import import_module
+
+from ipykernel.kernelapp import IPKernelApp
+
+from mojlib.dashboards.markup import environment
+
+
+def main() -> None:
+    logging.getLogger("mojlib").addHandler(logging.StreamHandler(os.fdopen(os.dup(2), "w")))
+    logging.getLogger("mojlib").propagate = False  # what a kernel prints would reach the browser
+    sys.modules["debugpy"] = None  # type: ignore[assignment]  # half of the start-up, and never wanted
+    app = IPKernelApp.instance(capture_fd_output=False)
+    app.initialize([*sys.argv[1:], "--HistoryManager.enabled=False", "--log-level=ERROR"])
+    import_module("mojlib.dashboards.panel")
+    for name in ("header.html", "screens/evaluate.html", "screens/status.html", "parts/queue.html"):
+        environment().get_template(name)
+    app.start()
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,86 @@
+"""The pages, who may open each, and the screens that are its tabs.
+
+A screen is `templates/screens/<name>.html`. It reads views as it renders, and is kept current for that.
+"""
+
+from dataclasses import dataclass, replace
+
+from mojlib.i18n import N_
+from mojlib.rules.roles import CHIEFS, EVERYONE, JURY, Role, Roles
+
+
+@dataclass(frozen=True)
+class Screen:
+    name: str
+    title: str = ""  # one with no title has no tab, and is reached by links
+    roles: Roles = EVERYONE  # of those who may open its page
+    tucked: bool = False  # its tab is in the "More" menu
+
+
+@dataclass(frozen=True)
+class Page:
+    name: str
+    title: str
+    roles: Roles
+    screens: tuple[Screen, ...]
+    notebook: str | None = None  # Voilà serves it; without one, the page is plain and has no kernel
+
+    def screens_for(self, role: Role) -> list[Screen]:
+        return [screen for screen in self.screens if role in screen.roles]
+
+
+PROBLEMS = Screen("problems", N_("Problems"))
+BOARD = Screen("board", N_("Scoreboard"))
+EVALUATE = Screen("evaluate", N_("Evaluate"))
+REVIEW = Screen("review")
+SUBMISSIONS = Screen("submissions", N_("Submissions"))
+
+TEAM = Page(
+    "team",
+    N_("Team"),
+    Roles({Role.TEAM}),
+    (
+        Screen("home", N_("Submit")),
+        PROBLEMS,
+        BOARD,
+        Screen("run"),
+    ),
+)
+JUDGE = Page(
+    "judge",
+    N_("Judge"),
+    JURY,
+    (
+        EVALUATE,
+        SUBMISSIONS,
+        PROBLEMS,
+        BOARD,
+        REVIEW,
+    ),
+    "judge.ipynb",
+)
+CHIEF = Page(
+    "chief",
+    N_("Chief judge"),
+    CHIEFS,
+    (
+        Screen("status", N_("Status")),
+        Screen("conflicts", N_("Conflicts")),
+        EVALUATE,
+        Screen("options", N_("Options")),
+        Screen("matrix", N_("Auto-verdict")),
+        SUBMISSIONS,
+        BOARD,
+        replace(PROBLEMS, tucked=True),
+        REVIEW,
+    ),
+    "chief.ipynb",
+)
+SCORE = Page("score", N_("Scoreboard"), EVERYONE, (Screen("public_board"),))
+
+PAGES = {page.name: page for page in (CHIEF, JUDGE, TEAM, SCORE)}
+"""A role's home is the first of these that it may open."""
+
+
+def home_of(role: Role) -> Page:
+    return next(page for page in PAGES.values() if role in page.roles)

@@ -1,0 +1,1 @@
+"""Python for the screens that need more than a template."""

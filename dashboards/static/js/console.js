@@ -1,0 +1,112 @@
+// Keeps the page's regions current. Screens are drawn in Python, by a kernel or by the daemon.
+import { setServerTime } from "./clock.js";
+import { morph } from "./morph.js";
+
+const SILENCE_MS = 7000;
+const FIRST_LOAD_MS = 30000;
+
+const root = document.getElementById("console");
+const plain = "plain" in root.dataset;
+let send = null;
+let shownRoute = currentRoute();
+let keepScroll = false;
+let watchdog = setTimeout(lose, FIRST_LOAD_MS);
+let recovering = false;
+
+function currentRoute() {
+  return location.search.slice(1);
+}
+
+export function tell(message) {
+  send?.(message);
+}
+
+export function join(sender) {
+  send = sender;
+  tell({ route: currentRoute() });
+}
+
+export function receive({ now, route, regions = {}, lost }) {
+  if (lost) return lose();
+  clearTimeout(watchdog);
+  watchdog = setTimeout(lose, SILENCE_MS);
+  setOnline(true);
+  if (now) setServerTime(now);
+  const moved = route !== undefined && route !== shownRoute;
+  if (moved) shownRoute = route;
+  for (const [name, html] of Object.entries(regions)) morph(document.getElementById(name), html, moved);
+  if (moved && !keepScroll) document.getElementById("main").scrollTo(0, 0);
+  if (regions.result) document.getElementById("result-dialog").showModal();
+  if (route !== undefined) document.dispatchEvent(new CustomEvent("drawn"));
+}
+
+// `inPlace` is for a change that is no step of its own, such as a filter.
+export function navigate(query, inPlace = false) {
+  keepScroll = inPlace;
+  if (query !== location.search) history[inPlace ? "replaceState" : "pushState"](null, "", query);
+  tell({ route: currentRoute() });
+}
+
+function setOnline(online) {
+  root.classList.toggle("online", online);
+  document.getElementById("offline").hidden = online;
+}
+
+// A plain page opens a new socket and keeps what was typed. A panel needs a new kernel, so it reloads.
+async function lose() {
+  setOnline(false);
+  if (recovering) return;
+  recovering = true;
+  let answer = null;
+  while (!answer?.ok) {
+    await new Promise((resolve) => setTimeout(resolve, 700 + 600 * Math.random()));
+    answer = await fetch("/api/overview", { signal: AbortSignal.timeout(5000) }).catch(() => null);
+  }
+  const { login } = await answer.json();
+  recovering = false;
+  if (login !== root.dataset.login) location.reload();
+  else if (root.classList.contains("online")) return;
+  else if (plain) openSocket();
+  else location.reload();
+}
+
+let socket = null;
+
+function openSocket() {
+  if (socket) {
+    socket.onclose = null;
+    socket.close();
+  }
+  socket = new WebSocket(`${location.origin.replace("http", "ws")}/live/${root.dataset.page}`);
+  socket.onopen = () => join((message) => socket.readyState === WebSocket.OPEN && socket.send(JSON.stringify(message)));
+  socket.onmessage = (event) => receive(JSON.parse(event.data));
+  socket.onclose = lose;
+}
+
+addEventListener("popstate", () => tell({ route: currentRoute() }));
+addEventListener("pageshow", (event) => event.persisted && location.reload());
+
+root.addEventListener("click", (event) => {
+  const link = event.target.closest('a[href^="?"]');
+  for (const menu of root.querySelectorAll("details.menu[open]")) menu.open = menu.contains(event.target) && !link;
+  if (!link || event.ctrlKey || event.metaKey || event.shiftKey) return;
+  event.preventDefault();
+  link.closest("dialog")?.close();
+  navigate(link.getAttribute("href"), "inPlace" in link.dataset);
+});
+
+// <form data-filter="page"> puts its fields in the query string, and drops the parameters that it names.
+root.addEventListener("input", (event) => {
+  const form = event.target.closest("form[data-filter]");
+  if (!form) return;
+  const params = new URLSearchParams(location.search);
+  for (const name of form.dataset.filter.split(" ")) params.delete(name);
+  for (const { name, type, checked, value } of form.elements) {
+    if (value && (type !== "checkbox" || checked)) params.set(name, value);
+    else params.delete(name);
+  }
+  navigate(`?${params}`, true);
+});
+
+setServerTime(Number(root.dataset.now));
+if (plain) openSocket();

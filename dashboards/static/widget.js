@@ -1,0 +1,8 @@
+// The browser's half of the Panel widget: it joins the page to the kernel.
+export default {
+  async render({ model }) {
+    const { join, receive } = await import(`${location.origin}/static/js/console.js`);
+    model.on("msg:custom", receive);
+    join((message) => model.send(message));
+  },
+};

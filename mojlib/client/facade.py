@@ -1,0 +1,93 @@
+"""The client. Its methods are the daemon's commands and views, as the daemon declares them."""
+
+import base64
+import inspect
+import json
+import os
+from collections.abc import Callable, Iterator
+from functools import cached_property
+from pathlib import Path
+from typing import Any
+
+from mojlib.client.transport import Transport
+from mojlib.record import Record, tag_of
+from mojlib.rules.refusal import Refused
+
+MAX_FILE_MIB = 20
+
+
+class Client:
+    """`dir(me)` lists the methods, and `help(me.vote)` explains one. Every refusal raises `mojlib.Refused`."""
+
+    def __init__(self, transport: Transport) -> None:
+        self.transport = transport
+
+    @cached_property
+    def _operations(self) -> dict[str, Record]:
+        return dict(self.transport.post("operations", {}).value())
+
+    def __dir__(self) -> list[str]:
+        return [*self._operations, "watch"]
+
+    def __getattr__(self, name: str) -> Callable[..., Any]:
+        if name.startswith("_") or name not in self._operations:
+            raise AttributeError(f"the contest has no command or view {name!r}")
+        operation = self._operations[name]
+        signature = _signature(operation)
+
+        def method(*values: Any, **named: Any) -> Any:
+            arguments = signature.bind(*values, **named).arguments
+            arguments |= arguments.pop("_more", {})
+            kinds = {parameter.name: parameter.kind for parameter in operation.parameters}
+            encoded = {key: self._encoded(kinds.get(key), value) for key, value in arguments.items()}
+            return self.transport.post(name, encoded).value()
+
+        method.__name__, method.__doc__ = name, operation.doc
+        method.__dict__["__signature__"] = signature
+        return method
+
+    def _encoded(self, kind: str | None, value: Any) -> Any:
+        is_path = isinstance(value, str | os.PathLike)
+        if kind == "file" and is_path:
+            return _file(_existing(value))
+        if kind == "packages":
+            return [self.transport.place(_existing(path)) for path in ([value] if is_path else value)]
+        return value
+
+    def watch(self, view: str, **arguments: Any) -> Iterator[Any]:
+        """A view's value now, and again each time that it changes."""
+        from mojlib.client.feed import Feed
+
+        with Feed(self.transport.live()) as feed:
+            while True:
+                answer = self.transport.post(view, arguments)
+                feed.follow({json.dumps([view, arguments]): tag_of(answer.body)})
+                yield answer.value()
+                while not feed.receive().stale:
+                    pass
+
+
+def _signature(operation: Record) -> inspect.Signature:
+    Parameter = inspect.Parameter
+    parameters = [
+        Parameter(each.name, Parameter.POSITIONAL_OR_KEYWORD, default=each.get("default", Parameter.empty))
+        for each in operation.parameters
+    ]
+    return inspect.Signature(parameters + [Parameter("_more", Parameter.VAR_KEYWORD)] * operation.takes_more)
+
+
+def _existing(path: str | os.PathLike[str]) -> Path:
+    if not os.access(found := Path(path).expanduser(), os.R_OK):
+        raise Refused("no_such_file", "Cannot read {path}. Check the name.", path=path)
+    return found
+
+
+def _file(path: Path) -> dict[str, str]:
+    if not path.is_file() or path.stat().st_size > MAX_FILE_MIB << 20:
+        raise Refused(
+            "too_large", "{path} must be one file of at most {mib} MiB.", path=path, mib=MAX_FILE_MIB
+        )
+    return {
+        "name": os.fsencode(path.name).decode(errors="replace"),
+        "data": base64.b64encode(path.read_bytes()).decode(),
+    }

@@ -1,0 +1,53 @@
+"""The types that operations take and return, with their limits."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Annotated
+
+from pydantic import Base64Bytes, BaseModel, Field, StringConstraints, ValidationError
+
+from mojlib.rules.refusal import Refused
+
+Id = Annotated[int, Field(ge=0, lt=2**31)]
+Name = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1, max_length=200)]
+Word = Annotated[str, StringConstraints(strip_whitespace=True, max_length=200)]
+Reason = Annotated[str, StringConstraints(strip_whitespace=True, max_length=2000)]
+Minutes = Annotated[float, Field(gt=0, le=366 * 24 * 60)]
+
+Packages = Annotated[list[Annotated[str, StringConstraints(min_length=1)]], Field(max_length=100)]
+"""Paths on the daemon's machine. The client uploads what it is given, and sends where that landed."""
+
+
+class File(BaseModel):
+    """A small file, inside the request. The client makes one from a path."""
+
+    name: Name
+    data: Base64Bytes
+
+
+@dataclass(frozen=True)
+class Download:
+    """What a view returns to send a file instead of JSON."""
+
+    name: str
+    content: bytes | Path
+    media_type: str = "application/octet-stream"
+
+    def read(self) -> bytes:
+        return self.content if isinstance(self.content, bytes) else self.content.read_bytes()
+
+
+@contextmanager
+def refusing_invalid() -> Iterator[None]:
+    try:
+        yield
+    except ValidationError as invalid:
+        first = invalid.errors()[0]
+        raise Refused(
+            "bad_argument",
+            "Correct “{name}”: {problem}.",
+            name=".".join(map(str, first["loc"]))[:100],
+            problem=first["msg"],
+        ) from None

@@ -1,0 +1,83 @@
+"""The scoreboard."""
+
+from collections import Counter
+from collections.abc import Sequence
+
+from mojlib.contest.arguments import Id, Word
+from mojlib.contest.context import Tx
+from mojlib.contest.lookups import Round, find_round, problems_of
+from mojlib.contest.operations import view
+from mojlib.contest.visibility import board_is_hidden, board_runs
+from mojlib.record import Record, loads
+from mojlib.rules.roles import EVERYONE, JURY, Role
+from mojlib.rules.scoring import Cell, Row, Run, standings
+
+
+def entrants(tx: Tx, round_: Round) -> list[Record]:
+    """The teams on a round's board. A closed round keeps those that it closed with."""
+    if round_.state == "closed":
+        final: list[Record] = loads(tx.value("SELECT final_entrants FROM rounds WHERE id = ?", round_.id))
+        return final
+    return tx.rows(
+        'SELECT login, name, guest, team_group AS "group" FROM accounts '
+        "WHERE role = ? AND NOT removed ORDER BY lower(name), login",
+        Role.TEAM,
+    )
+
+
+def ranked(round_: Round, teams: Sequence[Record], runs: Sequence[Run]) -> list[Row]:
+    guests = {team.login for team in teams if team.guest}
+    return standings([team.login for team in teams], runs, round_.settings.scoring_rules, guests)
+
+
+@view(EVERYONE, follows=["board"], shared=True)
+def board(tx: Tx, round: Id | None = None, group: Word = "", public: bool = False) -> Record:
+    """The standings of a round, or of one group in it. The jury sees past the freeze unless it asks for `public`."""
+    round_ = find_round(tx, round)
+    public = public or tx.user.role not in JURY
+    frozen_since = round_.frozen_since(tx.now)
+    heading = Record(
+        round=round_.name,
+        round_id=round_.id,
+        scoring=round_.settings.scoring,
+        hidden=board_is_hidden(tx, round_, public=public),
+        frozen_minute=None if frozen_since is None else int(frozen_since // 60),
+        public=public,
+    )
+    if heading.hidden:
+        return Record(heading, groups=[], problems=[], rows=[])
+    everyone = entrants(tx, round_)
+    teams = {team.login: team for team in everyone if group in ("", team.group)}
+    rows = ranked(round_, list(teams.values()), board_runs(tx, round_, public=public))
+    solvers = Counter(
+        letter for row in rows for letter, cell in row.cells.items() if cell.solved_seconds is not None
+    )
+    return Record(
+        heading,
+        groups=sorted({team.group for team in everyone} - {""}),
+        problems=[
+            Record(problem.pick("letter", "title", "colour"), solved=solvers[problem.letter])
+            for problem in problems_of(tx, round_)
+        ],
+        rows=[
+            Record(
+                teams[row.team],
+                rank=row.rank,
+                solved=row.solved,
+                penalty=row.penalty,
+                score=float(row.score),
+                cells={letter: _cell(cell) for letter, cell in row.cells.items()},
+            )
+            for row in rows
+        ],
+    )
+
+
+def _cell(cell: Cell) -> dict[str, object]:
+    return {
+        "rejections": cell.rejections,
+        "pending": cell.pending,
+        "minute": None if cell.solved_seconds is None else cell.solved_seconds // 60,
+        "score": None if cell.score is None else float(cell.score),
+        "first": cell.first,
+    }

@@ -1,0 +1,129 @@
+"""An open contest folder, and the one door to its commands and views."""
+
+import fcntl
+import os
+import time
+from collections import Counter
+from collections.abc import Callable, Mapping
+from contextlib import AbstractContextManager, ExitStack, closing, nullcontext
+from functools import lru_cache, partial
+from pathlib import Path
+from typing import Any, Self
+
+from mojlib.contest.arguments import Download
+from mojlib.contest.context import Caller, User
+from mojlib.contest.operations import Operation, operation_named
+from mojlib.contest.topics import Reading, Topics
+from mojlib.grading.job import Graders
+from mojlib.grading.problem import Problem
+from mojlib.i18n import speaking
+from mojlib.rules.refusal import Refused
+from mojlib.rules.verdicts import Status
+from mojlib.store.database import Database
+from mojlib.store.files import Files
+
+DATABASE = "contest.duckdb"
+
+
+def steady_clock(not_before: float) -> Callable[[], float]:
+    """The time of day when it is made, and from then on unmoved by any change of the machine's clock."""
+    offset = max(time.time(), not_before) - time.clock_gettime(time.CLOCK_BOOTTIME)
+    return lambda: offset + time.clock_gettime(time.CLOCK_BOOTTIME)
+
+
+class Contest:
+    def __init__(self, folder: Path, *, clock: Callable[[], float] | None = None, new: bool = False) -> None:
+        self.folder = folder.resolve()
+        if not new and not os.access(self.folder / DATABASE, os.W_OK):
+            raise Refused(
+                "no_contest",
+                "{folder} holds no contest that you may open. Make one with mojlib init.",
+                folder=folder,
+            )
+        with ExitStack() as resources:
+            self._lock_folder(resources)
+            self.database = Database(self.folder / DATABASE)
+            resources.callback(self.database.close)
+            self.files = Files(self.folder / "files")
+            with self.database.reading() as sql:
+                self.clock = clock or steady_clock(sql.value("SELECT max(logged_at) FROM events") or 0)
+            self._resources = resources.pop_all()
+        self.topics = Topics()
+        self.package = lru_cache(maxsize=128)(partial(self.files.read_model, Problem))
+        self.graders: Graders | None = None  # set by the daemon
+        self.present: Counter[str] = Counter()  # open pages, by login; replaced, never changed
+        self.in_flight: dict[
+            int, Status
+        ] = {}  # by judging; not stored, so a restart simply grades them again
+
+    def _lock_folder(self, resources: ExitStack) -> None:
+        descriptor = os.open(self.folder, os.O_RDONLY)
+        resources.callback(os.close, descriptor)
+        try:
+            fcntl.flock(descriptor, fcntl.LOCK_EX | fcntl.LOCK_NB)
+        except BlockingIOError:
+            raise Refused(
+                "in_use",
+                "Another mojlib has {folder} open. Use that one, or stop it first.",
+                folder=self.folder,
+            ) from None
+
+    def some_graders(self) -> AbstractContextManager[Graders]:
+        """The daemon's or, with no daemon, a pool for the moment."""
+        from mojlib.grading.grader import physical_cores
+        from mojlib.grading.pool import LocalGraders
+
+        if self.graders and self.graders.capacity:
+            return nullcontext(self.graders)
+        return closing(LocalGraders(physical_cores()))
+
+    def close(self) -> None:
+        self._resources.close()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *error: object) -> None:
+        self.close()
+
+    def call(self, user: User, name: str, arguments: Mapping[str, Any]) -> Reading | Download:
+        """Checks the role, then the arguments, and runs a command or view. Safe on any thread."""
+        operation = operation_named(name)
+        operation.permit(user.role)
+        values = operation.validate(arguments)
+        with speaking(user.locale):
+            if not operation.writes:
+                return self._read(user, operation, values)
+            caller = Caller(self, user, operation.topics)
+            if operation.slow:
+                return _sendable(operation.function(caller, **values))
+            with caller.writing() as tx:
+                return _sendable(operation.function(tx, **values))
+
+    def followed(self, user: User, name: str, arguments: Mapping[str, Any]) -> list[str]:
+        """The topics on which a view depends."""
+        operation = operation_named(name)
+        operation.permit(user.role)
+        if operation.writes:
+            raise Refused("not_a_view", "{name} is a command. Only views can be watched.", name=name)
+        return _topics(operation, user, operation.validate(arguments))
+
+    def _read(self, user: User, operation: Operation, values: dict[str, Any]) -> Reading | Download:
+        key = (operation.name, repr(values), user.role if operation.shared else user.login, user.locale)
+        stamp = self.topics.stamp(_topics(operation, user, values))
+        if kept := self.topics.recall(key, stamp):
+            return kept
+        with Caller(self, user).reading() as tx:
+            result = _sendable(operation.function(tx, **values))
+        if isinstance(result, Reading):
+            self.topics.keep(key, stamp, result)
+        return result
+
+
+def _topics(operation: Operation, user: User, values: dict[str, Any]) -> list[str]:
+    names = {"login": user.login, "role": user.role} | values
+    return [topic.format_map(names) for topic in operation.topics]
+
+
+def _sendable(result: object) -> Reading | Download:
+    return result if isinstance(result, Download) else Reading(result)

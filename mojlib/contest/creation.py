@@ -1,0 +1,65 @@
+"""Making a new contest folder, whole or not at all."""
+
+import csv
+import os
+import tempfile
+from collections.abc import Sequence
+from pathlib import Path
+
+from mojlib.contest.accounts import create_accounts
+from mojlib.contest.context import OWNER, Caller
+from mojlib.contest.core import DATABASE, Contest
+from mojlib.formats.roster import Person
+from mojlib.formats.table import as_text_cell
+from mojlib.rules.refusal import Refused
+
+CREDENTIALS = "credentials.csv"
+
+
+def create_contest(
+    folder: Path,
+    people: Sequence[Person] = (),
+    problems: Sequence[Path] = (),
+    *,
+    round_name: str = "Round 1",
+    minutes: float = 300,
+    start: str | None = None,
+    warmup: bool = False,
+    **settings: object,
+) -> list[Person]:
+    """Returns the accounts, with the passwords that it also writes to the credentials file."""
+    folder = folder.resolve()
+    if folder.is_file() or (folder.exists() and any(folder.iterdir())):
+        raise Refused("not_empty", "{folder} is not an empty folder. Choose a new one.", folder=folder)
+    if all(person.login.lower() != OWNER.login for person in people):
+        people = [Person(OWNER.login, OWNER.name), *people]
+    folder.parent.mkdir(parents=True, exist_ok=True)
+    with tempfile.TemporaryDirectory(dir=folder if folder.exists() else folder.parent) as scratch:
+        draft = Path(scratch)
+        with Contest(draft, new=True) as contest:
+            paths = [str(path.resolve()) for path in problems]
+            first = {"name": round_name, "problems": paths, "minutes": minutes, "warmup": warmup}
+            with Caller(contest, OWNER).writing() as tx:
+                tx.change_settings(**{"name": folder.name[:200]} | settings)
+            contest.call(OWNER, "add_round", first)
+            people = create_accounts(Caller(contest, OWNER), people)
+            if start is not None:
+                contest.call(OWNER, "start_round", {"at": start})
+        _write_credentials(draft / CREDENTIALS, people)
+        folder.mkdir(exist_ok=True)
+        folder.chmod(0o700)
+        for entry in sorted(draft.iterdir(), key=lambda entry: entry.name == DATABASE):
+            entry.rename(folder / entry.name)
+    return people
+
+
+def _write_credentials(path: Path, people: Sequence[Person]) -> None:
+    path.touch(mode=0o600)
+    with path.open("w", encoding="utf-8", newline="") as file:
+        writer = csv.writer(file)
+        writer.writerow(["login", "name", "password"])
+        writer.writerows(
+            [person.login, as_text_cell(person.name), as_text_cell(person.password)] for person in people
+        )
+        file.flush()
+        os.fsync(file.fileno())

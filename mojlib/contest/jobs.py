@@ -1,0 +1,87 @@
+"""The grading queue. The database is its record: a job may run twice, and its result counts once."""
+
+from collections.abc import Collection
+from dataclasses import dataclass
+
+from mojlib.contest.context import Tx
+from mojlib.contest.lookups import find_run
+from mojlib.contest.settling import begin_review
+from mojlib.contest.submissions import ANSWERS, neutral_suffix
+from mojlib.grading.job import Job, Result
+from mojlib.record import Record
+from mojlib.rules.scoring import Mode
+from mojlib.rules.verdicts import Verdict
+
+RETRIES = 2
+
+
+@dataclass(frozen=True)
+class Ticket:
+    """A judging that is being graded."""
+
+    judging_id: int
+    run: Record  # its id and login
+    package_digest: str
+    job: Job
+
+
+def next_tickets(tx: Tx, count: int, languages: Collection[str], busy: Collection[int] = ()) -> list[Ticket]:
+    """Live runs go before practice, and that before rejudges. Teams take turns, so a flood starves nobody."""
+    rows = tx.rows(
+        """
+        SELECT j.id AS judging_id, s.id, login, language, filename, source_digest, practice, p.package_digest
+        FROM judgings j JOIN submissions s ON s.id = j.submission_id JOIN problems p ON p.id = s.problem_id
+        WHERE j.state = 'queued' AND language IN ?
+        ORDER BY
+            rejudge_id IS NOT NULL, practice, late,
+            row_number() OVER (PARTITION BY login, rejudge_id, practice ORDER BY j.id), j.id
+        LIMIT ?
+        """,
+        [*languages, ANSWERS],
+        count + len(busy),
+    )
+    waiting = [row for row in rows if row.judging_id not in busy]
+    return [_ticket(tx, row) for row in waiting[:count]]
+
+
+def _ticket(tx: Tx, row: Record) -> Ticket:
+    job = Job(
+        problem=tx.contest.package(row.package_digest),
+        language=row.language,
+        filename=f"source{neutral_suffix(row)}",
+        source=tx.files.read(row.source_digest),
+        partial_scores=tx.settings.scoring is Mode.POINTS or row.practice,
+        accept_presentation=tx.settings.accept_pe,
+    )
+    return Ticket(row.judging_id, row.pick("id", "login"), row.package_digest, job)
+
+
+def record_result(tx: Tx, ticket: Ticket, result: Result, result_digest: str) -> None:
+    """A judge error is retried, and then goes to the chief like any other result that is held."""
+    judging = tx.row("SELECT * FROM judgings WHERE id = ? AND state = 'queued'", ticket.judging_id)
+    tx.touch_run(ticket.run)
+    if judging is None:
+        return
+    if result.verdict is Verdict.JE and judging.failures < RETRIES:
+        tx.update("judgings", judging.id, failures=judging.failures + 1)
+        tx.log("grading_failed", ticket.run.id, judging=judging.id, message=result.message)
+        return
+    failed = next((test for test in result.tests if test.verdict is not Verdict.AC), None)
+    tx.update(
+        "judgings",
+        judging.id,
+        state="graded",
+        graded_at=tx.now,
+        package_digest=ticket.package_digest,
+        result_digest=result_digest,
+        verdict=result.verdict,
+        score=str(result.score),
+        subtask_scores=" ".join(map(str, result.subtask_scores)),
+        cpu_seconds=result.cpu_seconds,
+        memory_mib=result.memory_mib,
+        failed_test=failed and failed.name,
+        output_digest=failed and failed.output_digest,
+    )
+    tx.log("graded", ticket.run.id, judging=judging.id, verdict=result.verdict)
+    if judging.current:
+        begin_review(tx, find_run(tx, ticket.run.id))

@@ -1,0 +1,125 @@
+"""Claims and votes: who may take an item, and when its votes amount to a verdict."""
+
+from dataclasses import dataclass
+from enum import StrEnum
+from fractions import Fraction
+
+from mojlib.rules.refusal import Refused
+from mojlib.rules.verdicts import Verdict
+
+CLAIM_SECONDS = 300
+GRACE_SECONDS = 60  # how long after expiry a vote still counts, if its place is free
+MAX_CLAIMS = 2
+MAX_QUORUM = 5
+
+
+class Stage(StrEnum):
+    """The four counters."""
+
+    NOT_EVALUATED = "not_evaluated"
+    BEING_EVALUATED = "being_evaluated"
+    AWAITING_VOTE = "awaiting_vote"
+    CONFLICT = "conflict"
+
+
+@dataclass(frozen=True)
+class Option:
+    """What a judge can vote for."""
+
+    label: str
+    verdict: Verdict
+    penalty: bool
+
+    @property
+    def meaning(self) -> tuple[Verdict, bool]:
+        """Votes agree when they mean the same, whatever their labels."""
+        return self.verdict, self.penalty
+
+
+@dataclass(frozen=True)
+class Vote:
+    judge: str
+    option: Option
+
+
+@dataclass(frozen=True)
+class Item:
+    """A graded run that waits for people."""
+
+    machine: Verdict
+    quorum: int
+    votes: tuple[Vote, ...] = ()
+    holders: tuple[str, ...] = ()  # the judges with a live claim, earliest first
+
+    @property
+    def in_conflict(self) -> bool:
+        return len({vote.option.meaning for vote in self.votes}) > 1
+
+    @property
+    def for_chief(self) -> bool:
+        """No vote can settle a conflict or a judge error."""
+        return self.in_conflict or self.machine is Verdict.JE
+
+    @property
+    def agreed(self) -> Option | None:
+        return self.votes[0].option if len(self.votes) >= self.quorum and not self.in_conflict else None
+
+    @property
+    def places(self) -> int:
+        """How many claims may be live: two, and never more than the votes still needed."""
+        return 0 if self.for_chief else max(0, min(MAX_CLAIMS, self.quorum - len(self.votes)))
+
+    @property
+    def stage(self) -> Stage:
+        if self.in_conflict:
+            return Stage.CONFLICT
+        if self.holders:
+            return Stage.BEING_EVALUATED
+        return Stage.AWAITING_VOTE if self.votes else Stage.NOT_EVALUATED
+
+    def has_vote_of(self, judge: str) -> bool:
+        return any(vote.judge == judge for vote in self.votes)
+
+
+def why_not_claim(item: Item, judge: str, *, holding: int | None = None) -> Refused | None:
+    """`holding` is the submission on which the judge has a live claim already."""
+    if holding is not None:
+        return Refused("already_claiming", "You hold run {run}. Vote on it or give it up first.", run=holding)
+    if item.has_vote_of(judge):
+        return Refused("already_voted", "You have voted on this run, and votes are permanent. Take another.")
+    if item.for_chief:
+        return Refused("for_chief", "Only the chief judge can settle this run. Take another.")
+    if len(item.holders) >= item.places:
+        return Refused("no_place", "Enough judges are on this run already. Take another.")
+    return None
+
+
+def why_not_vote(item: Item, judge: str, *, expired_at: float | None, now: float) -> Refused | None:
+    """`expired_at` is when the judge's latest claim ran out, if it was on this item and did."""
+    if judge in item.holders:
+        return None
+    if item.has_vote_of(judge) or (expired_at is not None and now <= expired_at + GRACE_SECONDS):
+        return why_not_claim(item, judge)
+    return Refused("no_claim", "Claim this run before you vote on it.")
+
+
+def check_quorum(quorum: int, voters: int) -> None:
+    if not 1 <= quorum <= MAX_QUORUM:
+        raise Refused("bad_quorum", "Choose a number of votes from 1 to {most}.", most=MAX_QUORUM)
+    if quorum > voters:
+        raise Refused(
+            "too_few_judges",
+            "A verdict would need {quorum} votes, but the accounts that can vote would number {voters}. "
+            "Add judges, or ask for fewer votes.",
+            quorum=quorum,
+            voters=voters,
+        )
+
+
+def score_for(
+    verdict: Verdict, *, machine: Verdict | None, machine_score: Fraction, full: Fraction
+) -> Fraction:
+    """Confirming the machine keeps its partial score; overruling it gives all or nothing."""
+    if verdict is Verdict.AC:
+        return full
+    return machine_score if verdict is machine else Fraction(0)

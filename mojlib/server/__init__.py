@@ -1,0 +1,1 @@
+"""The daemon: login, HTTP API, push, the grading queue, team pages, and the way to the Voilà gateway."""

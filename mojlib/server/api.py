@@ -1,0 +1,125 @@
+"""The HTTP API: `POST /api/<name>` for every command and view, and `GET` for views."""
+
+import shutil
+import tempfile
+from pathlib import Path
+from typing import Any
+from urllib.parse import quote
+
+from pydantic import BaseModel, TypeAdapter
+from tornado.web import stream_request_body
+
+from mojlib.contest.arguments import Download, refusing_invalid
+from mojlib.contest.operations import operation_named
+from mojlib.rules.refusal import Refused
+from mojlib.rules.roles import ADMINS, Role
+from mojlib.server.handler import Handler
+
+MAX_REQUEST_MIB = 28  # a file of 20 MiB, in base64
+MAX_UPLOAD_MIB = 2048
+UPLOADS = "uploads"
+ARGUMENTS = TypeAdapter(dict[str, Any])
+
+
+class JsonHandler(Handler):
+    answers_json = True
+
+    def answer(self, body: bytes) -> None:
+        self.set_header("Content-Type", "application/json")
+        self.finish(body)
+
+    def accept_body(self, limit_mib: int) -> None:
+        """For a handler that streams its body: refuses one that is too large before it is sent."""
+        length = self.request.headers.get("Content-Length", "0")
+        if length.isdecimal() and int(length) > limit_mib << 20:
+            raise Refused("too_large", "This request may take up to {mib} MiB. Send less.", mib=limit_mib)
+        self.request.connection.set_max_body_size(limit_mib << 20)  # type: ignore[union-attr]
+
+
+class Credentials(BaseModel):
+    login: str
+    password: str
+
+
+class LogIn(JsonHandler):
+    async def post(self) -> None:
+        with refusing_invalid():
+            given = Credentials.model_validate_json(self.request.body)
+        self.answer(f'"{await token_for(self, given.login, given.password)}"'.encode())
+
+
+async def token_for(handler: Handler, login: str, password: str) -> str:
+    services, address, locale = handler.services, str(handler.request.remote_ip), handler.browser_locale
+    return await services.on(
+        services.hashers, lambda: services.logins.log_in(login, password, address, locale)
+    )
+
+
+@stream_request_body
+class Call(JsonHandler):
+    def prepare(self) -> None:
+        super().prepare()
+        self.operation = operation_named(self.path_args[0])
+        self.operation.permit(self.user.role)
+        self.accept_body(MAX_REQUEST_MIB if self.operation.writes or self.user.role is Role.ADMIN else 1)
+        self.body = bytearray()
+
+    def data_received(self, chunk: bytes) -> None:
+        self.body += chunk
+
+    async def post(self, name: str) -> None:
+        if not self.request.headers.get("Content-Type", "").startswith("application/json"):
+            raise Refused("bad_request", "Send the arguments as application/json.")
+        with refusing_invalid():
+            arguments = ARGUMENTS.validate_json(self.body or b"{}")
+        await self._call(arguments)
+
+    async def get(self, name: str) -> None:
+        if self.operation.writes:
+            raise Refused("bad_request", "{name} is a command. Send it with POST.", name=name)
+        await self._call({key: self.get_query_argument(key) for key in self.request.query_arguments})
+
+    async def _call(self, arguments: dict[str, Any]) -> None:
+        result = await self.services.call(self.user, self.operation.name, arguments)
+        if not isinstance(result, Download):
+            self.answer(result.json)
+            return
+        # Only a PDF is shown in place. Anything else could be a page of someone's making.
+        disposition = "inline" if result.media_type == "application/pdf" else "attachment"
+        self.set_header(
+            "Content-Disposition", f"{disposition}; filename*=UTF-8''{quote(result.name, safe='')}"
+        )
+        self.set_header("Content-Type", result.media_type)
+        self.finish(await self.services.on(self.services.slow, result.read))
+
+
+@stream_request_body
+class Upload(JsonHandler):
+    """Takes a package, and answers with the path to name in a command. It is kept until the daemon stops."""
+
+    SUPPORTED_METHODS = ("PUT",)  # type: ignore[assignment]
+    path: Path | None = None
+
+    def prepare(self) -> None:
+        super().prepare()
+        if self.user.role not in ADMINS:
+            raise Refused("forbidden", "Only admins may upload packages.")
+        self.accept_body(MAX_UPLOAD_MIB)
+        name = Path(self.path_args[0].replace("\0", "")).name.lstrip(".")[-60:] or "package.zip"
+        self.path = Path(tempfile.mkdtemp(dir=self.services.contest.folder / "run" / UPLOADS), name)
+        self.file = self.path.open("wb")
+
+    def data_received(self, chunk: bytes) -> None:
+        if self.path:
+            self.file.write(chunk)
+
+    def put(self, name: str) -> None:
+        self.file.close()
+        path, self.path = self.path, None
+        self.answer(TypeAdapter(Path | None).dump_json(path))
+
+    def on_connection_close(self) -> None:
+        super().on_connection_close()
+        if self.path:
+            self.file.close()
+            shutil.rmtree(self.path.parent)

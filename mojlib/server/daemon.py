@@ -1,0 +1,176 @@
+"""`mojlib serve`: opens the contest, and starts and supervises everything behind its one port."""
+
+import asyncio
+import logging
+import os
+import shutil
+import signal
+import socket
+import sys
+from collections.abc import Awaitable, Callable, Iterator
+from contextlib import ExitStack, closing, contextmanager, suppress
+from dataclasses import dataclass
+from pathlib import Path
+
+from tornado.httpserver import HTTPServer
+from tornado.netutil import bind_sockets, bind_unix_socket
+
+from mojlib.contest import Contest
+from mojlib.contest.overview import Ticker
+from mojlib.grading.grader import physical_cores
+from mojlib.grading.job import Graders
+from mojlib.grading.pool import LocalGraders
+from mojlib.rules.refusal import Refused
+from mojlib.server import tls
+from mojlib.server.api import UPLOADS
+from mojlib.server.dispatcher import Dispatcher
+from mojlib.server.forwarding import GATEWAY_SOCKET
+from mojlib.server.handler import Door
+from mojlib.server.routes import application
+from mojlib.server.services import Services
+
+TICK_SECONDS = 0.25
+MAX_FORM_BYTES = 64 * 1024
+
+log = logging.getLogger(__name__)
+
+
+@dataclass(frozen=True)
+class Options:
+    host: str = "127.0.0.1"
+    port: int = 8000
+    graders: int | None = None  # by default, one for each core
+    plain_http: bool = False
+    certificate: Path | None = None
+    key: Path | None = None
+
+
+@dataclass(frozen=True)
+class Address:
+    url: str
+    fingerprint: str | None
+
+
+def serve(folder: Path, options: Options, on_ready: Callable[[Address], None]) -> None:
+    """Returns on SIGINT or SIGTERM."""
+    logging.basicConfig(format="%(asctime)s %(levelname)s %(message)s")
+    sys.setswitchinterval(0.0005)  # a query hands the interpreter over, and must soon get it back
+    asyncio.run(_serve(folder, options, on_ready))
+
+
+async def _serve(folder: Path, options: Options, on_ready: Callable[[Address], None]) -> None:
+    with ExitStack() as resources:
+        contest = resources.enter_context(Contest(folder))
+        sockets = _bind(options)
+        runtime = resources.enter_context(_runtime_folder(contest.folder))
+        services = resources.enter_context(closing(Services(contest, runtime)))
+        contest.graders = graders = resources.enter_context(closing(_graders(options)))
+        address = _listen(services, sockets, options, resources)
+
+        stop = asyncio.Event()
+        for stopper in (signal.SIGINT, signal.SIGTERM):
+            asyncio.get_running_loop().add_signal_handler(stopper, stop.set)
+        parts: list[Callable[[], Awaitable[None]]] = [
+            lambda: _gateway(runtime),
+            lambda: _tick(services),
+            Dispatcher(services, graders).run,
+        ]
+        running = [asyncio.create_task(_keep_running(part)) for part in parts]
+        try:
+            on_ready(address)
+            await stop.wait()
+        finally:
+            for task in running:
+                task.cancel()
+            await asyncio.wait(running)
+
+
+def _graders(options: Options) -> Graders:
+    return LocalGraders(physical_cores() if options.graders is None else options.graders)
+
+
+def _bind(options: Options) -> list[socket.socket]:
+    try:
+        return bind_sockets(options.port, options.host, backlog=1024)
+    except (OSError, OverflowError) as error:
+        raise Refused(
+            "cannot_listen",
+            "Cannot listen on {host}, port {port}: {error}. Choose another with --host or --port.",
+            host=options.host,
+            port=options.port,
+            error=error,
+        ) from None
+
+
+def _listen(
+    services: Services, sockets: list[socket.socket], options: Options, resources: ExitStack
+) -> Address:
+    context = fingerprint = None
+    if options.certificate or not (options.plain_http or tls.is_loopback(options.host)):
+        certificate = options.certificate or tls.own_certificate(services.contest.folder)
+        context, fingerprint = tls.server_context(certificate, options.key)
+    port = sockets[0].getsockname()[1]
+    doors = {
+        Door.NETWORK: sockets,
+        Door.OWNER: [bind_unix_socket(f"{services.runtime}/owner.sock")],
+        Door.KERNELS: [bind_unix_socket(f"{services.runtime}/kernels.sock")],
+    }
+    for door, listeners in doors.items():
+        server = HTTPServer(
+            application(services, door, port),
+            ssl_options=context if door is Door.NETWORK else None,
+            max_body_size=MAX_FORM_BYTES,
+        )
+        server.add_sockets(listeners)
+        resources.callback(server.stop)
+    host = socket.gethostname() if options.host in ("0.0.0.0", "::", "") else options.host
+    host = f"[{host}]" if ":" in host else host
+    return Address(f"{'https' if context else 'http'}://{host}:{port}/", fingerprint)
+
+
+@contextmanager
+def _runtime_folder(folder: Path) -> Iterator[Path]:
+    """`run/` in the contest's folder, by a name that is short enough for sockets however deep that lies."""
+    run = folder / "run"
+    shutil.rmtree(run, ignore_errors=True)
+    run.mkdir(mode=0o700, exist_ok=True)
+    (run / UPLOADS).mkdir(exist_ok=True)
+    descriptor = os.open(run, os.O_RDONLY)
+    try:
+        yield Path(f"/proc/{os.getpid()}/fd/{descriptor}")
+    finally:
+        os.close(descriptor)
+        shutil.rmtree(run, ignore_errors=True)
+
+
+async def _keep_running(part: Callable[[], Awaitable[None]]) -> None:
+    while True:
+        try:
+            await part()
+        except Exception:
+            log.exception("A part of the daemon failed. Restarting it.")
+        await asyncio.sleep(0.5)
+
+
+async def _tick(services: Services) -> None:
+    ticker = Ticker(services.contest)
+    while True:
+        await services.on(services.readers, ticker.tick)
+        await asyncio.sleep(TICK_SECONDS)
+
+
+async def _gateway(runtime: Path) -> None:
+    """We hold its socket, so requests wait while it starts. It ends when its input does, however we end."""
+    with bind_unix_socket(str(runtime / GATEWAY_SOCKET)) as listener:
+        process = await asyncio.create_subprocess_exec(
+            *(sys.executable, "-P", "-m", "mojlib.server.gateway", runtime, str(listener.fileno())),
+            stdin=asyncio.subprocess.PIPE,
+            pass_fds=[listener.fileno()],
+            start_new_session=True,
+        )
+    try:
+        log.warning("The gateway ended with status %d. Restarting it.", await process.wait())
+    finally:
+        with suppress(ProcessLookupError):
+            os.killpg(process.pid, signal.SIGKILL)
+        await process.wait()

@@ -1,0 +1,1 @@
+"""The process that runs Voilà. Only the daemon can reach it, and says whose each request is."""

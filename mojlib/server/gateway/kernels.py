@@ -1,0 +1,119 @@
+"""The panels' kernels: one for each open panel, disposable, and known to belong to one login."""
+
+import asyncio
+import json
+import os
+import sys
+import time
+import uuid
+from contextlib import suppress
+from contextvars import ContextVar
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from jupyter_client.kernelspec import KernelSpec, KernelSpecManager
+from jupyter_server.services.kernels.kernelmanager import AsyncMappingKernelManager
+from tornado.web import HTTPError
+
+MAX_KERNELS = 60
+MAX_KERNELS_EACH = 8
+SPARES = 2  # started ahead, and holding nobody's login until they are given out
+FIRST_CONNECTION_SECONDS = 60
+RECONNECTION_SECONDS = 3
+
+
+@dataclass(frozen=True)
+class Visitor:
+    login: str
+    session: str
+
+
+@dataclass
+class Lease:
+    owner: Visitor
+    ends_at: float  # unless a browser is connected
+
+
+visitor: ContextVar[Visitor] = ContextVar("visitor")
+
+
+class OneKernelSpec(KernelSpecManager):
+    """This very interpreter, whatever kernels are installed."""
+
+    def get_all_specs(self) -> dict[str, Any]:
+        return {"python3": {"resource_dir": "", "spec": self.get_kernel_spec("python3").to_dict()}}
+
+    def get_kernel_spec(self, kernel_name: str) -> KernelSpec:
+        command = [sys.executable, "-P", "-m", "mojlib.dashboards.kernel", "-f", "{connection_file}"]
+        return KernelSpec(argv=command, language="python", display_name="Python")
+
+
+class Kernels(AsyncMappingKernelManager):
+    def __init__(self, **kwargs: Any) -> None:
+        super().__init__(**kwargs)
+        self._leases: dict[str, Lease] = {}
+        self._spares: list[str] = []
+        self._last_given_at = 0.0
+
+    def belongs(self, kernel_id: str | None, who: Visitor) -> bool:
+        return kernel_id in self._leases and self._leases[kernel_id].owner == who
+
+    async def start_kernel(self, **ignored: Any) -> str:  # type: ignore[override]
+        """Voilà offers the whole environment and the request's; the kernel gets neither."""
+        who = visitor.get()
+        await self._make_room(who)
+        self._last_given_at = time.monotonic()
+        kernel_id = self._spares.pop(0) if self._spares else str(uuid.uuid4())
+        self._leases[kernel_id] = Lease(who, time.monotonic() + FIRST_CONNECTION_SECONDS)
+        ticket = {"socket": f"{self.connection_dir}/kernels.sock", "session": who.session}
+        self._ticket(kernel_id).write_text(json.dumps(ticket))
+        if kernel_id not in self:
+            await self._launch(kernel_id)
+        return kernel_id
+
+    async def _make_room(self, who: Visitor) -> None:
+        own = [kernel_id for kernel_id, lease in self._leases.items() if lease.owner.login == who.login]
+        if len(own) >= MAX_KERNELS_EACH or len(self._leases) >= MAX_KERNELS:
+            unused = [each for each in own if each in self and not self._kernel_connections.get(each)]
+            if not unused:
+                raise HTTPError(429)
+            await self.end(unused[0])
+
+    def _ticket(self, kernel_id: str) -> Path:
+        return Path(self.connection_dir, f"ticket-{kernel_id}.json")
+
+    async def _launch(self, kernel_id: str) -> None:
+        environment = {
+            name: os.environ[name] for name in ("PATH", "PYTHONPATH", "HOME", "TZ") if name in os.environ
+        }
+        environment |= {
+            "MOJLIB_TICKET": str(self._ticket(kernel_id)),
+            "IPYTHONDIR": f"{self.connection_dir}/ipython",
+            "OPENBLAS_NUM_THREADS": "1",
+        }
+        await super().start_kernel(kernel_id=kernel_id, kernel_name="python3", env=environment)
+
+    async def end(self, kernel_id: str) -> None:
+        self._leases.pop(kernel_id, None)
+        self._ticket(kernel_id).unlink(missing_ok=True)
+        with suppress(KeyError, HTTPError):  # it has ended already
+            await self.shutdown_kernel(kernel_id, now=True)
+
+    async def tend(self) -> None:
+        """Ends kernels that no browser is connected to, which idle culling misses, and keeps spares ready."""
+        while True:
+            now = time.monotonic()
+            for kernel_id, lease in list(self._leases.items()):
+                if self._kernel_connections.get(kernel_id):
+                    lease.ends_at = now + RECONNECTION_SECONDS
+                elif now > lease.ends_at:
+                    await self.end(kernel_id)
+            for kernel_id in list(self._spares):
+                if not await self.get_kernel(kernel_id).is_alive() and kernel_id in self._spares:
+                    self._spares.remove(kernel_id)
+                    await self.end(kernel_id)
+            if len(self._spares) < SPARES and now > self._last_given_at + 1:  # let that panel load first
+                await self._launch(spare := str(uuid.uuid4()))
+                self._spares.append(spare)
+            await asyncio.sleep(0.5)

@@ -1,0 +1,86 @@
+"""The login form, and each role's pages."""
+
+from urllib.parse import quote
+
+from markupsafe import Markup
+from tornado.web import HTTPError, StaticFileHandler
+
+from mojlib.contest.logins import SESSION_SECONDS
+from mojlib.dashboards.console import Console
+from mojlib.dashboards.pages import PAGES, Page, home_of
+from mojlib.rules.refusal import Refused
+from mojlib.rules.roles import Role, role_of
+from mojlib.server.api import token_for
+from mojlib.server.forwarding import ask_gateway
+from mojlib.server.handler import POLICY, STATUSES, Handler
+from mojlib.server.push import Readings
+
+
+class Front(Handler):
+    async def get(self) -> None:
+        if self.user.role is Role.PUBLIC:
+            await self._form()
+        else:
+            self._go_on(self.user.role)
+
+    async def post(self) -> None:
+        login = self.get_body_argument("login", "")
+        try:
+            token = await token_for(self, login, self.get_body_argument("password", "", strip=False))
+        except Refused as refusal:
+            self.set_status(STATUSES[refusal.code])
+            await self._form(login=login, refusal=refusal)
+            return
+        secure = self.request.protocol == "https"
+        self.set_cookie(
+            self.cookie_name, token, max_age=SESSION_SECONDS, httponly=True, samesite="Lax", secure=secure
+        )
+        self._go_on(role_of(login.strip()))
+
+    async def _form(self, login: str = "", refusal: Refused | None = None) -> None:
+        readings = Readings(self.services.contest, self.user)
+        overview = await self.services.on(self.services.readers, lambda: readings.value("overview", {}))
+        self.render_page("login.html", me=overview, login=login, refusal=refusal)
+
+    def _go_on(self, role: Role) -> None:
+        wanted = PAGES.get(self.get_query_argument("next", ""))
+        page = wanted if wanted and role in wanted.roles else home_of(role)
+        self.redirect(f"/contest/{page.name}/", status=303)
+
+
+class ContestPage(Handler):
+    async def get(self, name: str) -> None:
+        if name not in PAGES:
+            raise HTTPError(404)
+        page, role = PAGES[name], self.user.role
+        if role is Role.PUBLIC and role not in page.roles:
+            self.redirect(f"/?next={quote(name)}")
+        elif role not in page.roles:
+            raise Refused("forbidden", "This page is not for your role.")
+        elif page.notebook:
+            await self._panel(page)
+        else:
+            await self._plain(page)
+
+    async def _panel(self, page: Page) -> None:
+        response = await ask_gateway(self, f"/panel/render/{page.name}")
+        if response.code == 429:
+            raise Refused("throttled", "Too many panels are open. Close one, then reload this page.")
+        if response.code != 200:
+            raise Refused("panels_down", "The panels are restarting. This page will try again by itself.")
+        # Voilà compiles JSON schemas, and anywidget loads its module from a blob.
+        self.set_header("Content-Security-Policy", POLICY.format(scripts=" 'unsafe-eval' blob:"))
+        self.render_page("panel.html", page=page, voila=Markup(response.body.decode()))
+
+    async def _plain(self, page: Page) -> None:
+        console, readings = Console(page), Readings(self.services.contest, self.user)
+        console.receive({"route": self.request.query})
+        first = await self.services.on(self.services.renderers, lambda: console.changes(readings.value))
+        regions = {name: Markup(html) for name, html in first["regions"].items()}
+        self.render_page("plain.html", page=page, regions=regions)
+
+
+class Static(StaticFileHandler):
+    def set_extra_headers(self, path: str) -> None:
+        self.set_header("Cache-Control", "no-cache")
+        self.set_header("X-Content-Type-Options", "nosniff")

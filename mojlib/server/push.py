@@ -1,0 +1,172 @@
+"""The sockets that push: views to the Python client, and screens to the pages that have no kernel."""
+
+import asyncio
+import json
+import logging
+import time
+from collections.abc import Mapping
+from contextlib import suppress
+from typing import Any
+
+from pydantic import Json, TypeAdapter, ValidationError
+from tornado.websocket import WebSocketClosedError, WebSocketHandler
+
+from mojlib.contest import Contest
+from mojlib.contest.context import User
+from mojlib.contest.operations import EVERYTHING
+from mojlib.contest.topics import Reading
+from mojlib.dashboards.console import Console
+from mojlib.dashboards.pages import PAGES
+from mojlib.record import tag_of
+from mojlib.rules.refusal import Refused
+from mojlib.rules.roles import JURY
+from mojlib.server.api import ARGUMENTS
+from mojlib.server.handler import Handler, refusal_body
+from mojlib.server.services import Subscription
+
+BEAT_SECONDS = 2
+MAX_FOLLOWED = 64
+LOGGED_OUT = 4401
+TAGS = TypeAdapter(dict[str, str])
+VIEW_KEY: TypeAdapter[tuple[str, dict[str, Any]]] = TypeAdapter(Json[tuple[str, dict[str, Any]]])
+
+log = logging.getLogger(__name__)
+
+
+class Readings:
+    """Reads views for one user, and notes the topics on which they depend."""
+
+    def __init__(self, contest: Contest, user: User) -> None:
+        self._contest, self._user = contest, user
+        self.topics = {EVERYTHING}
+        self._stamps = {EVERYTHING: contest.topics.stamp([EVERYTHING])}
+
+    def reading(self, name: str, arguments: Mapping[str, Any]) -> Reading:
+        for topic in self._contest.followed(self._user, name, arguments):
+            self.topics.add(topic)
+            self._stamps.setdefault(topic, self._contest.topics.stamp([topic]))
+        result = self._contest.call(self._user, name, arguments)
+        if not isinstance(result, Reading):
+            raise Refused("not_a_view", "{name} is a download, and cannot be watched.", name=name)
+        return result
+
+    def value(self, name: str, arguments: Mapping[str, Any]) -> Any:
+        return self.reading(name, arguments).value
+
+    def are_stale(self) -> bool:
+        return any(self._contest.topics.stamp([topic]) != stamp for topic, stamp in self._stamps.items())
+
+
+class Socket(Handler, WebSocketHandler):
+    """Runs `serve` for as long as it is open."""
+
+    task: asyncio.Task[None] | None = None
+
+    def open(self, *args: str, **kwargs: str) -> None:
+        self.set_nodelay(True)
+        self.opened_by = self.user.login
+        self.task = asyncio.create_task(self._serve_then_close())
+
+    async def serve(self) -> None:
+        raise NotImplementedError
+
+    async def _serve_then_close(self) -> None:
+        try:
+            with suppress(WebSocketClosedError):
+                await self.serve()
+        except Exception:
+            log.exception("A socket failed")
+        finally:
+            self.close(LOGGED_OUT if self.user.login != self.opened_by else 1000)
+
+    def on_close(self) -> None:
+        if self.task:
+            self.task.cancel()
+
+
+class Pusher(Socket):
+    """Sends what `changes` finds whenever a topic that it read is touched, and a heartbeat otherwise."""
+
+    subscription: Subscription | None = None
+
+    def changes(self, readings: Readings, user: User) -> dict[str, Any]:
+        raise NotImplementedError
+
+    def refresh(self) -> None:
+        if self.subscription:
+            self.subscription.touched.set()
+
+    async def serve(self) -> None:
+        services = self.services
+        async with services.subscribe() as self.subscription, services.present(self.user):
+            self.refresh()
+            sent_at = 0.0
+            while True:
+                touched = await self.subscription.wait(max(0, sent_at + BEAT_SECONDS - time.monotonic()))
+                if (user := self.user).login != self.opened_by:
+                    return
+                started = time.monotonic()
+                message = await self._look(self.subscription, user) if touched else {}
+                if message or time.monotonic() >= sent_at + BEAT_SECONDS:
+                    sent_at = time.monotonic()
+                    await self.write_message(json.dumps(message | {"now": services.contest.clock()}))
+                await asyncio.sleep(min(time.monotonic() - started, 1))  # the busier we are, the less often
+
+    async def _look(self, subscription: Subscription, user: User) -> dict[str, Any]:
+        services = self.services
+        readings = Readings(services.contest, user)
+        threads = services.readers if user.role in JURY else services.renderers
+        message = await services.on(threads, lambda: self.changes(readings, user))
+        subscription.topics = frozenset(readings.topics)
+        if readings.are_stale():
+            self.refresh()
+        return message
+
+
+class Watch(Pusher):
+    """The other end of `mojlib.client.feed`."""
+
+    def initialize(self) -> None:
+        self.held: dict[str, str] = {}
+
+    def on_message(self, message: str | bytes) -> None:
+        try:
+            held = TAGS.validate_json(message)
+            for key in held:
+                VIEW_KEY.validate_python(key)
+        except ValidationError:
+            self.close(1003)
+            return
+        self.held = dict(list(held.items())[:MAX_FOLLOWED])
+        self.refresh()
+
+    def changes(self, readings: Readings, user: User) -> dict[str, Any]:
+        held, stale = self.held, []
+        for key, tag in list(held.items()):
+            try:
+                body = readings.reading(*VIEW_KEY.validate_python(key)).json
+            except Refused as refusal:
+                body = refusal_body(refusal, user.locale)
+            if tag_of(body) != tag:
+                stale.append(key)
+                del held[key]  # said once; the watcher will tell us what it has next
+        return {"stale": stale} if stale else {}
+
+
+class Live(Pusher):
+    """Keeps a plain page current."""
+
+    def prepare(self) -> None:
+        super().prepare()
+        page = PAGES.get(self.path_args[0])
+        if page is None or page.notebook or self.user.role not in page.roles:
+            raise Refused("forbidden", "This page is not for your role.")
+        self.console = Console(page)
+
+    def on_message(self, message: str | bytes) -> None:
+        with suppress(ValidationError):
+            self.console.receive(ARGUMENTS.validate_json(message))
+            self.refresh()
+
+    def changes(self, readings: Readings, user: User) -> dict[str, Any]:
+        return self.console.changes(readings.value)

@@ -1,0 +1,39 @@
+"""Every address that the daemon answers."""
+
+from typing import Any
+
+from tornado.web import Application, RedirectHandler
+
+from mojlib.dashboards.markup import STATIC
+from mojlib.server import api, forwarding, pages, push
+from mojlib.server.handler import Door, NotFound
+from mojlib.server.services import Services
+
+API: list[Any] = [
+    (r"/api/log_in", api.LogIn),
+    (r"/api/(\w+)", api.Call),
+    (r"/upload/([^/]+)", api.Upload),
+    (r"/watch", push.Watch),
+]
+BROWSER: list[Any] = [
+    (r"/", pages.Front),
+    (r"/contest/(\w+)/", pages.ContestPage),
+    (r"/contest/(\w+)", RedirectHandler, {"url": "/contest/{0}/"}),
+    (r"/live/(\w+)", push.Live),
+    (r"/static/(.*)", pages.Static, {"path": str(STATIC)}),
+    (r"/panel/api/kernels/[\w-]+/channels", forwarding.KernelSocket),
+    (r"/panel/(?:api/kernels|voila)/.*", forwarding.Forward),
+]
+
+
+def application(services: Services, door: Door, port: int) -> Application:
+    return Application(
+        API + BROWSER if door is Door.NETWORK else API,
+        default_handler_class=NotFound,
+        services=services,
+        door=door,
+        port=port,
+        websocket_max_message_size=2**20,
+        websocket_ping_interval=30,
+        log_function=lambda handler: None,
+    )

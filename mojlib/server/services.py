@@ -1,0 +1,92 @@
+"""What the daemon's handlers share."""
+
+import asyncio
+import os
+from collections import Counter
+from collections.abc import AsyncIterator, Callable, Iterable, Mapping
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import asynccontextmanager, suppress
+from pathlib import Path
+from typing import Any, TypeVar
+
+from mojlib.contest import Contest
+from mojlib.contest.arguments import Download
+from mojlib.contest.context import User
+from mojlib.contest.logins import Logins
+from mojlib.contest.operations import operation_named
+from mojlib.contest.topics import Reading
+
+T = TypeVar("T")
+
+
+class Subscription:
+    def __init__(self, topics: Iterable[str]) -> None:
+        self.topics = frozenset(topics)
+        self.touched = asyncio.Event()
+
+    async def wait(self, timeout_seconds: float | None = None) -> bool:
+        """Whether a topic has been touched since the last wait."""
+        with suppress(TimeoutError):
+            async with asyncio.timeout(timeout_seconds):
+                await self.touched.wait()
+        touched = self.touched.is_set()
+        self.touched.clear()
+        return touched
+
+
+class Services:
+    """Each kind of work has its own threads, so that neither a rush of logins nor of pages delays a vote."""
+
+    def __init__(self, contest: Contest, runtime: Path) -> None:
+        self.contest = contest
+        self.runtime = runtime  # the private folder of sockets
+        self.logins = Logins(contest)
+        self.writer = ThreadPoolExecutor(1, "writer")
+        self.readers = ThreadPoolExecutor(2, "reader")
+        self.renderers = ThreadPoolExecutor(1, "renderer")
+        self.slow = ThreadPoolExecutor(4, "slow")
+        self.hashers = ThreadPoolExecutor(os.cpu_count(), "hasher")
+        self._loop = asyncio.get_running_loop()
+        self._subscriptions: set[Subscription] = set()
+        contest.topics.listeners.append(self._announce)
+
+    async def call(self, user: User, name: str, arguments: Mapping[str, Any]) -> Reading | Download:
+        operation = operation_named(name)
+        threads = self.slow if operation.slow else self.writer if operation.writes else self.readers
+        return await self.on(threads, lambda: self.contest.call(user, name, arguments))
+
+    async def on(self, threads: ThreadPoolExecutor, work: Callable[[], T]) -> T:
+        return await self._loop.run_in_executor(threads, work)
+
+    @asynccontextmanager
+    async def subscribe(self, *topics: str) -> AsyncIterator[Subscription]:
+        self._subscriptions.add(subscription := Subscription(topics))
+        try:
+            yield subscription
+        finally:
+            self._subscriptions.remove(subscription)
+
+    @asynccontextmanager
+    async def present(self, user: User) -> AsyncIterator[None]:
+        """Counts a user as being in the room for as long as they have a page or feed open."""
+        contest = self.contest
+        contest.present = contest.present + Counter([user.login])
+        contest.topics.touch("presence")
+        try:
+            yield
+        finally:
+            contest.present = contest.present - Counter([user.login])
+            contest.topics.touch("presence")
+
+    def _announce(self, topics: frozenset[str]) -> None:
+        self._loop.call_soon_threadsafe(self._wake, topics)
+
+    def _wake(self, topics: frozenset[str]) -> None:
+        for subscription in self._subscriptions:
+            if not subscription.topics.isdisjoint(topics):
+                subscription.touched.set()
+
+    def close(self) -> None:
+        self.contest.topics.listeners.remove(self._announce)
+        for threads in (self.slow, self.hashers, self.readers, self.renderers, self.writer):
+            threads.shutdown(cancel_futures=True)
