@@ -69,7 +69,7 @@ def read(
                 solutions.append(solution)
             else:
                 sentence = _("{file} is not verified: nothing says what verdict to expect.")
-                package.note(sentence.format(file=f"submissions/{folder.name}"))
+                package.note(sentence.format(file=f"submissions/{program.name}"))
     return tuple(solutions)
 
 

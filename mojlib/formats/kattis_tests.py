@@ -31,7 +31,7 @@ class Data:
     transcripts: tuple[File, ...]
 
 
-def default_validator(package: Package, arguments: tuple[str, ...], source: str) -> Comparison:
+def default_validator(arguments: tuple[str, ...], source: str) -> Comparison:
     """What Kattis's default output validator does with these arguments."""
     comparison = Comparison(Mode.TOKENS, case_sensitive=False)
     words = iter(arguments)
@@ -71,7 +71,7 @@ def read(
     elif legacy or any(key in folder.own for folder in root.folders() for key in LEGACY_SCORING_KEYS):
         grading = meta.section("grading").over(meta.section("scoring"))
         if grading.text("objective") == "min":
-            sentence = "{file} asks for the lowest score to win, and boards rank the highest. Turn the scores around."
+            sentence = "{file} lets the lowest score win, and boards rank the highest. Invert the scores."
             raise Refused("lowest_score_wins", sentence, file=meta.source)
         package.ignore(grading, grading.other_than(("objective", "show_test_data_groups")))
         group = scoring.legacy_group(root)
@@ -106,7 +106,7 @@ class _Reader:
         self.checked = checked
         self.validators = validators
         self.flags = meta.words("validator_flags")
-        self.comparison = default_validator(package, () if checked else self.flags, meta.source)
+        self.comparison = default_validator(() if checked else self.flags, meta.source)
         self.tests: dict[str, Test] = {}
         self.transcripts: list[File] = []
 
@@ -164,9 +164,7 @@ class _Reader:
             answer=answer,
             sample=sample
             and (shown_input is not None or not dialogue),  # else the input is the jury's secret
-            comparison=default_validator(self.package, flags, settings.source)
-            if own_flags and not self.checked
-            else None,
+            comparison=default_validator(flags, settings.source) if own_flags and not self.checked else None,
             arguments=arguments,
             files=self.package.files(files) if (files := beside.get(f"{path.stem}.files")) else (),
             checker_arguments=flags if self.checked else (),

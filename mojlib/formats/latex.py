@@ -111,7 +111,7 @@ MAX_DEPTH = 10
 def latex_to_html(text: str, assets: tuple[File, ...]) -> str:
     try:
         return "<p>" + _Converter(assets).convert(text)
-    except RecursionError:
+    except (RecursionError, LookupError, TypeError, AttributeError):  # how the parser gives up
         return f"<pre>{escape(text)}</pre>"
 
 

@@ -64,7 +64,7 @@ PYTHON_DRIVER = "__judge_run.py"
 LOADS_SUBMISSION = """\
 import pathlib as __pathlib
 for __path in sorted(__pathlib.Path(__file__).parent.glob("*.py*")):
-    if __path.is_file() and __path.name != __pathlib.Path(__file__).name:
+    if __path.suffix != ".pyc" and not __path.name.startswith("__"):
         exec(compile(__path.read_bytes(), __path.name, "exec"))
 """
 DEFAULT_MEMORY_MIB = 1024

@@ -288,8 +288,8 @@ class _Walk:
         reply = self.card.grade(group.grader_arguments, listing.encode()).decode(errors="replace")
         try:
             word, number = reply.split()
-            mark = Mark(FROM_GRADER[word], Fraction(number))
-        except (ValueError, KeyError, ZeroDivisionError):
+            mark = Mark(FROM_GRADER[word], Fraction(str(float(number))))
+        except (ValueError, KeyError):
             mark = Mark(Verdict.JE, ZERO)
         if mark.verdict is Verdict.JE:
             sentence = _("The custom grader gave no verdict and score for group {group}: {reply}")

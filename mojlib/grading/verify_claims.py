@@ -7,7 +7,7 @@ from fractions import Fraction
 from mojlib.grading.job import Result, TestResult
 from mojlib.grading.problem import Claim, Problem, Solution
 from mojlib.grading.scoring import identical_tests, subtasks
-from mojlib.grading.verify_data import complaint, only
+from mojlib.grading.verify_data import complaint, last_words, only
 from mojlib.grading.verify_report import SolutionReport, State
 from mojlib.grading.verify_runner import Runner
 from mojlib.i18n import _
@@ -82,8 +82,8 @@ class _Examination:
             breach = "" if expected else f"{whole.verdict}: {complaint(whole)}"
         else:
             breach = self._search(roomy, whole)
-        if breach and verdict is Verdict.RE and (why := complaint(whole)) not in breach:
-            breach = f"{breach} {why}"
+        if breach and verdict is Verdict.RE and last_words(whole) not in breach:
+            breach = f"{breach} {last_words(whole)}"
         tests = tuple(self.outcomes[test.name] for test in self.problem.tests if test.name in self.outcomes)
         return SolutionReport(
             name=self.solution.program.name,

@@ -27,16 +27,21 @@ def only(problem: Problem, tests: Sequence[Test], stop_at_failure: bool) -> Prob
 
 
 def complaint(result: Result) -> str:
-    """The start of what was said about a failure."""
+    """In one short line, what was said about a failure."""
+    if result.verdict is Verdict.CE:
+        return _one_line(result.compiler_output)[:MESSAGE_LETTERS]
+    failure = next((test.message for test in result.tests if test.verdict is not Verdict.AC), "")
+    return f"{_one_line(result.message or failure)[:MESSAGE_LETTERS]} {last_words(result)}".strip()
+
+
+def last_words(result: Result) -> str:
+    """The last line that the program wrote to stderr on its first failing test."""
     stderr = result.difference.stderr.decode(errors="replace") if result.difference else ""
-    failure = next((test for test in result.tests if test.verdict is not Verdict.AC), None)
-    said = (
-        result.message,
-        failure.message if failure and not result.message else "",
-        stderr[-MESSAGE_LETTERS // 2 :],
-    )
-    text = result.compiler_output if result.verdict is Verdict.CE else " ".join(said)
-    return " ".join(text.split())[:MESSAGE_LETTERS]
+    return _one_line(stderr.strip().rpartition("\n")[2])[:MESSAGE_LETTERS]
+
+
+def _one_line(text: str) -> str:
+    return " ".join(text.split())
 
 
 def _listed(names: Sequence[str]) -> str:
@@ -92,7 +97,9 @@ def _flaws(path: Path) -> set[str]:
 def validate_inputs(problem: Problem, index: int, runner: Runner) -> Iterator[Finding]:
     """Runs one input validator on every test, as if it were a solution whose output does not matter."""
     validator: Checker = problem.validators[index]
-    name, languages = validator.program.name, runner.languages_for(validator.program)
+    name, main = validator.program.name, validator.program.files[0]
+    declarative = main.name.endswith(".ctd")
+    languages = ["python"] if declarative else runner.languages_for(validator.program)
     if not languages:
         sentence = _("The input validator {name} was not run: its language is not available here.")
         yield Finding(Level.WARNING, "validator_skipped", sentence.format(name=name))
@@ -111,7 +118,11 @@ def validate_inputs(problem: Problem, index: int, runner: Runner) -> Iterator[Fi
     trial = Problem(
         problem.name, "", (), VALIDATOR_LIMITS, exit_code=exit_code, comparison=Comparison(Mode.ANYTHING)
     )
-    result = runner.run(only(trial, tests, stop_at_failure=False), validator.program, languages[0])
+    if declarative:
+        plain = [replace(test, arguments=()) for test in tests]
+        result = _run_checktestdata(only(trial, plain, stop_at_failure=False), main.path, runner)
+    else:
+        result = runner.run(only(trial, tests, stop_at_failure=False), validator.program, languages[0])
     if result.verdict in (Verdict.CE, Verdict.JE):
         sentence = _("The input validator {name} could not be run. {why}")
         yield Finding(Level.ERROR, "validator_broken", sentence.format(name=name, why=complaint(result)))
@@ -119,6 +130,18 @@ def validate_inputs(problem: Problem, index: int, runner: Runner) -> Iterator[Fi
         sentence = _("The input validator {name} rejects {tests}. {why}")
         message = sentence.format(name=name, tests=_listed(rejected), why=complaint(result))
         yield Finding(Level.ERROR, "invalid_input", message)
+
+
+def _run_checktestdata(trial: Problem, script: Path, runner: Runner) -> Result:
+    """The script is translated to Python here, and runs in the sandbox like any other validator."""
+    from checktestdata.parser import parse
+    from checktestdata.tokenizer import tokenize
+
+    try:
+        source = parse(tokenize(script.read_bytes())).python_code(standalone=True)
+    except Exception as error:  # its syntax errors have no common class
+        return Result(Verdict.CE, compiler_output=str(error))
+    return runner.run_source(trial, "python", "validator.py", source.encode())
 
 
 def probe_checker(problem: Problem, runner: Runner) -> Iterator[Finding]:
