@@ -39,7 +39,8 @@ class Params(defaultdict[str, str]):
 
     def changed(self, **changes: object) -> str:
         """This screen's address with some parameters changed."""
-        return link(**{key: value for key, value in self.items() if key.isidentifier()} | changes)
+        params = self | changes
+        return link(str(params.pop("tab")), **params)
 
 
 class Console:

@@ -22,7 +22,7 @@ STATIC = Path(__file__).with_name("static")
 TEMPLATES = Path(__file__).with_name("templates")
 
 
-def link(tab: str, **params: object) -> str:
+def link(tab: str, /, **params: object) -> str:
     """The address of a screen on this page."""
     return "?" + urlencode(
         {"tab": tab} | {key: value for key, value in params.items() if value not in (None, "")}

@@ -23,7 +23,7 @@ from mojlib.record import loads, tag_of
 from mojlib.rules.refusal import Refused
 
 
-class Panel(anywidget.AnyWidget):  # type: ignore[misc]
+class Panel(anywidget.AnyWidget):
     _esm = (STATIC / "widget.js").read_text("utf-8")
 
     def __init__(self, page: str) -> None:

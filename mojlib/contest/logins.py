@@ -41,7 +41,7 @@ class Logins:
         with caller.reading() as tx:
             account = tx.row("SELECT * FROM accounts WHERE lower(login) = ? AND NOT removed", login)
         wrong = Refused("bad_login", "Wrong login or password. Check your slip, or ask the staff.")
-        if not passwords.matches(account and account.password_hash, password) or account is None:
+        if not passwords.matches(account.password_hash if account else None, password) or account is None:
             with self._lock:
                 self._by_address.fail(address, self._contest.clock())
             raise wrong

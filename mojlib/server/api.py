@@ -97,7 +97,7 @@ class Call(JsonHandler):
 class Upload(JsonHandler):
     """Takes a package, and answers with the path to name in a command. It is kept until the daemon stops."""
 
-    SUPPORTED_METHODS = ("PUT",)  # type: ignore[assignment]
+    SUPPORTED_METHODS = ("PUT",)
     path: Path | None = None
 
     def prepare(self) -> None:

@@ -78,7 +78,7 @@ class Handler(RequestHandler):
                 session = secret
             case _:
                 token = secret if scheme == "Bearer" else self.get_cookie(self.cookie_name)
-                session = token and session_of(token)
+                session = session_of(token) if token else ""
         user = self.services.logins.user(session) if session else None
         return user or User("", "", Role.PUBLIC, self.browser_locale)
 

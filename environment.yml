@@ -1,0 +1,13 @@
+# conda env create -f environment.yml, from the checkout.
+name: mojlib
+channels: [conda-forge, nodefaults]
+dependencies:
+  - python=3.12
+  - bubblewrap
+  - libseccomp
+  - gcc
+  - gxx
+  - openjdk
+  - pip
+  - pip: # conda-forge's duckdb and voila lag behind
+      - .[all]
