@@ -6,7 +6,7 @@ A screen is `templates/screens/<name>.html`. It reads views as it renders, and i
 from dataclasses import dataclass, replace
 
 from mojlib.i18n import N_
-from mojlib.rules.roles import CHIEFS, EVERYONE, JURY, Role, Roles
+from mojlib.rules.roles import ADMINS, CHIEFS, EVERYONE, JURY, Role, Roles
 
 
 @dataclass(frozen=True)
@@ -76,9 +76,28 @@ CHIEF = Page(
     ),
     "chief.ipynb",
 )
+ADMIN = Page(
+    "admin",
+    N_("Admin"),
+    ADMINS,
+    (
+        Screen("rounds", N_("Rounds")),
+        Screen("clock", N_("Clock")),
+        Screen("packages", N_("Problems")),
+        Screen("accounts", N_("Accounts")),
+        Screen("settings", N_("Settings")),
+        BOARD,
+        replace(SUBMISSIONS, tucked=True),
+        Screen("package"),
+        Screen("account"),
+        Screen("archive"),
+        REVIEW,
+    ),
+    "admin.ipynb",
+)
 SCORE = Page("score", N_("Scoreboard"), EVERYONE, (Screen("public_board"),))
 
-PAGES = {page.name: page for page in (CHIEF, JUDGE, TEAM, SCORE)}
+PAGES = {page.name: page for page in (ADMIN, CHIEF, JUDGE, TEAM, SCORE)}
 """A role's home is the first of these that it may open."""
 
 
