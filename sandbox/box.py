@@ -1,6 +1,5 @@
 """A box as its owner sees it: started once, it runs one program after another."""
 
-import fcntl
 import os
 import resource
 import select
@@ -8,14 +7,15 @@ import shutil
 import socket
 import subprocess
 import sys
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager, suppress
+from collections.abc import Callable
+from contextlib import suppress
 from pathlib import Path
 from typing import Any, Self
 
-from mojlib.sandbox import syscalls
+from mojlib.sandbox import memory_files, syscalls
 from mojlib.sandbox.inside.channel import Channel
 from mojlib.sandbox.inside.folders import PROGRAM, WORK
+from mojlib.sandbox.memory_files import closing, sealed
 from mojlib.sandbox.runs import Command, Content, Files, Report, SandboxError, Stop
 from mojlib.sandbox.view import View, bubblewrap_arguments
 
@@ -23,37 +23,6 @@ MIB = 1 << 20
 STACK_HEADROOM_MIB = 16  # so that endless recursion is measured over the limit before it crashes
 FORKING_STACK_MIB = 512
 CHECK_MILLISECONDS = 20
-ALL_SEALS = fcntl.F_SEAL_SEAL | fcntl.F_SEAL_SHRINK | fcntl.F_SEAL_GROW | fcntl.F_SEAL_WRITE
-
-
-@contextmanager
-def closing(descriptor: int) -> Iterator[int]:
-    try:
-        yield descriptor
-    finally:
-        os.close(descriptor)
-
-
-def _sealed(content: Content) -> int:
-    """A copy that nobody can change. A plain file could be opened again, for writing, through /proc."""
-    copy = os.memfd_create("input", os.MFD_CLOEXEC | os.MFD_ALLOW_SEALING)
-    try:
-        if isinstance(content, Path):
-            with closing(os.open(content, os.O_RDONLY)) as source:
-                while os.sendfile(copy, source, None, 1 << 30):
-                    pass
-        else:
-            os.write(copy, content)
-        fcntl.fcntl(copy, fcntl.F_ADD_SEALS, ALL_SEALS)
-        os.lseek(copy, 0, os.SEEK_SET)
-    except OSError:
-        os.close(copy)
-        raise
-    return copy
-
-
-def _read(descriptor: int) -> bytes:
-    return os.pread(descriptor, os.fstat(descriptor).st_size, 0)
 
 
 def _launch(view: View, descriptor: int) -> subprocess.Popen[bytes]:
@@ -124,7 +93,7 @@ class Box:
         cancelled: Callable[[], bool] = bool,
     ) -> Report:
         """With `merge_output`, standard output goes where standard error does."""
-        with closing(_sealed(stdin)) as source, closing(os.memfd_create("output")) as sink:
+        with sealed(stdin) as source, closing(memory_files.create()) as sink:
             self.start(command, source, None if merge_output else sink)
             ending = select.poll()
             ending.register(self, select.POLLIN)
@@ -167,17 +136,16 @@ class Box:
             except (EOFError, OSError) as error:
                 raise self._failure() from error
             if kind == "report":
-                return _report(body, files, b"" if stdout is None else _read(stdout))
+                return _report(body, files, b"" if stdout is None else memory_files.read(stdout))
             with closing(descriptors[0]) as file:
-                files[body] = _read(file)
+                files[body] = memory_files.read(file)
 
     def _put(self, folder: str, files: Files) -> None:
         for name, content in files.items():
             if Path(name).is_absolute() or ".." in Path(name).parts:
                 raise SandboxError(f"the file name {name!r} leaves its folder")
-            with closing(
-                os.open(content, os.O_RDONLY) if isinstance(content, Path) else _sealed(content)
-            ) as file:
+            source = closing(os.open(content, os.O_RDONLY)) if isinstance(content, Path) else sealed(content)
+            with source as file:
                 self._send("put", f"{folder}/{name}", files=(file,))
 
     def _send(self, *message: object, files: tuple[int, ...] = ()) -> None:

@@ -6,6 +6,7 @@ import mmap
 import os
 from functools import cache
 
+from mojlib.sandbox import memory_files
 from mojlib.sandbox.inside.kernel import FORBIDDEN, LARGE_MAPPING, LARGE_REMAPPING
 from mojlib.sandbox.inside.watch import LARGE_MAPPING_BYTES
 from mojlib.sandbox.runs import SandboxError
@@ -53,7 +54,8 @@ CLONE_THREAD = 0x10000
 CLONE_UNTRACED = 0x800000
 CLONE_NAMESPACES = 0x7E020000
 TERMINAL_REQUESTS = 0x5400  # also FIONREAD and FIOCLEX; a box has no terminal
-FCNTL_COMMANDS = (*range(fcntl.F_SETLKW + 1), fcntl.F_DUPFD_CLOEXEC, fcntl.F_GETPIPE_SZ)
+F_GETPIPE_SZ = 1032
+FCNTL_COMMANDS = (*range(fcntl.F_SETLKW + 1), fcntl.F_DUPFD_CLOEXEC, F_GETPIPE_SZ)
 
 
 def _compile_filter(may_fork: bool) -> bytes:
@@ -100,7 +102,7 @@ def _compile_filter(may_fork: bool) -> bytes:
         for command in FCNTL_COMMANDS:
             add(ALLOW, "fcntl", Arg(1, EQ, command))
 
-    with os.fdopen(os.memfd_create("filter"), "w+b") as file:
+    with os.fdopen(memory_files.create(), "w+b") as file:
         rules.export_bpf(file)
         file.seek(0)
         return file.read()

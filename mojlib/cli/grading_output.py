@@ -11,6 +11,7 @@ from pathlib import Path
 
 import typer
 
+from mojlib.cli.terminal import printable
 from mojlib.formats import read_problem
 from mojlib.grading.grader import Grader, physical_cores
 from mojlib.grading.job import Job, Result
@@ -62,15 +63,16 @@ def grade_and_print(
     problem = read_problem(package).with_limits(cpu_seconds, memory_mib)
     languages = [_language_of(problem, Path(source), language) for source in sources]
     for note in problem.notes:
-        typer.echo(f"{problem.name}: {_printable(note)}", err=True)
-    jobs = (
-        Job(problem, language_id, Path(source).name, Path(source).read_bytes(), partial_scores=True)
-        for source, language_id in zip(sources, languages, strict=True)
-    )
+        typer.echo(f"{problem.name}: {printable(note)}", err=True)
     failed = False
     with Grader(workers or physical_cores()) as grader:
         for language_id in set(languages) - {""}:
             grader.workshop.toolchain(LANGUAGES[language_id])
+        problem = _with_a_time_limit(problem, grader)
+        jobs = (
+            Job(problem, language_id, Path(source).name, Path(source).read_bytes(), partial_scores=True)
+            for source, language_id in zip(sources, languages, strict=True)
+        )
         for source, result in zip(sources, grader.grade_all(jobs), strict=True):
             if result.verdict is Verdict.JE and not failed:
                 from mojlib.grading.doctor import check_sandbox
@@ -78,6 +80,17 @@ def grade_and_print(
                 check_sandbox()
                 failed = True
             typer.echo(_as_json(source, result) if as_json else "\n".join(_as_lines(source, result, problem)))
+
+
+def _with_a_time_limit(problem: Problem, grader: Grader) -> Problem:
+    if problem.timing.stated or not problem.solutions:
+        return problem
+    from mojlib.grading.verify import with_time_limit
+
+    problem = with_time_limit(problem, grader)
+    sentence = _("The package states no time limit. Its solutions give {seconds:g} s on this machine.")
+    typer.echo(sentence.format(seconds=problem.limits.cpu_seconds), err=True)
+    return problem
 
 
 def _as_json(source: str, result: Result) -> str:
@@ -107,13 +120,6 @@ def _as_json(source: str, result: Result) -> str:
     )
 
 
-def _printable(text: str) -> str:
-    """A program's words must not steer the terminal."""
-    return "".join(
-        letter if letter.isprintable() or letter in "\n\t" else repr(letter)[1:-1] for letter in text
-    )
-
-
 def _as_lines(source: str, result: Result, problem: Problem) -> Iterator[str]:
     verdict = typer.style(f"{result.verdict:<3}", fg=COLOURS.get(result.verdict, "red"), bold=True)
     score = f"{round(float(result.score), 2):g}" + (
@@ -121,7 +127,7 @@ def _as_lines(source: str, result: Result, problem: Problem) -> Iterator[str]:
     )
     count = ngettext("{count} test", "{count} tests", len(result.tests)).format(count=len(result.tests))
     figures = f"{result.cpu_seconds:6.2f} s {result.memory_mib:7.1f} MiB {count:>10}"
-    yield f"{verdict} {score:>9} {figures}  {_printable(source)}"
+    yield f"{verdict} {score:>9} {figures}  {printable(source)}"
 
     details = [result.message] if result.message else []
     if result.verdict is Verdict.CE:
@@ -136,11 +142,11 @@ def _as_lines(source: str, result: Result, problem: Problem) -> Iterator[str]:
         scores = " + ".join(f"{round(float(score), 2):g}" for score in result.subtask_scores)
         details.append(_("Subtasks: {scores}").format(scores=scores))
     for detail in details:
-        yield textwrap.indent(_printable(detail), "    ")
+        yield textwrap.indent(printable(detail), "    ")
 
 
 def _show(word: str, colour: str | None, name: str, text: str) -> None:
-    lines = _printable(text).splitlines()[:DOCTOR_LINES]
+    lines = printable(text).splitlines()[:DOCTOR_LINES]
     typer.echo(f"{typer.style(f'{word:<7}', fg=colour)} {name:<10} " + f"\n{'':19}".join(lines))
 
 

@@ -61,7 +61,7 @@ def submission_sources(
     source = _readable(source, language)
     # Alone, it gets a neutral name: a `queue.py` would hide the standard library's.
     name = (filename if _is_in(language, filename) and beside else "") or f"main{language.extensions[0]}"
-    if language.named_after_class and (stem := jvm.public_class(source.decode())):
+    if language.named_after_class and (stem := jvm.public_class(source.decode(errors="replace"))):
         name = str(PurePath(name).with_stem(stem))
     files = {name: source} | {
         name: _readable(text, language) if _is_in(language, name) else text for name, text in beside.items()

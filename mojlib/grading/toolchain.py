@@ -49,7 +49,7 @@ class Toolchain:
         folders = [*(str(path.parent) for path in self.tools.values()), "/usr/local/bin", "/usr/bin", "/bin"]
         own = self.language.environment.items()
         return {"PATH": ":".join(dict.fromkeys(folders)), "HOME": "/tmp", "LC_CTYPE": "C.UTF-8"} | {
-            name: value.replace("{memory_mib}", str(memory_mib)) for name, value in own
+            name: value.format(memory_mib=memory_mib, home=self.home) for name, value in own
         }
 
 

@@ -6,6 +6,7 @@ import os
 
 PROGRAM = "/program"
 WORK = "/tmp"
+MAX_PATH_CHARACTERS = 800  # a file that lies deeper could not be installed, so it is not handed over
 
 
 def put(path: str, source: int) -> None:
@@ -19,7 +20,9 @@ def put(path: str, source: int) -> None:
 
 def files_in(folder: str) -> list[str]:
     found = []
-    for entry in os.scandir(folder):
+    for entry in list(os.scandir(folder)):
+        if len(entry.path) > MAX_PATH_CHARACTERS:
+            continue
         if entry.is_dir(follow_symlinks=False):
             found += files_in(entry.path)
         elif entry.is_file(follow_symlinks=False):

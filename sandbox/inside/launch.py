@@ -9,9 +9,11 @@ import ctypes
 import os
 import struct
 
-from . import kernel
+from . import folders, kernel
 
 SHARE_MEMORY_UNTIL_EXEC = 0x100 | 0x4000 | 17  # CLONE_VM, CLONE_VFORK, and SIGCHLD at the end
+SIGKILL = 9
+EXEC_FAILED = 127
 MAX_CALLS = 8
 CONTEXT_BYTES, STACK_BYTES = 8192, 16384
 LINK_AND_STACK, LINK_AND_STACK_OFFSET = "PPiN", 8  # uc_link and uc_stack in ucontext_t
@@ -56,7 +58,7 @@ class Launcher:
             (libc.ptrace, (kernel.PTRACE_TRACEME, 0, 0, 0)),
             *locks,
             (libc.execve, (ctypes.addressof(path), ctypes.addressof(arguments), ctypes.addressof(variables))),
-            (libc._exit, (127,)),
+            (libc._exit, (EXEC_FAILED,)),
         ]
         for index, (function, numbers) in enumerate(calls):
             libc.makecontext(self._contexts[index], function, len(numbers), *map(ctypes.c_long, numbers))
@@ -65,8 +67,16 @@ class Launcher:
         pid: int = libc.clone(
             libc.setcontext, self._first_stack_top, SHARE_MEMORY_UNTIL_EXEC, self._contexts[0]
         )
-        if (
-            number := ctypes.get_errno()
-        ):  # the child shared our errno too, so this tells of any call that failed
-            raise OSError(f"cannot start {argv[0]} under ptrace and seccomp: {os.strerror(number)}")
+        if number := ctypes.get_errno():  # the child shared our errno too
+            problem = f"cannot start {argv[0]} under ptrace and seccomp: {os.strerror(number)}"
+            if pid < 0 or not (_failed_at_exec(pid) and argv[0].startswith(folders.PROGRAM)):
+                raise OSError(problem)
+            os.write(streams[-1], os.fsencode(problem))  # its own fault: it names a missing loader, say
         return pid
+
+
+def _failed_at_exec(pid: int) -> bool:
+    """If not, a call before it failed, and the program must not run."""
+    os.kill(pid, SIGKILL)
+    ending = os.waitid(os.P_PID, pid, os.WEXITED | os.WNOWAIT)
+    return ending is not None and ending.si_status == EXEC_FAILED

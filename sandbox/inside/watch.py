@@ -23,6 +23,7 @@ STDERR_BYTES = 16 * KIB
 LARGE_MAPPING_BYTES = 256 * MIB  # the filter shows us requests from this size on
 WALL_FACTOR_WHEN_STARVED = 20
 PROT_WRITE = 2
+F_SETPIPE_SZ = 1031
 
 
 def _proc(task: int, name: str) -> bytes:
@@ -220,7 +221,7 @@ class Watch:
             return 0
         if len(text) > STDERR_BYTES:
             try:
-                fcntl.fcntl(self.stderr, fcntl.F_SETPIPE_SZ, MIB)
+                fcntl.fcntl(self.stderr, F_SETPIPE_SZ, MIB)
             except OSError:  # this user's pipes hold their quota already
                 pass
         self.error_text += text

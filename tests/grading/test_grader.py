@@ -83,6 +83,12 @@ def test_a_files_name_changes_nothing(grade, tmp_path, filename):
     )
 
 
+def test_classes_in_absurdly_deep_folders_are_the_teams_fault(grade, tmp_path):
+    source = f"package {'.'.join('a' * 1500)}; class A {{ public static void main(String[] a) {{}} }}"
+    assert grade(kit.problem(tmp_path), source, "a.java").verdict == "CE"
+    assert grade(kit.problem(tmp_path), f"{source} // {tmp_path}", "a.java").verdict == "CE"
+
+
 def test_including_an_answer_reveals_nothing(grade, tmp_path):
     problem = kit.problem(tmp_path, [("", "the_secret_answer")])
     result = grade(problem, f'#include "{problem.tests[0].answer}"', "a.c")
@@ -111,8 +117,9 @@ def test_static_data_is_reported_even_if_untouched(grade, tmp_path):
     assert result.memory_mib < 16
 
 
+@pytest.mark.skipif(os.uname().machine != "x86_64", reason="needs the medium code model")
 def test_static_data_beyond_the_backstop_is_mle(grade, tmp_path):
-    flags = LanguageSettings("c", compile_flags=("-mcmodel=large", "-fno-pic", "-static"))
+    flags = LanguageSettings("c", compile_flags=("-mcmodel=medium",))
     problem = kit.problem(tmp_path, language_settings=(flags,))
     for gib in (4, 4000):
         source = f"char big[{gib}L << 30]; int main() {{ for (long n = 0;; n += 4096) big[n] = 1; }}"

@@ -80,9 +80,9 @@ time.sleep(100)
         [sys.executable, "-c", code], stdout=subprocess.PIPE, cwd=kit.CORPUS.parents[1]
     ) as daemon:
         assert daemon.stdout.readline() == b"running\n"
-        family = descendants(daemon.pid)
+        while len(family := descendants(daemon.pid)) < 4:  # grader, bubblewrap, supervisor, program
+            time.sleep(0.02)
         daemon.kill()
-    assert len(family) >= 3
     wait_until_gone(family)
 
 

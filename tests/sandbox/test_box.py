@@ -167,8 +167,9 @@ def test_a_forking_program_leaves_no_process_or_folder(box):
 
 
 def test_it_cannot_keep_memory_out_of_sight(box):
-    attempts = "(lambda: mmap.mmap(-1, 4096), lambda: os.memfd_create('a'), lambda: open('/dev/zero'))"
-    assert value_of(box, f"list(map(works, {attempts}))") == [False] * 3
+    attempts = "(lambda: mmap.mmap(-1, 4096), lambda: open('/dev/zero'))"
+    assert value_of(box, f"list(map(works, {attempts}))") == [False] * 2
+    assert value_of(box, "ctypes.CDLL(None).memfd_create(b'a', 0)") == -1
 
 
 @pytest.mark.parametrize(

@@ -45,7 +45,7 @@ def trailing_blanks(rng: random.Random) -> Tests:
 
 
 def other_layout(rng: random.Random) -> Tests:
-    return ((text.replace(" ", "\n"), text) for text, _ in large(rng))
+    return ((text.replace("0 ", "0  ").replace("1\n", "1 \n"), text) for text, _ in large(rng))
 
 
 def floats(rng: random.Random) -> Tests:
@@ -73,7 +73,7 @@ WORKLOADS = {
     "large": Workload("C++, 20 tests of 10 MB", "copy.cpp", large),
     "many": Workload("20 C++ sources, 30 tests each", "sum.cpp", sums(30), copies=20),
     "blanks": Workload("20 tests of 10 MB, blanks at line ends", "copy.cpp", trailing_blanks),
-    "layout": Workload("20 tests of 10 MB, in other lines", "copy.cpp", other_layout),
+    "layout": Workload("20 tests of 10 MB, irregular blanks", "copy.cpp", other_layout),
     "floats": Workload("20 tests of 100,000 floats", "copy.cpp", floats, tolerance=True),
     "checker": Workload("C++ checker, 100 tiny tests", "sum.cpp", sums(100), checker="sum_checker.cpp"),
     "java": Workload("Java, 30 tiny tests", "Sum.java", sums(30)),
