@@ -1,0 +1,51 @@
+"""Commands that look back on a contest."""
+
+import os
+import shutil
+import sys
+from pathlib import Path
+from typing import Annotated
+
+import typer
+from typer import Option
+
+from mojlib.cli.contest import Folder
+from mojlib.i18n import _
+
+app = typer.Typer()
+
+OFFLINE_LAB = (
+    "--LabApp.check_for_updates_class=jupyterlab.NeverCheckForUpdate",
+    "--LabApp.extension_manager=readonly",
+    "--LabApp.news_url=",
+)
+
+
+@app.command(help=_("Open JupyterLab on a contest, with the notebooks copied in."))
+def lab(
+    folder: Folder,
+    port: Annotated[int, Option(min=1, max=65535, help=_("If it is taken, the next free one."))] = 8888,
+    browser: Annotated[bool, Option(help=_("Open it in the browser."))] = True,
+) -> None:
+    from mojlib.client import attach
+
+    attach(folder).overview()  # refuses a folder that holds no contest
+    notebooks = copy_notebooks(folder.resolve())
+    print(
+        _("The notebooks are in {folder}. To get one anew, delete it.").format(folder=notebooks), flush=True
+    )
+    options = [f"--ServerApp.root_dir={notebooks}", "--ip=127.0.0.1", f"--port={port}", "--allow-root"]
+    command = [sys.executable, "-P", "-m", "jupyterlab", *options, *OFFLINE_LAB]
+    environment = os.environ | {"MOJLIB_DIR": str(folder.resolve())}
+    os.execve(sys.executable, command if browser else [*command, "--no-browser"], environment)
+
+
+def copy_notebooks(folder: Path) -> Path:
+    """Those that the contest's folder lacks. One that is there may have been edited, and stays."""
+    import mojlib.notebooks
+
+    (copies := folder / "notebooks").mkdir(exist_ok=True)
+    for notebook in Path(mojlib.notebooks.__file__).parent.glob("*.ipynb"):
+        if not os.path.lexists(copies / notebook.name):
+            shutil.copyfile(notebook, copies / notebook.name)
+    return copies

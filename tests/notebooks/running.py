@@ -1,0 +1,25 @@
+"""Executing a notebook as a user would, on a contest's folder."""
+
+import os
+from pathlib import Path
+
+import nbformat
+from nbclient import NotebookClient
+
+NOTEBOOKS = Path(__file__).parents[2] / "notebooks"
+
+
+def run_notebook(name: str, contest: Path | None, workplace: Path, **variables: str) -> str:
+    """All that `notebooks/<name>.ipynb` shows, as text, HTML and SVG. An error or a warning fails the test.
+
+    It runs in `workplace`. A `table` must close its contest first, since only one process can open it.
+    """
+    notebook = nbformat.read(NOTEBOOKS / f"{name}.ipynb", as_version=4)
+    assert not any(cell.get("outputs") for cell in notebook.cells), "notebooks are stored without outputs"
+    environment = os.environ | {"MOJLIB_DIR": str(contest or ""), "LC_ALL": "C.UTF-8"} | variables
+    NotebookClient(notebook, timeout=240).execute(cwd=str(workplace), env=environment)
+    outputs = [output for cell in notebook.cells for output in cell.get("outputs", ())]
+    assert [output.text for output in outputs if output.get("name") == "stderr"] == []
+    return "\n".join(
+        str(part) for output in outputs for part in [output.get("text", ""), *output.get("data", {}).values()]
+    )
