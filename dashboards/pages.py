@@ -34,6 +34,9 @@ BOARD = Screen("board", N_("Scoreboard"))
 EVALUATE = Screen("evaluate", N_("Evaluate"))
 REVIEW = Screen("review")
 SUBMISSIONS = Screen("submissions", N_("Submissions"))
+CLARIFICATIONS = Screen("clarifications", N_("Clarifications"))
+FILES = Screen("files", N_("Files & Resources"))
+DOCUMENTS = Screen("documents", N_("Documents"))
 
 TEAM = Page(
     "team",
@@ -43,6 +46,8 @@ TEAM = Page(
         Screen("home", N_("Submit")),
         PROBLEMS,
         BOARD,
+        CLARIFICATIONS,
+        FILES,
         Screen("run"),
     ),
 )
@@ -52,9 +57,11 @@ JUDGE = Page(
     JURY,
     (
         EVALUATE,
+        CLARIFICATIONS,
         SUBMISSIONS,
         PROBLEMS,
         BOARD,
+        replace(FILES, tucked=True),
         REVIEW,
     ),
     "judge.ipynb",
@@ -67,10 +74,13 @@ CHIEF = Page(
         Screen("status", N_("Status")),
         Screen("conflicts", N_("Conflicts")),
         EVALUATE,
+        CLARIFICATIONS,
         Screen("options", N_("Options")),
         Screen("matrix", N_("Auto-verdict")),
         SUBMISSIONS,
         BOARD,
+        replace(DOCUMENTS, tucked=True),
+        Screen("template"),
         replace(PROBLEMS, tucked=True),
         REVIEW,
     ),
@@ -86,6 +96,9 @@ ADMIN = Page(
         Screen("packages", N_("Problems")),
         Screen("accounts", N_("Accounts")),
         Screen("settings", N_("Settings")),
+        DOCUMENTS,
+        CLARIFICATIONS,
+        Screen("template"),
         BOARD,
         replace(SUBMISSIONS, tucked=True),
         Screen("package"),

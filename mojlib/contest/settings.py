@@ -31,6 +31,13 @@ VERDICT_NAMES = {
 STANDARD_OPTIONS = {
     verdict: Option(name, verdict, verdict not in FREE) for verdict, name in VERDICT_NAMES.items()
 }
+CANNED_REPLIES = (
+    N_("No comment. Read the problem statement."),
+    N_("Yes."),
+    N_("No."),
+    N_("This was answered to everyone. See the clarifications."),
+    N_("Ask the staff in the room."),
+)
 
 
 class Settings(BaseModel):
@@ -38,6 +45,7 @@ class Settings(BaseModel):
 
     name: Name = "mojlib"
     time_zone: Word = ""  # empty for this machine's
+    backup_folder: Annotated[str, Field(max_length=1000)] = ""  # a second place for backups
     languages: Annotated[tuple[Word, ...], Field(min_length=1)] = ("c", "cpp", "python", "java")
 
     manual_verdict: bool = False
@@ -54,6 +62,7 @@ class Settings(BaseModel):
     hidden_board: bool = False
 
     judges_answer: bool = False  # whether plain judges may answer clarifications
+    canned_replies: tuple[Name, ...] = CANNED_REPLIES
 
     @field_validator("time_zone")
     @classmethod
@@ -80,7 +89,7 @@ class Settings(BaseModel):
 
 
 def load_settings(sql: Sql) -> Settings:
-    stored = sql.run("SELECT key, value FROM settings").fetchall()
+    stored = sql.tuples("SELECT key, value FROM settings")
     return parse_settings("{" + ",".join(f"{json.dumps(key)}:{value}" for key, value in stored) + "}")
 
 

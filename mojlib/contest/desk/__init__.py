@@ -1,0 +1,1 @@
+"""What the jury tells the teams: clarifications, news and documents. All of it belongs to one round."""
