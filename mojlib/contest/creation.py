@@ -1,6 +1,5 @@
 """Making a new contest folder, whole or not at all."""
 
-import csv
 import os
 import tempfile
 from collections.abc import Sequence
@@ -9,15 +8,14 @@ from pathlib import Path
 from mojlib.contest.accounts import create_accounts
 from mojlib.contest.context import OWNER, Caller
 from mojlib.contest.core import DATABASE, Contest
-from mojlib.formats.roster import Person
-from mojlib.formats.table import as_text_cell
+from mojlib.formats.roster import Person, credentials_csv
 from mojlib.rules.refusal import Refused
 
 CREDENTIALS = "credentials.csv"
 
 
 def create_contest(
-    folder: Path,
+    folder: str | os.PathLike[str],
     people: Sequence[Person] = (),
     problems: Sequence[Path] = (),
     *,
@@ -27,8 +25,8 @@ def create_contest(
     warmup: bool = False,
     **settings: object,
 ) -> list[Person]:
-    """Returns the accounts, with the passwords that it also writes to the credentials file."""
-    folder = folder.resolve()
+    """What `mojlib init` does. Returns the accounts, with the passwords that it also writes to a file there."""
+    folder = Path(folder).expanduser().resolve()
     if folder.is_file() or (folder.exists() and any(folder.iterdir())):
         raise Refused("not_empty", "{folder} is not an empty folder. Choose a new one.", folder=folder)
     if all(person.login.lower() != OWNER.login for person in people):
@@ -56,10 +54,6 @@ def create_contest(
 def _write_credentials(path: Path, people: Sequence[Person]) -> None:
     path.touch(mode=0o600)
     with path.open("w", encoding="utf-8", newline="") as file:
-        writer = csv.writer(file)
-        writer.writerow(["login", "name", "password"])
-        writer.writerows(
-            [person.login, as_text_cell(person.name), as_text_cell(person.password)] for person in people
-        )
+        file.write(credentials_csv(people))
         file.flush()
         os.fsync(file.fileno())

@@ -1,6 +1,7 @@
 """Problems: bringing packages in, and showing them."""
 
 import mimetypes
+import os
 from collections.abc import Sequence
 from fractions import Fraction
 from pathlib import Path
@@ -15,7 +16,7 @@ from mojlib.grading.languages import LANGUAGES
 from mojlib.grading.problem import File, Problem, Statement
 from mojlib.record import Record
 from mojlib.rules.refusal import Refused
-from mojlib.rules.roles import JURY, PLAYERS
+from mojlib.rules.roles import ADMINS, JURY, PLAYERS
 
 LETTERS = [first + second for first in ["", *"ABC"] for second in ascii_uppercase]
 COLOURS = (
@@ -25,12 +26,16 @@ COLOURS = (
 SAMPLE_BYTES = 16 * 1024
 
 
-def import_packages(caller: Caller, paths: Sequence[str]) -> list[str]:
-    """Copies each package into the contest's files, and returns the digests. Slow: hold no transaction."""
+def read_packages(paths: Sequence[str]) -> list[Problem]:
     from mojlib.formats import find_problems, read_problem
 
-    packages = [read_problem(package) for path in paths for package in find_problems(Path(path))]
-    return [caller.contest.files.put_model(_with_time_limit(caller, package)) for package in packages]
+    typed = [Path(os.path.expanduser(path.strip())) for path in paths]  # noqa: PTH111 (that raises on ~typo)
+    return [read_problem(package) for path in typed for package in find_problems(path)]
+
+
+def import_packages(caller: Caller, paths: Sequence[str]) -> list[str]:
+    """Copies each package into the contest's files, and returns the digests. Slow: hold no transaction."""
+    return [caller.contest.files.put_model(_with_time_limit(caller, each)) for each in read_packages(paths)]
 
 
 def _with_time_limit(caller: Caller, package: Problem) -> Problem:
@@ -70,7 +75,14 @@ def languages_for(tx: Tx, package: Problem) -> list[str]:
     return [language for language in tx.settings.languages if language in allowed and language in LANGUAGES]
 
 
-def _summary(tx: Tx, row: Record) -> Record:
+@view(ADMINS, follows=["graders"], shared=True)
+def known_languages(tx: Tx) -> list[Record]:
+    """Every language that a contest can allow, and whether it is `ready`: some grader has tested it."""
+    ready = tx.contest.graders.languages if tx.contest.graders else frozenset()
+    return [Record(id=each.id, name=each.name, ready=each.id in ready) for each in LANGUAGES.values()]
+
+
+def summary_of(tx: Tx, row: Record) -> Record:
     package = tx.contest.package(row.package_digest)
     summary = Record(
         row.pick("id", "letter", "name", "title", "colour"),
@@ -87,7 +99,7 @@ def _summary(tx: Tx, row: Record) -> Record:
 def problems(tx: Tx, round: Id | None = None) -> list[Record]:
     """The problems of a round, the current one by default. Teams see none before the start."""
     round_ = find_round(tx, round)
-    return [_summary(tx, row) for row in problems_of(tx, round_)] if sees_problems(tx, round_) else []
+    return [summary_of(tx, row) for row in problems_of(tx, round_)] if sees_problems(tx, round_) else []
 
 
 @view(PLAYERS, shared=True)
@@ -105,7 +117,7 @@ def statement(tx: Tx, problem: Name, round: Id | None = None) -> Record:
         if test.sample and (not package.interactor or test.shown_input)
     ]
     return Record(
-        _summary(tx, row),
+        summary_of(tx, row),
         html=text and to_html(text),
         pdf=pdf and pdf.file.name,
         samples=samples,

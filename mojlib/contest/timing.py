@@ -7,16 +7,20 @@ from typing import Annotated
 
 from pydantic import Field
 
+from mojlib.contest.accounts import Logins
 from mojlib.contest.arguments import Minutes, Name
 from mojlib.contest.context import Tx
-from mojlib.contest.lookups import Round, find_account, live_round
-from mojlib.contest.operations import command
+from mojlib.contest.lookups import Round, current_round, find_account, live_round
+from mojlib.contest.operations import command, view
 from mojlib.contest.settling import settle_all
 from mojlib.i18n import N_, _
+from mojlib.record import Record
 from mojlib.rules.clock import Clock, Phase
 from mojlib.rules.refusal import Refused
 from mojlib.rules.roles import ADMINS, Role
 
+MAX_ROUND_DAYS = 366
+LATE_RUNS_SHOWN = 200
 PHASES = {
     Phase.WAITING: N_("The round has not started."),
     Phase.RUNNING: N_("The round is running."),
@@ -38,7 +42,10 @@ def parse_start(tx: Tx, text: str) -> float:
             moment = datetime.fromisoformat(text.replace("/", "-"))
     if moment is None or not 2000 < moment.year < 3000:
         raise Refused("bad_time", "Write “{text}” as now, as 14:30, or as 2027-01-31 14:30.", text=text)
-    return (moment if moment.tzinfo else moment.replace(tzinfo=tx.settings.zone)).timestamp()
+    start = (moment if moment.tzinfo else moment.replace(tzinfo=tx.settings.zone)).timestamp()
+    if ":" in text[:3] and start < tx.now - 60:  # perhaps tomorrow was meant, and a start cannot be undone
+        raise Refused("bad_time", "{text} has passed today. Write now, or give the date too.", text=text)
+    return start
 
 
 def _round_in(tx: Tx, *phases: Phase) -> Round:
@@ -53,8 +60,12 @@ def _set_clock(tx: Tx, round_: Round, clock: Clock, event: str) -> None:
     tx.log(event, round=round_.id, **asdict(clock))
 
 
-def _mark_late_runs(tx: Tx, round_: Round) -> None:
-    """After a change of anyone's deadline."""
+def _move_deadlines(tx: Tx, round_: Round) -> None:
+    """After a change of anyone's deadline. A run sent into a cell that is already revealed would show at once."""
+    if round_.thawed or tx.value("SELECT count(*) FROM revealed WHERE round_id = ?", round_.id):
+        raise Refused(
+            "revealed", "The reveal has begun. Freeze the scoreboard again before you change the time."
+        )
     tx.run(
         """
         UPDATE submissions s SET late = NOT late
@@ -95,9 +106,22 @@ def resume_round(tx: Tx) -> None:
 def extend_round(tx: Tx, minutes: Minutes) -> None:
     """Make the live round longer, even after its end. Late runs that now fit are counted."""
     round_ = live_round(tx)
-    seconds = round_.clock.duration_seconds + minutes * 60
-    _set_clock(tx, round_, round_.clock.lasting(seconds, tx.now, round_.freeze_minutes), "round_extended")
-    _mark_late_runs(tx, round_)
+    set_length(tx, round_, round_.clock.duration_seconds + minutes * 60)
+
+
+def set_length(tx: Tx, round_: Round, seconds: float) -> None:
+    clock = round_.clock
+    shorter = seconds < clock.duration_seconds
+    if shorter and seconds < clock.elapsed(tx.now) and round_.phase(tx.now) is not Phase.WAITING:
+        raise Refused(
+            "too_short", "More time than that has passed. Choose a longer length, or end the round now."
+        )
+    if seconds > MAX_ROUND_DAYS * 86400:
+        raise Refused("too_large", "A round may last up to {days} days.", days=MAX_ROUND_DAYS)
+    freeze_minutes = round_.freeze_minutes if round_.state == "live" else 0
+    event = "round_shortened" if shorter else "round_extended"
+    _set_clock(tx, round_, clock.lasting(seconds, tx.now, freeze_minutes), event)
+    _move_deadlines(tx, round_)
 
 
 @command(ADMINS)
@@ -116,15 +140,47 @@ def end_round(tx: Tx) -> None:
 @command(ADMINS)
 def give_extra_time(
     tx: Tx,
-    logins: Annotated[list[Name], Field(min_length=1)],
+    logins: Logins,
     minutes: Annotated[float, Field(ge=0, le=1440)],
 ) -> None:
     """Let some teams go on after the end. It replaces what they had; 0 takes it away."""
     round_ = live_round(tx)
     for login in logins:
         account = find_account(tx, login)
+        if account.role != Role.TEAM:
+            raise Refused("not_a_team", "{login} is not a team. Only teams need extra time.", login=login)
         tx.run("DELETE FROM extra_time WHERE round_id = ? AND login = ?", round_.id, account.login)
         if minutes:
             tx.insert("extra_time", round_id=round_.id, login=account.login, seconds=minutes * 60)
         tx.log("extra_time", round=round_.id, login=account.login, minutes=minutes)
-    _mark_late_runs(tx, round_)
+    _move_deadlines(tx, round_)
+
+
+@view(ADMINS, follows=["runs"], shared=True)
+def clock(tx: Tx) -> Record:
+    """The current round's start, freeze and end, who has extra time, and the runs that came too late."""
+    round_ = current_round(tx)
+    clock, freeze_seconds = round_.clock, round_.clock.freeze_seconds(round_.freeze_minutes)
+    return Record(
+        starts_at=clock.starts_at,
+        ends_at=clock.ends_at(),
+        length_seconds=clock.duration_seconds,
+        paused_seconds=clock.paused_seconds,
+        freeze_seconds=freeze_seconds,
+        thawed=round_.thawed,
+        extra_time=tx.rows(
+            "SELECT login, name, seconds FROM extra_time JOIN accounts USING (login) "
+            "WHERE round_id = ? AND seconds > 0 ORDER BY login",
+            round_.id,
+        ),
+        late_runs=[
+            Record(
+                run.pick("id", "login", "name", "problem", "submitted_at"),
+                late_by_seconds=run.contest_seconds - clock.duration_seconds - round_.extra_for(run.login),
+            )
+            for run in tx.rows(
+                "SELECT * FROM runs JOIN accounts USING (login) WHERE round_id = ? AND late ORDER BY id LIMIT ?",
+                *(round_.id, LATE_RUNS_SHOWN),
+            )
+        ],
+    )

@@ -1,9 +1,12 @@
 """A roster: `login,name` rows, with or without a header, as CSV or a spreadsheet."""
 
+import csv
+import io
 import re
+from collections.abc import Iterable
 from dataclasses import dataclass
 
-from mojlib.formats.table import Row, find_header, read_rows
+from mojlib.formats.table import Row, as_text_cell, find_header, read_rows
 from mojlib.rules.refusal import Refused
 from mojlib.rules.roles import LOGIN
 
@@ -38,7 +41,7 @@ class Person:
     login: str
     name: str
     password: str = ""  # empty: one is generated
-    guest: bool = False
+    guest: bool | None = None  # None where the roster does not say
     group: str = ""
 
 
@@ -111,4 +114,13 @@ def _person(row: Row, columns: dict[str, int], logins: re.Pattern[str]) -> Perso
         )
     if guest.lower() not in YES | NO:
         raise Refused("bad_roster", "Line {line}: write yes or no under guest.", line=row.line)
-    return Person(login, " ".join(name.split()) or login, password, guest.lower() in YES, group)
+    is_guest = guest.lower() in YES if guest else None
+    return Person(login, " ".join(name.split()) or login, password, is_guest, group)
+
+
+def credentials_csv(people: Iterable[Person]) -> str:
+    text = io.StringIO()
+    writer = csv.writer(text)
+    writer.writerow(["login", "name", "password"])
+    writer.writerows([each.login, as_text_cell(each.name), as_text_cell(each.password)] for each in people)
+    return text.getvalue()
