@@ -34,6 +34,8 @@ BOARD = Screen("board", N_("Scoreboard"))
 EVALUATE = Screen("evaluate", N_("Evaluate"))
 REVIEW = Screen("review")
 SUBMISSIONS = Screen("submissions", N_("Submissions"))
+REJUDGES = Screen("rejudges", roles=CHIEFS)
+TIMELINE = Screen("timeline", roles=CHIEFS)
 CLARIFICATIONS = Screen("clarifications", N_("Clarifications"))
 FILES = Screen("files", N_("Files & Resources"))
 DOCUMENTS = Screen("documents", N_("Documents"))
@@ -63,6 +65,8 @@ JUDGE = Page(
         BOARD,
         replace(FILES, tucked=True),
         REVIEW,
+        REJUDGES,
+        TIMELINE,
     ),
     "judge.ipynb",
 )
@@ -83,6 +87,8 @@ CHIEF = Page(
         Screen("template"),
         replace(PROBLEMS, tucked=True),
         REVIEW,
+        replace(REJUDGES, title=N_("Rejudge"), tucked=True),
+        TIMELINE,
     ),
     "chief.ipynb",
 )
@@ -105,6 +111,8 @@ ADMIN = Page(
         Screen("account"),
         Screen("archive"),
         REVIEW,
+        REJUDGES,
+        TIMELINE,
     ),
     "admin.ipynb",
 )

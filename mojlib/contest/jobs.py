@@ -1,13 +1,15 @@
 """The grading queue. The database is its record: a job may run twice, and its result counts once."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Set
 from dataclasses import dataclass
 
 from mojlib.contest.context import Tx
 from mojlib.contest.lookups import find_run
+from mojlib.contest.rejudging.stale import grades_alike
 from mojlib.contest.settling import begin_review
 from mojlib.contest.submissions import ANSWERS, neutral_suffix
 from mojlib.grading.job import Job, Result
+from mojlib.grading.needs import jury_languages
 from mojlib.record import Record
 from mojlib.rules.scoring import Mode
 from mojlib.rules.verdicts import Verdict
@@ -20,24 +22,45 @@ class Ticket:
     """A judging that is being graded."""
 
     judging_id: int
-    run: Record  # its id and login
+    run: Record  # its id, login and problem_id
     package_digest: str
     job: Job
 
 
-def next_tickets(tx: Tx, count: int, languages: Collection[str], busy: Collection[int] = ()) -> list[Ticket]:
+def next_tickets(
+    tx: Tx,
+    count: int,
+    languages: Collection[str],
+    busy: Collection[int] = (),
+    elsewhere: Set[str] = frozenset(),
+) -> list[Ticket]:
+    """For a machine with these languages. It leaves the problems whose checkers need one that is only `elsewhere`."""
+    problems = tx.rows("SELECT id, package_digest FROM problems") if elsewhere else []
+    left = [row.id for row in problems if jury_languages(tx.contest.package(row.package_digest)) & elsewhere]
+    return tickets_where(
+        tx,
+        count,
+        busy,
+        "language IN ? AND p.id NOT IN ?::INTEGER[] AND p.id NOT IN (SELECT problem_id FROM remote_problems)",
+        [*languages, ANSWERS],
+        left,
+    )
+
+
+def tickets_where(tx: Tx, count: int, busy: Collection[int], condition: str, *values: object) -> list[Ticket]:
     """Live runs go before practice, and that before rejudges. Teams take turns, so a flood starves nobody."""
     rows = tx.rows(
-        """
-        SELECT j.id AS judging_id, s.id, login, language, filename, source_digest, practice, p.package_digest
+        f"""
+        SELECT j.id AS judging_id, s.id, login, language, filename, source_digest, practice, problem_id,
+            p.package_digest
         FROM judgings j JOIN submissions s ON s.id = j.submission_id JOIN problems p ON p.id = s.problem_id
-        WHERE j.state = 'queued' AND language IN ?
+        WHERE j.state = 'queued' AND {condition}
         ORDER BY
             rejudge_id IS NOT NULL, practice, late,
             row_number() OVER (PARTITION BY login, rejudge_id, practice ORDER BY j.id), j.id
         LIMIT ?
         """,
-        [*languages, ANSWERS],
+        *values,
         count + len(busy),
     )
     waiting = [row for row in rows if row.judging_id not in busy]
@@ -53,19 +76,23 @@ def _ticket(tx: Tx, row: Record) -> Ticket:
         partial_scores=tx.settings.scoring is Mode.POINTS or row.practice,
         accept_presentation=tx.settings.accept_pe,
     )
-    return Ticket(row.judging_id, row.pick("id", "login"), row.package_digest, job)
+    return Ticket(row.judging_id, row.pick("id", "login", "problem_id"), row.package_digest, job)
 
 
-def record_result(tx: Tx, ticket: Ticket, result: Result, result_digest: str) -> None:
-    """A judge error is retried, and then goes to the chief like any other result that is held."""
+def record_result(tx: Tx, ticket: Ticket, result: Result, result_digest: str) -> bool:
+    """Returns whether it counts: one that is late does not, nor one for tests that have just been changed.
+
+    A judge error is retried, and then goes to the chief like any other result that is held.
+    """
     judging = tx.row("SELECT * FROM judgings WHERE id = ? AND state = 'queued'", ticket.judging_id)
     tx.touch_run(ticket.run)
-    if judging is None:
-        return
+    latest = tx.value("SELECT package_digest FROM problems WHERE id = ?", ticket.run.problem_id)
+    if judging is None or not grades_alike(tx, ticket.package_digest, latest):
+        return False
     if result.verdict is Verdict.JE and judging.failures < RETRIES:
         tx.update("judgings", judging.id, failures=judging.failures + 1)
         tx.log("grading_failed", ticket.run.id, judging=judging.id, message=result.message)
-        return
+        return False
     failed = next((test for test in result.tests if test.verdict is not Verdict.AC), None)
     tx.update(
         "judgings",
@@ -83,5 +110,7 @@ def record_result(tx: Tx, ticket: Ticket, result: Result, result_digest: str) ->
         output_digest=failed and failed.output_digest,
     )
     tx.log("graded", ticket.run.id, judging=judging.id, verdict=result.verdict)
+    tx.touch("judgings" if judging.current else "rejudges")
     if judging.current:
         begin_review(tx, find_run(tx, ticket.run.id))
+    return True

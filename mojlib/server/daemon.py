@@ -15,11 +15,10 @@ from pathlib import Path
 from tornado.httpserver import HTTPServer
 from tornado.netutil import bind_sockets, bind_unix_socket
 
-from mojlib.contest import Contest
+from mojlib.cluster import Fleet, assemble
+from mojlib.contest import Contest, backups
 from mojlib.contest.overview import Ticker
 from mojlib.grading.grader import physical_cores
-from mojlib.grading.job import Graders
-from mojlib.grading.pool import LocalGraders
 from mojlib.rules.refusal import Refused
 from mojlib.server import tls
 from mojlib.server.api import UPLOADS
@@ -73,6 +72,7 @@ async def _serve(folder: Path, options: Options, on_ready: Callable[[Address], N
         parts: list[Callable[[], Awaitable[None]]] = [
             lambda: _gateway(runtime),
             lambda: _tick(services),
+            lambda: _back_up(services),
             Dispatcher(services, graders).run,
         ]
         running = [asyncio.create_task(_keep_running(part)) for part in parts]
@@ -85,8 +85,8 @@ async def _serve(folder: Path, options: Options, on_ready: Callable[[Address], N
             await asyncio.wait(running)
 
 
-def _graders(options: Options) -> Graders:
-    return LocalGraders(physical_cores() if options.graders is None else options.graders)
+def _graders(options: Options) -> Fleet:
+    return assemble(physical_cores() if options.graders is None else options.graders)
 
 
 def _bind(options: Options) -> list[socket.socket]:
@@ -157,6 +157,12 @@ async def _tick(services: Services) -> None:
     while True:
         await services.on(services.readers, ticker.tick)
         await asyncio.sleep(TICK_SECONDS)
+
+
+async def _back_up(services: Services) -> None:
+    while True:
+        await asyncio.sleep(backups.CHECK_SECONDS)
+        await services.on(services.slow, lambda: backups.back_up_if_due(services.contest))
 
 
 async def _gateway(runtime: Path) -> None:

@@ -1,12 +1,16 @@
-"""Hands queued judgings to the graders, and records what comes back."""
+"""Hands queued judgings to the machines, and records what comes back."""
 
 import asyncio
 import logging
+from collections import Counter, defaultdict
 
+from mojlib.cluster.fleet import Fleet
+from mojlib.cluster.machine import Lost, Machine
 from mojlib.contest import jobs
 from mojlib.contest.context import Caller, topics_of
+from mojlib.contest.machines import note_machine
 from mojlib.contest.operations import EVERYTHING
-from mojlib.grading.job import Graders, Result
+from mojlib.grading.job import Result
 from mojlib.rules.verdicts import Status
 from mojlib.server.services import Services
 
@@ -16,38 +20,59 @@ log = logging.getLogger(__name__)
 
 
 class Dispatcher:
-    def __init__(self, services: Services, graders: Graders) -> None:
+    """A machine never holds more than it can run, so a new submission passes all that is less urgent."""
+
+    def __init__(self, services: Services, fleet: Fleet) -> None:
         self._services = services
         self._contest = services.contest
-        self._graders = graders
+        self._fleet = fleet
         self._caller = Caller(services.contest)
+        self._placed: dict[int, Machine] = {}  # by judging
+        fleet.on_change = lambda: self._contest.topics.touch("jobs")
 
     async def run(self) -> None:
         services, known = self._services, None
         async with services.subscribe(EVERYTHING, "jobs") as queue, asyncio.TaskGroup() as running:
             while True:
-                if (offer := (self._graders.capacity, self._graders.languages)) != known:
-                    known = offer
+                if (seats := self._fleet.seats()) != known:
+                    known = seats
                     self._contest.topics.touch("graders")
-                for ticket in await services.on(services.readers, self._next_tickets):
+                for machine, ticket in await services.on(services.readers, self._next_tickets):
+                    self._placed[ticket.judging_id] = machine
                     self._contest.in_flight[ticket.judging_id] = Status.PENDING
-                    running.create_task(self._grade(ticket))
+                    running.create_task(self._grade(machine, ticket))
                 await queue.wait(0.5)
 
-    def _next_tickets(self) -> list[jobs.Ticket]:
-        busy = set(self._contest.in_flight)  # before the snapshot, in which whatever has left it is graded
-        free = self._graders.capacity - len(busy)
-        if free <= 0:
-            return []
-        with self._caller.reading() as tx:
-            return jobs.next_tickets(tx, free, self._graders.languages, busy)
+    def _next_tickets(self) -> list[tuple[Machine, jobs.Ticket]]:
+        placed = self._placed.copy()  # before the snapshot, in which whatever has left it is graded
+        busy, chosen = set(placed), []
+        for languages, cores in self._free_cores(Counter(placed.values())).items():
+            with self._caller.reading() as tx:
+                tickets = jobs.next_tickets(
+                    tx, len(cores), languages, busy, self._fleet.languages - languages
+                )
+            busy.update(ticket.judging_id for ticket in tickets)
+            chosen += zip(cores, tickets, strict=False)
+        return chosen
 
-    async def _grade(self, ticket: jobs.Ticket) -> None:
+    def _free_cores(self, loads: Counter[Machine]) -> dict[frozenset[str], list[Machine]]:
+        """By the languages that they offer, with the idlest machines first."""
+        cores = [
+            (load, machine)
+            for machine in self._fleet.machines
+            for load in range(loads[machine], machine.profile.cores)
+        ]
+        free = defaultdict(list)
+        for _load, machine in sorted(cores, key=lambda core: core[0]):
+            free[machine.languages].append(machine)
+        return free
+
+    async def _grade(self, machine: Machine, ticket: jobs.Ticket) -> None:
         services, contest = self._services, self._contest
         loop = asyncio.get_running_loop()
 
         def progress(status: Status) -> None:
-            if ticket.judging_id in contest.in_flight:
+            if self._placed.get(ticket.judging_id) is machine:
                 contest.in_flight[ticket.judging_id] = status
                 contest.topics.touch(*topics_of(ticket.run))
 
@@ -55,16 +80,21 @@ class Dispatcher:
             loop.call_soon_threadsafe(progress, status)
 
         try:
-            result = await asyncio.wrap_future(self._graders.submit(ticket.job, on_status))
-            await services.on(services.writer, lambda: self._record(ticket, result))
+            result = await asyncio.wrap_future(machine.submit(ticket.job, on_status))
+            await services.on(services.writer, lambda: self._record(machine, ticket, result))
+        except Lost:
+            log.warning(
+                "%s went away with run %d. It will be graded again.", machine.profile.name, ticket.run.id
+            )
         except Exception:
             log.exception("Could not record the result of run %d. It will be graded again.", ticket.run.id)
             await asyncio.sleep(RETRY_SECONDS)
         finally:
-            del contest.in_flight[ticket.judging_id]
+            del self._placed[ticket.judging_id], contest.in_flight[ticket.judging_id]
             contest.topics.touch("jobs", *topics_of(ticket.run))
 
-    def _record(self, ticket: jobs.Ticket, result: Result) -> None:
+    def _record(self, machine: Machine, ticket: jobs.Ticket, result: Result) -> None:
         digest = self._contest.files.put_model(result)
         with self._caller.writing() as tx:
-            jobs.record_result(tx, ticket, result, digest)
+            if jobs.record_result(tx, ticket, result, digest):
+                note_machine(tx, ticket.judging_id, machine.profile, ticket.job.language)

@@ -1,0 +1,218 @@
+"""Rejudges. The new judgings count for nothing until the whole rejudge is applied."""
+
+from typing import Annotated
+
+from pydantic import Field
+from pydantic_core import to_json
+
+from mojlib.contest.arguments import Id, Reason, Word
+from mojlib.contest.context import Tx
+from mojlib.contest.lookups import find_problem, find_run, live_round
+from mojlib.contest.operations import command
+from mojlib.contest.policy import hold_problem
+from mojlib.contest.rejudging.preview import find_rejudge, preview_of
+from mojlib.contest.rejudging.stale import VERSION, stale_runs, stale_versions
+from mojlib.contest.settling import cases, end_claims, settle
+from mojlib.record import Record
+from mojlib.rules.refusal import Refused
+from mojlib.rules.roles import CHIEFS
+
+Submissions = Id | Annotated[list[Id], Field(min_length=1, max_length=100_000)] | None
+
+CHANGEABLE = "(practice OR round_id IN (SELECT id FROM rounds WHERE state = 'live'))"
+REJUDGING = "id IN (SELECT submission_id FROM rejudging)"
+
+
+@command(CHIEFS)
+def rejudge(
+    tx: Tx,
+    submission: Submissions = None,
+    problem: Word = "",
+    language: Word = "",
+    verdict: Word = "",
+    stale: bool = False,
+    reason: Reason = "",
+) -> int:
+    """Grade again the live round's runs that match every filter given, and return the rejudge's id.
+
+    `submission` is an id or a list of them. `verdict` is the released one, or else the machine's. `stale` takes
+    those that older tests or limits graded. Nothing changes until `apply_rejudge`.
+    """
+    if submission is None:
+        filters: dict[str, object] = {"NOT practice AND round_id = ?": live_round(tx).id}
+    else:
+        filters = {"id IN (SELECT unnest(?))": _changeable(tx, submission)}
+    if problem:
+        row = find_problem(tx, live_round(tx), problem)
+        problem, filters["problem_id = ?"] = row.letter, row.id
+    if language:
+        filters["language = ?"] = language = language.lower()
+    if verdict:
+        filters["coalesce(verdict, machine) = ?"] = verdict = verdict.upper()
+    if stale:
+        filters[f"{VERSION} IN ?"] = stale_versions(tx)
+    runs = tx.rows(
+        f"SELECT id, round_id FROM runs WHERE judging_state != 'queued' AND {' AND '.join(filters)}",
+        *filters.values(),
+    )
+    if not runs:
+        raise Refused("nothing_to_rejudge", "No graded run matches. Choose wider filters.")
+    chosen = [run.id for run in runs]
+    _refuse_overlap(tx, chosen)
+    scope = Record(submission=submission, problem=problem, language=language, verdict=verdict, stale=stale)
+    rejudge_id: int = tx.insert(
+        "rejudges",
+        round_id=max(run.round_id for run in runs),
+        chief=tx.user.login,
+        reason=reason,
+        scope=to_json(scope).decode(),
+        started_at=tx.now,
+    )
+    tx.run(
+        "INSERT INTO judgings (submission_id, rejudge_id, current, queued_at) "
+        "SELECT unnest(?) AS id, ?, false, ? ORDER BY id",
+        *(chosen, rejudge_id, tx.now),
+    )
+    _log_on_each_run(tx, "rejudge_started", rejudge_id, reason=reason)
+    return rejudge_id
+
+
+def _changeable(tx: Tx, submission: int | list[int]) -> list[int]:
+    ids = [submission] if isinstance(submission, int) else submission
+    allowed = tx.column(f"SELECT id FROM submissions WHERE {CHANGEABLE} AND id IN (SELECT unnest(?))", ids)
+    for other in sorted(set(ids) - set(allowed)):
+        find_run(tx, other)
+        raise Refused("archived", "Run {run} belongs to a closed round, which no longer changes.", run=other)
+    return ids
+
+
+def _refuse_overlap(tx: Tx, submissions: list[int]) -> None:
+    if taken := tx.row(
+        "SELECT * FROM rejudging WHERE submission_id IN (SELECT unnest(?)) ORDER BY id LIMIT 1", submissions
+    ):
+        raise Refused(
+            "in_rejudge",
+            "Run {run} is in rejudge {rejudge}. Apply or drop that one first.",
+            run=taken.submission_id,
+            rejudge=taken.rejudge_id,
+        )
+
+
+def _log_on_each_run(tx: Tx, kind: str, rejudge_id: int, **details: object) -> None:
+    """As `tx.log` would, in one statement however many runs there are."""
+    tx.run(
+        "INSERT INTO events (logged_at, actor, kind, submission_id, details) "
+        "SELECT ?, ?, ?, submission_id, ? FROM judgings WHERE rejudge_id = ? ORDER BY id",
+        *(tx.now, tx.user.login, kind, to_json({"rejudge": rejudge_id} | details).decode(), rejudge_id),
+    )
+
+
+def _close(tx: Tx, rejudge_id: int, state: str) -> Record:
+    """Returns the preview as it stands, which is kept as the record of the decision."""
+    row = find_rejudge(tx, rejudge_id)
+    if row.state != "open":
+        raise Refused(
+            "rejudge_closed",
+            "{chief} has closed rejudge {rejudge} already. Start another if you need one.",
+            chief=row.closed_by,
+            rejudge=row.id,
+        )
+    preview = preview_of(tx, row)
+    digest = tx.files.put(to_json(preview))
+    tx.update(
+        "rejudges", row.id, state=state, closed_at=tx.now, closed_by=tx.user.login, preview_digest=digest
+    )
+    _log_on_each_run(tx, f"rejudge_{state}", row.id)
+    return preview
+
+
+@command(CHIEFS)
+def drop_rejudge(tx: Tx, rejudge: Id) -> None:
+    """Give a rejudge up, finished or not. No verdict changes, and its judgings stay on record."""
+    _close(tx, rejudge, "dropped")
+    tx.run("UPDATE judgings SET state = 'cancelled' WHERE rejudge_id = ? AND state = 'queued'", rejudge)
+
+
+@command(CHIEFS)
+def apply_rejudge(tx: Tx, rejudge: Id, lift_holds: bool = False) -> int:
+    """Make a finished rejudge count, as a whole, and return how many results changed.
+
+    An unchanged result keeps its votes and rulings. A changed one is reviewed afresh, and meanwhile the old
+    verdict stands. `lift_holds` also frees its problems, except those that still have stale runs.
+    """
+    preview = _close(tx, rejudge, "applied")
+    _check_applicable(preview)
+    members = _changeable(tx, tx.column("SELECT submission_id FROM judgings WHERE rejudge_id = ?", rejudge))
+    changed = [change.id for change in preview.changes]
+    _supersede_reviews(tx, changed)
+    tx.run(
+        """
+        UPDATE reviews SET judging_id = new.id FROM judgings new, judgings old
+        WHERE new.rejudge_id = ? AND old.submission_id = new.submission_id AND old.current
+            AND reviews.judging_id = old.id AND old.submission_id NOT IN (SELECT unnest(?::INTEGER[]))
+        """,
+        *(rejudge, changed),
+    )
+    tx.run(
+        "UPDATE judgings SET current = rejudge_id IS NOT DISTINCT FROM ? WHERE submission_id IN (SELECT unnest(?))",
+        *(rejudge, members),
+    )
+    tx.run(
+        "INSERT INTO reviews (submission_id, judging_id, state) SELECT submission_id, id, 'waiting' FROM judgings "
+        "WHERE rejudge_id = ? AND submission_id IN (SELECT unnest(?::INTEGER[])) ORDER BY id",
+        *(rejudge, changed),
+    )
+    for case in cases(tx, "id IN (SELECT unnest(?))", members):
+        settle(tx, case)
+    if lift_holds:
+        for row in stale_runs(tx):
+            if row.problem in preview.held and not row.runs:
+                hold_problem(tx, row.problem, held=False)
+    return len(changed)
+
+
+def _check_applicable(preview: Record) -> None:
+    if not preview.finished:
+        raise Refused(
+            "rejudge_running",
+            "Only {graded} of {runs} runs are graded. Wait for the rest, or drop the rejudge.",
+            **preview.pick("graded", "runs"),
+        )
+    if preview.outdated:
+        raise Refused(
+            "rejudge_outdated",
+            "Tests or limits have changed again since this rejudge ran. Drop it, and start another.",
+        )
+
+
+def _supersede_reviews(tx: Tx, submissions: list[int]) -> None:
+    """Their votes stay on record, with the judging on which they were cast."""
+    among = "submission_id IN (SELECT unnest(?::INTEGER[]))"
+    end_claims(tx, "not_needed", among, submissions)
+    tx.run(
+        f"UPDATE reviews SET state = 'superseded', closed_at = ? WHERE closed_at IS NULL AND {among}",
+        *(tx.now, submissions),
+    )
+
+
+@command(CHIEFS)
+def grade_again(tx: Tx, submission: Id | None = None) -> int:
+    """Send a run that is held as a judge error back to the graders, or all such runs. Returns how many.
+
+    It needs no preview, since there is no result to lose.
+    """
+    if submission is not None:
+        _refuse_overlap(tx, _changeable(tx, submission))
+    runs = tx.rows(
+        f"SELECT id, judging_id FROM unreleased WHERE machine = 'JE' AND {CHANGEABLE} AND NOT {REJUDGING} "
+        "AND id = coalesce(?, id) ORDER BY id",
+        submission,
+    )
+    if not runs:
+        raise Refused("no_judge_error", "Only a run held as a judge error can go back. Rejudge any other.")
+    _supersede_reviews(tx, [run.id for run in runs])
+    for run in runs:
+        tx.update("judgings", run.judging_id, current=False)
+        tx.insert("judgings", submission_id=run.id, current=True, queued_at=tx.now)
+        tx.log("sent_back", run.id)
+    return len(runs)
