@@ -107,6 +107,7 @@ ADMIN = Page(
         Screen("template"),
         BOARD,
         replace(SUBMISSIONS, tucked=True),
+        Screen("round"),
         Screen("package"),
         Screen("account"),
         Screen("archive"),
@@ -117,8 +118,9 @@ ADMIN = Page(
     "admin.ipynb",
 )
 SCORE = Page("score", N_("Scoreboard"), EVERYONE, (Screen("public_board"),))
+REVEAL = Page("reveal", N_("Reveal"), ADMINS | {Role.SCREEN}, (Screen("reveal"),))
 
-PAGES = {page.name: page for page in (ADMIN, CHIEF, JUDGE, TEAM, SCORE)}
+PAGES = {page.name: page for page in (ADMIN, CHIEF, JUDGE, TEAM, SCORE, REVEAL)}
 """A role's home is the first of these that it may open."""
 
 

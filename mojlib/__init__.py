@@ -10,14 +10,16 @@ if TYPE_CHECKING:
     from mojlib import analysis
     from mojlib.analysis import load
     from mojlib.client import attach, connect
+    from mojlib.contest.creation import create_contest
     from mojlib.rules.refusal import Refused
 
-__all__ = ["Refused", "analysis", "attach", "connect", "load"]
+__all__ = ["Refused", "analysis", "attach", "connect", "create_contest", "load"]
 
 _HOMES = {
     "Refused": "mojlib.rules.refusal",
     "attach": "mojlib.client",
     "connect": "mojlib.client",
+    "create_contest": "mojlib.contest.creation",
     "load": "mojlib.analysis",
 }
 

@@ -163,7 +163,8 @@ def _blockers(tx: Tx, *, has_successor: bool) -> list[Refused]:
                 AND submission_id IN (SELECT id FROM submissions WHERE {counting})),
             (SELECT count(*) FROM unreleased WHERE {counting} AND review_state = 'open'),
             (SELECT count(*) FROM submissions WHERE {counting} AND (verdict IS NULL
-                OR id IN (SELECT submission_id FROM reviews WHERE state IN ('open', 'waiting'))))
+                OR id IN (SELECT submission_id FROM reviews WHERE state IN ('open', 'waiting'))
+                OR id IN (SELECT submission_id FROM rejudging)))
         """,
         round_.id,
     ).fetchall()
@@ -180,7 +181,7 @@ def _blockers(tx: Tx, *, has_successor: bool) -> list[Refused]:
     return promotion.blockers(situation)
 
 
-@view(CHIEFS, follows=["runs", "queue", "graders"], shared=True)
+@view(CHIEFS, follows=["runs", "queue", "graders", "rejudges"], shared=True)
 def blockers(tx: Tx) -> list[Record]:
     """Every reason why `promote` would be refused now."""
     found = _blockers(tx, has_successor=next_round(tx) is not None)

@@ -12,6 +12,7 @@ from mojlib.contest.arguments import Name, Word
 from mojlib.i18n import N_
 from mojlib.rules.matrix import Rule
 from mojlib.rules.review import Option
+from mojlib.rules.risk import Risks
 from mojlib.rules.scoring import Counting, Mode, Rounding, Scoring
 from mojlib.rules.verdicts import FREE, Verdict
 from mojlib.store.database import Sql
@@ -45,6 +46,7 @@ class Settings(BaseModel):
 
     name: Name = "mojlib"
     time_zone: Word = ""  # empty for this machine's
+    address: Word = ""  # where the room finds the contest, for login slips
     backup_folder: Annotated[str, Field(max_length=1000)] = ""  # a second place for backups
     languages: Annotated[tuple[Word, ...], Field(min_length=1)] = ("c", "cpp", "python", "java")
 
@@ -52,6 +54,7 @@ class Settings(BaseModel):
     quorum: int = 2
     options: tuple[Option, ...] = tuple(STANDARD_OPTIONS.values())
     matrix: tuple[Rule, ...] = ()
+    risks: Risks = Risks()
 
     scoring: Mode = Mode.ICPC
     penalty_minutes: Annotated[int, Field(ge=0, le=1000)] = 20

@@ -60,9 +60,13 @@ def _set_clock(tx: Tx, round_: Round, clock: Clock, event: str) -> None:
     tx.log(event, round=round_.id, **asdict(clock))
 
 
+def _reveal_has_begun(tx: Tx, round_: Round) -> bool:
+    return round_.thawed or bool(tx.value("SELECT count(*) FROM revealed WHERE round_id = ?", round_.id))
+
+
 def _move_deadlines(tx: Tx, round_: Round) -> None:
     """After a change of anyone's deadline. A run sent into a cell that is already revealed would show at once."""
-    if round_.thawed or tx.value("SELECT count(*) FROM revealed WHERE round_id = ?", round_.id):
+    if _reveal_has_begun(tx, round_):
         raise Refused(
             "revealed", "The reveal has begun. Freeze the scoreboard again before you change the time."
         )
@@ -167,7 +171,7 @@ def clock(tx: Tx) -> Record:
         length_seconds=clock.duration_seconds,
         paused_seconds=clock.paused_seconds,
         freeze_seconds=freeze_seconds,
-        thawed=round_.thawed,
+        revealed=_reveal_has_begun(tx, round_),
         extra_time=tx.rows(
             "SELECT login, name, seconds FROM extra_time JOIN accounts USING (login) "
             "WHERE round_id = ? AND seconds > 0 ORDER BY login",
