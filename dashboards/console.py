@@ -15,6 +15,9 @@ from mojlib.dashboards.pages import Page
 from mojlib.i18n import speaking
 from mojlib.rules.refusal import Refused
 
+Patch = list[
+    str | list[int]
+]  # to be joined by line ends: new text, or [start, stop] of the lines sent before
 Read = Callable[[str, Mapping[str, Any]], Any]
 
 log = logging.getLogger(__name__)
@@ -76,13 +79,33 @@ class Console:
             }
             if route != self._shown_route:
                 self._shown_route, self._shown = route, {}
-            changed = {name: html for name, html in regions.items() if html != self._shown.get(name)}
+            changed: dict[str, Patch] = {
+                name: patch(self._shown.get(name, ""), html)
+                for name, html in regions.items()
+                if html != self._shown.get(name)
+            }
             self._shown = regions
             if self._results:
                 asked = self._results.pop()
-                given = {"result": asked.get("result"), "arguments": asked.get("arguments")}
-                changed["result"] = _region(f"results/{asked['show']}.html", context | given)
+                given = {"result": asked.get("result")}
+                changed["result"] = [_region(f"results/{asked['show']}.html", context | given)]
         return {"route": route, "regions": changed} if changed else {}
+
+
+def patch(old: str, new: str) -> Patch:
+    """A change of one row on a board of a thousand costs one row to send."""
+    if not old:
+        return [new]
+    before = old.split("\n")
+    places = {line: place for place, line in enumerate(before)}
+    pieces: Patch = []
+    for line in new.split("\n"):
+        last = pieces[-1] if pieces else ""
+        if isinstance(last, list) and last[1] < len(before) and before[last[1]] == line:
+            last[1] += 1
+        else:
+            pieces.append([places[line], places[line] + 1] if line in places else line)
+    return pieces
 
 
 def _region(template: str, context: dict[str, Any]) -> str:

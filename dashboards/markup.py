@@ -1,6 +1,7 @@
 """The templates' environment. Everything is escaped unless a template marks it safe."""
 
 import json
+from collections import deque
 from collections.abc import Iterable, Mapping
 from datetime import UTC, datetime
 from functools import cache
@@ -12,7 +13,7 @@ from urllib.parse import urlencode
 from zoneinfo import ZoneInfo
 
 from jinja2 import Environment, FileSystemLoader, StrictUndefined, pass_context
-from jinja2.runtime import Context
+from jinja2.runtime import Context, Macro
 
 from mojlib.dashboards.pages import PAGES
 from mojlib.i18n import LOCALES, _, current_locale, ngettext
@@ -63,6 +64,19 @@ def matching(rows: Iterable[Mapping[str, Any]], params: Mapping[str, str], *fiel
     return [row for row in rows if all(params[field] in ("", str(row[field])) for field in fields)]
 
 
+_drawn: deque[tuple[Macro, object, str, str]] = deque(maxlen=8)
+
+
+def once(macro: Macro, value: object) -> str:
+    """`macro(value)`, drawn once for all the pages that are given this very reading."""
+    locale = current_locale.get()
+    for drawn_by, drawn_from, drawn_in, html in list(_drawn):
+        if drawn_by is macro and drawn_from is value and drawn_in == locale:
+            return html
+    _drawn.append((macro, value, locale, html := macro(value)))
+    return html
+
+
 def presenter(name: str) -> ModuleType:
     """Python for a screen that needs more than a template, loaded when that screen is first shown."""
     return import_module(f"mojlib.dashboards.presenters.{name}")
@@ -85,6 +99,7 @@ def environment() -> Environment:
         _=_,
         ngettext=ngettext,
         link=link,
+        once=once,
         presenter=presenter,
         locale=current_locale.get,
         LOCALES=LOCALES,

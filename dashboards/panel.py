@@ -78,6 +78,8 @@ class Panel(anywidget.AnyWidget):
             key = json.dumps([view, arguments])
             if key not in good:
                 answer = self._daemon.post(view, arguments)
+                if answer.is_file:  # neither kept nor followed
+                    return answer.body
                 good[key] = answer, loads(answer.body)
             answer, value = used[key] = good[key]
             answer.checked()

@@ -7,6 +7,7 @@ import time
 from pathlib import Path
 
 import mojlib
+from tests.processes import descendants
 from tests.table import PASSWORD
 
 MOJLIB = str(Path(sys.executable).with_name("mojlib"))
@@ -19,6 +20,16 @@ def eventually(check, seconds=60):
         assert time.monotonic() < deadline, "it never came true"
         time.sleep(0.05)
     return result
+
+
+def process_of(daemon, text):
+    for pid in descendants(daemon.process.pid):
+        try:
+            if text in Path(f"/proc/{pid}/cmdline").read_text():
+                return pid
+        except OSError:
+            continue
+    return None
 
 
 class Daemon:

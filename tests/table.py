@@ -1,6 +1,5 @@
 """A real contest in this process, with a clock that the test moves and machine results that the test states."""
 
-import json
 from fractions import Fraction
 from itertools import count
 from pathlib import Path
@@ -9,9 +8,8 @@ import pytest
 
 from mojlib import Refused
 from mojlib.client import Client
-from mojlib.client.transport import Answer
+from mojlib.client.direct import DirectTransport
 from mojlib.contest import Contest, jobs
-from mojlib.contest.arguments import Download
 from mojlib.contest.context import Caller, User
 from mojlib.contest.creation import create_contest
 from mojlib.contest.overview import Ticker
@@ -65,18 +63,6 @@ def refusal_of(call, *arguments, **named) -> str:
     return caught.value.code
 
 
-class InProcess:
-    def __init__(self, table, user):
-        self.table, self.user = table, user
-
-    def post(self, name, arguments):
-        result = self.table.contest.call(self.user, name, json.loads(json.dumps(arguments, default=str)))
-        return Answer(result.read(), is_file=True) if isinstance(result, Download) else Answer(result.json)
-
-    def place(self, package):
-        return str(package)
-
-
 class IdleGraders:
     """Alive as far as promotion can tell. The test gives each result itself."""
 
@@ -106,14 +92,13 @@ class Table:
 
     def as_(self, login: str, locale: str = "en") -> Client:
         role = role_of(login) if login else Role.PUBLIC
-        return Client(InProcess(self, User(login, f"Name of {login}", role, locale)))
+        return Client(DirectTransport(self.contest, User(login, f"Name of {login}", role, locale)))
 
     def __getattr__(self, short):
         logins = {login.partition(".")[0]: login for login in LOGINS} | {"public": ""}
         if short not in logins:
             raise AttributeError(short)
-        setattr(self, short, self.as_(logins[short]))
-        return getattr(self, short)
+        return self.as_(logins[short])
 
     def wait(self, seconds: float):
         self.now += seconds
@@ -132,7 +117,7 @@ class Table:
     def grade(self, submission: int, verdict: str = "AC", score=None, ticket=None, **fields):
         """Records a machine result for the submission's queued judging."""
         verdict = Verdict(verdict)
-        tests = () if verdict in "CE JE".split() else (TestResult("2", verdict, 0.01, 3.0),)
+        tests = () if verdict in ["CE", "JE"] else (TestResult("2", verdict, 0.01, 3.0),)
         score = Fraction(100 * (verdict is Verdict.AC) if score is None else score)
         result = Result(verdict, score, **{"tests": tests} | fields)
         ticket = ticket or self.ticket(submission)
@@ -160,4 +145,4 @@ class Table:
         console = Console(PAGES[page])
         console.receive({"route": route})
         changes = console.changes(lambda name, arguments: client.transport.post(name, arguments).value())
-        return "\n".join(changes["regions"].values())
+        return "\n".join(html for [html] in changes["regions"].values())

@@ -158,13 +158,11 @@ class FolderTransport:
         except Refused as refusal:
             if refusal.code != "unreachable":
                 raise
+        from mojlib.client.direct import DirectTransport
         from mojlib.contest import Contest
-        from mojlib.contest.context import OWNER
-        from mojlib.contest.topics import Reading
 
         with Contest(self._folder) as contest:
-            result = contest.call(OWNER, name, loads(json.dumps(arguments, default=str)))
-            return Answer(result.json) if isinstance(result, Reading) else Answer(result.read(), is_file=True)
+            return DirectTransport(contest).post(name, arguments)
 
     def place(self, package: Path) -> str:
         return str(package.resolve())

@@ -39,7 +39,7 @@ def topics_of(run: Record) -> list[str]:
 
 class Tx(Sql):
     def __init__(self, sql: Sql, contest: "Contest", user: User) -> None:
-        super().__init__(sql.connection)
+        super().__init__(sql.transaction)
         self.contest = contest
         self.files = contest.files
         self.user = user

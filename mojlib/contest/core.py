@@ -19,10 +19,11 @@ from mojlib.grading.problem import Problem
 from mojlib.i18n import speaking
 from mojlib.rules.refusal import Refused
 from mojlib.rules.verdicts import Status
+from mojlib.store.backups import write_backup
 from mojlib.store.database import Database
 from mojlib.store.files import Files
-
-DATABASE = "contest.duckdb"
+from mojlib.store.layout import BACKUPS, FILES
+from mojlib.store.layout import DATABASE as DATABASE
 
 
 def steady_clock(not_before: float) -> Callable[[], float]:
@@ -42,9 +43,9 @@ class Contest:
             )
         with ExitStack() as resources:
             self._lock_folder(resources)
-            self.database = Database(self.folder / DATABASE)
+            self.database = Database(self.folder / DATABASE, self._back_up_before_migrating)
             resources.callback(self.database.close)
-            self.files = Files(self.folder / "files")
+            self.files = Files(self.folder / FILES)
             with self.database.reading() as sql:
                 self.clock = clock or steady_clock(sql.value("SELECT max(logged_at) FROM events") or 0)
             self._resources = resources.pop_all()
@@ -68,6 +69,9 @@ class Contest:
                 folder=self.folder,
             ) from None
 
+    def _back_up_before_migrating(self, database: Database) -> None:
+        write_backup(database, self.folder / FILES, self.folder / BACKUPS, "migration", time.time())
+
     def some_graders(self) -> AbstractContextManager[Graders]:
         """The daemon's or, with no daemon, a pool for the moment."""
         from mojlib.grading.grader import physical_cores
@@ -86,14 +90,20 @@ class Contest:
     def __exit__(self, *error: object) -> None:
         self.close()
 
-    def call(self, user: User, name: str, arguments: Mapping[str, Any]) -> Reading | Download:
-        """Checks the role, then the arguments, and runs a command or view. Safe on any thread."""
+    def call(
+        self, user: User, name: str, arguments: Mapping[str, Any], as_of: int | None = None
+    ) -> Reading | Download:
+        """Checks the role, then the arguments, and runs a command or view. Safe on any thread.
+
+        A view may leave out changes after the one numbered `as_of`. So hundreds of requests that queued
+        together share one reading, however fast changes come.
+        """
         operation = operation_named(name)
         operation.permit(user.role)
         values = operation.validate(arguments)
         with speaking(user.locale):
             if not operation.writes:
-                return self._read(user, operation, values)
+                return self._read(user, operation, values, self.topics.latest if as_of is None else as_of)
             caller = Caller(self, user, operation.topics)
             if operation.slow:
                 return _sendable(operation.function(caller, **values))
@@ -108,15 +118,19 @@ class Contest:
             raise Refused("not_a_view", "{name} is a command. Only views can be watched.", name=name)
         return _topics(operation, user, operation.validate(arguments))
 
-    def _read(self, user: User, operation: Operation, values: dict[str, Any]) -> Reading | Download:
+    def _read(
+        self, user: User, operation: Operation, values: dict[str, Any], as_of: int
+    ) -> Reading | Download:
         key = (operation.name, repr(values), user.role if operation.shared else user.login, user.locale)
-        stamp = self.topics.stamp(_topics(operation, user, values))
-        if kept := self.topics.recall(key, stamp):
+        if kept := self.topics.recall(
+            key, min(as_of, self.topics.last_change(_topics(operation, user, values)))
+        ):
             return kept
+        latest = self.topics.latest  # first, so that a change that races the reading leaves it stale
         with Caller(self, user).reading() as tx:
-            result = _sendable(operation.function(tx, **values))
+            result = _sendable(operation.function(tx, **values), latest)
         if isinstance(result, Reading):
-            self.topics.keep(key, stamp, result)
+            self.topics.keep(key, result)
         return result
 
 
@@ -125,5 +139,5 @@ def _topics(operation: Operation, user: User, values: dict[str, Any]) -> list[st
     return [topic.format_map(names) for topic in operation.topics]
 
 
-def _sendable(result: object) -> Reading | Download:
-    return result if isinstance(result, Download) else Reading(result)
+def _sendable(result: object, as_of: int = 0) -> Reading | Download:
+    return result if isinstance(result, Download) else Reading(result, as_of)

@@ -31,7 +31,7 @@ class Logins:
         self._by_address = Throttle(free=100)
         self._lock = threading.Lock()
         self._known: dict[str, tuple[User, float]] = {}
-        self._known_at = contest.topics.stamp([EVERYTHING])
+        self._known_at = contest.topics.last_change([EVERYTHING])
 
     def log_in(self, login: str, password: str, address: str, locale: str = "en") -> str:
         """Returns the token."""
@@ -75,7 +75,7 @@ class Logins:
     def user(self, session: str) -> User | None:
         """None once the login has expired or been revoked."""
         with self._lock:
-            if (stamp := self._contest.topics.stamp([EVERYTHING])) != self._known_at:
+            if (stamp := self._contest.topics.last_change([EVERYTHING])) != self._known_at:
                 self._known, self._known_at = {}, stamp
             known = self._known
         if session not in known:

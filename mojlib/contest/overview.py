@@ -4,10 +4,12 @@ from mojlib.contest.context import Caller, Tx
 from mojlib.contest.core import Contest
 from mojlib.contest.lookups import current_round
 from mojlib.contest.operations import EVERYTHING, view
-from mojlib.contest.settling import expire_claims
+from mojlib.contest.settling import expire_claims, overdue_claims
 from mojlib.grading.languages import LANGUAGES
 from mojlib.record import Record
 from mojlib.rules.roles import EVERYONE, JURY, Role
+
+BEAT_SECONDS = 5
 
 
 @view(EVERYONE)
@@ -48,18 +50,20 @@ class Ticker:
     def __init__(self, contest: Contest) -> None:
         self._caller = Caller(contest)
         self._moment: object = None
+        self._beat = 0
 
     def tick(self) -> None:
         with self._caller.reading() as tx:
-            overdue = tx.value(
-                "SELECT count(*) FROM claims WHERE ended_at IS NULL AND expires_at <= ?", tx.now
-            )
+            overdue = overdue_claims(tx)
             round_ = current_round(tx)
             phases = [round_.phase(tx.now, login) for login in ("", *round_.extra_seconds)]
             moment = (phases, round_.frozen_since(tx.now))
         if overdue:
             with self._caller.writing() as tx:
                 expire_claims(tx)
+        if (beat := int(tx.now // BEAT_SECONDS)) != self._beat:
+            self._beat = beat
+            self._caller.contest.topics.touch("time")
         if moment != self._moment:
             self._moment = moment
             self._caller.contest.topics.touch(EVERYTHING)

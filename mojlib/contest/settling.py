@@ -13,6 +13,8 @@ from mojlib.record import Record
 from mojlib.rules.review import Item, Option, Vote, score_for
 from mojlib.rules.verdicts import Verdict
 
+OPEN_CLAIMS = "SELECT * FROM claims WHERE ended_at IS NULL ORDER BY id"
+
 
 @dataclass(frozen=True)
 class Case:
@@ -29,18 +31,14 @@ def cases(tx: Tx, condition: str = "true", *values: object) -> list[Case]:
     runs = tx.rows(f"SELECT * FROM unreleased WHERE {condition} ORDER BY id", *values)
     if not runs:
         return []
-    oldest = min(run.review_id for run in runs)
     votes, claims = defaultdict(list), defaultdict(list)
     for vote in tx.rows(
-        "SELECT * FROM votes WHERE review_id >= ? AND review_id IN (SELECT id FROM reviews WHERE closed_at IS NULL) "
-        "ORDER BY id",
-        oldest,
+        "SELECT * FROM votes WHERE review_id IN (SELECT id FROM reviews WHERE closed_at IS NULL) ORDER BY id"
     ):
         votes[vote.review_id].append(vote)
-    for claim in tx.rows(
-        "SELECT * FROM claims WHERE ended_at IS NULL AND expires_at > ? ORDER BY id", tx.now
-    ):
-        claims[claim.review_id].append(claim)
+    for claim in tx.rows(OPEN_CLAIMS):
+        if claim.expires_at > tx.now:
+            claims[claim.review_id].append(claim)
     return [case_of(tx, run, votes[run.review_id], claims[run.review_id]) for run in runs]
 
 
@@ -153,5 +151,10 @@ def end_claim(tx: Tx, claim: Record, ending: str) -> None:
     tx.touch("queue")
 
 
+def overdue_claims(tx: Tx) -> list[Record]:
+    return [claim for claim in tx.rows(OPEN_CLAIMS) if claim.expires_at <= tx.now]
+
+
 def expire_claims(tx: Tx) -> None:
-    end_claims(tx, "expired", "expires_at <= ?", tx.now)
+    for claim in overdue_claims(tx):
+        end_claim(tx, claim, "expired")

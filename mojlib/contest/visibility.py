@@ -23,7 +23,7 @@ from mojlib.rules.verdicts import Status, Verdict
 def shown_runs(tx: Tx, runs: list[Record]) -> list[Record]:
     """Rows of the `runs` view, which for a team must be its own."""
     role = tx.user.role
-    names = dict(tx.run("SELECT login, name FROM accounts").fetchall()) if role in CHIEFS else {}
+    names = dict(tx.tuples("SELECT login, name FROM accounts")) if role in CHIEFS else {}
     rejudging = set(
         tx.column("SELECT submission_id FROM judgings WHERE state = 'queued' AND rejudge_id IS NOT NULL")
     )
@@ -31,10 +31,11 @@ def shown_runs(tx: Tx, runs: list[Record]) -> list[Record]:
     for run in runs:
         scored = tx.settings.scoring is Mode.POINTS or run.practice
         verdict = None if run.late and role not in JURY else run.verdict
+        awaits_rejudge = run.id in rejudging and (verdict or role in JURY)
         record = Record(
             run.pick("id", "problem", "language", "submitted_at", "late", "practice"),
             seconds=int(run.contest_seconds),
-            status=Status.PENDING_REJUDGE if run.id in rejudging else verdict or _progress(tx, run),
+            status=Status.PENDING_REJUDGE if awaits_rejudge else verdict or _progress(tx, run),
             verdict=verdict,
             label=verdict and run.label,
             score=points(run.score) if verdict and scored else None,
@@ -73,13 +74,13 @@ def board_is_hidden(tx: Tx, round_: Round, *, public: bool) -> bool:
 def board_runs(tx: Tx, round_: Round, *, public: bool) -> list[Run]:
     """A round's counting runs in submission order. For the public, those after the freeze are pending."""
     frozen_since = round_.frozen_since(tx.now) if public else None
-    revealed = set(tx.run("SELECT login, problem_id FROM revealed WHERE round_id = ?", round_.id).fetchall())
-    letters = dict(tx.run("SELECT id, letter FROM problems WHERE round_id = ?", round_.id).fetchall())
-    rows = tx.run(
+    revealed = set(tx.tuples("SELECT login, problem_id FROM revealed WHERE round_id = ?", round_.id))
+    letters = dict(tx.tuples("SELECT id, letter FROM problems WHERE round_id = ?", round_.id))
+    rows = tx.tuples(
         "SELECT login, problem_id, contest_seconds, verdict, penalty, score, subtask_scores FROM submissions "
         "WHERE round_id = ? AND NOT late AND NOT practice ORDER BY id",
         round_.id,
-    ).fetchall()
+    )
     runs = []
     for login, problem_id, seconds, verdict, *outcome in rows:
         frozen = frozen_since is not None and seconds >= frozen_since and (login, problem_id) not in revealed

@@ -10,30 +10,17 @@ from contextlib import ExitStack, suppress
 from pathlib import Path
 from threading import Event, Thread
 
-from mojlib.client import connect
-from mojlib.contest.core import DATABASE
+from mojlib.client import Client, connect
 from mojlib.contest.creation import CREDENTIALS, create_contest
-from mojlib.demo.actors import Judge, Teams
+from mojlib.demo import cast
+from mojlib.demo.actors import Judge, Teams, prepare_the_day
 from mojlib.demo.packages import write_packages
+from mojlib.demo.past import play_the_past
 from mojlib.formats.roster import Person
 from mojlib.i18n import _
 from mojlib.rules.refusal import Refused
 from mojlib.server import daemon
-
-YOURS = (
-    Person("demo.cjudge", "Demo chief"),
-    Person("demo.judge", "Demo judge"),
-    Person("demo", "Demo team"),
-    Person("admin.admin", "Administrator"),
-    Person("demo.screen", "Projector"),
-    Person("demo.staff", "Demo desk"),
-)
-JUDGES = {Person("sim1.judge", "Simulated judge 1"): "PE", Person("sim2.judge", "Simulated judge 2"): "WA"}
-TEAM_NAMES = (
-    *("Segment Trees", "Off by One", "Lazy Propagators", "Greedy Geese", "Two Pointers", "Null Terminators"),
-    *("Heap Hoppers", "Bit Maskers", "Dangling Edges", "Stack Smashers", "Convex Gulls", "Base Cases"),
-)
-TEAMS = [Person(f"sim{number:02}", name) for number, name in enumerate(TEAM_NAMES, 1)]
+from mojlib.store.layout import DATABASE
 
 
 def run_demo(folder: Path | None, port: int | None, *, open_browser: bool) -> None:
@@ -61,25 +48,28 @@ def _usual_port() -> int:
 
 
 def _create(folder: Path) -> None:
+    print(_("Simulating the camp's first day…"), flush=True)
     languages = ["c", "cpp", "python"] + (["java"] if shutil.which("javac") else [])
     with tempfile.TemporaryDirectory() as scratch:
+        packages = write_packages(Path(scratch))
         create_contest(
             folder,
-            [*YOURS, *JUDGES, *TEAMS],
-            write_packages(Path(scratch)),
-            round_name="Day 1",
-            minutes=120,
-            start="now",
+            cast.EVERYONE,
+            packages[:2],
+            round_name="Warm-up",
+            minutes=30,
+            warmup=True,
             name="Simulated camp",
             manual_verdict=True,
             languages=languages,
         )
+        play_the_past(folder, packages)
 
 
 def _passwords(folder: Path) -> dict[str, str]:
     with suppress(OSError), (folder / CREDENTIALS).open(encoding="utf-8") as file:
         passwords = {row["login"]: row["password"] for row in csv.DictReader(file)}
-        if all(person.login in passwords for person in (*YOURS, *JUDGES, *TEAMS)):
+        if all(person.login in passwords for person in cast.EVERYONE):
             return passwords
     raise Refused(
         "not_a_demo", "{folder} holds a contest that is not the demo. Choose a new folder.", folder=folder
@@ -88,7 +78,7 @@ def _passwords(folder: Path) -> dict[str, str]:
 
 def _greet(url: str, passwords: dict[str, str], folder: Path) -> None:
     print(_("The demo is live at {url} (Ctrl+C stops it)").format(url=url), end="\n\n")
-    for person in YOURS:
+    for person in cast.YOURS:
         print(f"  {person.login:<14}{passwords[person.login]:<18}{person.name}")
     print(
         "\n"
@@ -100,9 +90,12 @@ def _greet(url: str, passwords: dict[str, str], folder: Path) -> None:
 
 
 def _simulate(url: str, passwords: dict[str, str], stop: Event) -> None:
-    for person, reading in JUDGES.items():
-        judge = Judge(
-            connect(url, person.login, passwords[person.login]), reading, random.Random(person.login)
-        )
-        Thread(target=judge.play, args=(stop,), daemon=True).start()
-    Teams([connect(url, person.login, passwords[person.login]) for person in TEAMS]).play(stop)
+    def client(person: Person) -> Client:
+        return connect(url, person.login, passwords[person.login])
+
+    with suppress(Refused):  # stopped before it began
+        for person in cast.JUDGES[:2]:
+            judge = Judge(client(person), person is cast.STRICT_JUDGE, random.Random())
+            Thread(target=judge.play, args=(stop,), daemon=True).start()
+        Thread(target=prepare_the_day, args=(client(cast.CHIEF),), daemon=True).start()
+        Teams(list(map(client, cast.TEAMS)), random.Random()).play(stop)

@@ -76,7 +76,7 @@ class ContestPage(Handler):
         console, readings = Console(page), Readings(self.services.contest, self.user)
         console.receive({"route": self.request.query})
         first = await self.services.on(self.services.renderers, lambda: console.changes(readings.value))
-        regions = {name: Markup(html) for name, html in first["regions"].items()}
+        regions = {name: Markup(html) for name, [html] in first["regions"].items()}
         self.render_page("plain.html", page=page, regions=regions)
 
 

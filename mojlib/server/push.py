@@ -39,13 +39,11 @@ class Readings:
     def __init__(self, contest: Contest, user: User) -> None:
         self._contest, self._user = contest, user
         self.topics = {EVERYTHING}
-        self._stamps = {EVERYTHING: contest.topics.stamp([EVERYTHING])}
+        self._as_of = contest.topics.latest
 
     def reading(self, name: str, arguments: Mapping[str, Any]) -> Reading:
-        for topic in self._contest.followed(self._user, name, arguments):
-            self.topics.add(topic)
-            self._stamps.setdefault(topic, self._contest.topics.stamp([topic]))
-        result = self._contest.call(self._user, name, arguments)
+        self.topics.update(self._contest.followed(self._user, name, arguments))
+        result = self._contest.call(self._user, name, arguments, self._as_of)
         if not isinstance(result, Reading):
             raise Refused("not_a_view", "{name} is a download, and cannot be watched.", name=name)
         return result
@@ -54,7 +52,7 @@ class Readings:
         return self.reading(name, arguments).value
 
     def are_stale(self) -> bool:
-        return any(self._contest.topics.stamp([topic]) != stamp for topic, stamp in self._stamps.items())
+        return self._contest.topics.last_change(self.topics) > self._as_of
 
 
 class Socket(Handler, WebSocketHandler):
@@ -144,10 +142,10 @@ class Watch(Pusher):
         held, stale = self.held, []
         for key, tag in list(held.items()):
             try:
-                body = readings.reading(*VIEW_KEY.validate_python(key)).json
+                current = readings.reading(*VIEW_KEY.validate_python(key)).tag
             except Refused as refusal:
-                body = refusal_body(refusal, user.locale)
-            if tag_of(body) != tag:
+                current = tag_of(refusal_body(refusal, user.locale))
+            if current != tag:
                 stale.append(key)
                 del held[key]  # said once; the watcher will tell us what it has next
         return {"stale": stale} if stale else {}

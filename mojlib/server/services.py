@@ -53,7 +53,8 @@ class Services:
     async def call(self, user: User, name: str, arguments: Mapping[str, Any]) -> Reading | Download:
         operation = operation_named(name)
         threads = self.slow if operation.slow else self.writer if operation.writes else self.readers
-        return await self.on(threads, lambda: self.contest.call(user, name, arguments))
+        as_of = self.contest.topics.latest
+        return await self.on(threads, lambda: self.contest.call(user, name, arguments, as_of))
 
     async def on(self, threads: ThreadPoolExecutor, work: Callable[[], T]) -> T:
         return await self._loop.run_in_executor(threads, work)

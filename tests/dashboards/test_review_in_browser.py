@@ -24,7 +24,7 @@ def test_two_judges_disagree_and_the_chief_resolves(daemon, room, tmp_path):
     expect(first.locator(".source-pane")).to_contain_text("input().split()")
     expect(first.locator(".test.ac")).to_have_count(2)
     assert first.evaluate(
-        "main.scrollHeight <= main.clientHeight && document.body.scrollHeight <= innerHeight"
+        "main.scrollHeight <= main.clientHeight && document.documentElement.scrollHeight <= innerHeight"
     )
     first.get_by_label("Accepted").check()
     first.get_by_role("button", name="Vote").click()

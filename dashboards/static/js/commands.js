@@ -47,7 +47,7 @@ async function run(element, submitter) {
     element.closest("dialog")?.close();
     if (form && keep === undefined) letGo(form);
     if (done) toast(fill(done, fromResult));
-    if (show) tell({ show, result, arguments: values });
+    if (show) tell({ show, result });
     if (then === "reload") location.reload();
     else if (then?.startsWith("/")) location.assign(then);
     else navigate(then ? fill(then, fromResult) : location.search, !then);

@@ -7,6 +7,7 @@ const FIRST_LOAD_MS = 30000;
 
 const root = document.getElementById("console");
 const plain = "plain" in root.dataset;
+const lines = {}; // of each region as last sent, which the next patch refers to
 let send = null;
 let shownRoute = currentRoute();
 let keepScroll = false;
@@ -34,7 +35,10 @@ export function receive({ now, route, regions = {}, lost }) {
   if (now) setServerTime(now);
   const moved = route !== undefined && route !== shownRoute;
   if (moved) shownRoute = route;
-  for (const [name, html] of Object.entries(regions)) morph(document.getElementById(name), html, moved);
+  for (const [name, patch] of Object.entries(regions)) {
+    lines[name] = patch.flatMap((piece) => (Array.isArray(piece) ? lines[name].slice(...piece) : piece.split("\n")));
+    morph(document.getElementById(name), lines[name].join("\n"), moved);
+  }
   if (moved && !keepScroll) document.getElementById("main").scrollTo(0, 0);
   if (regions.result) document.getElementById("result-dialog").showModal();
   if (route !== undefined) document.dispatchEvent(new CustomEvent("drawn"));

@@ -111,7 +111,10 @@ class Kernels(AsyncMappingKernelManager):
                 elif now > lease.ends_at:
                     await self.end(kernel_id)
             for kernel_id in list(self._spares):
-                if not await ensure_async(self.get_kernel(kernel_id).is_alive()) and kernel_id in self._spares:
+                if (
+                    not await ensure_async(self.get_kernel(kernel_id).is_alive())
+                    and kernel_id in self._spares
+                ):
                     self._spares.remove(kernel_id)
                     await self.end(kernel_id)
             if len(self._spares) < SPARES and now > self._last_given_at + 1:  # let that panel load first

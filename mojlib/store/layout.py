@@ -1,0 +1,5 @@
+"""What is where in a contest's folder."""
+
+DATABASE = "contest.duckdb"
+FILES = "files"
+BACKUPS = "backups"

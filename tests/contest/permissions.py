@@ -1,0 +1,74 @@
+"""Who may do what, stated apart from the code that enforces it. A new operation or page needs a place here."""
+
+from mojlib.rules.roles import Role
+
+LOGINS = {
+    Role.PUBLIC: "",
+    Role.TEAM: "t1",
+    Role.JUDGE: "j1.judge",
+    Role.CHIEF: "chief.cjudge",
+    Role.ADMIN: "admin.admin",
+    Role.SCREEN: "tv.screen",
+    Role.STAFF: "desk.staff",
+}
+EVERYONE = "public team judge cjudge admin screen staff"
+
+OPERATIONS_OF = {
+    EVERYONE: "operations overview board clics_contests clics clics_events",
+    "team judge cjudge admin screen staff": "set_locale log_out",
+    "team judge cjudge admin": """
+        problems statement problem_file submit submissions submission source_file rounds
+        clarifications news unread mark_read documents document_file attachments
+    """,
+    "team": "ask",
+    "judge cjudge admin": """
+        queue queue_item counters my_claim evidence options claim claim_next extend give_up vote statistics
+        open_questions reserve_question free_question answer_question canned_replies
+        my_drills drill_case answer_drill
+    """,
+    "cjudge admin": """
+        conflicts alarms decide void correct judge_table summary blockers
+        settings set_quorum set_options set_matrix matrix_effect set_review_policy replay_review_policy
+        hold_problem stale_runs rejudge rejudges rejudge_preview apply_rejudge drop_rejudge grade_again
+        timeline judging_log bad_tests clear_test
+        edit_answer set_canned_replies post_news edit_news withdraw_news
+        document_template set_document_template set_cover
+        generate_document upload_document publish_document unpublish_document
+        send_drill close_drill suggested_drill drill_results snapshot snapshot_mark
+    """,
+    "admin": """
+        configure known_languages back_up backups
+        accounts add_account preview_roster import_roster edit_account reset_passwords revoke_logins
+        remove_account restore_account
+        packages add_problems replace_package edit_problem restore_limits remove_problem
+        verify_problems verification
+        add_round edit_round move_round delete_round round_totals promote close_round
+        clock start_round pause_round resume_round extend_round end_round give_extra_time
+        reveal_next reveal_back unfreeze refreeze
+    """,
+    "judge cjudge admin screen": "graders",
+    "admin screen": "reveal",
+}
+PAGES_OF = {
+    EVERYONE: "score",
+    "team": "team",
+    "judge cjudge admin": "judge",
+    "cjudge admin": "chief",
+    "admin": "admin",
+}
+HOMES = {
+    Role.PUBLIC: None,
+    Role.TEAM: "/contest/team/",
+    Role.JUDGE: "/contest/judge/",
+    Role.CHIEF: "/contest/chief/",
+    Role.ADMIN: "/contest/admin/",
+    Role.SCREEN: "/contest/wall/",
+    Role.STAFF: "/contest/desk/",
+}
+
+
+def _by_name(table):
+    return {name: set(map(Role, roles.split())) for roles, names in table.items() for name in names.split()}
+
+
+ALLOWED, OPENS = _by_name(OPERATIONS_OF), _by_name(PAGES_OF)

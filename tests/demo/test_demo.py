@@ -1,0 +1,46 @@
+import re
+import subprocess
+from concurrent.futures import wait
+
+import mojlib
+from mojlib.demo.packages import solutions, write_packages
+from mojlib.formats import read_problem
+from mojlib.grading.grader import Grader
+from mojlib.grading.job import Job
+from mojlib.grading.languages import language_for
+from mojlib.rules.verdicts import Verdict
+from tests.daemon import MOJLIB, eventually
+
+
+def test_each_solution_earns_the_verdict_that_it_is_named_after(tmp_path):
+    with Grader(2) as grader:
+        results = {
+            source: grader.submit(
+                Job(read_problem(package), language_for(source.name).id, source.name, source.read_bytes())
+            )
+            for package in write_packages(tmp_path)
+            for source in solutions(package.name)
+        }
+        wait(results.values())
+    assert {source: each.result().verdict for source, each in results.items()} == {
+        each: each.stem for each in results
+    }
+    assert {source.stem for source in results} == set(Verdict) - {"JE", "CS"}
+
+
+def test_a_newcomer_finds_a_past_a_moving_queue_and_a_conflict(tmp_path):
+    command = [MOJLIB, "demo", "--dir", tmp_path / "demo", "--port", "0", "--no-browser"]
+    with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.PIPE, text=True) as demo:
+        try:
+            url = next(found[0] for line in demo.stdout if (found := re.search(r"http://\S+", line)))
+            login, password, *_ = next(line for line in demo.stdout if line.strip()).split()
+            chief = mojlib.connect(url, login, password)
+            assert [each.state for each in chief.rounds()] == ["closed", "closed", "live"]
+            released = chief.summary().released
+            eventually(chief.conflicts, 120)
+            eventually(lambda: chief.summary().released > released, 120)
+            assert len(mojlib.load(tmp_path / "demo").votes) > 200
+        finally:
+            demo.terminate()
+            errors = demo.communicate()[1]
+    assert (demo.returncode, errors) == (0, "")

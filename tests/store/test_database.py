@@ -1,0 +1,67 @@
+import random
+from concurrent.futures import ThreadPoolExecutor
+
+import duckdb
+import pytest
+
+from mojlib.store import database
+from mojlib.store.backups import backups_in
+from mojlib.store.database import Database
+from tests.table import refusal_of
+
+COUNT = "SELECT count(*) FROM extra_time"
+
+
+@pytest.fixture
+def db(tmp_path):
+    db = Database(tmp_path / "contest.duckdb")
+    yield db
+    db.close()
+
+
+def add_row(sql):
+    sql.insert("extra_time", round_id=1, login="x", seconds=1)
+
+
+def test_a_failed_transaction_leaves_nothing_even_in_what_is_recalled(db):
+    with pytest.raises(duckdb.Error), db.writing() as sql:  # noqa: PT012
+        add_row(sql)
+        assert sql.value(COUNT) == 1
+        sql.run("SELECT nonsense")
+    with db.reading() as sql:
+        assert sql.value(COUNT) == 0
+
+
+def test_a_reader_keeps_its_snapshot(db):
+    with db.reading() as early:
+        with db.writing() as sql:
+            add_row(sql)
+        with db.reading() as late:
+            assert (late.value(COUNT), early.value(COUNT), late.value(COUNT)) == (1, 0, 1)
+
+
+def test_what_is_recalled_is_what_the_database_would_say(db):
+    def work(seed):
+        chance = random.Random(seed)
+        for _ in range(60):
+            with (db.writing if (writes := chance.random() < 0.3) else db.reading)() as sql:
+                recalled = sql.value(COUNT)
+                assert [(recalled,)] == sql.run(COUNT).fetchall()
+                if writes:
+                    add_row(sql)
+
+    with ThreadPoolExecutor(4) as threads:
+        list(threads.map(work, range(4)))
+
+
+def test_a_new_migration_runs_after_a_backup_and_older_code_then_refuses(table, tmp_path, monkeypatch):
+    run = table.run()
+    (migration := tmp_path / "9999_later.sql").write_text(
+        "ALTER TABLE submissions ADD COLUMN note TEXT DEFAULT 'new'"
+    )
+    with monkeypatch.context() as later:
+        later.setattr(database, "MIGRATIONS", [*database.MIGRATIONS, migration])
+        table.restart()
+    assert table.rows("SELECT id, note FROM submissions") == [{"id": run, "note": "new"}]
+    assert [backup.reason for backup in backups_in(table.folder / "backups")] == ["migration"]
+    assert refusal_of(table.restart) == "newer_format"
