@@ -1,0 +1,168 @@
+"""One player's work on one task: the official result, why it is zero, and what it would score if fixed."""
+
+import re
+from collections import Counter
+from collections.abc import Callable, Iterator
+from concurrent.futures import Future
+from dataclasses import dataclass, replace
+from fractions import Fraction
+from pathlib import PurePath
+
+from mojlib.batch import pragmas, streams
+from mojlib.batch.handin import Handin
+from mojlib.batch.slips import Slip
+from mojlib.grading.assessment import sources_of
+from mojlib.grading.bench import Bench, Workshop
+from mojlib.grading.build import CompileError, prepare_usual, preprocess
+from mojlib.grading.job import Job, Result
+from mojlib.grading.problem import Comparison, Mode, Problem
+from mojlib.i18n import _
+from mojlib.rules.refusal import Refused
+from mojlib.rules.verdicts import Verdict
+from mojlib.sandbox.runs import SandboxError
+
+C_FAMILY = ("c", "cpp")
+MESSAGE_CHARACTERS = 300
+EXIT_SENTENCE = "It ended with exit code {code}."
+NOT_BUILT = Result(Verdict.CE)
+
+
+@dataclass(frozen=True)
+class Paper:
+    """All that is known of one player's work on one task."""
+
+    result: Result | None = None  # the official one; None if there was no source where the rules want it
+    slips: tuple[Slip, ...] = ()
+    fixed_score: Fraction | None = None  # with the slips mended, if they can be
+    notes: tuple[Slip, ...] = ()
+    unsettled: bool = False  # a grader failed on the way, so the next run tries again
+
+
+@dataclass(frozen=True)
+class Examiner:
+    submit: Callable[[Job], Future[Result]]
+    workshop: Workshop  # for the preprocessor, which runs on this machine
+    allow_pragmas: bool
+
+    def examine(self, problem: Problem, handin: Handin) -> Paper:
+        """It waits for the graders, and never has more than one job with them."""
+        if handin.source is None:
+            return Paper(slips=handin.slips)
+        job = Job(problem, handin.language, PurePath(handin.name).name, handin.source, partial_scores=True)
+        try:
+            paper = self._examine(job, list(handin.slips))
+        except (SandboxError, Refused) as error:
+            message = error.sentence(_) if isinstance(error, Refused) else str(error)
+            paper = _explained(job, Result(Verdict.JE, message=message))
+        return replace(paper, notes=(*handin.notes, *paper.notes))
+
+    def _examine(self, job: Job, slips: list[Slip]) -> Paper:
+        """Each slip that is found is mended in `job`, so that the last result is the "if fixed" one."""
+        official = None
+        try:
+            if breach := self._breach(job):
+                slip = Slip("pragma", {"line": breach.line, "text": breach.text})
+                official = None if slips else replace(NOT_BUILT, compiler_output=str(slip))
+                slips.append(slip)
+                job = replace(job, source=pragmas.without_pragmas(job.source))
+                if self._breach(job):
+                    return Paper(official, tuple(slips))
+            result = self._grade(job)
+        except CompileError as error:
+            result = replace(NOT_BUILT, compiler_output=str(error))
+        official = official if slips else result
+
+        for mend in (self._mend_streams, _mend_exit_code, _mend_layout):
+            if result.verdict not in (Verdict.AC, Verdict.CE, Verdict.JE):
+                mended, found = mend(job, result)
+                better = self._grade(mended) if found else result
+                certain = bool(found) and mend == self._mend_streams and not result.score
+                if certain or better.score > result.score or better.verdict is Verdict.JE:
+                    job, result = mended, better
+                    slips += found
+        if not slips:
+            return _explained(job, result)
+        failed = result.verdict is Verdict.JE
+        return Paper(official, tuple(slips), None if failed else result.score, _notes(job, result), failed)
+
+    def _grade(self, job: Job) -> Result:
+        return self.submit(job).result()
+
+    def _breach(self, job: Job) -> pragmas.Breach | None:
+        if self.allow_pragmas or job.language not in C_FAMILY:
+            return None
+        sources = sources_of(job)
+        return (
+            pragmas.first_breach(self._tokens(job))
+            if pragmas.could_breach(sources.files[sources.main])
+            else None
+        )
+
+    def _tokens(self, job: Job) -> Iterator[pragmas.Token]:
+        """With the include path of the real build, or `__has_include` could tell the two apart."""
+        sources, bench = sources_of(job), Bench(self.workshop)
+        language, text = sources.language, sources.files[sources.main]
+        try:
+            if language.prepare and re.search(language.prepare[-1].when.encode(), text):
+                speed_ups = prepare_usual(bench, replace(language, flags=sources.flags))
+                sources = replace(sources, flags=speed_ups + sources.flags)
+            return pragmas.own_tokens(text, preprocess(bench, sources))
+        finally:
+            bench.clear()
+
+    def _mend_streams(self, job: Job, result: Result) -> tuple[Job, list[Slip]]:
+        names = (job.problem.input_file, job.problem.output_file)
+        opened = None
+        if job.language == "pascal":
+            opened = streams.opened_in_pascal(job.source)
+        elif job.language in C_FAMILY and not (
+            result.score and all(name.encode() in job.source for name in names)
+        ):
+            opened = streams.opened_in_c(self._tokens(job))
+        return streams.with_streams_mended(job, opened) if opened else (job, [])
+
+
+def _mend_exit_code(job: Job, result: Result) -> tuple[Job, list[Slip]]:
+    """For a `main` that ends with `return 1`: every test then fails with the same words."""
+    endings = {test.message for test in result.tests}
+    codes = {
+        sentence.format(code=code): code
+        for sentence in (EXIT_SENTENCE, _(EXIT_SENTENCE))  # the graders may not speak the reader's language
+        for code in range(1, 256)
+    }
+    if len(endings) != 1 or not (code := codes.get(endings.pop())):
+        return job, []
+    return replace(job, problem=replace(job.problem, exit_code=code)), [Slip("exit_code", {"code": code})]
+
+
+def _mend_layout(job: Job, result: Result) -> tuple[Job, list[Slip]]:
+    problem, verdicts = job.problem, {test.verdict for test in result.tests}
+    strict = problem.comparison.mode in (Mode.EXACT, Mode.NO_NEWLINES) and Verdict.WA in verdicts
+    if problem.checker or not (Verdict.PE in verdicts or (strict and not result.score)):
+        return job, []
+    return replace(job, problem=replace(problem, comparison=Comparison(Mode.TOKENS))), [Slip("layout")]
+
+
+def _explained(job: Job, result: Result) -> Paper:
+    """For a result that no slip accounts for."""
+    slip = None
+    if result.verdict is Verdict.JE:
+        slip = Slip("judge_error", {"message": result.message[-MESSAGE_CHARACTERS:]})
+    elif result.verdict is Verdict.CE and not job.source.strip():
+        slip = Slip("empty")
+    elif result.verdict is Verdict.CE:
+        lines = result.compiler_output.strip().splitlines() or [""]
+        first = next((line for line in lines if re.search("(?i)error|fatal|undefined", line)), lines[-1])
+        slip = Slip("compile_error", {"error": first.removeprefix("./")[:MESSAGE_CHARACTERS]})
+    elif not result.score and (failed := [test for test in result.tests if test.verdict is not Verdict.AC]):
+        counts = Counter(test.verdict for test in failed).most_common()
+        verdicts = ", ".join(f"{count} {verdict}" for verdict, count in counts)
+        message = failed[0].message[:MESSAGE_CHARACTERS] or failed[0].verdict
+        slip = Slip("failed", {"verdicts": verdicts, "test": failed[0].name, "message": message})
+    return Paper(result, (slip,) if slip else (), None, _notes(job, result), result.verdict is Verdict.JE)
+
+
+def _notes(job: Job, result: Result) -> tuple[Slip, ...]:
+    most = job.problem.limits_for(job.language).memory_mib
+    note = Slip("declared_memory", {"mib": round(result.declared_mib), "most": most})
+    return (note,) if result.declared_mib > most and result.score else ()

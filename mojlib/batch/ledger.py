@@ -1,0 +1,93 @@
+"""Graded papers on disk, each named by all that it depends on.
+
+That is how a run resumes, how a second one grades only what changed, and why memory does not grow with the
+number of tests. It lies in the user's cache, so the contest's folder is never written to.
+"""
+
+import hashlib
+import os
+import pickle
+import threading
+import time
+import zlib
+from contextlib import suppress
+from dataclasses import replace
+from functools import cache
+from pathlib import Path
+
+from mojlib.batch.examiner import Paper
+from mojlib.grading.cache import Cache, key_of
+from mojlib.grading.problem import Problem
+from mojlib.rules.refusal import Refused
+
+KEPT_SECONDS = 90 * 24 * 3600
+OUR_CODE = Path(__file__).resolve().parents[1]
+
+
+def digest_of(path: Path) -> str:
+    with path.open("rb") as file:
+        return hashlib.file_digest(file, "sha256").hexdigest()
+
+
+@cache
+def _edition() -> str:
+    """Another mojlib may judge otherwise, so it grades afresh."""
+    return key_of(
+        *(digest_of(path) for part in ("batch", "grading") for path in sorted(OUR_CODE.glob(f"{part}/*.py")))
+    )
+
+
+def fingerprint(problem: Problem) -> str:
+    """By the contents of its files, wherever they lie."""
+    named = cache(lambda path: Path(digest_of(path)))
+    tests = tuple(replace(test, input=named(test.input), answer=named(test.answer)) for test in problem.tests)
+    checker = problem.checker and (
+        problem.checker.protocol,
+        [(file.name, named(file.path)) for file in problem.checker.program.files],
+    )
+    return key_of(_edition(), repr(replace(problem, tests=tests, checker=None)), repr(checker))
+
+
+class Ledger:
+    def __init__(self) -> None:
+        self.folder = Cache().builds.with_name("batch")
+        self.folder.mkdir(0o700, exist_ok=True)
+
+    def read(self, key: str) -> Paper | None:
+        try:
+            os.utime(self.folder / key)
+            paper = pickle.loads(zlib.decompress((self.folder / key).read_bytes()))
+        except (OSError, zlib.error):
+            return None
+        return paper if isinstance(paper, Paper) else None
+
+    def write(self, key: str, paper: Paper) -> None:
+        draft = self.folder / f"{key}.{threading.get_native_id()}"
+        try:
+            draft.write_bytes(zlib.compress(pickle.dumps(paper)))
+            draft.rename(self.folder / key)
+        except OSError as error:
+            raise Refused(
+                "disk_full",
+                "Results cannot be kept in {folder}: {reason}. Make room, and run it again to resume.",
+                folder=self.folder,
+                reason=error.strerror,
+            ) from None
+
+    def remember_output(self, origin: str, path: Path) -> None:
+        with suppress(OSError):
+            self._receipt(origin, path).touch()
+
+    def is_own_output(self, origin: str, path: Path) -> bool:
+        """Whether the same command wrote this file, and nobody has changed it since."""
+        return path.is_file() and self._receipt(origin, path).exists()
+
+    def _receipt(self, origin: str, path: Path) -> Path:
+        return self.folder / key_of(origin, os.fsencode(path.resolve()), digest_of(path))
+
+    def forget_old(self) -> None:
+        oldest = time.time() - KEPT_SECONDS
+        with suppress(OSError), os.scandir(self.folder) as entries:
+            for entry in entries:
+                if entry.stat().st_mtime < oldest:
+                    Path(entry).unlink()

@@ -1,0 +1,131 @@
+"""Grades a plan: every player on every task, as many at once as the graders take."""
+
+import contextvars
+import hashlib
+from collections.abc import Callable, Generator
+from concurrent.futures import FIRST_COMPLETED, Future, ThreadPoolExecutor, wait
+from contextlib import closing, nullcontext
+from dataclasses import replace
+from fractions import Fraction
+from itertools import islice
+from os import PathLike
+from typing import Any
+
+from mojlib.batch.examiner import Examiner
+from mojlib.batch.handin import Handin
+from mojlib.batch.ledger import Ledger, fingerprint
+from mojlib.batch.plan import Column, Plan, check_folder
+from mojlib.batch.players import Player
+from mojlib.batch.results import Mark, Results
+from mojlib.grading.bench import Workshop
+from mojlib.grading.cache import key_of
+from mojlib.grading.doctor import check_sandbox
+from mojlib.grading.grader import Grader, physical_cores
+from mojlib.grading.job import Graders
+from mojlib.grading.languages import LANGUAGES
+from mojlib.rules.refusal import Refused
+
+OnProgress = Callable[[int, int], None]
+"""Is told how many papers are done, and of how many. What it raises stops the run."""
+
+
+def grade_folder(
+    folder: str | PathLike[str],
+    *,
+    graders: Graders | None = None,
+    on_progress: OnProgress | None = None,
+    regrade: bool = False,
+    **options: Any,
+) -> Results:
+    """Check and grade an Arbiter, LemonLime or bare folder. The other keywords are those of `Options`."""
+    return grade(check_folder(folder, **options), graders, on_progress=on_progress, regrade=regrade)
+
+
+def grade(
+    plan: Plan,
+    graders: Graders | None = None,
+    *,
+    jobs: int | None = None,
+    on_progress: OnProgress | None = None,
+    regrade: bool = False,
+) -> Results:
+    """With no `graders`, on this machine's cores. Only what has changed is graded, unless `regrade`."""
+    check_sandbox()
+    with nullcontext(graders) if graders else Grader(jobs or physical_cores()) as at_work:
+        marker = _Marker(plan, Examiner(at_work.submit, Workshop(), plan.options.allow_pragmas), regrade)
+        marks: dict[tuple[str, str], Mark] = {}
+        report = on_progress or (lambda _done, _total: None)
+        total = len(plan.players) * len(plan.columns)
+        report(0, total)
+        with closing(marker.mark_all(jobs or max(1, at_work.capacity))) as finished:
+            for place, mark in finished:
+                marks[place] = mark
+                report(len(marks), total)
+    marker.ledger.forget_old()
+    return Results(plan, marks, marker.ledger)
+
+
+class _Marker:
+    def __init__(self, plan: Plan, examiner: Examiner, regrade: bool) -> None:
+        self.ledger = Ledger()
+        self._plan, self._examiner, self._regrade = plan, examiner, regrade
+        self._fingerprints = {column.label: fingerprint(column.task.problem) for column in plan.columns}
+        self._compilers: dict[str, str] = {}
+
+    def mark_all(self, at_once: int) -> Generator[tuple[tuple[str, str], Mark], None, None]:
+        """As they finish. Sources are read only just before their turn."""
+        waiting = ((player, column) for player in self._plan.players for column in self._plan.columns)
+        running: dict[Future[Mark], tuple[str, str]] = {}
+        threads = ThreadPoolExecutor(at_once, "batch")
+        try:
+            while True:
+                for player, column in islice(waiting, 2 * at_once - len(running)):
+                    future = threads.submit(contextvars.copy_context().run, self._mark, player, column)
+                    running[future] = (player.id, column.label)
+                if not running:
+                    return
+                for future in wait(running, return_when=FIRST_COMPLETED).done:
+                    yield running.pop(future), future.result()
+        finally:
+            self._examiner.workshop.closing.set()
+            threads.shutdown(wait=False, cancel_futures=True)
+
+    def _mark(self, player: Player, column: Column) -> Mark:
+        handin = self._plan.handin(player, column)
+        key = self._key(column, handin)
+        paper = None if self._regrade else self.ledger.read(key)
+        fresh = paper is None or paper.unsettled
+        if paper is None or fresh:
+            paper = self._examiner.examine(column.task.problem, handin)
+            self.ledger.write(key, paper)
+        code = b"".join((handin.source or b"").split()) if handin.language else b""
+        return Mark(
+            score=paper.result.score if paper.result else Fraction(0),
+            verdict=paper.result.verdict if paper.result else None,
+            slips=paper.slips,
+            notes=paper.notes,
+            fixed_score=paper.fixed_score,
+            source_name=handin.name,
+            likeness=hashlib.sha256(code).hexdigest()[:20] if code else "",
+            fresh=fresh and handin.source is not None,
+            key=key,
+        )
+
+    def _key(self, column: Column, handin: Handin) -> str:
+        return key_of(
+            self._fingerprints[column.label],
+            self._plan.options.allow_pragmas,
+            self._compiler(handin.language),
+            repr(replace(handin, source=None)),
+            handin.source,
+        )
+
+    def _compiler(self, language: str) -> str:
+        """Changes when the language's tools or settings do."""
+        if language and language not in self._compilers:
+            try:
+                identity = self._examiner.workshop.toolchain(LANGUAGES[language]).identity
+            except Refused:
+                identity = ""  # the graders may have it; if not, they say so
+            self._compilers[language] = key_of(identity, repr(LANGUAGES[language]))
+        return self._compilers.get(language, "")
