@@ -1,7 +1,9 @@
 """The work of `mojlib verify`, and how it reads on a terminal."""
 
+import io
 import json
 import math
+import sys
 import time
 from collections import Counter
 from collections.abc import Iterator
@@ -56,6 +58,8 @@ def verify_and_print(
         raise Refused("bad_time_limit", "Give the time limit as a number of seconds.")
     paths = [path for package in packages for path in find_problems(package)]
     check_sandbox()
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="replace")  # a title or a mark that the locale lacks stops nothing
     console, reports, started = Console(highlight=False), [], time.monotonic()
     if not console.is_terminal:
         console.width = PIPE_WIDTH
@@ -114,7 +118,12 @@ def _grid(report: Report, width: int) -> RenderableType:
 
 def _figures(row: SolutionReport, verdict: Verdict) -> list[RenderableType]:
     score = f"{round(float(row.score), 2):g}"
-    return [Text(verdict, CELLS[verdict][1]), score, f"{row.cpu_seconds:.2f} s", f"{row.memory_mib:.0f} MiB"]
+    return [
+        Text(verdict, CELLS[verdict][1]),
+        score,
+        f"{'>' * row.stopped}{row.cpu_seconds:.2f} s",
+        f"{row.memory_mib:.0f} MiB",
+    ]
 
 
 def _cells(row: SolutionReport, names: tuple[str, ...], room: int) -> Text:

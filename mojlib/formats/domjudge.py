@@ -8,7 +8,7 @@ from mojlib.i18n import _
 
 HONOURED = ("name", "timelimit")
 CONTEST_MATTERS = ("probid", "externalid", "short-name", "color", "points", "allow_submit", "allow_judge")
-ASSIGNMENT = re.compile(r"""([\w-]+)\s*=\s*(?:"(.*)"|'(.*)'|([^;]*?))\s*(?:;.*)?""")
+ASSIGNMENT = re.compile(r"""([\w-]+)\s*=\s*(?:"(.*)"|'(.*)'|([^;]*?))(?:\s*;.*|\s+#.*)?""")
 
 
 def read_ini(package: Package) -> Settings:

@@ -40,7 +40,7 @@ def read(package: Package) -> Problem:
     seconds = domjudge.time_limit(package, ini)
     for name in UNREAD_SETTINGS:
         if (package.folder / name).exists():
-            package.note(_("{file} is not honoured in a flat folder.").format(file=name))
+            package.leave_out(package.folder / name)
     return Problem(
         name=package.name,
         title=ini.text("name") or _heading(package, statements) or package.name,

@@ -1,4 +1,4 @@
-"""MOJ's packages. Their `conf` and `compile.sh` are shell scripts, which are parsed and never run."""
+"""MOJ's packages. Their `conf` is a shell script, which is parsed and never run."""
 
 import json
 import math
@@ -7,21 +7,18 @@ import shlex
 from dataclasses import replace
 from fnmatch import fnmatchcase
 from fractions import Fraction
-from pathlib import Path
 
-from mojlib.formats import flat, testlib
-from mojlib.formats.package import STATEMENT_SUFFIXES, Package, in_showing_order, is_source, natural_key
+from mojlib.formats import flat
+from mojlib.formats.moj_scripts import LANGUAGES, read_scripts
+from mojlib.formats.package import STATEMENT_SUFFIXES, Package, in_showing_order, natural_key
 from mojlib.formats.settings import Settings, parse_number
 from mojlib.grading.problem import (
     Aggregation,
-    Checker,
     Claim,
-    File,
     Group,
     LanguageSettings,
     Limits,
     Problem,
-    Protocol,
     Solution,
     Statement,
     Test,
@@ -38,18 +35,6 @@ CLAIMS = {
     "slow": Claim(AC + TLE, TLE),
     "wrong": Claim(required=(Verdict.WA, Verdict.PE, Verdict.RE, Verdict.TLE, Verdict.MLE, Verdict.OLE)),
 }
-LANGUAGES = {
-    "default": ("*",),
-    "c": ("c",),
-    "cpp": ("cpp",),
-    "java": ("java",),
-    "pas": ("pascal",),
-    "rs": ("rust",),
-    "kt": ("kotlin",),
-    "go": ("go",),
-    "py3": ("python", "pypy"),
-    "py": ("python", "pypy"),
-}
 HONOURED = re.compile(
     r"MEMLIMITMB|SAMPLE|ULIMITS\[-f\]|TLOVERRIDE\[\w+\]|TLMOD\[(calibrafactor|\w+\.(sum|mult|drift))\]"
 )
@@ -57,16 +42,6 @@ OPERATIONAL = re.compile(  # they steer MOJ's own judges and change no verdict h
     r"ULIMITS\[-u\]|ALLOWPARALLELTEST|MAXPARALLELTESTS|STOPWHEN_\w+|TLERERUN|CALIBRATIONTL|PUBLIC"
 )
 ASSIGNMENT = re.compile(r"\s*(?:export\s+)?(\w+(?:\[[^\]]*\])?)\s*=(.*)")
-DRIVER = re.compile(
-    r"^\s*cat\s*(?:>\s*(\S+)\s*)?<<\s*['\"](\w+)['\"][^\n]*\n(.*?)^\2$", re.DOTALL | re.MULTILINE
-)
-PYTHON_DRIVER = "__judge_run.py"
-LOADS_SUBMISSION = """\
-import pathlib as __pathlib
-for __path in sorted(__pathlib.Path(__file__).parent.glob("*.py*")):
-    if __path.suffix != ".pyc" and not __path.name.startswith("__"):
-        exec(compile(__path.read_bytes(), __path.name, "exec"))
-"""
 DEFAULT_MEMORY_MIB = 1024
 STAND_IN_SECONDS = 5.0
 
@@ -81,27 +56,12 @@ def read(package: Package) -> Problem:
         tests = tuple(replace(test, points=Fraction(100, len(tests))) for test in tests)
         scoring = Group("", tuple(test.name for test in tests), points=Fraction(100))
 
-    scripts = {path.name: path for path in package.entries(package.folder / "scripts")}
-    interactor = _script(
-        package, scripts, Protocol.MOJ, "arbitro.cpp", "arbitro.cc", "arbitro.py", "arbitro.sh"
-    )
-    checker = _script(package, scripts, Protocol.TESTLIB, "checker.cpp")
-    if "compare.sh" in scripts and "MOJTOOLS_DIR" not in package.text(
-        scripts["compare.sh"]
-    ):  # else only a pointer
-        if interactor:
-            _leave_out(package, scripts["compare.sh"])
-        else:
-            checker = _script(package, scripts, Protocol.MOJ, "compare.sh")
-    if "summary.sh" in scripts:
-        _leave_out(package, scripts["summary.sh"])
-    validator = _script(package, scripts, Protocol.TESTLIB, "validator.cpp", needed=False)
-    drivers = {} if interactor else _drivers(package, scripts)
+    scripts = read_scripts(package)
     seconds = conf.positive("TLOVERRIDE[default]")
     return Problem(
         name=package.name,
         title=_title(package) or package.name,
-        tests=tuple(replace(test, sample=False) for test in tests) if interactor else tests,
+        tests=tuple(replace(test, sample=False) for test in tests) if scripts.interactor else tests,
         limits=Limits(
             cpu_seconds=seconds or STAND_IN_SECONDS,
             memory_mib=math.ceil(conf.positive("MEMLIMITMB") or DEFAULT_MEMORY_MIB),
@@ -109,12 +69,12 @@ def read(package: Package) -> Problem:
         ),
         points=scoring.points or Fraction(0),
         statements=_statements(package),
-        interactor=interactor,
-        allowed_languages=tuple(drivers),
-        language_settings=_language_settings(conf, drivers),
-        checker=None if interactor else checker,
+        interactor=scripts.interactor,
+        allowed_languages=tuple(scripts.drivers),
+        language_settings=_language_settings(conf, scripts.drivers),
+        checker=scripts.checker,
         scoring=scoring,
-        validators=(validator,) if validator else (),
+        validators=(scripts.validator,) if scripts.validator else (),
         solutions=_solutions(package),
         timing=Timing(
             stated=seconds is not None,
@@ -124,10 +84,6 @@ def read(package: Package) -> Problem:
             per_language=True,
         ),
     )
-
-
-def _leave_out(package: Package, path: Path) -> None:
-    package.note(_("{file} is not honoured.").format(file=package.label(path)))
 
 
 def _conf(package: Package) -> Settings:
@@ -212,57 +168,6 @@ def _groups(package: Package, tests: tuple[Test, ...]) -> Group | None:
     return Group("", tuple(groups), points=sum((points for _globs, points in lines), Fraction(0)))
 
 
-def _script(
-    package: Package, scripts: dict[str, Path], protocol: Protocol, *names: str, needed: bool = True
-) -> Checker | None:
-    path = next((scripts[name] for name in names if name in scripts), None)
-    try:
-        return Checker(testlib.program(package, path), protocol) if path else None
-    except Refused as refusal:
-        if needed or refusal.code != "missing_testlib":
-            raise
-        package.note(refusal.sentence(_))
-        return None
-
-
-def _drivers(package: Package, scripts: dict[str, Path]) -> dict[str, LanguageSettings]:
-    """Where teams submit a function, `compile.sh` holds the jury's main program as a here-document."""
-    drivers: dict[str, LanguageSettings] = {}
-    for code, folder in scripts.items():
-        for path in package.entries(folder):
-            found = _driver(package, path) if path.name == "compile.sh" and code in LANGUAGES else None
-            if found:
-                drivers |= {language: replace(found, language=language) for language in LANGUAGES[code]}
-                sentence = _("Of {file}, only the jury's main program is used.")
-                package.note(sentence.format(file=package.label(path)))
-            else:
-                _leave_out(package, path)
-    return drivers
-
-
-def _driver(package: Package, path: Path) -> LanguageSettings | None:
-    script, code = package.text(path).replace("\r\n", "\n"), path.parent.name
-    documents = [(Path(name).name, body) for name, _mark, body in DRIVER.findall(script)]
-    if (
-        code in ("py", "py3") and len(documents) == 1 and not documents[0][0]
-    ):  # it is appended to the submission
-        files = [File(PYTHON_DRIVER, package.derive((LOADS_SUBMISSION + documents[0][1]).encode()))]
-    elif code in ("c", "cpp", "java"):
-        sources = [(name, body) for name, body in documents if is_source(name) or name.endswith(".h")]
-        files = [File(name, package.derive(body.encode())) for name, body in sources]
-    else:
-        return None
-    main = next(
-        (
-            file.name
-            for file in files
-            if file.name == PYTHON_DRIVER or f"BIN={Path(file.name).stem}.class" in script
-        ),
-        "",
-    )
-    return LanguageSettings(code, files=tuple(files), main_file=main) if files else None
-
-
 def _language_settings(conf: Settings, drivers: dict[str, LanguageSettings]) -> tuple[LanguageSettings, ...]:
     settings = dict(drivers)
     for code, languages in LANGUAGES.items():
@@ -294,9 +199,9 @@ def _statements(package: Package) -> tuple[Statement, ...]:
             if path.suffix in STATEMENT_SUFFIXES:
                 statements.append(package.statement(path, named[1] or "pt"))
             else:
-                _leave_out(package, path)
+                package.leave_out(path)
     if (package.folder / "docs" / "notes").exists():
-        _leave_out(package, package.folder / "docs" / "notes")
+        package.leave_out(package.folder / "docs" / "notes")
     return in_showing_order(statements)
 
 

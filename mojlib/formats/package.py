@@ -103,6 +103,9 @@ class Package:
                 _("In {file}, the setting {key} is not honoured.").format(file=settings.source, key=key)
             )
 
+    def leave_out(self, path: Path) -> None:
+        self.note(_("{file} is not honoured.").format(file=self.label(path)))
+
     def label(self, path: Path) -> str:
         """A file's name as messages give it."""
         return os.path.relpath(path, self.folder.parent)
@@ -216,8 +219,10 @@ class Package:
     def _yaml(self, path: Path) -> Any:
         import yaml
 
+        pasted = self.text(path).replace("\N{NO-BREAK SPACE}", " ")
+        text = re.sub(r"(?m)^\t+", lambda tabs: tabs[0].expandtabs(), pasted)
         try:  # every value stays text: typed YAML reads the language `no` as false, and `1e-6` as a word
-            return yaml.load(self.text(path), getattr(yaml, "CBaseLoader", yaml.BaseLoader))
+            return yaml.load(text, getattr(yaml, "CBaseLoader", yaml.BaseLoader))
         except (yaml.YAMLError, RecursionError) as error:
             raise self.malformed(
                 path, " ".join(str(error).replace('in "<unicode string>",', "at").split())

@@ -125,9 +125,16 @@ def identical_tests(problem: Problem) -> dict[str, Test]:
 class Scorecard:
     """Says which tests are worth running, takes their outcomes, and adds them up."""
 
-    def __init__(self, problem: Problem, partial_scores: bool, run_grader: RunGrader | None = None) -> None:
+    def __init__(
+        self,
+        problem: Problem,
+        partial_scores: bool,
+        run_grader: RunGrader | None = None,
+        accept_presentation: bool = False,
+    ) -> None:
         self.problem = problem if problem.scoring else _with_equal_shares(problem)
         self.partial_scores = partial_scores
+        self.accept_presentation = accept_presentation or problem.accepts_pe
         self.tests = {test.name: test for test in self.problem.tests}
         self.run_as = identical_tests(problem)
         self.outcomes: dict[str, Outcome] = {}
@@ -257,7 +264,7 @@ class _Walk:
             return self._blame(sentence.format(score=float(score), test=test.name, most=float(worth)), run)
 
         verdict = outcome.verdict
-        if verdict is Verdict.PE and self.card.problem.accepts_pe:
+        if verdict is Verdict.PE and self.card.accept_presentation:
             verdict, score = Verdict.AC, test.points
         if verdict is not Verdict.AC and stakes.counts:
             self.failures.append((run, verdict))

@@ -151,7 +151,7 @@ class _Verification:
             stated=self.stated,
             slowest_correct=max((row.cpu_seconds for row in self.measured.values()), default=None),
             fastest_too_slow=fastest.cpu_seconds if fastest else None,
-            too_slow_was_stopped=fastest is not None and self._was_stopped(fastest),
+            too_slow_was_stopped=fastest is not None and fastest.stopped,
             proposed=min(by_language.values(), default=None),
             proposed_by_language=by_language if timing.per_language else {},
         )
@@ -165,11 +165,6 @@ class _Verification:
         """It ran out of time by waiting, which says nothing about the limit."""
         return (
             row.verdict is Verdict.TLE and row.cpu_seconds < self.problem.limits_for(row.language).cpu_seconds
-        )
-
-    def _was_stopped(self, row: SolutionReport) -> bool:
-        return (
-            row.cpu_seconds >= self.problem.limits_for(row.language).cpu_seconds * self.problem.timing.margin
         )
 
     def _timing_findings(self, times: Times) -> Iterator[Finding]:
@@ -195,7 +190,7 @@ class _Verification:
                 is_too_slow(solution)
                 and solution.sets_time_limit
                 and limit < row.cpu_seconds
-                and not self._was_stopped(row)
+                and not row.stopped
             ):
                 sentence = _(
                     "{name} is only just too slow: it takes {seconds:.2f} s, and the limit is {limit:g} s."

@@ -51,9 +51,13 @@ def examine(problem: Problem, solution: Solution, runner: Runner) -> SolutionRep
     if not languages:
         message = _("Its language is not available here.")
         return SolutionReport(solution.program.name, solution.label, State.SKIPPED, message=message)
-    first = _Examination(problem, solution, runner, languages[0]).report()
+    # A solution that should be too slow gets more time, which shows by how much it is.
+    timed = is_too_slow(solution) and not any(map(_speaks_of_score, solution.claims))
+    first = _Examination(problem, solution, runner, languages[0]).report(
+        problem.timing.margin if timed else 1
+    )
     for language in languages[1:] if first.state is State.DIFFERS else ():
-        other = _Examination(problem, solution, runner, language).report()
+        other = _Examination(problem, solution, runner, language).report(margin=1)
         if other.state is State.AGREES:
             message = _("It agrees as {language}, but not as {first}: {why}")
             return replace(
@@ -70,10 +74,9 @@ class _Examination:
     language: str
     outcomes: dict[str, TestResult] = field(default_factory=dict)
 
-    def report(self) -> SolutionReport:
-        # A solution that should be too slow gets more time, which shows by how much it is.
-        timed = is_too_slow(self.solution) and not any(map(_speaks_of_score, self.solution.claims))
-        roomy = slowed(self.problem, self.problem.timing.margin) if timed else self.problem
+    def report(self, margin: float) -> SolutionReport:
+        """It may run for `margin` times the limit, and is judged by the limit."""
+        roomy = slowed(self.problem, margin)
         whole = self._run(roomy)
         verdict = self._verdict(whole)
 
@@ -93,6 +96,7 @@ class _Examination:
             verdict=verdict,
             score=whole.score if verdict is whole.verdict else Fraction(0),
             cpu_seconds=max((test.cpu_seconds for test in tests), default=0.0),
+            stopped=any(test.cpu_seconds > roomy.limits_for(self.language).cpu_seconds for test in tests),
             memory_mib=max((test.memory_mib for test in tests), default=0.0),
             tests=tests,
             message=breach or self._remark(whole, verdict),

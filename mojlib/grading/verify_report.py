@@ -37,6 +37,7 @@ class SolutionReport:
     verdict: Verdict | None = None
     score: Fraction = Fraction(0)
     cpu_seconds: float = 0.0
+    stopped: bool = False  # it was out of time, so it needs more than `cpu_seconds`
     memory_mib: float = 0.0
     tests: tuple[TestResult, ...] = ()  # those that have an outcome, in the problem's order
     message: str = ""  # why it differs or was skipped; if it agrees, something worth knowing

@@ -46,6 +46,8 @@ def test_a_plain_legacy_package(tmp_path):
     [
         {"problem.yaml": NEW + "limits: {time_limit: 2.5}"},
         {"problem.yaml": "\ufefflimits:\r\n  time_limit: '2,5'\r\n".encode("utf-16")},
+        {"problem.yaml": "limits:\n\ttime_limit:\xa02.5"},
+        {"domjudge-problem.ini": "timelimit='2.5'  # measured"},
         {".timelimit": "2.5\r\n"},
         {"domjudge-problem.ini": "; exported\nTimelimit = '2.5'\ncolor='#f00'"},
     ],

@@ -56,10 +56,13 @@ HOSTILE = """<script>alert(1)</script><style>*{display:none}</style><link rel=st
 <p id="vote" class="alarm" data-command="x" style="position:fixed" onclick="alert(1)" title="t">kept</p>
 <form action="/submit"><input name="password"><button>Log in</button></form><iframe src="/x"></iframe>
 <img src="http://127.0.0.1/x.png"><img src="//127.0.0.1/x"><img src="/logout" srcset="/x 2x" onerror="alert(1)">
-<a href="javascript:alert(1)">a</a><a href="data:text/html,x">b</a><a href="/logout">c</a>
+<a href="javascript:alert(1)">a</a><a href="data:text/html,x">b</a>
+<a href="/logout">c</a>
 <base href="http://127.0.0.1/">
+
 <svg><image href="http://127.0.0.1/x"/></svg><video src="/x"></video><meta http-equiv="refresh" content="0">
-<math href="javascript:alert(1)"><mtext><table><mglyph><style><img src=x onerror=alert(1)></style></table></mtext></math>
+<math href="javascript:alert(1)"><mtext><table><mglyph><style><img src=x onerror=alert(1)></style>
+</table></mtext></math>
 
 $\\text{</math><script>x</script>}$ $\\color{red}x \\label{vote}$ ![](../secret.png) [d](javascript:alert(1))
 """

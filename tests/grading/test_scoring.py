@@ -26,9 +26,9 @@ def problem_of(tests, *groups, **more):
     return Problem("p", "P", tests, scoring=Group("", groups) if groups else None, **more)
 
 
-def play(problem, outcomes, partial_scores=True, run_grader=None):
+def play(problem, outcomes, partial_scores=True, **options):
     """The total, and the names of the tests that were run, one by one."""
-    card, ran = Scorecard(problem, partial_scores, run_grader), ""
+    card, ran = Scorecard(problem, partial_scores, **options), ""
     while test := next(card.wanted(), None):
         ran += test.name
         card.record(test, outcomes.get(test.name, AC))
@@ -103,9 +103,8 @@ def test_a_judge_error_wins_over_partial_points():
 
 
 def test_an_accepted_presentation_error_hides_no_later_fault():
-    problem = problem_of("ab", accepts_pe=True)
-    assert play(problem, {"a": PE}, partial_scores=False)[0].score == 100
-    assert play(problem, {"a": PE, "b": WA}, partial_scores=False)[0].verdict == "WA"
+    assert play(problem_of("ab"), {"a": PE}, False, accept_presentation=True)[0].score == 100
+    assert play(problem_of("ab"), {"a": PE, "b": WA}, False, accept_presentation=True)[0].verdict == "WA"
 
 
 def test_with_no_full_marks_any_passing_run_is_accepted():
