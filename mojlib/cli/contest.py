@@ -74,6 +74,9 @@ def serve(
     host: Annotated[str, Option(help=_("0.0.0.0 lets the room in, over TLS."))] = "127.0.0.1",
     port: Annotated[int, Option(min=0, max=65535, help=_("0 picks a free one."))] = 8000,
     graders: Annotated[int | None, Option(min=0, max=256, help=_("By default, one for each core."))] = None,
+    cluster_port: Annotated[
+        int | None, Option(min=0, max=65535, help=_("Take other machines as graders. See mojlib invite."))
+    ] = None,
     certificate: Annotated[
         Path | None, Option(exists=True, dir_okay=False, help=_("Your own TLS certificate, as PEM."))
     ] = None,
@@ -86,7 +89,8 @@ def serve(
 ) -> None:
     from mojlib.server import daemon
 
-    daemon.serve(folder, daemon.Options(host, port, graders, plain_http, certificate, key), _announce)
+    options = daemon.Options(host, port, graders, plain_http, certificate, key, cluster_port)
+    daemon.serve(folder, options, _announce)
 
 
 def _announce(address: "Address") -> None:

@@ -127,7 +127,7 @@ class Fleet:
         return machine.profile.cores - self._running[machine]
 
     def _finish(self, errand: _Errand, machine: Machine, done: Future[Result]) -> None:
-        lost = isinstance(done.exception(), Lost)
+        lost = done.cancelled() or isinstance(done.exception(), Lost)
         with self._lock:
             self._running -= Counter([machine])
             if lost:

@@ -42,6 +42,7 @@ class Options:
     plain_http: bool = False
     certificate: Path | None = None
     key: Path | None = None
+    cluster_port: int | None = None
 
 
 @dataclass(frozen=True)
@@ -63,7 +64,7 @@ async def _serve(folder: Path, options: Options, on_ready: Callable[[Address], N
         sockets = _bind(options)
         runtime = resources.enter_context(_runtime_folder(contest.folder))
         services = resources.enter_context(closing(Services(contest, runtime)))
-        contest.graders = graders = resources.enter_context(closing(_graders(options)))
+        contest.graders = graders = resources.enter_context(closing(_graders(contest.folder, options)))
         address = _listen(services, sockets, options, resources)
 
         stop = asyncio.Event()
@@ -85,8 +86,9 @@ async def _serve(folder: Path, options: Options, on_ready: Callable[[Address], N
             await asyncio.wait(running)
 
 
-def _graders(options: Options) -> Fleet:
-    return assemble(physical_cores() if options.graders is None else options.graders)
+def _graders(folder: Path, options: Options) -> Fleet:
+    cores = physical_cores() if options.graders is None else options.graders
+    return assemble(folder, cores, options.host, options.cluster_port)
 
 
 def _bind(options: Options) -> list[socket.socket]:
