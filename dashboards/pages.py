@@ -34,6 +34,7 @@ BOARD = Screen("board", N_("Scoreboard"))
 EVALUATE = Screen("evaluate", N_("Evaluate"))
 REVIEW = Screen("review")
 SUBMISSIONS = Screen("submissions", N_("Submissions"))
+STATISTICS = Screen("statistics", N_("Statistics"))
 REJUDGES = Screen("rejudges", roles=CHIEFS)
 TIMELINE = Screen("timeline", roles=CHIEFS)
 CLARIFICATIONS = Screen("clarifications", N_("Clarifications"))
@@ -63,6 +64,8 @@ JUDGE = Page(
         SUBMISSIONS,
         PROBLEMS,
         BOARD,
+        STATISTICS,
+        Screen("drills", N_("Drills")),
         replace(FILES, tucked=True),
         REVIEW,
         REJUDGES,
@@ -79,10 +82,13 @@ CHIEF = Page(
         Screen("conflicts", N_("Conflicts")),
         EVALUATE,
         CLARIFICATIONS,
+        Screen("agreement", N_("Agreement")),
         Screen("options", N_("Options")),
         Screen("matrix", N_("Auto-verdict")),
         SUBMISSIONS,
         BOARD,
+        replace(STATISTICS, tucked=True),
+        Screen("drill_desk", N_("Drills"), tucked=True),
         replace(DOCUMENTS, tucked=True),
         Screen("template"),
         replace(PROBLEMS, tucked=True),

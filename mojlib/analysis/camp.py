@@ -48,7 +48,10 @@ class Camp:
         wanted = self.current_round if which is None else which
         found = rounds[(rounds["id"] == wanted) | (rounds["name"] == wanted)]
         if found.empty:
-            raise Refused("unknown_round", "There is no round {round}.", round=wanted)
+            names = ", ".join(rounds["name"])
+            raise Refused(
+                "unknown_round", "There is no round {round}. Choose from: {names}.", round=wanted, names=names
+            )
         return self._only(found["id"].tolist()[-1:])
 
     def official(self) -> Self:

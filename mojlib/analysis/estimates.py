@@ -31,6 +31,11 @@ class Estimate:
         return self.count >= FEWEST_ITEMS and not math.isnan(self.value)
 
     @property
+    def misses(self) -> int:
+        """Of a share: how many of its items are not hits."""
+        return round(self.count * (1 - self.value)) if self.count else 0
+
+    @property
     def text(self) -> str:
         if self.known:
             return self._shown(self.value)
@@ -46,6 +51,9 @@ class Estimate:
         if not self.is_share:
             return f"{value:z.2f}".replace("-", "−")
         return f"{min(max(value, 0.01), 0.99) if 0 < value < 1 else value:.0%}"  # 100% means all
+
+    def __float__(self) -> float:
+        return self.value
 
     def __repr__(self) -> str:
         return f"{self.text} ({self.interval}{', ' if self.known else ''}n={self.count})"

@@ -16,13 +16,16 @@ CREATE VIEW problems AS
 SELECT id, round_id AS round, letter, name, title, colour, exact(points) AS points
 FROM stored.problems ORDER BY round_id, length(letter), letter;
 
+-- `graded_at` and `released_at` are the first ones, which a rejudge leaves as they were.
 CREATE VIEW submissions AS
 SELECT
     s.id, round, problem, problem_id, login, language, submitted_at, contest_seconds / 60 AS minute, late, practice,
     j.verdict AS machine, s.verdict, s.penalty, exact(s.score) AS score, cpu_seconds, memory_mib, failed_test,
-    graded_at, released_at
+    graded.graded_at, released_at
 FROM runs s
 JOIN stored.judgings j ON j.submission_id = s.id AND j.current
+JOIN (SELECT submission_id, min(graded_at) AS graded_at FROM stored.judgings GROUP BY ALL) graded
+    ON graded.submission_id = s.id
 LEFT JOIN (SELECT submission_id, min(released_at) AS released_at FROM stored.releases GROUP BY ALL) first
     ON first.submission_id = s.id
 ORDER BY s.id;

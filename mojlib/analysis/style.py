@@ -102,13 +102,12 @@ class Chart:
             metadata = dict.fromkeys(("Creator", "Date", "Format", "Type"))
             self.figure.savefig(text, format="svg", metadata=metadata)
             body = text.getvalue().partition("<svg")[2]
-        body = re.sub(
-            r"<style.*?</style>|[\x00-\x08\x0b-\x1f]", "", body
-        )  # that style would apply to the page
+        body = re.sub(r"<style.*?</style>", "", body)  # it would apply to the whole page
         body = re.sub(f"(fill|stroke): {INK}", r"\1: currentColor", body)
         body = re.sub(r'(<text style="[^"]*)font-family: [^;"]*;?', r"\1", body)
         style = "max-width: 100%; height: auto; overflow: visible; font-family: Inter, system-ui, sans-serif"
-        return f'<svg class="chart" role="img" aria-label="{escape(self.title)}" style="{style}"{body}'
+        svg = f'<svg class="chart" role="img" aria-label="{escape(self.title)}" style="{style}"{body}'
+        return re.sub(r"[\x00-\x08\x0b-\x1f]", "", svg)  # XML forbids these
 
     def save(self, path: str | os.PathLike[str]) -> None:
         """In the format that the extension names, such as .svg, .png or .pdf."""

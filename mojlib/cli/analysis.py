@@ -10,7 +10,9 @@ import typer
 from typer import Option
 
 from mojlib.cli.contest import Folder
+from mojlib.cli.terminal import printable
 from mojlib.i18n import _
+from mojlib.rules.refusal import Refused
 
 app = typer.Typer()
 
@@ -49,3 +51,28 @@ def copy_notebooks(folder: Path) -> Path:
         if not os.path.lexists(copies / notebook.name):
             shutil.copyfile(notebook, copies / notebook.name)
     return copies
+
+
+@app.command(help=_("Write the analysis of the judges and the day as one HTML file."))
+def report(
+    folder: Folder,
+    out: Annotated[Path, Option(metavar="FILE.html", dir_okay=False, help=_("Where to write it."))],
+    round_: Annotated[
+        str, Option("--round", metavar="NAME|ID|all", help=_("By default, the current one."))
+    ] = "",
+) -> None:
+    if out.suffix.lower() not in (".html", ".htm"):
+        raise Refused("bad_format", "The report is a web page. Give a name that ends in .html.")
+    from mojlib.analysis import load
+    from mojlib.dashboards.presenters.agreement import Sheet, scope_named
+
+    sheet = Sheet(load(folder), scope_named(round_))
+    try:
+        out.write_text(sheet.report, "utf-8")
+    except OSError as error:
+        raise Refused(
+            "cannot_write", "Cannot write {path}: {error}.", path=out, error=error.strerror
+        ) from None
+    for finding in sheet.study.findings:
+        print(printable(finding.text))
+    print(_("The report is in {path}").format(path=out))

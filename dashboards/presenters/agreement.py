@@ -1,0 +1,188 @@
+"""The analysis of the judges, for the chief's panel and for the report. It never runs in the daemon."""
+
+import base64
+import math
+import time
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import Any
+
+import pandas as pd
+
+from mojlib.analysis import Camp, Study, analyse, problem_summary, trend_by_round
+from mojlib.analysis.camp import read_snapshot
+from mojlib.dashboards.console import Params, Views
+from mojlib.dashboards.markup import STATIC, link, render
+from mojlib.grading.languages import LANGUAGES
+from mojlib.i18n import _
+from mojlib.record import Record
+from mojlib.rules.refusal import Refused
+
+ALL_ROUNDS = "all"
+FRESH_SECONDS = 60
+REPORTED_CASES = 12
+CASE_FILTERS: dict[str, Callable[[str], object]] = {
+    **dict.fromkeys(("kind", "judge", "other", "confused", "language", "machine", "final"), str),
+    **dict.fromkeys(("problem_id", "start", "end"), int),
+}
+
+
+def rows(frame: pd.DataFrame) -> list[Record]:
+    """With None for what is missing."""
+    plain = frame.astype(object).where(frame.notna(), None)
+    return [Record({str(name): value for name, value in row.items()}) for row in plain.to_dict("records")]
+
+
+class Sheet:
+    """One round of a snapshot, or all its official rounds, as the templates need it. All of it is kept."""
+
+    def __init__(self, whole: Camp, scope: int | str | None) -> None:
+        self.whole = whole
+        self.camp = whole.official() if scope == ALL_ROUNDS else whole.round(scope)
+        self.title = _("All official rounds") if scope == ALL_ROUNDS else self.camp.rounds["name"].iloc[0]
+        self.study: Study = analyse(self.camp)
+        self.problems = self.camp.problem_labels()
+        self.languages = {key: language.name for key, language in LANGUAGES.items()}
+        self.judges = rows(self.study.judges.reset_index())
+        self.pairs = rows(self.study.pairs.reset_index(names="id"))
+        self.periods = rows(self.study.periods)
+        self.drills = rows(self.study.drills.reset_index())
+        self._charts: dict[str, str] = {}
+        self._cases: dict[str, Record] = {}
+
+    @cached_property
+    def _rounds(self) -> pd.DataFrame:
+        """A warm-up shows only where it is asked for."""
+        return trend_by_round(self.camp if self.camp.rounds["warmup"].any() else self.whole.official())
+
+    @cached_property
+    def rounds(self) -> list[Record]:
+        return rows(self._rounds)
+
+    @cached_property
+    def problem_summary(self) -> list[Record]:
+        return rows(problem_summary(self.camp).reset_index())
+
+    def chart(self, name: str) -> str:
+        from mojlib.analysis import charts  # matplotlib loads only for a part that has figures
+
+        drawers = {
+            "accuracy": lambda: charts.accuracy_chart(self.study),
+            "pace": lambda: charts.pace_chart(self.study),
+            "kappa": lambda: charts.kappa_chart(self.study),
+            "periods": lambda: charts.trend_chart(self.study.periods, _("Agreement through the day")),
+            "rounds": lambda: charts.trend_chart(self._rounds, _("Agreement from round to round")),
+            "verdicts": lambda: charts.verdict_chart(self.camp),
+            "arrivals": lambda: charts.arrivals_chart(self.camp),
+            "waiting": lambda: charts.waiting_chart(self.camp),
+        }
+        if name not in self._charts:
+            self._charts[name] = drawers[name]().svg
+        return self._charts[name]
+
+    def cases(self, params: Mapping[str, Any], most: int) -> Record:
+        """The `count` of the cases that the parameters select, and the first of them, `shown` with their votes."""
+        try:
+            filters = {
+                name: read(params[name]) for name, read in CASE_FILTERS.items() if params.get(name, "") != ""
+            }
+        except ValueError:
+            raise Refused(
+                "bad_argument", "This address is damaged. Open the cases from their table."
+            ) from None
+        if (key := repr((filters, most))) not in self._cases:
+            found = self.study.cases(**filters)  # type: ignore[arg-type]
+            shown, votes = found.head(most), self.study.votes
+            ballots = rows(
+                votes.loc[votes["review"].isin(shown["review"]), ["review", "judge", "verdict", "label"]]
+            )
+            listed = [
+                Record(case, ballots=[each for each in ballots if each.review == case.review])
+                for case in rows(shown)
+            ]
+            self._cases[key] = Record(count=len(found), shown=listed, filters=filters)
+        return self._cases[key]
+
+    @cached_property
+    def report(self) -> str:
+        """One HTML file that needs nothing else. Each cell that the templates link opens its cases in place."""
+        selections: list[dict[str, Any]] = []
+
+        def opens(**selection: Any) -> str | None:
+            if selection.keys() & {"round", "drills"}:  # their cases are not this sheet's
+                return None
+            if selection not in selections:
+                selections.append(selection)
+            return f"#cases-{selections.index(selection) + 1}"
+
+        styles = "\n".join(path.read_text("utf-8") for path in sorted(STATIC.glob("css/*.css")))
+        context = {"sheet": self, "opens": opens, "selections": selections, "most": REPORTED_CASES}
+        return render("report.html", styles=styles, **context)
+
+    @cached_property
+    def report_address(self) -> str:
+        return f"data:text/html;charset=utf-8;base64,{base64.b64encode(self.report.encode()).decode()}"
+
+
+def case_links(params: Params) -> Callable[..., str]:
+    """The panel's `opens`."""
+
+    def opens(drills: bool = False, **selection: object) -> str:
+        if drills:
+            return link("drill_desk")
+        return link("agreement", part="cases", **{"round": params["round"]} | selection)
+
+    return opens
+
+
+def largest_off_diagonal(cells: Mapping[object, Mapping[object, int]]) -> int:
+    return max(
+        (count for key, row in cells.items() for column, count in row.items() if column != key), default=0
+    )
+
+
+def heat(value: float, coldest: float, hottest: float) -> float:
+    """From 0 to 1."""
+    if math.isnan(value) or hottest == coldest:
+        return 0.0
+    return round(min(max((value - coldest) / (hottest - coldest), 0.0), 1.0), 2)
+
+
+@dataclass
+class _Kept:
+    mark: str
+    camp: Camp
+    refresh: str
+    route: dict[str, str]
+    taken_at: float = field(default_factory=time.monotonic)
+    sheets: dict[str, Sheet] = field(default_factory=dict)
+
+    def serves(self, mark: str, route: dict[str, str]) -> bool:
+        moved = route != self.route and route.get("part") != "cases"
+        aged = time.monotonic() - self.taken_at > FRESH_SECONDS
+        return mark == self.mark and route.get("refresh") in (None, self.refresh) and not (moved and aged)
+
+
+_kept: _Kept | None = None  # a kernel serves one page of one user
+
+
+def sheet_for(view: Views, params: Params) -> Sheet:
+    """From a snapshot that is kept while votes come in, since each of them draws the screen again.
+
+    It is taken anew on Refresh, when the round or a setting changes, and on moving to another part once it is
+    a minute old. A list of cases always comes from the same snapshot as the cell that led to it.
+    """
+    global _kept
+    mark, route = view.snapshot_mark(), {key: value for key, value in params.items() if value}
+    if _kept is None or not _kept.serves(mark, route):
+        _kept = _Kept(mark, read_snapshot(view.snapshot()), params["refresh"], route)
+    _kept.route = route
+    if (scope := params["round"]) not in _kept.sheets:
+        _kept.sheets[scope] = Sheet(_kept.camp, scope_named(scope))
+    return _kept.sheets[scope]
+
+
+def scope_named(name: str) -> int | str | None:
+    """A round's id or name, or `all`. Empty is the current round."""
+    return int(name) if name.isdecimal() else name or None

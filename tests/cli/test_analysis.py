@@ -1,0 +1,31 @@
+import subprocess
+
+from mojlib.cli.analysis import copy_notebooks, lab, report
+from tests.daemon import MOJLIB
+from tests.table import refusal_of
+
+
+def test_report_writes_one_file(table, tmp_path):
+    table.vote(table.run("WA"), j1="WA", j2="PE")
+    table.contest.close()
+    out = tmp_path / "day.html"
+    done = subprocess.run([MOJLIB, "report", table.folder, "--out", out], capture_output=True, text=True)
+    assert (done.returncode, done.stderr) == (0, "")
+    assert "PE/WA" in out.read_text("utf-8")
+    assert refusal_of(report, table.folder, tmp_path / "day.pdf") == "bad_format"
+    assert refusal_of(report, table.folder, out, "Day 9") == "unknown_round"
+    assert refusal_of(report, table.folder, tmp_path / "absent" / "day.html") == "cannot_write"
+
+
+def test_lab_copies_the_notebooks_and_keeps_edits(tmp_path):
+    copies = copy_notebooks(tmp_path)
+    (copies / "agreement.ipynb").write_text("mine")
+    (copies / "debrief.ipynb").unlink()
+    copy_notebooks(tmp_path)
+    assert (copies / "agreement.ipynb").read_text() == "mine"
+    assert "debrief" in (copies / "debrief.ipynb").read_text()
+
+
+def test_lab_refuses_a_folder_with_no_contest(tmp_path):
+    assert refusal_of(lab, tmp_path) == "no_contest"
+    assert list(tmp_path.iterdir()) == []
