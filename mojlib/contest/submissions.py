@@ -1,5 +1,7 @@
 """Submitting, and the lists of runs."""
 
+import math
+from hashlib import sha256
 from pathlib import PurePath
 from typing import Annotated
 
@@ -24,30 +26,53 @@ from mojlib.rules.verdicts import Verdict
 MAX_SOURCE_KIB = 256
 MAX_ANSWERS_KIB = 16 * 1024
 MAX_RUNS_A_MINUTE = 300
+REPEAT_SECONDS = 5
 ANSWERS = "answers"  # the language of a run on an answer-only problem
 
 
 @command(PLAYERS, touches=["board", "jobs"])
-def submit(tx: Tx, problem: Name, source: File | None = None, language: Word = "", text: str = "") -> int:
+def submit(
+    tx: Tx,
+    problem: Name,
+    source: File | None = None,
+    language: Word = "",
+    text: str = "",
+    again: bool = False,
+    round: Id | None = None,
+) -> int:
     """Submit a file, or pasted `text`, and return the run's id once it is safely stored.
 
-    The language follows from the file's name unless it is given.
+    The language follows from the file's name unless it is given. The same bytes twice within five seconds
+    are refused, unless you mean to send them `again`. With `round`, it is refused if another round is live.
     """
     round_ = live_round(tx)
+    if round not in (None, round_.id):
+        raise Refused("not_live", "That round takes no runs now. The live round is {name}.", name=round_.name)
     row = find_problem(tx, round_, problem)
     is_team = tx.user.role is Role.TEAM
     phase = round_.phase(tx.now, tx.user.login)
     if is_team and phase is Phase.PAUSED:
         raise Refused("paused", "The round is paused. Submit again when it resumes.")
-    return store_run(tx, round_, row, source, language, text, late=is_team and phase is Phase.ENDED)
+    late = is_team and phase is Phase.ENDED
+    return store_run(tx, round_, row, source, language, text, again=again, late=late)
 
 
 def store_run(
-    tx: Tx, round_: Round, problem: Record, source: File | None, language: str, text: str, **marks: bool
+    tx: Tx,
+    round_: Round,
+    problem: Record,
+    source: File | None,
+    language: str,
+    text: str,
+    *,
+    again: bool = False,
+    **marks: bool,
 ) -> int:
     package = tx.contest.package(problem.package_digest)
     content = _content(package, source, text)
     language = ANSWERS if package.answer_only else _language(tx, package, source, language)
+    if not again:
+        _refuse_repeat(tx, problem, language, content)
     recent = tx.value(
         "SELECT count(*) FROM submissions WHERE submitted_at > ? AND login = ?", tx.now - 60, tx.user.login
     )
@@ -69,6 +94,23 @@ def store_run(
     tx.log("submit", submission)
     tx.touch_run(Record(id=submission, login=tx.user.login))
     return submission
+
+
+def _refuse_repeat(tx: Tx, problem: Record, language: str, content: bytes) -> None:
+    """It looks at no verdict, so that a refusal cannot tell a team one that is still under review."""
+    latest = tx.row(
+        "SELECT id, language, source_digest, submitted_at FROM submissions "
+        "WHERE submitted_at > ? AND login = ? AND problem_id = ? ORDER BY id DESC LIMIT 1",
+        *(tx.now - REPEAT_SECONDS, tx.user.login, problem.id),
+    )
+    if latest and (latest.language, latest.source_digest) == (language, sha256(content).hexdigest()):
+        raise Refused(
+            "repeated",
+            "You have just sent this very source: it is safely stored as run {run}. "
+            "To send it again on purpose, wait {seconds} s.",
+            run=latest.id,
+            seconds=math.ceil(latest.submitted_at + REPEAT_SECONDS - tx.now),
+        )
 
 
 def extension_of(language: str) -> str:

@@ -5,11 +5,12 @@ from typing import Any
 from tornado.web import Application, RedirectHandler
 
 from mojlib.dashboards.markup import STATIC
-from mojlib.server import api, forwarding, pages, push
+from mojlib.server import api, clics, forwarding, pages, push
 from mojlib.server.handler import Door, NotFound
 from mojlib.server.services import Services
 
 API: list[Any] = [
+    *clics.ROUTES,
     (r"/api/log_in", api.LogIn),
     (r"/api/(\w+)", api.Call),
     (r"/upload/([^/]+)", api.Upload),

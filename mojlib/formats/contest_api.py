@@ -1,0 +1,63 @@
+"""How the CLICS Contest API (2023-06) spells identifiers, times, verdicts and source files."""
+
+import hashlib
+import io
+import json
+import re
+import zipfile
+import zlib
+from collections.abc import Iterable
+from datetime import UTC, datetime
+
+from mojlib.rules.refusal import Refused
+from mojlib.rules.verdicts import Verdict
+
+VERSION = "2023-06"
+IDENTIFIER = re.compile(r"[A-Za-z0-9_]([A-Za-z0-9_.-]{0,34}[A-Za-z0-9_-])?")
+REJECTED = "RE"  # a rejection with no stated cause; a runtime error is RTE
+
+
+def identifier(name: str) -> str:
+    """The name itself where the API allows it, and otherwise one that is made from it and as distinct."""
+    if IDENTIFIER.fullmatch(name):
+        return name
+    return f"{re.sub('[^A-Za-z0-9]', '_', name)[:23]}-{hashlib.sha256(name.encode()).hexdigest()[:12]}"
+
+
+def absolute_time(epoch_seconds: float | None) -> str | None:
+    if epoch_seconds is None:
+        return None
+    return datetime.fromtimestamp(epoch_seconds, UTC).isoformat(timespec="milliseconds")
+
+
+def relative_time(seconds: float) -> str:
+    """Cut, never rounded, so that a run stays in its minute."""
+    minutes, milliseconds = divmod(int(abs(seconds) * 1000), 60_000)
+    return f"{'-' * (seconds < 0)}{minutes // 60}:{minutes % 60:02}:{milliseconds / 1000:06.3f}"
+
+
+def judgement_type(verdict: Verdict) -> str:
+    return "RTE" if verdict is Verdict.RE else verdict.value
+
+
+def ndjson(events: Iterable[object]) -> bytes:
+    return "".join(json.dumps(event, separators=(",", ":")) + "\n" for event in events).encode()
+
+
+def zipped(name: str, content: bytes) -> bytes:
+    with zipfile.ZipFile(buffer := io.BytesIO(), "w") as archive:
+        archive.writestr(zipfile.ZipInfo(name), content, zipfile.ZIP_DEFLATED)
+    return buffer.getvalue()
+
+
+def only_file(zip_data: bytes, most_bytes: int) -> tuple[str, bytes]:
+    """The name and content of a zip's one file. No more than one byte past the limit is unpacked."""
+    try:
+        with zipfile.ZipFile(io.BytesIO(zip_data)) as archive:
+            files = [member for member in archive.infolist() if not member.is_dir()]
+            if len(files) == 1 and files[0].compress_type in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):
+                with archive.open(files[0]) as file:
+                    return files[0].filename, file.read(most_bytes + 1)
+    except (zipfile.BadZipFile, zlib.error, EOFError, RuntimeError, ValueError):
+        pass
+    raise Refused("bad_zip", "Send an ordinary zip that holds exactly one source file.")
