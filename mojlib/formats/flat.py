@@ -20,7 +20,15 @@ ANSWER_SUFFIXES = (".ans", ".out")
 TEST_FOLDERS = ("sample", "samples", "secret", "data", "testdata", "tests")
 STATEMENT_NAME = re.compile(r"(?:statement|problem)(?:\.([\w-]+))?", re.IGNORECASE)
 CHECKER_STEMS = ("check", "checker", "chk", "spj")
-UNREAD_SETTINGS = ("problem.yml", "problem.conf", "config.yaml", "config.json", "init.yml", "interactor.cpp")
+UNREAD_SETTINGS = (
+    "problem.yaml",
+    "problem.yml",
+    "problem.conf",
+    "config.yaml",
+    "config.json",
+    "init.yml",
+    "interactor.cpp",
+)
 
 
 def holds(folder: Path, *suffixes: str) -> bool:
@@ -38,9 +46,9 @@ def read(package: Package) -> Problem:
     statements = in_showing_order(_statements(package))
     ini = domjudge.read_ini(package)
     seconds = domjudge.time_limit(package, ini)
-    for name in UNREAD_SETTINGS:
-        if (package.folder / name).exists():
-            package.leave_out(package.folder / name)
+    for path in (place / name for place in _places(package.folder) for name in UNREAD_SETTINGS):
+        if path.exists():
+            package.leave_out(path)
     return Problem(
         name=package.name,
         title=ini.text("name") or _heading(package, statements) or package.name,

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from mojlib.formats.package import Package
 from mojlib.formats.settings import Settings, parse_number
-from mojlib.grading.problem import Claim, Group, Program, Solution, Test
+from mojlib.grading.problem import Claim, File, Group, Program, Solution, Test
 from mojlib.i18n import _
 from mojlib.rules.verdicts import Verdict
 
@@ -58,7 +58,7 @@ def read(
     solutions = []
     for folder in package.entries(root):
         for path in package.entries(folder) if folder.is_dir() else [folder]:
-            program = package.program(path)
+            program = _outputs(package, path) if tests[0].output_name else package.program(path)
             if program is None:
                 continue
             program = replace(program, name=str(path.relative_to(root)))
@@ -71,6 +71,12 @@ def read(
                 sentence = _("{file} is not verified: nothing says what verdict to expect.")
                 package.note(sentence.format(file=f"submissions/{program.name}"))
     return tuple(solutions)
+
+
+def _outputs(package: Package, path: Path) -> Program | None:
+    """What solves an answer-only problem: a folder or zip of outputs, or the one output."""
+    files = package.files(path) if path.is_dir() else (File(path.name, package.path(path)),)
+    return Program(path.name, files) if files and path.name != "submissions.yaml" else None
 
 
 def _claims(program: Program, label: str, scoring: Group | None, legacy: bool) -> tuple[Claim, ...]:

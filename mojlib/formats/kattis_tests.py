@@ -149,7 +149,7 @@ class _Reader:
             return []
         if own := beside.get(f"{path.stem}.yaml"):
             settings = self._settings(own).over(settings)
-        answer = companion(".ans") or (self.package.derive(b"") if interactive else None)
+        answer = companion(".ans", ".out") or (self.package.derive(b"") if interactive else None)
         if answer is None:
             sentence = "{file} has no answer. Add {stem}.ans beside it."
             raise Refused("missing_answer", sentence, file=self.package.label(path), stem=path.stem)

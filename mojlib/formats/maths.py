@@ -36,6 +36,6 @@ def to_mathml(latex: str, display: bool, macros: Mapping[str, str] | None = None
     used = {name: body for name, body in (SYNONYMS | dict(macros or {})).items() if f"\\{name}" in latex}
     try:
         converter = LatexToMathML(macros=used, allow_unreliable_rendering=True, fancy_error=False)
-        return converter.convert_with_local_state(latex, displaystyle=display)
+        return converter.convert_with_local_state(latex.replace("\\\n", "\\ \n"), displaystyle=display)
     except LatexError:
         return f"<code>{html.escape(latex)}</code>"

@@ -5,6 +5,7 @@ import re
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
+from urllib.parse import quote
 
 from mojlib.formats import scratch
 from mojlib.formats.settings import Settings
@@ -257,13 +258,23 @@ class Package:
         file = self.file(path)
         if path.suffix.lower() == ".pdf":
             return Statement(file, language)
-        text = self.text(path).replace("%20", " ")
-        assets = [
-            File(str(asset.relative_to(path.parent)), self.path(asset))
-            for asset in self.walk(path.parent)
-            if asset.suffix.lower() in ASSET_SUFFIXES and asset.stem != path.stem and asset.stem in text
+        beside = [
+            one for one in self.walk(path.parent) if one.suffix.lower() in ASSET_SUFFIXES and one != path
         ]
+        text = self.text(path)
+        text += "".join(self.text(part) for part in beside if part.suffix == ".tex" and _mentions(text, part))
+        assets = (
+            File(str(one.relative_to(path.parent)), self.path(one)) for one in beside if _mentions(text, one)
+        )
         return Statement(file, language, tuple(assets))
+
+
+def _mentions(text: str, path: Path) -> bool:
+    """By its name, as in an address, or as in LaTeX, which may leave out the ending."""
+    spaced = path.name.replace(" ", "%20")
+    return any(
+        name in text for name in (path.name, spaced, quote(path.name), f"{{{path.stem}}}", f"/{path.stem}}}")
+    )
 
 
 def in_showing_order(statements: Iterable[Statement]) -> tuple[Statement, ...]:

@@ -51,7 +51,7 @@ def only_package(path: Path) -> Path:
 def find_problems(path: Path) -> list[Path]:
     """The packages at a path, in the contest's order, each for `read_problem`.
 
-    Those inside a zip are unpacked into a private folder, which lasts as long as this process.
+    Those inside a zip are unpacked into a private folder, which lasts as long as `scratch` keeps it.
     """
     if found := _find(opened := _opened(path), SEARCH_DEPTH):
         return found
@@ -74,9 +74,12 @@ def _opened(path: Path) -> Path:
 
 
 def _marked_format(folder: Path) -> str | None:
-    return next(
+    found = next(
         (name for name, paths in MARKERS.items() if any((folder / one).exists() for one in paths)), None
     )
+    if found == "kattis" and not (folder / "data").exists() and flat.holds(folder, ".in"):
+        return "flat"  # other judges have a problem.yaml too
+    return found
 
 
 def _find(folder: Path, depth: int) -> list[Path]:

@@ -53,7 +53,7 @@ class Runner:
 
     def run(self, problem: Problem, program: Program, language: str, partial_scores: bool = True) -> Result:
         main, *others = program.files
-        if problem.answer_only and len(program.files) > 1:
+        if problem.answer_only and not main.name.endswith(".zip") and (others or len(problem.tests) > 1):
             return self.run_source(problem, "", "answers.zip", _zipped(program))
         if others:
             settings = problem.settings_for(language)

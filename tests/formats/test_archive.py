@@ -2,7 +2,7 @@ from pathlib import Path
 
 import pytest
 
-from mojlib.formats import archive, find_problems, read_problem
+from mojlib.formats import archive, find_problems, read_problem, scratch
 from tests.formats.packages import names, pairs, refusal, under, write, zipped
 
 FILES = {"problem.yaml": "name: Sum", **pairs("data/sample/1", "data/secret/2")}
@@ -76,3 +76,11 @@ def test_a_damaged_zip_is_refused(tmp_path, damage):
     path = zipped(tmp_path / "a.zip", FILES)
     path.write_bytes(damage(path.read_bytes()))
     assert refusal(path).code == "bad_zip"
+
+
+def test_what_was_unpacked_can_be_removed_before_the_process_ends(tmp_path):
+    kept = read_problem(zipped(tmp_path / "a.zip", FILES))
+    with scratch.removed_afterwards():
+        problem = read_problem(tmp_path / "a.zip")
+        assert problem.tests[0].input.exists()
+    assert (problem.tests[0].input.exists(), kept.tests[0].input.exists()) == (False, True)

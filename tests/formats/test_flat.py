@@ -64,3 +64,10 @@ def test_a_testlib_checker_is_used_with_the_contests_header(tmp_path):
 def test_another_checker_is_not_dropped_in_silence(tmp_path):
     (note,) = read_problem(write(tmp_path, pairs("1") | {"checker.py": ""})).notes
     assert "checker.py is not used" in note
+
+
+def test_another_judges_settings_are_named(tmp_path):
+    problem = read_problem(
+        write(tmp_path / "p", pairs("testdata/1") | {"problem.yaml": "", "testdata/config.yaml": ""})
+    )
+    assert problem.notes == ("p/problem.yaml is not honoured.", "p/testdata/config.yaml is not honoured.")

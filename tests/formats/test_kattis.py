@@ -7,7 +7,7 @@ from mojlib.formats import read_problem
 from mojlib.grading.problem import Comparison, Limits, Mode, Timing
 from mojlib.grading.scoring import Outcome, Scorecard, subtasks
 from mojlib.rules.verdicts import Verdict
-from tests.formats.packages import names, pairs, refusal, write
+from tests.formats.packages import names, pairs, refusal, under, write
 
 TESTS = pairs("data/sample/1", "data/secret/1")
 GROUPS = pairs(
@@ -250,3 +250,14 @@ def test_expected_grades_speak_of_each_group(tmp_path):
         ("TLE",),
         "secret/hard",
     )
+
+
+def test_a_statement_takes_its_own_files_and_not_the_solutions(tmp_path):
+    files = {"problem.tex": r"Any solution will do. \input{rules}", "rules.tex": r"\includegraphics{img/map}"}
+    files |= {"img/map.png": "", "solution.tex": "", "solution.pdf": ""}
+    (statement,) = read(tmp_path, "", TESTS | under("problem_statement", files)).statements
+    assert [asset.name for asset in statement.assets] == ["img/map.png", "rules.tex"]
+
+
+def test_answers_may_end_in_out_as_in_older_domjudge_packages(tmp_path):
+    assert read(tmp_path, "", pairs("data/secret/1", answer=".out")).tests[0].answer.name == "1.out"

@@ -8,7 +8,7 @@ import pytest
 from mojlib.formats import read_problem
 from mojlib.grading.verify import verify, with_time_limit
 from mojlib.grading.verify_report import Level, State
-from tests.formats.packages import write
+from tests.formats.packages import under, write
 
 LANGUAGES = {"c", "python"}
 DOUBLE = "print(2 * int(input()))"
@@ -236,3 +236,21 @@ def test_no_more_jobs_are_in_flight_than_the_graders_can_take(tmp_path, grader):
     counting = Counting()
     assert verify(read_problem(write(tmp_path, doubling() | solutions)), counting, languages=LANGUAGES).ok
     assert (len(counting.futures), counting.most <= 2) == (6, True)
+
+
+def test_the_solutions_of_an_answer_only_problem_are_folders_of_outputs(check):
+    outputs = {"accepted/a/2.out": "4", "accepted/a/3.out": "6", "partially_accepted/b/3.out": "6"}
+    report = check(NEW + "type: [scoring, submit-answer]", doubling() | under("submissions", outputs))
+    assert [(row.state, row.score) for row in report.solutions] == [("agrees", 100), ("agrees", 50)]
+
+
+def test_a_multi_pass_package(check):
+    validator = """import sys
+given, said, feedback = open(sys.argv[1]).read(), sys.stdin.read(), sys.argv[3]
+if not given.startswith("-"):
+    open(feedback + "nextpass.in", "w").write("-" + said)
+exit(42 if int(said) == 2 * int(given) else 43)"""
+    solutions = {"accepted/a.py": DOUBLE, "wrong_answer/b.py": "print(abs(2 * int(input())))"}
+    files = doubling() | {"output_validator/v.py": validator} | under("submissions", solutions)
+    report = check(NEW + "type: multi-pass\nlimits: {time_limit: 2}", files)
+    assert [(row.state, row.verdict) for row in report.solutions] == [("agrees", "AC"), ("agrees", "WA")]
