@@ -52,12 +52,18 @@ class View:
         return within and not any(real.is_relative_to(folder) for folder in self.hidden)
 
     def arguments(self) -> Iterator[str]:
+        within_work = (path for path in self._shown if path.parent.is_relative_to(folders.WORK))
+        covers = sorted({str(Path(*path.parts[:3])) for path in within_work} - set(map(str, self._shown)))
+        for cover in covers:  # or the folders that lead to a tool under /tmp would be writable, and last
+            yield from ("--tmpfs", cover)
         for path in self._shown:
             yield from ("--dir", str(path.parent))  # or bubblewrap makes it for its own user alone
             if path.is_symlink() and path.resolve() in self._shown:
                 yield from ("--symlink", str(path.resolve()), str(path))
             else:
                 yield from ("--ro-bind", str(path), str(path))
+        for cover in covers:
+            yield from ("--remount-ro", cover)
         for path, place in self.mounts:
             yield from ("--ro-bind", str(path), place)
         for path in self.hidden:

@@ -88,8 +88,9 @@ def _with_a_time_limit(problem: Problem, grader: Grader) -> Problem:
     from mojlib.grading.verify import with_time_limit
 
     problem = with_time_limit(problem, grader)
-    sentence = _("The package states no time limit. Its solutions give {seconds:g} s on this machine.")
-    typer.echo(sentence.format(seconds=problem.limits.cpu_seconds), err=True)
+    if problem.timing.stated:
+        sentence = _("The package states no time limit. Its solutions give {seconds:g} s on this machine.")
+        typer.echo(sentence.format(seconds=problem.limits.cpu_seconds), err=True)
     return problem
 
 

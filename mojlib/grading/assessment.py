@@ -43,12 +43,17 @@ class Assessment:
         self, job: Job, on_status: Callable[[Status], None], alone: Callable[[], AbstractContextManager[None]]
     ) -> None:
         self.job = job
-        self.problem = replace(job.problem, accepts_pe=True) if job.accept_presentation else job.problem
+        self.problem = job.problem
         self.result: Result | None = None  # once it is set, there are no more tasks
         self._on_status, self._alone = on_status, alone
         self._lock = threading.Lock()
         self._bench: Bench | None = None  # of whoever holds the lock
-        self._card = Scorecard(self.problem, job.partial_scores, self._run_custom_grader)
+        self._card = Scorecard(
+            self.problem,
+            job.partial_scores,
+            self._run_custom_grader,
+            accept_presentation=job.accept_presentation,
+        )
 
         problem = self.problem
         programs = {
@@ -165,7 +170,7 @@ class Assessment:
         tests = []
         for finding in counted:
             result = finding.result if finding is failure else replace(finding.result, output_digest="")
-            if result.verdict is Verdict.PE and self.problem.accepts_pe:
+            if result.verdict is Verdict.PE and self.job.accept_presentation:
                 result = replace(result, verdict=Verdict.AC)
             tests.append(result)
         blame = failure.result.message if failure and total.verdict is Verdict.JE else ""

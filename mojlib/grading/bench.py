@@ -55,6 +55,12 @@ class Bench:
             self._boxes.pop(next(iter(self._boxes))).close()
         return box
 
+    def empty_box(self, toolchain: Toolchain, role: str) -> Box:
+        """For a compiler, which would include the last team's program if a source asked it to."""
+        box = self.box(toolchain, role)
+        box.install({})
+        return box
+
     def clear(self) -> None:
         while self._boxes:
             self._boxes.popitem()[1].close()

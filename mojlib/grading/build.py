@@ -90,7 +90,7 @@ def preprocess(bench: Bench, sources: Sources) -> bytes:
     toolchain = bench.workshop.toolchain(sources.language)
     argv = toolchain.command(sources.language.preprocess, sources=sources.to_compile[:1], flags=sources.flags)
     command = _tool_command(toolchain, argv, COMPILER_QUOTA, sources.files, keep=())
-    report = bench.box(toolchain, SUBMISSION).run(command)
+    report = bench.empty_box(toolchain, SUBMISSION).run(command)
     _check(report)
     return report.stdout
 
@@ -125,7 +125,7 @@ def _prepare(
         if not cache.has_prepared(key):
             argv = toolchain.command(preparation.command, flags=flags)
             command = _tool_command(toolchain, argv, PREPARATION_QUOTA, files, preparation.products)
-            box = bench.box(toolchain, SUBMISSION)
+            box = bench.empty_box(toolchain, SUBMISSION)
             report = box.run(command, merge_output=True, cancelled=workshop.closing.is_set)
             if report.exit_code == 0 and report.files:
                 cache.store_prepared(key, report.files)
@@ -157,7 +157,7 @@ def _compile(
             speed_ups=toolchain.extra_flags + speed_ups,
         )
         command = _tool_command(toolchain, argv, COMPILER_QUOTA, sources.files, language.products)
-        return bench.box(toolchain, role).run(
+        return bench.empty_box(toolchain, role).run(
             command, merge_output=True, cancelled=bench.workshop.closing.is_set
         )
 

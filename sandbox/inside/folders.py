@@ -18,9 +18,15 @@ def put(path: str, source: int) -> None:
     os.close(target)
 
 
+def _entries(folder: str) -> list[os.DirEntry[str]]:
+    """Less the read-only mounts by which tools that are installed under /tmp are shown."""
+    device = os.lstat(folder).st_dev
+    return [entry for entry in os.scandir(folder) if entry.stat(follow_symlinks=False).st_dev == device]
+
+
 def files_in(folder: str) -> list[str]:
     found = []
-    for entry in list(os.scandir(folder)):
+    for entry in _entries(folder):
         if len(entry.path) > MAX_PATH_CHARACTERS:
             continue
         if entry.is_dir(follow_symlinks=False):
@@ -32,7 +38,7 @@ def files_in(folder: str) -> list[str]:
 
 def empty(folder: str) -> None:
     os.chmod(folder, 0o755)
-    for entry in list(os.scandir(folder)):
+    for entry in _entries(folder):
         if entry.is_dir(follow_symlinks=False):
             empty(entry.path)
             os.rmdir(entry.path)

@@ -96,6 +96,15 @@ def test_including_an_answer_reveals_nothing(grade, tmp_path):
     assert "the_secret_answer" not in result.compiler_output
 
 
+def test_a_compiler_cannot_include_the_previous_teams_program(tmp_path):
+    with Grader(1) as grader:
+        problem = kit.problem(tmp_path)
+        assert grader.submit(kit.job(problem, C_42, "a.c")).result().verdict == "AC"
+        thief = kit.job(problem, f'asm(".incbin \\"/program/main\\""); // {tmp_path}\n{C_42}', "a.c")
+        result = grader.submit(thief).result()
+    assert (result.verdict, "/program/main" in result.compiler_output) == ("CE", True)
+
+
 def test_answers_among_the_systems_tools_are_not_used(grade, tmp_path):
     problem = kit.problem(tmp_path)
     exposed = replace(problem, tests=(replace(problem.tests[0], answer=Path("/bin/sh")),))
@@ -255,10 +264,12 @@ def test_a_cache_that_takes_no_writes_is_no_compile_error(own_cache, tmp_path):
 def test_a_header_below_a_pragma_is_precompiled_when_it_comes_again(own_cache, tmp_path):
     kit.need("cpp")
     source = '// mine\n#pragma GCC optimize("O3")\n#include <bits/stdc++.h>\nint main() { std::cout << %d; }'
+    small_library = LanguageSettings("cpp", compile_flags=("-std=c++98",))
+    problem = kit.problem(tmp_path, language_settings=(small_library,))
     with Grader(1) as grader:
 
         def verdict(number):
-            return grader.submit(kit.job(kit.problem(tmp_path), source % number, "a.cpp")).result().verdict
+            return grader.submit(kit.job(problem, source % number, "a.cpp")).result().verdict
 
         assert (verdict(41), len(list(own_cache.rglob("*.gch")))) == ("WA", 0)
         assert (verdict(42), len(list(own_cache.rglob("*.gch")))) == ("AC", 1)

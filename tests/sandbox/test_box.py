@@ -68,6 +68,8 @@ def test_a_toolchain_shows_its_tools_and_not_its_neighbours(tmp_path):
     view = View(prefixes=(tmp_path,), hidden=(tmp_path / "lib/secrets",))
     with Box(view) as box:
         found = value_of(box, f"[name for _, _, names in os.walk({str(tmp_path)!r}) for name in names]")
+        assert not value_of(box, f"works(lambda: open({str(tmp_path / 'note')!r}, 'w'))", may_fork=True)
+        assert box.run(python("open('made', 'w')", keep=("*",))).files == {"made": b""}
     assert found == ["tool"]
     assert [path.name for path in tmp_path.rglob("*") if path.is_file() and view.shows(path)] == ["tool"]
 
