@@ -8,8 +8,10 @@ from pathlib import Path
 from mojlib.formats import flat, scratch
 from mojlib.formats.package import Package, entries, is_archive, natural_key
 from mojlib.grading.problem import Problem
+from mojlib.grading.scoring import Outcome, Scorecard
 from mojlib.i18n import _
 from mojlib.rules.refusal import Refused
+from mojlib.rules.verdicts import Verdict
 
 MARKERS = {  # in this order: a MOJ package may hold a problem.yaml that MOJ itself ignores
     "polygon": ("problem.xml",),
@@ -20,6 +22,8 @@ TOOL_FOLDERS = {"testdata_tools", "node_modules"}  # they hold examples, not the
 SEARCH_DEPTH = 4
 MIB = 1 << 20
 PEEK_BYTES = 4096
+MIN_SECONDS, MAX_SECONDS = 0.001, 3600
+MAX_MIB = 1 << 20
 
 
 def read_problem(path: Path) -> Problem:
@@ -29,6 +33,8 @@ def read_problem(path: Path) -> Problem:
     try:
         package = Package(folder)
         problem = _with_room_for_answers(reader.read(package), package)
+        _check_limits(problem)
+        _check_points(problem)
         _report_carriage_returns(problem, package)
     except OSError as error:
         raise _unreadable(error) from error
@@ -126,6 +132,43 @@ def _in_contest_order(folder: Path, found: list[Path]) -> list[Path]:
         listed = Package(folder).xml(folder / "contest.xml").iter("problem")
         names = [problem.get("url", "").rpartition("/")[2] for problem in listed]
     return sorted(found, key=lambda path: names.index(path.name) if path.name in names else len(names))
+
+
+def _check_limits(problem: Problem) -> None:
+    for language in ("", *(settings.language for settings in problem.language_settings)):
+        limits = problem.limits_for(language)
+        if (
+            not MIN_SECONDS <= limits.cpu_seconds <= MAX_SECONDS
+            or max(limits.memory_mib, limits.output_mib) > MAX_MIB
+        ):
+            raise Refused(
+                "bad_limits",
+                "The limits of {name} come to {seconds:g} s, {memory} MiB of memory and {output} MiB of output. "
+                "Check their units.",
+                name=problem.name,
+                seconds=limits.cpu_seconds,
+                memory=limits.memory_mib,
+                output=limits.output_mib,
+            )
+
+
+def _check_points(problem: Problem) -> None:
+    """A run that passes every test must be able to get full marks."""
+    if problem.points <= 0:
+        raise Refused("no_points", "No test of {name} earns points. Give its groups some.", name=problem.name)
+    if (
+        problem.scoring
+        and not problem.custom_grader
+        and all(test.max_points is None for test in problem.tests)
+    ):
+        card = Scorecard(problem, partial_scores=True)
+        for test in card.wanted():
+            card.record(test, Outcome(Verdict.AC))
+        if (total := card.total()).verdict is Verdict.JE:
+            sentence = (
+                "The points of {name} do not add up. With every test passed: {reason} Correct one of them."
+            )
+            raise Refused("bad_points", sentence, name=problem.name, reason=total.message)
 
 
 def _with_room_for_answers(problem: Problem, package: Package) -> Problem:

@@ -215,7 +215,6 @@ class Problem:
     # How it is judged. A checker stands in for the comparison. After an interactor nothing is
     # compared, but a checker, if there is one, reads the file that the interactor wrote.
     comparison: Comparison = Comparison()
-    accepts_pe: bool = False  # a test with the right tokens in another layout passes
     checker: Checker | None = None
     scoring: Group | None = None  # without it, the tests that are not samples share the points equally
     custom_grader: Program | None = None

@@ -4,15 +4,26 @@ Outcomes may arrive in any order, from several cores. The total is always that o
 one and skipping those that can no longer change it.
 """
 
-from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass, field, replace
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, field
 from fractions import Fraction
 
 from mojlib.grading.problem import Aggregation, Group, Passes, Problem, Test
+from mojlib.grading.scoring_groups import (
+    ZERO,
+    combine,
+    full_marks,
+    identical_tests,
+    is_ignored,
+    subtasks,
+    with_equal_shares,
+    worth_of,
+)
 from mojlib.i18n import _
 from mojlib.rules.verdicts import Verdict
 
-ZERO = Fraction(0)
+__all__ = ["Outcome", "Scorecard", "Total", "full_marks", "identical_tests", "subtasks"]
+
 ROUNDING = Fraction(1, 10_000)  # a jury's program prints floats, which may overshoot a maximum by this much
 TO_GRADER = {Verdict.AC: "AC", Verdict.TLE: "TLE", Verdict.RE: "RTE", Verdict.MLE: "RTE"}  # otherwise WA
 FROM_GRADER = {verdict.value: verdict for verdict in Verdict} | {"RTE": Verdict.RE}
@@ -56,72 +67,6 @@ class Total:
     message: str = ""  # on JE, if the fault lies in the scores
 
 
-def subtasks(problem: Problem) -> tuple[Group, ...]:
-    """The groups whose scores add up to the problem's; empty if it has no such parts."""
-    tests = {test.name: test for test in problem.tests}
-
-    def parts(group: Group) -> Iterator[Group]:
-        inner = [member for member in group.members if isinstance(member, Group)]
-        if group.aggregation is Aggregation.SUM and len(inner) == len(group.members):
-            for member in inner:
-                if not member.ignored:
-                    yield from parts(member)
-        elif problem.open_ended or full_marks(group, tests):
-            yield group
-
-    found = tuple(parts(problem.scoring)) if problem.scoring else ()
-    return found if len(found) > 1 else ()
-
-
-def full_marks(group: Group, tests: dict[str, Test]) -> Fraction:
-    if group.points is not None:
-        return group.points
-    scores = [
-        full_marks(member, tests) if isinstance(member, Group) else _worth(tests[member])
-        for member in group.members
-        if not _ignored(member)
-    ]
-    return _combine(group.aggregation, scores)
-
-
-def _worth(test: Test) -> Fraction:
-    return test.points if test.max_points is None else test.max_points
-
-
-def _ignored(member: str | Group) -> bool:
-    return isinstance(member, Group) and member.ignored
-
-
-def _combine(aggregation: Aggregation, scores: Sequence[Fraction]) -> Fraction:
-    match aggregation:
-        case Aggregation.MIN:
-            return min(scores, default=ZERO)
-        case Aggregation.MAX:
-            return max(scores, default=ZERO)
-        case Aggregation.MEAN:
-            return sum(scores, ZERO) / max(len(scores), 1)
-        case _:
-            return sum(scores, ZERO)
-
-
-def _with_equal_shares(problem: Problem) -> Problem:
-    paying = {test.name for test in problem.tests if not test.sample} or {test.name for test in problem.tests}
-    share = problem.points / max(len(paying), 1)
-    tests = tuple(replace(test, points=share if test.name in paying else ZERO) for test in problem.tests)
-    return replace(problem, tests=tests, scoring=Group("", tuple(test.name for test in tests)))
-
-
-def identical_tests(problem: Problem) -> dict[str, Test]:
-    """For each test's name, the first test on which any program fares the same."""
-
-    def essence(test: Test) -> tuple[object, ...]:
-        run = (test.input, test.arguments, test.files, test.cpu_seconds, test.memory_mib, test.output_name)
-        return (*run, test.answer, test.comparison, test.checker_arguments)
-
-    first: dict[tuple[object, ...], Test] = {}
-    return {test.name: first.setdefault(essence(test), test) for test in problem.tests}
-
-
 class Scorecard:
     """Says which tests are worth running, takes their outcomes, and adds them up."""
 
@@ -132,15 +77,16 @@ class Scorecard:
         run_grader: RunGrader | None = None,
         accept_presentation: bool = False,
     ) -> None:
-        self.problem = problem if problem.scoring else _with_equal_shares(problem)
+        self.problem = problem if problem.scoring else with_equal_shares(problem)
         self.partial_scores = partial_scores
-        self.accept_presentation = accept_presentation or problem.accepts_pe
+        self.accept_presentation = accept_presentation
         self.tests = {test.name: test for test in self.problem.tests}
         self.run_as = identical_tests(problem)
         self.outcomes: dict[str, Outcome] = {}
         self._run_grader = run_grader
         self._grades: dict[tuple[tuple[str, ...], bytes], bytes] = {}
         self._wanted: dict[str, Test] | None = None
+        self._runs_all = partial_scores and not _may_skip(self.problem.scoring or "")
 
     def wanted(self) -> Iterator[Test]:
         """In order, the tests that have no outcome and may still matter. Identical tests come once."""
@@ -151,8 +97,11 @@ class Scorecard:
     def record(self, test: Test, outcome: Outcome) -> None:
         name = self.run_as[test.name].name
         self.outcomes[name] = outcome
-        if self._wanted is not None and outcome == Outcome(Verdict.AC) and not self.problem.custom_grader:
-            self._wanted.pop(name, None)  # a plain pass skips nothing
+        plain_pass = outcome == Outcome(Verdict.AC) and not self.problem.custom_grader
+        if self._wanted is not None and (
+            plain_pass or (self._runs_all and outcome.verdict is not Verdict.JE)
+        ):
+            self._wanted.pop(name, None)  # it skips nothing, so the groups need not be walked again
         else:
             self._wanted = None
 
@@ -242,7 +191,7 @@ class _Walk:
                 mark = self.group(member, stakes)
             else:
                 mark = self._test(self.card.tests[member], stakes)
-            if not _ignored(member):
+            if not is_ignored(member):
                 marks.append(mark)
                 if mark.failed and _settles(group, mark):
                     break
@@ -258,7 +207,7 @@ class _Walk:
         if outcome.verdict is Verdict.JE:
             return self._blame("", run)
 
-        score, worth = _earned(test, outcome, self.card.problem.open_ended), _worth(test)
+        score, worth = _earned(test, outcome, self.card.problem.open_ended), worth_of(test)
         if stakes.counts and not self.card.problem.open_ended and not _in_range(test, outcome, score):
             sentence = _("The checker gave {score:g} points on test {test}, which is worth {most:g}.")
             return self._blame(sentence.format(score=float(score), test=test.name, most=float(worth)), run)
@@ -284,7 +233,7 @@ class _Walk:
             return Mark(verdict, None)
         if group.aggregation is Aggregation.ALL_OR_NOTHING:
             return Mark(verdict, ZERO if any(mark.failed for mark in marks) else group.points or ZERO)
-        return Mark(verdict, _combine(group.aggregation, scores))
+        return Mark(verdict, combine(group.aggregation, scores))
 
     def _ask_grader(self, group: Group, marks: list[Mark]) -> Mark:
         if self.halted:
@@ -323,7 +272,13 @@ def _earned(test: Test, outcome: Outcome, open_ended: bool) -> Fraction:
 def _in_range(test: Test, outcome: Outcome, score: Fraction) -> bool:
     if outcome.points is None and outcome.share is None:
         return True
-    return min(ZERO, test.points_on_failure) <= score <= _worth(test) + ROUNDING
+    return min(ZERO, test.points_on_failure) <= score <= worth_of(test) + ROUNDING
+
+
+def _may_skip(member: str | Group) -> bool:
+    if not isinstance(member, Group):
+        return False
+    return bool(member.requires) or _settles(member, NOT_RUN) or any(map(_may_skip, member.members))
 
 
 def _settles(group: Group, failure: Mark) -> bool:

@@ -85,3 +85,19 @@ def test_carriage_returns_in_inputs_are_reported_and_left_alone(tmp_path):
     problem = read_problem(write(tmp_path, pairs("1") | {"2.in": "7\r\n", "2.ans": "7\r\n"}))
     assert "1 of the inputs, such as 2" in problem.notes[0]
     assert problem.tests[1].input.read_bytes() == b"7\r\n"
+
+
+@pytest.mark.parametrize(
+    ("files", "code"),
+    [
+        ({"problem.yaml": "limits: {memory: 268435456}"}, "bad_limits"),
+        ({".timelimit": "5000"}, "bad_limits"),
+        ({"problem.yaml": "type: scoring", "data/testdata.yaml": "accept_score: 0"}, "no_points"),
+        (
+            {"problem.yaml": "type: scoring", "data/testdata.yaml": "accept_score: 101\nrange: 0 100"},
+            "bad_points",
+        ),
+    ],
+)
+def test_limits_and_points_that_cannot_be_meant_are_refused(tmp_path, files, code):
+    assert refusal(write(tmp_path, KATTIS | files)).code == code

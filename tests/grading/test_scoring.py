@@ -93,8 +93,8 @@ def test_a_sample_that_does_not_count_gives_no_verdict(partial_scores):
     ],
 )
 def test_a_score_outside_a_tests_range_is_the_jurys_fault(outcome):
-    total, ran = play(problem_of([case("a", 5), case("b", 95)], Group("g", ("a", "b"))), {"a": outcome})
-    assert (total.verdict, total.score, ran) == ("JE", 0, "a")
+    total, _ran = play(problem_of([case("a", 5), case("b", 95)], Group("g", ("a", "b"))), {"a": outcome})
+    assert (total.verdict, total.score, total.counted) == ("JE", 0, {"a"})
     assert "which is worth 5" in total.message
 
 

@@ -1,0 +1,75 @@
+"""What a problem's tests and groups are worth, before anything has run."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from fractions import Fraction
+
+from mojlib.grading.problem import Aggregation, Group, Problem, Test
+
+ZERO = Fraction(0)
+
+
+def subtasks(problem: Problem) -> tuple[Group, ...]:
+    """The groups whose scores add up to the problem's; empty if it has no such parts."""
+    tests = {test.name: test for test in problem.tests}
+
+    def parts(group: Group) -> Iterator[Group]:
+        inner = [member for member in group.members if isinstance(member, Group)]
+        if group.aggregation is Aggregation.SUM and len(inner) == len(group.members):
+            for member in inner:
+                if not member.ignored:
+                    yield from parts(member)
+        elif problem.open_ended or full_marks(group, tests):
+            yield group
+
+    found = tuple(parts(problem.scoring)) if problem.scoring else ()
+    return found if len(found) > 1 else ()
+
+
+def full_marks(group: Group, tests: dict[str, Test]) -> Fraction:
+    if group.points is not None:
+        return group.points
+    scores = [
+        full_marks(member, tests) if isinstance(member, Group) else worth_of(tests[member])
+        for member in group.members
+        if not is_ignored(member)
+    ]
+    return combine(group.aggregation, scores)
+
+
+def worth_of(test: Test) -> Fraction:
+    return test.points if test.max_points is None else test.max_points
+
+
+def is_ignored(member: str | Group) -> bool:
+    return isinstance(member, Group) and member.ignored
+
+
+def combine(aggregation: Aggregation, scores: Sequence[Fraction]) -> Fraction:
+    match aggregation:
+        case Aggregation.MIN:
+            return min(scores, default=ZERO)
+        case Aggregation.MAX:
+            return max(scores, default=ZERO)
+        case Aggregation.MEAN:
+            return sum(scores, ZERO) / max(len(scores), 1)
+        case _:
+            return sum(scores, ZERO)
+
+
+def with_equal_shares(problem: Problem) -> Problem:
+    paying = {test.name for test in problem.tests if not test.sample} or {test.name for test in problem.tests}
+    share = problem.points / max(len(paying), 1)
+    tests = tuple(replace(test, points=share if test.name in paying else ZERO) for test in problem.tests)
+    return replace(problem, tests=tests, scoring=Group("", tuple(test.name for test in tests)))
+
+
+def identical_tests(problem: Problem) -> dict[str, Test]:
+    """For each test's name, the first test on which any program fares the same."""
+
+    def essence(test: Test) -> tuple[object, ...]:
+        run = (test.input, test.arguments, test.files, test.cpu_seconds, test.memory_mib, test.output_name)
+        return (*run, test.answer, test.comparison, test.checker_arguments)
+
+    first: dict[tuple[object, ...], Test] = {}
+    return {test.name: first.setdefault(essence(test), test) for test in problem.tests}
