@@ -14,7 +14,7 @@ from typing import Any
 
 import anywidget
 
-from mojlib.client.feed import Feed
+from mojlib.client.feed import Feed, open_feed
 from mojlib.client.transport import Answer, HttpTransport
 from mojlib.dashboards.console import Console
 from mojlib.dashboards.markup import STATIC
@@ -44,7 +44,7 @@ class Panel(anywidget.AnyWidget):
             self._wanted.set()
 
     async def _run(self) -> None:
-        with suppress(Refused), Feed(self._daemon) as feed:
+        with suppress(Refused), open_feed(self._daemon) as feed:
             drawing = asyncio.create_task(self._draw(feed))
             try:
                 while not drawing.done():

@@ -33,9 +33,9 @@ def process_of(daemon, text):
 
 
 class Daemon:
-    def __init__(self, folder: Path, *options: str, graders: int = 1):
+    def __init__(self, folder: Path, *options: str, graders: int | None = 1):
         self.folder = folder
-        self.options = [*options, "--graders", str(graders)]
+        self.options = [*options] if graders is None else [*options, "--graders", str(graders)]
         self.log = folder.with_suffix(".log")
         self.port = 0
         self.start()

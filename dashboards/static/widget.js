@@ -2,6 +2,7 @@
 export default {
   async render({ model }) {
     const { join, receive } = await import(`${location.origin}/static/js/console.js`);
+    document.querySelector("body > #main")?.removeAttribute("id"); // Voilà's empty shell
     model.on("msg:custom", receive);
     join((message) => model.send(message));
   },

@@ -56,9 +56,9 @@ class Client:
 
     def watch(self, view: str, **arguments: Any) -> Iterator[Any]:
         """A view's value now, and again each time that it changes."""
-        from mojlib.client.feed import Feed
+        from mojlib.client.feed import open_feed
 
-        with Feed(self.transport.live()) as feed:
+        with open_feed(self.transport.live()) as feed:
             while True:
                 answer = self.transport.post(view, arguments)
                 feed.follow({json.dumps([view, arguments]): tag_of(answer.body)})

@@ -5,12 +5,11 @@ states what it has rather than counting changes, no race can leave it behind.
 """
 
 import json
-from collections.abc import Mapping
-from contextlib import suppress
-from typing import Self
+from collections.abc import Iterator, Mapping
+from contextlib import ExitStack, contextmanager, suppress
 
 from websockets.exceptions import WebSocketException
-from websockets.sync.client import connect
+from websockets.sync.client import ClientConnection, connect
 
 from mojlib.client.transport import HttpTransport
 from mojlib.record import Record, loads
@@ -22,17 +21,8 @@ def _lost() -> Refused:
 
 
 class Feed:
-    def __init__(self, transport: HttpTransport) -> None:
-        headers = {"Authorization": transport.authorization}
-        try:
-            self._socket = connect(
-                f"ws://{transport.host}/watch",
-                sock=transport.dial(),
-                additional_headers=headers,
-                compression=None,
-            )
-        except (OSError, WebSocketException):
-            raise _lost() from None
+    def __init__(self, socket: ClientConnection) -> None:
+        self._socket = socket
 
     def follow(self, tags: Mapping[str, str]) -> None:
         """Each key is `[view, arguments]` as JSON. It replaces all that was followed before."""
@@ -46,8 +36,15 @@ class Feed:
         except WebSocketException:
             raise _lost() from None
 
-    def __enter__(self) -> Self:
-        return self
 
-    def __exit__(self, *error: object) -> None:
-        self._socket.close()
+@contextmanager
+def open_feed(transport: HttpTransport) -> Iterator[Feed]:
+    url, headers = f"ws://{transport.host}/watch", {"Authorization": transport.authorization}
+    with ExitStack() as closing:
+        try:
+            socket = closing.enter_context(
+                connect(url, sock=transport.dial(), additional_headers=headers, compression=None)
+            )
+        except (OSError, WebSocketException):
+            raise _lost() from None
+        yield Feed(socket)

@@ -1,14 +1,17 @@
 """An open contest folder, and the one door to its commands and views."""
 
+import errno
 import fcntl
 import os
 import time
 from collections import Counter
-from collections.abc import Callable, Mapping
-from contextlib import AbstractContextManager, ExitStack, closing, nullcontext
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import AbstractContextManager, ExitStack, closing, contextmanager, nullcontext
 from functools import lru_cache, partial
 from pathlib import Path
 from typing import Any, Self
+
+import duckdb
 
 from mojlib.contest.arguments import Download
 from mojlib.contest.context import Caller, User
@@ -101,7 +104,7 @@ class Contest:
         operation = operation_named(name)
         operation.permit(user.role)
         values = operation.validate(arguments)
-        with speaking(user.locale):
+        with speaking(user.locale), _naming_a_full_disk():
             if not operation.writes:
                 return self._read(user, operation, values, self.topics.latest if as_of is None else as_of)
             caller = Caller(self, user, operation.topics)
@@ -132,6 +135,18 @@ class Contest:
         if isinstance(result, Reading):
             self.topics.keep(key, result)
         return result
+
+
+@contextmanager
+def _naming_a_full_disk() -> Iterator[None]:
+    try:
+        yield
+    except (OSError, duckdb.Error) as error:
+        if os.strerror(errno.ENOSPC) not in str(error):
+            raise
+        raise Refused(
+            "disk_full", "The contest's disk is full, so nothing was stored. Tell the staff, then try again."
+        ) from error
 
 
 def _topics(operation: Operation, user: User, values: dict[str, Any]) -> list[str]:

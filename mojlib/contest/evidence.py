@@ -51,11 +51,11 @@ def log_of(package: Problem, language: str, result: Result) -> Record:
         compiler_output=result.compiler_output,
         message=result.message,
         tests=tests,
-        difference=result.difference and _as_text(result.difference),
+        difference=result.difference and as_text(result.difference),
     )
 
 
-def _as_text(difference: Difference) -> dict[str, object]:
+def as_text(difference: Difference) -> dict[str, object]:
     """One character for each byte, so that JSON can carry them all: `.encode("latin-1")` gives them back."""
     parts = {
         name: getattr(difference, name).decode("latin-1") for name in ("input", "answer", "output", "stderr")

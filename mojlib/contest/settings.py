@@ -10,6 +10,7 @@ from pydantic import BaseModel, ConfigDict, Field, field_validator
 
 from mojlib.contest.arguments import Name, Word
 from mojlib.i18n import N_
+from mojlib.rules.camp import Measure
 from mojlib.rules.matrix import Rule
 from mojlib.rules.review import Option
 from mojlib.rules.risk import Risks
@@ -66,6 +67,10 @@ class Settings(BaseModel):
 
     judges_answer: bool = False  # whether plain judges may answer clarifications
     canned_replies: tuple[Name, ...] = CANNED_REPLIES
+
+    camp_measure: Measure = Measure.RELATIVE
+    camp_best: Annotated[int, Field(ge=0, le=1000)] = 0  # how many days count; 0 for all
+    camp_upsolving: Annotated[float, Field(ge=0, le=1)] = 0.0
 
     @field_validator("time_zone")
     @classmethod

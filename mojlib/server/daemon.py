@@ -25,6 +25,7 @@ from mojlib.server.api import UPLOADS
 from mojlib.server.dispatcher import Dispatcher
 from mojlib.server.forwarding import GATEWAY_SOCKET
 from mojlib.server.handler import Door
+from mojlib.server.relays import relay_all
 from mojlib.server.routes import application
 from mojlib.server.services import Services
 
@@ -75,6 +76,7 @@ async def _serve(folder: Path, options: Options, on_ready: Callable[[Address], N
             lambda: _tick(services),
             lambda: _back_up(services),
             Dispatcher(services, graders).run,
+            lambda: relay_all(services),
         ]
         running = [asyncio.create_task(_keep_running(part)) for part in parts]
         try:

@@ -9,7 +9,7 @@ from mojlib.contest.logins import SESSION_SECONDS
 from mojlib.dashboards.console import Console
 from mojlib.dashboards.pages import PAGES, Page, home_of
 from mojlib.rules.refusal import Refused
-from mojlib.rules.roles import Role, role_of
+from mojlib.rules.roles import MEMBERS, Role, role_of
 from mojlib.server.api import token_for
 from mojlib.server.forwarding import ask_gateway
 from mojlib.server.handler import POLICY, STATUSES, Handler
@@ -78,6 +78,13 @@ class ContestPage(Handler):
         first = await self.services.on(self.services.renderers, lambda: console.changes(readings.value))
         regions = {name: Markup(html) for name, [html] in first["regions"].items()}
         self.render_page("plain.html", page=page, regions=regions)
+
+
+class Help(Handler):
+    def get(self, role: str) -> None:
+        if role not in MEMBERS:
+            raise HTTPError(404)
+        self.render_page("help.html", role=role)
 
 
 class Static(StaticFileHandler):

@@ -20,6 +20,7 @@ BROWSER: list[Any] = [
     (r"/", pages.Front),
     (r"/contest/(\w+)/", pages.ContestPage),
     (r"/contest/(\w+)", RedirectHandler, {"url": "/contest/{0}/"}),
+    (r"/contest/ajuda/(\w+)\.html", pages.Help),
     (r"/live/(\w+)", push.Live),
     (r"/static/(.*)", pages.Static, {"path": str(STATIC)}),
     (r"/panel/api/kernels/[\w-]+/channels", forwarding.KernelSocket),

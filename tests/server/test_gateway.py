@@ -4,33 +4,18 @@ import json
 import os
 import re
 import signal
-import uuid
 from pathlib import Path
 
 import pytest
 from websockets.exceptions import InvalidStatus
 
 from tests.daemon import eventually, process_of
+from tests.server.panels import kernel_of, send
 from tests.server.web import JSON, Visitor
 
 
 def open_panel(visitor, path="/contest/judge/"):
-    return re.search(r'"kernelId": "([\w-]+)"', visitor.get(path).text)[1]
-
-
-def send(socket, kind, **content):
-    header = {
-        "msg_id": uuid.uuid4().hex,
-        "msg_type": kind,
-        "session": "test",
-        "username": "",
-        "version": "5.3",
-    }
-    socket.send(
-        json.dumps(
-            {"channel": "shell", "header": header, "parent_header": {}, "metadata": {}, "content": content}
-        )
-    )
+    return kernel_of(visitor.get(path).text)
 
 
 @pytest.fixture(scope="module")

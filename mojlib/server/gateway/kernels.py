@@ -101,14 +101,17 @@ class Kernels(AsyncMappingKernelManager):
         with suppress(KeyError, HTTPError):  # it has ended already
             await self.shutdown_kernel(kernel_id, now=True)
 
+    def notify_disconnect(self, kernel_id: str) -> None:
+        super().notify_disconnect(kernel_id)
+        if lease := self._leases.get(kernel_id):
+            lease.ends_at = time.monotonic() + RECONNECTION_SECONDS
+
     async def tend(self) -> None:
         """Ends kernels that no browser is connected to, which idle culling misses, and keeps spares ready."""
         while True:
             now = time.monotonic()
             for kernel_id, lease in list(self._leases.items()):
-                if self._kernel_connections.get(kernel_id):
-                    lease.ends_at = now + RECONNECTION_SECONDS
-                elif now > lease.ends_at:
+                if now > lease.ends_at and not self._kernel_connections.get(kernel_id):
                     await self.end(kernel_id)
             for kernel_id in list(self._spares):
                 if (

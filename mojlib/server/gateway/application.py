@@ -1,0 +1,121 @@
+"""Voilà's handlers in an application of ours, with only those routes that a panel needs.
+
+Stock Voilà lets anyone attach to any kernel and open any notebook. What is used here is no promised API,
+so Voilà is pinned and each refusal is a test.
+"""
+
+import logging
+import os
+import socket
+from pathlib import Path
+from typing import Any
+
+from jinja2 import Environment, FunctionLoader
+from jupyter_server.auth.authorizer import Authorizer
+from jupyter_server.auth.identity import IdentityProvider, User
+from tornado.httpserver import HTTPServer
+from tornado.web import Application, HTTPError, authenticated
+from traitlets.config import Config
+from voila.app import Voila
+from voila.shutdown_kernel_handler import VoilaShutdownKernelHandler
+from voila.tornado.handler import TornadoVoilaHandler
+
+from mojlib import dashboards
+from mojlib.dashboards.pages import PAGES
+from mojlib.server.gateway.kernels import Kernels, OneKernelSpec, Visitor, visitor
+
+NOTEBOOKS = Path(dashboards.__file__).parent
+KEPT_ROUTES = ("/panel/api/kernels/", "/panel/voila/static/", "/panel/voila/labextensions/")
+
+
+def _visitor(handler: Any) -> Visitor:
+    return Visitor(handler.request.headers["X-Login"], handler.request.headers["X-Session"])
+
+
+class VouchedFor(IdentityProvider):
+    def get_user(self, handler: Any) -> User:
+        return User(_visitor(handler).login)
+
+
+class OwnKernelsOnly(Authorizer):
+    def is_authorized(self, handler: Any, user: User, action: str, resource: str) -> bool:
+        return bool(handler.kernel_manager.belongs(handler.path_kwargs.get("kernel_id"), _visitor(handler)))
+
+
+class Render(TornadoVoilaHandler):  # type: ignore[misc]
+    """Only the daemon's own page asks for this, once it has checked the role."""
+
+    async def get(self, path: str | None = None) -> None:
+        visitor.set(_visitor(self))
+        await super().get()
+
+
+class Shutdown(VoilaShutdownKernelHandler):  # type: ignore[misc]
+    @authenticated
+    async def post(self, kernel_id: str) -> None:
+        if not self.kernel_manager.belongs(kernel_id, _visitor(self)):
+            raise HTTPError(403)
+        await self.kernel_manager.end(kernel_id)
+        self.set_status(204)
+
+
+def _voila(runtime: Path) -> Voila:
+    config = Config()
+    config.Voila.update(
+        base_url="/panel/",
+        root_dir=str(NOTEBOOKS),
+        identity_provider_class=VouchedFor,
+        authorizer_class=OwnKernelsOnly,
+        log_level=logging.ERROR,
+    )
+    config.VoilaConfiguration.update(
+        allow_template_override="NO",
+        allow_theme_override="NO",
+        multi_kernel_manager_class=Kernels,
+        kernel_spec_manager_class=OneKernelSpec,
+        extension_allowlist=[
+            "@jupyter-widgets/jupyterlab-manager",
+            "@voila-dashboards/widgets-manager8",
+            "anywidget",
+        ],
+        http_keep_alive_timeout=60,
+    )
+    config.KernelManager.update(transport="ipc", autorestart=False)
+    config.ZMQChannelsWebsocketConnection.limit_rate = False
+    config.MappingKernelManager.buffer_offline_messages = False
+    config.VoilaExporter.update(template_file="voila.html.j2", default_preprocessors=[])
+    config.NotebookNotary.update(db_file=":memory:", secret=os.urandom(32))
+    voila = Voila(config=config)
+    voila.load_config_file = lambda *args, **kwargs: None  # nobody's own Voilà settings apply here
+    voila.initialize([])
+    voila.connection_dir = str(runtime)
+    voila.template_paths = [str(NOTEBOOKS / "templates")]
+    return voila
+
+
+def _application(voila: Voila) -> Application:
+    no_pages = Environment(loader=FunctionLoader(lambda name: ""))  # the stock error pages load from a CDN
+    settings = voila.init_settings() | {"jinja2_env": no_pages, "voila_jinja2_env": no_pages}
+    routes = [route for route in voila.init_handlers() if route[0].startswith(KEPT_ROUTES)]
+    routes.append((r"/panel/voila/api/shutdown/(.*)", Shutdown))
+    for page in PAGES.values():
+        if page.notebook:
+            arguments = {
+                "notebook_path": page.notebook,
+                "template_paths": voila.template_paths,
+                "config": voila.config,
+                "voila_configuration": voila.voila_configuration,
+            }
+            routes.append((f"/panel/render/{page.name}", Render, arguments))
+    # The daemon has refused other sites' requests already.
+    return Application(
+        routes, **settings, disable_check_xsrf=True, ws_ping_interval=0, log_function=lambda handler: None
+    )
+
+
+async def serve(runtime: Path, listener: socket.socket) -> None:
+    logging.disable(logging.WARNING)  # each refusal would be one
+    voila = _voila(runtime)
+    listener.setblocking(False)
+    HTTPServer(_application(voila)).add_socket(listener)
+    await voila.kernel_manager.tend()

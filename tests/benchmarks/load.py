@@ -1,0 +1,79 @@
+"""A full room in its last minute, on loopback, and the same room left running.
+
+python -m tests.benchmarks.load [--teams 300] [--runs 30000] [--soak MINUTES]
+"""
+
+import argparse
+import asyncio
+import os
+import tempfile
+import time
+from contextlib import suppress
+from pathlib import Path
+
+from tests.benchmarks.figures import spread
+from tests.benchmarks.history import JUDGES, make_history
+from tests.daemon import Daemon, eventually
+from tests.processes import descendants
+from tests.server.crowd import Crowd
+from tests.server.panels import OpenPanel
+
+BURST, BURST_SECONDS = 300, 10
+
+
+def footprint(daemon):
+    def mib(pid):
+        return int(Path(f"/proc/{pid}/statm").read_text().split()[1]) * os.sysconf("SC_PAGE_SIZE") >> 20
+
+    pid, others, kernels = daemon.process.pid, 0, 0
+    for child in descendants(pid):
+        with suppress(OSError):
+            others += mib(child)
+            kernels += "dashboards.kernel" in Path(f"/proc/{child}/cmdline").read_text()
+    descriptors = len(list(Path(f"/proc/{pid}/fd").iterdir()))
+    return f"daemon {mib(pid)} MiB, {descriptors} descriptors; its children {others} MiB, {kernels} kernels"
+
+
+def burst(daemon, crowd, panels):
+    chief = daemon.connect("chief.cjudge")
+    before = chief.summary().runs
+    asyncio.run(crowd.play(BURST, BURST_SECONDS))
+    print(footprint(daemon))
+    eventually(lambda: chief.summary().grading == 0, 120)
+    for what, seconds in crowd.seconds.items():
+        print(spread(what, seconds))
+    print(f"Acknowledged {len(crowd.acknowledged)}, stored and graded {chief.summary().runs - before}")
+    print(f"Updates that reached the {len(panels)} panels: {sum(panel.updates for panel in panels)}")
+
+
+def soak(daemon, crowd, minutes):
+    """A submission a second, with every page closed and opened again twice a minute, and a panel too."""
+    started = time.monotonic()
+    while (minute := (time.monotonic() - started) / 60) < minutes:
+        with OpenPanel(daemon, "chief.cjudge", "chief"):
+            asyncio.run(crowd.play(30, 30, thinking_seconds=2))
+            print(f"minute {minute:4.1f}: {footprint(daemon)}", flush=True)
+
+
+def main():
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--teams", type=int, default=300)
+    parser.add_argument("--runs", type=int, default=30_000)
+    parser.add_argument("--soak", type=float, metavar="MINUTES")
+    options = parser.parse_args()
+    with tempfile.TemporaryDirectory() as scratch:
+        folder = make_history(Path(scratch, "camp"), options.teams, options.runs)
+        with Daemon(folder, graders=None) as daemon:
+            panels = [] if options.soak else [OpenPanel(daemon, login, "judge") for login in JUDGES]
+            panels.append(OpenPanel(daemon, "tv.screen", "wall"))
+            time.sleep(5)  # for the spare kernels
+            crowd = Crowd(daemon, [f"team{number}" for number in range(options.teams)], JUDGES)
+            crowd.log_in()
+            if options.soak:
+                soak(daemon, crowd, options.soak)
+            else:
+                burst(daemon, crowd, panels)
+
+
+if __name__ == "__main__":
+    main()

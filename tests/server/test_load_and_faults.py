@@ -1,0 +1,54 @@
+"""Short runs of the load and fault benchmarks. They check that nothing is lost, and time nothing."""
+
+import asyncio
+import subprocess
+import sys
+import time
+from pathlib import Path
+
+import pytest
+
+from mojlib.contest.core import steady_clock
+from tests.benchmarks.history import JUDGES, make_history
+from tests.daemon import Daemon, eventually
+from tests.server.crowd import Crowd
+from tests.server.faults import survive
+from tests.table import make_contest
+
+
+def test_a_burst_loses_nothing(tmp_path):
+    with Daemon(make_history(tmp_path / "camp", teams=30, runs=3000)) as daemon:
+        crowd = Crowd(daemon, [f"team{number}" for number in range(30)], JUDGES[:3])
+        crowd.log_in()
+        asyncio.run(crowd.play(submissions=30, seconds=2, thinking_seconds=0.1))
+        chief = daemon.connect("chief.cjudge")
+        eventually(lambda: chief.summary().grading == 0)
+        assert [(run.id, run.machine) for run in chief.submissions(last=30)] == [
+            (id, "AC") for id in sorted(crowd.acknowledged)
+        ]
+    assert "Traceback" not in daemon.log.read_text()
+
+
+def test_killing_each_part_loses_nothing(tmp_path):
+    tally = survive(make_contest(tmp_path / "camp"), rounds=5)
+    assert set(tally) == {"daemon", "gateway", "kernel", "grader", "submissions", "votes"}
+
+
+def test_a_full_disk_refuses_and_loses_nothing(tmp_path):
+    """On a small disk in a mount namespace of its own."""
+    namespace = ["unshare", "--user", "--map-root-user", "--mount"]
+    if subprocess.run([*namespace, "true"], capture_output=True).returncode:
+        pytest.skip("cannot make a namespace")
+    script = [sys.executable, "-m", "tests.server.full_disk", tmp_path]
+    done = subprocess.run(
+        [*namespace, *script], cwd=Path(__file__).parents[2], capture_output=True, text=True
+    )
+    assert done.returncode == 0, done.stderr
+
+
+def test_the_contests_time_ignores_a_step_of_the_machines_clock(monkeypatch):
+    clock, real = steady_clock(0), time.time
+    before = clock()
+    monkeypatch.setattr(time, "time", lambda: real() - 3600)
+    assert before <= clock()
+    assert before <= steady_clock(not_before=before)()  # and so after a restart
