@@ -39,10 +39,10 @@ def assemble(folder: Path, cores: int, host: str, port: int | None) -> Fleet:
 
 
 @contextmanager
-def borrowed_graders(folder: Path) -> Iterator[Graders]:
+def borrowed_graders(folder: Path | str) -> Iterator[Graders]:
     """All the machines of the contest in `folder`, which this machine must be serving with a cluster port."""
     require_dask()
     from mojlib.cluster.borrowing import BorrowedGraders
 
-    with closing(BorrowedGraders(folder)) as graders:
+    with closing(BorrowedGraders(Path(folder))) as graders:
         yield graders

@@ -29,7 +29,7 @@ dask.config.set(
     {
         "distributed.scheduler.worker-ttl": "3s",  # how often it looks; it waits ten heartbeats in any case
         "distributed.comm.timeouts.connect": f"{CONNECT_SECONDS}s",
-        "distributed.comm.timeouts.tcp": "10s",
+        "distributed.comm.timeouts.tcp": "12s",
         "distributed.scheduler.http.routes": [],
         "distributed.worker.http.routes": [],
         "distributed.worker.profile.enabled": False,

@@ -15,6 +15,10 @@ from mojlib.rules.scoring import Mode
 from mojlib.rules.verdicts import Verdict
 
 RETRIES = 2
+WAITED_FOR = """
+    SELECT id, package_digest FROM problems WHERE id IN (
+        SELECT problem_id FROM submissions WHERE id IN (SELECT submission_id FROM judgings WHERE state = 'queued'))
+"""
 
 
 @dataclass(frozen=True)
@@ -35,7 +39,7 @@ def next_tickets(
     elsewhere: Set[str] = frozenset(),
 ) -> list[Ticket]:
     """For a machine with these languages. It leaves the problems whose checkers need one that is only `elsewhere`."""
-    problems = tx.rows("SELECT id, package_digest FROM problems") if elsewhere else []
+    problems = tx.rows(WAITED_FOR) if elsewhere else []
     left = [row.id for row in problems if jury_languages(tx.contest.package(row.package_digest)) & elsewhere]
     return tickets_where(
         tx,
@@ -79,7 +83,7 @@ def _ticket(tx: Tx, row: Record) -> Ticket:
     return Ticket(row.judging_id, row.pick("id", "login", "problem_id"), row.package_digest, job)
 
 
-def record_result(tx: Tx, ticket: Ticket, result: Result, result_digest: str) -> bool:
+def record_result(tx: Tx, ticket: Ticket, result: Result, result_digest: str, retries: int = RETRIES) -> bool:
     """Returns whether it counts: one that is late does not, nor one for tests that have just been changed.
 
     A judge error is retried, and then goes to the chief like any other result that is held.
@@ -89,7 +93,7 @@ def record_result(tx: Tx, ticket: Ticket, result: Result, result_digest: str) ->
     latest = tx.value("SELECT package_digest FROM problems WHERE id = ?", ticket.run.problem_id)
     if judging is None or not grades_alike(tx, ticket.package_digest, latest):
         return False
-    if result.verdict is Verdict.JE and judging.failures < RETRIES:
+    if result.verdict is Verdict.JE and judging.failures < retries:
         tx.update("judgings", judging.id, failures=judging.failures + 1)
         tx.log("grading_failed", ticket.run.id, judging=judging.id, message=result.message)
         return False

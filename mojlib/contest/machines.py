@@ -20,11 +20,9 @@ def note_machine(tx: Tx, judging_id: int, profile: Profile, language: str) -> No
         "SELECT id FROM machines WHERE name = ? AND kind = ? AND speed IS NOT DISTINCT FROM ?",
         *facts.values(),
     )
-    tx.insert(
-        "graded_on",
-        judging_id=judging_id,
-        machine_id=known or tx.insert("machines", **facts),
-        compiler=profile.versions.get(language),
+    tx.run(
+        "INSERT OR REPLACE INTO graded_on VALUES (?, ?, ?, NULL)",
+        *(judging_id, known or tx.insert("machines", **facts), profile.versions.get(language)),
     )
 
 
@@ -76,6 +74,16 @@ def _listed(tx: Tx, seats: list[Seat]) -> Iterator[Record]:
         )
 
 
+def _remote(tx: Tx) -> list[Record]:
+    """The judges that the live round relies on."""
+    rows = tx.rows(
+        "SELECT DISTINCT judge AS name, if(since IS NULL, 'ready', 'lost') AS state, since "
+        "FROM remote_problems JOIN problems ON id = problem_id LEFT JOIN remote_outages USING (judge) "
+        "WHERE round_id IN (SELECT id FROM rounds WHERE state = 'live') ORDER BY judge"
+    )
+    return [Record(row, kind="remote", cores=0, languages={}, speed=None, differences=[]) for row in rows]
+
+
 @view(JURY | {Role.SCREEN}, follows=["graders"], shared=True)
 def graders(tx: Tx) -> Record:
     """The grading `machines`, with their languages, their speed against the first, and any `differences`.
@@ -83,7 +91,7 @@ def graders(tx: Tx) -> Record:
     A difference is one that could change a verdict. A machine's `state` is ready, testing or lost.
     """
     fleet = tx.contest.graders
-    machines = list(_listed(tx, fleet.seats() if isinstance(fleet, Fleet) else []))
+    machines = [*_listed(tx, fleet.seats() if isinstance(fleet, Fleet) else []), *_remote(tx)]
     return Record(
         capacity=fleet.capacity if fleet else 0,
         languages=sorted(fleet.languages if fleet else ()),

@@ -4,12 +4,12 @@ CREATE TABLE machines (
     id INTEGER PRIMARY KEY DEFAULT nextval('machine_ids'),
     name TEXT NOT NULL,
     kind TEXT NOT NULL,  -- local, worker, remote
-    speed DOUBLE  -- loops a second of a fixed program
+    speed DOUBLE  -- runs of a fixed program in a CPU second
 );
 
 -- Where each judging was graded. A remote one has its row from just before it is sent.
 CREATE TABLE graded_on (
-    judging_id INTEGER NOT NULL,
+    judging_id INTEGER PRIMARY KEY,
     machine_id INTEGER NOT NULL,
     compiler TEXT,  -- the version of the run's language on that machine
     remote_id TEXT  -- the submission's id on a remote judge
@@ -21,3 +21,5 @@ CREATE TABLE remote_problems (
     judge TEXT NOT NULL,
     remote_problem TEXT NOT NULL
 );
+
+CREATE TABLE remote_outages (judge TEXT PRIMARY KEY, message TEXT NOT NULL, since DOUBLE NOT NULL);

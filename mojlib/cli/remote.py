@@ -1,0 +1,107 @@
+"""`mojlib remote`: the robot accounts on other judges."""
+
+from typing import Annotated, Literal
+
+import typer
+from typer import Argument, Option
+
+from mojlib.cli.contest import Folder
+from mojlib.i18n import _
+from mojlib.rules.refusal import Refused
+
+app = typer.Typer()
+remote = typer.Typer(
+    help=_("Set up other judges, for problems that have no tests here."), no_args_is_help=True
+)
+app.add_typer(remote, name="remote")
+
+Name = Annotated[str, Argument(help=_("What this contest calls that judge."))]
+
+
+@remote.command(
+    help=_("Add a remote judge, or replace one. It asks for the password or token, and tries it.")
+)
+def add(
+    folder: Folder,
+    name: Name,
+    kind: Annotated[Literal["clics", "kattis", "moj"], Option(help=_("DOMjudge and mojlib speak clics."))],
+    url: Annotated[str, Option(help=_("Its address, such as https://judge.example."))],
+    login: Annotated[str, Option(help=_("The robot account there."))],
+    contest: Annotated[str, Option(help=_("The id of the contest there."))] = "",
+    language: Annotated[list[str] | None, Option(metavar="OURS=THEIRS", help=_("May be repeated."))] = None,
+    seconds_between: Annotated[float, Option(help=_("The least time from one submission to the next."))] = 5,
+    fingerprint: Annotated[
+        str, Option(help=_("Trust the certificate with this SHA-256, and no other."))
+    ] = "",
+    plain_http: Annotated[
+        bool, Option("--plain-http", help=_("No TLS: passwords travel in the clear."))
+    ] = False,
+) -> None:
+    from urllib.parse import urlsplit
+
+    from mojlib.client import attach
+    from mojlib.contest.arguments import refusing_invalid
+    from mojlib.remote.adapter import Outage
+    from mojlib.remote.adapters import adapter_for
+    from mojlib.remote.judges import RemoteJudge, load_judges, save_judges
+    from mojlib.server.tls import is_loopback
+
+    admin = attach(folder)
+    admin.remote_judges()  # refuses a wrong folder before the password is asked for
+    settings = {"name": name, "kind": kind, "url": url, "login": login, "contest": contest}
+    details = {
+        "languages": _pairs(language or []),
+        "seconds_between": seconds_between,
+        "fingerprint": fingerprint,
+    }
+    with refusing_invalid():
+        judge = RemoteJudge.model_validate(settings | details | {"secret": _secret()})
+    address = urlsplit(url)
+    if address.scheme == "http" and not (plain_http or is_loopback(address.hostname or "")):
+        raise Refused("plain_http", "Its password would travel in the clear. Use https, or add --plain-http.")
+    try:
+        adapter_for(judge).log_in()
+    except Outage as outage:
+        raise Refused("remote_failed", "{judge} was not added. {cause}", judge=name, cause=outage) from None
+    save_judges(folder, load_judges(folder) | {name: judge})
+    admin.reread_remote_judges()
+    print(_("Logged in to {judge}. Add its problems in the admin panel, under Problems.").format(judge=name))
+
+
+def _pairs(given: list[str]) -> dict[str, str]:
+    from mojlib.grading.languages import LANGUAGES
+
+    pairs = {
+        ours.strip().lower(): theirs.strip() for ours, _is, theirs in (each.partition("=") for each in given)
+    }
+    if not (pairs.keys() <= LANGUAGES.keys() and all(pairs.values())):
+        raise Refused(
+            "unknown_language",
+            "Write --language OURS=THEIRS, where ours is one of: {known}.",
+            known=", ".join(LANGUAGES),
+        )
+    return pairs
+
+
+def _secret() -> str:
+    """Never an argument, which other users and the shell's history would see."""
+    import getpass
+    import sys
+
+    return (
+        getpass.getpass(_("Password or token: "))
+        if sys.stdin.isatty()
+        else sys.stdin.readline().rstrip("\r\n")
+    )
+
+
+@remote.command(help=_("Forget a remote judge and its credentials."))
+def remove(folder: Folder, name: Name) -> None:
+    from mojlib.client import attach
+    from mojlib.remote.judges import load_judges, save_judges
+
+    judges = load_judges(folder)
+    if judges.pop(name, None) is None:
+        raise Refused("unknown_judge", "{folder} has no remote judge {judge}.", folder=folder, judge=name)
+    save_judges(folder, judges)
+    attach(folder).reread_remote_judges()

@@ -1,0 +1,1 @@
+"""Virtual Judge: having another judge grade a run, through a robot account. One adapter for each kind."""

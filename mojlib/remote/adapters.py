@@ -1,0 +1,13 @@
+"""The adapter for each kind of judge. Importing it loads the HTTP library."""
+
+from mojlib.remote.adapter import Adapter
+from mojlib.remote.clics import Clics
+from mojlib.remote.judges import Kind, RemoteJudge
+from mojlib.remote.kattis import Kattis
+from mojlib.remote.moj import Moj
+
+ADAPTERS: dict[Kind, type[Adapter]] = {Kind.CLICS: Clics, Kind.KATTIS: Kattis, Kind.MOJ: Moj}
+
+
+def adapter_for(judge: RemoteJudge) -> Adapter:
+    return ADAPTERS[judge.kind](judge)

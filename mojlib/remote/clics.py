@@ -1,0 +1,75 @@
+"""The CLICS Contest API, as DOMjudge and mojlib serve it."""
+
+import base64
+from fractions import Fraction
+from typing import Any
+from urllib.parse import quote
+
+from mojlib.formats.contest_api import zipped
+from mojlib.grading.job import Job
+from mojlib.i18n import _
+from mojlib.remote.adapter import Adapter, Judgement, Rejected, file_and_entry
+from mojlib.rules.verdicts import Verdict
+
+STANDARD_LANGUAGES = {"python": ("python3",), "pypy": ("pypy3", "python3"), "pascal": ("pas",)}
+TYPES = {
+    Verdict.AC: "AC APE",
+    Verdict.PE: "PE",
+    Verdict.WA: "WA RE EO IO NO",  # in CLICS, RE is "rejected"
+    Verdict.TLE: "TLE WTL ILE TCO TWA TPE TEO TIO TNO",
+    Verdict.MLE: "MLE",
+    Verdict.OLE: "OLE",
+    Verdict.RE: "RTE SV IF RCO RWA RPE REO RIO RNO",
+    Verdict.CE: "CE CTL",
+}
+VERDICTS = {type_id: verdict for verdict, type_ids in TYPES.items() for type_id in type_ids.split()}
+
+
+class Clics(Adapter):
+    def _url(self, endpoint: str) -> str:
+        base = self.judge.url.rstrip("/")
+        api = base if "api" in base.split("/")[3:] else f"{base}/api"
+        return f"{api}/contests/{quote(self.judge.contest, safe='')}/{endpoint}"
+
+    def _get(self, endpoint: str, **query: str) -> Any:
+        return self.request("GET", self._url(endpoint), params=query).json()
+
+    def _log_in(self) -> None:
+        """The password goes with every request. This tries it, and learns what the contest offers."""
+        basic = base64.b64encode(f"{self.judge.login}:{self.judge.secret}".encode()).decode()
+        self.secrets.add(basic)
+        self.session.headers["Authorization"] = f"Basic {basic}"
+        self._languages = {each["id"]: each for each in self._get("languages")}
+        problems = self._get("problems")
+        self._problems = {each[key].casefold(): each for key in ("label", "id") for each in problems}
+
+    def _send(self, problem: str, job: Job) -> str:
+        names = (job.language, *STANDARD_LANGUAGES.get(job.language, ()))
+        if problem.casefold() not in self._problems or self._languages.keys().isdisjoint(names):
+            self.log_in()  # its contest may have started or changed since
+        if problem.casefold() not in self._problems:
+            raise Rejected(_("Its contest shows no problem {problem}.").format(problem=problem))
+        language = self.language(job, next((name for name in names if name in self._languages), None))
+        name, entry_point = file_and_entry(job)
+        submission = {
+            "problem_id": self._problems[problem.casefold()]["id"],
+            "language_id": language,
+            "files": [{"data": base64.b64encode(zipped(name, job.source)).decode()}],
+        }
+        if self._languages.get(language, {}).get("entry_point_required"):
+            submission["entry_point"] = entry_point
+        return str(self.request("POST", self._url("submissions"), json=submission).json()["id"])
+
+    def _poll(self, problem: str, submission: str) -> Judgement | None:
+        """A rejudge there adds judgements. DOMjudge marks the one that counts `valid`, and the standard `current`."""
+        counting = [
+            each
+            for each in self._get("judgements", submission_id=submission)
+            if str(each["submission_id"]) == submission
+            and False not in (each.get("current"), each.get("valid"))
+        ]
+        if not counting or not (type_id := counting[-1].get("judgement_type_id")):
+            return None
+        score, most = counting[-1].get("score"), self._problems.get(problem.casefold(), {}).get("max_score")
+        share = Fraction(str(score)) / Fraction(str(most)) if most and score is not None else None
+        return Judgement(VERDICTS.get(type_id, Verdict.JE), type_id, share)
