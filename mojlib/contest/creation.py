@@ -7,9 +7,10 @@ from pathlib import Path
 
 from mojlib.contest.accounts import create_accounts
 from mojlib.contest.context import OWNER, Caller
-from mojlib.contest.core import DATABASE, Contest
+from mojlib.contest.core import Contest
 from mojlib.formats.roster import Person, credentials_csv
 from mojlib.rules.refusal import Refused
+from mojlib.store.layout import DATABASE
 
 CREDENTIALS = "credentials.csv"
 

@@ -6,6 +6,7 @@ from pydantic import Field
 from pydantic_core import to_json
 
 from mojlib.contest.arguments import Id, Minutes, Name, Packages, Word
+from mojlib.contest.backups import back_up_before
 from mojlib.contest.board import entrants
 from mojlib.contest.context import Caller, Tx
 from mojlib.contest.lookups import Round, current_round, find_round, live_round, problems_of, rounds_where
@@ -156,7 +157,7 @@ def next_round(tx: Tx) -> Round | None:
 def _blockers(tx: Tx, *, has_successor: bool) -> list[Refused]:
     round_ = current_round(tx)
     counting = "round_id = $1 AND NOT late AND NOT practice"
-    [(jobs, items, pending)] = tx.run(
+    [(jobs, items, pending)] = tx.tuples(
         f"""
         SELECT
             (SELECT count(*) FROM judgings WHERE state = 'queued'
@@ -167,7 +168,7 @@ def _blockers(tx: Tx, *, has_successor: bool) -> list[Refused]:
                 OR id IN (SELECT submission_id FROM rejudging)))
         """,
         round_.id,
-    ).fetchall()
+    )
     graders = tx.contest.graders
     situation = promotion.Situation(
         ended=round_.phase(tx.now) is Phase.ENDED,
@@ -192,6 +193,7 @@ def _close(tx: Tx, *, has_successor: bool) -> None:
     if found := _blockers(tx, has_successor=has_successor):
         reasons = " ".join(each.sentence(_) for each in found)
         raise Refused("blocked", "The round cannot be closed yet. {reasons}", reasons=reasons)
+    back_up_before(tx, "promotion")
     round_ = current_round(tx)
     if round_.state == "live":
         end_claims(tx, "not_needed", "true")

@@ -37,7 +37,7 @@ def parse_start(tx: Tx, text: str) -> float:
     with suppress(ValueError):
         today = tx.settings.local_time(tx.now).date()
         if ":" in text[:3]:
-            moment = datetime.combine(today, time.fromisoformat(text.zfill(5) if text[1] == ":" else text))
+            moment = datetime.combine(today, time.fromisoformat(f"0{text}" if text.index(":") == 1 else text))
         elif ":" in text:
             moment = datetime.fromisoformat(text.replace("/", "-"))
     if moment is None or not 2000 < moment.year < 3000:

@@ -15,19 +15,23 @@ MAX_PEOPLE = 5000
 MAX_NAME_CHARACTERS = 200
 SPELLINGS = {
     "login": (
-        "login",
-        "username",
-        "user",
-        "usuário",
-        "账号",
-        "用户名",
-        "id",
-        "编号",
-        "选手编号",
-        "考号",
-        "准考证号",
+        *("login", "username", "user", "account", "handle", "usuário", "账号", "用户名"),
+        *("id", "team id", "student id", "matrícula", "编号", "选手编号", "考号", "准考证号", "学号"),
     ),
-    "name": ("name", "full name", "team name", "team", "nome", "equipe", "time", "姓名", "选手姓名", "队名"),
+    "name": (
+        *(
+            "name",
+            "full name",
+            "team name",
+            "team",
+            "nome",
+            "nome completo",
+            "nome da equipe",
+            "equipe",
+            "time",
+        ),
+        *("姓名", "选手姓名", "队名", "名字", "名称"),
+    ),
     "password": ("password", "senha", "密码"),
     "guest": ("guest", "convidado", "打星"),
     "group": ("group", "grupo", "turma", "分组", "组别"),
@@ -50,8 +54,7 @@ def read_roster(data: bytes, logins: re.Pattern[str] = LOGIN) -> list[Person]:
     if len(data) > MAX_ROSTER_BYTES:
         raise Refused("too_large", "A roster may take up to {mib} MiB. Split it.", mib=MAX_ROSTER_BYTES >> 20)
     rows = read_rows(data)
-    required = ["login", "name"] if any(len(row.cells) > 1 for row in rows) else ["login"]
-    header = find_header(rows, SPELLINGS, required)
+    header = find_header(rows, SPELLINGS, ["login", "name"]) or _header_without_names(rows)
     columns, body = header or ({"login": 0, "name": 1}, _without_title(rows, logins))
     if not body:
         raise Refused("bad_roster", "The roster names nobody. Give each person a row: login, name.")
@@ -80,6 +83,24 @@ def read_roster(data: bytes, logins: re.Pattern[str] = LOGIN) -> list[Person]:
             )
         people.append(person)
     return people
+
+
+def _header_without_names(rows: list[Row]) -> tuple[dict[str, int], list[Row]] | None:
+    """A header that we know only in part must not become an account, nor its columns be guessed."""
+    first = next((index for index, row in enumerate(rows) if len(row.cells) > 1), None)
+    if first is None:
+        return find_header(rows, SPELLINGS, ["login"])
+    columns, body = find_header(rows[first:], SPELLINGS, []) or ({}, [])
+    if "login" in columns and len(columns) == len(rows[first].cells):
+        return columns, body
+    if columns:
+        raise Refused(
+            "bad_roster",
+            "Line {line} looks like a header, but has no column “{column}”. Give one that heading.",
+            line=rows[first].line,
+            column="name" if "login" in columns else "login",
+        )
+    return None
 
 
 def _without_title(rows: list[Row], logins: re.Pattern[str]) -> list[Row]:

@@ -2,6 +2,7 @@
 
 import csv
 import io
+import re
 import unicodedata
 from collections.abc import Collection, Mapping
 from dataclasses import dataclass
@@ -12,6 +13,7 @@ from mojlib.rules.refusal import Refused
 SEPARATORS = ",;\t|，"
 SPREADSHEETS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")  # how xlsx and ods, and xls, begin
 HEADER_WITHIN_ROWS = 20
+CONTROLS = re.compile(r"[\x00-\x08\x0e-\x1f\x7f]")  # all but white space
 
 
 @dataclass(frozen=True)
@@ -76,7 +78,8 @@ def _sheet_rows(data: bytes) -> list[Row]:
     from python_calamine import CalamineError, CalamineWorkbook
 
     try:
-        sheet = CalamineWorkbook.from_filelike(io.BytesIO(data)).get_sheet_by_index(0)
+        book = CalamineWorkbook.from_filelike(io.BytesIO(data))
+        sheet = book.get_sheet_by_index(0, load_merged_cells=False)
     except CalamineError as error:
         raise Refused(
             "bad_table", "This file is not a table ({error}). Save it as CSV.", error=error
@@ -89,7 +92,7 @@ def _sheet_rows(data: bytes) -> list[Row]:
 
 
 def _row(line: int, cells: list[str]) -> Row:
-    cells = [unicodedata.normalize("NFC", cell).strip() for cell in cells]
+    cells = [CONTROLS.sub("", unicodedata.normalize("NFC", cell)).strip() for cell in cells]
     while cells and not cells[-1]:
         cells.pop()
     return Row(line, tuple(cells))
