@@ -15,6 +15,7 @@ from distributed import Security
 from distributed.comm import inproc
 from distributed.comm.addressing import unparse_host_port
 from distributed.comm.core import FatalCommClosedError
+from distributed.comm.registry import backends
 from distributed.core import ConnectionPool
 
 from mojlib.cluster.credentials import Identity, Invitation
@@ -39,7 +40,17 @@ dask.config.set(
 )
 for _name in ("distributed", "distributed.client"):  # they report each lost connection as a crash
     logging.getLogger(_name).setLevel(logging.CRITICAL)
-inproc.global_manager._ip = uuid.uuid4().hex  # makes this process's in-memory addresses unique in the cluster
+
+
+class _InMemory(inproc.InProcBackend):
+    """A worker listens only inside its own process. To the scheduler, that address is then just a name."""
+
+    def get_address_host(self, loc: str) -> str:
+        return loc.partition("/")[0]
+
+
+inproc.global_manager._ip = uuid.uuid4().hex  # so that no two processes have the same one
+backends["inproc"] = _InMemory()
 
 
 class WithoutHttp:

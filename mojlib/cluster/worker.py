@@ -78,7 +78,6 @@ async def _keep_joining(invitation: Invitation, machine: Machine, say: Callable[
                 address = hub.address
             waiting = False
             await _serve(invitation, address, machine, inbox, say)
-            say(_("The contest went away. This worker will join it again."))
         except Refused as refusal:
             if refusal.code != "no_hub":
                 raise
@@ -111,8 +110,10 @@ async def _serve(
         except asyncio.CancelledError:
             await _briefly(node.scheduler.mojlib_goodbye(address=node.address))
             raise
-        except (OSError, RuntimeError):  # what Dask raises when the hub goes at an awkward moment
-            pass
+        except (OSError, RuntimeError) as error:
+            say(_("The connection failed: {error}. Trying again.").format(error=error.__cause__ or error))
+        else:
+            say(_("The contest went away. This worker will join it again."))
         finally:
             await _briefly(node.close(timeout=1, executor_wait=False))
 
