@@ -40,6 +40,7 @@ TIMELINE = Screen("timeline", roles=CHIEFS)
 CLARIFICATIONS = Screen("clarifications", N_("Clarifications"))
 FILES = Screen("files", N_("Files & Resources"))
 DOCUMENTS = Screen("documents", N_("Documents"))
+READINESS = Screen("readiness", N_("Readiness"))
 
 TEAM = Page(
     "team",
@@ -89,6 +90,7 @@ CHIEF = Page(
         BOARD,
         replace(STATISTICS, tucked=True),
         Screen("drill_desk", N_("Drills"), tucked=True),
+        replace(READINESS, tucked=True),
         replace(DOCUMENTS, tucked=True),
         Screen("template"),
         replace(PROBLEMS, tucked=True),
@@ -109,6 +111,7 @@ ADMIN = Page(
         Screen("accounts", N_("Accounts")),
         Screen("settings", N_("Settings")),
         DOCUMENTS,
+        READINESS,
         CLARIFICATIONS,
         Screen("template"),
         BOARD,
@@ -117,16 +120,25 @@ ADMIN = Page(
         Screen("package"),
         Screen("account"),
         Screen("archive"),
+        Screen("batches", N_("Batch grading"), tucked=True),
+        Screen("batch"),
         REVIEW,
         REJUDGES,
         TIMELINE,
     ),
     "admin.ipynb",
 )
+WALL = Page(
+    "wall",
+    N_("Wall"),
+    JURY | {Role.SCREEN},
+    (Screen("wall"), Screen("wall_board"), Screen("wall_readiness")),
+    "wall.ipynb",
+)
 SCORE = Page("score", N_("Scoreboard"), EVERYONE, (Screen("public_board"),))
 REVEAL = Page("reveal", N_("Reveal"), ADMINS | {Role.SCREEN}, (Screen("reveal"),))
 
-PAGES = {page.name: page for page in (ADMIN, CHIEF, JUDGE, TEAM, SCORE, REVEAL)}
+PAGES = {page.name: page for page in (ADMIN, CHIEF, JUDGE, TEAM, WALL, SCORE, REVEAL)}
 """A role's home is the first of these that it may open."""
 
 

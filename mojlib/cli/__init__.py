@@ -4,7 +4,19 @@ import sys
 
 import typer
 
-from mojlib.cli import analysis, backups, batch, call, cluster, contest, grading, remote, teams, verify
+from mojlib.cli import (
+    analysis,
+    backups,
+    batch,
+    call,
+    cluster,
+    contest,
+    grading,
+    readiness,
+    remote,
+    teams,
+    verify,
+)
 from mojlib.i18n import _
 from mojlib.rules.refusal import Refused
 
@@ -15,7 +27,7 @@ app = typer.Typer(
     rich_markup_mode=None,
     pretty_exceptions_enable=False,
 )
-for module in (contest, call, teams, grading, verify, batch, analysis, backups, cluster, remote):
+for module in (contest, call, teams, grading, verify, readiness, batch, analysis, backups, cluster, remote):
     app.add_typer(module.app)
 
 

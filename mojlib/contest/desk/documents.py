@@ -7,7 +7,7 @@ from functools import cache
 
 from mojlib.contest.arguments import Download, File, Id
 from mojlib.contest.context import Caller, Tx
-from mojlib.contest.desk.facts import FACT_NAMES, field_values, statement_files
+from mojlib.contest.desk.facts import FACT_NAMES, field_values, fields_of, statement_files
 from mojlib.contest.desk.templates import COVER, Locale, source_digest, template_text
 from mojlib.contest.lookups import Round, find_round, live_round, problems_of, sees_problems
 from mojlib.contest.operations import command, view
@@ -73,7 +73,8 @@ def generate_document(caller: Caller, kind: Kind, language: Locale | None = None
             raise Refused("no_problems", "This round has no problems yet. Add them first.")
         template = template_text(tx, kind, chosen)
         stated = ["contest", "round", "template", *pdf.fields_in(template)]
-        parts: list[pdf.Part] = [pdf.Sheet(template, field_values(tx, round_), cover=kind is Kind.BOOKLET)]
+        fields = {name: value for name, value in field_values(tx, round_).items() if name in fields_of(kind)}
+        parts: list[pdf.Part] = [pdf.Sheet(template, fields, cover=kind is Kind.BOOKLET)]
         if kind is Kind.BOOKLET:
             stated += ["cover", *SUBJECTS[kind]]
             if cover := source_digest(tx, COVER):

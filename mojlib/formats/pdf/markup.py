@@ -17,6 +17,7 @@ from mojlib.grading.problem import File, Statement
 PREAMBLE = '#import "layout.typ": *\n#show: {layout}\n\n'
 PICTURE = re.compile(r"<img\b(?:[^>\"]|\"[^\"]*\")*>")
 PICTURE_DATA = re.compile(r' src="(data:(image/[\w+]+)[;,][^"]*)"')
+FORMULA = re.compile(r'<math alttext="([^"]*)"([^>]*)>.*?</math>', re.DOTALL)
 OWN_TITLE = re.compile(r"\A<h1>.*?</h1>", re.DOTALL)
 
 
@@ -29,6 +30,13 @@ def sheet_source(sheet: Sheet, folder: Path) -> str:
 
 def problem_source(page: ProblemPage, folder: Path) -> str:
     return PREAMBLE.format(layout="problem") + _to_typst(OWN_TITLE.sub("", page.html), folder)
+
+
+def _as_latex(formula: re.Match[str]) -> str:
+    """Pandoc reads LaTeX faithfully. From MathML it would take a binomial for a fraction."""
+    mode = "; mode=display" if 'display="block"' in formula[2] else ""
+    latex = html.unescape(formula[1]).replace("<", "< ")  # so that it cannot end its element
+    return f'<script type="math/tex{mode}">{latex}</script>'
 
 
 def _to_typst(markup: str, folder: Path) -> str:
@@ -48,5 +56,5 @@ def _to_typst(markup: str, folder: Path) -> str:
         "--to=typst",
         "--wrap=none",
     ]
-    text = PICTURE.sub(picture_as_file, markup)
+    text = FORMULA.sub(_as_latex, PICTURE.sub(picture_as_file, markup))
     return subprocess.run(command, input=text, capture_output=True, encoding="utf-8", check=True).stdout

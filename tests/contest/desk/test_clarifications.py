@@ -50,7 +50,7 @@ def test_nobody_is_told_who_asked(table):
 
 
 def test_a_question_is_reserved_for_five_minutes(table):
-    table.admin.change_settings(judges_answer=True)
+    table.admin.configure(judges_answer=True)
     question = table.t1.ask("Why?")
     assert refusal_of(table.j1.answer_question, question, "So.") == "not_reserved"
     table.j1.reserve_question(question)
@@ -83,7 +83,7 @@ def test_judges_answer_and_hear_only_if_the_admin_allows(table):
     question = table.t1.ask("Why?")
     assert refusal_of(table.j1.reserve_question, question) == "forbidden"
     assert "question-1 " not in table.screen(table.j1, "judge")
-    table.admin.change_settings(judges_answer=True)
+    table.admin.configure(judges_answer=True)
     assert 'data-chime="question-1 "' in table.screen(table.j1, "judge")
     table.j1.reserve_question(question)
     table.j1.answer_question(question, canned="Yes.")

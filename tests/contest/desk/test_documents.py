@@ -6,6 +6,7 @@ from pypdf import PdfReader, PdfWriter
 
 from mojlib import Refused
 from mojlib.formats import pdf
+from mojlib.formats.pdf.markup import sheet_source
 from tests.table import refusal_of, write_problem
 
 KINDS = ("info_sheet", "booklet", "time_limits")
@@ -52,7 +53,7 @@ def test_the_info_sheet_states_the_real_compilers_and_goes_stale_with_them(table
     table.admin.set_quorum(1)
     assert listed(table.chief, "info_sheet").published.stale == []
 
-    table.admin.change_settings(penalty_minutes=10, languages=["c"])
+    table.admin.configure(penalty_minutes=10, languages=["c"])
     assert set(listed(table.chief, "info_sheet").published.stale) == {
         "the compilers and flags",
         "the scoring rules",
@@ -70,7 +71,7 @@ def test_the_info_sheet_states_the_real_compilers_and_goes_stale_with_them(table
 def test_the_booklet_takes_every_kind_of_statement(table, tmp_path):
     statements = {
         "statement.md": "# Ação\n\nA soma $\\sum_{i=1}^{n} a_i \\le 10^9$ não é 零。\n\n![](dot.svg)",
-        "statement.tex": "\\problemname{Tex}\nGiven $x \\oplus y \\cap z$, \\textbf{print} it.\n\\section*{Input}\nTwo.",
+        "statement.tex": "\\problemname{Tex}\n$x \\oplus y \\cap z$, \\textbf{print} it.\n\\section*{Input}\nTwo.",
         "statement.html": "<p>Hyper \\(\\sqrt{n}\\) text</p><script>evil()</script>",
     }
     packages = [write_problem(tmp_path, f"p{number}") for number in range(4)]
@@ -133,7 +134,7 @@ def test_what_reveals_the_problems_waits_for_the_start_and_promotion_unpublishes
 def test_a_stale_upload_can_be_confirmed(table, tmp_path):
     table.chief.upload_document("info_sheet", blank_pdf(tmp_path / "ours.pdf"))
     table.chief.publish_document("info_sheet")
-    table.admin.change_settings(languages=["c"])
+    table.admin.configure(languages=["c"])
     assert listed(table.chief, "info_sheet").published.stale
     table.chief.publish_document("info_sheet")
     assert listed(table.chief, "info_sheet").published.stale == []
@@ -151,7 +152,7 @@ def test_only_a_pdf_that_opens_is_taken(table, tmp_path):
 def test_text_stays_text_and_a_template_reads_no_file(table, tmp_path):
     (secret := tmp_path / "secret.txt").write_text("classified")
     name = '#panic("x") *a* $b$ {{round}} <c> ]'
-    table.admin.change_settings(name=name)
+    table.admin.configure(name=name)
     table.chief.set_document_template(
         "info_sheet",
         f'{{{{contest}}}}.\n\n#read("{secret}")\n\n```{{=typst}}\n#read("data.json")\n```\n\n![]({secret})\n\n'
@@ -177,6 +178,20 @@ def test_the_standard_templates_in_other_languages(table, language, words):
         assert pdf.fields_in(pdf.standard_template(kind, language)) == pdf.fields_in(
             pdf.standard_template(kind, "en")
         )
+
+
+@pytest.mark.parametrize(
+    ("latex", "typst"),
+    [
+        (r"\binom{n}{k}", "binom(n, k)"),
+        (r"\overline{AB}", "overline(A B)"),
+        (r"\texttt{YES}", 'mono("YES")'),
+        (r"\t{NO}", 'mono("NO")'),
+        ("a<b", "a < b"),
+    ],
+)
+def test_formulas_keep_their_meaning(tmp_path, latex, typst):
+    assert f"${typst}$" in sheet_source(pdf.Sheet(f"So ${latex}$.", {}), tmp_path)
 
 
 def test_a_character_that_no_font_has_is_refused():

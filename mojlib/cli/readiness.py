@@ -1,0 +1,63 @@
+"""`mojlib ready`: go or no-go, as an exit status."""
+
+import json
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+from typer import Option
+
+from mojlib.cli.contest import Folder
+from mojlib.cli.terminal import printable
+from mojlib.i18n import _
+
+if TYPE_CHECKING:
+    from mojlib.record import Record
+
+app = typer.Typer()
+
+STYLES = {"pass": "green", "warn": "yellow", "fail": "bold red"}
+
+
+@app.command(help=_("Say whether the contest is ready to promote or to start. Exits with 1 if a line fails."))
+def ready(
+    folder: Folder,
+    run: Annotated[
+        bool, Option("--run", help=_("First run the self-tests, the canary and the reference solutions."))
+    ] = False,
+    strict: Annotated[bool, Option("--strict", help=_("Exit with 1 on a warning too."))] = False,
+    as_json: Annotated[bool, Option("--json", help=_("Print the report as JSON."))] = False,
+) -> None:
+    from mojlib.client import attach
+
+    me = attach(folder)
+    if run:
+        me.run_readiness_checks()
+        if coming := me.readiness().coming_round:
+            me.verify_problems(round=coming)
+    report = me.readiness()
+    if as_json:
+        print(json.dumps(report, ensure_ascii=False))
+    else:
+        _show(report, me.overview().time_zone)
+    raise typer.Exit(int(report.status == "fail" or (strict and report.status == "warn")))
+
+
+def _show(report: "Record", time_zone: str) -> None:
+    from datetime import UTC, datetime
+    from zoneinfo import ZoneInfo
+
+    from rich.console import Console
+    from rich.table import Table
+    from rich.text import Text
+
+    words = {"pass": _("Pass"), "warn": _("Warn"), "fail": _("Fail")}
+    answers = {"pass": _("Go"), "warn": _("Go, with warnings"), "fail": _("No-go")}
+    zone = ZoneInfo(time_zone) if time_zone else None
+    table = Table.grid(padding=(0, 2))
+    for line in report.lines:
+        when = f" ({datetime.fromtimestamp(line.at, UTC).astimezone(zone):%H:%M})" if line.at else ""
+        text = Text.assemble((line.title, "bold"), when, "\n", printable(line.evidence))
+        if line.remedy:
+            text.append(f"\n→ {line.remedy}", STYLES[line.status])
+        table.add_row(Text(words[line.status], STYLES[line.status]), text)
+    Console().print(table, Text(f"\n{report.title} {answers[report.status]}", STYLES[report.status]))
