@@ -8,11 +8,10 @@ from functools import partial
 
 from mojlib.grading.bench import CHECKER, GRADER, INTERACTOR, SUBMISSION, Bench, GradingError
 from mojlib.grading.build import CompileError, Executable, build
-from mojlib.grading.endings import quota_for
 from mojlib.grading.job import Job, Result
-from mojlib.grading.jury import Referee
+from mojlib.grading.jury import CustomGrader, Referee
 from mojlib.grading.languages import LANGUAGES, SCRIPT, Language
-from mojlib.grading.problem import Checker, Limits, Program, Test
+from mojlib.grading.problem import Checker, Program, Test
 from mojlib.grading.scoring import Outcome, Scorecard
 from mojlib.grading.sources import Sources, jury_sources, submission_sources
 from mojlib.grading.trial import Finding, ProgramTrial, Trial
@@ -20,7 +19,6 @@ from mojlib.i18n import _
 from mojlib.rules.verdicts import Status, Verdict
 
 Task = Callable[[Bench], None]
-GRADER_LIMITS = Limits(cpu_seconds=10, memory_mib=1024)
 
 
 def language_of(job: Job) -> Language:
@@ -47,11 +45,11 @@ class Assessment:
         self.result: Result | None = None  # once it is set, there are no more tasks
         self._on_status, self._alone = on_status, alone
         self._lock = threading.Lock()
-        self._bench: Bench | None = None  # of whoever holds the lock
+        self._custom_grader = CustomGrader()
         self._card = Scorecard(
             self.problem,
             job.partial_scores,
-            self._run_custom_grader,
+            self._custom_grader,
             accept_presentation=job.accept_presentation,
         )
 
@@ -119,7 +117,8 @@ class Assessment:
             self._builds_left -= 1
             if not self._builds_left:
                 self._on_status(Status.RUNNING)
-                self._bench = bench
+                self._custom_grader.executable = self._built.get(GRADER)
+                self._custom_grader.bench = bench
                 self._wanted = self._card.wanted()
 
     def _referee(self, role: str, checker: Checker | None) -> Referee | None:
@@ -143,7 +142,7 @@ class Assessment:
     def _try(self, test: Test, bench: Bench) -> None:
         finding = self._find(test, bench, lambda: self.result is not None or test.name in self._dropped)
         with self._lock:
-            self._bench = bench
+            self._custom_grader.bench = bench
             if test.name in self._dropped:
                 self._dropped.remove(test.name)
                 self._taken.remove(test.name)  # an earlier test's outcome may yet make it matter again
@@ -155,15 +154,8 @@ class Assessment:
                 self._dropped |= running - {wanted.name for wanted in self._card.wanted()}
             self._wanted = self._card.wanted()
 
-    def _run_custom_grader(self, arguments: tuple[str, ...], listing: bytes) -> bytes:
-        assert self._bench
-        grader = self._built[GRADER]
-        command = grader.command(quota_for(GRADER_LIMITS), arguments, {}, (), may_fork=True)
-        report = grader.installed(self._bench).run(command, listing)
-        return b"" if report.stopped or report.exit_code else report.stdout
-
     def _conclude(self, bench: Bench) -> None:
-        self._bench = bench
+        self._custom_grader.bench = bench
         total = self._card.total()
         failure = self._findings[total.first_failure.name] if total.first_failure else None
         counted = [self._findings[test.name] for test in self.problem.tests if test.name in total.counted]

@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from mojlib.grading.bench import INTERACTOR, Bench
 from mojlib.grading.build import Executable
 from mojlib.grading.endings import describe, quota_for
-from mojlib.grading.problem import Checker, Test
+from mojlib.grading.problem import Checker, Limits, Test
 from mojlib.grading.protocols import (
     ADAPTERS,
     INTERACTOR_ADAPTERS,
@@ -21,6 +21,7 @@ from mojlib.i18n import _
 from mojlib.rules.verdicts import Verdict
 from mojlib.sandbox.runs import Command, Files, Report
 
+GRADER_LIMITS = Limits(cpu_seconds=10, memory_mib=1024)
 WRITING_MIB = 256  # a jury's program may copy outputs about
 
 
@@ -74,3 +75,18 @@ class Referee:
                 as_message(report.stderr),
             )
             return Judgement(Outcome(Verdict.JE), " ".join(part for part in parts if part))
+
+
+@dataclass
+class CustomGrader:
+    """What a scorecard calls. Whoever consults the scorecard first lends this its bench."""
+
+    executable: Executable | None = None
+    bench: Bench | None = None
+
+    def __call__(self, arguments: tuple[str, ...], listing: bytes) -> bytes:
+        if self.executable is None or self.bench is None:
+            return b""
+        command = self.executable.command(quota_for(GRADER_LIMITS), arguments, {}, (), may_fork=True)
+        report = self.executable.installed(self.bench).run(command, listing)
+        return b"" if report.stopped or report.exit_code else report.stdout

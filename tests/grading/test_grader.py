@@ -1,3 +1,4 @@
+import gc
 import os
 import shutil
 import subprocess
@@ -10,6 +11,7 @@ from pathlib import Path
 import pytest
 
 from mojlib.grading import problem as model
+from mojlib.grading.build import Executable
 from mojlib.grading.grader import Grader
 from mojlib.grading.problem import Aggregation, Comparison, Group, LanguageSettings, Limits, Mode, Protocol
 from mojlib.rules.verdicts import Status
@@ -223,6 +225,19 @@ def test_the_difference_shows_a_fault_deep_in_a_long_line(grade, tmp_path):
         kit.problem(tmp_path, [("", "1 " * 9999 + "right")]), "print('1 ' * 9999 + 'wrong')"
     ).difference
     assert (difference.answer.split()[-1], difference.output.split()[-1]) == (b"right", b"wrong")
+
+
+def test_a_finished_job_frees_its_build_at_once(tmp_path):
+    """Left to the cycle collector, builds of some MiB each would pile up in a batch."""
+    gc.collect()
+    gc.disable()
+    try:
+        before = sum(isinstance(thing, Executable) for thing in gc.get_objects())
+        with Grader(1) as grader:
+            assert len(list(grader.grade_all([kit.job(kit.problem(tmp_path), C_42, "a.c")] * 10))) == 10
+        assert sum(isinstance(thing, Executable) for thing in gc.get_objects()) <= before
+    finally:
+        gc.enable()
 
 
 def test_statuses_come_in_order(grader, tmp_path):
