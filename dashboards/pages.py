@@ -41,6 +41,8 @@ CLARIFICATIONS = Screen("clarifications", N_("Clarifications"))
 FILES = Screen("files", N_("Files & Resources"))
 DOCUMENTS = Screen("documents", N_("Documents"))
 READINESS = Screen("readiness", N_("Readiness"))
+CAMP = Screen("camp", N_("Camp"))
+PROGRESS = Screen("progress")
 
 TEAM = Page(
     "team",
@@ -52,6 +54,10 @@ TEAM = Page(
         BOARD,
         CLARIFICATIONS,
         FILES,
+        Screen("practice", N_("Practice")),
+        CAMP,
+        Screen("print", N_("Print")),
+        PROGRESS,
         Screen("run"),
     ),
 )
@@ -68,6 +74,8 @@ JUDGE = Page(
         STATISTICS,
         Screen("drills", N_("Drills")),
         replace(FILES, tucked=True),
+        replace(CAMP, tucked=True),
+        PROGRESS,
         REVIEW,
         REJUDGES,
         TIMELINE,
@@ -94,6 +102,8 @@ CHIEF = Page(
         replace(DOCUMENTS, tucked=True),
         Screen("template"),
         replace(PROBLEMS, tucked=True),
+        replace(CAMP, tucked=True),
+        PROGRESS,
         REVIEW,
         replace(REJUDGES, title=N_("Rejudge"), tucked=True),
         TIMELINE,
@@ -120,6 +130,10 @@ ADMIN = Page(
         Screen("package"),
         Screen("account"),
         Screen("archive"),
+        CAMP,
+        PROGRESS,
+        Screen("similarity", N_("Similarity"), tucked=True),
+        Screen("source_pair"),
         Screen("batches", N_("Batch grading"), tucked=True),
         Screen("batch"),
         REVIEW,
@@ -135,10 +149,16 @@ WALL = Page(
     (Screen("wall"), Screen("wall_board"), Screen("wall_readiness")),
     "wall.ipynb",
 )
-SCORE = Page("score", N_("Scoreboard"), EVERYONE, (Screen("public_board"),))
+STAFF = Page(
+    "staff",
+    N_("Desk"),
+    ADMINS | {Role.STAFF},
+    (Screen("balloons", N_("Balloons")), Screen("printouts", N_("Printing"))),
+)
+SCORE = Page("score", N_("Scoreboard"), EVERYONE, (Screen("public_board", N_("Scoreboard")), CAMP))
 REVEAL = Page("reveal", N_("Reveal"), ADMINS | {Role.SCREEN}, (Screen("reveal"),))
 
-PAGES = {page.name: page for page in (ADMIN, CHIEF, JUDGE, TEAM, WALL, SCORE, REVEAL)}
+PAGES = {page.name: page for page in (ADMIN, CHIEF, JUDGE, TEAM, WALL, STAFF, SCORE, REVEAL)}
 """A role's home is the first of these that it may open."""
 
 

@@ -9,17 +9,20 @@ from typing import TYPE_CHECKING, Any
 if TYPE_CHECKING:
     from mojlib import analysis
     from mojlib.analysis import load
+    from mojlib.batch import check_folder, grade_folder
     from mojlib.client import attach, connect
     from mojlib.contest.creation import create_contest
     from mojlib.rules.refusal import Refused
 
-__all__ = ["Refused", "analysis", "attach", "connect", "create_contest", "load"]
+__all__ = ["Refused", "analysis", "attach", "check_folder", "connect", "create_contest", "grade_folder", "load"]
 
 _HOMES = {
     "Refused": "mojlib.rules.refusal",
     "attach": "mojlib.client",
+    "check_folder": "mojlib.batch",
     "connect": "mojlib.client",
     "create_contest": "mojlib.contest.creation",
+    "grade_folder": "mojlib.batch",
     "load": "mojlib.analysis",
 }
 

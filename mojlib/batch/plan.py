@@ -122,6 +122,7 @@ def _plan(source: Path, options: Options) -> Plan:
         raise Refused(
             "unknown_day", "There is no day {day}. Choose from: {days}.", day=options.day, days=numbers
         )
+    findings = Findings(each for each in findings if options.day is None or each.day in (None, options.day))
     names = _chosen(options.tasks, [task.name for day in days for task in day.tasks])
     for index, day in enumerate(days):
         checks.check_names(day, findings)

@@ -96,6 +96,7 @@ def match_players(roster: Mapping[str, str], days: Sequence[Day], findings: Find
             sentence = _("{file} is among the players' folders. Unpack it, or it is not graded.")
             findings.add(Level.WARNING, "packed_player", sentence, file=readable(path.name))
 
+    attended = {number for own in folders.values() for number in own}
     absent = [id for id in roster if not folders[id]]
     for id in folders:
         if roster and id not in roster:
@@ -103,8 +104,7 @@ def match_players(roster: Mapping[str, str], days: Sequence[Day], findings: Find
             if alike := difflib.get_close_matches(id, absent, n=1, cutoff=0.7):
                 sentence += " " + _("If it is {alike}'s, rename it.")
             findings.add(Level.WARNING, "not_in_roster", sentence, id=id, alike="".join(alike))
-        for day in days:
-            if day.number not in folders[id]:
-                sentence = _("{id} has no folder for day {day}, and scores zero on it.")
-                findings.add(Level.WARNING, "no_folder", sentence, id=id, day=day.number)
+        for number in sorted(attended - folders[id].keys()):
+            sentence = _("{id} has no folder for day {day}, and scores zero on it.")
+            findings.add(Level.WARNING, "no_folder", sentence, id=id, day=number)
     return [Player(id, roster.get(id, ""), folders[id]) for id in sorted(folders, key=natural_key)]

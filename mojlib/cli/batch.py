@@ -48,6 +48,9 @@ def batch(
     jobs: Annotated[
         int | None, typer.Option(metavar="N", min=1, max=256, help=_("Cores to use. Default: all."))
     ] = None,
+    cluster: Annotated[
+        Path | None, typer.Option(metavar="DIR", help=_("Grade on all the machines of this running contest."))
+    ] = None,
 ) -> None:
     from mojlib.batch import check_folder
     from mojlib.batch.outputs import Outputs
@@ -68,7 +71,7 @@ def batch(
     if check or not plan.columns:
         raise typer.Exit(plan.has_errors)
     outputs = Outputs(plan, files=out or (), sheets=sheets, result_files=result_files, overwrite=overwrite)
-    results = batch_output.grade_with_progress(plan, jobs, regrade)
+    results = batch_output.grade_with_progress(plan, jobs, regrade, cluster)
     outputs.write(results)
     batch_output.print_results(results, written=[*(out or ()), *filter(None, (sheets, result_files))])
     raise typer.Exit(plan.has_errors or results.ungraded > 0)

@@ -2,6 +2,7 @@
 
 import sys
 from collections.abc import Iterable, Sequence
+from contextlib import AbstractContextManager, nullcontext
 from pathlib import Path
 
 import typer
@@ -13,6 +14,7 @@ from mojlib.batch import Plan, Results, grade
 from mojlib.batch.results import Mark, shown
 from mojlib.cli.terminal import printable
 from mojlib.formats.exam import Level, readable
+from mojlib.grading.job import Graders
 from mojlib.i18n import _
 from mojlib.rules.verdicts import Verdict
 
@@ -49,19 +51,29 @@ def print_plan(plan: Plan) -> None:
         typer.echo(_("No mistakes were found."))
 
 
-def grade_with_progress(plan: Plan, jobs: int | None, regrade: bool) -> Results:
+def _graders(cluster: Path | None) -> AbstractContextManager[Graders | None]:
+    if cluster is None:
+        return nullcontext()
+    from mojlib.cluster import borrowed_graders
+
+    return borrowed_graders(cluster)
+
+
+def grade_with_progress(plan: Plan, jobs: int | None, regrade: bool, cluster: Path | None) -> Results:
     columns = (_("Grading"), BarColumn(), MofNCompleteColumn(), TimeRemainingColumn())
     with Progress(
         *columns, console=Console(stderr=True), transient=True, disable=not sys.stderr.isatty()
     ) as bar:
         line = bar.add_task("")
         try:
-            return grade(
-                plan,
-                jobs=jobs,
-                regrade=regrade,
-                on_progress=lambda done, total: bar.update(line, completed=done, total=total),
-            )
+            with _graders(cluster) as graders:
+                return grade(
+                    plan,
+                    graders,
+                    jobs=jobs,
+                    regrade=regrade,
+                    on_progress=lambda done, total: bar.update(line, completed=done, total=total),
+                )
         except KeyboardInterrupt:
             typer.echo(_("Stopped. Run the same command again to resume."), err=True)
             raise typer.Exit(INTERRUPTED) from None

@@ -73,6 +73,7 @@ def read(package: Package, findings: Findings) -> Exam:
 
     infos = {}
     for number in _counted(setup, "DAYNUM", set(files), "day{}.info", findings):
+        findings.day = number
         day = read_info(package, child(folder, f"day{number}.info"))
         for key in ("PLAYERDIR", "CASEDIR", "BASESCORE"):
             if day.text(key, "0") != "0":
@@ -87,8 +88,10 @@ def read(package: Package, findings: Findings) -> Exam:
     by_day = day_folders(players)
     days = []
     for number, day_infos in infos.items():
+        findings.day = number
         place = by_day.get(number, players / f"day{number}") if by_day else players
         days.append(Day(number, tuple(filter(None, (reader.task(info, place) for info in day_infos))), place))
+    findings.day = None
     reader.report_unused()
     return Exam(setup.text("NAME", package.name), tuple(days), read_players(package, findings))
 

@@ -66,13 +66,12 @@ def numbered(task: str, stems: Iterable[str]) -> dict[int, str]:
 
 
 def _run(task: str, stems: Iterable[str], *, gaps: int = 0) -> dict[int, str]:
-    """Those whose numbers follow each other from the start."""
+    """Those whose numbers follow each other from 1."""
     run: dict[int, str] = {}
     last = 0
     for number, stem in sorted(numbered(task, stems).items()):
-        if number > last + 1 + gaps:
-            break
-        run[number], last = stem, number
+        if last < number <= last + 1 + gaps:
+            run[number], last = stem, number
     return run
 
 

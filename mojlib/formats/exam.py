@@ -33,13 +33,16 @@ class Finding:
     level: Level
     code: str
     text: str
+    day: int | None = None  # if it concerns only one
 
 
 class Findings(list[Finding]):
     """Reading goes on after a mistake, so that one run lists them all."""
 
+    day: int | None = None  # the one that is being read
+
     def add(self, level: Level, code: str, sentence: str, /, **values: object) -> None:
-        finding = Finding(level, code, sentence.format(**values))
+        finding = Finding(level, code, sentence.format(**values), self.day)
         if finding not in self:
             self.append(finding)
 

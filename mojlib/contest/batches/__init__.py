@@ -1,0 +1,1 @@
+"""Batch grading from the admin's panel, and a graded day as a round."""

@@ -1,0 +1,98 @@
+"""Grading a batch on the contest's graders, one batch at a time."""
+
+import json
+import threading
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from weakref import WeakKeyDictionary
+
+from mojlib.batch import Results, grade
+from mojlib.contest.batches.stored import Request, find_batch, store_downloads, summarise
+from mojlib.contest.context import Caller
+from mojlib.contest.core import Contest
+from mojlib.contest.lookups import current_round
+from mojlib.i18n import _
+from mojlib.rules.clock import Phase
+from mojlib.rules.refusal import Refused
+
+TOPIC = "batches"
+NEWS_SECONDS = 0.5
+
+
+@dataclass
+class Progress:
+    batch: int
+    done: int = 0
+    total: int = 0
+    stopping: bool = False
+    told_at: float = 0.0
+
+
+_running: WeakKeyDictionary[Contest, Progress] = WeakKeyDictionary()
+_starting = threading.Lock()
+
+
+def progress_of(contest: Contest, batch: int) -> Progress | None:
+    progress = _running.get(contest)
+    return progress if progress and progress.batch == batch else None
+
+
+def begin(caller: Caller, batch: int) -> Progress:
+    """`run` must follow."""
+    with caller.reading() as tx:
+        find_batch(tx, batch)
+    with _starting:
+        if other := _running.get(caller.contest):
+            raise Refused(
+                "batch_running", "Batch {batch} is being graded. Wait, or stop it.", batch=other.batch
+            )
+        progress = _running[caller.contest] = Progress(batch)
+    caller.contest.topics.touch(TOPIC)
+    return progress
+
+
+def run(caller: Caller, progress: Progress, *, regrade: bool = False) -> Results:
+    """Reads the folder as it is now, grades what has changed, and stores the outcome."""
+    contest = caller.contest
+    with _ending(caller, progress):
+        with caller.reading() as tx:
+            request = Request.model_validate_json(find_batch(tx, progress.batch).request)
+            teams_at_work = current_round(tx).phase(tx.now) is Phase.RUNNING
+        plan = request.plan(contest.files)
+        with contest.some_graders() as graders:
+
+            def on_progress(done: int, total: int) -> None:
+                if progress.stopping or not graders.capacity:
+                    raise Refused("batch_stopped", "Grading was stopped. Grade it again to resume.")
+                progress.done, progress.total = done, total
+                if time.monotonic() - progress.told_at > NEWS_SECONDS or done == total:
+                    progress.told_at = time.monotonic()
+                    contest.topics.touch(TOPIC)
+
+            jobs = max(1, graders.capacity // 2 if teams_at_work else graders.capacity)
+            results = grade(plan, graders, jobs=jobs, on_progress=on_progress, regrade=regrade)
+        summary_digest = contest.files.put(summarise(plan, results))
+        downloads = json.dumps(store_downloads(contest.files, results))
+        with caller.writing() as tx:
+            outcome = {"summary_digest": summary_digest, "downloads": downloads, "failure": ""}
+            tx.update("batches", progress.batch, title=plan.title, graded_at=tx.now, **outcome)
+            tx.log("batch_graded", batch=progress.batch)
+    return results
+
+
+@contextmanager
+def _ending(caller: Caller, progress: Progress) -> Iterator[None]:
+    try:
+        yield
+    except Exception as error:
+        graders = caller.contest.graders
+        if graders is None or graders.capacity:  # otherwise the daemon is on its way out
+            failure = error.sentence(_) if isinstance(error, Refused) else repr(error)
+            with caller.writing() as tx:
+                tx.update("batches", progress.batch, failure=failure)
+        raise
+    finally:
+        del _running[caller.contest]
+        caller.contest.topics.touch(TOPIC)

@@ -1,0 +1,103 @@
+import io
+import shutil
+import zipfile
+
+import pytest
+from playwright.sync_api import expect
+
+from tests.batch.folders import data, source, write
+from tests.browsing import confirm
+from tests.table import refusal_of
+
+FILES = (
+    data() | data("add") | source("T1") | source("T1", "add", prints='"11"') | source("t2", above="syntax")
+)
+FILES |= source("张三", "add") | {"players/day1/t2/add.c": FILES["players/day1/T1/add/add.c"]}
+
+
+@pytest.fixture
+def folder(tmp_path, table, grader):
+    table.contest.graders = grader
+    return write(tmp_path / "mock", FILES)
+
+
+def board(client, **which):
+    return [(row.name, row.score) for row in client.board(**which).rows]
+
+
+def test_a_graded_day_becomes_a_closed_round_and_the_live_one_is_untouched(table, folder):
+    admin = table.admin
+    admin.add_round("Tomorrow")
+    live = table.t1.board(), table.chief.counters(), admin.overview().round
+    batch = admin.add_batch(folder)
+    assert refusal_of(admin.add_batch_round, batch) == "not_graded"
+    admin.grade_batch(batch)
+    added = admin.add_batch_round(batch, name="Mock 1")
+
+    assert added.newcomers == ["张三"]
+    assert board(table.t1, round=added.round) == [("Name of t1", 150), ("张三", 100), ("Name of t2", 0)]
+    assert [(each.name, each.state) for each in admin.rounds()][1:] == [
+        ("Mock 1", "closed"),
+        ("Tomorrow", "planned"),
+    ]
+    assert (table.t1.board(), table.chief.counters(), admin.overview().round) == live
+    [run] = table.t2.submissions(round=added.round)
+    assert (run.verdict, "syntax" in table.t2.submission(run.id).compiler_output) == ("CE", True)
+    assert "张三" in table.screen(admin, "admin", f"tab=archive&round={added.round}")
+
+    admin.end_round()
+    admin.close_round()
+    write(folder, source("t2"))
+    assert refusal_of(admin.add_batch_round, batch) == "batch_changed"
+    again = admin.add_batch_round(batch)
+    assert ("Name of t2", 100) in board(admin, round=again.round)
+    assert [each.warmup for each in admin.rounds() if each.id in (added.round, again.round)] == [True, False]
+    assert admin.overview().round.id == live[2].id
+
+
+def test_an_uploaded_zip_outlives_its_upload_and_gives_every_download(table, folder, tmp_path):
+    packed = shutil.make_archive(tmp_path / "upload" / "mock", "zip", folder)
+    batch = table.admin.add_batch(packed, roster=write(tmp_path, {"r.csv": "T1,One\n"}) / "r.csv")
+    shutil.rmtree(tmp_path / "upload")
+    assert "t2 has no row in the roster" in table.screen(table.admin, "admin", f"tab=batch&id={batch}")
+    table.admin.grade_batch(batch)
+    assert b"1,T1,One,50,100,150" in table.admin.batch_file(batch, "results.csv")
+    assert (
+        "sheets/张三.html"
+        in zipfile.ZipFile(io.BytesIO(table.admin.batch_file(batch, "sheets.zip"))).namelist()
+    )
+    assert "each task needs a folder" in table.screen(table.admin, "admin", f"tab=batch&id={batch}")
+    table.admin.remove_batch(batch)
+    assert table.admin.batches() == []
+
+
+def test_stopping_and_incomplete_results(table, folder):
+    admin, seen = table.admin, []
+    batch = admin.add_batch(folder)
+
+    def stop_once(_topics):
+        if not seen:
+            seen.append(admin.batch(batch).progress)
+            seen.append(refusal_of(admin.grade_batch, batch))
+            admin.stop_batch(batch)
+
+    table.contest.topics.listeners.append(stop_once)
+    assert refusal_of(admin.grade_batch, batch) == "batch_stopped"
+    assert seen == [{"done": 0, "total": 0}, "batch_running"]
+    assert "resume" in admin.batch(batch).failure
+
+    (folder / "evaldata/sum2.ans").unlink()
+    admin.grade_batch(batch)
+    assert admin.batch(batch).failure == ""
+    assert refusal_of(admin.add_batch_round, batch) == "batch_incomplete"
+
+
+def test_from_the_panel(daemon, room, tmp_path):
+    page = room.visit(daemon.url, "admin.admin", "/contest/admin/?tab=batches")
+    page.fill("[name='folder[]']", str(write(tmp_path / "mock", FILES)))
+    page.get_by_role("button", name="Check the set-up").click()
+    page.click("#grade-batch")
+    expect(page.locator("#batch-ranking-T1")).to_contain_text("150")
+    page.get_by_role("button", name="Add as a round").click()
+    confirm(page)
+    expect(page.locator("#batch-day-1")).to_contain_text("mock →")
