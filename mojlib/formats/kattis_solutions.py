@@ -63,7 +63,7 @@ def read(
                 continue
             program = replace(program, name=str(path.relative_to(root)))
             label = folder.name if folder.is_dir() else ""
-            solution = Solution(program, label, _claims(program, label, scoring, legacy))
+            solution = Solution(program, label, _claims(package, program, label, scoring, legacy))
             solution = _with_rules(package, solution, rules, tests)
             if solution.claims:
                 solutions.append(solution)
@@ -79,14 +79,19 @@ def _outputs(package: Package, path: Path) -> Program | None:
     return Program(path.name, files) if files and path.name != "submissions.yaml" else None
 
 
-def _claims(program: Program, label: str, scoring: Group | None, legacy: bool) -> tuple[Claim, ...]:
+def _claims(
+    package: Package, program: Program, label: str, scoring: Group | None, legacy: bool
+) -> tuple[Claim, ...]:
     source = program.files[0].path.read_bytes()
-    if listed := _tagged(rb"@EXPECTED_RESULTS@:", source):  # DOMjudge: any of these
-        verdicts = tuple(verdict for code in listed for verdict in code)
-        return (Claim(AC + verdicts, verdicts),)
-
     label = label.lower().replace("-", "_")
     claim = (LEGACY_CLAIMS if legacy else CLAIMS).get(SYNONYMS.get(label, label))
+    if listed := tuple(verdict for code in _tagged(rb"@EXPECTED_RESULTS@:", source) for verdict in code):
+        if claim is None or claim.partial or set(listed) & set(claim.required or claim.permitted):
+            return (Claim(AC + listed, listed),)  # DOMjudge: any of these
+        sentence = _(
+            "In {file}, @EXPECTED_RESULTS@ contradicts the folder, whose name is taken as the claim."
+        )
+        package.note(sentence.format(file=f"submissions/{program.name}"))
     if claim and scoring and legacy and claim.required:  # the folder speaks of the whole, not of each group
         claim = replace(claim, permitted=())
     by_group = zip(_secret_groups(scoring), _tagged(rb"@EXPECTED_GRADES@", source), strict=False)

@@ -1,6 +1,7 @@
 """LaTeX formulas as MathML, which browsers draw with no script and no font to fetch."""
 
 import html
+import re
 from collections.abc import Mapping
 
 from math_core import LatexError, LatexToMathML
@@ -26,7 +27,7 @@ MATHML_TAGS = {
 MATHML_ATTRIBUTES = {
     *("display", "displaystyle", "scriptlevel", "mathvariant", "linethickness", "columnspan", "rowspan"),
     *("accent", "accentunder", "form", "stretchy", "symmetric", "largeop", "movablelimits"),
-    *("lspace", "rspace", "minsize", "maxsize", "width"),
+    *("lspace", "rspace", "minsize", "maxsize", "width", "alttext"),
 }
 SYNONYMS = {"mbox": r"\text{#1}", "t": r"\texttt{#1}", "emph": r"\textit{#1}"}
 
@@ -36,6 +37,12 @@ def to_mathml(latex: str, display: bool, macros: Mapping[str, str] | None = None
     used = {name: body for name, body in (SYNONYMS | dict(macros or {})).items() if f"\\{name}" in latex}
     try:
         converter = LatexToMathML(macros=used, allow_unreliable_rendering=True, fancy_error=False)
-        return converter.convert_with_local_state(latex.replace("\\\n", "\\ \n"), displaystyle=display)
+        mathml: str = converter.convert_with_local_state(latex.replace("\\\n", "\\ \n"), displaystyle=display)
     except LatexError:
         return f"<code>{html.escape(latex)}</code>"
+    definitions = (
+        f"\\newcommand{{\\{name}}}[{max(re.findall('#([1-9])', body), default=0)}]{{{body}}}"
+        for name, body in used.items()
+    )
+    source = "".join(definitions) + latex  # for screen readers, and for the booklet
+    return mathml.replace("<math", f'<math alttext="{html.escape(source)}"', 1)

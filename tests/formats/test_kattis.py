@@ -261,3 +261,9 @@ def test_a_statement_takes_its_own_files_and_not_the_solutions(tmp_path):
 
 def test_answers_may_end_in_out_as_in_older_domjudge_packages(tmp_path):
     assert read(tmp_path, "", pairs("data/secret/1", answer=".out")).tests[0].answer.name == "1.out"
+
+
+def test_the_folder_wins_over_a_comment_that_contradicts_it(tmp_path):
+    problem = read(tmp_path, "", TESTS | {"submissions/wrong_answer/a.py": "# @EXPECTED_RESULTS@: CORRECT"})
+    assert Verdict.WA in problem.solutions[0].claims[0].required
+    assert "contradicts the folder" in problem.notes[0]

@@ -39,7 +39,8 @@ def text_of(markup):
 )
 def test_formulas_become_mathml(show, name, text):
     markup = show(name, text)
-    assert "<math><msub><mi>a</mi><mi>i</mi></msub>" in markup
+    assert "<msub><mi>a</mi><mi>i</mi></msub>" in markup
+    assert re.search('<math alttext="[^"]*a_i &lt; ', markup)
     assert text_of(markup) == "Given ai&lt;2."
 
 
@@ -91,7 +92,7 @@ def test_an_author_gets_no_script_style_form_or_request(show, name):
         }
     )
     attributes = {name for tag in re.findall("<[^>]*>", markup) for name in re.findall(r'([\w-]+)="', tag)}
-    assert attributes <= {"alt", "rel", "mathvariant", "lspace", "rspace", "stretchy"}
+    assert attributes <= {"alt", "alttext", "rel", "mathvariant", "lspace", "rspace", "stretchy"}
 
 
 @pytest.mark.parametrize(
