@@ -43,6 +43,7 @@ def readiness(tx: Tx) -> Record:
 
     Each of the `lines` has a `status` (pass, warn or fail), its `evidence`, the time `at` which that arose, a
     `remedy`, and who or what is `missing`. The report's own `status` is the worst of them.
+    `rehearsals` are the rounds whose evidence counts.
     """
     scope = scope_of(tx)
     lines = [
@@ -55,5 +56,6 @@ def readiness(tx: Tx) -> Record:
         title=_(QUESTIONS[scope.question]),
         status=worst(line.status for line in lines),
         coming_round=scope.target and scope.target.id,
+        rehearsals=scope.rehearsals,
         lines=lines,
     )

@@ -77,7 +77,8 @@ def grading(tx: Tx, scope: Scope) -> Line:
             Status.FAIL, _("No grader is alive."), _("Start mojlib serve with graders, or add a worker.")
         )
     queued_at, graded_at = tx.run(
-        "SELECT min(queued_at) FILTER (state = 'queued'), coalesce(max(graded_at), 0) FROM judgings"
+        "SELECT min(queued_at) FILTER (state = 'queued'), coalesce(max(graded_at), 0) FROM judgings j "
+        "JOIN submissions s ON s.id = submission_id WHERE problem_id NOT IN (SELECT problem_id FROM remote_problems)"
     ).fetchall()[0]
     if queued_at and not tx.contest.in_flight and tx.now > max(queued_at, graded_at) + STALLED_SECONDS:
         evidence = _("Runs have waited for over a minute, and no grader has taken one.")
@@ -95,7 +96,9 @@ def problems_verified(tx: Tx, scope: Scope) -> Line:
     times = []
     for row in rows:
         found = verification_of(tx, row.package_digest)
-        if not tx.contest.package(row.package_digest).solutions:
+        if tx.row("SELECT * FROM remote_problems WHERE problem_id = ?", row.id):
+            finding = Status.PASS, _("Judged elsewhere: {letters}.")
+        elif not tx.contest.package(row.package_digest).solutions:
             finding = Status.WARN, _("No reference solution: {letters}.")
         elif found is None:
             finding = Status.FAIL, _("Not verified with the present tests and limits: {letters}.")
