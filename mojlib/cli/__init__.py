@@ -9,6 +9,7 @@ from mojlib.cli import (
     backups,
     batch,
     call,
+    camp,
     cluster,
     contest,
     grading,
@@ -27,7 +28,20 @@ app = typer.Typer(
     rich_markup_mode=None,
     pretty_exceptions_enable=False,
 )
-for module in (contest, call, teams, grading, verify, readiness, batch, analysis, backups, cluster, remote):
+for module in (
+    contest,
+    call,
+    teams,
+    grading,
+    verify,
+    readiness,
+    batch,
+    analysis,
+    camp,
+    backups,
+    cluster,
+    remote,
+):
     app.add_typer(module.app)
 
 

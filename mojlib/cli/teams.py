@@ -25,12 +25,19 @@ def submit(
     fingerprint: Annotated[
         str | None, Option(envvar="MOJLIB_FINGERPRINT", help=_("Of the contest's own certificate."))
     ] = None,
+    again: Annotated[bool, Option("--again", help=_("Even if you have just sent the same file."))] = False,
+    practice: Annotated[
+        str | None, Option(metavar="ROUND", help=_("Practise on this closed round, by its name or number."))
+    ] = None,
     wait: Annotated[bool, Option(help=_("Wait for the verdict."))] = True,
 ) -> None:
     from mojlib.client import connect
 
     me = connect(url, login, password, fingerprint=fingerprint)
-    submission = me.submit(problem, source, language)
+    if practice:
+        submission = me.practise(practice, problem, source, language, again=again)
+    else:
+        submission = me.submit(problem, source, language, again=again)
     print(_("Run {result} is safely stored.").format(result=submission), flush=True)
     if not wait:
         return

@@ -5,7 +5,7 @@ from typing import Any
 from tornado.web import Application, RedirectHandler
 
 from mojlib.dashboards.markup import STATIC
-from mojlib.server import api, clics, forwarding, pages, push
+from mojlib.server import api, clics, exports, forwarding, pages, push
 from mojlib.server.handler import Door, NotFound
 from mojlib.server.services import Services
 
@@ -21,6 +21,7 @@ BROWSER: list[Any] = [
     (r"/contest/(\w+)/", pages.ContestPage),
     (r"/contest/(\w+)", RedirectHandler, {"url": "/contest/{0}/"}),
     (r"/contest/ajuda/(\w+)\.html", pages.Help),
+    (r"/export/(camp|round|event-feed)(\.\w+)", exports.Exported),
     (r"/live/(\w+)", push.Live),
     (r"/static/(.*)", pages.Static, {"path": str(STATIC)}),
     (r"/panel/api/kernels/[\w-]+/channels", forwarding.KernelSocket),

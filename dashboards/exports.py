@@ -1,0 +1,121 @@
+"""Results as files. They are read through views, so they hold what the public may see unless `jury` is asked for."""
+
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+
+from markupsafe import Markup
+
+from mojlib.dashboards.console import Views
+from mojlib.dashboards.markup import STATIC, render
+from mojlib.formats.contest_api import ndjson
+from mojlib.formats.sheets import Cell, to_csv, to_xlsx
+from mojlib.i18n import _
+from mojlib.record import Record
+from mojlib.rules.refusal import Refused
+
+SITE_STYLES = ("1-base.css", "2-layout.css", "3-parts.css", "camp.css")
+
+Table = Iterator[list[Cell]]
+
+
+@dataclass(frozen=True)
+class Export:
+    view: Views
+    round: str = ""  # a name or id
+    camp: bool = False  # for a format that holds one table: the camp's, not a round's
+    jury: bool = False
+
+    def as_file(self, suffix: str) -> bytes:
+        writers: dict[str, Callable[[], bytes]] = {
+            ".csv": self._csv,
+            ".xlsx": self._workbook,
+            ".html": self._site,
+            ".ndjson": self._event_feed,
+        }
+        if suffix.lower() not in writers:
+            raise Refused(
+                "bad_format", "Give a file name that ends in one of: {known}.", known=", ".join(writers)
+            )
+        if self.camp and (self.round or suffix.lower() == ".ndjson"):
+            raise Refused(
+                "bad_argument", "This export is of one round, so it cannot be of the whole camp too."
+            )
+        return writers[suffix.lower()]()
+
+    def _board(self) -> Record:
+        board: Record = self.view.round_results(round=self.round, public=not self.jury)
+        if board.hidden:
+            raise Refused(
+                "board_hidden",
+                "The scoreboard of {name} is not public yet. For a copy of the jury's, add --jury.",
+                name=board.round,
+            )
+        return board
+
+    def _csv(self) -> bytes:
+        if not self.camp:
+            return to_csv(board_table(self._board()))
+        standings = self.view.camp_standings()
+        if not standings.rounds:
+            raise Refused("no_closed_round", "The camp standings begin when the first round is closed.")
+        return to_csv(camp_table(standings))
+
+    def _workbook(self) -> bytes:
+        if self.round:
+            board = self._board()
+            return to_xlsx({board.round: board_table(board)})
+        camp = self.view.camp_results(public=not self.jury)
+        sheets = [(board.round, board_table(board)) for board in camp.boards if not board.hidden]
+        if camp.standings.rounds:
+            sheets = [(_("Camp standings"), camp_table(camp.standings)), *sheets]
+            sheets.append((_("Problems solved"), ranking_table(camp.ranking)))
+        titles = [title for title, _rows in sheets]
+        named = {
+            f"{title} ({index + 1})" if title in titles[:index] else title: rows
+            for index, (title, rows) in enumerate(sheets)
+        }
+        return to_xlsx(named or {_("Scoreboard"): board_table(self._board())})
+
+    def _site(self) -> bytes:
+        camp = self.view.camp_results(public=not self.jury, detailed=True)
+        if self.round:
+            wanted = self._board().round_id
+            boards = [board for board in camp.boards if board.round_id == wanted]
+            camp = Record(camp, boards=boards, standings=Record(rounds=[]), progress=[])
+        styles = Markup("".join((STATIC / "css" / name).read_text("utf-8") for name in SITE_STYLES))
+        return render("export/site.html", camp=camp, styles=styles).lstrip().encode()
+
+    def _event_feed(self) -> bytes:
+        return ndjson(self.view.clics_events(round=self._board().round_id, public=not self.jury, final=True))
+
+
+def _who(row: Record) -> list[Cell]:
+    return [row.rank, row.login, row.name, row.group]
+
+
+WHO = ("rank", "team", "name", "group")
+
+
+def board_table(board: Record) -> Table:
+    """Under ICPC scoring a problem has two columns: the minute at which it was solved, and its rejections."""
+    by_points = board.scoring == "points"
+    totals = ("score",) if by_points else ("solved", "penalty")
+    parts = {"": "score"} if by_points else {" minute": "minute", " rejections": "rejections"}
+    letters = [problem.letter for problem in board.problems]
+    yield [*WHO, *totals, *(letter + part for letter in letters for part in parts), "pending"]
+    for row in board.rows:
+        cells = [row.cells.get(letter, {}).get(field) for letter in letters for field in parts.values()]
+        pending = sum(cell.pending for cell in row.cells.values())
+        yield [*_who(row), *(row[total] for total in totals), *cells, pending]
+
+
+def camp_table(standings: Record) -> Table:
+    yield [*WHO, "total", *(each.name for each in standings.rounds)]
+    for row in standings.rows:
+        yield [*_who(row), row.total, *(day.score for day in row.days)]
+
+
+def ranking_table(ranking: Record) -> Table:
+    yield [*WHO, "total", "solved", "upsolved"]
+    for row in ranking.rows:
+        yield [*_who(row), row.total, row.solved, row.upsolved]
