@@ -11,6 +11,7 @@ from mojlib.contest.lookups import Round, find_problem, find_round, problems_of
 from mojlib.contest.operations import command, view
 from mojlib.contest.problems import append_problems, import_packages, read_packages, summary_of
 from mojlib.contest.verifying import verification_of
+from mojlib.formats import scratch
 from mojlib.grading.problem import Problem
 from mojlib.record import Record
 from mojlib.rules.refusal import Refused
@@ -63,17 +64,19 @@ def replace_package(caller: Caller, problem: Name, package: Packages, round: Id 
     with caller.reading() as tx:
         round_id = open_round(tx, round).id
         before = caller.contest.package(_imported(find_problem(tx, open_round(tx, round_id), problem)))
-    found = read_packages(package)
-    if len(found) != 1:
-        raise Refused("several_problems", "Give exactly one package. That was {count}.", count=len(found))
-    [new] = found
-    if not new.timing.stated and before.timing.stated:
-        new = _with_times_of(before, new)
-    digest = caller.contest.files.put_model(new)
+    with scratch.removed_afterwards():
+        found = read_packages(package)
+        if len(found) != 1:
+            raise Refused("several_problems", "Give exactly one package. That was {count}.", count=len(found))
+        [new] = found
+        if not new.timing.stated and before.timing.stated:
+            new = _with_times_of(before, new)
+        digest = caller.contest.files.put_model(new)
     with caller.writing() as tx:
         row = find_problem(tx, open_round(tx, round_id), problem)
         title = new.title if row.title == before.title else row.title
         tx.update("problems", row.id, name=new.name, title=title, points=str(new.points))
+        tx.run("DELETE FROM remote_problems WHERE problem_id = ?", row.id)  # with tests, it is graded here
         _set_package(tx, row, digest, row.chosen_cpu_seconds, row.chosen_memory_mib)
 
 
@@ -164,6 +167,13 @@ def remove_problem(tx: Tx, problem: Name, round: Id | None = None) -> None:
             "Teams have submitted to problem {letter}, so it stays. Replace its package instead.",
             letter=row.letter,
         )
+    drilled = "id IN (SELECT submission_id FROM drill_cases)"
+    if tx.value(f"SELECT count(*) FROM submissions WHERE problem_id = ? AND {drilled}", row.id):
+        raise Refused(
+            "has_runs",
+            "A drill uses a run on problem {letter}, so it stays. Replace its package instead.",
+            letter=row.letter,
+        )
     delete_problem(tx, row)
 
 
@@ -173,7 +183,9 @@ def delete_problem(tx: Tx, problem: Record) -> None:
     tx.run(f"DELETE FROM votes WHERE review_id IN ({reviews})", problem.id)
     for table in ("claims", "releases", "reviews", "judgings"):
         tx.run(f"DELETE FROM {table} WHERE submission_id IN ({trials})", problem.id)
-    tx.run("DELETE FROM submissions WHERE problem_id = ?", problem.id)
+    for table in ("submissions", "remote_problems"):
+        tx.run(f"DELETE FROM {table} WHERE problem_id = ?", problem.id)
+    tx.run("UPDATE questions SET problem_id = NULL WHERE problem_id = ?", problem.id)
     tx.run("DELETE FROM problems WHERE id = ?", problem.id)
     rules = [rule for rule in tx.settings.matrix if rule.problem != problem.id]
     if len(rules) < len(tx.settings.matrix):

@@ -11,6 +11,7 @@ from mojlib.contest.arguments import Download, Id, Name
 from mojlib.contest.context import Caller, Tx
 from mojlib.contest.lookups import Round, find_problem, find_round, problems_of, sees_problems
 from mojlib.contest.operations import view
+from mojlib.formats import scratch
 from mojlib.formats.text import decode
 from mojlib.grading.languages import LANGUAGES
 from mojlib.grading.problem import File, Problem, Statement
@@ -27,6 +28,7 @@ SAMPLE_BYTES = 16 * 1024
 
 
 def read_packages(paths: Sequence[str]) -> list[Problem]:
+    """Call it inside `scratch.removed_afterwards`, or what it unpacks stays until the daemon stops."""
     from mojlib.formats import find_problems, read_problem
 
     typed = [Path(os.path.expanduser(path.strip())) for path in paths]  # noqa: PTH111 (that raises on ~typo)
@@ -35,7 +37,9 @@ def read_packages(paths: Sequence[str]) -> list[Problem]:
 
 def import_packages(caller: Caller, paths: Sequence[str]) -> list[str]:
     """Copies each package into the contest's files, and returns the digests. Slow: hold no transaction."""
-    return [caller.contest.files.put_model(_with_time_limit(caller, each)) for each in read_packages(paths)]
+    with scratch.removed_afterwards():
+        packages = read_packages(paths)
+        return [caller.contest.files.put_model(_with_time_limit(caller, each)) for each in packages]
 
 
 def _with_time_limit(caller: Caller, package: Problem) -> Problem:

@@ -71,6 +71,9 @@ def import_roster(admin, path):
     with admin.expect_download() as saved:
         admin.get_by_role("link", name="Save as CSV").click()
     assert f"ants,Formigas & Cia,{passwords['ants']}" in saved.value.path().read_text("utf-8-sig")
+    admin.emulate_media(media="print")
+    assert admin.locator("#result-dialog").bounding_box()["y"] == 0  # or a long list loses its first slips
+    admin.emulate_media(media="screen")
     press(admin, "Close")
     return passwords
 
@@ -141,7 +144,7 @@ def fix_and_rejudge(admin, package):
     press(admin, "Replace")
     done(admin, "The package is replaced")
     admin.locator("#replace").get_by_role("link", name="Rejudges").click()
-    press(admin, "Preview a rejudge")
+    admin.click("#rejudge-A")  # offered because its runs are stale
     expect(admin.locator("#changes tbody tr")).to_have_count(1)
     agree(admin, "Apply")
 
