@@ -32,9 +32,9 @@ DAEMON = User("", "", Role.ADMIN)
 OWNER = User("admin.admin", "Administrator", Role.ADMIN)
 
 
-def topics_of(run: Record) -> list[str]:
-    """For a change in a run that its team or the jury's lists may show."""
-    return ["runs", f"run:{run.id}", f"team:{run.login}", *(f"runs:{role}" for role in JURY)]
+def topics_of(run: Record, *, team: bool = True) -> list[str]:
+    """For a change in a run that the jury's lists may show, and perhaps its team's."""
+    return ["runs", f"run:{run.id}", *[f"team:{run.login}"] * team, *(f"runs:{role}" for role in JURY)]
 
 
 class Tx(Sql):

@@ -15,7 +15,7 @@ import duckdb
 
 from mojlib.contest.arguments import Download
 from mojlib.contest.context import Caller, User
-from mojlib.contest.operations import Operation, operation_named
+from mojlib.contest.operations import EVERYTHING, Operation, operation_named
 from mojlib.contest.topics import Reading, Topics
 from mojlib.grading.job import Graders
 from mojlib.grading.problem import Problem
@@ -94,19 +94,28 @@ class Contest:
         self.close()
 
     def call(
-        self, user: User, name: str, arguments: Mapping[str, Any], as_of: int | None = None
+        self,
+        user: User,
+        name: str,
+        arguments: Mapping[str, Any],
+        as_of: int | None = None,
+        *,
+        patient: bool = False,
     ) -> Reading | Download:
         """Checks the role, then the arguments, and runs a command or view. Safe on any thread.
 
         A view may leave out changes after the one numbered `as_of`. So hundreds of requests that queued
-        together share one reading, however fast changes come.
+        together share one reading, however fast changes come. A `patient` caller, who will ask again,
+        also takes a costly reading for a little while after it has gone out of date.
         """
         operation = operation_named(name)
         operation.permit(user.role)
         values = operation.validate(arguments)
         with speaking(user.locale), _naming_a_full_disk():
             if not operation.writes:
-                return self._read(user, operation, values, self.topics.latest if as_of is None else as_of)
+                return self._read(
+                    user, operation, values, self.topics.latest if as_of is None else as_of, patient
+                )
             caller = Caller(self, user, operation.topics)
             if operation.slow:
                 return _sendable(operation.function(caller, **values))
@@ -122,18 +131,19 @@ class Contest:
         return _topics(operation, user, operation.validate(arguments))
 
     def _read(
-        self, user: User, operation: Operation, values: dict[str, Any], as_of: int
+        self, user: User, operation: Operation, values: dict[str, Any], as_of: int, patient: bool
     ) -> Reading | Download:
         key = (operation.name, repr(values), user.role if operation.shared else user.login, user.locale)
-        if kept := self.topics.recall(
-            key, min(as_of, self.topics.last_change(_topics(operation, user, values)))
-        ):
-            return kept
+        if kept := self.topics.recall(key):
+            followed = [EVERYTHING] if patient and kept.is_resting else _topics(operation, user, values)
+            if kept.as_of >= min(as_of, self.topics.last_change(followed)):
+                return kept
         latest = self.topics.latest  # first, so that a change that races the reading leaves it stale
+        started = time.thread_time()
         with Caller(self, user).reading() as tx:
-            result = _sendable(operation.function(tx, **values), latest)
+            result = _sendable(operation.function(tx, **values))
         if isinstance(result, Reading):
-            self.topics.keep(key, result)
+            self.topics.keep(key, result, latest, time.thread_time() - started)
         return result
 
 
@@ -154,5 +164,5 @@ def _topics(operation: Operation, user: User, values: dict[str, Any]) -> list[st
     return [topic.format_map(names) for topic in operation.topics]
 
 
-def _sendable(result: object, as_of: int = 0) -> Reading | Download:
-    return result if isinstance(result, Download) else Reading(result, as_of)
+def _sendable(result: object) -> Reading | Download:
+    return result if isinstance(result, Download) else Reading(result)

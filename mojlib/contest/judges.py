@@ -46,7 +46,8 @@ def summary(tx: Tx) -> Record:
     )
     graders = tx.contest.graders
     ungradable = tx.rows(
-        "SELECT id, problem, language FROM runs WHERE judging_state = 'queued' AND language NOT IN ? ORDER BY id",
+        "SELECT id, problem, language FROM runs WHERE judging_state = 'queued' AND language NOT IN ? "
+        "AND problem_id NOT IN (SELECT problem_id FROM remote_problems) ORDER BY id",
         [*(graders.languages if graders else ()), ANSWERS],
     )
     return Record(counts, graders=graders.capacity if graders else 0, ungradable=ungradable)

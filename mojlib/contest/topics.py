@@ -1,6 +1,7 @@
 """What has changed, and the readings that are still good."""
 
 import threading
+import time
 from collections import OrderedDict
 from collections.abc import Callable, Hashable, Iterable
 from functools import cached_property
@@ -10,6 +11,8 @@ from pydantic_core import to_json
 
 from mojlib.record import loads, tag_of
 
+COSTLY_SECONDS = 0.02
+REST_FACTOR = 12  # so that no one view takes more than a thirteenth of the daemon
 KEPT_READINGS = 4096
 KEPT_BYTES = 64 * 2**20
 
@@ -17,9 +20,14 @@ KEPT_BYTES = 64 * 2**20
 class Reading:
     """What an operation returned, as the API sends it. Others hold it too, so its `value` is read-only."""
 
-    def __init__(self, result: object, as_of: int = 0) -> None:
+    def __init__(self, result: object) -> None:
         self.json = to_json(result)
-        self.as_of = as_of
+        self.as_of = 0
+        self.rests_until = 0.0
+
+    @property
+    def is_resting(self) -> bool:
+        return time.monotonic() < self.rests_until
 
     @cached_property
     def tag(self) -> str:
@@ -55,15 +63,16 @@ class Topics:
     def last_change(self, topics: Iterable[str]) -> int:
         return max(self._changes.get(topic, 0) for topic in topics)
 
-    def recall(self, key: Hashable, as_new_as: int) -> Reading | None:
+    def recall(self, key: Hashable) -> Reading | None:
         with self._lock:
-            kept = self._readings.get(key)
-            if kept is None or kept.as_of < as_new_as:
-                return None
-            self._readings.move_to_end(key)
-            return kept
+            if key in self._readings:
+                self._readings.move_to_end(key)
+            return self._readings.get(key)
 
-    def keep(self, key: Hashable, reading: Reading) -> None:
+    def keep(self, key: Hashable, reading: Reading, as_of: int, cpu_seconds: float) -> None:
+        reading.as_of = as_of
+        if cpu_seconds > COSTLY_SECONDS:
+            reading.rests_until = time.monotonic() + cpu_seconds * REST_FACTOR
         with self._lock:
             if replaced := self._readings.pop(key, None):
                 self._bytes -= len(replaced.json)

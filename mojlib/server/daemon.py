@@ -1,6 +1,7 @@
 """`mojlib serve`: opens the contest, and starts and supervises everything behind its one port."""
 
 import asyncio
+import gc
 import logging
 import os
 import shutil
@@ -8,7 +9,7 @@ import signal
 import socket
 import sys
 from collections.abc import Awaitable, Callable, Iterator
-from contextlib import ExitStack, closing, contextmanager, suppress
+from contextlib import AsyncExitStack, closing, contextmanager, suppress
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -60,12 +61,13 @@ def serve(folder: Path, options: Options, on_ready: Callable[[Address], None]) -
 
 
 async def _serve(folder: Path, options: Options, on_ready: Callable[[Address], None]) -> None:
-    with ExitStack() as resources:
+    async with AsyncExitStack() as resources:
         contest = resources.enter_context(Contest(folder))
         sockets = _bind(options)
         runtime = resources.enter_context(_runtime_folder(contest.folder))
         services = resources.enter_context(closing(Services(contest, runtime)))
         contest.graders = graders = resources.enter_context(closing(_graders(contest.folder, options)))
+        gc.freeze()  # so that no collection ever walks the libraries again
         address = _listen(services, sockets, options, resources)
 
         stop = asyncio.Event()
@@ -107,7 +109,7 @@ def _bind(options: Options) -> list[socket.socket]:
 
 
 def _listen(
-    services: Services, sockets: list[socket.socket], options: Options, resources: ExitStack
+    services: Services, sockets: list[socket.socket], options: Options, resources: AsyncExitStack
 ) -> Address:
     context = fingerprint = None
     if options.certificate or not (options.plain_http or tls.is_loopback(options.host)):
@@ -126,6 +128,7 @@ def _listen(
             max_body_size=MAX_FORM_BYTES,
         )
         server.add_sockets(listeners)
+        resources.push_async_callback(server.close_all_connections)
         resources.callback(server.stop)
     host = socket.gethostname() if options.host in ("0.0.0.0", "::", "") else options.host
     host = f"[{host}]" if ":" in host else host

@@ -25,6 +25,8 @@ from mojlib.server.handler import Handler, refusal_body
 from mojlib.server.services import Subscription
 
 BEAT_SECONDS = 2
+LOOKS_A_SECOND = 6
+LOOKS_IN_A_BURST = 8
 MAX_FOLLOWED = 64
 LOGGED_OUT = 4401
 TAGS = TypeAdapter(dict[str, str])
@@ -36,23 +38,37 @@ log = logging.getLogger(__name__)
 class Readings:
     """Reads views for one user, and notes the topics on which they depend."""
 
-    def __init__(self, contest: Contest, user: User) -> None:
-        self._contest, self._user = contest, user
+    def __init__(self, contest: Contest, user: User, *, patient: bool = False) -> None:
+        self._contest, self._user, self._patient = contest, user, patient
+        self._behind = False
         self.topics = {EVERYTHING}
         self._as_of = contest.topics.latest
 
     def reading(self, name: str, arguments: Mapping[str, Any]) -> Reading:
-        self.topics.update(self._contest.followed(self._user, name, arguments))
-        result = self._contest.call(self._user, name, arguments, self._as_of)
+        self.topics.update(followed := self._contest.followed(self._user, name, arguments))
+        result = self._contest.call(self._user, name, arguments, self._as_of, patient=self._patient)
         if not isinstance(result, Reading):
             raise Refused("not_a_view", "{name} is a download, and cannot be watched.", name=name)
+        self._behind |= result.as_of < self._contest.topics.last_change(followed)
         return result
 
     def value(self, name: str, arguments: Mapping[str, Any]) -> Any:
         return self.reading(name, arguments).value
 
     def are_stale(self) -> bool:
-        return self._contest.topics.last_change(self.topics) > self._as_of
+        return self._behind or self._contest.topics.last_change(self.topics) > self._as_of
+
+
+class Pace:
+    """A change after a calm goes out at once. Under a stream of them, looks come a few times a second."""
+
+    def __init__(self) -> None:
+        self._due = 0.0
+
+    def after_look(self, started: float) -> float:
+        """How long to wait before the next."""
+        self._due = max(self._due, started) + 1 / LOOKS_A_SECOND
+        return max(0, self._due - time.monotonic() - LOOKS_IN_A_BURST / LOOKS_A_SECOND)
 
 
 class Socket(Handler, WebSocketHandler):
@@ -98,7 +114,7 @@ class Pusher(Socket):
         services = self.services
         async with services.subscribe() as self.subscription, services.present(self.user):
             self.refresh()
-            sent_at = 0.0
+            sent_at, pace = 0.0, Pace()
             while True:
                 touched = await self.subscription.wait(max(0, sent_at + BEAT_SECONDS - time.monotonic()))
                 if (user := self.user).login != self.opened_by:
@@ -108,13 +124,14 @@ class Pusher(Socket):
                 if message or time.monotonic() >= sent_at + BEAT_SECONDS:
                     sent_at = time.monotonic()
                     await self.write_message(json.dumps(message | {"now": services.contest.clock()}))
-                await asyncio.sleep(min(time.monotonic() - started, 1))  # the busier we are, the less often
+                if touched:
+                    await asyncio.sleep(pace.after_look(started))
 
     async def _look(self, subscription: Subscription, user: User) -> dict[str, Any]:
         services = self.services
-        readings = Readings(services.contest, user)
+        readings = Readings(services.contest, user, patient=True)
         threads = services.readers if user.role in JURY else services.renderers
-        message = await services.on(threads, lambda: self.changes(readings, user))
+        message = await services.in_background(threads, lambda: self.changes(readings, user))
         subscription.topics = frozenset(readings.topics)
         if readings.are_stale():
             self.refresh()

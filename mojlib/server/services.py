@@ -2,10 +2,10 @@
 
 import asyncio
 import os
-from collections import Counter
-from collections.abc import AsyncIterator, Callable, Iterable, Mapping
+from collections import Counter, defaultdict
+from collections.abc import AsyncIterator, Callable, Iterable, Iterator, Mapping
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import asynccontextmanager, suppress
+from contextlib import asynccontextmanager, contextmanager, nullcontext, suppress
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -17,6 +17,7 @@ from mojlib.contest.operations import operation_named
 from mojlib.contest.topics import Reading
 
 T = TypeVar("T")
+GIVE_WAY_SECONDS = 0.2
 
 
 class Subscription:
@@ -47,6 +48,9 @@ class Services:
         self.slow = ThreadPoolExecutor(4, "slow")
         self.hashers = ThreadPoolExecutor(os.cpu_count(), "hasher")
         self._loop = asyncio.get_running_loop()
+        self._urgent = 0  # commands that someone is waiting for
+        self._calm = asyncio.Event()
+        self._turns: dict[ThreadPoolExecutor, asyncio.Lock] = defaultdict(asyncio.Lock)
         self._subscriptions: set[Subscription] = set()
         contest.topics.listeners.append(self._announce)
 
@@ -54,7 +58,32 @@ class Services:
         operation = operation_named(name)
         threads = self.slow if operation.slow else self.writer if operation.writes else self.readers
         as_of = self.contest.topics.latest
-        return await self.on(threads, lambda: self.contest.call(user, name, arguments, as_of))
+        with self._urgently() if threads is self.writer else nullcontext():
+            return await self.on(threads, lambda: self.contest.call(user, name, arguments, as_of))
+
+    @contextmanager
+    def _urgently(self) -> Iterator[None]:
+        self._urgent += 1
+        self._calm.clear()
+        try:
+            yield
+        finally:
+            self._urgent -= 1
+            if not self._urgent:
+                self._calm.set()
+
+    async def give_way(self) -> None:
+        """Threads share one interpreter. Work that nobody waits for lets submissions and votes finish first."""
+        if self._urgent:
+            with suppress(TimeoutError):
+                async with asyncio.timeout(GIVE_WAY_SECONDS):
+                    await self._calm.wait()
+
+    async def in_background(self, threads: ThreadPoolExecutor, work: Callable[[], T]) -> T:
+        """One piece at a time for each pool, and each gives way as its turn comes."""
+        async with self._turns[threads]:
+            await self.give_way()
+            return await self.on(threads, work)
 
     async def on(self, threads: ThreadPoolExecutor, work: Callable[[], T]) -> T:
         return await self._loop.run_in_executor(threads, work)

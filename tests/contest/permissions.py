@@ -14,13 +14,17 @@ LOGINS = {
 EVERYONE = "public team judge cjudge admin screen staff"
 
 OPERATIONS_OF = {
-    EVERYONE: "operations overview board clics_contests clics clics_events",
+    EVERYONE: "operations overview board clics_contests clics clics_events camp_standings",
     "team judge cjudge admin screen staff": "set_locale log_out",
     "team judge cjudge admin": """
         problems statement problem_file submit submissions submission source_file rounds
         clarifications news unread mark_read documents document_file attachments
+        practise practice_runs practice_feedback practice_archive practice_rounds practice_ranking
+        fastest_solutions progress
     """,
-    "team": "ask",
+    "team": "ask request_printout cancel_printout",
+    "team admin staff": "printing_offered printouts printout",
+    "admin staff": "balloons deliver_balloon take_back_balloon finish_printout",
     "judge cjudge admin": """
         queue queue_item counters my_claim evidence options claim claim_next extend give_up vote statistics
         open_questions reserve_question free_question answer_question canned_replies
@@ -35,6 +39,7 @@ OPERATIONS_OF = {
         document_template set_document_template set_cover
         generate_document upload_document publish_document unpublish_document
         send_drill close_drill suggested_drill drill_results snapshot snapshot_mark
+        round_results camp_results remote_outages
     """,
     "admin": """
         configure known_languages back_up backups
@@ -45,6 +50,10 @@ OPERATIONS_OF = {
         add_round edit_round move_round delete_round round_totals promote close_round
         clock start_round pause_round resume_round extend_round end_round give_extra_time
         reveal_next reveal_back unfreeze refreeze
+        add_batch grade_batch stop_batch remove_batch batches batch batch_file add_batch_round
+        open_practice close_practice set_camp_formula
+        compare_sources similar_sources identical_sources recurring_pairs source_pair sources_for_tools
+        add_remote_problem move_remote_problem remote_problems remote_judges reread_remote_judges
     """,
     "judge cjudge admin screen": "graders",
     "admin screen": "reveal",
@@ -55,6 +64,9 @@ PAGES_OF = {
     "judge cjudge admin": "judge",
     "cjudge admin": "chief",
     "admin": "admin",
+    "admin screen": "reveal",
+    "judge cjudge admin screen": "wall",
+    "admin staff": "desk",
 }
 HOMES = {
     Role.PUBLIC: None,
