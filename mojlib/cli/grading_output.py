@@ -143,11 +143,11 @@ def _as_lines(source: str, result: Result, problem: Problem) -> Iterator[str]:
         scores = " + ".join(f"{round(float(score), 2):g}" for score in result.subtask_scores)
         details.append(_("Subtasks: {scores}").format(scores=scores))
     for detail in details:
-        yield textwrap.indent(printable(detail), "    ")
+        yield textwrap.indent(printable(detail.expandtabs(4)), "    ")
 
 
 def _show(word: str, colour: str | None, name: str, text: str) -> None:
-    lines = printable(text).splitlines()[:DOCTOR_LINES]
+    lines = printable(text.expandtabs(4)).splitlines()[:DOCTOR_LINES]
     typer.echo(f"{typer.style(f'{word:<7}', fg=colour)} {name:<10} " + f"\n{'':19}".join(lines))
 
 

@@ -13,6 +13,7 @@ from mojlib.rules.refusal import Refused
 
 CORPUS = Path(__file__).parents[1] / "corpus"
 LIMITS = model.Limits(cpu_seconds=1, memory_mib=64, output_mib=8)
+C_42 = '#include <stdio.h>\nint main() { puts("42"); }\n'
 TWICE = "print(2 * int(input()))"
 
 
