@@ -59,10 +59,12 @@ class Client:
         from mojlib.client.feed import open_feed
 
         with open_feed(self.transport.live()) as feed:
+            last = None
             while True:
                 answer = self.transport.post(view, arguments)
                 feed.follow({json.dumps([view, arguments]): tag_of(answer.body)})
-                yield answer.value()
+                if answer != last:
+                    yield (last := answer).value()
                 while not feed.receive().stale:
                     pass
 

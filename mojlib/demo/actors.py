@@ -100,6 +100,8 @@ class Judge:
 def prepare_the_day(chief: Client) -> None:
     """What the simulated chief does as the demo opens. Without the `pdf` extra there are no documents."""
     with suppress(Refused):
+        chief.run_readiness_checks()
+    with suppress(Refused):
         for kind in ("info_sheet", "booklet", "time_limits"):
             chief.generate_document(kind)
             chief.publish_document(kind)

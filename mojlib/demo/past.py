@@ -54,10 +54,23 @@ class _Past:
             if admin.overview().round.frozen:
                 admin.unfreeze()
             admin.promote()
+        admin.open_practice("Day 1")
+        self._drill()
         self.now = time.time() - MINUTES_INTO_TODAY * 60
         admin.start_round()
         self.chief.post_news("Welcome to Day 2", "The scoreboard freezes one hour into the round.")
         self._play(MINUTES_INTO_TODAY, 25)
+
+    def _drill(self) -> None:
+        """It stays open, for whoever tries the demo as a judge."""
+        self.chief.send_drill("Before Day 2", self.chief.suggested_drill())
+        for judge in self.judges:
+            for case in judge.client.my_drills():
+                source = judge.client.drill_case(case.id).source.partition("\n")[2]
+                known = next(
+                    result for path, (result, _) in self.results.items() if path.read_text() == source
+                )
+                judge.client.answer_drill(case.id, judge.reading_of(known.verdict))
 
     def _as(self, person: Person) -> Client:
         return Client(DirectTransport(self.contest, User(person.login, person.name, role_of(person.login))))

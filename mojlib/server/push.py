@@ -6,6 +6,7 @@ import logging
 import time
 from collections.abc import Mapping
 from contextlib import suppress
+from functools import cached_property
 from typing import Any
 
 from pydantic import Json, TypeAdapter, ValidationError
@@ -25,7 +26,7 @@ from mojlib.server.handler import Handler, refusal_body
 from mojlib.server.services import Subscription
 
 BEAT_SECONDS = 2
-LOOKS_A_SECOND = 6
+LOOKS_A_SECOND = 3
 LOOKS_IN_A_BURST = 8
 MAX_FOLLOWED = 64
 LOGGED_OUT = 4401
@@ -103,6 +104,11 @@ class Pusher(Socket):
 
     subscription: Subscription | None = None
 
+    @cached_property
+    def asked(self) -> asyncio.Event:
+        """Set when someone has clicked, which is never made to wait for the pace."""
+        return asyncio.Event()
+
     def changes(self, readings: Readings, user: User) -> dict[str, Any]:
         raise NotImplementedError
 
@@ -119,13 +125,15 @@ class Pusher(Socket):
                 touched = await self.subscription.wait(max(0, sent_at + BEAT_SECONDS - time.monotonic()))
                 if (user := self.user).login != self.opened_by:
                     return
-                started = time.monotonic()
+                started, asked = time.monotonic(), self.asked.is_set()
+                self.asked.clear()
                 message = await self._look(self.subscription, user) if touched else {}
                 if message or time.monotonic() >= sent_at + BEAT_SECONDS:
                     sent_at = time.monotonic()
                     await self.write_message(json.dumps(message | {"now": services.contest.clock()}))
-                if touched:
-                    await asyncio.sleep(pace.after_look(started))
+                if touched and not asked:
+                    with suppress(TimeoutError):
+                        await asyncio.wait_for(self.asked.wait(), pace.after_look(started))
 
     async def _look(self, subscription: Subscription, user: User) -> dict[str, Any]:
         services = self.services
@@ -152,8 +160,9 @@ class Watch(Pusher):
         except ValidationError:
             self.close(1003)
             return
-        self.held = dict(list(held.items())[:MAX_FOLLOWED])
-        self.refresh()
+        if held != self.held:
+            self.held = dict(list(held.items())[:MAX_FOLLOWED])
+            self.refresh()
 
     def changes(self, readings: Readings, user: User) -> dict[str, Any]:
         held, stale = self.held, []
@@ -164,7 +173,7 @@ class Watch(Pusher):
                 current = tag_of(refusal_body(refusal, user.locale))
             if current != tag:
                 stale.append(key)
-                del held[key]  # said once; the watcher will tell us what it has next
+                held[key] = current  # which the watcher will now fetch
         return {"stale": stale} if stale else {}
 
 
@@ -181,6 +190,7 @@ class Live(Pusher):
     def on_message(self, message: str | bytes) -> None:
         with suppress(ValidationError):
             self.console.receive(ARGUMENTS.validate_json(message))
+            self.asked.set()
             self.refresh()
 
     def changes(self, readings: Readings, user: User) -> dict[str, Any]:

@@ -53,12 +53,12 @@ def vote_times(browser, daemon):
     time.sleep(5)
     for item in judge.queue():
         judge.claim(item.id)
-        time.sleep(0.2)
+        time.sleep(0.35)
         for panel in panels:
             panel.evaluate(NOTE_VOTE, item.id)
         sent = time.time()
         judge.vote(item.id, "AC")
-        time.sleep(0.2)
+        time.sleep(0.35)
         times += [panel.evaluate("window.seen") / 1000 - sent for panel in panels]
     return times
 

@@ -28,7 +28,7 @@ OPERATIONS_OF = {
     "judge cjudge admin": """
         queue queue_item counters my_claim evidence options claim claim_next extend give_up vote statistics
         open_questions reserve_question free_question answer_question canned_replies
-        my_drills drill_case answer_drill
+        my_drills drill_case answer_drill note_opened
     """,
     "cjudge admin": """
         conflicts alarms decide void correct judge_table summary blockers
@@ -40,6 +40,7 @@ OPERATIONS_OF = {
         generate_document upload_document publish_document unpublish_document
         send_drill close_drill suggested_drill drill_results snapshot snapshot_mark
         round_results camp_results remote_outages
+        readiness run_readiness_checks alarm_drill sound_alarm_drill acknowledge_alarm_drill
     """,
     "admin": """
         configure known_languages back_up backups
@@ -55,7 +56,7 @@ OPERATIONS_OF = {
         compare_sources similar_sources identical_sources recurring_pairs source_pair sources_for_tools
         add_remote_problem move_remote_problem remote_problems remote_judges reread_remote_judges
     """,
-    "judge cjudge admin screen": "graders",
+    "judge cjudge admin screen": "graders wall wall_problems wall_readiness",
     "admin screen": "reveal",
 }
 PAGES_OF = {
@@ -66,7 +67,7 @@ PAGES_OF = {
     "admin": "admin",
     "admin screen": "reveal",
     "judge cjudge admin screen": "wall",
-    "admin staff": "desk",
+    "admin staff": "staff",
 }
 HOMES = {
     Role.PUBLIC: None,
@@ -75,7 +76,7 @@ HOMES = {
     Role.CHIEF: "/contest/chief/",
     Role.ADMIN: "/contest/admin/",
     Role.SCREEN: "/contest/wall/",
-    Role.STAFF: "/contest/desk/",
+    Role.STAFF: "/contest/staff/",
 }
 
 

@@ -1,5 +1,3 @@
-import re
-import subprocess
 from concurrent.futures import wait
 
 import mojlib
@@ -9,7 +7,8 @@ from mojlib.grading.grader import Grader
 from mojlib.grading.job import Job
 from mojlib.grading.languages import language_for
 from mojlib.rules.verdicts import Verdict
-from tests.daemon import MOJLIB, eventually
+from tests.daemon import eventually
+from tests.demo.running import running_demo
 
 
 def test_each_solution_earns_the_verdict_that_it_is_named_after(tmp_path):
@@ -29,18 +28,10 @@ def test_each_solution_earns_the_verdict_that_it_is_named_after(tmp_path):
 
 
 def test_a_newcomer_finds_a_past_a_moving_queue_and_a_conflict(tmp_path):
-    command = [MOJLIB, "demo", "--dir", tmp_path / "demo", "--port", "0", "--no-browser"]
-    with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.PIPE, text=True) as demo:
-        try:
-            url = next(found[0] for line in demo.stdout if (found := re.search(r"http://\S+", line)))
-            login, password, *_ = next(line for line in demo.stdout if line.strip()).split()
-            chief = mojlib.connect(url, login, password)
-            assert [each.state for each in chief.rounds()] == ["closed", "closed", "live"]
-            released = chief.summary().released
-            eventually(chief.conflicts, 120)
-            eventually(lambda: chief.summary().released > released, 120)
-            assert len(mojlib.load(tmp_path / "demo").votes) > 200
-        finally:
-            demo.terminate()
-            errors = demo.communicate()[1]
-    assert (demo.returncode, errors) == (0, "")
+    with running_demo(tmp_path / "demo") as demo:
+        chief = demo.connect("demo.cjudge")
+        assert [each.state for each in chief.rounds()] == ["closed", "closed", "live"]
+        released = chief.summary().released
+        eventually(chief.conflicts, 120)
+        eventually(lambda: chief.summary().released > released, 120)
+        assert len(mojlib.load(tmp_path / "demo").votes) > 200
