@@ -45,7 +45,8 @@ class Dispatcher:
 
     def _next_tickets(self) -> list[tuple[Machine, jobs.Ticket]]:
         placed = self._placed.copy()  # before the snapshot, in which whatever has left it is graded
-        busy, chosen = set(placed), []
+        busy = set(placed)
+        chosen: list[tuple[Machine, jobs.Ticket]] = []
         for languages, cores in self._free_cores(Counter(placed.values())).items():
             with self._caller.reading() as tx:
                 tickets = jobs.next_tickets(
