@@ -4,7 +4,7 @@ import numpy as np
 import pandas as pd
 from matplotlib.axes import Axes
 from matplotlib.colors import LinearSegmentedColormap
-from matplotlib.ticker import FuncFormatter, MaxNLocator, PercentFormatter
+from matplotlib.ticker import MaxNLocator
 
 from mojlib.analysis.camp import Camp
 from mojlib.analysis.debrief import PENDING, counted_runs, outcomes_by
@@ -15,13 +15,18 @@ from mojlib.analysis.trends import clock_label
 from mojlib.i18n import _
 from mojlib.rules.statistics import period_minutes
 
-MOST_ROWS = 20
+MOST_PAIRS = 20
+MOST_CONFUSIONS = 8
 LABEL_CHARACTERS = 24
 
 
 def _short(label: object) -> str:
     text = str(label)
     return text if len(text) <= LABEL_CHARACTERS else f"{text[: LABEL_CHARACTERS - 1]}…"
+
+
+def _percent(share: float, _place: float) -> str:
+    return f"{round(100 * share, 6):g}%"
 
 
 def _height_inches(rows: int) -> float:
@@ -61,15 +66,14 @@ def accuracy_chart(study: Study) -> Chart:
         colours = np.where(judges["stands_out"], BAD, ACCENT)
         _intervals(chart, list(zip(map(_short, judges.index), judges["with_final"], colours, strict=True)))
         chart.axes.xaxis.set_major_locator(MaxNLocator(6, steps=[1, 2, 5, 10]))
-        chart.axes.xaxis.set_major_formatter(PercentFormatter(1))
+        chart.axes.xaxis.set_major_formatter(_percent)
     return chart
 
 
 def kappa_chart(study: Study) -> Chart:
-    """The pairs that agree least come first."""
     pairs = [row for row in study.pairs.to_dict("records") if row["kappa"].known]
-    pairs = sorted(pairs, key=lambda row: row["kappa"].value)[:MOST_ROWS]
-    with drawing(_("Cohen's kappa for each pair"), height_inches=_height_inches(len(pairs))) as chart:
+    pairs = sorted(pairs, key=lambda row: row["kappa"].value)[:MOST_PAIRS]
+    with drawing(_("Cohen's kappa, lowest pairs first"), height_inches=_height_inches(len(pairs))) as chart:
         if not pairs:
             chart.say(_("No two judges have met often enough."))
             return chart
@@ -116,7 +120,7 @@ def trend_chart(trend: pd.DataFrame, title: str = "") -> Chart:
         axes.set(xlim=(-0.5, len(trend) - 0.5), ylabel=_("With 95% intervals"))
         axes.set_ylim(top=1)
         axes.yaxis.set_major_locator(MaxNLocator(5, steps=[1, 2, 5, 10]))
-        axes.yaxis.set_major_formatter(PercentFormatter(1))
+        axes.yaxis.set_major_formatter(_percent)
         axes.grid(axis="y")
     return chart
 
@@ -124,10 +128,13 @@ def trend_chart(trend: pd.DataFrame, title: str = "") -> Chart:
 def confusion_chart(study: Study, by: str = "problem") -> Chart:
     """By `problem` or `language`."""
     if by == "problem":
-        title, counts = _("Conflicts by problem"), study.by_problem.rename(index=study.camp.problem_labels())
+        title, counts = (
+            _("The commonest conflicts, by problem"),
+            study.by_problem.rename(index=study.camp.problem_labels()),
+        )
     else:
-        title, counts = _("Conflicts by language"), study.by_language
-    counts = counts.iloc[:, :8]
+        title, counts = _("The commonest conflicts, by language"), study.by_language
+    counts = counts.iloc[:, :MOST_CONFUSIONS]
     with drawing(title, height_inches=_height_inches(len(counts))) as chart:
         if counts.empty:
             chart.say(_("There has been no conflict."))
@@ -183,7 +190,7 @@ def _by_period(runs: pd.DataFrame, axes: Axes, most: int) -> tuple["pd.Series[in
     step = period_minutes(minutes.max(), most=most)
     tick = max(step, period_minutes(minutes.max(), most=8))
     axes.set_xticks(np.arange(0, minutes.max() + step + 1, tick))
-    axes.xaxis.set_major_formatter(FuncFormatter(lambda minute, _place: clock_label(minute)))
+    axes.xaxis.set_major_formatter(lambda minute, _place: clock_label(minute))
     axes.set_xlim(0, (minutes.max() // step + 1) * step)
     return (minutes // step).astype(int) * step, step
 

@@ -84,7 +84,7 @@ class Study:
         between = self.disagreements
         if other:
             between = _having(between, judge=min(judge, other), other=max(judge, other))
-        if confused:
+        if confused or (other and kind == "conflicts"):
             return _having(between, confused=confused)["review"], between["review"]
         if kind in ENDINGS:
             return _having(self.camp.claims, judge=judge, ending=ENDINGS[kind])["review"], between["review"]

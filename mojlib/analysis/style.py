@@ -18,7 +18,7 @@ from typing import Any
 
 from matplotlib import font_manager, rc_context
 from matplotlib.figure import Figure
-from matplotlib.rcsetup import cycler  # type: ignore[attr-defined]
+from matplotlib.rcsetup import cycler
 
 INK = "#010203"  # becomes `currentColor`
 ACCENT, GOOD, BAD, WARN, INFO, ODD, MUTED = PALETTE = (

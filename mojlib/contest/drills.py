@@ -110,10 +110,12 @@ def suggested_drill(tx: Tx) -> list[Record]:
     runs = tx.column(
         f"""
         SELECT id FROM (
-            SELECT id, verdict, id IN (SELECT submission_id FROM reviews WHERE conflict_at IS NOT NULL) AS contested
+            SELECT id, verdict, round_id,
+                id IN (SELECT submission_id FROM reviews WHERE conflict_at IS NOT NULL) AS contested
             FROM runs WHERE {KNOWN} AND id NOT IN (SELECT submission_id FROM drill_cases)
         )
-        ORDER BY row_number() OVER (PARTITION BY verdict ORDER BY contested DESC, id DESC), contested DESC, id DESC
+        ORDER BY
+            row_number() OVER (PARTITION BY verdict ORDER BY contested DESC, round_id DESC, id), contested DESC, id
         LIMIT ?
         """,
         SUGGESTED_CASES,

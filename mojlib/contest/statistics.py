@@ -24,7 +24,7 @@ def statistics(tx: Tx, round: Id | None = None) -> Record:
     def verdicts_by(key: str, *values: object) -> dict[object, dict[str, int]]:
         counts: dict[object, dict[str, int]] = {}
         query = f"{COUNTED} SELECT {key}, outcome, count(*) FROM counted GROUP BY ALL ORDER BY ALL"
-        for group, outcome, count in tx.run(query, round_.id, *values).fetchall():
+        for group, outcome, count in tx.tuples(query, round_.id, *values):
             counts.setdefault(group, {})[outcome] = count
         return counts
 

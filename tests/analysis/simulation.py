@@ -90,8 +90,11 @@ def coverage(runs, items=300, error_rate=0.03, mix=USUAL_MIX, seed=0):
 
 def store(contest, votes, started_at):
     """Writes simulated votes into a new contest of `make_contest`, as five hours of its first round."""
+    source = contest.files.put(b"int main() {}\n")
     with Caller(contest, touches=["*"]).writing() as tx:
-        tx.connection.register("simulated", votes.assign(place=range(len(votes))))
+        tx.transaction.cursor.register(
+            "simulated", votes.assign(place=range(len(votes)), source_digest=source)
+        )
         tx.run(
             "CREATE TEMP TABLE sent AS SELECT *, 18000.0 * place / $1 AS second, $2 + 18000.0 * place / $1 AS sent_at "
             "FROM simulated",
@@ -104,8 +107,10 @@ def store(contest, votes, started_at):
                 SELECT DISTINCT judge, 'Name of ' || judge, 'judge', '' FROM sent ON CONFLICT DO NOTHING;
             INSERT INTO submissions (round_id, problem_id, login, language, filename, source_digest, submitted_at,
                     contest_seconds, verdict, label, penalty, score)
-                SELECT 1, 1 + review % 2, 't' || (1 + review % 3), ['c', 'cpp', 'cpp', 'python', 'java'][1 + review % 5],
-                    'a.c', '', sent_at, second, final, final, final_penalty, '0' FROM items ORDER BY place;
+                SELECT 1, 1 + review % 2, 't' || (1 + review % 3),
+                    ['c', 'cpp', 'cpp', 'python', 'java'][1 + review % 5],
+                    'a.c', source_digest, sent_at, second, final, final, final_penalty, '0'
+                FROM items ORDER BY place;
             INSERT INTO judgings (submission_id, current, state, queued_at, graded_at, verdict, score, cpu_seconds)
                 SELECT review, true, 'graded', sent_at, sent_at + 2, machine, '0', review % 100 / 100
                 FROM items ORDER BY place;
@@ -113,7 +118,8 @@ def store(contest, votes, started_at):
                 SELECT review, review, 'released', 'matrix', sent_at + 2, if(conflict, sent_at + 60, NULL), sent_at + 90
                 FROM items ORDER BY place;
             INSERT INTO claims (review_id, submission_id, judge, claimed_at, expires_at, ended_at, ending)
-                SELECT review, review, judge, sent_at, sent_at + 300, sent_at + seconds, 'voted' FROM sent ORDER BY place;
+                SELECT review, review, judge, sent_at, sent_at + 300, sent_at + seconds, 'voted'
+                FROM sent ORDER BY place;
             INSERT INTO votes (review_id, judging_id, judge, label, verdict, penalty, claimed_at, voted_at)
                 SELECT review, review, judge, verdict, verdict, penalty, sent_at, sent_at + seconds
                 FROM sent ORDER BY place;

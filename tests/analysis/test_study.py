@@ -99,6 +99,7 @@ def test_every_cell_has_as_many_cases_as_it_counts(table):
     for pair in study.pairs.itertuples():
         found = study.cases(judge=pair.other, other=pair.judge)
         assert (len(found), found["differs"].sum()) == (pair.items, pair.raw.misses)
+        assert len(study.cases("conflicts", judge=pair.judge, other=pair.other)) == pair.raw.misses
     for (problem, confused), count in study.by_problem.stack().items():
         assert len(study.cases(problem_id=problem, confused=confused)) == count
     for (machine, final), count in study.overturns.stack().items():

@@ -5,7 +5,7 @@ from tests.analysis.simulation import simulate, store
 from tests.notebooks.running import run_notebook
 
 NOTEBOOKS = {
-    "judge-performance": ("Time from claim to vote", "Nobody has voted yet."),
+    "judge_performance": ("Time from claim to vote", "Nobody has voted yet."),
     "agreement": ("j1.judge differed from the final verdict", "Too few runs have two votes"),
     "debrief": ("For the machine", "No team has submitted yet."),
 }
