@@ -16,7 +16,6 @@ import duckdb
 import pandas as pd
 
 from mojlib.client import Client, attach
-from mojlib.contest.core import DATABASE
 from mojlib.rules.refusal import Refused
 from mojlib.store.database import CONFIG
 
@@ -78,6 +77,8 @@ class Camp:
 
 def find_contest() -> Path:
     """A notebook's contest: the folder that MOJLIB_DIR names, or else the one that it lies in."""
+    from mojlib.contest.core import DATABASE  # with every operation, which a panel's kernel has no use for
+
     if named := os.getenv("MOJLIB_DIR"):
         return Path(named)
     for folder in (Path.cwd(), *Path.cwd().parents):
