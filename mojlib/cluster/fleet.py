@@ -12,7 +12,7 @@ from functools import partial
 from mojlib.cluster.machine import Lost, Machine, OnStatus, Profile
 from mojlib.grading.grader import stopped_result
 from mojlib.grading.job import Job, Result
-from mojlib.grading.needs import jury_languages
+from mojlib.grading.needs import languages_of
 
 
 @dataclass(frozen=True)
@@ -114,8 +114,7 @@ class Fleet:
                 return None
             if not self._joined:
                 return self._errands.popleft(), None
-            job = self._errands[0].job
-            needed = ({job.language} | jury_languages(job.problem)) & self.languages
+            needed = languages_of(self._errands[0].job) & self.languages
             able = [each for each in self.machines if needed <= each.languages] or list(self._joined)
             machine = max(able, key=self._free_cores)
             if self._free_cores(machine) <= 0:

@@ -3,7 +3,7 @@
 from collections.abc import Collection, Set
 from dataclasses import dataclass
 
-from mojlib.contest.context import Tx
+from mojlib.contest.context import Tx, topics_of
 from mojlib.contest.lookups import find_run
 from mojlib.contest.rejudging.stale import grades_alike
 from mojlib.contest.settling import begin_review
@@ -29,6 +29,7 @@ class Ticket:
     run: Record  # its id, login and problem_id
     package_digest: str
     job: Job
+    topics: list[str]  # those who may see how far it has come
 
 
 def next_tickets(
@@ -56,7 +57,7 @@ def tickets_where(tx: Tx, count: int, busy: Collection[int], condition: str, *va
     rows = tx.rows(
         f"""
         SELECT j.id AS judging_id, s.id, login, language, filename, source_digest, practice, problem_id,
-            p.package_digest
+            rejudge_id, p.package_digest
         FROM judgings j JOIN submissions s ON s.id = j.submission_id JOIN problems p ON p.id = s.problem_id
         WHERE j.state = 'queued' AND {condition}
         ORDER BY
@@ -80,7 +81,9 @@ def _ticket(tx: Tx, row: Record) -> Ticket:
         partial_scores=tx.settings.scoring is Mode.POINTS or row.practice,
         accept_presentation=tx.settings.accept_pe,
     )
-    return Ticket(row.judging_id, row.pick("id", "login", "problem_id"), row.package_digest, job)
+    team_sees = not tx.settings.manual_verdict or row.practice or row.rejudge_id is not None
+    run = row.pick("id", "login", "problem_id")
+    return Ticket(row.judging_id, run, row.package_digest, job, topics_of(run, team=team_sees))
 
 
 def record_result(tx: Tx, ticket: Ticket, result: Result, result_digest: str, retries: int = RETRIES) -> bool:
@@ -89,7 +92,7 @@ def record_result(tx: Tx, ticket: Ticket, result: Result, result_digest: str, re
     A judge error is retried, and then goes to the chief like any other result that is held.
     """
     judging = tx.row("SELECT * FROM judgings WHERE id = ? AND state = 'queued'", ticket.judging_id)
-    tx.touch_run(ticket.run)
+    tx.touch(*ticket.topics)
     latest = tx.value("SELECT package_digest FROM problems WHERE id = ?", ticket.run.problem_id)
     if judging is None or not grades_alike(tx, ticket.package_digest, latest):
         return False

@@ -11,7 +11,7 @@ from mojlib.i18n import _
 from mojlib.record import Record
 from mojlib.rules.roles import JURY, Role
 
-SPEED_TOLERANCE = 1.2  # the measurement itself varies by about a tenth
+SPEED_TOLERANCE = 1.2
 
 
 def note_machine(tx: Tx, judging_id: int, profile: Profile, language: str) -> None:

@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 
+from mojlib.grading.job import Job
 from mojlib.grading.languages import find_language
 from mojlib.grading.problem import Problem, Timing
 
@@ -26,3 +27,7 @@ def jury_languages(problem: Problem) -> set[str]:
     programs = [each.program for each in (problem.checker, problem.interactor) if each]
     found = [find_language(each.files[0].name) for each in (*programs, problem.custom_grader) if each]
     return {language.id for language in found if language}
+
+
+def languages_of(job: Job) -> set[str]:
+    return {job.language} | jury_languages(job.problem)

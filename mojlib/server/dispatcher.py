@@ -7,14 +7,18 @@ from collections import Counter, defaultdict
 from mojlib.cluster.fleet import Fleet
 from mojlib.cluster.machine import Lost, Machine
 from mojlib.contest import jobs
-from mojlib.contest.context import Caller, topics_of
+from mojlib.contest.context import Caller
 from mojlib.contest.machines import note_machine
 from mojlib.contest.operations import EVERYTHING
 from mojlib.grading.job import Result
-from mojlib.rules.verdicts import Status
+from mojlib.grading.needs import languages_of
+from mojlib.rules.verdicts import Status, Verdict
 from mojlib.server.services import Services
 
 RETRY_SECONDS = 2
+
+Offer = tuple[frozenset[str], frozenset[int]]
+"""The languages that a machine has, and the judgings that it leaves to others."""
 
 log = logging.getLogger(__name__)
 
@@ -28,6 +32,7 @@ class Dispatcher:
         self._fleet = fleet
         self._caller = Caller(services.contest)
         self._placed: dict[int, Machine] = {}  # by judging
+        self._failures: dict[int, tuple[Machine, set[str]]] = {}  # where it last failed, and what it needs
         fleet.on_change = lambda: self._contest.topics.touch("jobs")
 
     async def run(self) -> None:
@@ -37,6 +42,7 @@ class Dispatcher:
                 if (seats := self._fleet.seats()) != known:
                     known = seats
                     self._contest.topics.touch("graders")
+                await services.give_way()
                 for machine, ticket in await services.on(services.readers, self._next_tickets):
                     self._placed[ticket.judging_id] = machine
                     self._contest.in_flight[ticket.judging_id] = Status.PENDING
@@ -47,17 +53,16 @@ class Dispatcher:
         placed = self._placed.copy()  # before the snapshot, in which whatever has left it is graded
         busy = set(placed)
         chosen: list[tuple[Machine, jobs.Ticket]] = []
-        for languages, cores in self._free_cores(Counter(placed.values())).items():
+        for (languages, left), cores in self._free_cores(Counter(placed.values())).items():
+            elsewhere = self._fleet.languages - languages
             with self._caller.reading() as tx:
-                tickets = jobs.next_tickets(
-                    tx, len(cores), languages, busy, self._fleet.languages - languages
-                )
+                tickets = jobs.next_tickets(tx, len(cores), languages, busy | left, elsewhere)
             busy.update(ticket.judging_id for ticket in tickets)
             chosen += zip(cores, tickets, strict=False)
         return chosen
 
-    def _free_cores(self, loads: Counter[Machine]) -> dict[frozenset[str], list[Machine]]:
-        """By the languages that they offer, with the idlest machines first."""
+    def _free_cores(self, loads: Counter[Machine]) -> dict[Offer, list[Machine]]:
+        """By what they offer, with the idlest machines first."""
         cores = [
             (load, machine)
             for machine in self._fleet.machines
@@ -65,8 +70,17 @@ class Dispatcher:
         ]
         free = defaultdict(list)
         for _load, machine in sorted(cores, key=lambda core: core[0]):
-            free[machine.languages].append(machine)
+            free[machine.languages, self._left_to_others(machine)].append(machine)
         return free
+
+    def _left_to_others(self, machine: Machine) -> frozenset[int]:
+        """A broken machine fails fast and so is always free. It must not use up a run's retries by itself."""
+        others = [each for each in self._fleet.machines if each is not machine]
+        return frozenset(
+            judging
+            for judging, (failed, needed) in self._failures.copy().items()
+            if failed is machine and any(needed & self._fleet.languages <= each.languages for each in others)
+        )
 
     async def _grade(self, machine: Machine, ticket: jobs.Ticket) -> None:
         services, contest = self._services, self._contest
@@ -75,13 +89,14 @@ class Dispatcher:
         def progress(status: Status) -> None:
             if self._placed.get(ticket.judging_id) is machine:
                 contest.in_flight[ticket.judging_id] = status
-                contest.topics.touch(*topics_of(ticket.run))
+                contest.topics.touch(*ticket.topics)
 
         def on_status(status: Status) -> None:
             loop.call_soon_threadsafe(progress, status)
 
         try:
             result = await asyncio.wrap_future(machine.submit(ticket.job, on_status))
+            await services.give_way()
             await services.on(services.writer, lambda: self._record(machine, ticket, result))
         except Lost:
             log.warning(
@@ -92,10 +107,13 @@ class Dispatcher:
             await asyncio.sleep(RETRY_SECONDS)
         finally:
             del self._placed[ticket.judging_id], contest.in_flight[ticket.judging_id]
-            contest.topics.touch("jobs", *topics_of(ticket.run))
+            contest.topics.touch("jobs", *ticket.topics)
 
     def _record(self, machine: Machine, ticket: jobs.Ticket, result: Result) -> None:
         digest = self._contest.files.put_model(result)
         with self._caller.writing() as tx:
             if jobs.record_result(tx, ticket, result, digest):
                 note_machine(tx, ticket.judging_id, machine.profile, ticket.job.language)
+                self._failures.pop(ticket.judging_id, None)
+            elif result.verdict is Verdict.JE:
+                self._failures[ticket.judging_id] = machine, languages_of(ticket.job)

@@ -123,7 +123,7 @@ class Relay:
                     "UPDATE graded_on SET remote_id = ? WHERE judging_id = ?", remote_id, ticket.judging_id
                 )
                 tx.log("sent_remote", ticket.run.id, judge=self._name, remote_id=remote_id)
-                tx.touch_run(ticket.run)
+                tx.touch(*ticket.topics)
         self._send_at = self._contest.clock() + adapter.judge.seconds_between
 
     def _poll(self, adapter: Adapter, ticket: jobs.Ticket) -> None:

@@ -1,5 +1,6 @@
 import asyncio
 from concurrent.futures import Future
+from contextlib import closing
 from dataclasses import replace
 from pathlib import Path
 
@@ -14,6 +15,8 @@ from mojlib.formats import read_problem
 from mojlib.grading.job import Job, Result
 from mojlib.grading.problem import Checker, File, Problem, Program, Protocol
 from mojlib.rules.verdicts import Verdict
+from mojlib.server.dispatcher import Dispatcher
+from mojlib.server.services import Services
 from tests.contest.test_rejudging import change_problem
 from tests.table import refusal_of, write_problem
 
@@ -142,3 +145,24 @@ def test_an_invitation_survives_an_editor_and_anything_else_is_refused(tmp_path)
     for broken in ("", "login,name", text[:500], text.replace("BEGIN PRIVATE", "BEGIN")):
         file.write_text(broken)
         assert refusal_of(credentials.Invitation.read, file) == "bad_invitation"
+
+
+def test_a_broken_machine_does_not_use_up_a_runs_retries(table, tmp_path):
+    broken, sound = Simulated("broken", python="3"), Simulated("sound", python="3")
+    run = table.submit()
+
+    async def grade():
+        with closing(Services(table.contest, tmp_path)) as services:
+            dispatching = asyncio.create_task(Dispatcher(services, fleet_of(broken, sound)).run())
+            async with asyncio.timeout(60):
+                while not table.chief.queue():
+                    for machine, verdict in ((broken, Verdict.JE), (sound, Verdict.AC)):
+                        if machine.jobs and not machine.jobs[-1].done():
+                            machine.jobs[-1].set_result(Result(verdict))
+                    await asyncio.sleep(0.01)
+            dispatching.cancel()
+            await asyncio.wait([dispatching])
+
+    asyncio.run(grade())
+    [judging] = table.chief.timeline(run).judgings
+    assert (len(broken.jobs), judging.verdict, judging.machine, judging.compiler) == (1, "AC", "sound", "3")
