@@ -55,7 +55,7 @@ def rehearsed(tmp_path_factory):
     table = Table(make_contest(folder / "camp", warmup=True))
     with closing(table.contest):
         table.admin.configure(languages=["python", "c"])
-        table.admin.add_round("Day 1", problems=[package(folder, "next")])
+        really(table, table.admin.add_round, name="Day 1", problems=[package(folder, "next")])
         for team, pair in {"t1": ("j1", "j2"), "t2": ("j1", "j3"), "t3": ("j2", "j3")}.items():
             log_in(table, team)
             run = table.run(team=team, language="c" if team == "t3" else "python")

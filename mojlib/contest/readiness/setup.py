@@ -153,7 +153,8 @@ def backed_up(tx: Tx, scope: Scope) -> Line:
     remedy = _("Have the admin back up now, and check the backup folder.")
     if (backup := last_backup(tx)) is None:
         return Line(Status.FAIL, _("There is no backup yet, in one place at least."), remedy)
-    unsaved_since = tx.value("SELECT min(logged_at) FROM events WHERE logged_at > ?", backup.at)
+    saved_until = backup.at + 1  # its time is rounded down
+    unsaved_since = tx.value("SELECT min(logged_at) FROM events WHERE logged_at > ?", saved_until)
     if unsaved_since and tx.now > unsaved_since + UNSAVED_SECONDS:
         return Line(Status.FAIL, _("Changes made over 15 minutes ago are in no backup."), remedy, backup.at)
     return Line(Status.PASS, _("It holds all that is over 15 minutes old."), at=backup.at)
