@@ -11,7 +11,7 @@ from mojlib.similarity.records import Pair, Report, Side, Source
 from mojlib.similarity.tokens import Reader
 from mojlib.similarity.winnowing import Fingerprints, Hashes, fingerprints
 
-LEAST_SHARE = 0.5
+LEAST_SHARE = 0.55
 LEAST_SHARED = 12  # fingerprints, or about 40 tokens: shorter programs coincide by chance
 TEMPLATE_PROBLEMS = 3  # what turns up in this many problems solves none of them
 FEW_TEAMS, MANY_TEAMS = 5, 20

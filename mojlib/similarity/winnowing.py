@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 from mojlib.similarity.records import Lines
 from mojlib.similarity.tokens import Tokens
 
-GRAM = 12
+GRAM = 8
 WINDOW = 4
 
 Hashes = NDArray[np.int64]

@@ -46,6 +46,9 @@ def open_practice(tx: Tx, round: Name) -> None:
             "not_closed", "{name} is not closed yet. Promote the next round, or close it.", name=round_.name
         )
     tx.run("INSERT OR IGNORE INTO practice_rounds VALUES (?)", round_.id)
+    tx.run(
+        "UPDATE problems SET held = false WHERE round_id = ?", round_.id
+    )  # or its runs would wait for ever
     tx.log("practice_opened", round=round_.id)
 
 

@@ -1,5 +1,6 @@
 import json
 
+from mojlib.contest.context import Caller
 from mojlib.dashboards.console import Views
 from mojlib.dashboards.exports import Export
 from mojlib.grading import job
@@ -19,6 +20,13 @@ def test_only_a_closed_round_that_an_admin_has_opened_takes_practice(camp):
     assert camp.t1.practise(2, "A", **PYTHON)
     camp.admin.close_practice(2)
     assert refusal_of(camp.t1.practise, "Day 1", "B", **PYTHON) == "no_practice"
+
+
+def test_a_hold_left_over_from_the_day_does_not_strand_practice(camp):
+    with Caller(camp.contest).writing() as tx:
+        tx.run("UPDATE problems SET held = true")
+    camp.admin.open_practice("Day 1")
+    assert camp.t1.submission(practise(camp, "t1", "Day 1", "A")).verdict == "AC"
 
 
 def test_practice_leaves_official_results_byte_identical(camp):
