@@ -4,6 +4,8 @@ from collections import Counter
 import pytest
 from playwright.sync_api import expect
 
+from mojlib.contest import machines
+from mojlib.record import Record
 from tests.table import Table, refusal_of
 
 
@@ -36,6 +38,14 @@ def test_the_counters_and_who_is_on_what(table):
         ("A", 1, 1),
         ("B", 1, 1),
     ]
+
+
+def test_a_lost_machine_shows_on_the_wall_and_in_readiness(table, monkeypatch):
+    lost = Record(name="attic", kind="worker", state="lost", cores=4, languages={}, differences=[])
+    monkeypatch.setattr(machines, "_listed", lambda *given: [lost])
+    assert '<span class="tag bad">attic lost</span>' in shown(table)
+    [line] = [each for each in table.chief.readiness().lines if each.key == "graders"]
+    assert (line.status, line.missing) == ("warn", ["attic"])
 
 
 def test_the_pace(table):

@@ -2,9 +2,10 @@
 
 import base64
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from functools import partial
+from typing import TYPE_CHECKING, cast
 
 from mojlib.contest.arguments import File
 from mojlib.contest.context import Caller, Tx
@@ -26,6 +27,9 @@ from mojlib.rules.refusal import Refused
 from mojlib.rules.roles import CHIEFS
 from mojlib.rules.verdicts import Verdict
 
+if TYPE_CHECKING:
+    from mojlib.grading.grader import Grader
+
 CANARY = "the canary"  # no language has this id
 
 
@@ -35,9 +39,8 @@ def _languages(tx: Tx) -> list[Language]:
 
 def _subjects(tx: Tx) -> dict[str, str]:
     """For each probe, a fingerprint of what it tries: the tools here, their flags, and the machines."""
-    machines = sorted(
-        (each for each in graders(tx).machines if each.state != "lost"), key=lambda each: each.name
-    )
+    grading = (each for each in graders(tx).machines if each.state != "lost" and each.kind != "remote")
+    machines = sorted(grading, key=lambda each: each.name)
     tried: dict[str, object] = {
         language.id: (
             language,
@@ -57,7 +60,8 @@ def run_readiness_checks(caller: Caller) -> dict[str, str]:
         languages, subjects = _languages(tx), _subjects(tx)
     complaints = {}
     with caller.contest.some_graders() as pool:
-        probes: dict[str, Callable[[], str]] = {each.id: partial(self_test, pool, each) for each in languages}
+        grader = cast("Grader", pool)  # a self-test needs only `submit`, which both have
+        probes = {each.id: partial(self_test, grader, each) for each in languages}
         if languages:
             probes[CANARY] = partial(_fly_canary, caller, pool, languages[0])
         for name, probe in probes.items():

@@ -84,6 +84,9 @@ def grading(tx: Tx, scope: Scope) -> Line:
         evidence = _("Runs have waited for over a minute, and no grader has taken one.")
         return Line(Status.FAIL, evidence, _("See which runs they are under Status."), queued_at)
     evidence = " ".join([_("Cores: {count}.").format(count=fleet.capacity), *fleet.differences])
+    if lost := [each.name for each in fleet.machines if each.state == "lost"]:
+        evidence += " " + _("Lost: {names}.").format(names=listing(lost))
+        return Line(Status.WARN, evidence, _("Check its network, and start it again."), missing=lost)
     if fleet.differences:
         return Line(Status.WARN, evidence, _("Make the machines alike, or stop the odd one."))
     return Line(Status.PASS, evidence)
@@ -153,7 +156,7 @@ def backed_up(tx: Tx, scope: Scope) -> Line:
     remedy = _("Have the admin back up now, and check the backup folder.")
     if (backup := last_backup(tx)) is None:
         return Line(Status.FAIL, _("There is no backup yet, in one place at least."), remedy)
-    saved_until = backup.at + 1  # its time is rounded down
+    saved_until = backup.at + 1  # its time is rounded
     unsaved_since = tx.value("SELECT min(logged_at) FROM events WHERE logged_at > ?", saved_until)
     if unsaved_since and tx.now > unsaved_since + UNSAVED_SECONDS:
         return Line(Status.FAIL, _("Changes made over 15 minutes ago are in no backup."), remedy, backup.at)

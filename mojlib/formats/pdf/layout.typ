@@ -31,6 +31,7 @@
   set par(justify: true)
   set table(stroke: (x, y) => (bottom: rule), inset: (x: 7pt, y: 5pt))
   show table: set par(justify: false)
+  set figure(numbering: none)
   show figure: set block(breakable: true)
   show math.equation: set text(font: ("New Computer Modern Math", ..chinese))
   show raw: set text(font: ("DejaVu Sans Mono", "Noto Sans Mono CJK SC", ..chinese))

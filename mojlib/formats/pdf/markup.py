@@ -2,7 +2,6 @@
 
 import hashlib
 import html
-import mimetypes
 import re
 import subprocess
 from pathlib import Path
@@ -45,7 +44,8 @@ def _to_typst(markup: str, folder: Path) -> str:
             return ""  # the package lacks it
         with urlopen(html.unescape(found[1])) as inline:  # a data: address, which holds its own bytes
             content = inline.read()
-        name = hashlib.sha256(content).hexdigest() + (mimetypes.guess_extension(found[2]) or "")
+        # With no ending, typst goes by the content, as browsers do. Packages hold PNGs that are named .jpg.
+        name = hashlib.sha256(content).hexdigest() + (".svg" if found[2] == "image/svg+xml" else "")
         (folder / name).write_bytes(content)
         return tag[0].replace(found[0], f' src="{name}"')
 

@@ -2,6 +2,7 @@ import io
 import subprocess
 
 import pytest
+from PIL import Image
 from pypdf import PdfReader, PdfWriter
 
 from mojlib import Refused
@@ -70,7 +71,7 @@ def test_the_info_sheet_states_the_real_compilers_and_goes_stale_with_them(table
 
 def test_the_booklet_takes_every_kind_of_statement(table, tmp_path):
     statements = {
-        "statement.md": "# Ação\n\nA soma $\\sum_{i=1}^{n} a_i \\le 10^9$ não é 零。\n\n![](dot.svg)",
+        "statement.md": "# Ação\n\nA soma $\\sum_{i=1}^{n} a_i \\le 10^9$ não é 零。\n\n![](dot.svg) ![](png.jpg)",
         "statement.tex": "\\problemname{Tex}\n$x \\oplus y \\cap z$, \\textbf{print} it.\n\\section*{Input}\nTwo.",
         "statement.html": "<p>Hyper \\(\\sqrt{n}\\) text</p><script>evil()</script>",
     }
@@ -82,6 +83,7 @@ def test_the_booklet_takes_every_kind_of_statement(table, tmp_path):
     (packages[0] / "dot.svg").write_text(
         '<svg xmlns="http://www.w3.org/2000/svg" width="9" height="9"><circle r="9"/></svg>'
     )
+    Image.new("RGB", (9, 9)).save(packages[0] / "png.jpg", "PNG")
     blank_pdf(packages[3] / "statement.pdf", pages=2)
     promote_to(table, *packages)
 
