@@ -61,6 +61,11 @@ class Console:
         elif isinstance(template := message.get("show"), str) and template.isidentifier():
             self._results = [message]
 
+    @property
+    def is_asked(self) -> bool:
+        """Whether the browser waits for something, even if no view has changed."""
+        return self._route != self._shown_route or bool(self._results)
+
     def changes(self, read: Read) -> dict[str, Any]:
         """What to send to the browser: the regions that differ from what it has, or nothing."""
         if (route := self._route) is None:

@@ -5,7 +5,8 @@ import os
 import sys
 from importlib import import_module
 
-from ipykernel.kernelapp import IPKernelApp
+from ipykernel import kernelapp
+from ipykernel.iostream import IOPubThread
 
 from mojlib.dashboards.markup import environment
 
@@ -14,7 +15,9 @@ def main() -> None:
     logging.getLogger("mojlib").addHandler(logging.StreamHandler(os.fdopen(os.dup(2), "w")))
     logging.getLogger("mojlib").propagate = False  # what a kernel prints would reach the browser
     sys.modules["debugpy"] = None  # type: ignore[assignment]  # half of the start-up, and never wanted
-    app = IPKernelApp.instance(capture_fd_output=False)
+    # Its pipe, for forked children, would be a TCP port open to every local user.
+    vars(kernelapp)["IOPubThread"] = lambda socket, pipe, **rest: IOPubThread(socket, pipe=False, **rest)
+    app = kernelapp.IPKernelApp.instance(capture_fd_output=False)
     app.initialize([*sys.argv[1:], "--HistoryManager.enabled=False", "--log-level=ERROR"])
     import_module("mojlib.dashboards.panel")
     for name in ("header.html", "screens/evaluate.html", "screens/status.html", "parts/queue.html"):

@@ -31,10 +31,10 @@ def read_catalogue(locale: str) -> Catalog:
         return pofile.read_po(file, locale)
 
 
-def write_catalogue(catalogue: Catalog) -> None:
-    with (CATALOGUES / f"{catalogue.locale}.po").open("wb") as file:
+def write_catalogue(locale: str, catalogue: Catalog) -> None:
+    with (CATALOGUES / f"{locale}.po").open("wb") as file:
         file.write(
-            f'msgid ""\nmsgstr ""\n"Language: {catalogue.locale}\\n"\n"Content-Type: text/plain; charset=utf-8\\n"\n'
+            f'msgid ""\nmsgstr ""\n"Language: {locale}\\n"\n"Content-Type: text/plain; charset=utf-8\\n"\n'
             f'"Plural-Forms: {catalogue.plural_forms}\\n"\n\n'.encode()
         )
         for message in catalogue:
@@ -47,7 +47,7 @@ def update(locale: str, messages) -> Catalog:
     for message, path in messages.items():
         kept = old.get(message)
         new.add(message, kept.string if kept and kept.id == message else None, [(path, None)])
-    write_catalogue(new)
+    write_catalogue(locale, new)
     return new
 
 

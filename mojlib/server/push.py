@@ -32,6 +32,7 @@ MAX_FOLLOWED = 64
 LOGGED_OUT = 4401
 TAGS = TypeAdapter(dict[str, str])
 VIEW_KEY: TypeAdapter[tuple[str, dict[str, Any]]] = TypeAdapter(Json[tuple[str, dict[str, Any]]])
+Seen = list[tuple[str, Mapping[str, Any], str]]  # views, with their arguments and their answers' tags
 
 log = logging.getLogger(__name__)
 
@@ -42,6 +43,7 @@ class Readings:
     def __init__(self, contest: Contest, user: User, *, patient: bool = False) -> None:
         self._contest, self._user, self._patient = contest, user, patient
         self._behind = False
+        self.seen: Seen = []
         self.topics = {EVERYTHING}
         self._as_of = contest.topics.latest
 
@@ -54,22 +56,30 @@ class Readings:
         return result
 
     def value(self, name: str, arguments: Mapping[str, Any]) -> Any:
+        self.seen.append((name, arguments, self.tag(name, arguments)))
         return self.reading(name, arguments).value
+
+    def tag(self, name: str, arguments: Mapping[str, Any]) -> str:
+        try:
+            return self.reading(name, arguments).tag
+        except Refused as refusal:
+            return tag_of(refusal_body(refusal, self._user.locale))
 
     def are_stale(self) -> bool:
         return self._behind or self._contest.topics.last_change(self.topics) > self._as_of
 
 
 class Pace:
-    """A change after a calm goes out at once. Under a stream of them, looks come a few times a second."""
+    """A change after a calm goes out at once. Under a stream, a few go each second: fewer if we are busy."""
 
     def __init__(self) -> None:
         self._due = 0.0
 
     def after_look(self, started: float) -> float:
         """How long to wait before the next."""
-        self._due = max(self._due, started) + 1 / LOOKS_A_SECOND
-        return max(0, self._due - time.monotonic() - LOOKS_IN_A_BURST / LOOKS_A_SECOND)
+        now = time.monotonic()
+        self._due = max(self._due, started) + max(1 / LOOKS_A_SECOND, 4 * (now - started))
+        return min(max(0, self._due - now - LOOKS_IN_A_BURST / LOOKS_A_SECOND), BEAT_SECONDS)
 
 
 class Socket(Handler, WebSocketHandler):
@@ -109,7 +119,7 @@ class Pusher(Socket):
         """Set when someone has clicked, which is never made to wait for the pace."""
         return asyncio.Event()
 
-    def changes(self, readings: Readings, user: User) -> dict[str, Any]:
+    def changes(self, readings: Readings) -> dict[str, Any]:
         raise NotImplementedError
 
     def refresh(self) -> None:
@@ -139,7 +149,7 @@ class Pusher(Socket):
         services = self.services
         readings = Readings(services.contest, user, patient=True)
         threads = services.readers if user.role in JURY else services.renderers
-        message = await services.in_background(threads, lambda: self.changes(readings, user))
+        message = await services.in_background(threads, lambda: self.changes(readings))
         subscription.topics = frozenset(readings.topics)
         if readings.are_stale():
             self.refresh()
@@ -164,14 +174,10 @@ class Watch(Pusher):
             self.held = dict(list(held.items())[:MAX_FOLLOWED])
             self.refresh()
 
-    def changes(self, readings: Readings, user: User) -> dict[str, Any]:
+    def changes(self, readings: Readings) -> dict[str, Any]:
         held, stale = self.held, []
         for key, tag in list(held.items()):
-            try:
-                current = readings.reading(*VIEW_KEY.validate_python(key)).tag
-            except Refused as refusal:
-                current = tag_of(refusal_body(refusal, user.locale))
-            if current != tag:
+            if (current := readings.tag(*VIEW_KEY.validate_python(key))) != tag:
                 stale.append(key)
                 held[key] = current  # which the watcher will now fetch
         return {"stale": stale} if stale else {}
@@ -186,6 +192,7 @@ class Live(Pusher):
         if page is None or page.notebook or self.user.role not in page.roles:
             raise Refused("forbidden", "This page is not for your role.")
         self.console = Console(page)
+        self.drawn_from: Seen = []
 
     def on_message(self, message: str | bytes) -> None:
         with suppress(ValidationError):
@@ -193,5 +200,11 @@ class Live(Pusher):
             self.asked.set()
             self.refresh()
 
-    def changes(self, readings: Readings, user: User) -> dict[str, Any]:
+    def changes(self, readings: Readings) -> dict[str, Any]:
+        """Drawing costs far more than seeing that nothing which the page was drawn from has changed."""
+        if not self.console.is_asked and all(
+            readings.tag(name, given) == tag for name, given, tag in self.drawn_from
+        ):
+            return {}
+        self.drawn_from = readings.seen
         return self.console.changes(readings.value)
