@@ -44,7 +44,7 @@ class Sheet:
         self.study: Study = analyse(self.camp)
         self.problems = self.camp.problem_labels()
         self.languages = {key: language.name for key, language in LANGUAGES.items()}
-        self.judges = rows(self.study.judges.reset_index())
+        self.judges = sorted(rows(self.study.judges.reset_index()), key=lambda row: not row.votes)
         self.pairs = rows(self.study.pairs.reset_index(names="id"))
         self.periods = rows(self.study.periods)
         self.drills = rows(self.study.drills.reset_index())

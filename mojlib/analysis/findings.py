@@ -52,10 +52,10 @@ def _table(study: "Study") -> Iterator[Finding]:
     if departed.known:
         text = _("On the {count} runs where someone departed from the machine, they agreed on {share}.")
         yield Finding(text.format(count=departed.count, share=departed.text), cases={"kind": "departed"})
-    elif raw.known:
+    elif raw.known and not study.blind.raw.count:
         yield Finding(
             _(
-                "They seldom departed from the machine, so they may agree only through it. A blind drill tells."
+                "They seldom departed from the machine, so they may agree only through it. Send a blind drill."
             ),
             "warn",
         )
