@@ -15,7 +15,7 @@ Rows = Iterable[Sequence[Cell]]
 
 DECIMALS = 6
 MAX_TITLE_CHARACTERS = 31
-MAX_COLUMN_PIXELS = 420
+MAX_COLUMN_WIDTH = 60
 SHOWN_AS_TYPED = re.compile(r"0|[1-9][0-9]{0,10}")
 READ_AS_A_VALUE = re.compile(
     r"\.?[0-9][0-9 .,:/%e+-]*|(jan|feb|mar|apr|may|jun|jul|aug|sept?|oct|nov|dec)[ /-]?[0-9]{1,4}",
@@ -50,18 +50,24 @@ def to_xlsx(sheets: Mapping[str, Rows]) -> bytes:
     import xlsxwriter
 
     buffer = io.BytesIO()
-    with xlsxwriter.Workbook(buffer, {"in_memory": True, "nan_inf_to_errors": True}) as book:
+    with xlsxwriter.Workbook(buffer, {"constant_memory": True, "nan_inf_to_errors": True}) as book:
         header, text = book.add_format({"bold": True, "bottom": 1}), book.add_format({"num_format": "@"})
         for title, rows in sheets.items():
             sheet = book.add_worksheet(_sheet_title(title, {each.name.lower() for each in book.worksheets()}))
+            widths: dict[int, int] = {}
             for line, row in enumerate(rows):
                 for column, cell in enumerate(row):
-                    if isinstance(cell, str):
+                    width = len(cell.encode(errors="replace")) if isinstance(cell, str) else 0
+                    widths[column] = max(widths.get(column, 7), width)
+                    if isinstance(cell, str) and cell.startswith("<r>"):  # xlsxwriter would take it for XML
+                        sheet.write_rich_string(line, column, cell[0], cell[1], cell[2:], text)
+                    elif isinstance(cell, str):
                         sheet.write_string(line, column, cell, text if line else header)
                     elif cell is not None:
                         sheet.write_number(line, column, round(float(cell), DECIMALS))
             sheet.freeze_panes(1, 0)
-            sheet.autofit(MAX_COLUMN_PIXELS)
+            for column, width in widths.items():
+                sheet.set_column(column, column, min(width + 2, MAX_COLUMN_WIDTH))
     return buffer.getvalue()
 
 

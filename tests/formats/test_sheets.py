@@ -48,3 +48,8 @@ def test_a_workbook_keeps_types_and_takes_any_title():
     book = CalamineWorkbook.from_filelike(io.BytesIO(to_xlsx({"a/b": rows, "A:B": rows, "长" * 40: rows})))
     assert book.sheet_names == ["a b", "A B (2)", "长" * 31]
     assert book.get_sheet_by_index(0).to_python() == [["id", "total"], ["007", 33.333333]]
+
+
+@pytest.mark.parametrize("text", ["<r><t>a</t></r>", "<r>&</r>", "<b>&amp;"])
+def test_markup_stays_text(text):
+    assert read_rows(to_xlsx({"a": [["name"], [text]]}))[1].cells == (text,)
