@@ -17,7 +17,7 @@ from mojlib.contest.operations import operation_named
 from mojlib.contest.topics import Reading
 
 T = TypeVar("T")
-GIVE_WAY_SECONDS = 0.2
+GIVE_WAY_SECONDS = 0.015
 
 
 class Subscription:

@@ -1,6 +1,6 @@
 """A full room in its last minute, on loopback, and the same room left running.
 
-python -m tests.benchmarks.load [--teams 300] [--runs 30000] [--soak MINUTES]
+python -m tests.benchmarks.load [--teams 300] [--runs 30000] [--burst 300] [--soak MINUTES]
 """
 
 import argparse
@@ -18,8 +18,6 @@ from tests.processes import descendants
 from tests.server.crowd import Crowd
 from tests.server.panels import OpenPanel
 
-BURST, BURST_SECONDS = 300, 10
-
 
 def footprint(daemon):
     def mib(pid):
@@ -34,14 +32,14 @@ def footprint(daemon):
     return f"daemon {mib(pid)} MiB, {descriptors} descriptors; its children {others} MiB, {kernels} kernels"
 
 
-def burst(daemon, crowd, panels):
+def burst(daemon, crowd, panels, submissions):
     chief = daemon.connect("chief.cjudge")
     before = chief.summary().runs
-    asyncio.run(crowd.play(BURST, BURST_SECONDS))
+    asyncio.run(crowd.play(submissions, 10))
     print(footprint(daemon))
     eventually(lambda: chief.summary().grading == 0, 120)
-    for what, seconds in crowd.seconds.items():
-        print(spread(what, seconds))
+    for what, times in crowd.seconds.items():
+        print(spread(what, times))
     print(f"Acknowledged {len(crowd.acknowledged)}, stored and graded {chief.summary().runs - before}")
     print(f"Updates that reached the {len(panels)} panels: {sum(panel.updates for panel in panels)}")
 
@@ -59,6 +57,7 @@ def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--teams", type=int, default=300)
     parser.add_argument("--runs", type=int, default=30_000)
+    parser.add_argument("--burst", type=int, default=300, help="submissions in 10 seconds")
     parser.add_argument("--soak", type=float, metavar="MINUTES")
     options = parser.parse_args()
     with tempfile.TemporaryDirectory() as scratch:
@@ -72,7 +71,7 @@ def main():
             if options.soak:
                 soak(daemon, crowd, options.soak)
             else:
-                burst(daemon, crowd, panels)
+                burst(daemon, crowd, panels, options.burst)
 
 
 if __name__ == "__main__":
