@@ -27,7 +27,7 @@ class _Scheduler(link.WithoutHttp, Scheduler):
     async def listen(self, port_or_addr: Any = None, allow_offload: Any = True, **options: Any) -> None:
         """Bound to every address, Dask would look for a route to the internet to choose its own name."""
         named = {"default_host": "localhost"} if port_or_addr.startswith("tls:") else {}
-        await super().listen(port_or_addr, allow_offload, **options, **named)
+        await Scheduler.listen(self, port_or_addr, allow_offload, **options, **named)
 
 
 @dataclass(eq=False)

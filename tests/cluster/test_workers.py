@@ -1,3 +1,4 @@
+import csv
 import json
 import signal
 import socket
@@ -10,11 +11,9 @@ import pytest
 
 from mojlib.client import attach
 from mojlib.cluster import borrowed_graders, credentials
-from mojlib.formats import read_problem
-from mojlib.grading.job import Job
 from tests.cluster.machines import Network, await_python, invite, running, states, worker
 from tests.daemon import MOJLIB, Daemon, eventually
-from tests.table import ADD, make_contest, refusal_of, write_problem
+from tests.table import ADD, make_contest, refusal_of
 
 ADD_IN_C = (
     '#include <stdio.h>\nint main(void) { int a, b; scanf("%d %d", &a, &b); printf("%d\\n", a + b); }\n'
@@ -29,7 +28,27 @@ def listening(pid: int) -> set[int]:
     return {each.laddr.port for each in psutil.Process(pid).net_connections() if not each.raddr}
 
 
-def test_a_worker_from_invitation_to_goodbye(tmp_path, monkeypatch):
+def batch_totals(tmp_path, contest) -> dict[str, str]:
+    """By a relative path, which means nothing to the daemon."""
+    redirect = '{ freopen("sum.in", "r", stdin); freopen("sum.out", "w", stdout);'
+    source = ADD_IN_C.replace("{", redirect)
+    files = {
+        "evaldata/sum1.in": "1 2\n",
+        "evaldata/sum1.ans": "3\n",
+        "players/right/sum/sum.c": source,
+        "players/wrong/sum/sum.c": source.replace("a + b", "a - b"),
+    }
+    for name, text in files.items():
+        (path := tmp_path / "exam" / name).parent.mkdir(parents=True, exist_ok=True)
+        path.write_text(text)
+    subprocess.run(
+        [MOJLIB, "batch", "exam", "--cluster", contest, "--out", "out.csv"], cwd=tmp_path, check=True
+    )
+    rows = csv.DictReader((tmp_path / "out.csv").read_text("utf-8-sig").splitlines())
+    return {row["id"]: row["total"] for row in rows}
+
+
+def test_a_worker_from_invitation_to_goodbye(tmp_path):
     folder = make_contest(tmp_path / "camp", manual_verdict=False)
     assert refusal_of(credentials.invite, folder) == "no_cluster_port"
     with Daemon(folder, "--cluster-port", "0", graders=0) as daemon:
@@ -50,12 +69,7 @@ def test_a_worker_from_invitation_to_goodbye(tmp_path, monkeypatch):
             assert [run.id for run in admin.summary().ungradable] == [in_cpp]
             assert (listening(daemon.process.pid), listening(process.pid)) == ({daemon.port, port}, set())
 
-            monkeypatch.chdir(tmp_path)
-            problem = read_problem(write_problem(tmp_path / "borrowed").relative_to(tmp_path))
-            with borrowed_graders(folder) as graders:
-                sources = [ADD, "print(0)"] * 3
-                futures = [graders.submit(Job(problem, "python", "a.py", each.encode())) for each in sources]
-                assert [future.result().verdict for future in futures] == ["AC", "WA"] * 3
+            assert batch_totals(tmp_path, folder) == {"right": "100", "wrong": "0"}
 
             daemon.kill()
             daemon.options[1] = str(port)
