@@ -39,7 +39,7 @@ class Clics(JsonHandler):
     def user(self) -> User:
         return (self.session and self.services.logins.user(self.session)) or super().user
 
-    async def prepare(self) -> None:
+    async def prepare(self) -> None:  # type: ignore[override]
         super().prepare()
         scheme, _, credentials = self.request.headers.get("Authorization", "").partition(" ")
         if scheme.lower() == "basic":
@@ -148,7 +148,7 @@ class Submission(BaseModel):
 
 @stream_request_body
 class Submissions(Objects):
-    async def prepare(self) -> None:
+    async def prepare(self) -> None:  # type: ignore[override]
         self.body = bytearray()
         await super().prepare()
         if self.request.method == "POST":

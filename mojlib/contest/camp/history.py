@@ -20,6 +20,8 @@ from mojlib.rules.roles import Role
 from mojlib.rules.scoring import Mode, Row
 from mojlib.rules.verdicts import Verdict
 
+PRACTICE_TOPICS = ("practice", "board")  # touched by a practice run, and by its verdict
+
 _BOARDS: WeakKeyDictionary[Contest, dict[int, tuple[list[Record], list[Row]]]] = WeakKeyDictionary()
 
 
@@ -64,8 +66,8 @@ class PastRound:
             if (known := efforts[login].get(letter, tried)).state != "solved":
                 gain = Fraction(verdict == Verdict.AC)
                 if self.by_points:
-                    cell = self.row_of[login].cells.get(letter) if login in self.row_of else None
-                    gain = Fraction(score or 0) - (cell.score if cell and cell.score else ZERO)
+                    official = self.row_of[login].cells.get(letter) if login in self.row_of else None
+                    gain = Fraction(score or 0) - (official.score if official and official.score else ZERO)
                 state = "upsolved" if verdict == Verdict.AC else known.state
                 efforts[login][letter] = Effort(state, max(gain, known.gain))
         return dict(efforts)

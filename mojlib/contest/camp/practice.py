@@ -60,7 +60,7 @@ def close_practice(tx: Tx, round: Name) -> None:
     tx.log("practice_closed", round=round_.id)
 
 
-@command(PLAYERS, touches=["jobs"])
+@command(PLAYERS, touches=["jobs", "practice"])
 def practise(
     tx: Tx,
     round: Name,
@@ -120,7 +120,7 @@ def practice_feedback(tx: Tx, submission: Id) -> Record:
     return Record(round=run.round_id, log=log)
 
 
-@view(PLAYERS, follows=["board", "team:{login}"])
+@view(PLAYERS, follows=PRACTICE_TOPICS)
 def practice_archive(tx: Tx) -> list[Record]:
     """The rounds that are open for practice. A problem has its number of `solvers`, and your `state` on it."""
     rounds = past_rounds(tx)
@@ -152,7 +152,7 @@ def practice_rounds(tx: Tx) -> list[int]:
     return tx.column("SELECT round_id FROM practice_rounds ORDER BY round_id")
 
 
-@view(PLAYERS, follows=["board"], shared=True)
+@view(PLAYERS, follows=PRACTICE_TOPICS, shared=True)
 def practice_ranking(tx: Tx, group: Word = "") -> Record:
     """Teams by the problems that they have solved of all closed rounds, on the day or since. Warm-ups are left out."""
     rounds = counted_rounds(tx)
@@ -171,7 +171,7 @@ def practice_ranking(tx: Tx, group: Word = "") -> Record:
     return Record(groups=groups_of(everyone), rows=sorted(rows, key=lambda row: -row.total))
 
 
-@view(PLAYERS, follows=["board"], shared=True)
+@view(PLAYERS, follows=PRACTICE_TOPICS, shared=True)
 def fastest_solutions(tx: Tx, round: Id, problem: Name) -> list[Record]:
     """The quickest accepted run of each of the ten quickest teams. Judges are not told whose they are."""
     round_ = find_round(tx, round)

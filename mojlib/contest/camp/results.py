@@ -25,7 +25,7 @@ def round_results(tx: Tx, round: Word = "", public: bool = True) -> Record:
     return board(tx, round_.id, public=public)
 
 
-@view(CHIEFS, follows=["board"], shared=True)
+@view(CHIEFS, follows=["board", "practice"], shared=True)
 def camp_results(tx: Tx, public: bool = True, detailed: bool = False) -> Record:
     """The camp's `standings`, practice `ranking` and `boards`, as the public may see them unless `public` is off.
 

@@ -8,7 +8,7 @@ from typing import Annotated
 from pydantic import BaseModel, Field
 
 from mojlib.contest.arguments import Id, Word
-from mojlib.contest.camp.history import PastRound, campers, counted_rounds, groups_of
+from mojlib.contest.camp.history import PRACTICE_TOPICS, PastRound, campers, counted_rounds, groups_of
 from mojlib.contest.context import Tx
 from mojlib.contest.lookups import find_round
 from mojlib.contest.operations import command, view
@@ -122,13 +122,13 @@ class Tally:
         return Record(self.teams[login], rank=final.rank, total=float(final.total), days=days, **counts)
 
 
-@view(EVERYONE, follows=["board"], shared=True)
+@view(EVERYONE, follows=PRACTICE_TOPICS, shared=True)
 def camp_standings(tx: Tx, group: Word = "") -> Record:
     """The standings across the closed rounds, warm-ups left out. A group is ranked apart, by the same scores."""
     return Tally.of(tx).table(group)
 
 
-@view(PLAYERS, follows=["board"])
+@view(PLAYERS, follows=PRACTICE_TOPICS)
 def progress(tx: Tx, team: Word = "") -> Record:
     """A team's closed rounds, day by day and problem by problem. By default your own."""
     tally, wanted = Tally.of(tx), team or tx.user.login
