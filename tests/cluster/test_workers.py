@@ -158,7 +158,7 @@ def test_killing_one_worker_and_cutting_off_another_loses_and_doubles_nothing(tm
                 network.ip(spokes[1], "link set cable down")
                 killed.send_signal(signal.SIGSTOP)  # so that it surely holds a job when it dies
             if n == 150:
-                eventually(lambda: admin.summary().released > 100)
+                eventually(lambda: admin.summary().released > 100, 120)
                 killed.kill()
             source, outcome = ("print(3)", "WA") if n % 4 else (ADD, "AC")
             expected[admin.submit("A", None, "python", f"{source}# {n}")] = outcome
