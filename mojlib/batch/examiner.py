@@ -80,10 +80,11 @@ class Examiner:
                 if certain or better.score > result.score or better.verdict is Verdict.JE:
                     job, result = mended, better
                     slips += found
+        paper = _explained(job, result)
         if not slips:
-            return _explained(job, result)
-        failed = result.verdict is Verdict.JE
-        return Paper(official, tuple(slips), None if failed else result.score, _notes(job, result), failed)
+            return paper
+        fixed_score = None if paper.unsettled else result.score
+        return replace(paper, result=official, slips=(*slips, *paper.slips), fixed_score=fixed_score)
 
     def _grade(self, job: Job) -> Result:
         return self.submit(job).result()
@@ -144,7 +145,7 @@ def _mend_layout(job: Job, result: Result) -> tuple[Job, list[Slip]]:
 
 
 def _explained(job: Job, result: Result) -> Paper:
-    """For a result that no slip accounts for."""
+    """Says why, if the result is zero."""
     slip = None
     if result.verdict is Verdict.JE:
         slip = Slip("judge_error", {"message": result.message[-MESSAGE_CHARACTERS:]})

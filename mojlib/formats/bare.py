@@ -48,14 +48,15 @@ def read(package: Package, findings: Findings) -> Exam:
         number: Counter(path.name.casefold() for path in _work(place)) for number, place in places.items()
     }
 
-    def set_on(task: Task) -> int:
-        """The day on which most players worked on it."""
-        return max(takers, key=lambda number: takers[number][task.name.casefold()])
+    def set_on(task: Task) -> list[int]:
+        """The days on which many players worked on it. A stray folder on another day does not count."""
+        counts = {number: names[task.name.casefold()] for number, names in takers.items()}
+        return [number for number in counts if 2 * counts[number] > max(counts.values())] or [min(counts)]
 
     days = []
     for number, place in places.items():
         own = _tasks(package, own_data[number], [place], findings) if number in own_data else []
-        days.append(Day(number, (*own, *(task for task in shared if set_on(task) == number)), place))
+        days.append(Day(number, (*own, *(task for task in shared if number in set_on(task))), place))
     sentence = _(
         "The folder has no configuration, so NOI's defaults apply: file I/O, 100 points a task shared by its "
         "tests, NOI's compiler flags, and blanks at line ends and final newlines ignored."

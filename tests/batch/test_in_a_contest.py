@@ -41,6 +41,7 @@ def test_a_graded_day_becomes_a_closed_round_and_the_live_one_is_untouched(table
         ("Tomorrow", "planned"),
     ]
     assert (table.t1.board(), table.chief.counters(), admin.overview().round) == live
+    assert [row.name for row in table.public.camp_standings().rows][:2] == ["Name of t1", "张三"]
     [run] = table.t2.submissions(round=added.round)
     assert (run.verdict, "syntax" in table.t2.submission(run.id).compiler_output) == ("CE", True)
     assert "张三" in table.screen(admin, "admin", f"tab=archive&round={added.round}")
@@ -52,6 +53,7 @@ def test_a_graded_day_becomes_a_closed_round_and_the_live_one_is_untouched(table
     again = admin.add_batch_round(batch)
     assert ("Name of t2", 100) in board(admin, round=again.round)
     assert [each.warmup for each in admin.rounds() if each.id in (added.round, again.round)] == [True, False]
+    assert {each.id for each in admin.camp_standings().rounds} == {live[2].id, again.round}
     assert admin.overview().round.id == live[2].id
 
 

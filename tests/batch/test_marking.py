@@ -70,6 +70,7 @@ def test_a_misplaced_source_is_zero_with_its_cause_and_its_score_if_fixed(graded
 
 def test_every_zero_is_explained(graded, tmp_path):
     files = data() | source("txt", reads="sum.txt") | source("path", writes="D:\\\\sum.out")
+    files |= source("hopeless", reads="sum.txt", prints='"0"')
     files |= source("same", reads="sum.txt", writes="sum.txt")
     files |= source("console", reads="", writes="", above='// freopen("sum.in", "r", stdin);')
     files |= (
@@ -82,6 +83,7 @@ def test_every_zero_is_explained(graded, tmp_path):
     assert causes(results) == {
         "txt": (0, ["wrong_input"], 100),
         "path": (0, ["wrong_output"], 100),
+        "hopeless": (0, ["wrong_input", "failed"], 0),
         "same": (0, ["wrong_input", "wrong_output"], 100),
         "console": (0, ["wrong_input", "wrong_output"], 100),
         "exit": (0, ["exit_code"], 100),

@@ -224,3 +224,12 @@ def test_what_is_no_contest_is_refused(tmp_path):
     tasks = [{"problemTitle": "guess", "taskType": 2, "testCases": []}, {"problemTitle": "odd"}]
     plan = plan_of(tmp_path, {"a.cdf": json.dumps({"tasks": tasks})})
     assert {"lemon_interactive", "bad_setting"} < set(mistakes(plan))
+
+
+def test_in_a_bare_folder_the_players_tell_each_tasks_day(tmp_path):
+    files = data() | data("add") | data("both") | source("a", "add", day=1)
+    for player in "abc":
+        files |= source(player) | source(player, "add", day=2)
+        files |= source(player, "both") | source(player, "both", day=2)
+    columns = [(each.day, each.label) for each in plan_of(tmp_path, files).columns]
+    assert columns == [(1, "day1/both"), (1, "sum"), (2, "add"), (2, "day2/both")]
