@@ -5,6 +5,7 @@ from fractions import Fraction
 
 from mojlib.contest.arguments import File, Id, Name, Word
 from mojlib.contest.camp.history import (
+    PRACTICE_TOPICS,
     PastRound,
     campers,
     counted_rounds,
