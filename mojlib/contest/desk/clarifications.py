@@ -79,7 +79,7 @@ def free_question(tx: Tx, question: Id) -> None:
     tx.log("question_freed", question=question)
 
 
-@command(JURY, touches=["desk"])
+@command(JURY, touches=JURY_TOPICS)
 def answer_question(
     tx: Tx, question: Id, text: Text = "", public: bool = False, canned: Word = "", wording: Text = ""
 ) -> None:
@@ -93,6 +93,7 @@ def answer_question(
     _write_answer(tx, row, Record(canned=canned, text=text, public=public, wording=wording))
     tx.update("questions", question, holder=None, reserved_until=None)
     tx.log("question_answered", question=question, public=public)
+    tx.touch("desk" if public else f"desk:{row.login}")
 
 
 @command(CHIEFS, touches=["desk"])
