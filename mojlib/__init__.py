@@ -14,7 +14,16 @@ if TYPE_CHECKING:
     from mojlib.contest.creation import create_contest
     from mojlib.rules.refusal import Refused
 
-__all__ = ["Refused", "analysis", "attach", "check_folder", "connect", "create_contest", "grade_folder", "load"]
+__all__ = [
+    "Refused",
+    "analysis",
+    "attach",
+    "check_folder",
+    "connect",
+    "create_contest",
+    "grade_folder",
+    "load",
+]
 
 _HOMES = {
     "Refused": "mojlib.rules.refusal",

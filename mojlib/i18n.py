@@ -18,7 +18,8 @@ def nearest_locale(tag: str) -> str:
     return next((locale for locale in LOCALES if locale[:2] == tag[:2].lower()), "en")
 
 
-current_locale = ContextVar("locale", default=nearest_locale(os.getenv("LC_ALL") or os.getenv("LANG", "")))
+OF_THE_TERMINAL = nearest_locale(os.getenv("LC_ALL") or os.getenv("LANG", ""))
+current_locale = ContextVar("locale", default=OF_THE_TERMINAL)
 
 
 @contextmanager

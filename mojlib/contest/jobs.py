@@ -86,6 +86,20 @@ def _ticket(tx: Tx, row: Record) -> Ticket:
     return Ticket(row.judging_id, run, row.package_digest, job, topics_of(run, team=team_sees))
 
 
+def judging_columns(result: Result) -> dict[str, object]:
+    """What lists and analyses need of a result, without opening its file."""
+    failed = next((test for test in result.tests if test.verdict is not Verdict.AC), None)
+    return {
+        "verdict": result.verdict,
+        "score": str(result.score),
+        "subtask_scores": " ".join(map(str, result.subtask_scores)),
+        "cpu_seconds": result.cpu_seconds,
+        "memory_mib": result.memory_mib,
+        "failed_test": failed and failed.name,
+        "output_digest": failed and failed.output_digest,
+    }
+
+
 def record_result(tx: Tx, ticket: Ticket, result: Result, result_digest: str, retries: int = RETRIES) -> bool:
     """Returns whether it counts: one that is late does not, nor one for tests that have just been changed.
 
@@ -100,7 +114,6 @@ def record_result(tx: Tx, ticket: Ticket, result: Result, result_digest: str, re
         tx.update("judgings", judging.id, failures=judging.failures + 1)
         tx.log("grading_failed", ticket.run.id, judging=judging.id, message=result.message)
         return False
-    failed = next((test for test in result.tests if test.verdict is not Verdict.AC), None)
     tx.update(
         "judgings",
         judging.id,
@@ -108,13 +121,7 @@ def record_result(tx: Tx, ticket: Ticket, result: Result, result_digest: str, re
         graded_at=tx.now,
         package_digest=ticket.package_digest,
         result_digest=result_digest,
-        verdict=result.verdict,
-        score=str(result.score),
-        subtask_scores=" ".join(map(str, result.subtask_scores)),
-        cpu_seconds=result.cpu_seconds,
-        memory_mib=result.memory_mib,
-        failed_test=failed and failed.name,
-        output_digest=failed and failed.output_digest,
+        **judging_columns(result),
     )
     tx.log("graded", ticket.run.id, judging=judging.id, verdict=result.verdict)
     tx.touch("judgings" if judging.current else "rejudges")

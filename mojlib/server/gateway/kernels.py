@@ -52,7 +52,7 @@ class OneKernelSpec(KernelSpecManager):
 
 class Kernels(AsyncMappingKernelManager):
     def __init__(self, **kwargs: Any) -> None:
-        super().__init__(**kwargs)
+        super().__init__(**kwargs)  # type: ignore[no-untyped-call]
         self._leases: dict[str, Lease] = {}
         self._spares: list[str] = []
         self._last_given_at = 0.0
@@ -99,10 +99,10 @@ class Kernels(AsyncMappingKernelManager):
         self._leases.pop(kernel_id, None)
         self._ticket(kernel_id).unlink(missing_ok=True)
         with suppress(KeyError, HTTPError):  # it has ended already
-            await self.shutdown_kernel(kernel_id, now=True)
+            await self.shutdown_kernel(kernel_id, now=True)  # type: ignore[no-untyped-call]
 
     def notify_disconnect(self, kernel_id: str) -> None:
-        super().notify_disconnect(kernel_id)
+        super().notify_disconnect(kernel_id)  # type: ignore[no-untyped-call]
         if lease := self._leases.get(kernel_id):
             lease.ends_at = time.monotonic() + RECONNECTION_SECONDS
 
