@@ -1,5 +1,6 @@
 """The `mojlib` command. Each module here imports what it needs inside its commands: start-up time counts."""
 
+import io
 import sys
 
 import typer
@@ -46,6 +47,8 @@ for module in (
 
 
 def main() -> None:
+    if isinstance(sys.stdout, io.TextIOWrapper):  # names must survive a terminal set to plain ASCII
+        sys.stdout.reconfigure(encoding="utf-8", errors=sys.stdout.errors)
     try:
         app()
     except Refused as refusal:

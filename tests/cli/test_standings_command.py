@@ -35,6 +35,7 @@ def test_real_contests(contest, rounding):
     "saved",
     [
         CLEAN.encode(),
+        CLEAN.replace("São ", "São\xa0").encode(),
         CLEAN.replace(",", ";").replace("\n", "\r\n").encode("cp1252"),
         CLEAN.replace(",", "\t").encode("utf-16"),
         ("Day 1, final\n\n" + CLEAN.replace("team,problem", "Team,PROBLEM") + ",,,\n").encode("utf-8-sig"),
