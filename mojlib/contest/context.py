@@ -50,7 +50,7 @@ class Tx(Sql):
     def settings(self) -> Settings:
         return load_settings(self)
 
-    def change_settings(self, **changes: object) -> None:
+    def change_settings(self, /, **changes: object) -> None:
         with refusing_invalid():
             self.settings = Settings.model_validate(dict(self.settings) | changes)
         values = self.settings.model_dump(mode="json", include=set(changes))

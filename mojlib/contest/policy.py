@@ -7,7 +7,7 @@ from pydantic import BaseModel, BeforeValidator, Field
 from mojlib.contest.accounts import voters
 from mojlib.contest.arguments import Id, Name
 from mojlib.contest.context import Tx
-from mojlib.contest.lookups import current_round, find_problem, problems_of
+from mojlib.contest.lookups import current_round, find_problem, live_round, problems_of
 from mojlib.contest.operations import command, view
 from mojlib.contest.settings import Settings
 from mojlib.contest.settling import settle_all
@@ -48,12 +48,17 @@ def options(tx: Tx) -> tuple[Option, ...]:
 
 
 @command(ADMINS)
-def configure(tx: Tx, **changes: Any) -> None:
-    """Change settings by name, such as `configure(manual_verdict=True, freeze_minutes=60)`."""
-    before = tx.settings
+def configure(tx: Tx, /, **changes: Any) -> None:
+    """Change settings by name, such as `configure(manual_verdict=True, freeze_minutes=60)`.
+
+    While the board is frozen, `freeze_minutes` cannot change: that could show frozen verdicts.
+    """
+    before, frozen = tx.settings, current_round(tx).frozen_since(tx.now) is not None
     if own := sorted({"options", "matrix"} & changes.keys()):
         raise Refused("bad_argument", "Change {name} with set_{name}.", name=own[0])
     tx.change_settings(**changes)
+    if frozen and tx.settings.freeze_minutes != before.freeze_minutes:
+        raise Refused("frozen", "The scoreboard is still frozen. Reveal it first.")
     if tx.settings.quorum != before.quorum:
         check_quorum(tx.settings.quorum, len(voters(tx)))
     if tx.settings.languages != before.languages:
@@ -130,7 +135,7 @@ def matrix_effect(tx: Tx) -> list[Record]:
 @command(CHIEFS)
 def hold_problem(tx: Tx, problem: Name, held: bool = True) -> None:
     """Keep a problem's verdicts from the teams while it is being fixed, or let them flow again."""
-    row = find_problem(tx, current_round(tx), problem)
+    row = find_problem(tx, live_round(tx), problem)
     tx.update("problems", row.id, held=held)
     tx.log("problem_held", problem=row.id, held=held)
     settle_all(tx)

@@ -141,3 +141,19 @@ def test_a_scheduled_start_is_in_the_contests_time_zone(table, tmp_path):
     assert (table.t1.problems(), refusal_of(table.submit)) == ([], "not_started")
     table.wait(3 * 3600)
     assert (phase(table.t1), len(table.t1.problems())) == ("running", 1)
+
+
+@pytest.mark.parametrize("minutes", [0, 10, 90])
+def test_the_freeze_cannot_be_changed_until_it_is_revealed(table, minutes):
+    table.admin.configure(freeze_minutes=60)
+    go_to(table, 250)
+    table.run()
+    assert refusal_of(table.admin.configure, freeze_minutes=minutes) == "frozen"
+    table.admin.configure(freeze_minutes=60, penalty_minutes=10)
+    table.wait(1)
+    table.admin.end_round()
+    assert refusal_of(table.admin.configure, freeze_minutes=minutes) == "frozen"
+    assert cell(table.public).pending == 1
+    table.admin.unfreeze()
+    table.admin.configure(freeze_minutes=minutes)
+    assert table.admin.settings().freeze_minutes == minutes
