@@ -10,7 +10,8 @@ from mojlib.rules.risk import Facts, Hold, Policy
 from mojlib.rules.verdicts import Verdict
 
 RANKED = (
-    "NOT late AND NOT practice AND login IN (SELECT login FROM accounts WHERE role = 'team' AND NOT guest)"
+    "NOT late AND NOT practice "
+    "AND login IN (SELECT login FROM accounts WHERE role = 'team' AND NOT guest AND NOT removed)"
 )
 """A condition on submissions: those that can be a first solve."""
 

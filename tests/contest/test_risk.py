@@ -128,3 +128,11 @@ def test_the_replay_holds_what_the_live_policy_held(table):
     assert live == {"first_solve": 1, "near_limit": 2, "matrix": 1}
     [replayed] = table.chief.replay_review_policy().rounds
     assert (replayed.held, replayed.unchecked) == (live | {"sample": 0}, 2)
+
+
+def test_a_removed_team_takes_no_first_solve_from_review(table):
+    table.chief.set_review_policy(ALL, first_solves=True)
+    table.chief.decide(table.run("AC"), "AC")
+    table.admin.remove_account("t1")
+    first = table.run("AC", team="t2")
+    assert reasons(table) == {first: "first_solve"}
