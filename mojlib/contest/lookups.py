@@ -9,6 +9,9 @@ from mojlib.rules.clock import Clock, Phase
 from mojlib.rules.refusal import Refused
 from mojlib.rules.roles import ADMINS, JURY
 
+CHANGEABLE = "(practice OR round_id IN (SELECT id FROM rounds WHERE state = 'live'))"
+"""A condition on runs: they are not in an archive."""
+
 
 @dataclass(frozen=True)
 class Round:

@@ -12,7 +12,7 @@ from mojlib.contest.arguments import Name, Word
 from mojlib.i18n import N_
 from mojlib.rules.camp import Measure
 from mojlib.rules.matrix import Rule
-from mojlib.rules.review import Option
+from mojlib.rules.review import MAX_QUORUM, Option
 from mojlib.rules.risk import Risks
 from mojlib.rules.scoring import Counting, Mode, Rounding, Scoring
 from mojlib.rules.verdicts import FREE, Verdict
@@ -52,7 +52,7 @@ class Settings(BaseModel):
     languages: Annotated[tuple[Word, ...], Field(min_length=1)] = ("c", "cpp", "python", "java")
 
     manual_verdict: bool = False
-    quorum: int = 2
+    quorum: Annotated[int, Field(ge=1, le=MAX_QUORUM)] = 2
     options: tuple[Option, ...] = tuple(STANDARD_OPTIONS.values())
     matrix: tuple[Rule, ...] = ()
     risks: Risks = Risks()

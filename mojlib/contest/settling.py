@@ -9,6 +9,7 @@ from fractions import Fraction
 
 from mojlib.contest.context import Tx
 from mojlib.contest.holding import reason_to_hold
+from mojlib.contest.lookups import CHANGEABLE
 from mojlib.record import Record
 from mojlib.rules.review import Item, Option, Vote, score_for
 from mojlib.rules.verdicts import Verdict
@@ -63,7 +64,7 @@ def begin_review(tx: Tx, run: Record) -> None:
 
 def settle_all(tx: Tx) -> None:
     """After a change of the mode, N, the matrix, a hold or a deadline. Closed rounds stay as they closed."""
-    for case in cases(tx, "practice OR round_id IN (SELECT id FROM rounds WHERE state = 'live')"):
+    for case in cases(tx, CHANGEABLE):
         settle(tx, case)
 
 
@@ -102,7 +103,7 @@ def release(
     tx: Tx, run: Record, option: Option, *, how: str, reason: str = "", score: Fraction | None = None
 ) -> None:
     """`run` has its `review_id`. `how` is machine, votes, ruling or correction."""
-    if option.verdict is Verdict.PE and tx.settings.accept_pe:
+    if option.verdict is Verdict.PE and _accepts_presentation(tx, run):
         option = tx.settings.option_for(Verdict.AC)
     machine = Verdict(run.machine) if run.machine else None
     machine_score = Fraction(run.machine_score or 0)
@@ -136,6 +137,14 @@ def release(
         tx.touch("queue")
     tx.touch_run(run)
     tx.touch("board")
+
+
+def _accepts_presentation(tx: Tx, run: Record) -> bool:
+    """Our graders say PE only from before it was accepted, and then a later test may be wrong or unrun."""
+    return tx.settings.accept_pe and (
+        run.machine != Verdict.PE
+        or bool(tx.row("SELECT * FROM remote_problems WHERE problem_id = ?", run.problem_id))
+    )
 
 
 def end_claims(tx: Tx, ending: str, condition: str, *values: object) -> None:

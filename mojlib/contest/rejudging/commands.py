@@ -7,7 +7,7 @@ from pydantic_core import to_json
 
 from mojlib.contest.arguments import Id, Reason, Word
 from mojlib.contest.context import Tx
-from mojlib.contest.lookups import find_problem, find_run, live_round
+from mojlib.contest.lookups import CHANGEABLE, find_problem, find_run, live_round
 from mojlib.contest.operations import command
 from mojlib.contest.policy import hold_problem
 from mojlib.contest.rejudging.preview import find_rejudge, preview_of
@@ -19,7 +19,6 @@ from mojlib.rules.roles import CHIEFS
 
 Submissions = Id | Annotated[list[Id], Field(min_length=1, max_length=100_000)] | None
 
-CHANGEABLE = "(practice OR round_id IN (SELECT id FROM rounds WHERE state = 'live'))"
 REJUDGING = "id IN (SELECT submission_id FROM rejudging)"
 
 
