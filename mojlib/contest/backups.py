@@ -1,6 +1,7 @@
 """Backups: every few minutes while anything changes, before a promotion, and on request."""
 
 import logging
+import os
 from pathlib import Path
 from typing import Annotated
 
@@ -29,12 +30,21 @@ def _folders(tx: Tx) -> list[Path]:
 def _within(tx: Tx, place: str) -> Path:
     """Each contest has a folder of its own there, so that two can share a disk."""
     born = int(tx.value("SELECT logged_at FROM events WHERE id = 1") * 1000)
-    return tx.contest.folder / Path(place).expanduser() / f"{tx.contest.folder.name}-{born:x}"
+    place = os.path.expanduser(place)  # noqa: PTH111 (that raises on ~typo)
+    return tx.contest.folder / place / f"{tx.contest.folder.name}-{born:x}"
+
+
+def _kept_in(folder: Path) -> list[Backup]:
+    """A place that cannot be read has none. Writing to it says why."""
+    try:
+        return backups_in(folder)
+    except OSError:
+        return []
 
 
 def last_backup(tx: Tx) -> Backup | None:
     """That of the place which is furthest behind. Views that use this follow the topic `backups`."""
-    latest = [found[-1] if (found := backups_in(folder)) else None for folder in _folders(tx)]
+    latest = [found[-1] if (found := _kept_in(folder)) else None for folder in _folders(tx)]
     return min(latest, key=lambda backup: backup.at if backup else 0)
 
 
@@ -64,7 +74,7 @@ def back_up_if_due(contest: Contest) -> None:
     with Caller(contest).reading() as tx:
         folders, changed_at = _folders(tx), tx.value("SELECT max(logged_at) FROM events")
     for folder in folders:
-        last = max((backup.at for backup in backups_in(folder)), default=0)
+        last = max((backup.at for backup in _kept_in(folder)), default=0)
         if last <= changed_at and contest.clock() >= last + EVERY_SECONDS:
             _try(contest, folder, AUTOMATIC)
 
@@ -87,5 +97,5 @@ def back_up(caller: Caller, to: Annotated[str, Field(max_length=1000)] = "") -> 
 @view(ADMINS, follows=["backups"], shared=True)
 def backups(tx: Tx) -> list[Backup]:
     """The backups in the usual places, newest first."""
-    found = [backup for folder in _folders(tx) for backup in backups_in(folder)]
+    found = [backup for folder in _folders(tx) for backup in _kept_in(folder)]
     return sorted(found, key=lambda backup: -backup.at)

@@ -1,7 +1,7 @@
 """How the judges' work is going, for the chief."""
 
 from mojlib.contest.context import Tx
-from mojlib.contest.lookups import current_round
+from mojlib.contest.lookups import CHANGEABLE, current_round
 from mojlib.contest.operations import view
 from mojlib.contest.submissions import ANSWERS
 from mojlib.record import Record
@@ -47,6 +47,7 @@ def summary(tx: Tx) -> Record:
     graders = tx.contest.graders
     ungradable = tx.rows(
         "SELECT id, problem, language FROM runs WHERE judging_state = 'queued' AND language NOT IN ? "
+        f"AND {CHANGEABLE} "
         "AND problem_id NOT IN (SELECT problem_id FROM remote_problems) ORDER BY id",
         [*(graders.languages if graders else ()), ANSWERS],
     )

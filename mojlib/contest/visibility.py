@@ -12,7 +12,7 @@ from fractions import Fraction
 from functools import lru_cache
 
 from mojlib.contest.context import Tx
-from mojlib.contest.lookups import Round
+from mojlib.contest.lookups import Round, find_round
 from mojlib.record import Record
 from mojlib.rules.clock import Phase
 from mojlib.rules.roles import CHIEFS, JURY
@@ -27,9 +27,10 @@ def shown_runs(tx: Tx, runs: list[Record]) -> list[Record]:
     rejudging = set(
         tx.column("SELECT submission_id FROM judgings WHERE state = 'queued' AND rejudge_id IS NOT NULL")
     )
+    scoring = {each: find_round(tx, each).settings.scoring for each in {run.round_id for run in runs}}
     shown = []
     for run in runs:
-        scored = tx.settings.scoring is Mode.POINTS or run.practice
+        scored = scoring[run.round_id] is Mode.POINTS or run.practice
         verdict = None if run.late and role not in JURY else run.verdict
         awaits_rejudge = run.id in rejudging and (verdict or role in JURY)
         record = Record(

@@ -244,3 +244,32 @@ def test_a_kill_during_promotion_leaves_the_old_round_or_the_new(table, day, tmp
         survivor.contest.close()
     assert outcomes[:4] == [0] * 4
     assert outcomes[-1] == 1
+
+
+def test_an_archive_shows_its_scores_whatever_the_scoring_is_now(table, day):
+    table.admin.configure(manual_verdict=False, scoring="points")
+    run = table.run("WA", score=60)
+    table.wait(1)
+    table.admin.end_round()
+    table.admin.promote()
+    table.admin.configure(scoring="icpc")
+    assert table.t1.submission(run).score == table.chief.submissions(round=1)[0].machine_score == 60
+
+
+def test_an_archive_is_never_held_and_asks_for_no_ruling(table):
+    table.admin.end_round()
+    late = table.submit()
+    table.contest.graders.languages = frozenset({"c"})
+    assert [run.id for run in table.chief.summary().ungradable] == [late]
+    table.admin.close_round()
+    assert table.chief.summary().ungradable == []
+    assert refusal_of(table.chief.hold_problem, "A") == "no_live_round"
+
+
+@pytest.mark.parametrize("place", ["~no-such-user/backups", "x" * 900], ids=["home", "long"])
+def test_a_mistyped_backup_folder_holds_up_no_promotion(table, day, place):
+    table.admin.configure(backup_folder=place)
+    table.admin.end_round()
+    assert table.admin.promote() == day
+    assert [backup.reason for backup in table.admin.backups()] == ["promotion"]
+    assert refusal_of(table.admin.back_up) == "backup_failed"
