@@ -71,7 +71,7 @@ def settle_all(tx: Tx) -> None:
 def settle(tx: Tx, case: Case) -> None:
     run, item = case.run, case.item
     if run.late or (run.held and not item.for_chief):
-        _move(tx, case, "waiting", None)
+        _move(tx, case, "waiting", run.reason)
     elif item.for_chief:
         _move(tx, case, "open", run.reason if item.in_conflict else "judge_error")
         if item.in_conflict and run.conflict_at is None:

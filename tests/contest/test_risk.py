@@ -136,3 +136,13 @@ def test_a_removed_team_takes_no_first_solve_from_review(table):
     table.admin.remove_account("t1")
     first = table.run("AC", team="t2")
     assert reasons(table) == {first: "first_solve"}
+
+
+def test_a_hold_on_its_problem_takes_no_run_out_of_review(table):
+    table.chief.set_review_policy(ALL, first_solves=True)
+    first, second = table.run("AC"), table.run("AC", team="t2")
+    table.vote(first, j1="AC", j2="AC")
+    table.vote(second, j1="WA")
+    table.chief.hold_problem("A")
+    table.chief.hold_problem("A", False)
+    assert reasons(table) == {second: "first_solve"}
