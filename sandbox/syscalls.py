@@ -16,6 +16,7 @@ ALLOWED = {
         close_range dup dup2 dup3 pipe pipe2 fstat stat lstat newfstatat statx statfs fstatfs access
         faccessat faccessat2 readlink readlinkat getdents getdents64 getcwd chdir fchdir unlink unlinkat
         rename renameat ftruncate fsync fdatasync fadvise64 sendfile umask""",
+    "a pair of sockets that lead only to each other, for java.nio and asyncio": "socketpair getsockname",
     "its memory": "brk munmap mprotect madvise mincore msync membarrier",
     "its threads": """futex set_tid_address set_robust_list rseq arch_prctl sched_yield sched_getaffinity
         sched_getparam sched_getscheduler sched_get_priority_min sched_get_priority_max getcpu exit
@@ -30,7 +31,7 @@ ALLOWED = {
     "its own start; the supervisor ends a single process at a second one": "execve",
 }
 
-ALLOWED_IF_FORKING = """fork vfork wait4 waitid setpgid setsid socketpair sendto recvfrom sendmsg recvmsg
+ALLOWED_IF_FORKING = """fork vfork wait4 waitid setpgid setsid sendto recvfrom sendmsg recvmsg
     mkdir mkdirat rmdir renameat2 link linkat symlink symlinkat chmod fchmod fchmodat utime utimes
     utimensat truncate fallocate flock fcntl"""
 
@@ -38,7 +39,6 @@ FAILING = {  # runtimes try these and do without
     "clone3": errno.ENOSYS,  # its flags lie in memory, where a filter cannot read them
     "prctl": errno.EINVAL,
     "socket": errno.EACCES,
-    "getsockname": errno.ENOTSOCK,
     "getpeername": errno.ENOTSOCK,
     "getsockopt": errno.ENOTSOCK,
     "copy_file_range": errno.ENOSYS,

@@ -19,6 +19,7 @@ KIB, MIB = 1 << 10, 1 << 20
 POLL_SECONDS = 0.01
 MAX_TASKS = 256
 MAX_NEW_FILES = 10_000
+MAX_OPEN_FILES_IF_SINGLE = 64  # what waits in its pipes and sockets is memory that we do not see
 STDERR_BYTES = 16 * KIB
 LARGE_MAPPING_BYTES = 256 * MIB  # the filter shows us requests from this size on
 WALL_FACTOR_WHEN_STARVED = 20
@@ -126,6 +127,8 @@ class Watch:
             (resource.RLIMIT_CPU, int(self.request["cpu_seconds"]) + 5),
         ):
             resource.prlimit(self.pid, kind, lowered(kind, wanted))
+        if not self.request["may_fork"]:
+            resource.prlimit(self.pid, resource.RLIMIT_NOFILE, (MAX_OPEN_FILES_IF_SINGLE,) * 2)
 
     def _set_backstop(self, task: int) -> None:
         """Far above the limit, as untouched memory is free. Each thread reserves a whole stack."""

@@ -172,6 +172,7 @@ def test_it_cannot_keep_memory_out_of_sight(box):
     attempts = "(lambda: mmap.mmap(-1, 4096), lambda: open('/dev/zero'))"
     assert value_of(box, f"list(map(works, {attempts}))") == [False] * 2
     assert value_of(box, "ctypes.CDLL(None).memfd_create(b'a', 0)") == -1
+    assert not value_of(box, "works(lambda: [__import__('_socket').socketpair() for _ in range(40)])")
 
 
 @pytest.mark.parametrize(
