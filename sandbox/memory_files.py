@@ -11,7 +11,9 @@ from mojlib.sandbox.inside.kernel import libc
 from mojlib.sandbox.runs import Content
 
 MFD_CLOEXEC, MFD_ALLOW_SEALING = 1, 2
-F_ADD_SEALS, ALL_SEALS = 1033, 0xF
+F_ADD_SEALS = 1033
+# With F_SEAL_FUTURE_WRITE: before Linux 6.7, F_SEAL_WRITE also refuses a shared mapping that only reads.
+ALL_SEALS = 0x17
 
 
 @contextmanager
