@@ -15,6 +15,7 @@ from mojlib.rules.refusal import Refused
 
 PLACEHOLDER = re.compile(r"\{(\w+)\}")
 PROXY_FOLDERS = ("shims", "ccache")  # what is in these only passes the call on, through the user's home
+COMMON_ENVIRONMENT = {"HOME": "/tmp", "LC_CTYPE": "C.UTF-8", "ONLINE_JUDGE": "1"}
 
 
 @dataclass(frozen=True)
@@ -48,7 +49,7 @@ class Toolchain:
     def environment(self, memory_mib: int) -> dict[str, str]:
         folders = [*(str(path.parent) for path in self.tools.values()), "/usr/local/bin", "/usr/bin", "/bin"]
         own = self.language.environment.items()
-        return {"PATH": ":".join(dict.fromkeys(folders)), "HOME": "/tmp", "LC_CTYPE": "C.UTF-8"} | {
+        return {"PATH": ":".join(dict.fromkeys(folders)), **COMMON_ENVIRONMENT} | {
             name: value.format(memory_mib=memory_mib, home=self.home) for name, value in own
         }
 
