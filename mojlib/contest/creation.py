@@ -8,6 +8,7 @@ from pathlib import Path
 from mojlib.contest.accounts import create_accounts
 from mojlib.contest.context import OWNER, Caller
 from mojlib.contest.core import Contest
+from mojlib.contest.policy import check_language
 from mojlib.formats.roster import Person, credentials_csv
 from mojlib.rules.refusal import Refused
 from mojlib.store.layout import DATABASE
@@ -40,6 +41,8 @@ def create_contest(
             first = {"name": round_name, "problems": paths, "minutes": minutes, "warmup": warmup}
             with Caller(contest, OWNER).writing() as tx:
                 tx.change_settings(**{"name": folder.name[:200]} | settings)
+                for language in tx.settings.languages:
+                    check_language(language)
             contest.call(OWNER, "add_round", first)
             people = create_accounts(Caller(contest, OWNER), people)
             if start is not None:

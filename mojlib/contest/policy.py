@@ -63,7 +63,7 @@ def configure(tx: Tx, /, **changes: Any) -> None:
         check_quorum(tx.settings.quorum, len(voters(tx)))
     if tx.settings.languages != before.languages:
         for language in tx.settings.languages:
-            _check_language(language)
+            check_language(language)
     settle_all(tx)
 
 
@@ -97,7 +97,7 @@ def matrix_from(tx: Tx, rows: list[RuleRow]) -> list[Rule]:
         elif problem is not None and not tx.row("SELECT id FROM problems WHERE id = ?", problem):
             raise Refused("unknown_problem", "No problem has the id {problem}.", problem=problem)
         if row.language is not None:
-            _check_language(row.language)
+            check_language(row.language)
         rules.append(Rule(problem, row.language, row.verdict, row.release))
     return list(dict.fromkeys(rules))
 
@@ -141,7 +141,7 @@ def hold_problem(tx: Tx, problem: Name, held: bool = True) -> None:
     settle_all(tx)
 
 
-def _check_language(language: str) -> None:
+def check_language(language: str) -> None:
     if language not in LANGUAGES:
         raise Refused(
             "unknown_language",

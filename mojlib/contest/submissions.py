@@ -159,10 +159,11 @@ def submissions(
     """
     if team and tx.user.role not in CHIEFS:
         raise Refused("forbidden", "Only chiefs and admins may list runs by team.")
+    round_ = find_round(tx, round)
     filters: dict[str, object] = {
-        "round_id = ?": find_round(tx, round).id,
+        "round_id = ?": round_.id,
         "login = ?": None if tx.user.role in JURY else tx.user.login,
-        "problem = upper(?)": problem,
+        "problem_id = ?": problem and find_problem(tx, round_, problem).id,
         "coalesce(CASE WHEN NOT late THEN verdict END, 'PENDING') = upper(?)": verdict,
         "language = lower(?)": language,
         "login IN (SELECT login FROM accounts WHERE contains(lower(login || ' ' || name), lower(?)))": team,
@@ -178,15 +179,24 @@ def submission(tx: Tx, submission: Id) -> Record:
     """One run with its source, and the compiler's output if its released verdict is CE."""
     run = find_run(tx, submission)
     [shown] = shown_runs(tx, [run])
-    failed_to_compile = shown.verdict == run.machine == Verdict.CE
     return Record(
         shown,
         source=source_text(tx, run),
         receipt=run.source_digest if "filename" in shown else None,
-        compiler_output=tx.files.read_model(Result, run.result_digest).compiler_output
-        if failed_to_compile
-        else "",
+        compiler_output=_released_compiler_output(tx, run) if shown.verdict == Verdict.CE else "",
     )
+
+
+def _released_compiler_output(tx: Tx, run: Record) -> str:
+    """From the judging whose verdict stands. A newer one may still be under review."""
+    judging = tx.row(
+        "SELECT j.verdict, j.result_digest FROM releases x JOIN reviews r ON r.id = x.review_id "
+        "JOIN judgings j ON j.id = r.judging_id WHERE x.submission_id = ? ORDER BY x.id DESC LIMIT 1",
+        run.id,
+    )
+    if judging is None or judging.verdict != Verdict.CE:
+        return ""
+    return tx.files.read_model(Result, judging.result_digest).compiler_output
 
 
 @view(PLAYERS)

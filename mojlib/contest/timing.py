@@ -89,7 +89,12 @@ def _move_deadlines(tx: Tx, round_: Round) -> None:
 def start_round(tx: Tx, at: Name = "now") -> None:
     """Start the live round now, or schedule it: `14:30` or `2027-01-31 14:30`."""
     round_ = _round_in(tx, Phase.WAITING)
-    _set_clock(tx, round_, replace(round_.clock, starts_at=parse_start(tx, at)), "round_scheduled")
+    clock = replace(round_.clock, starts_at=parse_start(tx, at))
+    if clock.phase(tx.now) is Phase.ENDED:  # a start cannot be undone
+        raise Refused(
+            "bad_time", "A round that started at {text} would be over already. Check the date.", text=at
+        )
+    _set_clock(tx, round_, clock, "round_scheduled")
 
 
 @command(ADMINS)

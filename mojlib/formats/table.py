@@ -92,7 +92,9 @@ def _sheet_rows(data: bytes) -> list[Row]:
 
 
 def _row(line: int, cells: list[str]) -> Row:
-    cells = [CONTROLS.sub("", unicodedata.normalize("NFC", cell)).strip() for cell in cells]
+    cells = [
+        CONTROLS.sub("", unicodedata.normalize("NFC", cell)).replace("\xa0", " ").strip() for cell in cells
+    ]
     while cells and not cells[-1]:
         cells.pop()
     return Row(line, tuple(cells))

@@ -263,3 +263,22 @@ def test_a_team_sees_only_its_own_runs(table):
     )
     table.chief.decide(run, "CE")
     assert table.t1.submission(run).compiler_output == "oops"
+
+
+def test_a_compile_error_keeps_its_output_while_a_rejudge_is_under_review(table):
+    table.chief.decide(run := table.run("CE", compiler_output="oops"), "CE")
+    rejudge = table.chief.rejudge(submission=run)
+    table.grade(run, "AC")
+    table.chief.apply_rejudge(rejudge)
+    assert table.t1.submission(run).pick("verdict", "compiler_output") == {
+        "verdict": "CE",
+        "compiler_output": "oops",
+    }
+
+
+def test_runs_are_listed_by_a_problems_letter_or_name(table):
+    on_b, _ = table.submit(problem="B"), table.submit()
+    assert [[run.id for run in table.t1.submissions(problem=name)] for name in ("b", "sum")] == [
+        [on_b],
+        [on_b],
+    ]

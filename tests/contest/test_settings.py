@@ -28,3 +28,12 @@ def test_an_unknown_setting_is_refused_whatever_its_name(table):
 @pytest.mark.parametrize("quorum", [0, 6])
 def test_a_new_contest_needs_an_n_from_one_to_five(tmp_path, quorum):
     assert refusal_of(make_contest, tmp_path / "camp", quorum=quorum) == "bad_argument"
+
+
+@pytest.mark.parametrize(
+    ("options", "code"),
+    [({"languages": ["cobol"]}, "unknown_language"), ({"start": "2020-01-31 14:30"}, "bad_time")],
+)
+def test_a_new_contest_refuses_what_could_not_be_played(tmp_path, options, code):
+    assert refusal_of(make_contest, tmp_path / "camp", ["t1"], **options) == code
+    assert not (tmp_path / "camp").exists()

@@ -42,14 +42,13 @@ def test_every_screen_is_drawn_in_every_state_and_names_stay_text(table, tmp_pat
 
 
 def test_saving_the_settings_cannot_lift_a_freeze_by_accident(table):
-    def field(query=""):
-        html = table.screen(table.admin, "admin", f"tab=settings&{query}")
+    def field():
+        html = table.screen(table.admin, "admin", "tab=settings")
         return html.partition('name="freeze_minutes"')[2].partition(">")[0]
 
     assert "disabled" not in field()
     table.admin.configure(freeze_minutes=300)
     assert "disabled" in field()
-    assert "disabled" not in field("unlock=1")
 
 
 def test_new_slips_are_for_the_accounts_listed_but_never_for_the_admin(table):

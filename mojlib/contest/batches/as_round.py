@@ -15,6 +15,7 @@ from mojlib.contest.arguments import Id, Minutes, Word
 from mojlib.contest.batches import running
 from mojlib.contest.batches.stored import find_batch, summary_of
 from mojlib.contest.context import Caller, Tx
+from mojlib.contest.jobs import judging_columns
 from mojlib.contest.lookups import current_round, find_round
 from mojlib.contest.operations import command
 from mojlib.contest.problems import append_problems
@@ -27,7 +28,6 @@ from mojlib.record import Record
 from mojlib.rules.refusal import Refused
 from mojlib.rules.roles import ADMINS, LOGIN, Role, role_of
 from mojlib.rules.scoring import Counting, Mode
-from mojlib.rules.verdicts import Verdict
 from mojlib.store.files import Files
 
 STORE_RUNS = Path(__file__).with_name("store_runs.sql").read_text("utf-8").split(";\n")[:-1]
@@ -106,7 +106,6 @@ def _runs(
     for place, column in enumerate(columns):
         if result := results.result(results.marks[player.id, column.label]):
             handin, option = results.plan.handin(player, column), STANDARD_OPTIONS[result.verdict]
-            failed = next((test for test in result.tests if test.verdict is not Verdict.AC), None)
             run = Record(
                 player=player.id,
                 place=place,
@@ -115,15 +114,9 @@ def _runs(
                 source_digest=files.put(handin.source or b""),
                 package_digest=packages[place],
                 result_digest=files.put_model(result),
-                verdict=result.verdict,
                 label=option.label,
                 penalty=option.penalty,
-                score=str(result.score),
-                subtask_scores=" ".join(map(str, result.subtask_scores)),
-                cpu_seconds=result.cpu_seconds,
-                memory_mib=result.memory_mib,
-                failed_test=failed and failed.name,
-                output_digest=failed and failed.output_digest,
+                **judging_columns(result),
             )
             runs.append(run)
     return runs

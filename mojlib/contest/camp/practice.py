@@ -94,7 +94,8 @@ def _is_in_play(tx: Tx, package_digest: str) -> bool:
     live = current_round(tx)
     if live.state != "live" or live.phase(tx.now) is Phase.WAITING:
         return False
-    return tests(package_digest) in (tests(row.package_digest) for row in problems_of(tx, live))
+    own = tests(package_digest)  # a remote problem has none
+    return bool(own) and own in (tests(row.package_digest) for row in problems_of(tx, live))
 
 
 @view(PLAYERS, follows=["team:{login}"])
