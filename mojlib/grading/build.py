@@ -76,7 +76,8 @@ def build(bench: Bench, sources: Sources, role: str) -> Executable:
                 cache.store_build(key, built)
         files, output = built
     if "{main_class}" in language.run:
-        main_class = jvm.main_class(files, PurePath(sources.main).stem) or ""
+        text = sources.files[sources.main].decode(errors="replace")
+        main_class = jvm.main_class(files, PurePath(sources.main).stem, text) or ""
         if not main_class:
             raise CompileError(output + _("No class has a method `public static void main(String[] args)`."))
     run = language.run if role == SUBMISSION else language.jury_run or language.run

@@ -8,23 +8,29 @@ COMMENT_OR_LITERAL = (
     r'//[^\n]*|/\*.*?(?:\*/|\Z)|""".*?(?:"""|\Z)|"(?:\\.|[^"\\\n])*"?' + r"|'(?:\\.|[^'\\\n])*'?"
 )
 BRACE_OR_PUBLIC_TYPE = r"[{}]|\bpublic\s+(?:[a-z-]+\s+){0,3}?(?:class|interface|enum|record)\s+([\w$]{1,60})"
+TYPE = r"\b(?:class|interface|enum|record|object)\s+([\w$]+)"
 
+PUBLIC_STATIC = 0x9
 UTF8, LONG, DOUBLE = 1, 5, 6
 CONSTANT_BYTES = {5: 8, 6: 8, 7: 2, 8: 2, 15: 3, 16: 2, 19: 2, 20: 2}  # the other kinds take 4
 MAIN_SIGNATURES = (b"([Ljava/lang/String;)V", b"()V")  # the second is enough from Java 25 on
 
 
+def _code(source: str) -> str:
+    return re.sub(COMMENT_OR_LITERAL, " ", source, flags=re.DOTALL)
+
+
 def public_class(source: str) -> str | None:
     depth = 0
-    for found in re.finditer(BRACE_OR_PUBLIC_TYPE, re.sub(COMMENT_OR_LITERAL, " ", source, flags=re.DOTALL)):
+    for found in re.finditer(BRACE_OR_PUBLIC_TYPE, _code(source)):
         if found[1] and depth == 0:
             return found[1]
         depth += {"{": 1, "}": -1}.get(found[0], 0)
     return None
 
 
-def _members(class_file: bytes) -> Iterator[tuple[bytes, bytes]]:
-    """The name and signature of each field and method."""
+def _members(class_file: bytes) -> Iterator[tuple[int, bytes, bytes]]:
+    """The access flags, name and signature of each field and method."""
     offset = 8
 
     def take(layout: str) -> tuple[int, ...]:
@@ -42,22 +48,28 @@ def _members(class_file: bytes) -> Iterator[tuple[bytes, bytes]]:
     take(f">{2 * take('>4H')[3]}x")  # the interfaces
     for _table in ("fields", "methods"):
         for _member in range(take(">H")[0]):
-            _, name, signature, attributes = take(">4H")
+            access, name, signature, attributes = take(">4H")
             for _attribute in range(attributes):
                 take(f">{take('>HI')[1]}x")
-            yield texts[name], texts[signature]
+            yield access, texts[name], texts[signature]
 
 
-def main_class(files: Mapping[str, bytes], preferred: str) -> str | None:
-    """Of the classes that have a `main`, the one called `preferred`, else `Main`, else the outermost."""
+def main_class(files: Mapping[str, bytes], preferred: str, source: str) -> str | None:
+    """Of the classes with a `main`: the one called `preferred`, else `Main`, else the first outermost."""
+    declared = list(dict.fromkeys(re.findall(TYPE, _code(source))))
+    places = {name: place for place, name in enumerate(declared)}
     candidates = []
     for path, content in files.items():
         name = path.removesuffix(".class").replace("/", ".")
+        short_name = name.rpartition(".")[2]
         rank = (
-            name.rpartition(".")[2].lower() not in (preferred.lower(), f"{preferred.lower()}kt"),
-            name != "Main",
+            short_name.lower() not in (preferred.lower(), f"{preferred.lower()}kt"),
+            short_name != "Main",
+            name.count("$"),
+            places.get(short_name, len(places)),
         )
-        for member, signature in _members(content):
+        for access, member, signature in _members(content):
             if member == b"main" and signature in MAIN_SIGNATURES:
-                candidates.append((MAIN_SIGNATURES.index(signature), rank, name.count("$"), name))
+                form = (access & PUBLIC_STATIC != PUBLIC_STATIC, MAIN_SIGNATURES.index(signature))
+                candidates.append((form, rank, name))
     return min(candidates)[-1] if candidates else None
