@@ -50,7 +50,8 @@ class Toolchain:
         folders = [*(str(path.parent) for path in self.tools.values()), "/usr/local/bin", "/usr/bin", "/bin"]
         own = self.language.environment.items()
         return {"PATH": ":".join(dict.fromkeys(folders)), **COMMON_ENVIRONMENT} | {
-            name: value.format(memory_mib=memory_mib, home=self.home) for name, value in own
+            name: value.replace("{memory_mib}", str(memory_mib)).replace("{home}", str(self.home))
+            for name, value in own
         }
 
 

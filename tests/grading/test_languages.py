@@ -86,3 +86,8 @@ def test_users_add_languages_and_change_ours(tmp_path, monkeypatch, encoding):
 def test_a_mistake_in_the_users_file_is_named(tmp_path, text, named):
     with pytest.raises(Refused, match=named):
         read_languages(kit.file(tmp_path, "own.toml", text).path)
+
+
+def test_other_braces_in_a_variable_stay_as_they_are():
+    language = replace(LANGUAGES["python"], environment={"A": "${HOME} {memory_mib}"})
+    assert find_toolchain(language).environment(64)["A"] == "${HOME} 64"
