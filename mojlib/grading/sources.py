@@ -11,7 +11,8 @@ from mojlib.grading import jvm
 from mojlib.grading.languages import SCRIPT, Language, find_language
 from mojlib.grading.problem import LanguageSettings, Program
 
-CODING_LINE = rb"(?:[^\n]*\n)?[ \t]*#[^\n]*coding[:=][ \t]*(?![uU][tT][fF])[-\w.]"  # Python reads it itself
+CODING_LINE = rb"\A((?:[^\n]*\n)??[ \t]*#[^\n]*?coding[:=][ \t]*)([-\w.]+)"  # Python reads it itself
+QUADRATIC_ENCODINGS = ("punycode", "idna")  # left to the compiler, which has limits
 
 
 @dataclass(frozen=True)
@@ -32,18 +33,34 @@ def _is_in(language: Language, name: str) -> bool:
     return PurePath(name).suffix in language.extensions
 
 
+def _is_as_it_says(source: bytes) -> bool:
+    """A `# coding: gbk` stays in a source that is pasted, or saved again, as UTF-8."""
+    if source.startswith(codecs.BOM_UTF8) or not (named := re.match(CODING_LINE, source)):
+        return False
+    try:
+        if (encoding := codecs.lookup(named[2].decode()).name) not in QUADRATIC_ENCODINGS:
+            source.decode(encoding)
+    except (LookupError, ValueError):
+        return False
+    return True
+
+
 def _readable(source: bytes, language: Language) -> bytes:
     """An editor's encoding is no reason for CE. Compilers that take any bytes get them as they are."""
     wide = source.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
-    if wide or (language.needs_utf8 and not re.match(CODING_LINE, source)):
-        try:
-            return source.decode("utf-8-sig").encode()
-        except UnicodeDecodeError:
-            return decode(source).encode()
-    return source
+    if not wide and (not language.needs_utf8 or _is_as_it_says(source)):
+        return source
+    try:
+        text = source.decode("utf-8-sig")
+    except UnicodeDecodeError:
+        text = decode(source)
+    return re.sub(CODING_LINE, rb"\1utf-8", text.encode()) if language.needs_utf8 else text.encode()
 
 
 def _as_script(files: Mapping[str, bytes], main: str) -> Sources:
+    files = {
+        name: text.replace(b"\r\n", b"\n") if text.startswith(b"#!") else text for name, text in files.items()
+    }
     if "build" in files:
         return Sources(replace(SCRIPT, compile=("./build",), run=("{program}/run",)), files, main, ())
     if not main.endswith(".sh") and files[main].startswith((b"\x7fELF", b"#!")):

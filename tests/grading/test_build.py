@@ -36,6 +36,12 @@ def test_a_python_source_may_name_its_encoding(grade, tmp_path):
     )
 
 
+@pytest.mark.parametrize("saved", ["utf-8", "utf-8-sig", "utf-16"])
+def test_a_python_source_may_name_an_encoding_that_it_no_longer_has(grade, tmp_path, saved):
+    source = "# -*- coding: gbk -*-\nprint(41 + len('中'))\n"
+    assert grade(kit.problem(tmp_path), source.encode(saved)).verdict == "AC"
+
+
 @pytest.mark.parametrize("filename", ["random.py", "-c.py", "../a b;$(x).PY"])
 def test_a_files_name_changes_nothing(grade, tmp_path, filename):
     assert (
