@@ -52,6 +52,7 @@ class Report:
     wall_seconds: float
     memory_mib: float
     declared_mib: float  # static data, touched or not
+    written_mib: float  # to anywhere; counted only if standard output is a pipe, which has no size
     stderr: bytes  # its beginning and its end
     files: Mapping[str, bytes]
     stdout: bytes = b""

@@ -24,6 +24,7 @@ from mojlib.sandbox.inside.watch import WALL_FACTOR_WHEN_STARVED
 from mojlib.sandbox.runs import Command, Content, Files, Report, Stop
 
 BUSY_INTERACTOR = 0.1  # of the wall time; beyond this, waiting for it is not the submission's idleness
+FLOODED = (Stop.CPU, Stop.MEMORY, Stop.OUTPUT)  # how endless output can end a sound interactor
 
 
 @dataclass(frozen=True)
@@ -174,6 +175,8 @@ class ProgramTrial(Trial):
             report, jury_report = self._converse(interactor, files, longer_seconds)
 
         fault, judgement = self._fault(report), interactor.judgement(jury_report, self.test)
+        if jury_report.stopped in FLOODED and report.written_mib > self.limits.output_mib:
+            return Pass(self._fault(replace(report, stopped=Stop.OUTPUT)) or judgement, report)
         if fault and (jury_report.stopped is Stop.REQUEST or not _rejects(judgement)):
             return Pass(fault, report)
         if self.checker and judgement.outcome.verdict is Verdict.AC:

@@ -67,7 +67,7 @@ class Watch:
         self.stopped = ""
         self.forbidden_call = -1
         self.cpu_seconds: dict[int, float] = {}  # by process, ended ones included
-        self.peak_bytes = self.declared_bytes = self.stack_bytes = 0
+        self.peak_bytes = self.declared_bytes = self.stack_bytes = self.written_bytes = 0
         self.backstop_bytes = 0
         self.hit_backstop = False
         self.error_text = b""
@@ -163,6 +163,8 @@ class Watch:
     def _measure(self, status: bytes) -> None:
         if process := _number(status, b"Tgid"):
             self.cpu_seconds[process] = time.clock_gettime(kernel.cpu_clock(process))
+            if self.stdout is None:
+                self.written_bytes = max(self.written_bytes, _number(_proc(process, "io"), b"wchar"))
         self.peak_bytes = max(self.peak_bytes, _number(status, b"VmHWM") * KIB)
         self.stack_bytes = max(self.stack_bytes, _number(status, b"VmStk") * KIB)
         if _number(status, b"VmData") * KIB + LARGE_MAPPING_BYTES > self.backstop_bytes:
@@ -253,6 +255,7 @@ class Watch:
             "wall_seconds": wall_seconds,
             "memory_mib": self.peak_bytes / MIB,
             "declared_mib": self.declared_bytes / MIB,
+            "written_mib": self.written_bytes / MIB,
             "stderr": self.error_text,
         }
 

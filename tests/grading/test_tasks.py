@@ -96,6 +96,11 @@ def test_a_checker_may_be_a_script(grade, tmp_path, files):
     assert [grade(problem, source).verdict for source in (kit.TWICE, "print(41)")] == ["AC", "WA"]
 
 
+def test_a_checkers_run_script_may_be_saved_on_windows(grade, tmp_path):
+    checker = kit.referee(tmp_path, Protocol.KATTIS, "#!/bin/sh\r\nexit 42\r\n", "run")
+    assert grade(kit.problem(tmp_path, checker=checker), kit.TWICE).verdict == "AC"
+
+
 def test_a_submission_never_sees_what_the_checker_saw(grade, tmp_path):
     checker = kit.referee(tmp_path, Protocol.KATTIS, "raise SystemExit(42 if input() == '[]' else 43)")
     problem = kit.problem(tmp_path, [(str(n), "secret") for n in range(4)], checker=checker)
@@ -160,6 +165,9 @@ def test_a_testlib_interactors_file_goes_to_the_checker(grade, tmp_path):
         (Protocol.MOJ, "input(); print('log\\nWRONG guess', file=sys.stderr)", "print(1)", "WA"),
         (Protocol.KATTIS, "print(21, flush=True); os.close(1); input(); os._exit(42)", "print(open(0).read())", "AC"),
         (Protocol.KATTIS, "print('x' * 10**6); sys.exit(42)", "pass", "AC"),
+        (Protocol.KATTIS, "input()", "while True: print(end='1' * 10**5)", "OLE"),
+        (Protocol.KATTIS, "while input() != '!': pass", "while True: print('?', '1' * 10**4)", "OLE"),
+        (Protocol.KATTIS, "while True: pass", "while True: print(end='1' * 10**5)", "JE"),
         (Protocol.KATTIS, "os.abort()", kit.TWICE, "JE"),
         (Protocol.KATTIS, "while True: pass", kit.TWICE, "JE"),
     ],
