@@ -22,6 +22,7 @@ MAX_NEW_FILES = 10_000
 MAX_OPEN_FILES_IF_SINGLE = 64  # what waits in its pipes and sockets is memory that we do not see
 STDERR_BYTES = 16 * KIB
 LARGE_MAPPING_BYTES = 256 * MIB  # the filter shows us requests from this size on
+FREE_BYTES = 4096 * MIB  # under a high recursion limit, PyPy reserves 1.3 GB for each thread
 WALL_FACTOR_WHEN_STARVED = 20
 PROT_WRITE = 2
 F_SETPIPE_SZ = 1031
@@ -132,7 +133,7 @@ class Watch:
 
     def _set_backstop(self, task: int) -> None:
         """Far above the limit, as untouched memory is free. Each thread reserves a whole stack."""
-        wanted = 2048 * MIB + self.request["memory_bytes"] + self.task_count * self.request["stack_bytes"]
+        wanted = FREE_BYTES + self.request["memory_bytes"] + self.task_count * self.request["stack_bytes"]
         self.backstop_bytes = max(self.backstop_bytes, wanted)
         try:
             resource.prlimit(task, resource.RLIMIT_DATA, lowered(resource.RLIMIT_DATA, self.backstop_bytes))
