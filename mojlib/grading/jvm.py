@@ -7,7 +7,10 @@ from collections.abc import Iterator, Mapping
 COMMENT_OR_LITERAL = (
     r'//[^\n]*|/\*.*?(?:\*/|\Z)|""".*?(?:"""|\Z)|"(?:\\.|[^"\\\n])*"?' + r"|'(?:\\.|[^'\\\n])*'?"
 )
-BRACE_OR_PUBLIC_TYPE = r"[{}]|\bpublic\s+(?:[a-z-]+\s+){0,3}?(?:class|interface|enum|record)\s+([\w$]{1,60})"
+MODIFIER = r"[a-z-]+\s+|@[\w.]+(?:\([^()]{0,200}\)\s*|\s+)"
+BRACE_OR_PUBLIC_TYPE = (
+    rf"[{{}}]|\bpublic\s+(?:{MODIFIER}){{0,3}}?(?:class|interface|enum|record)\s+([\w$]{{1,60}})"
+)
 TYPE = r"\b(?:class|interface|enum|record|object)\s+([\w$]+)"
 
 PUBLIC_STATIC = 0x9
