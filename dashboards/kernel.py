@@ -1,7 +1,9 @@
 """A panel's kernel. It does its importing and compiling before it is given to anyone."""
 
+import ctypes
 import logging
 import os
+import signal
 import sys
 from importlib import import_module
 
@@ -10,8 +12,18 @@ from ipykernel.iostream import IOPubThread
 
 from mojlib.dashboards.markup import environment
 
+PR_SET_PDEATHSIG = 1
+
+
+def _die_with_the_gateway() -> None:
+    """At once. ipykernel's own watch begins only after start-up, and takes a second to notice."""
+    ctypes.CDLL(None).prctl(PR_SET_PDEATHSIG, signal.SIGKILL)
+    if os.getppid() != int(os.environ["JPY_PARENT_PID"]):
+        sys.exit()
+
 
 def main() -> None:
+    _die_with_the_gateway()
     logging.getLogger("mojlib").addHandler(logging.StreamHandler(os.fdopen(os.dup(2), "w")))
     logging.getLogger("mojlib").propagate = False  # what a kernel prints would reach the browser
     sys.modules["debugpy"] = None  # type: ignore[assignment]  # half of the start-up, and never wanted

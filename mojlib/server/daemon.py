@@ -176,9 +176,9 @@ async def _gateway(runtime: Path) -> None:
     """We hold its socket, so requests wait while it starts. It ends when its input does, however we end."""
     with bind_unix_socket(str(runtime / GATEWAY_SOCKET)) as listener:
         process = await asyncio.create_subprocess_exec(
-            *(sys.executable, "-P", "-m", "mojlib.server.gateway", runtime, str(listener.fileno())),
+            *(sys.executable, "-P", "-m", "mojlib.server.gateway", runtime.name, str(listener.fileno())),
             stdin=asyncio.subprocess.PIPE,
-            pass_fds=[listener.fileno()],
+            pass_fds=[int(runtime.name), listener.fileno()],
             start_new_session=True,
         )
     try:

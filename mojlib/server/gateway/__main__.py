@@ -1,4 +1,4 @@
-"""Started by the daemon, with its folder of sockets and the descriptor on which to listen."""
+"""Started by the daemon, with the descriptors of its folder of sockets and of the socket on which to listen."""
 
 import asyncio
 import os
@@ -15,6 +15,7 @@ def _end_with_the_daemon() -> None:
 
 if __name__ == "__main__":
     Thread(target=_end_with_the_daemon, daemon=True).start()  # first, since Voilà takes seconds to import
+    runtime = Path(f"/proc/{os.getpid()}/fd/{sys.argv[1]}")  # a short name, which lasts as long as we do
     from mojlib.server.gateway.application import serve
 
-    asyncio.run(serve(Path(sys.argv[1]), socket.socket(fileno=int(sys.argv[2]))))
+    asyncio.run(serve(runtime, socket.socket(fileno=int(sys.argv[2]))))
