@@ -108,11 +108,12 @@ class Table:
         client = getattr(self, team) if team in ("t1", "t2", "t3") else self.as_(team)
         return client.submit(problem, text=text or f"{ADD}# {next(self._texts)}\n", language=language)
 
-    def ticket(self, submission: int):
+    def tickets(self):
         with Caller(self.contest).reading() as tx:
-            return next(
-                each for each in jobs.next_tickets(tx, 10_000, LANGUAGES) if each.run.id == submission
-            )
+            return jobs.next_tickets(tx, 10_000, LANGUAGES)
+
+    def ticket(self, submission: int):
+        return next(each for each in self.tickets() if each.run.id == submission)
 
     def grade(self, submission: int, verdict: str = "AC", score=None, ticket=None, **fields):
         """Records a machine result for the submission's queued judging."""

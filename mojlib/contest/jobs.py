@@ -10,6 +10,7 @@ from mojlib.contest.settling import begin_review
 from mojlib.contest.submissions import ANSWERS, neutral_suffix
 from mojlib.grading.job import Job, Result
 from mojlib.grading.needs import jury_languages
+from mojlib.grading.problem import Problem
 from mojlib.record import Record
 from mojlib.rules.scoring import Mode
 from mojlib.rules.verdicts import Verdict
@@ -72,11 +73,24 @@ def tickets_where(tx: Tx, count: int, busy: Collection[int], condition: str, *va
     return [_ticket(tx, row) for row in waiting[:count]]
 
 
+def _graded_name(package: Problem, run: Record) -> str:
+    """Logs show it to judges, so it is not the team's own, unless the jury's driver could need that.
+
+    A driver may import the submission by name: the name of the reference solutions, where there are any.
+    """
+    suffix = neutral_suffix(run)
+    if not package.settings_for(run.language).files:
+        return f"source{suffix}"
+    names = (solution.program.files[0].name for solution in package.solutions)
+    return str(next((name for name in names if name.endswith(suffix)), run.filename))
+
+
 def _ticket(tx: Tx, row: Record) -> Ticket:
+    package = tx.contest.package(row.package_digest)
     job = Job(
-        problem=tx.contest.package(row.package_digest),
+        problem=package,
         language=row.language,
-        filename=f"source{neutral_suffix(row)}",
+        filename=_graded_name(package, row),
         source=tx.files.read(row.source_digest),
         partial_scores=tx.settings.scoring is Mode.POINTS or row.practice,
         accept_presentation=tx.settings.accept_pe,

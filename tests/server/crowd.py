@@ -3,6 +3,7 @@
 import asyncio
 import json
 import random
+import re
 import time
 from collections import defaultdict
 from concurrent.futures import ThreadPoolExecutor
@@ -21,7 +22,6 @@ class Crowd:
         self.daemon, self.team_logins, self.judge_logins = daemon, teams, judges
         self.seconds = defaultdict(list)
         self.acknowledged, self.votes = [], []
-        self._awaited = {}
 
     def log_in(self):
         started = time.monotonic()
@@ -40,6 +40,7 @@ class Crowd:
 
     async def play(self, submissions, seconds, thinking_seconds=1.0):
         asyncio.get_running_loop().set_default_executor(ThreadPoolExecutor(40))
+        self._shown = defaultdict(asyncio.get_running_loop().create_future)  # by run
         async with AsyncExitStack() as pages:
             readers = [await self._open_page(pages, place) for place in range(len(self.teams))]
             judging = [asyncio.create_task(self._judge(judge, thinking_seconds)) for judge in self.judges]
@@ -58,27 +59,25 @@ class Crowd:
         await page.send(json.dumps({"route": "tab=board" if place % 10 == 9 else ""}))
         while "regions" not in await page.recv():
             pass
-        return asyncio.create_task(self._read(page, place))
+        return asyncio.create_task(self._read(page))
 
-    async def _read(self, page, place):
+    async def _read(self, page):
         async for message in page:
-            if place in self._awaited and "Pending" in message:
-                with suppress(asyncio.InvalidStateError):
-                    self._awaited.pop(place).set_result(time.monotonic())
+            for run in re.findall(r"runs-(\d+)", message):
+                if not self._shown[int(run)].done():
+                    self._shown[int(run)].set_result(time.monotonic())
 
     async def _submit(self, number, delay):
         await asyncio.sleep(delay)
         place = number % len(self.teams)
-        self._awaited[place] = shown = asyncio.get_running_loop().create_future()
         sent, text = time.monotonic(), f"{ADD}# {time.time_ns()}"
-        submit = self.teams[place].submit
-        self.acknowledged.append(
-            await asyncio.to_thread(self.timed, "Submit", submit, "A", None, "python", text)
+        run = await asyncio.to_thread(
+            self.timed, "Submit", self.teams[place].submit, "A", None, "python", text
         )
+        self.acknowledged.append(run)
         if place % 10 != 9:
-            self.seconds["Submission shown on its team's page"].append(
-                await asyncio.wait_for(shown, 120) - sent
-            )
+            shown = await asyncio.wait_for(self._shown[run], 120)
+            self.seconds["Submission shown on its team's page"].append(shown - sent)
 
     async def _judge(self, judge, thinking_seconds):
         while True:
