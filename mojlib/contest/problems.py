@@ -48,8 +48,10 @@ def _with_time_limit(caller: Caller, package: Problem) -> Problem:
         return package
     from mojlib.grading.verify import with_time_limit
 
+    with caller.reading() as tx:
+        languages = tx.settings.languages  # a limit that PyPy set would be too tight for teams on CPython
     with caller.contest.some_graders() as graders:
-        return with_time_limit(package, graders)
+        return with_time_limit(package, graders, languages)
 
 
 def append_problems(tx: Tx, round_: Round, digests: Sequence[str]) -> list[str]:

@@ -104,10 +104,12 @@ def test_a_checkers_run_script_may_be_saved_on_windows(grade, tmp_path):
 def test_a_submission_never_sees_what_the_checker_saw(grade, tmp_path):
     checker = kit.referee(tmp_path, Protocol.KATTIS, "raise SystemExit(42 if input() == '[]' else 43)")
     problem = kit.problem(tmp_path, [(str(n), "secret") for n in range(4)], checker=checker)
-    source = (
-        "import os; print(os.listdir('/tmp') + [name for name in os.listdir('/program') if 'jury' in name])"
+    source = (  # tools that are installed under /tmp appear there as read-only mounts
+        "import os; left = [name for name in os.listdir('/tmp') if not os.path.ismount('/tmp/' + name)]\n"
+        "print(left + [name for name in os.listdir('/program') if 'jury' in name])"
     )
-    assert grade(problem, source).verdict == "AC"
+    result = grade(problem, source)
+    assert result.verdict == "AC", result.difference
 
 
 @pytest.mark.parametrize(
