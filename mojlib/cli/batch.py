@@ -5,6 +5,7 @@ from typing import Annotated
 
 import typer
 
+from mojlib.cli.grading import MemoryLimit, TimeLimit
 from mojlib.i18n import _
 
 app = typer.Typer()
@@ -21,12 +22,8 @@ def batch(
     task: Annotated[
         list[str] | None, typer.Option(metavar="NAME", help=_("Grade only this task. Repeatable."))
     ] = None,
-    time_limit: Annotated[
-        float | None, typer.Option(metavar="S", min=0.001, max=3600, help=_("CPU seconds for each test."))
-    ] = None,
-    memory_limit: Annotated[
-        int | None, typer.Option(metavar="MIB", min=1, max=1 << 20, help=_("Memory for each test."))
-    ] = None,
+    time_limit: TimeLimit = None,
+    memory_limit: MemoryLimit = None,
     stdio: Annotated[
         bool, typer.Option("--stdio", help=_("Programs use standard input and output, not files."))
     ] = False,

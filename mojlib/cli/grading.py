@@ -9,17 +9,20 @@ from mojlib.i18n import _
 
 app = typer.Typer()
 
+TimeLimit = Annotated[
+    float | None, typer.Option(metavar="S", min=0.001, max=3600, help=_("CPU seconds for each test."))
+]
+MemoryLimit = Annotated[
+    int | None, typer.Option(metavar="MIB", min=1, max=1 << 20, help=_("Memory for each test."))
+]
+
 
 @app.command(help=_("Grade sources against a problem, in the sandbox."))
 def grade(
     problem: Annotated[Path, typer.Argument(help=_("A problem package, or a folder of tests."))],
     sources: Annotated[list[str], typer.Argument(help=_("Source files."))],
-    time_limit: Annotated[
-        float | None, typer.Option(metavar="S", min=0.001, max=3600, help=_("CPU seconds for each test."))
-    ] = None,
-    memory_limit: Annotated[
-        int | None, typer.Option(metavar="MIB", min=1, max=1 << 20, help=_("Memory for each test."))
-    ] = None,
+    time_limit: TimeLimit = None,
+    memory_limit: MemoryLimit = None,
     language: Annotated[
         str | None, typer.Option(metavar="ID", help=_("The sources' language, if not their ending's."))
     ] = None,

@@ -101,6 +101,8 @@ def prepare_the_day(chief: Client) -> None:
     """What the simulated chief does as the demo opens. Without the `pdf` extra there are no documents."""
     with suppress(Refused):
         chief.run_readiness_checks()
+        if not chief.rejudges():  # left for whoever tries the demo to apply or drop
+            chief.rejudge(problem="C", reason="A simulated appeal about the time limit")
     with suppress(Refused):
         for kind in ("info_sheet", "booklet", "time_limits"):
             chief.generate_document(kind)

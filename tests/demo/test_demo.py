@@ -33,5 +33,6 @@ def test_a_newcomer_finds_a_past_a_moving_queue_and_a_conflict(tmp_path):
         assert [each.state for each in chief.rounds()] == ["closed", "closed", "live"]
         released = chief.summary().released
         eventually(chief.conflicts, 120)
+        eventually(chief.rejudges, 120)
         eventually(lambda: chief.summary().released > released, 120)
         assert len(mojlib.load(tmp_path / "demo").votes) > 200
