@@ -4,6 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Callable, Iterator
 from concurrent.futures import Future
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from fractions import Fraction
 from pathlib import PurePath
@@ -23,7 +24,6 @@ from mojlib.sandbox.runs import SandboxError
 
 C_FAMILY = ("c", "cpp")
 MESSAGE_CHARACTERS = 300
-EXIT_SENTENCE = "It ended with exit code {code}."
 NOT_BUILT = Result(Verdict.CE)
 
 
@@ -119,19 +119,15 @@ class Examiner:
         elif job.language in C_FAMILY and not (
             result.score and all(name.encode() in job.source for name in names)
         ):
-            opened = streams.opened_in_c(self._tokens(job))
+            with suppress(CompileError):  # it expands to more than is read
+                opened = streams.opened_in_c(self._tokens(job))
         return streams.with_streams_mended(job, opened) if opened else (job, [])
 
 
 def _mend_exit_code(job: Job, result: Result) -> tuple[Job, list[Slip]]:
-    """For a `main` that ends with `return 1`: every test then fails with the same words."""
-    endings = {test.message for test in result.tests}
-    codes = {
-        sentence.format(code=code): code
-        for sentence in (EXIT_SENTENCE, _(EXIT_SENTENCE))  # the graders may not speak the reader's language
-        for code in range(1, 256)
-    }
-    if len(endings) != 1 or not (code := codes.get(endings.pop())):
+    """For a `main` that ends with `return 1`: every test then fails in the same way."""
+    codes = {test.exit_code if test.verdict is Verdict.RE else 0 for test in result.tests}
+    if len(codes) != 1 or (code := codes.pop()) <= 0:
         return job, []
     return replace(job, problem=replace(job.problem, exit_code=code)), [Slip("exit_code", {"code": code})]
 

@@ -21,7 +21,7 @@ from mojlib.grading.bench import Workshop
 from mojlib.grading.cache import key_of
 from mojlib.grading.doctor import check_sandbox
 from mojlib.grading.grader import Grader, physical_cores
-from mojlib.grading.job import Graders
+from mojlib.grading.job import Executor
 from mojlib.grading.languages import LANGUAGES
 from mojlib.rules.refusal import Refused
 
@@ -32,7 +32,7 @@ OnProgress = Callable[[int, int], None]
 def grade_folder(
     folder: str | PathLike[str],
     *,
-    graders: Graders | None = None,
+    graders: Executor | None = None,
     on_progress: OnProgress | None = None,
     regrade: bool = False,
     **options: Any,
@@ -43,7 +43,7 @@ def grade_folder(
 
 def grade(
     plan: Plan,
-    graders: Graders | None = None,
+    graders: Executor | None = None,
     *,
     jobs: int | None = None,
     on_progress: OnProgress | None = None,

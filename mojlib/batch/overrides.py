@@ -8,7 +8,7 @@ from mojlib.formats.exam import Task
 from mojlib.formats.package import Package
 from mojlib.formats.settings import Settings
 from mojlib.grading.problem import Comparison, Group, Mode, Problem, Test
-from mojlib.grading.scoring import full_marks
+from mojlib.grading.scoring_groups import full_marks
 from mojlib.rules.refusal import Refused
 
 FILE = "batch.yaml"

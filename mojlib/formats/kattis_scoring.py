@@ -7,7 +7,7 @@ from fractions import Fraction
 from mojlib.formats.package import Package
 from mojlib.formats.settings import Settings, parse_number
 from mojlib.grading.problem import Aggregation, Group, Passes, Test
-from mojlib.grading.scoring import full_marks
+from mojlib.grading.scoring_groups import full_marks
 from mojlib.rules.refusal import Refused
 
 FULL_MARKS = Fraction(100)

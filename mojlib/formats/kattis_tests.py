@@ -9,7 +9,7 @@ from mojlib.formats.kattis_scoring import FULL_MARKS, LEGACY_SCORING_KEYS, Folde
 from mojlib.formats.package import Package
 from mojlib.formats.settings import Settings
 from mojlib.grading.problem import Aggregation, Comparison, File, Group, Mode, Program, Test
-from mojlib.grading.scoring import full_marks
+from mojlib.grading.scoring_groups import full_marks
 from mojlib.i18n import _
 from mojlib.rules.refusal import Refused
 

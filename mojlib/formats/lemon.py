@@ -14,7 +14,7 @@ from mojlib.formats.arbiter_plugs import checker_program
 from mojlib.formats.exam import NOI_LIMITS, Day, Exam, Findings, Level, Task, child, listing, noi_settings
 from mojlib.formats.package import Package
 from mojlib.grading.problem import Aggregation, Checker, Comparison, Group, Mode, Problem, Protocol, Test
-from mojlib.grading.scoring import full_marks
+from mojlib.grading.scoring_groups import full_marks
 from mojlib.i18n import _
 from mojlib.rules.refusal import Refused
 

@@ -27,7 +27,7 @@ from mojlib.grading.problem import (
     Statement,
     Test,
 )
-from mojlib.grading.scoring import full_marks
+from mojlib.grading.scoring_groups import full_marks
 from mojlib.i18n import _
 from mojlib.rules.refusal import Refused
 from mojlib.rules.verdicts import Verdict

@@ -123,9 +123,8 @@ def _compare_spacing(output: bytes, answer: bytes) -> Mismatch | None:
         return None
     line = _line_number(ours, pieces.common_prefix(ours, theirs))
     message = _("Line {line}: the tokens are right, but the spaces or line breaks are not.")
-    return Mismatch(
-        Verdict.WA, message.format(line=line), _line_start(output, line), _line_start(answer, line)
-    )
+    starts = (pieces.start_of_line(text, line - 1) for text in (output, answer))
+    return Mismatch(Verdict.WA, message.format(line=line), *starts)
 
 
 def _compare_without(dropped: bytes, output: bytes, answer: bytes, comparison: Comparison) -> Mismatch | None:
@@ -164,10 +163,3 @@ def _quote(text: bytes, offset: int) -> str:
 
 def _line_number(text: bytes, offset: int) -> int:
     return text.count(b"\n", 0, offset) + 1
-
-
-def _line_start(text: bytes, line: int) -> int:
-    offset = 0
-    for _earlier in range(line - 1):
-        offset = text.find(b"\n", offset) + 1
-    return offset

@@ -88,6 +88,16 @@ def _last_piece_start(text: bytes, end: int, cutting: Cutting) -> int:
     return max(text.rfind(separator, 0, end) for separator in cutting.separators) + 1
 
 
+def start_of_line(text: bytes, line: int) -> int:
+    """Where the line of this number, from 0, begins."""
+    offset = 0
+    while offset < len(text) and (passed := text.count(b"\n", offset, offset + BLOCK_BYTES)) < line:
+        offset, line = offset + BLOCK_BYTES, line - passed
+    for _earlier in range(line):
+        offset = text.find(b"\n", offset) + 1 or len(text)
+    return offset
+
+
 def common_prefix(left: bytes, right: bytes) -> int:
     """The number of bytes with which both start."""
     offset, end = 0, min(len(left), len(right))

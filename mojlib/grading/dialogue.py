@@ -3,6 +3,9 @@
 Which of the two happens to end first decides nothing. We hold both reading ends, so neither gets SIGPIPE,
 and the interactor sees the end of its input only after a submission that ended well. So a rejection is
 always of something that the submission wrote, never of its having died.
+
+An interactor that runs into its limits with a full pipe before it may have been flooded. We then read in its
+place, to see whether the submission would ever have stopped.
 """
 
 import os
@@ -12,13 +15,21 @@ from contextlib import ExitStack
 from typing import BinaryIO
 
 from mojlib.sandbox.box import CHECK_MILLISECONDS, Box
-from mojlib.sandbox.runs import Command, Report
+from mojlib.sandbox.runs import Command, Report, Stop
+
+EXHAUSTED = (Stop.CPU, Stop.MEMORY, Stop.OUTPUT)  # how endless queries can end a sound interactor
 
 
 def _pipe(stack: ExitStack) -> tuple[BinaryIO, BinaryIO]:
     reading, writing = os.pipe()
     os.fchmod(reading, 0o666)  # for programs that open /dev/stdin
     return stack.enter_context(os.fdopen(reading, "rb", 0)), stack.enter_context(os.fdopen(writing, "wb", 0))
+
+
+def _is_full(sink: BinaryIO) -> bool:
+    room = select.poll()
+    room.register(sink, select.POLLOUT)
+    return not room.poll(0)
 
 
 def converse(
@@ -44,8 +55,9 @@ def converse(
             if cancelled():
                 team.stop()
                 jury.stop()
-            if replies.fileno() in ready and not replies.read(1 << 16):
-                events.unregister(replies)
+            for unread in (queries, replies):
+                if unread.fileno() in ready and not unread.read(1 << 16):
+                    events.unregister(unread)
             if team.fileno() in ready:
                 events.unregister(team)
                 reports[team] = team.finish()
@@ -57,6 +69,8 @@ def converse(
             if jury.fileno() in ready:
                 events.unregister(jury)
                 reports[jury] = jury.finish()
-                if not accepts(reports[jury]):
+                if reports[jury].stopped in EXHAUSTED and team not in reports and _is_full(query_sink):
+                    events.register(queries, select.POLLIN)
+                elif not accepts(reports[jury]):
                     team.stop()
         return reports[team], reports[jury]

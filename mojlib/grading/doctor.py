@@ -4,8 +4,7 @@ import os
 import shutil
 from pathlib import Path
 
-from mojlib.grading.grader import Grader
-from mojlib.grading.job import Job, Result
+from mojlib.grading.job import Executor, Job, Result
 from mojlib.grading.languages import Language
 from mojlib.grading.problem import Limits, Problem, Test
 from mojlib.i18n import _
@@ -80,10 +79,11 @@ def diagnose(error: str, root: Path = Path("/"), uid: int | None = None) -> Refu
         )
     for name, value in (("kernel/unprivileged_userns_clone", "1"), ("user/max_user_namespaces", "15000")):
         if ordinary_user and setting(name) == "0":
+            assignment = f"{name.replace('/', '.')}={value}"
             return Refused(
                 "no_user_namespaces",
                 "User namespaces are switched off. Switch them on: sudo sysctl {setting}.",
-                setting=f"{name.replace('/', '.')}={value}",
+                setting=assignment,
             )
     return Refused(
         "no_sandbox",
@@ -93,7 +93,7 @@ def diagnose(error: str, root: Path = Path("/"), uid: int | None = None) -> Refu
     )
 
 
-def self_test(grader: Grader, language: Language) -> str:
+def self_test(grader: Executor, language: Language) -> str:
     """What is wrong with this language here, after building and running a program in it. Empty if nothing."""
     test = Test("1", Path(__file__).with_name("self_test.in"), Path(__file__).with_name("self_test.ans"))
     problem = Problem("twice", "Twice", (test,), SELF_TEST_LIMITS)

@@ -3,6 +3,7 @@
 from pathlib import Path
 
 from mojlib.grading.compare import Mismatch
+from mojlib.grading.compare_pieces import start_of_line
 from mojlib.grading.job import Difference
 from mojlib.sandbox.runs import Content
 
@@ -22,17 +23,9 @@ def _both_ends(text: bytes) -> bytes:
     return text if len(text) <= EXCERPT_BYTES else text[:half] + b"\n[...]\n" + text[-half:]
 
 
-def _start_of_line(text: bytes, line: int, offset: int) -> int:
-    """Where line number `line`, from 0, begins. It lies before `offset`."""
-    start = text.rfind(b"\n", 0, offset) + 1
-    for _ in range(text.count(b"\n", 0, offset) - line):
-        start = text.rfind(b"\n", 0, start - 1) + 1
-    return start
-
-
 def _around(text: bytes, line: int, offset: int) -> bytes:
     """From that line on. A long line loses its beginning, so that the fault stays in sight."""
-    start = _start_of_line(text, line, offset)
+    start = start_of_line(text, line)
     if offset - start > EXCERPT_BYTES // 2:
         return b"[...]" + text[offset - 200 : offset - 200 + EXCERPT_BYTES]
     return text[start : start + EXCERPT_BYTES]
@@ -46,7 +39,7 @@ def difference(
     sides = ((answer.read_bytes(), mismatch.answer_offset), (output, mismatch.output_offset))
     faulty_line = min(text.count(b"\n", 0, offset) for text, offset in sides)
     first = max(faulty_line - LINES_BEFORE, 0)
-    if any(offset - _start_of_line(text, first, offset) > EXCERPT_BYTES // 2 for text, offset in sides):
+    if any(offset - start_of_line(text, first) > EXCERPT_BYTES // 2 for text, offset in sides):
         first = faulty_line
     expected, got = (_around(text, first, offset) for text, offset in sides)
     return Difference(_head(input), expected, got, first + 1, _both_ends(stderr))

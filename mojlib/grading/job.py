@@ -44,6 +44,7 @@ class TestResult:
     points: Fraction | None = None  # what the checker awarded, if it said,
     share: Fraction | None = None  # or which part of the test's worth
     first_cpu_seconds: float | None = None  # of a run that ended just over the limit and was repeated alone
+    exit_code: int = 0  # of a run that ended by itself; negative for a signal
 
 
 @dataclass(frozen=True)
@@ -68,17 +69,21 @@ class Result:
         return max((test.memory_mib for test in self.tests), default=0.0)
 
 
-class Graders(Protocol):
+class Executor(Protocol):
     """Somewhere that jobs run. The caller keeps the queue, and has at most `capacity` jobs in flight."""
 
     @property
     def capacity(self) -> int: ...
 
+    def submit(self, job: Job, on_status: Callable[[Status], None] | None = None) -> Future[Result]:
+        """Our own faults, a dead grader included, come back as a JE result and never as an exception."""
+
+
+class Graders(Executor, Protocol):
+    """An executor that serves a contest."""
+
     @property
     def languages(self) -> frozenset[str]:
         """Those that have passed their self-test here, so far."""
-
-    def submit(self, job: Job, on_status: Callable[[Status], None] | None = None) -> Future[Result]:
-        """Our own faults, a dead grader included, come back as a JE result and never as an exception."""
 
     def close(self) -> None: ...

@@ -18,6 +18,8 @@ FEEDBACK = "feedback/"
 NEXT_PASS = f"{FEEDBACK}nextpass.in"
 MESSAGE_CHARACTERS = 2000
 NUMBER = rb"[-+]?(\d{1,40}\.?\d{0,400}|\.\d{1,400})([eE][-+]?\d{1,2})?"
+TESTLIB_STATUS = re.compile(rb"^(?:ok|wrong answer|wrong output format|points|partially correct) .*", re.M)
+TESTLIB_PARTIAL_EXIT_BASES = (0, 50)  # added to the percentage; 50 if it was built for TESTSYS
 
 
 class NoAnswer(Exception):
@@ -42,9 +44,8 @@ class Adapter:
 
 
 def as_message(*texts: bytes) -> str:
-    return b"\n".join(text.strip() for text in texts if text.strip()).decode(errors="replace")[
-        :MESSAGE_CHARACTERS
-    ]
+    joined = b"\n".join(filter(None, map(bytes.strip, texts)))
+    return joined.decode(errors="replace")[:MESSAGE_CHARACTERS]
 
 
 def _paths(*names: str) -> tuple[str, ...]:
@@ -88,9 +89,11 @@ def _kattis(report: Report, _test: Test) -> Judgement:
 def _testlib(report: Report, test: Test) -> Judgement:
     """Its "wrong output format" is WA here: our PE says that the tokens are right, and may be accepted."""
     message = as_message(report.stderr)
-    if percent := re.search(rb"^partially correct \((\d{1,9})\)", report.stderr, re.MULTILINE):
+    status = b"".join(TESTLIB_STATUS.findall(report.stderr)[-1:])  # a log above it may quote the submission
+    percent = re.match(rb"partially correct \((\d{1,9})\)", status)
+    if percent and (report.exit_code - int(percent[1])) % 256 in TESTLIB_PARTIAL_EXIT_BASES:
         return Judgement(_by_share(Fraction(int(percent[1]), 100)), message)
-    if report.exit_code == 7 and (given := re.search(rb"^points (\S+)", report.stderr, re.MULTILINE)):
+    if report.exit_code == 7 and (given := re.match(rb"points (\S+)", status)):
         points = _number(given[1])
         passed = points > 0 and float(points) >= float(test.points) - 1e-9
         return Judgement(Outcome(Verdict.AC if passed else Verdict.WA, points), message)

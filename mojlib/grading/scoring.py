@@ -12,7 +12,6 @@ from mojlib.grading.problem import Aggregation, Group, Passes, Problem, Test
 from mojlib.grading.scoring_groups import (
     ZERO,
     combine,
-    full_marks,
     identical_tests,
     is_ignored,
     subtasks,
@@ -21,8 +20,6 @@ from mojlib.grading.scoring_groups import (
 )
 from mojlib.i18n import _
 from mojlib.rules.verdicts import Verdict
-
-__all__ = ["Outcome", "Scorecard", "Total", "full_marks", "identical_tests", "subtasks"]
 
 ROUNDING = Fraction(1, 10_000)  # a jury's program prints floats, which may overshoot a maximum by this much
 TO_GRADER = {Verdict.AC: "AC", Verdict.TLE: "TLE", Verdict.RE: "RTE", Verdict.MLE: "RTE"}  # otherwise WA

@@ -10,7 +10,7 @@ from mojlib.grading import excerpts
 from mojlib.grading.bench import Bench
 from mojlib.grading.build import Executable
 from mojlib.grading.compare import Mismatch, compare
-from mojlib.grading.dialogue import converse
+from mojlib.grading.dialogue import EXHAUSTED, converse
 from mojlib.grading.endings import fault_of, quota_for
 from mojlib.grading.job import Difference, TestResult
 from mojlib.grading.jury import Referee
@@ -24,7 +24,7 @@ from mojlib.sandbox.inside.watch import WALL_FACTOR_WHEN_STARVED
 from mojlib.sandbox.runs import Command, Content, Files, Report, Stop
 
 BUSY_INTERACTOR = 0.1  # of the wall time; beyond this, waiting for it is not the submission's idleness
-FLOODED = (Stop.CPU, Stop.MEMORY, Stop.OUTPUT)  # how endless output can end a sound interactor
+STUCK_INTERACTOR = 0.5  # of its CPU time; one that reads nothing for so long is in a loop of its own
 
 
 @dataclass(frozen=True)
@@ -89,6 +89,7 @@ class Trial:
             message=last.judgement.message,
             points=outcome.points,
             share=outcome.share,
+            exit_code=last.report.exit_code if last.report and not last.report.stopped else 0,
         )
         difference = None
         if outcome != Outcome(Verdict.AC):
@@ -137,8 +138,8 @@ class ProgramTrial(Trial):
                 passes.append(self._pass(input, passes[-1].judgement.carried))
         finding, report = self._finding(passes, input), passes[-1].report
         ended_itself = report is not None and report.stopped is None
-        within_overtime = finding.result.cpu_seconds <= quota_for(self.limits).cpu_seconds
-        return finding, finding.outcome.verdict is Verdict.TLE and ended_itself and within_overtime
+        overtime = self.limits.cpu_seconds < finding.result.cpu_seconds <= quota_for(self.limits).cpu_seconds
+        return finding, finding.outcome.verdict is Verdict.TLE and ended_itself and overtime
 
     def _command(self, files: Files, keep: tuple[str, ...] = (), waiting_seconds: float = 0) -> Command:
         quota = quota_for(self.limits)
@@ -175,13 +176,25 @@ class ProgramTrial(Trial):
             report, jury_report = self._converse(interactor, files, longer_seconds)
 
         fault, judgement = self._fault(report), interactor.judgement(jury_report, self.test)
-        if jury_report.stopped in FLOODED and report.written_mib > self.limits.output_mib:
-            return Pass(self._fault(replace(report, stopped=Stop.OUTPUT)) or judgement, report)
+        if jury_report.stopped in EXHAUSTED:
+            return Pass(self._flooding(report, jury_report) or judgement, report)
         if fault and (jury_report.stopped is Stop.REQUEST or not _rejects(judgement)):
             return Pass(fault, report)
         if self.checker and judgement.outcome.verdict is Verdict.AC:
             return self._checked(report, jury_report.files.get(OUTPUT, b""), files)
         return Pass(judgement, report)
+
+    def _flooding(self, report: Report, jury_report: Report) -> Judgement | None:
+        """The submission's verdict, if it is why the interactor ran into its limits."""
+        if report.written_mib > self.limits.output_mib:
+            return self._fault(replace(report, stopped=Stop.OUTPUT))
+        if report.stopped is Stop.CPU:
+            return self._fault(report)
+        still_reading = jury_report.deaf_cpu_seconds < STUCK_INTERACTOR * jury_report.cpu_seconds
+        if jury_report.stopped is Stop.CPU and still_reading and report.written_mib:
+            message = _("It sent more queries than the interactor could answer in {seconds:.1f} s.")
+            return Judgement(Outcome(Verdict.TLE), message.format(seconds=jury_report.cpu_seconds))
+        return None
 
     def _converse(self, interactor: Referee, files: Files, waiting_seconds: float) -> tuple[Report, Report]:
         command = self._command({}, waiting_seconds=waiting_seconds)

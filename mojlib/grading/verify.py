@@ -8,11 +8,12 @@ from dataclasses import replace
 from fractions import Fraction
 from functools import partial
 
+from mojlib.grading.job import Executor
 from mojlib.grading.problem import Problem, Solution
 from mojlib.grading.verify_claims import examine, is_correct, is_too_slow, slowed
 from mojlib.grading.verify_data import inspect_files, probe_checker, validate_inputs
 from mojlib.grading.verify_report import Finding, Level, Report, SolutionReport, State, Times
-from mojlib.grading.verify_runner import Executor, Runner
+from mojlib.grading.verify_runner import Runner
 from mojlib.i18n import _
 from mojlib.rules.verdicts import Verdict
 

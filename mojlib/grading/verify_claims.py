@@ -6,7 +6,7 @@ from fractions import Fraction
 
 from mojlib.grading.job import Result, TestResult
 from mojlib.grading.problem import Claim, Problem, Solution
-from mojlib.grading.scoring import identical_tests, subtasks
+from mojlib.grading.scoring_groups import identical_tests, subtasks
 from mojlib.grading.verify_data import complaint, last_words, only
 from mojlib.grading.verify_report import SolutionReport, State
 from mojlib.grading.verify_runner import Runner

@@ -1,29 +1,19 @@
 """Turns the jury's programs into jobs, and waits for their results."""
 
+import io
 import re
-from collections.abc import Callable, Collection
-from concurrent.futures import Future
+import zipfile
+from collections.abc import Collection
 from dataclasses import dataclass, replace
 from pathlib import PurePath
-from typing import Protocol
 
-from mojlib.grading.job import Job, Result
+from mojlib.grading.job import Executor, Job, Result
 from mojlib.grading.languages import LANGUAGES, SCRIPT, find_language
 from mojlib.grading.problem import Problem, Program
 from mojlib.grading.toolchain import find_toolchain
 from mojlib.rules.refusal import Refused
-from mojlib.rules.verdicts import Status
 
 PYTHON_2 = re.compile(rb"#![^\n]*(python|pypy)2")
-
-
-class Executor(Protocol):
-    """The part of `Graders` that verifying needs."""
-
-    @property
-    def capacity(self) -> int: ...
-
-    def submit(self, job: Job, on_status: Callable[[Status], None] | None = None) -> Future[Result]: ...
 
 
 @dataclass(frozen=True)
@@ -51,7 +41,7 @@ class Runner:
             return False
         return True
 
-    def run(self, problem: Problem, program: Program, language: str, partial_scores: bool = True) -> Result:
+    def run(self, problem: Problem, program: Program, language: str) -> Result:
         main, *others = program.files
         if problem.answer_only and not main.name.endswith(".zip") and (others or len(problem.tests) > 1):
             return self.run_source(problem, "", "answers.zip", _zipped(program))
@@ -60,19 +50,14 @@ class Runner:
             settings = replace(settings, language=language, files=(*others, *settings.files))
             problem = replace(problem, language_settings=(*problem.language_settings, settings))
         name = main.name if others else PurePath(main.name).name
-        return self.run_source(problem, language, name, main.path.read_bytes(), partial_scores)
+        return self.run_source(problem, language, name, main.path.read_bytes())
 
-    def run_source(
-        self, problem: Problem, language: str, filename: str, source: bytes, partial_scores: bool = True
-    ) -> Result:
-        job = Job(replace(problem, solutions=()), language, filename, source, partial_scores)
+    def run_source(self, problem: Problem, language: str, filename: str, source: bytes) -> Result:
+        job = Job(replace(problem, solutions=()), language, filename, source, partial_scores=True)
         return self.graders.submit(job).result()
 
 
 def _zipped(program: Program) -> bytes:
-    import io
-    import zipfile
-
     packed = io.BytesIO()
     with zipfile.ZipFile(packed, "w") as archive:
         for file in program.files:

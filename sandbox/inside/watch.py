@@ -69,6 +69,8 @@ class Watch:
         self.forbidden_call = -1
         self.cpu_seconds: dict[int, float] = {}  # by process, ended ones included
         self.peak_bytes = self.declared_bytes = self.stack_bytes = self.written_bytes = 0
+        self.read_bytes: dict[int, int] = {}  # by process
+        self.cpu_seconds_at_last_read = 0.0
         self.backstop_bytes = 0
         self.hit_backstop = False
         self.error_text = b""
@@ -165,11 +167,18 @@ class Watch:
         if process := _number(status, b"Tgid"):
             self.cpu_seconds[process] = time.clock_gettime(kernel.cpu_clock(process))
             if self.stdout is None:
-                self.written_bytes = max(self.written_bytes, _number(_proc(process, "io"), b"wchar"))
+                self._measure_traffic(process)
         self.peak_bytes = max(self.peak_bytes, _number(status, b"VmHWM") * KIB)
         self.stack_bytes = max(self.stack_bytes, _number(status, b"VmStk") * KIB)
         if _number(status, b"VmData") * KIB + LARGE_MAPPING_BYTES > self.backstop_bytes:
             self.hit_backstop = True
+
+    def _measure_traffic(self, process: int) -> None:
+        counts = b"\n" + _proc(process, "io")
+        self.written_bytes = max(self.written_bytes, _number(counts, b"wchar"))
+        if (read_bytes := _number(counts, b"rchar")) > self.read_bytes.get(process, 0):
+            self.read_bytes[process] = read_bytes
+            self.cpu_seconds_at_last_read = sum(self.cpu_seconds.values())
 
     def _processes(self) -> dict[int, bytes]:
         """The status of one living thread of each process."""
@@ -257,6 +266,7 @@ class Watch:
             "memory_mib": self.peak_bytes / MIB,
             "declared_mib": self.declared_bytes / MIB,
             "written_mib": self.written_bytes / MIB,
+            "deaf_cpu_seconds": sum(self.cpu_seconds.values()) - self.cpu_seconds_at_last_read,
             "stderr": self.error_text,
         }
 

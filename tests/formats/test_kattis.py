@@ -5,7 +5,8 @@ import pytest
 
 from mojlib.formats import read_problem
 from mojlib.grading.problem import Comparison, Limits, Mode, Timing
-from mojlib.grading.scoring import Outcome, Scorecard, subtasks
+from mojlib.grading.scoring import Outcome, Scorecard
+from mojlib.grading.scoring_groups import subtasks
 from mojlib.rules.verdicts import Verdict
 from tests.formats.packages import names, pairs, refusal, under, write
 

@@ -2,7 +2,7 @@ import pytest
 
 from mojlib.formats import read_problem
 from mojlib.grading.problem import Protocol
-from mojlib.grading.scoring import subtasks
+from mojlib.grading.scoring_groups import subtasks
 from tests.formats.packages import names, refusal, write
 
 NAMES = ("sample1", "soma_1_1", "soma_2_1", "soma_2_10", "soma_2_2")

@@ -2,7 +2,7 @@ import pytest
 
 from mojlib.formats import read_problem
 from mojlib.grading.problem import Limits, Mode, Protocol
-from mojlib.grading.scoring import subtasks
+from mojlib.grading.scoring_groups import subtasks
 from tests.formats.packages import names, refusal, write
 
 XML = """<?xml version="1.0" encoding="utf-8" standalone="no"?>

@@ -7,7 +7,8 @@ from hypothesis import strategies as st
 
 from mojlib.grading import problem as model
 from mojlib.grading.problem import Aggregation, Group, Passes, Problem, Program
-from mojlib.grading.scoring import Outcome, Scorecard, full_marks, subtasks
+from mojlib.grading.scoring import Outcome, Scorecard
+from mojlib.grading.scoring_groups import full_marks, subtasks
 from mojlib.rules.verdicts import Verdict
 
 AC, PE, WA, TLE, JE = (Outcome(Verdict(code)) for code in ("AC", "PE", "WA", "TLE", "JE"))

@@ -13,6 +13,7 @@ from mojlib.grading.problem import Aggregation, Checker, Group, LanguageSettings
 from tests.grading import kit
 
 HEAD = "import os, sys\nread = lambda n: open(sys.argv[n]).read().strip()\n"
+SLOW = "while input(): print(sum(range(10**5)), flush=True)"  # an interactor that counts no queries
 FIVE_POINTS = {"each": {"points": Fraction(5)}, "points": Fraction(5), "scoring": Group("all", ("1",))}
 
 
@@ -61,6 +62,9 @@ def test_each_protocol_passes_its_files_in_its_order(grade, tmp_path, protocol, 
         (Protocol.TESTLIB, "sys.stderr.write('partially correct (40) half'); sys.exit(40)", "WA", 2, "half"),
         (Protocol.TESTLIB, "sys.stderr.write('wrong output format'); sys.exit(2)", "WA", 0, "format"),
         (Protocol.TESTLIB, "sys.stderr.write('FAIL bad answer'); sys.exit(3)", "JE", 0, "bad answer"),
+        (Protocol.TESTLIB, "sys.exit('partially correct (100)\\nwrong answer in the above')", "WA", 0, "above"),
+        (Protocol.TESTLIB, "sys.exit('wrong answer on this:\\npartially correct (999)')", "WA", 0, "this"),
+        (Protocol.TESTLIB, "sys.stderr.write('points 5\\npoints 1 so far'); sys.exit(7)", "WA", 1, "so far"),
         (Protocol.MOJ, "sys.exit(5)", "AC", 5, ""),
         (Protocol.ARBITER, "open('/tmp/_eval.score', 'w', -1, 'gbk').write('部分正确\\n2.5')", "WA", 1.25, "正确"),
         (Protocol.ARBITER, "open('/tmp/_eval.score', 'w').write('too good\\n100')", "JE", 0, "1000%"),
@@ -169,7 +173,12 @@ def test_a_testlib_interactors_file_goes_to_the_checker(grade, tmp_path):
         (Protocol.KATTIS, "print('x' * 10**6); sys.exit(42)", "pass", "AC"),
         (Protocol.KATTIS, "input()", "while True: print(end='1' * 10**5)", "OLE"),
         (Protocol.KATTIS, "while input() != '!': pass", "while True: print('?', '1' * 10**4)", "OLE"),
-        (Protocol.KATTIS, "while True: pass", "while True: print(end='1' * 10**5)", "JE"),
+        (Protocol.KATTIS, "while True: pass", "while True: print(end='1' * 10**5)", "OLE"),
+        (Protocol.KATTIS, "while True: pass", "print('1' * 10**6)", "JE"),
+        (Protocol.KATTIS, "input()\nwhile True: pass", "print(1, flush=True); input()", "JE"),
+        (Protocol.KATTIS, SLOW, "while True: print('1\\n' * 10**4)", "OLE"),
+        (Protocol.KATTIS, SLOW, "while True: print(1, flush=True); input()", "TLE"),
+        (Protocol.KATTIS, SLOW, "print(('1' * 999 + '\\n') * 2000)", "TLE"),
         (Protocol.KATTIS, "os.abort()", kit.TWICE, "JE"),
         (Protocol.KATTIS, "while True: pass", kit.TWICE, "JE"),
     ],
