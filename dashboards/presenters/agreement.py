@@ -8,6 +8,7 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any
 
+import numpy as np
 import pandas as pd
 
 from mojlib.analysis import Camp, Study, analyse, problem_summary, trend_by_round
@@ -18,6 +19,7 @@ from mojlib.grading.languages import LANGUAGES
 from mojlib.i18n import _
 from mojlib.record import Record
 from mojlib.rules.refusal import Refused
+from mojlib.rules.rounds import round_called
 
 ALL_ROUNDS = "all"
 FRESH_SECONDS = 60
@@ -30,26 +32,42 @@ CASE_FILTERS: dict[str, Callable[[str], object]] = {
 
 def rows(frame: pd.DataFrame) -> list[Record]:
     """With None for what is missing."""
-    plain = frame.astype(object).where(frame.notna(), None)
-    return [Record({str(name): value for name, value in row.items()}) for row in plain.to_dict("records")]
+    columns = [values.to_numpy(object, na_value=None).tolist() for _name, values in frame.items()]
+    return [Record(zip(frame.columns, row, strict=True)) for row in zip(*columns, strict=True)]
 
 
 class Sheet:
     """One round of a snapshot, or all its official rounds, as the templates need it. All of it is kept."""
 
-    def __init__(self, whole: Camp, scope: int | str | None) -> None:
+    def __init__(self, whole: Camp, scope: str = "") -> None:
+        """`scope` is a round's id or name, or `all`. Empty is the current round."""
         self.whole = whole
-        self.camp = whole.official() if scope == ALL_ROUNDS else whole.round(scope)
-        self.title = _("All official rounds") if scope == ALL_ROUNDS else self.camp.rounds["name"].iloc[0]
+        if scope == ALL_ROUNDS:
+            self.camp, self.title = whole.official(), _("All official rounds")
+        else:
+            self.camp = whole.round(round_called(scope or whole.current_round, whole.round_names()))
+            self.title = self.camp.rounds["name"].iloc[0]
         self.study: Study = analyse(self.camp)
         self.problems = self.camp.problem_labels()
         self.languages = {key: language.name for key, language in LANGUAGES.items()}
-        self.judges = sorted(rows(self.study.judges.reset_index()), key=lambda row: not row.votes)
-        self.pairs = rows(self.study.pairs.reset_index(names="id"))
-        self.periods = rows(self.study.periods)
-        self.drills = rows(self.study.drills.reset_index())
         self._charts: dict[str, str] = {}
         self._cases: dict[str, Record] = {}
+
+    @cached_property
+    def judges(self) -> list[Record]:
+        return sorted(rows(self.study.judges.reset_index()), key=lambda row: not row.votes)
+
+    @cached_property
+    def pairs(self) -> list[Record]:
+        return rows(self.study.pairs.reset_index(names="id"))
+
+    @cached_property
+    def periods(self) -> list[Record]:
+        return rows(self.study.periods)
+
+    @cached_property
+    def drills(self) -> list[Record]:
+        return rows(self.study.drills.reset_index())
 
     @cached_property
     def _rounds(self) -> pd.DataFrame:
@@ -94,9 +112,8 @@ class Sheet:
         if (key := repr((filters, most))) not in self._cases:
             found = self.study.cases(**filters)  # type: ignore[arg-type]
             shown, votes = found.head(most), self.study.votes
-            ballots = rows(
-                votes.loc[votes["review"].isin(shown["review"]), ["review", "judge", "verdict", "label"]]
-            )
+            cast = np.flatnonzero(np.isin(votes["review"], shown["review"]))
+            ballots = rows(votes[["review", "judge", "verdict", "label"]].take(cast))
             listed = [
                 Record(case, ballots=[each for each in ballots if each.review == case.review])
                 for case in rows(shown)
@@ -176,13 +193,8 @@ def sheet_for(view: Views, params: Params) -> Sheet:
     global _kept
     mark, route = view.snapshot_mark(), {key: value for key, value in params.items() if value}
     if _kept is None or not _kept.serves(mark, route):
-        _kept = _Kept(mark, read_snapshot(view.snapshot()), params["refresh"], route)
+        _kept = _Kept(mark, read_snapshot(view.snapshot(), categorical=True), params["refresh"], route)
     _kept.route = route
     if (scope := params["round"]) not in _kept.sheets:
-        _kept.sheets[scope] = Sheet(_kept.camp, scope_named(scope))
+        _kept.sheets[scope] = Sheet(_kept.camp, scope)
     return _kept.sheets[scope]
-
-
-def scope_named(name: str) -> int | str | None:
-    """A round's id or name, or `all`. Empty is the current round."""
-    return int(name) if name.isdecimal() else name or None

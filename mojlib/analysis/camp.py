@@ -1,27 +1,21 @@
 """A contest's record as DataFrames."""
 
-import io
-import json
 import os
-import tempfile
-import zipfile
 from collections.abc import Collection
 from dataclasses import dataclass, replace
-from datetime import UTC, datetime
+from datetime import datetime
 from pathlib import Path
 from typing import Self
-from zoneinfo import ZoneInfo
 
-import duckdb
 import pandas as pd
 
+from mojlib.analysis.frames import COLUMNS, plain, read_frames
 from mojlib.client import Client, attach
 from mojlib.rules.refusal import Refused
-from mojlib.store.database import CONFIG
+from mojlib.rules.rounds import round_called
+from mojlib.store.layout import DATABASE
 
-JOINS = Path(__file__).with_name("frames.sql")
 BY_ROUND = ("problems", "submissions", "reviews", "votes", "claims", "releases")
-FRAMES = ("accounts", "rounds", *BY_ROUND, "drill_answers")
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -43,15 +37,9 @@ class Camp:
 
     def round(self, which: int | str | None = None) -> Self:
         """One round, by id or name. By default, the live one or else the one that closed last."""
-        rounds = self.rounds
-        wanted = self.current_round if which is None else which
-        found = rounds[(rounds["id"] == wanted) | (rounds["name"] == wanted)]
-        if found.empty:
-            names = ", ".join(rounds["name"])
-            raise Refused(
-                "unknown_round", "There is no round {round}. Choose from: {names}.", round=wanted, names=names
-            )
-        return self._only(found["id"].tolist()[-1:])
+        names = self.round_names()
+        named = [id_ for id_, name in names.items() if name == which]
+        return self._only(named[-1:] or [round_called(self.current_round if which is None else which, names)])
 
     def official(self) -> Self:
         """Every round but the warm-ups."""
@@ -62,23 +50,24 @@ class Camp:
         kept = {name: frame[frame["round"].isin(ids)] for name, frame in frames.items()}
         return replace(self, rounds=self.rounds[self.rounds["id"].isin(ids)], **kept)
 
+    def round_names(self) -> dict[int, str]:
+        return dict(zip(self.rounds["id"], self.rounds["name"], strict=True))
+
     def problem_labels(self) -> dict[int, str]:
         """By id. Letters repeat from day to day, so among several rounds a label names its round too."""
-        names = dict(zip(self.rounds["id"], self.rounds["name"], strict=True))
+        names = self.round_names()
         rows = zip(self.problems["id"], self.problems["round"], self.problems["letter"], strict=True)
         return {
             id_: f"{letter} ({names[round_]})" if len(names) > 1 else letter for id_, round_, letter in rows
         }
 
     def __repr__(self) -> str:
-        sizes = ", ".join(f"{len(getattr(self, name))} {name}" for name in FRAMES)
+        sizes = ", ".join(f"{len(getattr(self, name))} {name}" for name in COLUMNS)
         return f"<Camp {self.name!r} at {self.taken_at:%Y-%m-%d %H:%M}: {sizes}>"
 
 
 def find_contest() -> Path:
     """A notebook's contest: the folder that MOJLIB_DIR names, or else the one that it lies in."""
-    from mojlib.contest.core import DATABASE  # with every operation, which a panel's kernel has no use for
-
     if named := os.getenv("MOJLIB_DIR"):
         return Path(named)
     for folder in (Path.cwd(), *Path.cwd().parents):
@@ -95,24 +84,9 @@ def load(contest: str | os.PathLike[str] | Client | None = None) -> Camp:
     return read_snapshot(client.transport.post("snapshot", {}).value())
 
 
-def read_snapshot(snapshot: bytes) -> Camp:
-    with (
-        zipfile.ZipFile(io.BytesIO(snapshot)) as archive,
-        tempfile.TemporaryDirectory() as scratch,
-        duckdb.connect(config=CONFIG) as database,
-    ):
-        about = json.loads(archive.read("contest.json"))
-        archive.extractall(scratch)
-        database.execute("CREATE SCHEMA stored")
-        for path in Path(scratch).glob("*.parquet"):
-            if path.stem.isidentifier():
-                database.execute(f"CREATE TABLE stored.{path.stem} AS FROM read_parquet(?)", [str(path)])
-        database.execute(JOINS.read_text("utf-8"))
-        frames = {name: database.execute(f"FROM {name}").df() for name in FRAMES}
-    zone = ZoneInfo(about["time_zone"]) if about["time_zone"] else None
-    taken_at = datetime.fromtimestamp(about["taken_at"], UTC).astimezone(zone)
-    for frame in frames.values():
-        for column in frame.columns[frame.columns.str.endswith("_at")]:
-            microseconds = (frame[column] * 1e6).to_numpy().astype("datetime64[us]")
-            frame[column] = pd.DatetimeIndex(microseconds, tz=UTC).tz_convert(taken_at.tzinfo)
-    return Camp(about["name"], taken_at, about["current_round"], **frames)
+def read_snapshot(snapshot: bytes, *, categorical: bool = False) -> Camp:
+    """The analysis is several times faster on `categorical` text, which is less handy for a notebook's own code."""
+    about, frames = read_frames(snapshot)
+    if not categorical:
+        frames = {name: plain(frame) for name, frame in frames.items()}
+    return Camp(about.name, about.taken_at, about.current_round, **frames)

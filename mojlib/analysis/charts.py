@@ -85,7 +85,7 @@ def kappa_chart(study: Study) -> Chart:
 
 
 def pace_chart(study: Study) -> Chart:
-    seconds = {_short(judge): each.to_numpy() for judge, each in study.votes.groupby("judge")["seconds"]}
+    seconds = dict(iter(study.votes.groupby("judge", observed=True)["seconds"]))
     with drawing(_("Time from claim to vote"), height_inches=_height_inches(len(seconds))) as chart:
         if not seconds:
             chart.say(_("Nobody has voted yet."))
@@ -95,7 +95,7 @@ def pace_chart(study: Study) -> Chart:
             chart.axes.plot([p10, p90], [place, place], color=ACCENT, linewidth=1.2)
             chart.axes.barh(place, p75 - p25, 0.5, p25, color=ACCENT, alpha=0.35)
             chart.axes.plot(median, place, "o", color=ACCENT, clip_on=False)
-        _name_rows(chart.axes, list(seconds))
+        _name_rows(chart.axes, list(map(_short, seconds)))
         chart.axes.set_xlim(left=0)
         chart.axes.grid(axis="x")
         chart.axes.set_xlabel(_("Seconds: median, middle half, and 10th to 90th percentile"))

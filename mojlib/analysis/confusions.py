@@ -4,6 +4,7 @@ import numpy as np
 import pandas as pd
 
 from mojlib.analysis.camp import Camp
+from mojlib.analysis.frames import plain
 from mojlib.rules.verdicts import Verdict
 
 
@@ -12,10 +13,10 @@ def disagreements(camp: Camp) -> pd.DataFrame:
 
     Votes that differ only in the penalty give the same verdict twice.
     """
-    votes = camp.votes[camp.votes["conflict"]]
     own = ["review", "judge", "verdict", "penalty"]
+    votes = plain(camp.votes.loc[camp.votes["conflict"], [*own, "submission", "problem_id", "language"]])
     others = votes[own].set_axis(["review", "other", "other_verdict", "other_penalty"], axis="columns")
-    met = votes[[*own, "submission", "problem_id", "language"]].merge(others, on="review")
+    met = votes.merge(others, on="review")
     differ = (met["verdict"] != met["other_verdict"]) | (met["penalty"] != met["other_penalty"])
     met = met[(met["judge"] < met["other"]) & differ]
     names = np.sort(met[["verdict", "other_verdict"]].to_numpy(object), axis=1)
@@ -32,14 +33,17 @@ def confusions(differing: pd.DataFrame, by: str) -> pd.DataFrame:
 def checked_reviews(camp: Camp) -> pd.DataFrame:
     """The machine's verdicts on which people had the last word, with whether they were `overturned`."""
     reviews = camp.reviews
-    graded = reviews["machine"].notna() & ~reviews[["machine", "final"]].isin([Verdict.JE.value]).any(axis=1)
-    checked = reviews[graded & reviews["how"].isin(["votes", "ruling", "correction"])]
-    return checked.assign(overturned=checked["machine"] != checked["final"])
+    machine, final = reviews["machine"], reviews["final"]
+    graded = machine.notna() & (machine != Verdict.JE.value) & (final != Verdict.JE.value)
+    checked = reviews["how"].notna() & (reviews["how"] != "machine")
+    return reviews.assign(overturned=machine != final)[graded & checked]
 
 
-def overturns(camp: Camp) -> pd.DataFrame:
-    """Runs by the machine's verdict (rows) and the one that people released (columns)."""
-    checked = checked_reviews(camp)
-    counts = checked.groupby(["machine", "final"]).size().unstack(fill_value=0)
-    rows, columns = ([each.value for each in Verdict if each.value in axis] for axis in counts.axes)
-    return pd.DataFrame(counts.loc[rows, columns])
+def overturns(checked: pd.DataFrame) -> pd.DataFrame:
+    """From `checked_reviews`: runs by the machine's verdict (rows) and the one that people released (columns)."""
+    counts = checked.groupby(["machine", "final"], observed=True).size().to_dict()
+    rows, columns = (
+        [each.value for each in Verdict if each in {key[axis] for key in counts}] for axis in (0, 1)
+    )
+    cells = [[counts.get((machine, final), 0) for final in columns] for machine in rows]
+    return pd.DataFrame(cells, pd.Index(rows, name="machine"), pd.Index(columns, name="final"))

@@ -3,6 +3,7 @@
 import pandas as pd
 
 from mojlib.analysis.camp import Camp
+from mojlib.analysis.frames import plain
 from mojlib.rules.roles import Role
 from mojlib.rules.verdicts import Verdict
 
@@ -17,6 +18,7 @@ def counted_runs(camp: Camp) -> pd.DataFrame:
     runs, accounts = camp.submissions, camp.accounts
     teams = accounts.loc[accounts["role"] == Role.TEAM.value, "login"]
     runs = runs[~runs["late"] & ~runs["practice"] & runs["login"].isin(teams)]
+    runs = runs.assign(**plain(runs[["verdict", "language"]]))
     return runs.assign(
         outcome=runs["verdict"].fillna(PENDING),
         grading_seconds=(runs["graded_at"] - runs["submitted_at"]).dt.total_seconds(),

@@ -1,9 +1,21 @@
 """Each judge's work: how much, how fast, and how often others saw the same."""
 
+import math
+
+import numpy as np
 import pandas as pd
 
 from mojlib.analysis.camp import Camp
-from mojlib.analysis.estimates import CONFIDENCE, FEWEST_ITEMS, Estimate, chance_of_so_many, share
+from mojlib.analysis.estimates import (
+    CONFIDENCE,
+    FEWEST_ITEMS,
+    Estimate,
+    Floats,
+    Integers,
+    chance_of_so_many,
+    share,
+)
+from mojlib.analysis.frames import plain
 from mojlib.rules.roles import Role
 from mojlib.rules.verdicts import Verdict
 
@@ -39,34 +51,45 @@ def judge_performance(camp: Camp) -> pd.DataFrame:
 
     `stands_out` marks a judge who misses the final verdict more often than chance explains.
     """
-    votes, accounts = marked_votes(camp), camp.accounts.set_index("login")
-    sitting = accounts.index[
-        accounts["role"].isin([Role.JUDGE.value, Role.CHIEF.value]) & ~accounts["removed"]
-    ]
-    judges = pd.Index(
-        sorted({*sitting, *votes["judge"].unique(), *camp.claims["judge"].unique()}), name="judge"
-    )
-    by_judge = votes.groupby("judge")
-    hits = by_judge[list(MEASURES)].sum().reindex(judges, fill_value=0).astype(int)
-    counts = by_judge[list(MEASURES)].count().reindex(judges, fill_value=0).astype(int)
+    return performance_of(camp, marked_votes(camp))
 
-    def ended(ending: str) -> "pd.Series[int]":
-        claims = camp.claims
-        return claims.loc[claims["ending"] == ending, "judge"].value_counts().reindex(judges, fill_value=0)
 
+def performance_of(camp: Camp, votes: pd.DataFrame) -> pd.DataFrame:
+    """From `marked_votes`."""
+    accounts = camp.accounts
+    sitting = accounts["role"].isin([Role.JUDGE.value, Role.CHIEF.value]) & ~accounts["removed"]
+    judges = sorted({*accounts["login"][sitting], *votes["judge"].unique(), *camp.claims["judge"].unique()})
+    index = pd.Index(judges, name="judge")
+    voter, claimant = (_places(frame["judge"], index) for frame in (votes, camp.claims))
+
+    def count(places: Integers, chosen: "pd.Series[bool]") -> Integers:
+        return np.bincount(places[chosen.to_numpy(bool, na_value=False)], minlength=len(judges))
+
+    hits = {name: count(voter, votes[name]) for name in MEASURES}
+    counts = {name: count(voter, votes[name].notna()) for name in MEASURES}
+    seconds = votes["seconds"].to_numpy()
+    paces = np.array([_pace(seconds[voter == place]) for place in range(len(judges))]).reshape(-1, 3)
+    names = dict(zip(accounts["login"].tolist(), accounts["name"].tolist(), strict=True))
     columns = {
-        "name": accounts["name"].reindex(judges),
+        "name": [names.get(judge) for judge in judges],
         "votes": counts["with_machine"],
-        "mean_seconds": by_judge["seconds"].mean(),
-        "median_seconds": by_judge["seconds"].median(),
-        "p90_seconds": by_judge["seconds"].quantile(0.9),
-        "expiries": ended("expired"),
-        "give_ups": ended("gave_up"),
+        **dict(zip(("mean_seconds", "median_seconds", "p90_seconds"), paces.T, strict=True)),
+        "expiries": count(claimant, camp.claims["ending"] == "expired"),
+        "give_ups": count(claimant, camp.claims["ending"] == "gave_up"),
         "agreements": hits["with_colleagues"],
         "conflicts": counts["with_colleagues"] - hits["with_colleagues"],
     }
     shares = {name: list(map(share, hits[name].tolist(), counts[name].tolist())) for name in MEASURES}
-    return pd.DataFrame(columns | shares | {"stands_out": _standing_out(shares["with_final"])}, index=judges)
+    return pd.DataFrame(columns | shares | {"stands_out": _standing_out(shares["with_final"])}, index)
+
+
+def _places(names: "pd.Series[str]", among: "pd.Index[str]") -> Integers:
+    codes, distinct = pd.factorize(names)
+    return among.get_indexer(list(distinct))[codes]
+
+
+def _pace(seconds: Floats) -> list[float]:
+    return [seconds.mean(), *np.quantile(seconds, [0.5, 0.9])] if len(seconds) else [math.nan] * 3
 
 
 def _standing_out(records: list[Estimate]) -> list[bool]:
@@ -88,7 +111,7 @@ def drill_performance(camp: Camp) -> pd.DataFrame:
 
     `misled` counts the answers that repeated a wrong reference.
     """
-    answers = camp.drill_answers
+    answers = plain(camp.drill_answers[["judge", "verdict", "mode", "shown", "expected"]])
     right = answers["verdict"] == answers["expected"]
     columns = {"misled": (answers["mode"] == "wrong") & (answers["verdict"] == answers["shown"])}
     for mode in ("hidden", "wrong", "shown"):

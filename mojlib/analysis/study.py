@@ -3,13 +3,16 @@
 from dataclasses import dataclass
 from functools import cached_property
 
+import numpy as np
 import pandas as pd
+from numpy.typing import NDArray
 
 from mojlib.analysis.camp import Camp
-from mojlib.analysis.coefficients import Agreement, pair_agreements, table_agreement
+from mojlib.analysis.coefficients import BALLOT, Agreement, pair_agreements, table_agreement
 from mojlib.analysis.confusions import checked_reviews, confusions, disagreements, overturns
+from mojlib.analysis.estimates import Integers
 from mojlib.analysis.findings import Finding, findings_of
-from mojlib.analysis.performance import MEASURES, drill_performance, judge_performance, marked_votes
+from mojlib.analysis.performance import MEASURES, drill_performance, marked_votes, performance_of
 from mojlib.analysis.sampling import SampleBound, sample_bound
 from mojlib.analysis.trends import trend_by_period
 from mojlib.rules.refusal import Refused
@@ -22,20 +25,65 @@ CASE_COLUMNS = ["id", "submission", "round", "problem", "language", "machine", "
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Study:
+    """Each part is worked out when it is first asked for."""
+
     camp: Camp
-    votes: pd.DataFrame  # see `marked_votes`
-    judges: pd.DataFrame
-    table: Agreement
-    departed: Agreement  # on the runs where some vote differs from the machine
-    blind: Agreement  # on drill cases whose machine verdict was hidden or wrong
-    pairs: pd.DataFrame
-    disagreements: pd.DataFrame
-    by_problem: pd.DataFrame
-    by_language: pd.DataFrame
-    overturns: pd.DataFrame
-    periods: pd.DataFrame
-    drills: pd.DataFrame
-    sample: SampleBound
+
+    @cached_property
+    def votes(self) -> pd.DataFrame:
+        """See `marked_votes`."""
+        return marked_votes(self.camp)
+
+    @cached_property
+    def judges(self) -> pd.DataFrame:
+        return performance_of(self.camp, self.votes)
+
+    @cached_property
+    def table(self) -> Agreement:
+        return table_agreement(self.votes)
+
+    @cached_property
+    def departed(self) -> Agreement:
+        """On the runs where some vote differs from the machine."""
+        return table_agreement(self.votes.loc[self.votes["departed"], BALLOT])
+
+    @cached_property
+    def blind(self) -> Agreement:
+        """On drill cases whose machine verdict was hidden or wrong."""
+        answers = self.camp.drill_answers
+        return table_agreement(answers[answers["mode"] != "shown"])
+
+    @cached_property
+    def pairs(self) -> pd.DataFrame:
+        return pair_agreements(self.votes)
+
+    @cached_property
+    def disagreements(self) -> pd.DataFrame:
+        return disagreements(self.camp)
+
+    @cached_property
+    def by_problem(self) -> pd.DataFrame:
+        return confusions(self.disagreements, "problem_id")
+
+    @cached_property
+    def by_language(self) -> pd.DataFrame:
+        return confusions(self.disagreements, "language")
+
+    @cached_property
+    def overturns(self) -> pd.DataFrame:
+        return overturns(self._checked)
+
+    @cached_property
+    def periods(self) -> pd.DataFrame:
+        return trend_by_period(self.camp)
+
+    @cached_property
+    def drills(self) -> pd.DataFrame:
+        return drill_performance(self.camp)
+
+    @cached_property
+    def sample(self) -> SampleBound:
+        return sample_bound(self.camp)
 
     @cached_property
     def findings(self) -> list[Finding]:
@@ -68,62 +116,58 @@ class Study:
             raise Refused("bad_argument", "Choose a kind of case from: {kinds}.", kinds=", ".join(KINDS[1:]))
         if kind == "sample" or machine or final:
             reviews = self._checked
-            reviews = reviews[reviews["reason"] == Hold.SAMPLE.value] if kind == "sample" else reviews
-            differing = reviews.loc[reviews["overturned"], "id"]
+            chosen = _having(reviews, reason=Hold.SAMPLE.value if kind == "sample" else "")
+            differs = reviews["overturned"].to_numpy()
         else:
-            ids, differing = self._judged(kind, judge, other, confused)
-            reviews = self.camp.reviews[self.camp.reviews["id"].isin(ids)]
-        reviews = _having(reviews, problem_id=problem_id, language=language, machine=machine, final=final)
+            reviews = self.camp.reviews
+            chosen, differs = (
+                np.isin(reviews["id"], ids) for ids in self._judged(kind, judge, other, confused)
+            )
+        chosen &= _having(reviews, problem_id=problem_id, language=language, machine=machine, final=final)
         if start is not None and end is not None:
-            reviews = reviews[reviews["minute"].clip(lower=0).between(start, end, inclusive="left")]
-        found = reviews[CASE_COLUMNS].assign(differs=reviews["id"].isin(differing))
-        return found.sort_values(["differs", "id"], ascending=False).rename(columns={"id": "review"})
+            minutes = reviews["minute"].to_numpy().clip(min=0)
+            chosen &= (start <= minutes) & (minutes < end)
+        places = np.flatnonzero(chosen)
+        places = places[np.lexsort([reviews["id"].to_numpy()[places], differs[places]])[::-1]]
+        found = reviews[CASE_COLUMNS].take(places)
+        return found.assign(differs=differs[places]).rename(columns={"id": "review"})
 
-    def _judged(self, kind: str, judge: str, other: str, confused: str) -> tuple["pd.Series[int]", ...]:
+    def _judged(self, kind: str, judge: str, other: str, confused: str) -> tuple[Integers, Integers]:
         """The ids of the reviews, and of those with a difference."""
-        between = self.disagreements
-        if other:
-            between = _having(between, judge=min(judge, other), other=max(judge, other))
+        votes, between = self.votes, self.disagreements
+        pair = {"judge": min(judge, other), "other": max(judge, other)} if other else {}
+        differing = _reviews(between, _having(between, **pair))
         if confused or (other and kind == "conflicts"):
-            return _having(between, confused=confused)["review"], between["review"]
+            return _reviews(between, _having(between, **pair, confused=confused)), differing
         if kind in ENDINGS:
-            return _having(self.camp.claims, judge=judge, ending=ENDINGS[kind])["review"], between["review"]
-        votes = _having(self.votes, judge=judge)
+            claims = self.camp.claims
+            return _reviews(claims, _having(claims, judge=judge, ending=ENDINGS[kind])), differing
+        chosen = _having(votes, judge=judge)
         if other:
-            votes = votes[votes["review"].isin(_having(self.votes, judge=other)["review"])]
+            chosen &= np.isin(votes["review"], _reviews(votes, _having(votes, judge=other)))
         elif kind in MEASURES:
-            votes = votes[votes[kind].notna()]
-            return votes["review"], votes.loc[~votes[kind], "review"]
+            missed = _having(votes, **{kind: False})
+            return _reviews(votes, chosen & votes[kind].notna().to_numpy()), _reviews(votes, chosen & missed)
         if kind == "departed":
-            votes = votes[votes["departed"] & votes["with_colleagues"].notna()]
+            chosen &= _having(votes, departed=True) & votes["with_colleagues"].notna().to_numpy()
         elif kind in ("agreements", "conflicts"):
-            votes = votes[votes["with_colleagues"] == (kind == "agreements")]
-        return votes["review"], between["review"]
+            chosen &= _having(votes, with_colleagues=kind == "agreements")
+        return _reviews(votes, chosen), differing
 
 
-def _having(frame: pd.DataFrame, **values: object) -> pd.DataFrame:
+def _having(frame: pd.DataFrame, **values: object) -> NDArray[np.bool_]:
+    """Which rows have these values. One that is empty matches any."""
+    chosen = np.ones(len(frame), bool)
     for column, value in values.items():
         if value not in ("", None):
-            frame = frame[frame[column] == value]
-    return frame
+            chosen &= (frame[column] == value).to_numpy(bool, na_value=False)
+    return chosen
+
+
+def _reviews(frame: pd.DataFrame, chosen: NDArray[np.bool_]) -> Integers:
+    return frame["review"].to_numpy()[chosen]
 
 
 def analyse(camp: Camp) -> Study:
     """Of all the rounds in `camp`. For one, use `analyse(camp.round())`."""
-    votes, differing, answers = marked_votes(camp), disagreements(camp), camp.drill_answers
-    return Study(
-        camp=camp,
-        votes=votes,
-        judges=judge_performance(camp),
-        table=table_agreement(votes),
-        departed=table_agreement(votes[votes["departed"]]),
-        blind=table_agreement(answers[answers["mode"] != "shown"]),
-        pairs=pair_agreements(votes),
-        disagreements=differing,
-        by_problem=confusions(differing, "problem_id"),
-        by_language=confusions(differing, "language"),
-        overturns=overturns(camp),
-        periods=trend_by_period(camp),
-        drills=drill_performance(camp),
-        sample=sample_bound(camp),
-    )
+    return Study(camp)

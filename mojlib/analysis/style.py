@@ -17,6 +17,7 @@ from pathlib import Path
 from typing import Any
 
 from matplotlib import font_manager, rc_context
+from matplotlib.backends.backend_svg import FigureCanvasSVG
 from matplotlib.figure import Figure
 from matplotlib.rcsetup import cycler
 
@@ -53,6 +54,7 @@ STYLE: dict[Any, Any] = {
     "axes.titlesize": 11,
     "axes.titleweight": "bold",
     "axes.titlepad": 10,
+    "axes.titley": 1.0,
     "axes.spines.top": False,
     "axes.spines.right": False,
     "axes.edgecolor": MUTED,
@@ -60,7 +62,8 @@ STYLE: dict[Any, Any] = {
     "grid.color": MUTED,
     "grid.alpha": 0.25,
     "legend.frameon": False,
-    "savefig.transparent": True,
+    "figure.facecolor": "none",
+    "axes.facecolor": "none",
     **dict.fromkeys(("xtick.color", "ytick.color"), MUTED),
     **dict.fromkeys(("text.color", "axes.labelcolor", "xtick.labelcolor", "ytick.labelcolor"), INK),
 }
@@ -98,9 +101,13 @@ class Chart:
 
     @cached_property
     def svg(self) -> str:
+        """Measuring text is most of the cost. So it is drawn once, not twice as by `savefig`."""
+        for axis in (self.axes.xaxis, self.axes.yaxis):
+            if not axis.get_label_text():
+                axis.set_label_coords(0.5, 0.5)  # or each pass would measure all its ticks, to place nothing
         with _styled(), io.StringIO() as text:
             metadata = dict.fromkeys(("Creator", "Date", "Format", "Type"))
-            self.figure.savefig(text, format="svg", metadata=metadata)
+            FigureCanvasSVG(self.figure).print_svg(text, metadata=metadata)
             body = text.getvalue().partition("<svg")[2]
         body = re.sub(r"<style.*?</style>", "", body)  # it would apply to the whole page
         body = re.sub(f"(fill|stroke): {INK}", r"\1: currentColor", body)
@@ -115,7 +122,7 @@ class Chart:
             Path(path).write_text(self.svg, "utf-8")
         else:
             with _styled():
-                self.figure.savefig(path, dpi=200, transparent=False)
+                self.figure.savefig(path, dpi=200, facecolor="white")
 
     def __html__(self) -> str:
         return self.svg

@@ -1,12 +1,14 @@
 """Agreement and pace, through a day and from round to round."""
 
+import numpy as np
 import pandas as pd
 
 from mojlib.analysis.camp import Camp
-from mojlib.analysis.coefficients import table_agreement
+from mojlib.analysis.coefficients import BALLOT, table_agreement
 from mojlib.rules.statistics import period_minutes
 
 PERIODS = 6
+READ = [*BALLOT, "seconds"]
 COLUMNS = ["label", "votes", "raw", "alpha", "median_seconds"]
 
 
@@ -21,21 +23,17 @@ def _row(label: str, votes: pd.DataFrame) -> list[object]:
 
 def trend_by_period(camp: Camp) -> pd.DataFrame:
     """By the contest minute at which the run was sent, from `start` up to `end`."""
-    votes = camp.votes
-    step = period_minutes(max(votes["minute"].max(), 0) if len(votes) else 0, most=PERIODS)
-    starts = (votes["minute"].clip(lower=0) // step).astype(int) * step
-    rows = [
-        [
-            *_row(f"{clock_label(start)}–{clock_label(start + step)}", votes[starts == start]),
-            start,
-            start + step,
-        ]
-        for start in sorted(starts.unique().tolist())
-    ]
+    votes, minutes = camp.votes[READ], camp.votes["minute"].to_numpy().clip(min=0)
+    step = period_minutes(minutes.max(initial=0), most=PERIODS)
+    periods = (minutes / step).astype(int)
+    rows = []
+    for period in np.flatnonzero(np.bincount(periods)).tolist():
+        start, end = period * step, (period + 1) * step
+        rows.append([*_row(f"{clock_label(start)}–{clock_label(end)}", votes[periods == period]), start, end])
     return pd.DataFrame(rows, columns=[*COLUMNS, "start", "end"])
 
 
 def trend_by_round(camp: Camp) -> pd.DataFrame:
-    rounds = zip(camp.rounds["id"], camp.rounds["name"], strict=True)
-    rows = [[*_row(name, camp.votes[camp.votes["round"] == id_]), id_] for id_, name in rounds]
+    rounds = camp.round_names().items()
+    rows = [[*_row(name, camp.votes.loc[camp.votes["round"] == id_, READ]), id_] for id_, name in rounds]
     return pd.DataFrame(rows, columns=[*COLUMNS, "round"])

@@ -11,6 +11,7 @@ from typer import Option
 
 from mojlib.cli.contest import Folder
 from mojlib.cli.terminal import printable
+from mojlib.cli.writing import writing
 from mojlib.i18n import _
 from mojlib.rules.refusal import Refused
 
@@ -63,16 +64,13 @@ def report(
 ) -> None:
     if out.suffix.lower() not in (".html", ".htm"):
         raise Refused("bad_format", "The report is a web page. Give a name that ends in .html.")
-    from mojlib.analysis import load
-    from mojlib.dashboards.presenters.agreement import Sheet, scope_named
+    from mojlib.analysis.camp import read_snapshot
+    from mojlib.client import attach
+    from mojlib.dashboards.presenters.agreement import Sheet
 
-    sheet = Sheet(load(folder), scope_named(round_))
-    try:
+    sheet = Sheet(read_snapshot(attach(folder).snapshot(), categorical=True), round_)
+    with writing(out):
         out.write_text(sheet.report, "utf-8")
-    except OSError as error:
-        raise Refused(
-            "cannot_write", "Cannot write {path}: {error}.", path=out, error=error.strerror
-        ) from None
     for finding in sheet.study.findings:
         print(printable(finding.text))
     print(_("The report is in {path}").format(path=out))

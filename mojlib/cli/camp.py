@@ -1,8 +1,6 @@
 """Commands that take results and sources out of a camp."""
 
 import io
-from collections.abc import Iterator
-from contextlib import contextmanager
 from pathlib import Path
 from typing import Annotated
 
@@ -11,8 +9,8 @@ from typer import Option
 
 from mojlib.cli.contest import Folder
 from mojlib.cli.terminal import printable
+from mojlib.cli.writing import writing
 from mojlib.i18n import _
-from mojlib.rules.refusal import Refused
 
 app = typer.Typer()
 
@@ -41,7 +39,7 @@ def export(
     transport = attach(folder).transport
     view = Views(lambda name, arguments: transport.post(name, arguments).value())
     content = Export(view, round_, camp, jury).as_file(out.suffix)
-    with _writing(out):
+    with writing(out):
         out.write_bytes(content)
     print(_("The standings are in {path}").format(path=out))
 
@@ -75,16 +73,6 @@ def similarity(
 def _unpack(zip_data: bytes, folder: Path) -> None:
     import zipfile
 
-    with _writing(folder), zipfile.ZipFile(io.BytesIO(zip_data)) as archive:
+    with writing(folder), zipfile.ZipFile(io.BytesIO(zip_data)) as archive:
         folder.mkdir(mode=0o700, parents=True)
         archive.extractall(folder)
-
-
-@contextmanager
-def _writing(path: Path) -> Iterator[None]:
-    try:
-        yield
-    except OSError as error:
-        raise Refused(
-            "cannot_write", "Cannot write {path}: {error}.", path=path, error=error.strerror
-        ) from None

@@ -7,8 +7,8 @@ import typer
 from typer import Argument, Option
 
 from mojlib.cli.contest import Folder
+from mojlib.cli.writing import writing
 from mojlib.i18n import _
-from mojlib.rules.refusal import Refused
 
 app = typer.Typer()
 
@@ -25,12 +25,8 @@ def invite(
 
     require_dask()
     invitation = credentials.invite(folder, host)
-    try:
+    with writing(out):
         write_private(out, invitation.model_dump_json(indent=2))
-    except OSError as error:
-        raise Refused(
-            "cannot_write", "Cannot write {path}: {error}.", path=out, error=error.strerror
-        ) from None
     print(
         _("It leads to port {port} of {hosts}.").format(
             port=invitation.port, hosts=", ".join(invitation.hosts)

@@ -1,7 +1,5 @@
 """Each contest is its own certificate authority. An invitation is a certificate from it, and where to go."""
 
-import ipaddress
-import socket
 import ssl
 from dataclasses import dataclass
 from datetime import UTC, datetime
@@ -14,12 +12,12 @@ from cryptography.hazmat.primitives.asymmetric import ec
 from cryptography.x509.oid import ExtendedKeyUsageOID
 from pydantic import BaseModel, Field, ValidationError
 
+from mojlib.cluster.addresses import EVERY_ADDRESS, own_addresses
 from mojlib.formats.text import decode
 from mojlib.rules.refusal import Refused
 from mojlib.store.private import write_private
 
 FOLDER = "cluster"
-EVERY_ADDRESS = ("", "0.0.0.0", "::")
 MAX_INVITATION_BYTES = 64 * 1024
 # The clocks of machines with no internet cannot be trusted, so a certificate lasts as long as its authority.
 ALWAYS = datetime(1970, 1, 2, tzinfo=UTC), datetime(9999, 12, 31, tzinfo=UTC)
@@ -112,18 +110,5 @@ def invite(folder: Path, host: str | None = None) -> Invitation:
             "{folder} takes no workers yet. First run: mojlib serve {folder} --host 0.0.0.0 --cluster-port 8786",
             folder=folder,
         ) from None
-    hosts = [host] if host else _own_addresses() if address.hosts[0] in EVERY_ADDRESS else address.hosts
+    hosts = [host] if host else own_addresses() if address.hosts[0] in EVERY_ADDRESS else address.hosts
     return Invitation(hosts=hosts, port=address.port, identity=issue(folder, for_hub=False))
-
-
-def _own_addresses() -> list[str]:
-    """The name comes last: it may still lead here after the addresses have changed."""
-    import psutil
-
-    found = [
-        each.address
-        for addresses in psutil.net_if_addrs().values()
-        for each in addresses
-        if each.family == socket.AF_INET and not ipaddress.ip_address(each.address).is_loopback
-    ]
-    return [*found, socket.gethostname()]

@@ -1,7 +1,3 @@
-import io
-import zipfile
-
-import duckdb
 import pytest
 
 import mojlib
@@ -53,15 +49,33 @@ def test_it_loads_through_a_running_daemon(daemon):
     assert refusal_of(mojlib.load, daemon.connect("j1.judge")) == "forbidden"
 
 
-def test_a_snapshot_holds_no_secret_and_no_planned_round(table, tmp_path):
+def test_a_snapshot_holds_no_secret_and_no_planned_round(table):
     table.admin.add_round("Tomorrow")
-    zipfile.ZipFile(io.BytesIO(table.chief.snapshot())).extractall(tmp_path / "snapshot")
-    with duckdb.connect() as database:
-        files = str(tmp_path / "snapshot" / "*.parquet")
-        content = database.execute("FROM read_parquet(?, union_by_name=true)", [files]).df().to_csv()
-    assert "Name of t1" in content
-    for secret in ("argon2", "password", "Tomorrow"):
+    content = table.chief.snapshot()
+    assert b"Name of t1" in content
+    for secret in (b"argon2", b"password", b"Tomorrow"):
         assert secret not in content
+
+
+def test_a_rejudged_run_keeps_its_first_times_and_has_two_reviews(table):
+    table.vote(run := table.run("WA"), j1="WA", j2="WA")
+    table.wait(60)
+    rejudge = table.chief.rejudge(run)
+    table.grade(run, "TLE")
+    table.chief.apply_rejudge(rejudge)
+    table.chief.decide(run, "RE")
+    table.chief.correct(run, "TLE", "a slip")
+    camp = mojlib.load(table.chief)
+    [row] = camp.submissions.itertuples()
+    assert (row.machine, row.verdict, row.graded_at, row.released_at) == (
+        "TLE",
+        "TLE",
+        *[row.submitted_at] * 2,
+    )
+    assert camp.reviews[["machine", "final", "how"]].to_numpy().tolist() == [
+        ["WA", "WA", "votes"],
+        ["TLE", "TLE", "correction"],
+    ]
 
 
 def test_rounds_are_told_apart(table):
@@ -78,6 +92,7 @@ def test_rounds_are_told_apart(table):
     assert camp.official().rounds["name"].tolist() == ["Round 1"]
     assert (camp.problem_labels()[1], camp.round(1).problem_labels()[1]) == ("A (Round 1)", "A")
     assert refusal_of(camp.round, "Day 9") == "unknown_round"
+    assert camp.round("round 1").rounds["id"].tolist() == [1]
 
 
 def test_a_notebook_finds_its_contest(table, tmp_path, monkeypatch):

@@ -61,7 +61,7 @@ def main(scratch: Path) -> None:
         report_time("load and whole analysis", lambda: whole_analysis(folder), 5)
         report_time("of which the snapshot, in the daemon", chief.snapshot)
         report_time("of which load, the snapshot included", lambda: mojlib.load(folder))
-        report_time("the report with its figures", lambda: Sheet(mojlib.load(folder), None).report, 1)
+        report_time("the report with its figures", lambda: Sheet(mojlib.load(folder)).report, 1)
         percents = iter(range(1, 100))
         report_time("a replay", lambda: chief.replay_review_policy([{}], True, 20, next(percents)))
 

@@ -5,6 +5,7 @@ import numpy as np
 from playwright.sync_api import expect
 
 import mojlib
+from mojlib.analysis.camp import read_snapshot
 from mojlib.dashboards.presenters import agreement
 from tests.analysis.simulation import simulate, store
 from tests.daemon import eventually
@@ -36,7 +37,7 @@ def test_every_link_opens_some_cases(table):
     for link in sorted(links)[::3]:
         assert "tab=review" in screen(table, link), link
     assert "address is damaged" in screen(table, "part=cases&problem_id=x")
-    assert "no round 9" in screen(table, "round=9")
+    assert "“9” does not name one round" in screen(table, "round=9")
 
 
 def test_votes_do_not_recompute_it_but_refresh_and_promotion_do(table):
@@ -56,13 +57,26 @@ def test_votes_do_not_recompute_it_but_refresh_and_promotion_do(table):
 def test_the_report_stands_alone_and_keeps_text_as_text(table):
     table.admin.configure(name="<b>Camp</b> $x$")
     table.vote(table.run("WA"), j1="WA", j2="PE")
-    report = agreement.Sheet(mojlib.load(table.chief), None).report
+    report = agreement.Sheet(mojlib.load(table.chief)).report
     assert "&lt;b&gt;Camp&lt;/b&gt; $x$" in report
     assert "<script" not in report
     assert "Name of t1" not in report
     targets = re.findall(r'(?:href|src)="([^"]*)"', report)
     assert "#cases-1" in targets
     assert all(f'id="{each[1:]}"' in report for each in set(targets) - {"#closed"})
+
+
+def test_the_panels_categories_give_the_figures_of_a_notebooks_text(table):
+    store(table.contest, simulate(np.random.default_rng(5), 90, [0.25, 0.05, 0.05]), table.now)
+    snapshot = table.chief.snapshot()
+    fast, plain = (agreement.Sheet(read_snapshot(snapshot, categorical=each)) for each in (True, False))
+    assert "differed from the final verdict" in fast.report
+    assert fast.report == plain.report
+
+
+def test_a_round_may_be_called_by_a_number(table):
+    table.admin.edit_round(name="2027")
+    assert agreement.Sheet(mojlib.load(table.chief), "2027").title == "2027"
 
 
 def test_a_drill_a_replay_and_the_report_in_the_browser(daemon, room):
