@@ -65,6 +65,8 @@ class HttpTransport:
             parts = urlsplit(url)
             if parts.scheme in ("http", "https") and parts.hostname:
                 secure = parts.scheme == "https"
+                if fingerprint and not secure:  # the password would travel in the clear, to anyone
+                    raise Refused("bad_url", "A fingerprint needs an address that begins with https://.")
                 port = parts.port or (443 if secure else 80)
                 return cls(partial(_dial_tcp, parts.hostname, port, secure, fingerprint), parts.netloc)
         raise Refused("bad_url", "Give the contest's address in full, such as http://localhost:8000.")
@@ -119,6 +121,8 @@ class HttpTransport:
                 error=error,
             ) from None
         is_file = response.getheader("Content-Disposition") is not None
+        if response.getheader("Location", "").startswith(f"https://{self.host}/"):
+            raise Refused("bad_url", "This contest is at https://{host}. Use that address.", host=self.host)
         if not is_file and response.getheader("Content-Type") != "application/json":
             raise Refused(
                 "bad_url", "{host} does not answer as mojlib does. Check the address.", host=self.host
@@ -139,7 +143,7 @@ class FolderTransport:
     """Through the owner's socket while the daemon runs. Otherwise it opens the database, for one call."""
 
     def __init__(self, folder: Path) -> None:
-        self._folder = folder.resolve()
+        self._folder = folder.expanduser().resolve()
         self._daemon = HttpTransport.to_socket(self._folder / OWNER_SOCKET)
 
     def post(self, name: str, arguments: Mapping[str, Any]) -> Answer:
@@ -186,7 +190,7 @@ def _dial_tcp(host: str, port: int, secure: bool, fingerprint: str | None) -> so
             context.check_hostname, context.verify_mode = False, ssl.CERT_NONE
         connection = context.wrap_socket(connection, server_hostname=host)
         actual = hashlib.sha256(connection.getpeercert(binary_form=True) or b"").hexdigest()
-        if fingerprint and actual != fingerprint.replace(":", "").lower():
+        if fingerprint and actual != "".join(fingerprint.replace(":", " ").split()).lower():
             connection.close()
             raise Refused(
                 "untrusted", "The certificate does not match that fingerprint. Tell the organisers."
