@@ -6,8 +6,10 @@ from dataclasses import replace
 from pathlib import Path
 
 from mojlib.formats.exam import Day, Findings, Level, Task, listing, readable, subfolders
+from mojlib.formats.limits import check_limits
 from mojlib.grading.problem import Comparison, Mode
 from mojlib.i18n import _
+from mojlib.rules.refusal import Refused
 
 EXAMINED_BYTES = 1 << 16
 
@@ -23,9 +25,14 @@ def _ends_line(path: Path) -> bool:
         return file.read() == b"\n"
 
 
-def checked(task: Task, findings: Findings) -> Task:
-    """The task as it will be graded. A comparison that no right program could pass gives way to NOI's."""
+def checked(task: Task, findings: Findings) -> Task | None:
+    """The task as it will be graded, if it can be."""
     problem = task.problem
+    try:
+        check_limits(problem)
+    except Refused as refusal:
+        findings.add_refusal(task.name, refusal)
+        return None
     answers = list(dict.fromkeys(test.answer for test in problem.tests))
     if windows := [
         path.name for path in dict.fromkeys(test.input for test in problem.tests) if _has_cr(path)
@@ -52,17 +59,20 @@ def checked(task: Task, findings: Findings) -> Task:
     if empty := [path.name for path in answers if not path.stat().st_size]:
         sentence = _("{task}: the answers {files} are empty. Is that meant?")
         findings.add(Level.WARNING, "empty_answer", sentence, task=task.name, files=listing(empty))
-    if problem.comparison.mode is not Mode.EXACT:
-        return task
+    return _with_a_fair_comparison(task, answers, findings) if problem.comparison.mode is Mode.EXACT else task
 
-    unended = [path.name for path in answers if path.name not in empty and not _ends_line(path)]
+
+def _with_a_fair_comparison(task: Task, answers: list[Path], findings: Findings) -> Task:
+    """An exact comparison that no right program could pass gives way to NOI's."""
+    filled = [path for path in answers if path.stat().st_size]
+    unended = [path.name for path in filled if not _ends_line(path)]
     if windows := [path.name for path in answers if _has_cr(path)]:
         sentence = _(
             "{task}: the answers {files} have Windows line ends (CRLF), so exact comparison (fulltext) would "
             "fail right programs. NOI's comparison is used."
         )
         findings.add(Level.WARNING, "crlf_answer", sentence, task=task.name, files=listing(windows))
-    elif 0 < len(unended) < len(answers) - len(empty):
+    elif 0 < len(unended) < len(filled):
         sentence = _(
             "{task}: the answers {files} lack the final newline that the others have, so exact comparison "
             "(fulltext) would fail right programs. NOI's comparison is used."
@@ -70,7 +80,7 @@ def checked(task: Task, findings: Findings) -> Task:
         findings.add(Level.WARNING, "uneven_answers", sentence, task=task.name, files=listing(unended))
     else:
         return task
-    return replace(task, problem=replace(problem, comparison=Comparison()))
+    return replace(task, problem=replace(task.problem, comparison=Comparison()))
 
 
 def check_names(day: Day, findings: Findings) -> None:

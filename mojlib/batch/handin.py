@@ -125,6 +125,8 @@ def _answers(folder: Path, place: PurePath, task: Task) -> Handin:
     packed = io.BytesIO()
     with zipfile.ZipFile(packed, "w") as archive:
         for name, actual in found.items():
+            if not os.access(folder / actual, os.R_OK):
+                return Handin(slips=(Slip("unreadable", {"found": readable(str(actual))}),))
             if _is_inside(folder, actual):
                 with (folder / actual).open("rb") as file:
                     output = file.read((task.problem.limits.output_mib << 20) + 1)

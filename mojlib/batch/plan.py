@@ -127,9 +127,8 @@ def _plan(source: Path, options: Options) -> Plan:
     for index, day in enumerate(days):
         checks.check_names(day, findings)
         tasks = (overrides.overridden(task, settings) for task in day.tasks if task.name in names)
-        days[index] = replace(
-            day, tasks=tuple(checks.checked(_under(task, options), findings) for task in tasks)
-        )
+        checked = (checks.checked(_under(task, options), findings) for task in tasks)
+        days[index] = replace(day, tasks=tuple(filter(None, checked)))
     uses = Counter(task.name for day in days for task in day.tasks)
     columns = [
         Column(day.number, task, task.name if uses[task.name] == 1 else f"day{day.number}/{task.name}")
@@ -149,7 +148,7 @@ def _plan(source: Path, options: Options) -> Plan:
         tuple(day for day in days if day.tasks),
         tuple(columns),
         tuple(player for player in players if player.id in ids),
-        tuple(sorted(findings, key=lambda finding: list(Level).index(finding.level))),
+        tuple(sorted(dict.fromkeys(findings), key=lambda finding: list(Level).index(finding.level))),
         options,
         frozenset(task.stem for day in exam.days for task in day.tasks),
     )

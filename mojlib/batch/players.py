@@ -14,6 +14,7 @@ from mojlib.rules.refusal import Refused
 
 PLAYER_ID = re.compile(r"\w[\w.@-]{0,63}")
 ROSTER_NAME = re.compile(r"(roster|namelist|players|.*名单)\.(csv|txt|tsv|xlsx?|ods)", re.IGNORECASE)
+MAX_GUESSES = 10_000  # pairs of a folder and a row; with more, it is the wrong roster and no slip
 PROVINCES = {
     "AH": "安徽",
     "BJ": "北京",
@@ -88,8 +89,9 @@ def match_players(roster: Mapping[str, str], days: Sequence[Day], findings: Find
     folders: dict[str, dict[int, Path]] = {id: {} for id in roster}
     for day in days:
         present = {readable(path.name): path for path in subfolders(day.players)}
+        of_days = day_folders(day.players).values()
         for name, path in present.items():
-            if path not in day_folders(day.players).values():
+            if path not in of_days:
                 id = by_folded.get(name.casefold(), name)
                 folders.setdefault(name if id in present or name in roster else id, {})[day.number] = path
         for path in filter(is_archive, entries(day.players)):
@@ -98,10 +100,11 @@ def match_players(roster: Mapping[str, str], days: Sequence[Day], findings: Find
 
     attended = {number for own in folders.values() for number in own}
     absent = [id for id in roster if not folders[id]]
+    worth_guessing = len(absent) * (len(folders) - len(roster)) <= MAX_GUESSES
     for id in folders:
         if roster and id not in roster:
             sentence = _("The folder {id} has no row in the roster. It is graded with no name.")
-            if alike := difflib.get_close_matches(id, absent, n=1, cutoff=0.7):
+            if alike := difflib.get_close_matches(id, absent if worth_guessing else [], n=1, cutoff=0.7):
                 sentence += " " + _("If it is {alike}'s, rename it.")
             findings.add(Level.WARNING, "not_in_roster", sentence, id=id, alike="".join(alike))
         for number in sorted(attended - folders[id].keys()):

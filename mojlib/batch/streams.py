@@ -16,7 +16,7 @@ C_OPENINGS = (
     re.compile(rf"\b(?P<how>\w+) \. open \( {LITERAL}"),
 )
 ANY_C_OPENING = re.compile(r"\b(?:f(?:re)?open \(|[io]?fstream \w+ [({]|\. open \(|open \()")
-PASCAL_COMMENT = re.compile(r"('[^'\n]*')|\{.*?\}|\(\*.*?\*\)|//[^\n]*", re.DOTALL)
+PASCAL_COMMENT = re.compile(r"('[^'\n]*')|\{[^}]*\}?|\(\*.*?(?:\*\)|\Z)|//[^\n]*", re.DOTALL)
 PASCAL_OPENING = re.compile(r"\bassign(?:file)?\s*\(\s*(\w+)\s*,\s*(?:'([^']*)'\s*\))?", re.IGNORECASE)
 
 Opened = tuple[list[str], list[str]]
@@ -37,13 +37,13 @@ def opened_in_c(tokens: Iterable[Token]) -> Opened | None:
 
 def opened_in_pascal(source: bytes) -> Opened | None:
     text = PASCAL_COMMENT.sub(lambda found: found[1] or " ", source.decode("latin-1"))
+    rewritten = set(re.findall(r"\brewrite\s*\(\s*(\w+)", text.lower()))
     reads: list[str] = []
     writes: list[str] = []
     for variable, name in PASCAL_OPENING.findall(text):
         if not name:
             return None
-        rewritten = re.search(rf"\brewrite\s*\(\s*{variable}\b", text, re.IGNORECASE)
-        (writes if rewritten else reads).append(name)
+        (writes if variable.lower() in rewritten else reads).append(name)
     return reads, writes
 
 

@@ -5,7 +5,7 @@ from typing import Annotated
 
 import typer
 
-from mojlib.cli.grading import MemoryLimit, TimeLimit
+from mojlib.cli.grading import Jobs, MemoryLimit, TimeLimit
 from mojlib.i18n import _
 
 app = typer.Typer()
@@ -42,9 +42,7 @@ def batch(
     overwrite: Annotated[bool, typer.Option("--overwrite", help=_("Replace files that exist."))] = False,
     check: Annotated[bool, typer.Option("--check", help=_("Check the set-up, and grade nothing."))] = False,
     regrade: Annotated[bool, typer.Option("--regrade", help=_("Grade even what has not changed."))] = False,
-    jobs: Annotated[
-        int | None, typer.Option(metavar="N", min=1, max=256, help=_("Cores to use. Default: all."))
-    ] = None,
+    jobs: Jobs = None,
     cluster: Annotated[
         Path | None, typer.Option(metavar="DIR", help=_("Grade on all the machines of this running contest."))
     ] = None,

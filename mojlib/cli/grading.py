@@ -1,17 +1,29 @@
 """`mojlib grade` and `mojlib doctor`."""
 
+import math
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
 from mojlib.i18n import _
+from mojlib.rules.refusal import Refused
 
 app = typer.Typer()
 
+
+def _a_number(seconds: float | None) -> float | None:
+    """`nan` is neither below a minimum nor above a maximum."""
+    if seconds is not None and math.isnan(seconds):
+        raise Refused("bad_time_limit", "Give the time limit as a number of seconds.")
+    return seconds
+
+
 TimeLimit = Annotated[
-    float | None, typer.Option(metavar="S", min=0.001, max=3600, help=_("CPU seconds for each test."))
+    float | None,
+    typer.Option(metavar="S", min=0.001, max=3600, callback=_a_number, help=_("CPU seconds for each test.")),
 ]
+Jobs = Annotated[int | None, typer.Option(metavar="N", min=1, max=256, help=_("Cores to use. Default: all."))]
 MemoryLimit = Annotated[
     int | None, typer.Option(metavar="MIB", min=1, max=1 << 20, help=_("Memory for each test."))
 ]
@@ -26,9 +38,7 @@ def grade(
     language: Annotated[
         str | None, typer.Option(metavar="ID", help=_("The sources' language, if not their ending's."))
     ] = None,
-    jobs: Annotated[
-        int | None, typer.Option(metavar="N", min=1, max=256, help=_("Cores to use. Default: all."))
-    ] = None,
+    jobs: Jobs = None,
     as_json: Annotated[
         bool, typer.Option("--json", help=_("Print one JSON object for each source."))
     ] = False,

@@ -1,7 +1,6 @@
 """The work of `mojlib grade` and `mojlib doctor`, and how it reads on a terminal."""
 
 import json
-import math
 import os
 import resource
 import sys
@@ -13,6 +12,7 @@ import typer
 
 from mojlib.cli.terminal import printable
 from mojlib.formats import read_problem
+from mojlib.formats.limits import MAX_SOURCE_MIB
 from mojlib.grading.grader import Grader, physical_cores
 from mojlib.grading.job import Job, Result
 from mojlib.grading.languages import LANGUAGES, Language, language_for
@@ -21,7 +21,6 @@ from mojlib.i18n import _, ngettext
 from mojlib.rules.refusal import Refused
 from mojlib.rules.verdicts import Verdict
 
-MAX_SOURCE_MIB = 64
 COMPILER_LINES = 20
 DOCTOR_LINES = 4
 COLOURS = {Verdict.AC: "green", Verdict.CE: "yellow", Verdict.JE: "magenta"}
@@ -58,8 +57,6 @@ def grade_and_print(
     workers: int | None,
     as_json: bool,
 ) -> None:
-    if cpu_seconds is not None and math.isnan(cpu_seconds):
-        raise Refused("bad_time_limit", "Give the time limit as a number of seconds.")
     problem = read_problem(package).with_limits(cpu_seconds, memory_mib)
     languages = [_language_of(problem, Path(source), language) for source in sources]
     for note in problem.notes:

@@ -5,6 +5,7 @@ from typing import Annotated
 
 import typer
 
+from mojlib.cli.grading import Jobs, TimeLimit
 from mojlib.i18n import _, ngettext
 
 app = typer.Typer()
@@ -13,13 +14,8 @@ app = typer.Typer()
 @app.command(help=_("Check packages against their own solutions and validators, and propose time limits."))
 def verify(
     packages: Annotated[list[Path], typer.Argument(help=_("Problem packages, or folders or zips of them."))],
-    time_limit: Annotated[
-        float | None,
-        typer.Option(metavar="S", min=0.001, max=3600, help=_("Use this limit, not the package's.")),
-    ] = None,
-    jobs: Annotated[
-        int | None, typer.Option(metavar="N", min=1, max=256, help=_("Cores to use. Default: all."))
-    ] = None,
+    time_limit: TimeLimit = None,
+    jobs: Jobs = None,
     as_json: Annotated[
         bool, typer.Option("--json", help=_("Print one JSON object for each problem."))
     ] = False,

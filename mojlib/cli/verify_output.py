@@ -19,6 +19,7 @@ from rich.text import Text
 
 from mojlib.cli.terminal import printable
 from mojlib.formats import find_problems, read_problem
+from mojlib.formats.statement_check import check_statements
 from mojlib.grading.doctor import check_sandbox
 from mojlib.grading.grader import Grader, physical_cores
 from mojlib.grading.verify import verify
@@ -54,8 +55,6 @@ def verify_and_print(
     packages: list[Path], cpu_seconds: float | None, workers: int | None, as_json: bool
 ) -> bool:
     """Whether all is well. A package that cannot be read does not stop the others."""
-    if cpu_seconds is not None and math.isnan(cpu_seconds):
-        raise Refused("bad_time_limit", "Give the time limit as a number of seconds.")
     paths = [path for package in packages for path in find_problems(package)]
     check_sandbox()
     if isinstance(sys.stdout, io.TextIOWrapper):
@@ -79,6 +78,7 @@ def verify_and_print(
 def _verify(path: Path, cpu_seconds: float | None, grader: Grader, console: Console | None) -> Report:
     try:
         problem = read_problem(path).with_limits(cpu_seconds)
+        check_statements([problem])
     except Refused as refusal:
         finding = Finding(Level.ERROR, refusal.code, refusal.sentence(_))
         return Report(path.name, "", (), Fraction(0), Times(0, stated=False), findings=(finding,))
@@ -128,11 +128,8 @@ def _figures(row: SolutionReport, verdict: Verdict) -> list[RenderableType]:
 
 def _cells(row: SolutionReport, names: tuple[str, ...], room: int) -> Text:
     """A cell for each test or, where they do not fit, for each run of tests, showing its first failure."""
-    verdicts, step, cells = (
-        {test.name: test.verdict for test in row.tests},
-        math.ceil(len(names) / room),
-        Text(),
-    )
+    verdicts = {test.name: test.verdict for test in row.tests}
+    step, cells = math.ceil(len(names) / room), Text()
     for start in range(0, len(names), step):
         known = [verdicts[name] for name in names[start : start + step] if name in verdicts]
         worst = next((verdict for verdict in known if verdict is not Verdict.AC), Verdict.AC)

@@ -43,7 +43,7 @@ def read_info(package: Package, path: Path | None) -> Settings:
     """`KEY=value` lines. A file that is not there sets nothing."""
     if path is None:
         return Settings("", {})
-    lines = (line.partition("=") for line in package.text(path).splitlines())
+    lines = (line.partition("=") for line in package.lines(path))
     pairs = [(key.strip().upper(), value.strip()) for key, sign, value in lines if sign]
     repeated = {name: [value for key, value in pairs if key == name and value] for name in REPEATED_KEYS}
     return Settings(path.name, dict(pairs) | repeated)
@@ -53,7 +53,7 @@ def read_players(package: Package, findings: Findings) -> dict[str, str]:
     """The names in `player.info`, by ID."""
     path = child(package.folder, "player.info")
     roster: dict[str, str] = {}
-    for line in package.text(path).splitlines() if path else ():
+    for line in package.lines(path):
         id, _sign, name = (part.strip() for part in line.partition("@"))
         if id in roster:
             sentence = _("player.info has {id} twice. The first name is used; give each player their own ID.")
@@ -232,7 +232,7 @@ class _Reader:
         given = {}
         for line in info.words("MARK"):
             number, _sign, points = (part.strip() for part in line.partition("@"))
-            if not number.isdecimal() or (value := parse_number(points)) is None or value < 0:
+            if not re.fullmatch(r"\d{1,9}", number) or (value := parse_number(points)) is None or value < 0:
                 raise Settings(info.source, {"MARK": line}).invalid("MARK")
             given[int(number)] = value
         marks = {number: given.get(number, Fraction(100, count)) for number in range(1, count + 1)}
@@ -273,7 +273,7 @@ def _compile_flags(info: Settings) -> dict[str, tuple[str, ...]]:
     for line in info.words("CCL"):
         ending, _sign, command = line.partition("@")
         try:
-            words = shlex.split(re.sub(r"(-o\s*)?\S*%[oi]\S*", "", command))
+            words = shlex.split(re.sub(r"(?<!\S)(-o\s+)?\S*%[oi]\S*", "", command))
         except ValueError:
             raise Settings(info.source, {"CCL": line}).invalid("CCL") from None
         if language := NOI_ENDINGS.get(f".{ending.strip().lower()}"):

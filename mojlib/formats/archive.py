@@ -3,41 +3,62 @@
 import shutil
 import stat
 import zipfile
-import zlib
-from collections import Counter
+from dataclasses import dataclass
 from pathlib import Path, PurePosixPath
 
 from mojlib.formats import scratch
+from mojlib.formats.limits import MAX_FOLDER_DEPTH, too_deep
 from mojlib.formats.text import decode
+from mojlib.grading.zips import LARGEST_CHUNK_BYTES, BadZip, open_zip
 from mojlib.rules.refusal import Refused
 
 MAX_EXPANDED_MIB = 4096
-MAX_ENTRIES = 200_000
+MAX_ENTRIES = 200_000  # files and folders
 MAX_LINK_BYTES = 4096
 NAMES_ARE_UTF8 = 0x800
 
-_expanded_bytes: Counter[Path] = Counter()  # by private folder: a zip inside a zip shares its parent's limit
+
+@dataclass
+class _Expanded:
+    """What one zip has come to, with all the zips inside it."""
+
+    size_bytes: int = 0
+    entries: int = 0
+
+    def add(self, path: Path, size_bytes: int = 0, entries: int = 0) -> None:
+        self.size_bytes += size_bytes
+        self.entries += entries
+        if self.size_bytes > MAX_EXPANDED_MIB << 20 or self.entries > MAX_ENTRIES:
+            raise Refused(
+                "zip_too_large",
+                "{path} expands to more than {mib} MiB or {count} files. If you trust it, unpack it yourself.",
+                path=path,
+                mib=MAX_EXPANDED_MIB,
+                count=MAX_ENTRIES,
+            )
+
+
+_expanded: dict[Path | None, _Expanded] = {}  # by private folder
 
 
 def unpack(path: Path) -> Path:
     """A private folder, named after the zip, with its contents."""
     try:
-        with zipfile.ZipFile(path) as archive:
+        with path.open("rb", buffering=0) as file, open_zip(file, MAX_ENTRIES) as archive:
             members = archive.infolist()
-            outer = scratch.folder_holding(path)
-            size = sum(member.file_size for member in members)
-            _check_size(path, size + (_expanded_bytes[outer] if outer else 0), len(members))
+            expanded = _expanded.get(scratch.folder_holding(path), _Expanded())
+            expanded.add(path, size_bytes=sum(member.file_size for member in members))
             names = [_checked_name(path, name) for name in _names(members)]
+            expanded.add(path, entries=_count_with_folders(names))
 
             private = scratch.new_folder()
-            _expanded_bytes[private] = _expanded_bytes[outer or private] = (
-                size + _expanded_bytes[outer or private]
-            )
+            _expanded[private] = expanded
             folder = private / (path.stem.strip(".") or "package")
             folder.mkdir()
-            _extract(archive, dict(zip(names, members, strict=True)), folder)
+            links = _extract(archive, dict(zip(names, members, strict=True)), folder)
+            _make_links(path, links, folder)
             return folder
-    except (zipfile.BadZipFile, zlib.error, EOFError, OSError, RuntimeError, ValueError) as error:
+    except (BadZip, OSError) as error:
         raise Refused(
             "bad_zip",
             "{path} could not be unpacked ({reason}). Give a folder, or a zip with no password.",
@@ -46,15 +67,15 @@ def unpack(path: Path) -> Path:
         ) from error
 
 
-def _check_size(path: Path, size_bytes: int, count: int) -> None:
-    if size_bytes > MAX_EXPANDED_MIB << 20 or count > MAX_ENTRIES:
-        raise Refused(
-            "zip_too_large",
-            "{path} expands to more than {mib} MiB or {count} files. If you trust it, unpack it yourself.",
-            path=path,
-            mib=MAX_EXPANDED_MIB,
-            count=MAX_ENTRIES,
-        )
+def _count_with_folders(names: list[PurePosixPath]) -> int:
+    """It stops counting at the limit."""
+    found: set[tuple[str, ...]] = set()
+    for name in names:
+        parts = name.parts
+        while parts and parts not in found and len(found) <= MAX_ENTRIES:
+            found.add(parts)
+            parts = parts[:-1]
+    return len(found)
 
 
 def _names(members: list[zipfile.ZipInfo]) -> list[str]:
@@ -73,18 +94,27 @@ def _checked_name(path: Path, name: str) -> PurePosixPath:
     inside = PurePosixPath(name.replace("\\", "/"))
     if inside.is_absolute() or ".." in inside.parts:
         raise _escapes(path, name)
+    if len(inside.parts) > MAX_FOLDER_DEPTH:
+        raise too_deep(path)
     return inside
 
 
-def _escapes(path: object, name: object) -> Refused:
-    sentence = "{path} names {name}, which is outside the zip's own folder. Make the zip again without it."
-    return Refused("zip_escapes", sentence, path=path, name=name)
+def _escapes(path: Path, name: str) -> Refused:
+    return Refused(
+        "zip_escapes",
+        "{path} names {name}, which is outside the zip's own folder. Make the zip again without it.",
+        path=path,
+        name=name,
+    )
 
 
-def _extract(archive: zipfile.ZipFile, members: dict[PurePosixPath, zipfile.ZipInfo], folder: Path) -> None:
+def _extract(
+    archive: zipfile.ZipFile, members: dict[PurePosixPath, zipfile.ZipInfo], folder: Path
+) -> dict[Path, str]:
+    """Writes the files, and returns the links with where they lead."""
     links = {}
     for name, member in members.items():
-        if member.is_dir() or member.filename.endswith("\\"):
+        if not name.parts or member.filename.endswith(("/", "\\")):
             continue
         target = folder / name
         target.parent.mkdir(parents=True, exist_ok=True)
@@ -93,12 +123,14 @@ def _extract(archive: zipfile.ZipFile, members: dict[PurePosixPath, zipfile.ZipI
                 links[target] = source.read(MAX_LINK_BYTES).decode()
             else:
                 with target.open("wb") as copy:
-                    shutil.copyfileobj(source, copy, 1 << 20)
-    for (
-        link,
-        destination,
-    ) in links.items():  # last, when every folder exists, so nothing is made through a link
+                    shutil.copyfileobj(source, copy, LARGEST_CHUNK_BYTES)
+    return links
+
+
+def _make_links(path: Path, links: dict[Path, str], folder: Path) -> None:
+    """Last, when every folder exists, so that nothing is made through a link."""
+    for link, destination in links.items():
         link.symlink_to(destination)
     for link, destination in links.items():
         if not link.resolve().is_relative_to(folder):
-            raise _escapes(archive.filename, destination)
+            raise _escapes(path, destination)

@@ -87,9 +87,10 @@ def _families(
     flat = Evaldata(data)
     for name, stems in infer_tasks(flat.stems("in", "ans"), handed_in, findings).items():
         yield name, flat, stems
+    of_days = day_folders(data).values()
     for folder in subfolders(data):
         own = Evaldata(folder)
-        if folder not in day_folders(data).values() and own.stems("in"):
+        if folder not in of_days and own.stems("in"):
             yield folder.name, own, dict(enumerate(own.stems("in", "ans"), start=1))
 
 
@@ -103,8 +104,7 @@ def _tasks(package: Package, data: Path, places: list[Path], findings: Findings)
         try:
             checker = find_checker(package, f"{name}_e", evaldata.folder)
         except Refused as refusal:
-            sentence = _("{task} is not graded. {why}")
-            findings.add(Level.ERROR, refusal.code, sentence, task=name, why=refusal.sentence(_))
+            findings.add_refusal(name, refusal)
             continue
         if not tests:
             continue

@@ -5,16 +5,18 @@ import io
 import json
 import re
 import zipfile
-import zlib
 from collections.abc import Iterable
+from contextlib import suppress
 from datetime import UTC, datetime
 
+from mojlib.grading.zips import BadZip, open_zip, read_member
 from mojlib.rules.refusal import Refused
 from mojlib.rules.verdicts import Verdict
 
 VERSION = "2023-06"
 IDENTIFIER = re.compile(r"[A-Za-z0-9_]([A-Za-z0-9_.-]{0,34}[A-Za-z0-9_-])?")
 REJECTED = "RE"  # a rejection with no stated cause; a runtime error is RTE
+MAX_ZIP_ENTRIES = 100  # one source, and the folders above it
 
 
 def identifier(name: str) -> str:
@@ -52,12 +54,8 @@ def zipped(name: str, content: bytes) -> bytes:
 
 def only_file(zip_data: bytes, most_bytes: int) -> tuple[str, bytes]:
     """The name and content of a zip's one file. No more than one byte past the limit is unpacked."""
-    try:
-        with zipfile.ZipFile(io.BytesIO(zip_data)) as archive:
-            files = [member for member in archive.infolist() if not member.is_dir()]
-            if len(files) == 1 and files[0].compress_type in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):
-                with archive.open(files[0]) as file:
-                    return files[0].filename, file.read(most_bytes + 1)
-    except (zipfile.BadZipFile, zlib.error, EOFError, RuntimeError, ValueError):
-        pass
+    with suppress(BadZip), open_zip(io.BytesIO(zip_data), MAX_ZIP_ENTRIES) as archive:
+        files = [member for member in archive.infolist() if not member.filename.endswith("/")]
+        if len(files) == 1:
+            return files[0].filename, read_member(archive, files[0], most_bytes)
     raise Refused("bad_zip", "Send an ordinary zip that holds exactly one source file.")

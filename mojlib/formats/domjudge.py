@@ -8,16 +8,19 @@ from mojlib.i18n import _
 
 HONOURED = ("name", "timelimit")
 CONTEST_MATTERS = ("probid", "externalid", "short-name", "color", "points", "allow_submit", "allow_judge")
-ASSIGNMENT = re.compile(r"""([\w-]+)\s*=\s*(?:"(.*)"|'(.*)'|([^;]*?))(?:\s*;.*|\s+#.*)?""")
+ASSIGNMENT = re.compile(r"([\w-]+)\s*=(.*)")
+QUOTED = re.compile(r"""(["'])(.*)\1(?:\s*;.*|\s+#.*)?""")
+COMMENT = re.compile(r";|\s#")
 
 
 def read_ini(package: Package) -> Settings:
     path = package.folder / "domjudge-problem.ini"
     values = {}
-    for line in map(str.strip, package.text(path).splitlines() if path.exists() else ()):
+    for line in package.lines(path):
         if found := ASSIGNMENT.fullmatch(line):
-            values[found[1].lower()] = found[2] or found[3] or found[4] or ""
-        elif line and line[0] not in ";#[":
+            quoted = QUOTED.fullmatch(value := found[2].strip())
+            values[found[1].lower()] = quoted[2] if quoted else COMMENT.split(value)[0].strip()
+        elif line[0] not in ";#[":
             raise package.malformed(path, _("“{line}” is not `key = value`").format(line=line[:80]))
     ini = Settings(package.label(path), values)
     package.ignore(ini, ini.other_than(HONOURED + CONTEST_MATTERS))
@@ -26,7 +29,5 @@ def read_ini(package: Package) -> Settings:
 
 def time_limit(package: Package, ini: Settings) -> float | None:
     path = package.folder / ".timelimit"
-    own_file = Settings(
-        package.label(path), {"timelimit": package.text(path).strip() if path.exists() else ""}
-    )
+    own_file = Settings(package.label(path), {"timelimit": " ".join(package.lines(path))})
     return own_file.positive("timelimit") or ini.positive("timelimit")

@@ -11,6 +11,7 @@ from mojlib.formats.package import entries, natural_key
 from mojlib.formats.text import decode
 from mojlib.grading.problem import LanguageSettings, Limits, Problem
 from mojlib.i18n import _
+from mojlib.rules.refusal import Refused
 
 NOI_FLAGS = {"cpp": ("-O2", "-std=c++14", "-static"), "c": ("-O2", "-static", "-lm"), "pascal": ("-O2",)}
 NOI_ENDINGS = {".cpp": "cpp", ".c": "c", ".pas": "pascal"}  # of two sources, the earlier ending is graded
@@ -37,14 +38,17 @@ class Finding:
 
 
 class Findings(list[Finding]):
-    """Reading goes on after a mistake, so that one run lists them all."""
+    """Reading goes on after a mistake, so that one run lists them all. One may be found twice."""
 
     day: int | None = None  # the one that is being read
 
     def add(self, level: Level, code: str, sentence: str, /, **values: object) -> None:
-        finding = Finding(level, code, sentence.format(**values), self.day)
-        if finding not in self:
-            self.append(finding)
+        self.append(Finding(level, code, sentence.format(**values), self.day))
+
+    def add_refusal(self, task: object, refusal: Refused) -> None:
+        self.add(
+            Level.ERROR, refusal.code, _("{task} is not graded. {why}"), task=task, why=refusal.sentence(_)
+        )
 
 
 @dataclass(frozen=True)

@@ -4,29 +4,17 @@ import re
 from pathlib import Path
 
 from mojlib.formats import domjudge, kattis_solutions, testlib
-from mojlib.formats.package import (
-    STATEMENT_SUFFIXES,
-    Package,
-    entries,
-    in_showing_order,
-    is_source,
-    natural_key,
-)
+from mojlib.formats.package import Package, entries, is_source, natural_key
+from mojlib.formats.parts import statements_in
 from mojlib.grading.problem import Checker, Limits, Problem, Protocol, Statement, Test, Timing
 from mojlib.i18n import _
 from mojlib.rules.refusal import Refused
 
 ANSWER_SUFFIXES = (".ans", ".out")
 TEST_FOLDERS = ("sample", "samples", "secret", "data", "testdata", "tests")
-STATEMENT_NAME = re.compile(r"(?:statement|problem)(?:\.([\w-]+))?", re.IGNORECASE)
 CHECKER_STEMS = ("check", "checker", "chk", "spj")
 UNREAD_SETTINGS = (
-    "problem.yaml",
-    "problem.yml",
-    "problem.conf",
-    "config.yaml",
-    "config.json",
-    "init.yml",
+    *("problem.yaml", "problem.yml", "problem.conf", "config.yaml", "config.json", "init.yml"),
     "interactor.cpp",
 )
 
@@ -43,7 +31,7 @@ def read(package: Package) -> Problem:
     tests = [test for place in _places(package.folder) for test in _tests(package, place)]
     if not tests:
         raise no_tests(package)
-    statements = in_showing_order(_statements(package))
+    statements = statements_in(package, package.folder)
     ini = domjudge.read_ini(package)
     seconds = domjudge.time_limit(package, ini)
     for path in (place / name for place in _places(package.folder) for name in UNREAD_SETTINGS):
@@ -76,9 +64,7 @@ def _tests(package: Package, folder: Path) -> list[Test]:
     for path in package.entries(folder):
         stem, suffix = path.stem.casefold(), path.suffix.lower()
         if suffix in ANSWER_SUFFIXES and f"{stem}.in" not in files:
-            package.note(
-                _("{file} has no input beside it, and is left out.").format(file=package.label(path))
-            )
+            package.leave_out_answer(path)
         if suffix != ".in":
             continue
         spellings = (path.with_suffix(other) for other in ANSWER_SUFFIXES)
@@ -98,14 +84,6 @@ def _tests(package: Package, folder: Path) -> list[Test]:
     return tests
 
 
-def _statements(package: Package) -> list[Statement]:
-    return [
-        package.statement(path, named[1] or "en")
-        for path in package.entries(package.folder)
-        if path.suffix.lower() in STATEMENT_SUFFIXES and (named := STATEMENT_NAME.fullmatch(path.stem))
-    ]
-
-
 def _heading(package: Package, statements: tuple[Statement, ...]) -> str:
     if not statements or not statements[0].file.name.lower().endswith(".md"):
         return ""
@@ -116,7 +94,7 @@ def _heading(package: Package, statements: tuple[Statement, ...]) -> str:
 def _checker(package: Package) -> Checker | None:
     for path in package.entries(package.folder):
         if path.stem.lower() in CHECKER_STEMS and is_source(path.name):
-            if testlib.is_used_by(package.path(path)):
+            if testlib.is_used_by(package.file(path).path):
                 return Checker(testlib.program(package, path), Protocol.TESTLIB)
             package.note(
                 _("{file} is not used: a flat folder takes only testlib checkers.").format(file=path.name)

@@ -9,7 +9,8 @@ from dataclasses import replace
 from pathlib import Path
 
 from mojlib.formats import domjudge, kattis_solutions, kattis_tests
-from mojlib.formats.package import MAIN_STEMS, STATEMENT_SUFFIXES, Package, in_showing_order, is_source
+from mojlib.formats.package import Package, is_source
+from mojlib.formats.parts import MAIN_STEMS, program_at, statements_in
 from mojlib.formats.settings import Settings
 from mojlib.grading.problem import (
     Checker,
@@ -27,17 +28,8 @@ from mojlib.rules.refusal import Refused
 
 VERSIONS = ("legacy", "legacy-icpc", "2023-07-draft", "2023-07", "2025-09-draft", "2025-09", "draft")
 KEYS = (
-    *(
-        "problem_format_version",
-        "type",
-        "name",
-        "limits",
-        "validation",
-        "validator_flags",
-        "grading",
-        "scoring",
-    ),
-    *("languages", "constants", "allow_file_writing"),
+    *("problem_format_version", "type", "name", "limits", "validation", "validator_flags"),
+    *("grading", "scoring", "languages", "constants", "allow_file_writing"),
     *("uuid", "version", "author", "credits", "source", "source_url", "license", "rights_owner", "keywords"),
 )
 LIMIT_KEYS = (
@@ -46,6 +38,7 @@ LIMIT_KEYS = (
 )
 TRAITS = ("pass-fail", "scoring", "interactive", "multi-pass", "submit-answer", "default", "custom", "score")
 LANGUAGES = {"python3": ("python", "pypy"), "default": ("*",)}  # the other codes are ours too
+STATEMENT_FOLDERS = ("statement", "problem_statement", "")
 DEFAULT_MEMORY_MIB = 2048
 STAND_IN_SECONDS = 5.0
 
@@ -68,7 +61,7 @@ def read(package: Package) -> Problem:
     judge = _output_validator(package, meta, traits, legacy)
     validators = _programs(package, "input_validators", "input_format_validators")
     data = kattis_tests.read(package, meta, traits, legacy, judge is not None, validators)
-    statements = _statements(package)
+    statements = statements_in(package, *(package.folder / name for name in STATEMENT_FOLDERS))
     if (package.folder / "static_validator").exists():
         package.note(_("The static validator is not run."))
 
@@ -148,7 +141,7 @@ def _timing(limits: Settings, legacy: bool, stated: bool) -> Timing:
 
 def _programs(package: Package, *folders: str) -> list[Program]:
     paths = (path for folder in folders for path in package.entries(package.folder / folder))
-    return [_with_headers(package, path, program) for path in paths if (program := package.program(path))]
+    return [_with_headers(package, path, program) for path in paths if (program := program_at(package, path))]
 
 
 def _with_headers(package: Package, path: Path, program: Program) -> Program:
@@ -165,7 +158,9 @@ def _output_validator(
     package: Package, meta: Settings, traits: frozenset[str], legacy: bool
 ) -> Checker | None:
     whole = package.folder / "output_validator"
-    programs = [program] if (program := package.program(whole)) else _programs(package, "output_validators")
+    programs = (
+        [program] if (program := program_at(package, whole)) else _programs(package, "output_validators")
+    )
     needed = bool(traits & {"custom", "interactive", "multi-pass"})
     if not programs and needed:
         raise Refused(
@@ -199,8 +194,11 @@ def _output_validator(
 def _custom_grader(package: Package) -> Program:
     programs = _programs(package, "graders")
     if len(programs) != 1:
-        sentence = "{name} asks for custom grading. Put exactly one program under graders/."
-        raise Refused("missing_grader", sentence, name=package.name)
+        raise Refused(
+            "missing_grader",
+            "{name} asks for custom grading. Put exactly one program under graders/.",
+            name=package.name,
+        )
     return programs[0]
 
 
@@ -216,17 +214,6 @@ def _included_files(package: Package) -> tuple[LanguageSettings, ...]:
     return tuple(settings)
 
 
-def _statements(package: Package) -> tuple[Statement, ...]:
-    folders = (package.folder / "statement", package.folder / "problem_statement", package.folder)
-    return in_showing_order(
-        package.statement(path, named[1] or "en")
-        for folder in folders
-        for path in package.entries(folder)
-        if path.suffix.lower() in STATEMENT_SUFFIXES
-        and (named := re.fullmatch(r"(?:problem|statement)(?:\.([\w-]+))?", path.stem))
-    )
-
-
 def _title(package: Package, meta: Settings, statements: tuple[Statement, ...]) -> str:
     if isinstance(meta.values.get("name"), dict):
         names = meta.section("name")
@@ -237,7 +224,7 @@ def _title(package: Package, meta: Settings, statements: tuple[Statement, ...]) 
         if statement.file.name.endswith(".tex"):
             text = package.text(package.folder / statement.file.path)
             plain = re.search(r"%% *plainproblemname: *(.+)", text) or re.search(
-                r"\\problemname *\{(.+)\}", text
+                r"\\problemname *\{(.{1,300})\}", text
             )
             if plain:
                 return re.sub(r"\\([&%#_$])", r"\1", plain[1]).strip()

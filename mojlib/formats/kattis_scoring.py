@@ -102,8 +102,12 @@ class Scoring:
         members = []
         for member in folder.members:
             if isinstance(member, str):
-                sentence = "In {name}, test {test} is not under data/sample or data/secret. Move it there."
-                raise Refused("misplaced_test", sentence, name=self.package.name, test=member)
+                raise Refused(
+                    "misplaced_test",
+                    "In {name}, test {test} is not under data/sample or data/secret. Move it there.",
+                    name=self.package.name,
+                    test=member,
+                )
             if member.name == "sample":
                 members.append(Group("sample", tuple(member.test_names()), ignored=True))
             else:
@@ -129,9 +133,8 @@ class Scoring:
         if len(inner) == len(folder.members) and any(member.own.source for member in inner):
             stated = [_scoring_settings(member) for member in inner]
             given = [parse_number(one.text("max_score")) for one in stated]
-            rest = (points - sum(filter(None, given))) / max(
-                given.count(None), 1
-            )  # as the 2023 draft shares it
+            unstated = max(given.count(None), 1)  # they share what is left, as in the 2023 draft
+            rest = (points - sum(filter(None, given))) / unstated
             each = points if aggregation is not Aggregation.SUM else max(rest, Fraction(0))
             members = tuple(self._group(member, each, "pass-fail") for member in inner)
         else:

@@ -3,9 +3,13 @@
 import re
 from collections.abc import Iterator
 from dataclasses import replace
+from fnmatch import fnmatchcase
+from functools import lru_cache
+from itertools import islice, product
 from pathlib import Path
 
-from mojlib.formats.package import Package
+from mojlib.formats.package import Package, is_source
+from mojlib.formats.parts import SCRIPT_NAMES, program_at
 from mojlib.formats.settings import Settings, parse_number
 from mojlib.grading.problem import Claim, File, Group, Program, Solution, Test
 from mojlib.i18n import _
@@ -47,6 +51,7 @@ SYNONYMS = {
 CLAIM_KEYS = ("permitted", "required", "score", "message", "use_for_time_limit")
 ABOUT_KEYS = ("authors", "model_solution")
 UNHONOURED_KEYS = ("language", "entrypoint")
+MAX_SPELLINGS = 1000  # of one glob with braces
 
 
 def read(
@@ -58,7 +63,7 @@ def read(
     solutions = []
     for folder in package.entries(root):
         for path in package.entries(folder) if folder.is_dir() else [folder]:
-            program = _outputs(package, path) if tests[0].output_name else package.program(path)
+            program = _outputs(package, path) if tests[0].output_name else program_at(package, path)
             if program is None:
                 continue
             program = replace(program, name=str(path.relative_to(root)))
@@ -82,7 +87,8 @@ def _outputs(package: Package, path: Path) -> Program | None:
 def _claims(
     package: Package, program: Program, label: str, scoring: Group | None, legacy: bool
 ) -> tuple[Claim, ...]:
-    source = program.files[0].path.read_bytes()
+    main = program.files[0]
+    source = main.path.read_bytes() if is_source(main.name) or main.name in SCRIPT_NAMES else b""
     label = label.lower().replace("-", "_")
     claim = (LEGACY_CLAIMS if legacy else CLAIMS).get(SYNONYMS.get(label, label))
     if listed := tuple(verdict for code in _tagged(rb"@EXPECTED_RESULTS@:", source) for verdict in code):
@@ -166,6 +172,19 @@ def _claim(rule: Settings, default: Claim) -> Claim:
 
 def _matches(glob: str, name: str) -> bool:
     """Whether the glob, with `*` and braces, matches the name or a folder above it."""
-    pattern = re.escape(glob.rstrip("/")).replace(r"\*", "[^/]*")
-    pattern = re.sub(r"\\\{(.*?)\\\}", lambda braces: f"(?:{braces[1].replace(',', '|')})", pattern)
-    return any(re.fullmatch(pattern, str(path)) for path in (name, *Path(name).parents[:-1]))
+    parts = name.split("/")
+    return any(
+        len(patterns) <= len(parts) and all(map(fnmatchcase, parts, patterns))
+        for patterns in _spellings(glob)
+    )
+
+
+@lru_cache(maxsize=256)
+def _spellings(glob: str) -> list[list[str]]:
+    """With each choice from its braces, and cut at slashes. `?` and `[` stand for themselves."""
+    pieces = re.split(r"\{([^{}]*)\}", re.sub(r"[?[]", r"[\g<0>]", glob.rstrip("/")))
+    choices = (piece.split(",") if index % 2 else [piece] for index, piece in enumerate(pieces))
+    spellings = list(islice(product(*choices), MAX_SPELLINGS + 1))
+    if len(spellings) > MAX_SPELLINGS:
+        raise Settings("submissions.yaml", {"glob": glob}).invalid("glob")
+    return ["".join(spelling).split("/") for spelling in spellings]

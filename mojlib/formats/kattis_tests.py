@@ -48,8 +48,12 @@ def default_validator(arguments: tuple[str, ...], source: str) -> Comparison:
             if word != "float_absolute_tolerance":
                 comparison = replace(comparison, relative_tolerance=tolerance)
         else:
-            sentence = "In {file}, the default validator has no flag “{flag}”. Correct it."
-            raise Refused("bad_setting", sentence, file=source, flag=word)
+            raise Refused(
+                "bad_setting",
+                "In {file}, the default validator has no flag “{flag}”. Correct it.",
+                file=source,
+                flag=word,
+            )
     return comparison
 
 
@@ -71,8 +75,11 @@ def read(
     elif legacy or any(key in folder.own for folder in root.folders() for key in LEGACY_SCORING_KEYS):
         grading = meta.section("grading").over(meta.section("scoring"))
         if grading.text("objective") == "min":
-            sentence = "{file} lets the lowest score win, and boards rank the highest. Invert the scores."
-            raise Refused("lowest_score_wins", sentence, file=meta.source)
+            raise Refused(
+                "lowest_score_wins",
+                "{file} lets the lowest score win, and boards rank the highest. Invert the scores.",
+                file=meta.source,
+            )
         package.ignore(grading, grading.other_than(("objective", "show_test_data_groups")))
         group = scoring.legacy_group(root)
     else:
@@ -122,17 +129,15 @@ class _Reader:
             elif entry.suffix == ".interaction" and name.startswith("sample"):
                 self.transcripts.append(File(entry.name, self.package.path(entry)))
             elif entry.suffix == ".ans" and f"{entry.stem}.in" not in inside:
-                self._leave_out(entry, _("{file} has no input beside it, and is left out."))
+                self.package.leave_out_answer(entry)
             elif entry.suffix == ".files" or not entry.is_dir():
                 continue
             elif not name and entry.name not in ("sample", "secret"):
-                self._leave_out(entry, _("{file} is neither sample nor secret, and is left out."))
+                sentence = _("{file} is neither sample nor secret, and is left out.")
+                self.package.note(sentence.format(file=self.package.label(entry)))
             elif (folder := self.folder(entry, inner, settings)).members:
                 members.append(folder)
         return Folder(name, own, settings, tuple(members))
-
-    def _leave_out(self, path: Path, sentence: str) -> None:
-        self.package.note(sentence.format(file=self.package.label(path)))
 
     def _settings(self, path: Path | None) -> Settings:
         settings = self.package.yaml(path) if path else Settings("", {})
@@ -151,19 +156,23 @@ class _Reader:
             settings = self._settings(own).over(settings)
         answer = companion(".ans", ".out") or (self.package.derive(b"") if interactive else None)
         if answer is None:
-            sentence = "{file} has no answer. Add {stem}.ans beside it."
-            raise Refused("missing_answer", sentence, file=self.package.label(path), stem=path.stem)
+            raise Refused(
+                "missing_answer",
+                "{file} has no answer. Add {stem}.ans beside it.",
+                file=self.package.label(path),
+                stem=path.stem,
+            )
 
         own_flags = settings.words("output_validator_args") or settings.words("output_validator_flags")
         flags, arguments = self.flags + own_flags, settings.words("args")
         shown_input = companion(".in.statement")
-        dialogue = interactive or f"{path.stem}.interaction" in beside
+        secret_input = not shown_input and (interactive or f"{path.stem}.interaction" in beside)
+        output_name = f"{name.removeprefix('secret/').replace('/', '-')}.out"
         self.tests[name] = Test(
             name=name,
             input=self.package.path(path),
             answer=answer,
-            sample=sample
-            and (shown_input is not None or not dialogue),  # else the input is the jury's secret
+            sample=sample and not secret_input,
             comparison=default_validator(flags, settings.source) if own_flags and not self.checked else None,
             arguments=arguments,
             files=self.package.files(files) if (files := beside.get(f"{path.stem}.files")) else (),
@@ -171,9 +180,7 @@ class _Reader:
             validator_arguments=tuple(
                 _validator_arguments(settings, one) + arguments for one in self.validators
             ),
-            output_name=f"{name.removeprefix('secret/').replace('/', '-')}.out"
-            if "submit-answer" in self.traits
-            else "",
+            output_name=output_name if "submit-answer" in self.traits else "",
             shown_input=shown_input,
             shown_answer=companion(".ans.statement", ".out") if sample else None,
         )

@@ -1,6 +1,5 @@
 """A LemonLime contest: a `.cdf` in JSON, beside `data/` and `source/`."""
 
-import json
 from dataclasses import replace
 from enum import IntEnum
 from fractions import Fraction
@@ -11,6 +10,7 @@ from pydantic import BaseModel, ConfigDict, Field, ValidationError
 from pydantic.alias_generators import to_camel
 
 from mojlib.formats.arbiter_plugs import checker_program
+from mojlib.formats.documents import parse_json
 from mojlib.formats.exam import NOI_LIMITS, Day, Exam, Findings, Level, Task, child, listing, noi_settings
 from mojlib.formats.package import Package
 from mojlib.grading.problem import Aggregation, Checker, Comparison, Group, Mode, Problem, Protocol, Test
@@ -21,6 +21,8 @@ from mojlib.rules.refusal import Refused
 BINARY_FORM = bytes.fromhex("20111127")
 DEPENDENCY = "_lemon_SUbtaskDEPENDENCE_fLAg"
 ORDINARY, ANSWERS_ONLY = 0, 1
+MAX_MIB = 32  # the file also holds every contestant's results
+MAX_TESTS = 50_000  # in a task, counting a test again in each subtask that depends on it
 FileName = Annotated[str, Field(pattern=r"^[^/\x00]*$")]
 
 
@@ -38,8 +40,8 @@ class _Saved(BaseModel):
 
 
 class _Subtask(_Saved):
-    full_score: Annotated[int, Field(ge=0)]
-    time_limit: Annotated[int, Field(gt=0)] = 1000  # milliseconds
+    full_score: Annotated[int, Field(ge=0, lt=2**31)]
+    time_limit: Annotated[int, Field(gt=0, lt=2**31)] = 1000  # milliseconds
     memory_limit: int = NOI_LIMITS.memory_mib  # below zero for none
     input_files: list[str]
     output_files: list[str]
@@ -76,26 +78,25 @@ def read(package: Package, path: Path, findings: Findings) -> Exam:
                 file=path.name,
             )
     try:
-        contest = _Contest.model_validate(json.loads(package.text(path)))
-    except (ValueError, RecursionError) as error:
+        contest = _Contest.model_validate(package.parsed(path, parse_json, MAX_MIB))
+    except ValidationError as error:
         raise package.malformed(path, _reason(error)) from None
 
     tasks = []
     for number, saved in enumerate(contest.tasks, start=1):
-        sentence, name = _("{task} is not graded. {why}"), saved.get("problemTitle") or number
+        name = saved.get("problemTitle") or number
         try:
             tasks.append(_task(package, _Task.model_validate(saved), findings))
         except ValidationError as error:
+            sentence = _("{task} is not graded. {why}")
             findings.add(Level.ERROR, "bad_setting", sentence, task=name, why=_reason(error))
         except Refused as refusal:
-            findings.add(Level.ERROR, refusal.code, sentence, task=name, why=refusal.sentence(_))
+            findings.add_refusal(name, refusal)
     players = child(package.folder, "source") or package.folder / "source"
     return Exam(contest.contest_title or path.stem, (Day(1, tuple(tasks), players),), {})
 
 
-def _reason(error: Exception) -> str:
-    if not isinstance(error, ValidationError):
-        return str(error)
+def _reason(error: ValidationError) -> str:
     first = error.errors()[0]
     return f"{'.'.join(map(str, first['loc']))}: {first['msg']}"
 
@@ -145,7 +146,7 @@ def _task(package: Package, saved: _Task, findings: Findings) -> Task:
 def _subtasks(package: Package, saved: _Task, findings: Findings) -> tuple[list[Test], list[Group]]:
     """A subtask scores its worst test, or that of a subtask it depends on, whichever share is lower."""
     tests: list[Test] = []
-    groups, missing = [], []
+    groups, missing, count = [], [], 0
     pairs: dict[str, list[Test]] = {}
     for number, subtask in enumerate(saved.test_cases, start=1):
         inputs = [name for name in subtask.input_files if not name.endswith(DEPENDENCY)]
@@ -165,9 +166,15 @@ def _subtasks(package: Package, saved: _Task, findings: Findings) -> tuple[list[
                     output_name=f"{input.stem}.{saved.answer_file_extension}",
                 )
                 own.append(test)
-        earlier = [name.removesuffix(DEPENDENCY) for name in subtask.input_files if name not in inputs]
+        earlier = [name.removesuffix(DEPENDENCY) for name in subtask.input_files if name.endswith(DEPENDENCY)]
         inherited = {test.name: test for name in earlier for test in pairs.get(name, ())}
         pairs[str(number)] = [*inherited.values(), *own]
+        if (count := count + len(inherited) + len(own)) > MAX_TESTS:
+            raise Refused(
+                "too_many_tests",
+                "Its subtasks come to more than {count} tests, with those that they depend on. Join some.",
+                count=MAX_TESTS,
+            )
         if own:
             # The grader runs identical tests once, so the copies that carry this subtask's points are free.
             copies = [replace(test, name=f"{number}<{test.name}") for test in inherited.values()]

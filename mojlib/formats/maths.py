@@ -7,20 +7,8 @@ from collections.abc import Mapping
 from math_core import LatexError, LatexToMathML
 
 MATHML_TAGS = {
-    *(
-        "math",
-        "mrow",
-        "mi",
-        "mn",
-        "mo",
-        "ms",
-        "mtext",
-        "mspace",
-        "mstyle",
-        "mpadded",
-        "mphantom",
-        "semantics",
-    ),
+    *("math", "semantics", "mrow", "mstyle", "mpadded", "mphantom"),
+    *("mi", "mn", "mo", "ms", "mtext", "mspace"),
     *("mfrac", "msqrt", "mroot", "msub", "msup", "msubsup", "munder", "mover", "munderover"),
     *("mmultiscripts", "mprescripts", "mtable", "mtr", "mtd"),
 }

@@ -1,6 +1,5 @@
 """MOJ's packages. Their `conf` is a shell script, which is parsed and never run."""
 
-import json
 import math
 import re
 import shlex
@@ -9,8 +8,10 @@ from fnmatch import fnmatchcase
 from fractions import Fraction
 
 from mojlib.formats import flat
+from mojlib.formats.documents import parse_json
 from mojlib.formats.moj_scripts import LANGUAGES, read_scripts
-from mojlib.formats.package import STATEMENT_SUFFIXES, Package, in_showing_order, natural_key
+from mojlib.formats.package import Package, natural_key
+from mojlib.formats.parts import STATEMENT_SUFFIXES, in_showing_order, program_at, statement_at
 from mojlib.formats.settings import Settings, parse_number
 from mojlib.grading.problem import (
     Aggregation,
@@ -24,7 +25,6 @@ from mojlib.grading.problem import (
     Test,
     Timing,
 )
-from mojlib.i18n import _
 from mojlib.rules.refusal import Refused
 from mojlib.rules.verdicts import Verdict
 
@@ -41,7 +41,7 @@ HONOURED = re.compile(
 OPERATIONAL = re.compile(  # they steer MOJ's own judges and change no verdict here
     r"ULIMITS\[-u\]|ALLOWPARALLELTEST|MAXPARALLELTESTS|STOPWHEN_\w+|TLERERUN|CALIBRATIONTL|PUBLIC"
 )
-ASSIGNMENT = re.compile(r"\s*(?:export\s+)?(\w+(?:\[[^\]]*\])?)\s*=(.*)")
+ASSIGNMENT = re.compile(r"(?:export\s+)?(\w+(?:\[[^\]]*\])?)\s*=(.*)")
 DEFAULT_MEMORY_MIB = 1024
 STAND_IN_SECONDS = 5.0
 
@@ -88,14 +88,13 @@ def read(package: Package) -> Problem:
 
 def _conf(package: Package) -> Settings:
     path, values = package.folder / "conf", {}
-    for line in package.text(path).splitlines() if path.exists() else ():
+    for line in package.lines(path):
         try:
             if assignment := ASSIGNMENT.fullmatch(line):
                 key = re.sub("[\"']", "", assignment[1])
                 values[key] = " ".join(shlex.split(assignment[2], comments=True)).rstrip(";")
-            elif line.strip() and not line.lstrip().startswith("#"):
-                sentence = _("In {file}, the line “{line}” is not honoured.")
-                package.note(sentence.format(file=package.label(path), line=line.strip()[:80]))
+            elif not line.startswith("#"):
+                package.leave_out_line(path, line)
         except ValueError as error:
             raise package.malformed(path, f"{line[:80]}: {error}") from error
     conf = Settings(package.label(path), values)
@@ -112,9 +111,7 @@ def _tests(package: Package, shows_samples: bool) -> tuple[Test, ...]:
     names = {path.name for path in inputs}
     for answer in answers:
         if answer.name not in names:
-            package.note(
-                _("{file} has no input beside it, and is left out.").format(file=package.label(answer))
-            )
+            package.leave_out_answer(answer)
     return tuple(
         Test(
             path.name,
@@ -134,13 +131,12 @@ def _groups(package: Package, tests: tuple[Test, ...]) -> Group | None:
     if not path.exists():
         return None
     lines: list[tuple[list[str], Fraction]] = []
-    for line in map(str.strip, package.text(path).splitlines()):
-        found = re.fullmatch(r"([^#].*?)\s*[-–]\s*([\d.,]+)\s*[A-Za-z]*", line)
+    for line in package.lines(path):
+        found = re.fullmatch(r"([^#].*?)[-–]\s*([\d.,]+)\s*[A-Za-z]*", line)
         if found and (points := parse_number(found[2])) is not None:
             lines.append((found[1].replace(",", " ").split(), points))
-        elif line and not line.startswith("#"):
-            sentence = _("In {file}, the line “{line}” is not honoured.")
-            package.note(sentence.format(file=package.label(path), line=line[:80]))
+        elif not line.startswith("#"):
+            package.leave_out_line(path, line)
 
     members: list[list[str]] = [[] for _line in lines]
     for test in tests:
@@ -154,8 +150,12 @@ def _groups(package: Package, tests: tuple[Test, ...]) -> Group | None:
             if any(fnmatchcase(test.name, one) for one in globs)
         ]
         if not matching:
-            sentence = "Test {test} is in no group of {file}. Add it to one."
-            raise Refused("ungrouped_test", sentence, test=test.name, file=package.label(path))
+            raise Refused(
+                "ungrouped_test",
+                "Test {test} is in no group of {file}. Add it to one.",
+                test=test.name,
+                file=package.label(path),
+            )
         members[matching[0]].append(test.name)
 
     groups = []
@@ -163,8 +163,12 @@ def _groups(package: Package, tests: tuple[Test, ...]) -> Group | None:
         if names:
             groups.append(Group(", ".join(globs), tuple(names), Aggregation.ALL_OR_NOTHING, points))
         elif points:
-            sentence = "In {file}, the group {group} has points and no test. Correct its names."
-            raise Refused("empty_group", sentence, group=", ".join(globs), file=package.label(path))
+            raise Refused(
+                "empty_group",
+                "In {file}, the group {group} has points and no test. Correct its names.",
+                group=", ".join(globs),
+                file=package.label(path),
+            )
     return Group("", tuple(groups), points=sum((points for _globs, points in lines), Fraction(0)))
 
 
@@ -175,10 +179,8 @@ def _language_settings(conf: Settings, drivers: dict[str, LanguageSettings]) -> 
             continue
         override = conf.positive(f"TLOVERRIDE[{code}]") if code != "default" else None
         drift = float(conf.number(f"TLMOD[{code}.drift]") or conf.number("TLMOD[default.drift]") or 0)
-        factor, extra = (
-            conf.positive(f"TLMOD[{code}.mult]") or 1.0,
-            float(conf.number(f"TLMOD[{code}.sum]") or 0),
-        )
+        factor = conf.positive(f"TLMOD[{code}.mult]") or 1.0
+        extra = float(conf.number(f"TLMOD[{code}.sum]") or 0)
         if "TLOVERRIDE[default]" in conf:
             factor, extra = 1.0, 0.0
         for language in languages:
@@ -197,7 +199,7 @@ def _statements(package: Package) -> tuple[Statement, ...]:
     for path in package.entries(package.folder / "docs"):
         if named := re.fullmatch(r"enunciado(?:\.(\w+))?", path.stem):
             if path.suffix in STATEMENT_SUFFIXES:
-                statements.append(package.statement(path, named[1] or "pt"))
+                statements.append(statement_at(package, path, named[1] or "pt"))
             else:
                 package.leave_out(path)
     if (package.folder / "docs" / "notes").exists():
@@ -207,10 +209,7 @@ def _statements(package: Package) -> tuple[Statement, ...]:
 
 def _title(package: Package) -> str:
     meta, statement = package.folder / ".moj-meta.json", package.folder / "docs" / "enunciado.md"
-    try:
-        values = json.loads(package.text(meta)) if meta.exists() else {}
-    except ValueError as error:
-        raise package.malformed(meta, str(error)) from error
+    values = package.parsed(meta, parse_json) if meta.exists() else {}
     first_line = re.match(r"% *(.+)", package.text(statement)) if statement.exists() else None
     title = Settings(package.label(meta), values if isinstance(values, dict) else {}).text("display_title")
     return title or (first_line[1].strip() if first_line else "")
@@ -223,5 +222,5 @@ def _solutions(package: Package) -> tuple[Solution, ...]:
         )
         for label, claim in CLAIMS.items()
         for path in package.entries(package.folder / "sols" / label)
-        if (program := package.program(path))
+        if (program := program_at(package, path))
     )

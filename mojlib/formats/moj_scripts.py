@@ -6,12 +6,7 @@ from pathlib import Path
 
 from mojlib.formats import testlib
 from mojlib.formats.package import Package, is_source
-from mojlib.grading.problem import (
-    Checker,
-    File,
-    LanguageSettings,
-    Protocol,
-)
+from mojlib.grading.problem import Checker, File, LanguageSettings, Protocol
 from mojlib.i18n import _
 from mojlib.rules.refusal import Refused
 
@@ -27,8 +22,9 @@ LANGUAGES = {
     "py3": ("python", "pypy"),
     "py": ("python", "pypy"),
 }
-DRIVER = re.compile(
-    r"^\s*cat\s*(?:>\s*(\S+)\s*)?<<\s*['\"](\w+)['\"][^\n]*\n(.*?)^\2$", re.DOTALL | re.MULTILINE
+DRIVER = re.compile(  # as in the shell, the end of the script also ends a here-document
+    r"^[ \t]*cat[ \t]*(?:>[ \t]*(\S+)[ \t]*)?<<[ \t]*['\"](\w+)['\"][^\n]*\n(.*?)(?:^\2$|\Z)",
+    re.DOTALL | re.MULTILINE,
 )
 PYTHON_DRIVER = "__judge_run.py"
 LOADS_SUBMISSION = """\
@@ -53,9 +49,7 @@ def read_scripts(package: Package) -> Scripts:
         package, scripts, Protocol.MOJ, "arbitro.cpp", "arbitro.cc", "arbitro.py", "arbitro.sh"
     )
     checker = _script(package, scripts, Protocol.TESTLIB, "checker.cpp")
-    if "compare.sh" in scripts and "MOJTOOLS_DIR" not in package.text(
-        scripts["compare.sh"]
-    ):  # else only a pointer
+    if "compare.sh" in scripts and not _only_points_to_mojtools(package, scripts["compare.sh"]):
         if interactor:
             package.leave_out(scripts["compare.sh"])
         else:
@@ -65,6 +59,10 @@ def read_scripts(package: Package) -> Scripts:
     validator = _script(package, scripts, Protocol.TESTLIB, "validator.cpp", needed=False)
     drivers = {} if interactor else _drivers(package, scripts)
     return Scripts(interactor, None if interactor else checker, validator, drivers)
+
+
+def _only_points_to_mojtools(package: Package, script: Path) -> bool:
+    return "MOJTOOLS_DIR" in package.text(script)
 
 
 def _script(
@@ -98,9 +96,8 @@ def _drivers(package: Package, scripts: dict[str, Path]) -> dict[str, LanguageSe
 def _driver(package: Package, path: Path) -> LanguageSettings | None:
     script, code = package.text(path).replace("\r\n", "\n"), path.parent.name
     documents = [(Path(name).name, body) for name, _mark, body in DRIVER.findall(script)]
-    if (
-        code in ("py", "py3") and len(documents) == 1 and not documents[0][0]
-    ):  # it is appended to the submission
+    appended_to_submission = len(documents) == 1 and not documents[0][0]
+    if code in ("py", "py3") and appended_to_submission:
         files = [File(PYTHON_DRIVER, package.derive((LOADS_SUBMISSION + documents[0][1]).encode()))]
     elif code in ("c", "cpp", "java"):
         sources = [(name, body) for name, body in documents if is_source(name) or name.endswith(".h")]

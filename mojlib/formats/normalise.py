@@ -46,8 +46,12 @@ def write_normalised(path: Path, out: Path) -> list[str]:
         (out / RECORD).write_text("".join(lines), "utf-8")
     except OSError as error:
         shutil.rmtree(out, ignore_errors=True)
-        sentence = "{path} could not be written: {reason}. Choose another place."
-        raise Refused("cannot_write", sentence, path=out, reason=error.strerror) from error
+        raise Refused(
+            "cannot_write",
+            "{path} could not be written: {reason}. Choose another place.",
+            path=out,
+            reason=error.strerror,
+        ) from error
     return [row[0] for row in rows]
 
 

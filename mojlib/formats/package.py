@@ -2,66 +2,28 @@
 
 import os
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
-from urllib.parse import quote
+from typing import TypeVar
 
-from mojlib.formats import scratch
+from mojlib.formats import limits, scratch
+from mojlib.formats.documents import parse_yaml
 from mojlib.formats.settings import Settings
 from mojlib.formats.text import decode
-from mojlib.grading.problem import File, Program, Statement
+from mojlib.grading.problem import File
 from mojlib.i18n import _
 from mojlib.rules.refusal import Refused
 
-if TYPE_CHECKING:
-    from xml.etree.ElementTree import Element
-
-SOURCE_SUFFIXES = frozenset(
-    [
-        ".c",
-        ".cc",
-        ".cpp",
-        ".cxx",
-        ".c++",
-        ".py",
-        ".py2",
-        ".py3",
-        ".java",
-        ".kt",
-        ".pas",
-        ".dpr",
-        ".pp",
-        ".rs",
-        ".go",
-        ".sh",
-        ".cs",
-        ".fs",
-        ".hs",
-        ".js",
-        ".ts",
-        ".lisp",
-        ".ml",
-        ".php",
-        ".pl",
-        ".rb",
-        ".scala",
-        ".d",
-        ".lua",
-        ".jl",
-        ".nim",
-        ".swift",
-        ".zig",
-        ".ctd",
-        ".viva",
-    ]
-)
-MAIN_STEMS = ("__main__", "main")
-STATEMENT_SUFFIXES = (".md", ".html", ".tex", ".pdf")  # the best to show comes first
-ASSET_SUFFIXES = frozenset({".png", ".jpg", ".jpeg", ".gif", ".svg", ".webp", ".pdf", ".tex"})
+SOURCE_SUFFIXES = {
+    *(".c", ".cc", ".cpp", ".cxx", ".c++", ".py", ".py2", ".py3", ".java", ".kt", ".pas", ".dpr", ".pp"),
+    *(".rs", ".go", ".sh", ".cs", ".fs", ".hs", ".js", ".ts", ".lisp", ".ml", ".php", ".pl", ".rb"),
+    *(".scala", ".d", ".lua", ".jl", ".nim", ".swift", ".zig", ".ctd", ".viva"),
+}
 CONTEST_MARKERS = ("contest.yaml", "problems.yaml", "contest.xml", ".git")
 LITTER = frozenset({"__MACOSX", "__pycache__", "Thumbs.db", "desktop.ini"})
-MAX_SETTINGS_BYTES = 4 << 20
+CONSTANT = rb"\{\{([\w.]+)\}\}|\\constant\{([\w.]+)\}"
+
+T = TypeVar("T")
 
 
 def entries(folder: Path) -> list[Path]:
@@ -89,14 +51,13 @@ class Package:
     def __init__(self, folder: Path) -> None:
         self.folder = folder.resolve()
         self.name = self.folder.name
-        self.notes: list[str] = []
+        self.notes: dict[str, None] = {}  # in order, and each once
         self.constants: dict[str, str] = {}  # put for {{name}} in programs, statements and settings
         self._real_folders = {self.folder: self.folder}
         self._scratch: Path | None = None
 
     def note(self, sentence: str) -> None:
-        if sentence not in self.notes:
-            self.notes.append(sentence)
+        self.notes[sentence] = None
 
     def ignore(self, settings: Settings, keys: Iterable[str]) -> None:
         for key in keys:
@@ -106,6 +67,13 @@ class Package:
 
     def leave_out(self, path: Path) -> None:
         self.note(_("{file} is not honoured.").format(file=self.label(path)))
+
+    def leave_out_line(self, path: Path, line: str) -> None:
+        sentence = _("In {file}, the line “{line}” is not honoured.")
+        self.note(sentence.format(file=self.label(path), line=line[:80]))
+
+    def leave_out_answer(self, path: Path) -> None:
+        self.note(_("{file} has no input beside it, and is left out.").format(file=self.label(path)))
 
     def label(self, path: Path) -> str:
         """A file's name as messages give it."""
@@ -148,7 +116,16 @@ class Package:
         if not folder.is_dir():
             return []
         real = self._real_folders[folder] = self.resolve(folder)
-        if any(self._real_folders.get(above) == real for above in folder.parents):
+        if len(folder.parts) - len(self.folder.parts) > limits.MAX_FOLDER_DEPTH:
+            raise limits.too_deep(self.name)
+        if len(self._real_folders) > limits.MAX_FOLDERS:
+            raise Refused(
+                "too_many_folders",
+                "{name} has more than {count} folders, with its links followed. Is it the right folder?",
+                name=self.name,
+                count=limits.MAX_FOLDERS,
+            )
+        if folder.is_symlink() and real in map(self._real_folders.get, folder.parents):
             raise Refused(
                 "link_loops", "{file} links to a folder above it. Remove the link.", file=self.label(folder)
             )
@@ -166,10 +143,12 @@ class Package:
     def file(self, path: Path, name: str = "") -> File:
         """A source or statement, with the package's constants put in."""
         real = self.path(path)
-        if self.constants and path.suffix != ".pdf":
-            data = real.read_bytes()
-            if (filled := self._with_constants(data)) != data:
-                real = self.derive(filled)
+        fits = real.stat().st_size <= limits.MAX_SOURCE_MIB << 20
+        if is_source(path.name) and not fits:
+            raise limits.file_too_large(self.label(path), limits.MAX_SOURCE_MIB)
+        if self.constants and fits and path.suffix != ".pdf":
+            filled = self._with_constants(path, limits.MAX_SOURCE_MIB)
+            real = real if filled == real.read_bytes() else self.derive(filled)
         return File(name or path.name, real)
 
     def files(self, folder: Path) -> tuple[File, ...]:
@@ -189,53 +168,48 @@ class Package:
         path.write_bytes(data)
         return path
 
-    def _with_constants(self, data: bytes) -> bytes:
-        def value(match: re.Match[bytes]) -> bytes:
-            name = (match[1] or match[2]).decode()
-            return self.constants[name].encode() if name in self.constants else match[0]
-
-        return re.sub(rb"\{\{([\w.]+)\}\}|\\constant\{([\w.]+)\}", value, data)
-
-    def text(self, path: Path) -> str:
+    def _with_constants(self, path: Path, most_mib: float) -> bytes:
+        """The file's bytes with the package's constants put in, if that is within the limit."""
         real = self.path(path)
-        if real.stat().st_size > MAX_SETTINGS_BYTES:
-            sentence = "{file} is above {mib} MiB, too large for its kind. Check that it is the right file."
-            raise Refused("file_too_large", sentence, file=self.label(path), mib=MAX_SETTINGS_BYTES >> 20)
-        data = self._with_constants(real.read_bytes())
+        room_bytes = most_mib * 2**20 - real.stat().st_size
+
+        def value(match: re.Match[bytes]) -> bytes:
+            nonlocal room_bytes
+            name = (match[1] or match[2]).decode()
+            if name not in self.constants:
+                return match[0]
+            room_bytes -= len(self.constants[name])
+            if room_bytes < 0:
+                raise limits.file_too_large(self.label(path), most_mib)
+            return self.constants[name].encode()
+
+        if room_bytes < 0:
+            raise limits.file_too_large(self.label(path), most_mib)
+        return re.sub(CONSTANT, value, real.read_bytes()) if self.constants else real.read_bytes()
+
+    def text(self, path: Path, most_mib: float = limits.MAX_TEXT_MIB) -> str:
+        data = self._with_constants(path, most_mib)
         plain = data.isascii() and b"\0" not in data  # loading the detector would slow every `mojlib grade`
         return data.decode() if plain else decode(data)
 
+    def lines(self, path: Path | None) -> list[str]:
+        """Those that hold anything, trimmed. There are none in a file that is not there."""
+        text = self.text(path, limits.MAX_LINES_MIB) if path and path.exists() else ""
+        return list(filter(None, map(str.strip, text.splitlines())))
+
+    def parsed(self, path: Path, parse: Callable[[str], T], most_mib: float = limits.MAX_TEXT_MIB) -> T:
+        """By one of the parsers in `documents`."""
+        try:
+            return parse(self.text(path, most_mib))
+        except ValueError as error:
+            raise self.malformed(path, str(error)) from error
+
     def yaml(self, path: Path) -> Settings:
         """Empty if there is no such file."""
-        values = (self._yaml(path) if path.exists() else None) or {}
+        values = (self.parsed(path, parse_yaml) if path.exists() else None) or {}
         if not isinstance(values, dict):
             raise self.malformed(path, _("it must be lines of `key: value`"))
         return Settings(self.label(path), values)
-
-    def yaml_rows(self, path: Path) -> list[Settings]:
-        rows = self._yaml(path)
-        rows = rows if isinstance(rows, list) else []
-        return [Settings(self.label(path), row) for row in rows if isinstance(row, dict)]
-
-    def _yaml(self, path: Path) -> Any:
-        import yaml
-
-        pasted = self.text(path).replace("\N{NO-BREAK SPACE}", " ")
-        text = re.sub(r"(?m)^\t+", lambda tabs: tabs[0].expandtabs(), pasted)
-        try:  # every value stays text: typed YAML reads the language `no` as false, and `1e-6` as a word
-            return yaml.load(text, getattr(yaml, "CBaseLoader", yaml.BaseLoader))
-        except (yaml.YAMLError, RecursionError) as error:
-            raise self.malformed(
-                path, " ".join(str(error).replace('in "<unicode string>",', "at").split())
-            ) from error
-
-    def xml(self, path: Path) -> "Element":
-        from xml.etree import ElementTree
-
-        try:
-            return ElementTree.fromstring(self.text(path).lstrip())
-        except ElementTree.ParseError as error:
-            raise self.malformed(path, str(error)) from error
 
     def malformed(self, path: Path, reason: str) -> Refused:
         return Refused(
@@ -244,57 +218,3 @@ class Package:
             file=self.label(path),
             reason=reason,
         )
-
-    def program(self, path: Path) -> Program | None:
-        """The program in a file or folder; None for what is no source, such as a binary left behind."""
-        if not path.is_dir():
-            return Program(path.name, (self.file(path),)) if is_source(path.name) else None
-        files = [self.file(inner, str(inner.relative_to(path))) for inner in self.walk(path)]
-        main = _main_file(files)
-        return Program(path.name, (main, *(file for file in files if file is not main))) if main else None
-
-    def statement(self, path: Path, language: str) -> Statement:
-        """With the files beside it that it mentions; the others may belong to the solution."""
-        file = self.file(path)
-        if path.suffix.lower() == ".pdf":
-            return Statement(file, language)
-        beside = [
-            one for one in self.walk(path.parent) if one.suffix.lower() in ASSET_SUFFIXES and one != path
-        ]
-        text = self.text(path)
-        text += "".join(self.text(part) for part in beside if part.suffix == ".tex" and _mentions(text, part))
-        assets = (
-            File(str(one.relative_to(path.parent)), self.path(one)) for one in beside if _mentions(text, one)
-        )
-        return Statement(file, language, tuple(assets))
-
-
-def _mentions(text: str, path: Path) -> bool:
-    """By its name, as in an address, or as in LaTeX, which may leave out the ending."""
-    spaced = path.name.replace(" ", "%20")
-    return any(
-        name in text for name in (path.name, spaced, quote(path.name), f"{{{path.stem}}}", f"/{path.stem}}}")
-    )
-
-
-def in_showing_order(statements: Iterable[Statement]) -> tuple[Statement, ...]:
-    def rank(statement: Statement) -> tuple[bool, str, int]:
-        suffix = Path(statement.file.name).suffix.lower()
-        return statement.language != "en", statement.language, STATEMENT_SUFFIXES.index(suffix)
-
-    return tuple(sorted(statements, key=rank))
-
-
-def _main_file(files: list[File]) -> File | None:
-    for script in ("run", "build"):
-        if found := next((file for file in files if file.name == script), None):
-            return found
-    sources = [file for file in files if is_source(file.name)]
-    if len(sources) > 1:
-        sources.sort(
-            key=lambda file: (
-                Path(file.name).stem.lower() not in MAIN_STEMS,
-                not re.search(rb"\bmain\s*\(|__main__", file.path.read_bytes()),
-            )
-        )
-    return next(iter(sources), None)

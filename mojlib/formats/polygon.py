@@ -4,11 +4,14 @@ import math
 import re
 from dataclasses import replace
 from fractions import Fraction
+from itertools import count
 from pathlib import Path
 from xml.etree.ElementTree import Element
 
 from mojlib.formats import flat
-from mojlib.formats.package import STATEMENT_SUFFIXES, Package, in_showing_order
+from mojlib.formats.documents import parse_xml
+from mojlib.formats.package import Package
+from mojlib.formats.parts import STATEMENT_SUFFIXES, in_showing_order, statement_at
 from mojlib.formats.settings import Settings
 from mojlib.grading.problem import (
     Aggregation,
@@ -80,7 +83,7 @@ def read(package: Package) -> Problem:
 class _Reader:
     def __init__(self, package: Package) -> None:
         self.package = package
-        self.xml = package.xml(package.folder / "problem.xml")
+        self.xml = package.parsed(package.folder / "problem.xml", parse_xml)
         self.source = package.label(package.folder / "problem.xml")
         self.headers = tuple(
             self._file(resource)
@@ -94,10 +97,11 @@ class _Reader:
         judging, sizes = self._settings(self.xml.find("judging")), self._settings(testset)
         self.package.ignore(judging, judging.other_than((*JUDGING_KEYS, "testset")))
         if (judging.number("run-count") or 1) != 1:
-            sentence = (
-                "{file} runs each solution twice, which mojlib does only for Kattis multi-pass packages."
+            raise Refused(
+                "unsupported_task",
+                "{file} runs each solution twice, which mojlib does only for Kattis multi-pass packages.",
+                file=self.source,
             )
-            raise Refused("unsupported_task", sentence, file=self.source)
         milliseconds, memory_bytes = sizes.positive("time-limit"), sizes.positive("memory-limit")
         if not milliseconds or not memory_bytes:
             raise sizes.invalid("memory-limit" if milliseconds else "time-limit")
@@ -158,11 +162,12 @@ class _Reader:
         settings = self._settings(testset)
         listed = [self._settings(element) for element in testset.iterfind("tests/test")]
         tests: list[Test] = []
+        samples = count(1)
         for number in range(1, max(len(listed), int(settings.number("test-count") or 0)) + 1):
             own = listed[number - 1] if number <= len(listed) else self._settings(None)
             group = ("--group", own.text("group")) if "group" in own else ()
-            sample, earlier_samples = own.text("sample") == "true", sum(test.sample for test in tests)
-            shown = self._shown(earlier_samples + 1) if sample else None
+            sample = own.text("sample") == "true"
+            shown = self._shown(next(samples)) if sample else None
             tests.append(
                 Test(
                     name=str(number),
@@ -264,7 +269,7 @@ class _Reader:
                 and (self.package.folder / "statements" / language / "problem.tex").exists()
             )
             if path.is_file() and path.suffix in STATEMENT_SUFFIXES and not made:
-                statements.append(self.package.statement(path, LANGUAGE_TAGS.get(language, language)))
+                statements.append(statement_at(self.package, path, LANGUAGE_TAGS.get(language, language)))
         return in_showing_order(statements)
 
     def _solutions(self, scored: bool) -> tuple[Solution, ...]:

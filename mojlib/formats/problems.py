@@ -6,6 +6,8 @@ from dataclasses import replace
 from pathlib import Path
 
 from mojlib.formats import flat, scratch
+from mojlib.formats.documents import parse_xml, parse_yaml
+from mojlib.formats.limits import check_limits
 from mojlib.formats.package import Package, entries, is_archive, natural_key
 from mojlib.grading.problem import Problem
 from mojlib.grading.scoring import Outcome, Scorecard
@@ -22,8 +24,6 @@ TOOL_FOLDERS = {"testdata_tools", "node_modules"}  # they hold examples, not the
 SEARCH_DEPTH = 4
 MIB = 1 << 20
 PEEK_BYTES = 4096
-MIN_SECONDS, MAX_SECONDS = 0.001, 3600
-MAX_MIB = 1 << 20
 
 
 def read_problem(path: Path) -> Problem:
@@ -33,7 +33,7 @@ def read_problem(path: Path) -> Problem:
     try:
         package = Package(folder)
         problem = _with_room_for_answers(reader.read(package), package)
-        _check_limits(problem)
+        check_limits(problem)
         _check_points(problem)
         _report_carriage_returns(problem, package)
     except OSError as error:
@@ -65,8 +65,12 @@ def find_problems(path: Path) -> list[Path]:
 
 
 def _unreadable(error: OSError) -> Refused:
-    sentence = "{path} cannot be read: {reason}. Check the file and its permissions."
-    return Refused("unreadable_package", sentence, path=error.filename, reason=error.strerror)
+    return Refused(
+        "unreadable_package",
+        "{path} cannot be read: {reason}. Check the file and its permissions.",
+        path=error.filename,
+        reason=error.strerror,
+    )
 
 
 def _opened(path: Path) -> Path:
@@ -125,31 +129,14 @@ def _in_contest_order(folder: Path, found: list[Path]) -> list[Path]:
     """By the labels of BAPCtools' and DOMjudge's problems.yaml, or as in Polygon's contest.xml."""
     names: list[str] = []
     if len(found) > 1 and (folder / "problems.yaml").is_file():
-        rows = [row.values for row in Package(folder).yaml_rows(folder / "problems.yaml")]
+        listed = Package(folder).parsed(folder / "problems.yaml", parse_yaml)
+        rows = [row for row in listed if isinstance(row, dict)] if isinstance(listed, list) else []
         rows.sort(key=lambda row: natural_key(str(row.get("label", ""))))
         names = [str(row.get("id")) for row in rows]
     elif len(found) > 1 and (folder / "contest.xml").is_file():
-        listed = Package(folder).xml(folder / "contest.xml").iter("problem")
+        listed = Package(folder).parsed(folder / "contest.xml", parse_xml).iter("problem")
         names = [problem.get("url", "").rpartition("/")[2] for problem in listed]
     return sorted(found, key=lambda path: names.index(path.name) if path.name in names else len(names))
-
-
-def _check_limits(problem: Problem) -> None:
-    for language in ("", *(settings.language for settings in problem.language_settings)):
-        limits = problem.limits_for(language)
-        if (
-            not MIN_SECONDS <= limits.cpu_seconds <= MAX_SECONDS
-            or max(limits.memory_mib, limits.output_mib) > MAX_MIB
-        ):
-            raise Refused(
-                "bad_limits",
-                "The limits of {name} come to {seconds:g} s, {memory} MiB of memory and {output} MiB of output. "
-                "Check their units.",
-                name=problem.name,
-                seconds=limits.cpu_seconds,
-                memory=limits.memory_mib,
-                output=limits.output_mib,
-            )
 
 
 def _check_points(problem: Problem) -> None:
@@ -165,10 +152,12 @@ def _check_points(problem: Problem) -> None:
         for test in card.wanted():
             card.record(test, Outcome(Verdict.AC))
         if (total := card.total()).verdict is Verdict.JE:
-            sentence = (
-                "The points of {name} do not add up. With every test passed: {reason} Correct one of them."
+            raise Refused(
+                "bad_points",
+                "The points of {name} do not add up. With every test passed: {reason} Correct one of them.",
+                name=problem.name,
+                reason=total.message,
             )
-            raise Refused("bad_points", sentence, name=problem.name, reason=total.message)
 
 
 def _with_room_for_answers(problem: Problem, package: Package) -> Problem:

@@ -12,6 +12,7 @@ from mojlib.rules.roles import LOGIN
 
 MAX_ROSTER_BYTES = 5 * 2**20
 MAX_PEOPLE = 5000
+MOST_ROWS = 2 * MAX_PEOPLE  # with titles, and a header that each printed page repeats
 MAX_NAME_CHARACTERS = 200
 SPELLINGS = {
     "login": (
@@ -19,17 +20,8 @@ SPELLINGS = {
         *("id", "team id", "student id", "matrícula", "编号", "选手编号", "考号", "准考证号", "学号"),
     ),
     "name": (
-        *(
-            "name",
-            "full name",
-            "team name",
-            "team",
-            "nome",
-            "nome completo",
-            "nome da equipe",
-            "equipe",
-            "time",
-        ),
+        *("name", "full name", "team name", "team"),
+        *("nome", "nome completo", "nome da equipe", "equipe", "time"),
         *("姓名", "选手姓名", "队名", "名字", "名称"),
     ),
     "password": ("password", "senha", "密码"),
@@ -53,12 +45,12 @@ def read_roster(data: bytes, logins: re.Pattern[str] = LOGIN) -> list[Person]:
     """All of the people, or a refusal that names the first bad line."""
     if len(data) > MAX_ROSTER_BYTES:
         raise Refused("too_large", "A roster may take up to {mib} MiB. Split it.", mib=MAX_ROSTER_BYTES >> 20)
-    rows = read_rows(data)
+    rows = read_rows(data, MOST_ROWS)
     header = find_header(rows, SPELLINGS, ["login", "name"]) or _header_without_names(rows)
     columns, body = header or ({"login": 0, "name": 1}, _without_title(rows, logins))
     if not body:
         raise Refused("bad_roster", "The roster names nobody. Give each person a row: login, name.")
-    if len(body) > MAX_PEOPLE:
+    if len(body) > MAX_PEOPLE or len(rows) > MOST_ROWS:
         raise Refused("too_large", "A roster may have up to {most} rows. Split it.", most=MAX_PEOPLE)
 
     above = [len(row.cells) for row in rows if row.line < body[0].line]

@@ -7,6 +7,8 @@ from mojlib.rules.refusal import Refused
 from mojlib.rules.scoring import Run
 from mojlib.rules.verdicts import FREE, Verdict
 
+MAX_RUNS = 1_000_000
+MAX_RUNS_BYTES = 64 << 20
 SPELLINGS = {"team": ("team",), "problem": ("problem",), "seconds": ("seconds",), "verdict": ("verdict",)}
 VERDICTS: dict[str, Verdict | None] = {
     **{verdict.value: verdict for verdict in Verdict},
@@ -26,7 +28,13 @@ CLOCK_TIME = re.compile(r"(\d{1,4}):([0-5]\d):([0-5]\d)", re.ASCII)
 
 def read_runs(data: bytes) -> list[Run]:
     """In order of time; runs of the same second keep the file's order."""
-    rows = read_rows(data)
+    if len(data) > MAX_RUNS_BYTES or len(rows := read_rows(data, MAX_RUNS)) > MAX_RUNS:
+        raise Refused(
+            "too_large",
+            "A table of runs may have up to {count} rows and {mib} MiB. Is this the right file?",
+            count=MAX_RUNS,
+            mib=MAX_RUNS_BYTES >> 20,
+        )
     columns, body = find_header(rows, SPELLINGS, SPELLINGS) or ({f: i for i, f in enumerate(SPELLINGS)}, rows)
     if not rows:
         raise Refused("bad_runs", "The file is empty. It needs the columns team, problem, seconds, verdict.")

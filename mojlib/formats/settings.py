@@ -57,7 +57,7 @@ class Settings:
                 "In {file}, {key} is “{value}”. Write a plain number, such as 2 or 1.5.",
                 file=self.source,
                 key=key,
-                value=self.text(key),
+                value=_shortened(self.text(key)),
             )
         return number
 
@@ -81,6 +81,6 @@ class Settings:
 
 
 def _shortened(value: object) -> str:
-    import reprlib  # YAML's aliases can make a small file into a huge value
+    import reprlib
 
     return value[:80] if isinstance(value, str) else reprlib.repr(value)

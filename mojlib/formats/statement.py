@@ -20,37 +20,14 @@ from mojlib.grading.problem import File, Statement
 
 TAGS = MATHML_TAGS | {
     *("p", "div", "span", "br", "hr", "h1", "h2", "h3", "h4", "h5", "h6", "blockquote", "pre", "center"),
-    *(
-        "a",
-        "b",
-        "i",
-        "u",
-        "s",
-        "em",
-        "strong",
-        "small",
-        "sub",
-        "sup",
-        "code",
-        "kbd",
-        "samp",
-        "tt",
-        "var",
-        "del",
-    ),
+    *("a", "b", "i", "u", "s", "em", "strong", "small", "sub", "sup"),
+    *("code", "kbd", "samp", "tt", "var", "del"),
     *("ul", "ol", "li", "dl", "dt", "dd", "img", "figure", "figcaption"),
     *("table", "caption", "thead", "tbody", "tfoot", "tr", "th", "td"),
 }
 DROPPED_WITH_CONTENT = {
-    "script",
-    "style",
-    "title",
-    "form",
-    "textarea",
-    "select",
-    "button",
-    "svg",
-    "annotation",
+    *("script", "style", "title", "svg", "annotation"),
+    *("form", "textarea", "select", "button"),
 }
 ATTRIBUTES = dict.fromkeys(MATHML_TAGS, MATHML_ATTRIBUTES) | {
     "*": set(),

@@ -2,17 +2,24 @@
 
 import csv
 import io
+import json
 import re
 import unicodedata
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Iterator, Mapping
 from dataclasses import dataclass
+from itertools import islice
 
+from mojlib.formats import confined
 from mojlib.formats.text import decode
+from mojlib.i18n import _
 from mojlib.rules.refusal import Refused
 
 SEPARATORS = ",;\t|，"
 SPREADSHEETS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")  # how xlsx and ods, and xls, begin
 HEADER_WITHIN_ROWS = 20
+SNIFFED_CHARACTERS = 20_000
+MAX_COLUMNS = 16_384  # as in Excel
+MAX_SHEET_CELLS = 2_000_000  # in the rectangle around all that is filled in
 CONTROLS = re.compile(r"[\x00-\x08\x0e-\x1f\x7f]")  # all but white space
 
 
@@ -25,19 +32,17 @@ class Row:
         return self.cells[column] if column is not None and column < len(self.cells) else ""
 
 
-def read_rows(data: bytes) -> list[Row]:
-    """The rows that hold anything."""
-    if data.startswith(SPREADSHEETS):
-        return _sheet_rows(data)
-    text = decode(data)
-    start = "\n".join(text[:20_000].splitlines()[:-1]) or text
+def read_rows(data: bytes, most_rows: int) -> list[Row]:
+    """The rows that hold anything. It stops after one more than the limit, which tells that it is over."""
     try:
-        separator = max(SEPARATORS, key=lambda each: _rows_split(start, each))
-        return _text_rows(text, separator)
+        rows = _sheet_rows(data) if data.startswith(SPREADSHEETS) else _separated_rows(decode(data))
+        return list(islice(rows, most_rows + 1))
     except csv.Error as error:
-        raise Refused(
-            "bad_table", "This file is not a table ({error}). Save it as CSV.", error=error
-        ) from None
+        raise _not_a_table(error) from None
+
+
+def _not_a_table(error: object) -> Refused:
+    return Refused("bad_table", "This file is not a table ({error}). Save it as CSV.", error=str(error))
 
 
 def find_header(
@@ -69,29 +74,56 @@ def _rows_split(text: str, separator: str) -> tuple[int, int]:
     return len(split), sum(not set(row.cells[0]) & set(SEPARATORS) for row in split)
 
 
-def _text_rows(text: str, separator: str) -> list[Row]:
+def _separated_rows(text: str) -> Iterator[Row]:
+    start = text[:SNIFFED_CHARACTERS]
+    return _text_rows(text, max(SEPARATORS, key=lambda each: _rows_split(start, each)))
+
+
+def _text_rows(text: str, separator: str) -> Iterator[Row]:
     reader = csv.reader(io.StringIO(text, newline=None), delimiter=separator, skipinitialspace=True)
-    return [row for cells in reader if (row := _row(reader.line_num, cells)).cells]
+    return (row for cells in reader if any(cells) and (row := _row(reader.line_num, cells)).cells)
 
 
-def _sheet_rows(data: bytes) -> list[Row]:
+def _sheet_rows(data: bytes) -> Iterator[Row]:
+    """The library makes room for every cell up to the farthest, and ends the process if there is none."""
+    try:
+        [text] = confined.read_each(f"{__name__}:_sheet_as_json", [data])
+    except confined.Overrun:
+        raise _sheet_too_large() from None
+    return (row for line, cells in json.loads(text) if (row := _row(line, cells)).cells)
+
+
+def _sheet_as_json(data: bytes) -> str:
+    """The first sheet's rows, each with its line."""
     from python_calamine import CalamineError, CalamineWorkbook
 
     try:
         book = CalamineWorkbook.from_filelike(io.BytesIO(data))
         sheet = book.get_sheet_by_index(0, load_merged_cells=False)
     except CalamineError as error:
-        raise Refused(
-            "bad_table", "This file is not a table ({error}). Save it as CSV.", error=error
-        ) from None
-    rows = []
-    for line, values in enumerate(sheet.to_python(), start=(sheet.start or (0, 0))[0] + 1):
-        cells = [str(int(each) if isinstance(each, float) and each.is_integer() else each) for each in values]
-        rows.append(_row(line, cells))
-    return [row for row in rows if row.cells]
+        raise _not_a_table(error) from None
+    if sheet.height * sheet.width > MAX_SHEET_CELLS:
+        raise _sheet_too_large()
+    rows = [
+        (line, [str(int(each) if isinstance(each, float) and each.is_integer() else each) for each in values])
+        for line, values in enumerate(sheet.to_python(), start=(sheet.start or (0, 0))[0] + 1)
+        if values.count("") < len(values)
+    ]
+    return json.dumps(rows)
+
+
+def _sheet_too_large() -> Refused:
+    return Refused(
+        "too_large",
+        "This spreadsheet is damaged, or reaches over more than {count} cells. "
+        "Delete any stray cell far from the table, or save it as CSV.",
+        count=MAX_SHEET_CELLS,
+    )
 
 
 def _row(line: int, cells: list[str]) -> Row:
+    if len(cells) > MAX_COLUMNS:
+        raise _not_a_table(_("line {line} has more than {count} cells").format(line=line, count=MAX_COLUMNS))
     cells = [
         CONTROLS.sub("", unicodedata.normalize("NFC", cell)).replace("\xa0", " ").strip() for cell in cells
     ]

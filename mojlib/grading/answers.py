@@ -1,16 +1,15 @@
 """What is handed in for an answer-only task: a zip of outputs, or a single one."""
 
 import io
-import zipfile
-import zlib
 from pathlib import PurePosixPath
 
 from mojlib.grading.build import CompileError
 from mojlib.grading.job import Job
 from mojlib.grading.problem import Test
+from mojlib.grading.zips import BadZip, open_zip, read_member
 from mojlib.i18n import _
 
-BOUNDED_METHODS = (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED)  # the others expand without limit on each read
+MAX_ENTRIES = 10_000
 
 
 def output_for(job: Job, test: Test) -> bytes | None:
@@ -20,13 +19,10 @@ def output_for(job: Job, test: Test) -> bytes | None:
         meant = len(job.problem.tests) == 1 or job.filename.lower() == wanted
         return job.source if meant else None
     try:
-        with zipfile.ZipFile(io.BytesIO(job.source)) as archive:
+        with open_zip(io.BytesIO(job.source), MAX_ENTRIES) as archive:
             for member in archive.infolist():
                 if PurePosixPath(member.filename.replace("\\", "/")).name.lower() == wanted:
-                    if member.compress_type not in BOUNDED_METHODS:
-                        raise CompileError(_("Pack the zip with the usual method, deflate."))
-                    with archive.open(member) as file:
-                        return file.read((job.problem.limits.output_mib << 20) + 1)
-    except (zipfile.BadZipFile, zlib.error, EOFError, RuntimeError, ValueError) as error:
+                    return read_member(archive, member, job.problem.limits.output_mib << 20)
+    except BadZip as error:
         raise CompileError(_("The zip cannot be read: {error}").format(error=error)) from error
     return None

@@ -2,8 +2,9 @@
 
 import re
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import PurePath
+from signal import SIGKILL
 
 from mojlib.grading import jvm
 from mojlib.grading.bench import PREPARED, SUBMISSION, Bench
@@ -18,10 +19,10 @@ from mojlib.sandbox.inside.folders import PROGRAM
 from mojlib.sandbox.runs import Command, Files, Quota, Report, SandboxError
 
 COMPILER_QUOTA = Quota(cpu_seconds=30, wall_seconds=60, memory_mib=1536, output_mib=256)
+PREPROCESSOR_QUOTA = replace(COMPILER_QUOTA, output_mib=32)  # all of the standard library comes to 5 MiB
 PREPARATION_QUOTA = Quota(cpu_seconds=120, wall_seconds=240, memory_mib=2048, output_mib=512)
 JVM_YOUNG_MIB = 32  # the heap's part for new objects, which large arrays cannot use
 JVM_MAX_STACK_MIB = 1024
-SIGKILL = 9
 
 
 class CompileError(Exception):
@@ -57,9 +58,7 @@ class Executable:
             heap_mib=str(memory_mib + JVM_YOUNG_MIB),
             stack_mib=str(min(memory_mib, JVM_MAX_STACK_MIB)),
         )
-        allowed = Quota(
-            quota.cpu_seconds, quota.wall_seconds, memory_mib + language.extra_memory_mib, quota.output_mib
-        )
+        allowed = replace(quota, memory_mib=memory_mib + language.extra_memory_mib)
         environment = self.toolchain.environment(memory_mib)
         return Command((*argv, *arguments), allowed, environment, may_fork or language.may_fork, files, keep)
 
@@ -90,9 +89,9 @@ def preprocess(bench: Bench, sources: Sources) -> bytes:
         return sources.files[sources.main]
     toolchain = bench.workshop.toolchain(sources.language)
     argv = toolchain.command(sources.language.preprocess, sources=sources.to_compile[:1], flags=sources.flags)
-    command = _tool_command(toolchain, argv, COMPILER_QUOTA, sources.files, keep=())
+    command = _tool_command(toolchain, argv, PREPROCESSOR_QUOTA, sources.files, keep=())
     report = bench.empty_box(toolchain, SUBMISSION).run(command)
-    _check(report)
+    _check(report, PREPROCESSOR_QUOTA)
     return report.stdout
 
 
@@ -165,16 +164,16 @@ def _compile(
     report = attempt(_speed_ups(bench, toolchain, sources))
     if report.exit_code and PREPARED.encode() in report.stderr:  # the cache was damaged or emptied meanwhile
         report = attempt(())
-    output = _check(report)
+    output = _check(report, COMPILER_QUOTA)
     if not report.files:
         raise CompileError(output + _("The compiler made no program of this source."))
     return report.files, output
 
 
-def _check(report: Report) -> str:
+def _check(report: Report, quota: Quota) -> str:
     output = report.stderr.decode(errors="replace")
     if report.stopped:
-        ending = describe(report, COMPILER_QUOTA)
+        ending = describe(report, quota)
         raise CompileError(f"{output}\n{_('The compiler was stopped. {why}').format(why=ending)}".lstrip())
     if report.exit_code == -SIGKILL:
         raise SandboxError("the compiler was killed from outside, perhaps for lack of memory")

@@ -12,9 +12,9 @@ from itertools import islice
 from pathlib import Path
 from typing import Self
 
-from mojlib.grading.assessment import Assessment, Task, sources_of
+from mojlib.grading.assessment import Assessment, Task
 from mojlib.grading.bench import Bench, GradingError, Workshop
-from mojlib.grading.build import CompileError, preprocess
+from mojlib.grading.build import CompileError
 from mojlib.grading.job import Job, Result
 from mojlib.i18n import _
 from mojlib.rules.refusal import Refused
@@ -81,16 +81,6 @@ class Grader:
                 yield futures.popleft().result()
         while futures:
             yield futures.popleft().result()
-
-    def preprocess(self, job: Job) -> bytes | None:
-        """The source as its compiler would see it, with the problem's flags. None if that fails: it is CE."""
-        bench = Bench(self.workshop)
-        try:
-            return preprocess(bench, sources_of(job))
-        except CompileError:
-            return None
-        finally:
-            bench.clear()
 
     def close(self) -> None:
         """Unfinished jobs get JE."""

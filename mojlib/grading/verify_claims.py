@@ -154,9 +154,8 @@ class _Examination:
         return [name for name in self._names(claim) if name not in self.outcomes] if hangs else []
 
     def _breaches(self, claim: Claim, whole: Result, decided: bool) -> Iterator[str]:
-        forgiven = (
-            self._verdict(whole) is Verdict.AC and not claim.tests
-        )  # such as a sample that does not count
+        # A run that is accepted may still have failed a test that does not count, such as a sample.
+        forgiven = self._verdict(whole) is Verdict.AC and not claim.tests
         for test in self._seen(claim) if claim.permitted and not forgiven else ():
             if test.verdict not in claim.permitted:
                 sentence = _("It gets {verdict} on test {test}. {message}")

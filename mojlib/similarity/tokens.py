@@ -36,38 +36,13 @@ _IGNORED = {
     *("public", "private", "protected", "signed", "unsigned", "register"),
 }
 _NUMBER_TYPES = {
-    *(
-        "int",
-        "long",
-        "short",
-        "ll",
-        "ull",
-        "size_t",
-        "int32_t",
-        "int64_t",
-        "uint64_t",
-        "auto",
-        "double",
-        "float",
-    ),
+    *("int", "long", "short", "ll", "ull", "auto", "double", "float"),
+    *("size_t", "int32_t", "int64_t", "uint64_t"),
     *("ld", "bool", "boolean", "char", "integer", "longint", "int64", "i32", "i64", "u32", "u64", "usize"),
 }
 _KEYWORDS = {
-    *(
-        "if",
-        "else",
-        "elif",
-        "then",
-        "for",
-        "while",
-        "do",
-        "loop",
-        "repeat",
-        "until",
-        "switch",
-        "case",
-        "match",
-    ),
+    *("if", "else", "elif", "then", "switch", "case", "match"),
+    *("for", "while", "do", "loop", "repeat", "until"),
     *("break", "continue", "return", "yield", "try", "catch", "except", "def", "fn", "func", "fun", "lambda"),
     *("class", "struct", "template", "typedef", "void", "new", "in", "and", "or", "not", "true", "false"),
 }
@@ -81,6 +56,8 @@ class Tokens:
 
 
 DROPPED, NAME, NUMBER_TYPE, STRING = range(4)
+_FIELD_BITS = 22  # a word's code has three fields: see `_Vocabulary`
+_FIELD = (1 << _FIELD_BITS) - 1
 
 
 class Reader:
@@ -98,7 +75,7 @@ class Reader:
         text = text.replace("\r\n", "\n").replace("\r", "\n")
         words = _PATTERNS[syntax][0].findall(text.lower() if syntax == "pascal" else text)
         codes = np.fromiter(map(self._vocabularies[syntax].__getitem__, words), np.int64, len(words))
-        lines = 1 + np.cumsum(codes >> 44)
+        lines = 1 + np.cumsum(codes >> 2 * _FIELD_BITS)
         kept = codes & _FIELD != DROPPED
         codes, lines = codes[kept], lines[kept]
         kinds = codes & _FIELD
@@ -108,9 +85,6 @@ class Reader:
         return Tokens(kinds, _distances_back(codes[kept]) * (kinds == NAME), lines[kept])
 
 
-_FIELD = (1 << 22) - 1
-
-
 class _Vocabulary(dict[str, int]):
     """Each word's line breaks, identity and kind in one integer, so that a source takes one look-up a word."""
 
@@ -118,7 +92,8 @@ class _Vocabulary(dict[str, int]):
         self._dropped, self._kinds = dropped, kinds
 
     def __missing__(self, word: str) -> int:
-        code = self[word] = word.count("\n") << 44 | (len(self) & _FIELD) << 22 | self._kind(word) & _FIELD
+        breaks, identity, kind = word.count("\n"), len(self) & _FIELD, self._kind(word) & _FIELD
+        code = self[word] = (breaks << _FIELD_BITS | identity) << _FIELD_BITS | kind
         return code
 
     def _kind(self, word: str) -> int:

@@ -31,8 +31,21 @@ def test_spreadsheets(results, tmp_path):
         ["3", "HL-001", f"'{HOSTILE}", "0", "0"],
     ]
     book = CalamineWorkbook.from_path(tmp_path / "a.xlsx")
-    assert book.get_sheet_by_name("ranking").to_python()[1] == [1, "007", "张三", "", 100, 100, 100]
-    assert [row[3] for row in book.get_sheet_by_name("tests").to_python()[1:]] == ["AC", "AC", "AC", "WA"]
+    assert book.get_sheet_by_name("ranking", load_merged_cells=False).to_python()[1] == [
+        1,
+        "007",
+        "张三",
+        "",
+        100,
+        100,
+        100,
+    ]
+    assert [row[3] for row in book.get_sheet_by_name("tests", load_merged_cells=False).to_python()[1:]] == [
+        "AC",
+        "AC",
+        "AC",
+        "WA",
+    ]
 
 
 def test_the_report_and_the_sheets(results, tmp_path):

@@ -67,6 +67,8 @@ def test_the_size_limit_covers_zips_inside_zips(tmp_path, monkeypatch):
     assert read_problem(half).title == "Sum"
     both = zipped(tmp_path / "b.zip", {"x.zip": half.read_bytes(), "y.zip": half.read_bytes()})
     assert refusal(both).code == "zip_too_large"
+    wrapped = zipped(tmp_path / "wrapped.zip", {"x.zip": half.read_bytes()}).read_bytes()
+    assert refusal(zipped(tmp_path / "c.zip", {"x.zip": wrapped, "y.zip": wrapped})).code == "zip_too_large"
 
 
 @pytest.mark.parametrize(

@@ -7,13 +7,16 @@ import re
 import pytest
 
 from mojlib import Refused, check_folder
-from mojlib.formats import read_problem
+from mojlib.formats import find_problems, read_problem, scratch
+from mojlib.formats.contest_api import only_file
 from mojlib.formats.roster import read_roster
+from mojlib.formats.runs import read_runs
 from mojlib.formats.statement import to_html
+from mojlib.grading.languages import read_languages
 from mojlib.grading.problem import File, Statement
 from tests.batch import folders
 from tests.formats import test_moj, test_polygon
-from tests.formats.packages import pairs, write
+from tests.formats.packages import pairs, write, zipped
 
 TRIES = 80
 JUNK = [
@@ -54,6 +57,8 @@ POLYGON = dict.fromkeys(test_polygon.FILES, "") | {"problem.xml": test_polygon.X
 MOJ = test_moj.TESTS | {
     "conf": "MEMLIMITMB=64\nTLMOD[calibrafactor]=2\nTLMOD[java.sum]=1\nTLOVERRIDE[default]=2\n",
     "tests/score": "soma_1_* - 40 pontos\nsoma_2_*, sample* - 60 pontos\n",
+    "scripts/c/compile.sh": "cat > /tmp/rwdir/jury.c <<'EOF'\nint main() {}\nEOF\n",
+    ".moj-meta.json": '{"display_title": "Soma"}',
 }
 ARBITER = (
     folders.arbiter([folders.task_info(more="MARK=1@30\nMARK=2@70\n")]) | folders.data() | folders.source()
@@ -77,7 +82,11 @@ LEMON = folders.data(place="data") | {
     "source/a/sum.c": "",
     "a.cdf": json.dumps({"tasks": [TASK | {"testCases": [CASE]}]}),
 }
+CONTEST = pairs("a/1", "b/1") | {"problems.yaml": "- id: b\n  label: A\n- {id: a, label: B}\n"}
 TEXTS = {
+    "runs.csv": "team,problem,seconds,verdict\nana,A,0:10:05,WA\n007,b,700.5,OK\n",
+    "languages.toml": '[cpp]\nflags = ["-O2"]\nextra_memory_mib = 5\nenvironment = { A = "1" }\n',
+    "a.html": "<h1>Sum</h1><p>$$$a &lt; b$$$ \\(x\\) <img src='a.png'> <code>$a$</code></p>",
     "roster.csv": 'Camp\nlogin;name;guest\n007;"Bond; J";no\nana.judge;Ana;\n',
     "a.tex": "\\problemname{Sum}\\newcommand{\\n}[1]{#1}\n$a_i \\le \\n{5}$ "
     "\\begin{itemize}\\item \\textbf{x}\\end{itemize}\n"
@@ -87,9 +96,14 @@ TEXTS = {
 
 
 def read_text(folder):
-    for name in ("a.tex", "a.md"):
+    for name in ("a.tex", "a.md", "a.html"):
         to_html(Statement(File(name, folder / name)))
     read_roster((folder / "roster.csv").read_bytes())
+    read_runs((folder / "runs.csv").read_bytes())
+
+
+def read_own_languages(folder):
+    read_languages(folder / "languages.toml")
 
 
 def damaged(text, chance):
@@ -113,10 +127,12 @@ def damaged(text, chance):
                 "problem.yaml data/secret/g/test_group.yaml submissions/submissions.yaml",
             ),
             ("polygon", read_problem, POLYGON, "problem.xml"),
-            ("moj", read_problem, MOJ, "conf tests/score"),
+            ("moj", read_problem, MOJ, "conf tests/score scripts/c/compile.sh .moj-meta.json"),
             ("arbiter", check_folder, ARBITER, "setup.cfg day1.info task1_1.info player.info batch.yaml"),
             ("lemon", check_folder, LEMON, "a.cdf"),
-            ("text", read_text, TEXTS, "roster.csv a.tex a.md"),
+            ("text", read_text, TEXTS, "roster.csv runs.csv a.tex a.md a.html"),
+            ("own", read_own_languages, TEXTS, "languages.toml"),
+            ("contest", find_problems, CONTEST, "problems.yaml"),
         ]
         for name in names.split()
     ],
@@ -133,3 +149,20 @@ def test_damage_is_read_or_refused(tmp_path, read, files, name):
         except Exception as error:
             crashes[repr(error)[:100]] = text
     assert crashes == {}
+
+
+@pytest.mark.parametrize("read", [read_problem, lambda path: only_file(path.read_bytes(), 100)])
+def test_a_damaged_zip_is_read_or_refused(tmp_path, read):
+    path = zipped(tmp_path / "a.zip", pairs("é/1") if read is read_problem else {"a.c": "int a;"})
+    whole, chance, outcomes = path.read_bytes(), random.Random(1), set()
+    for _ in range(5 * TRIES):
+        data = bytearray(whole)
+        data[chance.randrange(len(data))] = chance.choice([0, 1, 47, 255, chance.randrange(256)])
+        path.write_bytes(data)
+        try:
+            with scratch.removed_afterwards():
+                read(path)
+            outcomes.add("read")
+        except Refused as refusal:
+            outcomes.add(refusal.code)
+    assert outcomes >= {"read", "bad_zip"}

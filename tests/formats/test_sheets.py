@@ -32,7 +32,7 @@ def test_chinese_gets_the_mark_that_excel_needs():
 def test_text_that_looks_like_a_value_is_guarded_and_reads_back(text):
     data = to_csv([["id", "name"], [text, "x"]])
     assert read_back(data)[1] == [f"{text}\t", "x"]
-    assert read_rows(data)[1].cells == (text, "x")
+    assert read_rows(data, 10)[1].cells == (text, "x")
 
 
 @pytest.mark.parametrize("text", ["=1+1", "+1", "-1", "@SUM(A1)"])
@@ -40,16 +40,19 @@ def test_a_formula_stays_text(text):
     assert read_back(to_csv([[text]])) == [[f"'{text}"]]
     book = to_xlsx({"a": [["name"], [text]]})
     assert b"<f>" not in zipfile.ZipFile(io.BytesIO(book)).read("xl/worksheets/sheet1.xml")
-    assert read_rows(book)[1].cells == (text,)
+    assert read_rows(book, 10)[1].cells == (text,)
 
 
 def test_a_workbook_keeps_types_and_takes_any_title():
     rows = [["id", "total"], ["007", Fraction(100, 3)]]
     book = CalamineWorkbook.from_filelike(io.BytesIO(to_xlsx({"a/b": rows, "A:B": rows, "长" * 40: rows})))
     assert book.sheet_names == ["a b", "A B (2)", "长" * 31]
-    assert book.get_sheet_by_index(0).to_python() == [["id", "total"], ["007", 33.333333]]
+    assert book.get_sheet_by_index(0, load_merged_cells=False).to_python() == [
+        ["id", "total"],
+        ["007", 33.333333],
+    ]
 
 
 @pytest.mark.parametrize("text", ["<r><t>a</t></r>", "<r>&</r>", "<b>&amp;"])
 def test_markup_stays_text(text):
-    assert read_rows(to_xlsx({"a": [["name"], [text]]}))[1].cells == (text,)
+    assert read_rows(to_xlsx({"a": [["name"], [text]]}), 10)[1].cells == (text,)

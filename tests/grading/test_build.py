@@ -71,14 +71,12 @@ def test_a_compiler_cannot_include_the_previous_teams_program(tmp_path):
     assert (result.verdict, "/program/main" in result.compiler_output) == ("CE", True)
 
 
-def test_a_problem_may_replace_the_flags_and_a_rule_may_preprocess(grader, grade, tmp_path):
-    source = '#include <stdio.h>\n#define JOIN(a, b) a##b\nint main() { JOIN(print, f)("%d", VALUE); }'
+def test_a_problem_may_replace_the_flags(grade, tmp_path):
+    source = '#include <stdio.h>\nint main() { printf("%d", VALUE); }'
     for value, verdict in ((42, "AC"), (41, "WA")):
         settings = LanguageSettings("c", compile_flags=(f"-DVALUE={value}",))
         problem = kit.problem(tmp_path, language_settings=(settings,))
         assert grade(problem, source, "a.c").verdict == verdict
-        assert f'printf("%d", {value})'.encode() in grader.preprocess(kit.job(problem, source, "a.c"))
-    assert grader.preprocess(kit.job(problem, "#error no", "a.c")) is None
 
 
 def test_builds_are_cached_and_verdicts_are_not(own_cache, tmp_path):
