@@ -1,7 +1,7 @@
 """Panel traffic, passed on to the gateway over its private socket with the login that the daemon vouches for."""
 
 import socket
-from contextlib import suppress
+from contextlib import closing, suppress
 from pathlib import Path
 from typing import Any
 
@@ -11,6 +11,7 @@ from tornado.simple_httpclient import SimpleAsyncHTTPClient
 from tornado.web import HTTPError
 from tornado.websocket import WebSocketClosedError, websocket_connect
 
+from mojlib.dashboards.pages import PAGES
 from mojlib.rules.refusal import Refused
 from mojlib.rules.roles import Role
 from mojlib.server.handler import Handler
@@ -18,6 +19,7 @@ from mojlib.server.push import Socket
 
 GATEWAY_SOCKET = "gateway.sock"
 MAX_MESSAGE_BYTES = 64 * 2**20
+HAVE_PANELS = {role for page in PAGES.values() if page.notebook for role in page.roles}
 
 
 class ToSocket(Resolver):
@@ -33,6 +35,8 @@ def _route(handler: Handler) -> tuple[ToSocket, dict[str, str]]:
     user = handler.user
     if user.role is Role.PUBLIC:
         raise Refused("login_required", "Log in first.")
+    if user.role not in HAVE_PANELS:
+        raise Refused("forbidden", "This page is not for your role.")
     identity = {"X-Session": user.session, "X-Login": user.login}
     return ToSocket(path=handler.services.runtime / GATEWAY_SOCKET), identity
 
@@ -83,8 +87,8 @@ class KernelSocket(Socket):
             )
         except (OSError, HTTPClientError):
             raise HTTPError(403) from None
-        await super().get(*args, **kwargs)  # returns when the socket closes
-        self.upstream.close()
+        with closing(self.upstream):  # a kernel lives for as long as that is open
+            await super().get(*args, **kwargs)  # returns when the socket closes
 
     def select_subprotocol(self, subprotocols: list[str]) -> str | None:
         return self.upstream.selected_subprotocol
@@ -94,7 +98,7 @@ class KernelSocket(Socket):
             self.upstream.write_message(message, binary=isinstance(message, bytes))
 
     async def serve(self) -> None:
-        while (
-            message := await self.upstream.read_message()
-        ) is not None and self.user.login == self.opened_by:
+        while (message := await self.upstream.read_message()) is not None:
+            if self.user.login != self.opened_by:
+                return
             await self.write_message(message, binary=isinstance(message, bytes))

@@ -4,7 +4,7 @@ import json
 import re
 import threading
 import uuid
-from contextlib import suppress
+from contextlib import ExitStack, suppress
 
 from websockets.exceptions import ConnectionClosed
 
@@ -37,7 +37,8 @@ class OpenPanel:
         html = visitor.get(f"/contest/{page}/").text
         self.updates = 0
         channels = f"/panel/api/kernels/{kernel_of(html)}/channels"
-        self._socket = visitor.socket(channels, max_size=None).__enter__()
+        self._closing = ExitStack()
+        self._socket = self._closing.enter_context(visitor.socket(channels, max_size=None))
         widget = re.search(r'"model_id": "(\w+)"', html)[1]
         send(self._socket, "comm_msg", comm_id=widget, data={"method": "custom", "content": {"route": ""}})
         threading.Thread(target=self._count, daemon=True).start()
@@ -52,4 +53,4 @@ class OpenPanel:
         return self
 
     def __exit__(self, *error):
-        self._socket.close()
+        self._closing.close()

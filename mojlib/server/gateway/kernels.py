@@ -19,7 +19,9 @@ from tornado.web import HTTPError
 
 MAX_KERNELS = 60
 MAX_KERNELS_EACH = 8
-SPARES = 2  # started ahead, and holding nobody's login until they are given out
+# Spares are started ahead, and hold nobody's login until they are given out. Each takes a second of CPU, so the
+# first two follow as soon as a panel has loaded, and the rest, for a jury that arrives together, after a calm.
+CALM_SECONDS_BEFORE_SPARE = (1, 1, 30, 35, 40)
 FIRST_CONNECTION_SECONDS = 60
 RECONNECTION_SECONDS = 3
 
@@ -55,7 +57,7 @@ class Kernels(AsyncMappingKernelManager):
         super().__init__(**kwargs)  # type: ignore[no-untyped-call]
         self._leases: dict[str, Lease] = {}
         self._spares: list[str] = []
-        self._last_given_at = 0.0
+        self._last_given_at = time.monotonic() - CALM_SECONDS_BEFORE_SPARE[0]
 
     def belongs(self, kernel_id: str | None, who: Visitor) -> bool:
         return kernel_id in self._leases and self._leases[kernel_id].owner == who
@@ -107,20 +109,27 @@ class Kernels(AsyncMappingKernelManager):
             lease.ends_at = time.monotonic() + RECONNECTION_SECONDS
 
     async def tend(self) -> None:
-        """Ends kernels that no browser is connected to, which idle culling misses, and keeps spares ready."""
         while True:
-            now = time.monotonic()
-            for kernel_id, lease in list(self._leases.items()):
-                if now > lease.ends_at and not self._kernel_connections.get(kernel_id):
-                    await self.end(kernel_id)
-            for kernel_id in list(self._spares):
-                if (
-                    not await ensure_async(self.get_kernel(kernel_id).is_alive())
-                    and kernel_id in self._spares
-                ):
-                    self._spares.remove(kernel_id)
-                    await self.end(kernel_id)
-            if len(self._spares) < SPARES and now > self._last_given_at + 1:  # let that panel load first
-                await self._launch(spare := str(uuid.uuid4()))
-                self._spares.append(spare)
+            await self._end_abandoned()
+            await self._end_dead_spares()
+            with suppress(OSError):  # a full disk must not take the open panels with it
+                await self._add_spare()
             await asyncio.sleep(0.5)
+
+    async def _end_abandoned(self) -> None:
+        """Idle culling misses these, since they still get pushes."""
+        for kernel_id, lease in list(self._leases.items()):
+            if time.monotonic() > lease.ends_at and not self._kernel_connections.get(kernel_id):
+                await self.end(kernel_id)
+
+    async def _end_dead_spares(self) -> None:
+        for kernel_id, kernel in [(each, self.get_kernel(each)) for each in self._spares]:
+            if not await ensure_async(kernel.is_alive()) and kernel_id in self._spares:
+                self._spares.remove(kernel_id)
+                await self.end(kernel_id)
+
+    async def _add_spare(self) -> None:
+        calm_seconds = time.monotonic() - self._last_given_at
+        if len(self._spares) < sum(calm_seconds >= seconds for seconds in CALM_SECONDS_BEFORE_SPARE):
+            await self._launch(spare := str(uuid.uuid4()))
+            self._spares.append(spare)
