@@ -1,6 +1,7 @@
 """Keeps a relay running for each remote judge that some problem uses."""
 
 import asyncio
+import logging
 from concurrent.futures import ThreadPoolExecutor
 
 from mojlib.contest.context import Caller
@@ -8,6 +9,9 @@ from mojlib.contest.operations import EVERYTHING
 from mojlib.server.services import Services
 
 IDLE_SECONDS = 0.5
+AFTER_FAULT_SECONDS = 5
+
+log = logging.getLogger(__name__)
 
 
 async def relay_all(services: Services) -> None:
@@ -31,5 +35,9 @@ async def _relay(services: Services, judge: str) -> None:
     relay = Relay(services.contest, judge)
     with ThreadPoolExecutor(1, "relay") as thread:
         while True:
-            if not await services.on(thread, relay.step):
-                await asyncio.sleep(IDLE_SECONDS)
+            try:
+                if not await services.on(thread, relay.step):
+                    await asyncio.sleep(IDLE_SECONDS)
+            except Exception:  # a new relay would forget its pace, and log in again
+                log.exception("The relay to %s failed. It will go on.", judge)
+                await asyncio.sleep(AFTER_FAULT_SECONDS)
