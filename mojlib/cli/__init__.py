@@ -2,6 +2,7 @@
 
 import io
 import sys
+from typing import Annotated
 
 import typer
 
@@ -19,6 +20,7 @@ from mojlib.cli import (
     teams,
     verify,
 )
+from mojlib.cli.terminal import PROGRAM
 from mojlib.i18n import _
 from mojlib.rules.refusal import Refused
 
@@ -46,10 +48,31 @@ for module in (
     app.add_typer(module.app)
 
 
+def _print_version(asked: bool) -> None:
+    if asked:
+        from importlib.metadata import version
+
+        print("mojlib", version("mojlib"))
+        raise typer.Exit
+
+
+@app.callback()
+def _options(
+    version: Annotated[
+        bool, typer.Option("--version", callback=_print_version, help=_("Show the version and exit."))
+    ] = False,
+) -> None:
+    pass
+
+
 def main() -> None:
     if isinstance(sys.stdout, io.TextIOWrapper):  # names must survive a terminal set to plain ASCII
         sys.stdout.reconfigure(encoding="utf-8", errors=sys.stdout.errors)
     try:
-        app()
+        app(prog_name=PROGRAM)
     except Refused as refusal:
         sys.exit(f"mojlib: {refusal.sentence(_)}")
+    except OSError as error:
+        if error.filename is None:
+            raise
+        sys.exit(f"mojlib: {error.filename}: {error.strerror}")

@@ -7,7 +7,7 @@ from typing import Annotated
 import typer
 from typer import Argument, Option
 
-from mojlib.cli.contest import Folder
+from mojlib.cli.contest import Folder, suggest_serving
 from mojlib.i18n import _
 
 app = typer.Typer()
@@ -33,9 +33,9 @@ def restore(
     ],
     folder: Folder,
 ) -> None:
-    from mojlib.store import backups
+    from mojlib.contest import restoring
 
-    restored = backups.restore(source, folder)
+    restored = restoring.restore(source, folder)
     since, until = (
         time.strftime("%Y-%m-%d %H:%M:%S", time.localtime(at)) for at in (restored.at, time.time())
     )
@@ -45,3 +45,4 @@ def restore(
             since=since, until=until
         )
     )
+    suggest_serving(folder)

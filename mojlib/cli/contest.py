@@ -1,12 +1,15 @@
 """Commands that make and run a contest."""
 
+import sys
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 import typer
 from typer import Argument, Option
 
+from mojlib.cli.terminal import command_line, printable
 from mojlib.i18n import _
+from mojlib.rules.refusal import Refused
 
 if TYPE_CHECKING:
     from mojlib.server.daemon import Address
@@ -40,6 +43,8 @@ def init(
     if roster:
         with roster.open("rb") as file:
             people = read_roster(file.read(MAX_ROSTER_BYTES + 1))
+    if problems and sys.stderr.isatty():
+        print(_("Reading the packages, and timing those that state no time limit…"), file=sys.stderr)
     accounts = create_contest(
         folder,
         people,
@@ -56,16 +61,19 @@ def init(
             count=len(accounts), path=folder / CREDENTIALS
         )
     )
-    print(_("Next: mojlib serve {folder}").format(folder=folder))
+    suggest_serving(folder)
+
+
+def suggest_serving(folder: Path) -> None:
+    print(_("Next: {command}").format(command=command_line("serve", folder)))
 
 
 def _list_problems(folder: Path) -> None:
     from mojlib.client import attach
 
     for problem in attach(folder).problems():
-        print(f"{problem.letter}  {problem.title}  ({problem.cpu_seconds:g} s, {problem.memory_mib} MiB)")
-        for note in problem.notes:
-            print(f"   {note}")
+        limits = f"{problem.cpu_seconds:g} s, {problem.memory_mib} MiB"
+        print(printable("\n   ".join([f"{problem.letter}  {problem.title}  ({limits})", *problem.notes])))
 
 
 @app.command(help=_("Run a contest: its pages, API, panels and graders."))
@@ -87,13 +95,22 @@ def serve(
         bool, Option("--plain-http", help=_("No TLS: passwords travel in the clear."))
     ] = False,
 ) -> None:
+    if key and not certificate:
+        raise Refused("bad_certificate", "A key needs its certificate. Give --certificate too.")
     from mojlib.server import daemon
 
     options = daemon.Options(host, port, graders, plain_http, certificate, key, cluster_port)
-    daemon.serve(folder, options, _announce)
+    daemon.serve(folder, options, lambda address: _announce(address, folder, host))
 
 
-def _announce(address: "Address") -> None:
+def _announce(address: "Address", folder: Path, host: str) -> None:
+    from mojlib.contest.creation import CREDENTIALS
+    from mojlib.server.tls import is_loopback
+
+    if (folder / CREDENTIALS).exists():
+        print(_("Log in as admin.admin, with the password in {path}").format(path=folder / CREDENTIALS))
+    if is_loopback(host):
+        print(_("Only this machine can connect. To let the room in, add --host 0.0.0.0"))
     if address.fingerprint:
         print(_("Certificate fingerprint (SHA-256): {fingerprint}").format(fingerprint=address.fingerprint))
     print(_("Serving at {url} (Ctrl+C stops it)").format(url=address.url), flush=True)

@@ -11,7 +11,7 @@ from pathlib import Path
 from threading import Event, Thread
 
 from mojlib.client import Client, connect
-from mojlib.contest.creation import CREDENTIALS, create_contest
+from mojlib.contest.creation import CREDENTIALS, create_contest, new_folder
 from mojlib.demo import cast
 from mojlib.demo.actors import Judge, Teams, prepare_the_day
 from mojlib.demo.packages import write_packages
@@ -50,10 +50,10 @@ def _usual_port() -> int:
 def _create(folder: Path) -> None:
     print(_("Simulating the camp's first day…"), flush=True)
     languages = ["c", "cpp", "python"] + (["java"] if shutil.which("javac") else [])
-    with tempfile.TemporaryDirectory() as scratch:
+    with tempfile.TemporaryDirectory() as scratch, new_folder(folder) as draft:
         packages = write_packages(Path(scratch))
         create_contest(
-            folder,
+            draft,
             cast.EVERYONE,
             packages[:2],
             round_name="Warm-up",
@@ -63,7 +63,7 @@ def _create(folder: Path) -> None:
             manual_verdict=True,
             languages=languages,
         )
-        play_the_past(folder, packages)
+        play_the_past(draft, packages)
 
 
 def _passwords(folder: Path) -> dict[str, str]:
