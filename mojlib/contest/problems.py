@@ -22,7 +22,8 @@ from mojlib.rules.roles import ADMINS, JURY, PLAYERS
 LETTERS = [first + second for first in ["", *"ABC"] for second in ascii_uppercase]
 COLOURS = (
     *("#e5484d", "#0090ff", "#30a46c", "#ffc53d", "#8e4ec6", "#f76b15", "#00a2c7"),
-    *("#d6409f", "#bdee63", "#ad7f58", "#3e63dd", "#8b8d98", "#86ead4"),
+    *("#d6409f", "#bdee63", "#ad7f58", "#3e63dd", "#8b8d98", "#86ead4", "#202020"),
+    *("#ffc0e0", "#7a1230", "#6b7a12", "#d4c2ff", "#0b2a6b", "#ffdcb0"),
 )
 SAMPLE_BYTES = 16 * 1024
 
@@ -56,19 +57,21 @@ def _with_time_limit(caller: Caller, package: Problem) -> Problem:
 
 def append_problems(tx: Tx, round_: Round, digests: Sequence[str]) -> list[str]:
     """Returns the letters given."""
-    taken = {row.letter for row in problems_of(tx, round_)}
+    present = problems_of(tx, round_)
+    taken, colours = {row.letter for row in present}, [row.colour for row in present]
     free = [letter for letter in LETTERS if letter not in taken][: len(digests)]
     if len(free) < len(digests):
         raise Refused("too_large", "A round may have up to {most} problems.", most=len(LETTERS))
     for letter, digest in zip(free, digests, strict=True):
         package = tx.contest.package(digest)
+        colours.append(colour := min(COLOURS, key=colours.count))  # two balloons should not look alike
         tx.insert(
             "problems",
             round_id=round_.id,
             letter=letter,
             name=package.name,
             title=package.title,
-            colour=COLOURS[LETTERS.index(letter) % len(COLOURS)],
+            colour=colour,
             points=str(package.points),
             package_digest=digest,
         )

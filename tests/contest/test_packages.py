@@ -99,3 +99,9 @@ def test_a_verification_is_kept_until_the_package_changes(table, larger):
     assert table.admin.verification("A") is None
     table.admin.restore_limits("A")
     assert table.admin.verification("A") == report
+
+
+def test_no_two_problems_share_a_colour(table, tmp_path):
+    table.admin.edit_problem("A", letter="C")
+    table.admin.add_problems([write_problem(tmp_path, f"p{number}") for number in range(18)])
+    assert len({problem.colour for problem in table.admin.problems()}) == 20
