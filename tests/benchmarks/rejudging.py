@@ -1,5 +1,6 @@
-"""Rejudging in a large round. Run from the repository's root: python -m tests.benchmarks.rejudging"""
+"""Rejudging in a large round. Run from the repository's root: python -m tests.benchmarks.rejudging [CHANGED]"""
 
+import sys
 import tempfile
 import time
 from contextlib import contextmanager
@@ -9,7 +10,8 @@ from mojlib.contest import jobs
 from mojlib.contest.context import Caller
 from tests.table import Table, make_contest
 
-TEAMS, RUNS, CHANGED = 300, 30_000, 500
+TEAMS, RUNS = 300, 30_000
+CHANGED = int(sys.argv[1]) if sys.argv[1:] else 500
 
 FILL = f"""
     INSERT INTO accounts (login, name, role, password_hash)
@@ -60,6 +62,15 @@ def measure(table):
     execute(table, GRADE)
     with timed("rejudge_preview"):
         table.chief.rejudge_preview(rejudge)
+    database = table.contest.database
+    writing = database.writing
+
+    @contextmanager
+    def timed_writing():
+        with timed("  of which votes wait for"), writing() as sql:
+            yield sql
+
+    database.writing = timed_writing
     with timed("apply_rejudge"):
         assert table.chief.apply_rejudge(rejudge) == CHANGED
 

@@ -75,7 +75,7 @@ def bad_tests(tx: Tx) -> list[Record]:
         *(round_.id, SAME_OUTPUT_TEAMS),
     )
     stale = stale_versions(tx) if candidates else []
-    cleared = set(tx.run("SELECT problem_id, test, sign FROM cleared_tests").fetchall())
+    cleared = set(tx.tuples("SELECT problem_id, test, sign FROM cleared_tests"))
     return [
         suspect
         for problem in problems_of(tx, round_)

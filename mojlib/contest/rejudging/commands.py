@@ -1,25 +1,31 @@
 """Rejudges. The new judgings count for nothing until the whole rejudge is applied."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from typing import Annotated
 
 from pydantic import Field
 from pydantic_core import to_json
 
 from mojlib.contest.arguments import Id, Reason, Word
-from mojlib.contest.context import Tx
+from mojlib.contest.bulk import in_bulk
+from mojlib.contest.context import Caller, Tx
 from mojlib.contest.lookups import CHANGEABLE, find_problem, find_run, live_round
 from mojlib.contest.operations import command
 from mojlib.contest.policy import hold_problem
-from mojlib.contest.rejudging.preview import find_rejudge, preview_of
+from mojlib.contest.rejudging.preview import CHANGED, counts_of, find_rejudge, preview_of
 from mojlib.contest.rejudging.stale import VERSION, stale_runs, stale_versions
 from mojlib.contest.settling import cases, end_claims, settle
 from mojlib.record import Record
 from mojlib.rules.refusal import Refused
 from mojlib.rules.roles import CHIEFS
+from mojlib.rules.scoring import Mode
 
 Submissions = Id | Annotated[list[Id], Field(min_length=1, max_length=100_000)] | None
 
 REJUDGING = "id IN (SELECT submission_id FROM rejudging)"
+LISTED = "SELECT unnest(?::JSON::INTEGER[])"  # of a `_listing`
+MEMBERS = "SELECT submission_id FROM judgings WHERE rejudge_id = ?"
 
 
 @command(CHIEFS)
@@ -40,7 +46,9 @@ def rejudge(
     if submission is None:
         filters: dict[str, object] = {"NOT practice AND round_id = ?": live_round(tx).id}
     else:
-        filters = {"id IN (SELECT unnest(?))": _changeable(tx, submission)}
+        ids = _listing([submission] if isinstance(submission, int) else submission)
+        _refuse_archived(tx, LISTED, ids)
+        filters = {f"id IN ({LISTED})": ids}
     if problem:
         row = find_problem(tx, live_round(tx), problem)
         problem, filters["problem_id = ?"] = row.letter, row.id
@@ -50,18 +58,14 @@ def rejudge(
         filters["coalesce(verdict, machine) = ?"] = verdict = verdict.upper()
     if stale:
         filters[f"{VERSION} IN ?"] = stale_versions(tx)
-    runs = tx.rows(
-        f"SELECT id, round_id FROM runs WHERE judging_state != 'queued' AND {' AND '.join(filters)}",
-        *filters.values(),
-    )
-    if not runs:
+    chosen = f"FROM runs WHERE judging_state != 'queued' AND {' AND '.join(filters)}"
+    if (round_id := tx.value(f"SELECT max(round_id) {chosen}", *filters.values())) is None:
         raise Refused("nothing_to_rejudge", "No graded run matches. Choose wider filters.")
-    chosen = [run.id for run in runs]
-    _refuse_overlap(tx, chosen)
+    _refuse_overlap(tx, f"SELECT id {chosen}", *filters.values())
     scope = Record(submission=submission, problem=problem, language=language, verdict=verdict, stale=stale)
     rejudge_id: int = tx.insert(
         "rejudges",
-        round_id=max(run.round_id for run in runs),
+        round_id=round_id,
         chief=tx.user.login,
         reason=reason,
         scope=to_json(scope).decode(),
@@ -69,25 +73,32 @@ def rejudge(
     )
     tx.run(
         "INSERT INTO judgings (submission_id, rejudge_id, current, queued_at) "
-        "SELECT unnest(?) AS id, ?, false, ? ORDER BY id",
-        *(chosen, rejudge_id, tx.now),
+        f"SELECT id, ?, false, ? {chosen} ORDER BY id",
+        *(rejudge_id, tx.now, *filters.values()),
     )
     _log_on_each_run(tx, "rejudge_started", rejudge_id, reason=reason)
     return rejudge_id
 
 
-def _changeable(tx: Tx, submission: int | list[int]) -> list[int]:
-    ids = [submission] if isinstance(submission, int) else submission
-    allowed = tx.column(f"SELECT id FROM submissions WHERE {CHANGEABLE} AND id IN (SELECT unnest(?))", ids)
-    for other in sorted(set(ids) - set(allowed)):
+def _listing(ids: list[int]) -> str:
+    """DuckDB takes this far faster than a long list."""
+    return to_json(ids).decode()
+
+
+def _refuse_archived(tx: Tx, ids: str, *values: object) -> None:
+    """`ids` is a query for runs, here and below."""
+    other = tx.value(
+        f"SELECT min(id) FROM ({ids}) AS given(id) WHERE id NOT IN (SELECT id FROM submissions WHERE {CHANGEABLE})",
+        *values,
+    )
+    if other is not None:
         find_run(tx, other)
         raise Refused("archived", "Run {run} belongs to a closed round, which no longer changes.", run=other)
-    return ids
 
 
-def _refuse_overlap(tx: Tx, submissions: list[int]) -> None:
+def _refuse_overlap(tx: Tx, ids: str, *values: object) -> None:
     if taken := tx.row(
-        "SELECT * FROM rejudging WHERE submission_id IN (SELECT unnest(?)) ORDER BY id LIMIT 1", submissions
+        f"SELECT * FROM rejudging WHERE submission_id IN ({ids}) ORDER BY id LIMIT 1", *values
     ):
         raise Refused(
             "in_rejudge",
@@ -106,8 +117,7 @@ def _log_on_each_run(tx: Tx, kind: str, rejudge_id: int, **details: object) -> N
     )
 
 
-def _close(tx: Tx, rejudge_id: int, state: str) -> Record:
-    """Returns the preview as it stands, which is kept as the record of the decision."""
+def _open_rejudge(tx: Tx, rejudge_id: int) -> Record:
     row = find_rejudge(tx, rejudge_id)
     if row.state != "open":
         raise Refused(
@@ -116,57 +126,82 @@ def _close(tx: Tx, rejudge_id: int, state: str) -> Record:
             chief=row.closed_by,
             rejudge=row.id,
         )
-    preview = preview_of(tx, row)
-    digest = tx.files.put(to_json(preview))
-    tx.update(
-        "rejudges", row.id, state=state, closed_at=tx.now, closed_by=tx.user.login, preview_digest=digest
-    )
-    _log_on_each_run(tx, f"rejudge_{state}", row.id)
-    return preview
+    return row
 
 
-@command(CHIEFS)
-def drop_rejudge(tx: Tx, rejudge: Id) -> None:
+@contextmanager
+def _closing(caller: Caller, rejudge_id: int, state: str) -> Iterator[tuple[Tx, Record]]:
+    """With the preview, which is kept as the record of the decision. No vote waits while that is worked out."""
+    with caller.reading() as tx:
+        preview = preview_of(tx, _open_rejudge(tx, rejudge_id))
+    digest = caller.contest.files.put(to_json(preview))
+    with caller.writing() as tx:
+        _open_rejudge(tx, rejudge_id)
+        tx.update(
+            "rejudges",
+            rejudge_id,
+            state=state,
+            closed_at=tx.now,
+            closed_by=tx.user.login,
+            preview_digest=digest,
+        )
+        _log_on_each_run(tx, f"rejudge_{state}", rejudge_id)
+        yield tx, preview
+
+
+@command(CHIEFS, slow=True)
+def drop_rejudge(caller: Caller, rejudge: Id) -> None:
     """Give a rejudge up, finished or not. No verdict changes, and its judgings stay on record."""
-    _close(tx, rejudge, "dropped")
-    tx.run("UPDATE judgings SET state = 'cancelled' WHERE rejudge_id = ? AND state = 'queued'", rejudge)
+    with _closing(caller, rejudge, "dropped") as (tx, _preview):
+        tx.run("UPDATE judgings SET state = 'cancelled' WHERE rejudge_id = ? AND state = 'queued'", rejudge)
 
 
-@command(CHIEFS)
-def apply_rejudge(tx: Tx, rejudge: Id, lift_holds: bool = False) -> int:
+@command(CHIEFS, slow=True)
+def apply_rejudge(caller: Caller, rejudge: Id, lift_holds: bool = False) -> int:
     """Make a finished rejudge count, as a whole, and return how many results changed.
 
     An unchanged result keeps its votes and rulings. A changed one is reviewed afresh, and meanwhile the old
     verdict stands. `lift_holds` also frees its problems, except those that still have stale runs.
     """
-    preview = _close(tx, rejudge, "applied")
-    _check_applicable(preview)
-    members = _changeable(tx, tx.column("SELECT submission_id FROM judgings WHERE rejudge_id = ?", rejudge))
-    changed = [change.id for change in preview.changes]
+    with _closing(caller, rejudge, "applied") as (tx, preview):
+        _check_applicable(preview)
+        _check_applicable(counts_of(tx, rejudge))  # the tests may have changed even since then
+        _refuse_archived(tx, MEMBERS, rejudge)
+        changed = _make_current(tx, rejudge)
+        with in_bulk(tx) as bulk:
+            for case in cases(tx, f"id IN ({MEMBERS})", rejudge):
+                settle(bulk, case)
+            for row in stale_runs(bulk) if lift_holds else ():
+                if row.problem in preview.held and not row.runs:
+                    hold_problem(bulk, row.problem, held=False)
+    return changed
+
+
+def _make_current(tx: Tx, rejudge: int) -> int:
+    """A changed result gets a new review, and the others move theirs to the new judging. Returns how many changed."""
+    changed = tx.column(
+        "SELECT runs.id FROM judgings new JOIN runs ON runs.id = new.submission_id "
+        f"WHERE {CHANGED} AND new.rejudge_id = ?",
+        *(tx.settings.scoring is Mode.POINTS, rejudge),
+    )
     _supersede_reviews(tx, changed)
     tx.run(
-        """
+        f"""
         UPDATE reviews SET judging_id = new.id FROM judgings new, judgings old
         WHERE new.rejudge_id = ? AND old.submission_id = new.submission_id AND old.current
-            AND reviews.judging_id = old.id AND old.submission_id NOT IN (SELECT unnest(?::INTEGER[]))
+            AND reviews.judging_id = old.id AND old.submission_id NOT IN ({LISTED})
         """,
-        *(rejudge, changed),
+        *(rejudge, _listing(changed)),
     )
     tx.run(
-        "UPDATE judgings SET current = rejudge_id IS NOT DISTINCT FROM ? WHERE submission_id IN (SELECT unnest(?))",
-        *(rejudge, members),
+        f"UPDATE judgings SET current = rejudge_id IS NOT DISTINCT FROM ? WHERE submission_id IN ({MEMBERS})",
+        *(rejudge, rejudge),
     )
     tx.run(
         "INSERT INTO reviews (submission_id, judging_id, state) SELECT submission_id, id, 'waiting' FROM judgings "
-        "WHERE rejudge_id = ? AND submission_id IN (SELECT unnest(?::INTEGER[])) ORDER BY id",
-        *(rejudge, changed),
+        f"WHERE rejudge_id = ? AND submission_id IN ({LISTED}) ORDER BY id",
+        *(rejudge, _listing(changed)),
     )
-    for case in cases(tx, "id IN (SELECT unnest(?))", members):
-        settle(tx, case)
-    if lift_holds:
-        for row in stale_runs(tx):
-            if row.problem in preview.held and not row.runs:
-                hold_problem(tx, row.problem, held=False)
     return len(changed)
 
 
@@ -186,11 +221,12 @@ def _check_applicable(preview: Record) -> None:
 
 def _supersede_reviews(tx: Tx, submissions: list[int]) -> None:
     """Their votes stay on record, with the judging on which they were cast."""
-    among = "submission_id IN (SELECT unnest(?::INTEGER[]))"
-    end_claims(tx, "not_needed", among, submissions)
+    among, ids = f"submission_id IN ({LISTED})", _listing(submissions)
+    end_claims(tx, "not_needed", among, ids)
     tx.run(
         f"UPDATE reviews SET state = 'superseded', closed_at = ? WHERE closed_at IS NULL AND {among}",
-        *(tx.now, submissions),
+        tx.now,
+        ids,
     )
 
 
@@ -201,7 +237,8 @@ def grade_again(tx: Tx, submission: Id | None = None) -> int:
     It needs no preview, since there is no result to lose.
     """
     if submission is not None:
-        _refuse_overlap(tx, _changeable(tx, submission))
+        _refuse_archived(tx, LISTED, _listing([submission]))
+        _refuse_overlap(tx, LISTED, _listing([submission]))
     runs = tx.rows(
         f"SELECT id, judging_id FROM unreleased WHERE machine = 'JE' AND {CHANGEABLE} AND NOT {REJUDGING} "
         "AND id = coalesce(?, id) ORDER BY id",

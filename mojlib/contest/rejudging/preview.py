@@ -15,6 +15,11 @@ from mojlib.rules.roles import CHIEFS
 from mojlib.rules.scoring import Mode, Row, Run
 from mojlib.rules.verdicts import Verdict
 
+CHANGED = """(machine IS DISTINCT FROM new.verdict OR (
+    (? OR practice) AND (machine_score, machine_subtask_scores) != (new.score, new.subtask_scores)
+))"""
+"""SQL on `runs` and a `new` judging. Its parameter says whether scores count, which under ICPC rules they do not."""
+
 
 def find_rejudge(tx: Tx, rejudge: int) -> Record:
     row = tx.row("SELECT * FROM rejudges WHERE id = ?", rejudge)
@@ -24,14 +29,11 @@ def find_rejudge(tx: Tx, rejudge: int) -> Record:
 
 
 def new_results(tx: Tx, rejudge: int) -> list[Record]:
-    """The runs whose new result differs, or whose team has no verdict yet. ICPC scoring ignores scores."""
+    """The runs whose new result differs, or whose team has no verdict yet."""
     return tx.rows(
-        """
+        f"""
         SELECT runs.id, login, name, problem, language, late, runs.verdict AS released,
-            machine, machine_score, new.verdict, new.score, new.subtask_scores, new.failed_test,
-            machine IS DISTINCT FROM new.verdict OR (
-                (? OR practice) AND (machine_score, machine_subtask_scores) != (new.score, new.subtask_scores)
-            ) AS changed
+            machine, machine_score, new.verdict, new.score, new.subtask_scores, new.failed_test, {CHANGED} AS changed
         FROM judgings new JOIN runs ON runs.id = new.submission_id JOIN accounts USING (login)
         WHERE new.rejudge_id = ? AND new.state = 'graded' AND (changed OR released IS NULL)
         ORDER BY runs.id
@@ -41,7 +43,7 @@ def new_results(tx: Tx, rejudge: int) -> list[Record]:
     )
 
 
-def preview_of(tx: Tx, row: Record) -> Record:
+def counts_of(tx: Tx, rejudge: int) -> Record:
     [counts] = tx.rows(
         """
         SELECT count(*) AS runs, count(*) FILTER (j.state = 'graded') AS graded,
@@ -51,9 +53,13 @@ def preview_of(tx: Tx, row: Record) -> Record:
         WHERE rejudge_id = ?
         """,
         stale_versions(tx),
-        row.id,
+        rejudge,
     )
-    results = new_results(tx, row.id)
+    return Record(counts, finished=counts.graded == counts.runs)
+
+
+def preview_of(tx: Tx, row: Record) -> Record:
+    counts, results = counts_of(tx, row.id), new_results(tx, row.id)
     scored = tx.settings.scoring is Mode.POINTS
     changes = [
         Record(
@@ -66,9 +72,8 @@ def preview_of(tx: Tx, row: Record) -> Record:
         for each in results
         if each.changed
     ]
-    finished = counts.graded == counts.runs
-    ranks = _moves(tx, find_round(tx, row.round_id), results) if finished else []
-    return Record(counts, finished=finished, changes=changes, ranks=ranks)
+    ranks = _moves(tx, find_round(tx, row.round_id), results) if counts.finished else []
+    return Record(counts, changes=changes, ranks=ranks)
 
 
 def _moves(tx: Tx, round_: Round, results: list[Record]) -> list[Record]:

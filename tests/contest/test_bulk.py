@@ -1,0 +1,39 @@
+import shutil
+from contextlib import closing, nullcontext
+
+from mojlib.contest.bulk import in_bulk
+from mojlib.contest.context import Caller
+from mojlib.contest.policy import hold_problem
+from tests.table import Table
+
+TABLES = ("submissions", "reviews", "releases", "claims", "events")
+
+
+def test_it_writes_what_one_statement_at_a_time_would(table, tmp_path):
+    options = [dict(each, label=f'“{each.verdict}” "007", \\ 中') for each in table.chief.options()]
+    table.chief.set_options(options)
+    table.chief.hold_problem("A")
+    table.chief.set_review_policy(rules=[{}, {"verdict": "TLE", "release": False}], first_solves=True)
+    for team, verdict in [("j1.judge", "AC"), ("t1", "WA"), ("t1", "AC"), ("t2", "TLE"), ("t2", "CE")]:
+        table.wait(0.1)
+        table.run(verdict, team=team, score=100 if verdict == "AC" else "25/2")
+    table.contest.close()
+
+    def after_lifting(name, manner):
+        copy = Table(shutil.copytree(table.folder, tmp_path / name))
+        copy.now = table.now + 1 / 3
+        with closing(copy.contest):
+            with Caller(copy.contest).writing() as tx, manner(tx) as inner:
+                hold_problem(inner, "A", held=False)
+            return tx.touched, {each: copy.rows(f"SELECT * FROM {each} ORDER BY id") for each in TABLES}
+
+    touched, rows = after_lifting("in-bulk", in_bulk)
+    assert (touched, rows) == after_lifting("singly", nullcontext)
+    assert [each.state for each in rows["reviews"]] == ["released", "released", "open", "open", "released"]
+
+
+def test_a_query_sees_what_waits_to_be_written(table):
+    run = table.submit()
+    with Caller(table.contest).writing() as tx, in_bulk(tx) as bulk:
+        bulk.update("submissions", run, verdict="AC", label=None)
+        assert bulk.tuples("SELECT verdict, label FROM runs") == [("AC", None)]
