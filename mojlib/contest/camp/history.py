@@ -15,14 +15,14 @@ from mojlib.contest.rounds import ORDER
 from mojlib.contest.visibility import board_runs
 from mojlib.record import Record
 from mojlib.rules.camp import ZERO, Day, Showing
-from mojlib.rules.refusal import Refused
 from mojlib.rules.roles import Role
+from mojlib.rules.rounds import round_called
 from mojlib.rules.scoring import Mode, Row
 from mojlib.rules.verdicts import Verdict
 
 PRACTICE_TOPICS = ("practice", "board")  # touched by a practice run, and by its verdict
 
-_BOARDS: WeakKeyDictionary[Contest, dict[int, tuple[list[Record], list[Row]]]] = WeakKeyDictionary()
+_KEPT: WeakKeyDictionary[Contest, dict[int, "PastRound"]] = WeakKeyDictionary()
 
 
 @dataclass(frozen=True)
@@ -101,40 +101,42 @@ class PastRound:
         return showings
 
 
-def past_rounds(tx: Tx) -> list[PastRound]:
-    """In the order in which they were held, warm-ups too."""
+def past_rounds(tx: Tx, condition: str) -> list[PastRound]:
+    """The closed rounds that meet a condition, in the order in which they were held.
+
+    Each is ranked once, and stays the same object, with all its sums, until its practice or settings change.
+    """
     weights = dict(tx.tuples("SELECT round_id, weight FROM round_weights"))
     opened = set(tx.column("SELECT round_id FROM practice_rounds"))
     practice = defaultdict(list)
-    for round_id, *run in tx.tuples(
+    for row in tx.tuples(
         "SELECT DISTINCT s.round_id, login, letter, verdict, score "
-        "FROM submissions s JOIN problems p ON p.id = s.problem_id WHERE practice"
+        "FROM submissions s JOIN problems p ON p.id = s.problem_id WHERE practice ORDER BY ALL"
     ):
-        practice[round_id].append(tuple(run))
-    return [
-        PastRound(
+        practice[row[0]].append(row[1:])
+    kept, found = _KEPT.setdefault(tx.contest, {}), []
+    for round_ in rounds_where(tx, f"state = 'closed' AND {condition} ORDER BY {ORDER}"):
+        before = kept.get(round_.id)
+        past = PastRound(
             round_,
             problems_of(tx, round_),
-            *_final_board(tx, round_),
+            *((before.teams, before.rows) if before else _final_board(tx, round_)),
             practice[round_.id],
             Fraction(str(weights.get(round_.id, 1))),
             round_.id in opened,
         )
-        for round_ in rounds_where(tx, f"state = 'closed' ORDER BY {ORDER}")
-    ]
+        kept[round_.id] = past = before if before and before == past else past
+        found.append(past)
+    return found
 
 
 def counted_rounds(tx: Tx) -> list[PastRound]:
-    return [each for each in past_rounds(tx) if not each.round.warmup]
+    return past_rounds(tx, "NOT warmup")
 
 
 def _final_board(tx: Tx, round_: Round) -> tuple[list[Record], list[Row]]:
-    """A closed round never changes, so it is ranked once, and not again at each verdict of today."""
-    boards = _BOARDS.setdefault(tx.contest, {})
-    if round_.id not in boards:
-        teams = entrants(tx, round_)
-        boards[round_.id] = teams, ranked(round_, teams, board_runs(tx, round_, public=True))
-    return boards[round_.id]
+    teams = entrants(tx, round_)
+    return teams, ranked(round_, teams, board_runs(tx, round_, public=True))
 
 
 def campers(tx: Tx, rounds: Sequence[PastRound]) -> dict[str, Record]:
@@ -154,15 +156,5 @@ def groups_of(teams: dict[str, Record]) -> list[str]:
 
 def round_named(tx: Tx, name: str) -> Round:
     """One that is live or closed, by its id or else by its name."""
-    rounds = rounds_where(tx, f"state != 'planned' ORDER BY {ORDER}")
-    found = [each for each in rounds if str(each.id) == name] or [
-        each for each in rounds if each.name.casefold() == name.casefold()
-    ]
-    if len(found) != 1:
-        raise Refused(
-            "unknown_round",
-            "“{name}” does not name one round. Choose by number: {rounds}.",
-            name=name,
-            rounds=", ".join(f"{each.id} ({each.name})" for each in rounds),
-        )
-    return found[0]
+    rounds = {each.id: each for each in rounds_where(tx, f"state != 'planned' ORDER BY {ORDER}")}
+    return rounds[round_called(name, {id_: each.name for id_, each in rounds.items()})]

@@ -47,9 +47,8 @@ def open_practice(tx: Tx, round: Name) -> None:
             "not_closed", "{name} is not closed yet. Promote the next round, or close it.", name=round_.name
         )
     tx.run("INSERT OR IGNORE INTO practice_rounds VALUES (?)", round_.id)
-    tx.run(
-        "UPDATE problems SET held = false WHERE round_id = ?", round_.id
-    )  # or its runs would wait for ever
+    # A hold that outlived the round would keep practice runs waiting for ever.
+    tx.run("UPDATE problems SET held = false WHERE round_id = ?", round_.id)
     tx.log("practice_opened", round=round_.id)
 
 
@@ -125,9 +124,9 @@ def practice_feedback(tx: Tx, submission: Id) -> Record:
 @view(PLAYERS, follows=PRACTICE_TOPICS)
 def practice_archive(tx: Tx) -> list[Record]:
     """The rounds that are open for practice. A problem has its number of `solvers`, and your `state` on it."""
-    rounds = past_rounds(tx)
+    rounds = past_rounds(tx, "id IN (SELECT round_id FROM practice_rounds)")
     teams = campers(tx, rounds)
-    return [_shelf(each, teams, tx.user.login) for each in rounds if each.is_open]
+    return [_shelf(each, teams, tx.user.login) for each in rounds]
 
 
 def _shelf(past: PastRound, teams: dict[str, Record], login: str) -> Record:
