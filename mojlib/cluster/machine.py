@@ -80,7 +80,7 @@ class ThisMachine:
                     command = " ".join((*language.compile, *language.flags, *language.run))
                     self.profile = replace(
                         self.profile,
-                        versions={**self.profile.versions, id: _version(language)},
+                        versions={**self.profile.versions, id: version_here(language)},
                         commands={**self.profile.commands, id: command},
                     )
 
@@ -93,13 +93,19 @@ class ThisMachine:
         return 1 / min(test.cpu_seconds for test in result.tests) if result.verdict is Verdict.AC else None
 
 
-def _version(language: Language) -> str:
-    """Kept for as long as the tools stay the same, since some take seconds to say it."""
+def toolchain_identity(language: Language) -> str:
+    """Changes when one of the language's tools does. Empty if they are not installed."""
     try:
-        key = key_of("version", language.version_command, find_toolchain(language).identity)
+        return find_toolchain(language).identity
     except Refused:
         return ""
-    cache = Cache()
+
+
+def version_here(language: Language) -> str:
+    """Kept for as long as the tools stay the same, since some take seconds to say it."""
+    if not (identity := toolchain_identity(language)):
+        return ""
+    cache, key = Cache(), key_of("version", language.version_command, identity)
     if not (version := cache.load_build(key)):
         cache.store_build(key, version := language.version())
     return str(version)

@@ -216,7 +216,7 @@ class Answering(IdleGraders):
     def __init__(self, verdict, message=""):
         self.result = Result(Verdict(verdict), Fraction(100), message=message)
 
-    def submit(self, job):
+    def submit(self, job, on_status=None):
         (future := Future()).set_result(self.result)
         return future
 
@@ -284,6 +284,39 @@ def test_a_new_warm_up_asks_for_new_evidence(ready):
     assert "judges_voted" not in report(ready)
     ready.admin.start_round()
     assert {"judges_opened", "judges_voted", "judges_paired", "teams_accepted"} <= set(trouble(ready))
+
+
+def test_a_day_from_a_batch_is_no_rehearsal_even_when_it_is_replaced(ready, tmp_path):
+    ready.admin.promote()
+    before, exam = trouble(ready), tmp_path / "exam"
+    for name, text in {
+        "evaldata/sum1.in": "1 2",
+        "evaldata/sum1.ans": "3",
+        "players/t1/sum/sum.c": "?",
+    }.items():
+        (exam / name).parent.mkdir(parents=True, exist_ok=True)
+        (exam / name).write_text(text)
+    ready.wait(60)
+    ready.contest.graders = Answering("CE")
+    ready.admin.grade_batch(batch := ready.admin.add_batch(exam))
+    for _ in range(2):
+        ready.admin.add_batch_round(batch)
+    assert (trouble(ready), ready.chief.readiness().rehearsals) == (before, [1])
+
+
+def test_the_canary_flies_between_two_rounds(ready):
+    ready.admin.close_round()
+    ready.contest.graders = Answering("AC")
+    ready.chief.run_readiness_checks()
+    assert trouble(ready) == {}
+    assert ready.admin.rounds()[0].state == "closed"
+
+
+def test_an_ungraded_run_in_an_archive_holds_nobody_up(ready):
+    ready.submit()  # late
+    ready.admin.promote()
+    ready.wait(61)
+    assert "graders" not in trouble(ready)
 
 
 def test_with_no_warm_up_and_no_manual_verdicts(tmp_path):

@@ -2,19 +2,17 @@
 
 import shlex
 from dataclasses import asdict, dataclass
-from functools import cache
 
+from mojlib.cluster.machine import version_here
 from mojlib.contest.context import Tx
 from mojlib.contest.lookups import Round, problems_of
 from mojlib.contest.problems import best_statement, languages_for
 from mojlib.contest.submissions import MAX_SOURCE_KIB
 from mojlib.grading.languages import LANGUAGES, Language
 from mojlib.grading.problem import Limits, Problem
-from mojlib.grading.toolchain import find_toolchain
 from mojlib.i18n import N_, _, current_locale
 from mojlib.record import Record
 from mojlib.rules.documents import Kind
-from mojlib.rules.refusal import Refused
 from mojlib.rules.scoring import Counting, Mode
 from mojlib.rules.verdicts import Verdict
 
@@ -94,21 +92,8 @@ def statement_files(tx: Tx, round_: Round) -> list[object]:
     return printed
 
 
-def toolchain_identity(language: Language) -> str:
-    """Changes when one of the language's tools does. Empty if they are not installed."""
-    try:
-        return find_toolchain(language).identity
-    except Refused:
-        return ""
-
-
-@cache
-def _version(language: str, _identity: str) -> str:
-    return LANGUAGES[language].version()
-
-
 def _language_row(language: Language) -> list[str]:
-    version = _version(language.id, toolchain_identity(language)) or _("not installed on the server")
+    version = version_here(language) or _("not installed on the server")
     name = f"{language.name} ({' '.join(language.extensions)})"
     return [name, version, shlex.join(language.flags) or "–"]
 

@@ -12,6 +12,11 @@ from mojlib.rules.clock import Phase
 
 FRESH_SECONDS = 12 * 3600  # a test of the machine or the loudspeaker says nothing about another day
 NAMES_IN_A_SENTENCE = 12
+PLAYED = """
+    SELECT id, warmup FROM rounds WHERE state != 'planned'
+        AND id NOT IN (SELECT (details->>'round')::INTEGER FROM events WHERE kind = 'batch_round_added')
+    ORDER BY closed_at NULLS LAST, id
+"""  # Nobody rehearsed in a day that was brought in from a batch, not even in one that is now marked a warm-up.
 
 
 class Status(StrEnum):
@@ -48,9 +53,7 @@ class Scope:
 
 def scope_of(tx: Tx) -> Scope:
     current = current_round(tx)
-    played = tx.rows(
-        "SELECT id, warmup FROM rounds WHERE state != 'planned' ORDER BY closed_at NULLS LAST, id"
-    )
+    played = tx.rows(PLAYED)
     since = max((place for place, row in enumerate(played) if row.warmup), default=0)
     rehearsals = [row.id for row in played[since:]]
     if current.phase(tx.now) is Phase.WAITING:

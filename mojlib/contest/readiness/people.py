@@ -29,7 +29,7 @@ def note_opened(tx: Tx, submission: Id) -> None:
 
 
 def _times(tx: Tx, query: str, *values: object) -> dict[str, float]:
-    return dict(tx.run(query, *values).fetchall())
+    return dict(tx.tuples(query, *values))
 
 
 def logins_of(tx: Tx, role: Role) -> list[str]:
@@ -48,12 +48,12 @@ def _judges(tx: Tx) -> list[str]:
 def judges_present(tx: Tx, scope: Scope) -> Line | None:
     if not tx.settings.manual_verdict:
         return None
-    here = [login for login in voters(tx) if tx.contest.present[login]]
+    judges, here = _judges(tx), [login for login in voters(tx) if tx.contest.present[login]]
     evidence = _("N is {quorum}. With a page open: {names}.").format(
         quorum=tx.settings.quorum, names=listing(here) or _("nobody")
     )
-    away = [login for login in _judges(tx) if login not in here]
-    if sum(role_of(login) is not Role.ADMIN or login in _judges(tx) for login in here) < tx.settings.quorum:
+    away = [login for login in judges if login not in here]
+    if sum(role_of(login) is not Role.ADMIN or login in judges for login in here) < tx.settings.quorum:
         return Line(Status.FAIL, evidence, _("Have more judges open their panel, or lower N."), missing=away)
     if all(role_of(login) is Role.JUDGE for login in here):
         return Line(Status.WARN, evidence, _("Have the chief open the panel, or conflicts will wait."))

@@ -5,11 +5,10 @@ import time
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from functools import partial
-from typing import TYPE_CHECKING, cast
 
+from mojlib.cluster.machine import toolchain_identity
 from mojlib.contest.arguments import File
 from mojlib.contest.context import Caller, Tx
-from mojlib.contest.desk.facts import toolchain_identity
 from mojlib.contest.jobs import Ticket, record_result, tickets_where
 from mojlib.contest.lookups import current_round, find_run
 from mojlib.contest.machines import graders
@@ -26,9 +25,6 @@ from mojlib.record import Record, tag_of
 from mojlib.rules.refusal import Refused
 from mojlib.rules.roles import CHIEFS
 from mojlib.rules.verdicts import Verdict
-
-if TYPE_CHECKING:
-    from mojlib.grading.grader import Grader
 
 CANARY = "the canary"  # no language has this id
 
@@ -60,8 +56,7 @@ def run_readiness_checks(caller: Caller) -> dict[str, str]:
         languages, subjects = _languages(tx), _subjects(tx)
     complaints = {}
     with caller.contest.some_graders() as pool:
-        grader = cast("Grader", pool)  # a self-test needs only `submit`, which both have
-        probes = {each.id: partial(self_test, grader, each) for each in languages}
+        probes = {each.id: partial(self_test, pool, each) for each in languages}
         if languages:
             probes[CANARY] = partial(_fly_canary, caller, pool, languages[0])
         for name, probe in probes.items():
@@ -114,6 +109,7 @@ def _fly_canary(caller: Caller, pool: Graders, language: Language) -> str:
 
 def _submit(tx: Tx, package: str, language: Language) -> Ticket:
     round_ = current_round(tx)
+    tx.update("rounds", round_.id, state="live")  # between two rounds, no run could be reviewed
     problem = Record(
         letter="?", name="canary", title="Canary", colour="", points="100", package_digest=package
     )

@@ -5,7 +5,7 @@ import shutil
 from mojlib.contest.backups import last_backup
 from mojlib.contest.context import Tx
 from mojlib.contest.desk.documents import documents
-from mojlib.contest.lookups import problems_of
+from mojlib.contest.lookups import CHANGEABLE, problems_of
 from mojlib.contest.machines import graders
 from mojlib.contest.readiness.lines import Line, Question, Scope, Status, listing, worst
 from mojlib.contest.rounds import blockers
@@ -76,10 +76,11 @@ def grading(tx: Tx, scope: Scope) -> Line:
         return Line(
             Status.FAIL, _("No grader is alive."), _("Start mojlib serve with graders, or add a worker.")
         )
-    queued_at, graded_at = tx.run(
-        "SELECT min(queued_at) FILTER (state = 'queued'), coalesce(max(graded_at), 0) FROM judgings j "
-        "JOIN submissions s ON s.id = submission_id WHERE problem_id NOT IN (SELECT problem_id FROM remote_problems)"
-    ).fetchall()[0]
+    [(queued_at, graded_at)] = tx.tuples(
+        "SELECT min(queued_at) FILTER (state = 'queued'), coalesce(max(graded_at), 0) "
+        "FROM judgings JOIN submissions s ON s.id = submission_id "
+        f"WHERE {CHANGEABLE} AND problem_id NOT IN (SELECT problem_id FROM remote_problems)"
+    )
     if queued_at and not tx.contest.in_flight and tx.now > max(queued_at, graded_at) + STALLED_SECONDS:
         evidence = _("Runs have waited for over a minute, and no grader has taken one.")
         return Line(Status.FAIL, evidence, _("See which runs they are under Status."), queued_at)
