@@ -20,7 +20,7 @@ BY_ROUND = ("problems", "submissions", "reviews", "votes", "claims", "releases")
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Camp:
-    """A snapshot of every round so far. `round` and `official` narrow it; drills belong to no round."""
+    """A snapshot of every round so far. `round`, `latest` and `official` narrow it; drills belong to no round."""
 
     name: str
     taken_at: datetime
@@ -40,6 +40,11 @@ class Camp:
         names = self.round_names()
         named = [id_ for id_, name in names.items() if name == which]
         return self._only(named[-1:] or [round_called(self.current_round if which is None else which, names)])
+
+    def latest(self) -> Self:
+        """The current round or, while that has no runs, as after a promotion, the one that had the last."""
+        played = self.submissions.loc[~self.submissions["practice"], "round"]
+        return self.round(None if played.empty or played.eq(self.current_round).any() else played.iloc[-1])
 
     def official(self) -> Self:
         """Every round but the warm-ups."""

@@ -58,7 +58,9 @@ def performance_of(camp: Camp, votes: pd.DataFrame) -> pd.DataFrame:
     """From `marked_votes`."""
     accounts = camp.accounts
     sitting = accounts["role"].isin([Role.JUDGE.value, Role.CHIEF.value]) & ~accounts["removed"]
-    judges = sorted({*accounts["login"][sitting], *votes["judge"].unique(), *camp.claims["judge"].unique()})
+    judges = sorted(
+        {*accounts["login"][sitting], *votes["judge"].unique(), *camp.claims["judge"].unique()}, key=str.lower
+    )
     index = pd.Index(judges, name="judge")
     voter, claimant = (_places(frame["judge"], index) for frame in (votes, camp.claims))
 

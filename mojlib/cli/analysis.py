@@ -59,7 +59,7 @@ def report(
     folder: Folder,
     out: Annotated[Path, Option(metavar="FILE.html", dir_okay=False, help=_("Where to write it."))],
     round_: Annotated[
-        str, Option("--round", metavar="NAME|ID|all", help=_("By default, the current one."))
+        str, Option("--round", metavar="NAME|ID|all", help=_("By default, the latest that has runs."))
     ] = "",
 ) -> None:
     if out.suffix.lower() not in (".html", ".htm"):
@@ -68,9 +68,9 @@ def report(
     from mojlib.client import attach
     from mojlib.dashboards.presenters.agreement import Sheet
 
-    sheet = Sheet(read_snapshot(attach(folder).snapshot(), categorical=True), round_)
+    camp = read_snapshot(attach(folder).snapshot(), categorical=True)
+    sheet = Sheet(camp, round_ or str(camp.latest().rounds["id"].item()))
     with writing(out):
         out.write_text(sheet.report, "utf-8")
-    for finding in sheet.study.findings:
-        print(printable(finding.text))
+    print(printable("\n".join([sheet.title, *map(str, sheet.study.findings)])))
     print(_("The report is in {path}").format(path=out))

@@ -26,7 +26,7 @@ def judge_table(tx: Tx) -> list[Record]:
             count(*) FILTER (voters > 1 AND NOT conflict) AS agreements, count(*) FILTER (conflict) AS conflicts
         FROM accounts LEFT JOIN cast_votes ON judge = login
         WHERE judge IS NOT NULL OR (role IN ? AND NOT removed)
-        GROUP BY login, name ORDER BY login
+        GROUP BY login, name ORDER BY lower(login)
         """,
         current_round(tx).id,
         [Role.JUDGE, Role.CHIEF],

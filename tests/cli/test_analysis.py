@@ -7,10 +7,15 @@ from tests.table import refusal_of
 
 def test_report_writes_one_file(table, tmp_path):
     table.vote(table.run("WA"), j1="WA", j2="PE")
+    table.chief.decide(1, "WA")
+    table.admin.add_round("Day 2")
+    table.admin.end_round()
+    table.admin.promote()
     table.contest.close()
     out = tmp_path / "day.html"
     done = subprocess.run([MOJLIB, "report", table.folder, "--out", out], capture_output=True, text=True)
     assert (done.returncode, done.stderr) == (0, "")
+    assert done.stdout.startswith("Round 1\n")
     assert "PE/WA" in out.read_text("utf-8")
     assert refusal_of(report, table.folder, tmp_path / "day.pdf") == "bad_format"
     assert refusal_of(report, table.folder, out, "Day 9") == "unknown_round"
