@@ -13,6 +13,7 @@ from mojlib.cluster.machine import Lost, Machine, OnStatus, Profile
 from mojlib.grading.grader import stopped_result
 from mojlib.grading.job import Job, Result
 from mojlib.grading.needs import languages_of
+from mojlib.rules.verdicts import Verdict
 
 
 @dataclass(frozen=True)
@@ -132,5 +133,6 @@ class Fleet:
             if lost:
                 self._errands.appendleft(errand)
         if not lost:
-            errand.future.set_result(done.result())
+            error = done.exception()
+            errand.future.set_result(Result(Verdict.JE, message=repr(error)) if error else done.result())
         self._place()

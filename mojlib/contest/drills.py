@@ -206,13 +206,11 @@ def _deciding_test(package: Problem, log: Record) -> Record | None:
         excerpt = log_of(
             package, "", Result(Verdict.AC, difference=replace(same, output=same.answer))
         ).difference
-    return Record(
-        test.pick("cpu_seconds", "cpu_limit_seconds", "memory_mib", "memory_limit_mib"),
-        crash=test.message
-        if test.verdict == Verdict.RE
-        else "",  # its exit code or signal, which no output shows
-        excerpt=excerpt,
-    )
+    crash = (
+        test.message if test.verdict == Verdict.RE else ""
+    )  # its exit code or signal, which no output shows
+    usage = test.pick("cpu_seconds", "cpu_limit_seconds", "memory_mib", "memory_limit_mib")
+    return Record(usage, crash=crash, excerpt=excerpt)
 
 
 @command(JURY, touches=["drills"])

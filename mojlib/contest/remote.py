@@ -1,5 +1,6 @@
 """Problems that another judge grades."""
 
+from itertools import count
 from pathlib import PurePath
 from typing import Annotated
 
@@ -7,7 +8,7 @@ from pydantic import Field
 
 from mojlib.contest.arguments import File, Id, Name
 from mojlib.contest.context import Tx
-from mojlib.contest.lookups import find_problem, find_round
+from mojlib.contest.lookups import find_problem, find_round, problems_of
 from mojlib.contest.operations import command, view
 from mojlib.contest.packages import open_round
 from mojlib.contest.problems import append_problems
@@ -57,7 +58,8 @@ def add_remote_problem(
             )
         path = tx.files.path(tx.files.put(statement.data))
         statements = (model.Statement(model.File(f"statement{suffix}", path)),)
-    name = f"remote{tx.value('SELECT count(*) + 1 FROM problems WHERE round_id = ?', round_.id)}"
+    taken = [row.name for row in problems_of(tx, round_)]
+    name = next(f"remote{each}" for each in count(len(taken) + 1) if f"remote{each}" not in taken)
     package = model.Problem(
         name,  # teams see it, and its id there would lead them to published solutions
         title,

@@ -64,6 +64,13 @@ def test_jobs_go_to_free_cores_with_their_language_and_outlive_a_machine():
     assert [future.result(0).verdict for future in futures] == ["AC"] * 4
 
 
+def test_a_fault_in_sending_a_job_is_a_judge_error_and_frees_its_core():
+    fleet = fleet_of(only := Simulated("only", c="1"))
+    first, _second = fleet.submit(job("c")), fleet.submit(job("c"))
+    only.jobs[0].set_exception(ValueError("unpicklable"))
+    assert (first.result(0).verdict, len(only.jobs)) == ("JE", 2)
+
+
 def test_with_no_machine_left_a_job_is_a_judge_error():
     fleet = fleet_of(only := Simulated("only", c="1"))
     running, waiting = fleet.submit(job("c")), fleet.submit(job("c"))

@@ -133,6 +133,16 @@ def test_dying_while_sending_sends_nothing_twice(far, table, monkeypatch):
     assert (far.server.received, [alarm.id for alarm in table.chief.alarms()]) == ([], [run])
 
 
+def test_remote_problems_never_share_a_name(far, table):
+    table.admin.remove_problem("A")
+    table.admin.add_remote_problem("far", "other", "Other")
+    assert sorted(row.name for row in table.rows("SELECT name FROM problems")) == [
+        "remote3",
+        "remote4",
+        "sum",
+    ]
+
+
 def test_a_wrong_problem_id_can_be_corrected(far, table):
     assert refusal_of(table.admin.add_remote_problem, "nowhere", "x", "X") == "unknown_judge"
     assert refusal_of(table.admin.move_remote_problem, "A", "far", "x") == "not_remote"

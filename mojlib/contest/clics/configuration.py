@@ -38,6 +38,7 @@ def contest(reader: Reader) -> Record:
     round_ = reader.round
     seconds = round_.clock.duration_seconds + round_.extra_for(None)
     freeze_seconds = round_.clock.freeze_seconds(round_.freeze_minutes)
+    frozen_for = None if freeze_seconds is None else relative_time(seconds - freeze_seconds)
     return Record(
         {} if reader.by_points else {"penalty_time": round_.settings.penalty_minutes},
         id=str(round_.id),
@@ -46,9 +47,7 @@ def contest(reader: Reader) -> Record:
         shortname=str(round_.id),  # DOMjudge's submit client chooses by it
         start_time=absolute_time(round_.clock.starts_at),
         duration=relative_time(seconds),
-        scoreboard_freeze_duration=None
-        if freeze_seconds is None
-        else relative_time(seconds - freeze_seconds),
+        scoreboard_freeze_duration=frozen_for,
         scoreboard_type="score" if reader.by_points else "pass-fail",
     )
 
@@ -105,17 +104,13 @@ def languages(reader: Reader) -> list[Record]:
     if any(reader.tx.contest.package(row.package_digest).answer_only for row in reader.problems):
         offered.append(ANSWERS)
     used = reader.tx.column("SELECT DISTINCT language FROM submissions WHERE round_id = ?", reader.round.id)
-    return [
-        Record(
-            id=each,
-            name=LANGUAGES[each].name if each in LANGUAGES else each,
-            entry_point_required=False,
-            extensions=[suffix[1:] for suffix in LANGUAGES[each].extensions]
-            if each in LANGUAGES
-            else ["zip"],
-        )
-        for each in dict.fromkeys([*offered, *sorted(used)])
-    ]
+    return [_language(each) for each in dict.fromkeys([*offered, *sorted(used)])]
+
+
+def _language(id_: str) -> Record:
+    known = LANGUAGES.get(id_)
+    name, extensions = (known.name, [each[1:] for each in known.extensions]) if known else (id_, ["zip"])
+    return Record(id=id_, name=name, entry_point_required=False, extensions=extensions)
 
 
 def problems(reader: Reader) -> list[Record]:
