@@ -9,7 +9,7 @@ from mojlib.batch.slips import Slip
 from mojlib.formats.text import decode
 from mojlib.grading.job import Job
 
-LITERAL = r'"((?:[^"\\]|\\.)*)"'
+LITERAL = r'"((?:[^"\\]|\\.)*+)"'
 C_OPENINGS = (
     re.compile(rf'\bf(?:re)?open \( {LITERAL} , "(?P<how>[rwa])'),
     re.compile(rf"\b(?P<how>[io])fstream \w+ [({{] {LITERAL}"),

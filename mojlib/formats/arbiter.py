@@ -53,7 +53,7 @@ def read_players(package: Package, findings: Findings) -> dict[str, str]:
     """The names in `player.info`, by ID."""
     path = child(package.folder, "player.info")
     roster: dict[str, str] = {}
-    for line in package.lines(path):
+    for line in package.text(path).splitlines() if path else ():
         id, _sign, name = (part.strip() for part in line.partition("@"))
         if id in roster:
             sentence = _("player.info has {id} twice. The first name is used; give each player their own ID.")

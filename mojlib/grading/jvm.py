@@ -4,9 +4,8 @@ import re
 import struct
 from collections.abc import Iterator, Mapping
 
-COMMENT_OR_LITERAL = (
-    r'//[^\n]*|/\*.*?(?:\*/|\Z)|""".*?(?:"""|\Z)|"(?:\\.|[^"\\\n])*"?' + r"|'(?:\\.|[^'\\\n])*'?"
-)
+COMMENT = r"//[^\n]*|/\*.*?(?:\*/|\Z)"
+LITERAL = r'""".*?(?:"""|\Z)|"(?:\\.|[^"\\\n])*+"?' + r"|'(?:\\.|[^'\\\n])*+'?"  # `*+` keeps no way back
 MODIFIER = r"[a-z-]+\s+|@[\w.]+(?:\([^()]{0,200}\)\s*|\s+)"
 BRACE_OR_PUBLIC_TYPE = (
     rf"[{{}}]|\bpublic\s+(?:{MODIFIER}){{0,3}}?(?:class|interface|enum|record)\s+([\w$]{{1,60}})"
@@ -20,7 +19,7 @@ MAIN_SIGNATURES = (b"([Ljava/lang/String;)V", b"()V")  # the second is enough fr
 
 
 def _code(source: str) -> str:
-    return re.sub(COMMENT_OR_LITERAL, " ", source, flags=re.DOTALL)
+    return re.sub(f"{COMMENT}|{LITERAL}", " ", source, flags=re.DOTALL)
 
 
 def public_class(source: str) -> str | None:

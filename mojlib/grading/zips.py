@@ -37,7 +37,7 @@ def _too_many(most_entries: int) -> BadZip:
 def open_zip(file: BinaryIO, most_entries: int) -> Iterator[zipfile.ZipFile]:
     """Damage that shows later, while a member is read in the block, raises BadZip too."""
     try:
-        with _Metered(file) as metered:  # type: ignore[type-var]
+        with _Metered(file) as metered:  # type: ignore[arg-type]
             metered.most_entries = most_entries
             with zipfile.ZipFile(metered) as archive:
                 if len(archive.infolist()) > most_entries:

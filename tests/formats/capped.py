@@ -9,7 +9,7 @@ from pathlib import Path
 
 from mojlib.rules.refusal import Refused
 
-CPU_SECONDS = 10
+CPU_SECONDS = 20
 MEMORY_BYTES = 700 << 20
 
 

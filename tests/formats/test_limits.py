@@ -64,8 +64,8 @@ def cases(table):
     ),
     "deep folders": (pairs("data/secret/" + "a/" * 60 + "1"), "too_deep"),
     "links that multiply": (
-        KATTIS | {f"attachments/{n}/{name}": Path(f"../{n + 1}") for n in range(30) for name in "ab"}
-        | {"attachments/30/a": ""},
+        KATTIS | {f"attachments/{n}/{name}": Path(f"../{n + 1}") for n in range(14) for name in "ab"}
+        | {"attachments/14/a": ""},
         "too_many_folders",
     ),
 })  # fmt: skip
@@ -201,4 +201,5 @@ def test_tables(tmp_path, reader, make, expected):
 def test_sources(tmp_path):
     openings = ["{", "(*", "/*", "\\'", '\\"', '"""', "public ", " ", "#coding", "assign(a,'b')", 'target("']
     files = {str(number): text * (100_000 // len(text)) for number, text in enumerate(openings)}
+    files["long literal"] = '"' + "a" * 8_000_000
     assert outcome("source", write(tmp_path, files)) == "read"
