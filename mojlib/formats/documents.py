@@ -33,7 +33,7 @@ def parse_yaml(text: str) -> Any:
 
 
 def _check_extent(events: Any) -> None:
-    """Before anything is built: deep nesting overflows libyaml's stack, and aliases multiply a small file."""
+    """Before anything is built: not every libyaml bounds its recursion, and aliases multiply a small file."""
     import yaml
 
     count = 0  # of values so far, with aliases written out

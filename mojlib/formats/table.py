@@ -115,7 +115,7 @@ def _sheet_as_json(data: bytes) -> str:
 def _sheet_too_large() -> Refused:
     return Refused(
         "too_large",
-        "This spreadsheet is damaged, or reaches over more than {count} cells. "
+        "This spreadsheet is damaged, or spans more than {count} cells. "
         "Delete any stray cell far from the table, or save it as CSV.",
         count=MAX_SHEET_CELLS,
     )
