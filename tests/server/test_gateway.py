@@ -1,5 +1,6 @@
 """What stock Voilà would allow, and ours must not."""
 
+import asyncio
 import json
 import os
 import re
@@ -9,6 +10,7 @@ from pathlib import Path
 import pytest
 from websockets.exceptions import InvalidStatus
 
+from mojlib.server.gateway.kernels import Kernels, OneKernelSpec
 from tests.daemon import eventually, process_of
 from tests.server.panels import kernel_of, send
 from tests.server.web import JSON, Visitor
@@ -99,3 +101,14 @@ def test_the_gateway_is_restarted(daemon):
     os.kill(eventually(lambda: process_of(daemon, "mojlib.server.gateway")), signal.SIGKILL)
     judge = Visitor(daemon, "j1.judge")
     assert eventually(lambda: "kernelId" in judge.get("/contest/judge/").text)
+
+
+def test_a_spare_that_cannot_start_does_not_end_the_gateway(tmp_path):
+    async def tend():
+        kernels = Kernels(kernel_spec_manager=OneKernelSpec(), connection_dir=str(tmp_path / "unwritable"))
+        with pytest.raises(TimeoutError):
+            await asyncio.wait_for(kernels.tend(), 0.7)
+        return kernels.list_kernel_ids()
+
+    (tmp_path / "unwritable").touch()
+    assert asyncio.run(tend()) == []
