@@ -8,6 +8,7 @@ dependencies:
   - gcc
   - gxx
   - openjdk
+  - font-ttf-noto-cjk # for Chinese in PDFs
   - pip
   - pip: # conda-forge's duckdb and voila lag behind
       - .[all]
