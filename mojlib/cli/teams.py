@@ -57,11 +57,12 @@ def standings(
     rounding: Annotated[Rounding, Option(help=_("Where seconds become minutes."))] = Rounding.PER_PROBLEM,
     penalty: Annotated[int, Option(min=0, help=_("Minutes for each rejection."))] = 20,
 ) -> None:
-    from mojlib.formats.runs import read_runs
+    from mojlib.formats.runs import MAX_RUNS_BYTES, read_runs
     from mojlib.formats.table import as_text_cell
     from mojlib.rules import scoring
 
-    history = read_runs(runs.read_bytes())
+    with runs.open("rb") as file:
+        history = read_runs(file.read(MAX_RUNS_BYTES + 1))
     rules = scoring.Scoring(penalty_minutes=penalty, rounding=rounding)
     table = csv.writer(sys.stdout, lineterminator="\n")
     table.writerow(["rank", "team", "solved", "penalty"])
