@@ -22,6 +22,7 @@ from mojlib.formats import find_problems, read_problem
 from mojlib.formats.statement_check import check_statements
 from mojlib.grading.doctor import check_sandbox
 from mojlib.grading.grader import Grader, physical_cores
+from mojlib.grading.languages import LANGUAGES
 from mojlib.grading.verify import verify
 from mojlib.grading.verify_report import Finding, Level, Report, SolutionReport, State, Times
 from mojlib.i18n import _, ngettext
@@ -161,7 +162,10 @@ def _about_time(times: Times) -> Iterator[str]:
         yield _("Time limit: {seconds:g} s.").format(seconds=times.limit)
     else:
         yield _("Time limit: {seconds:g} s, derived on this machine.").format(seconds=times.limit)
-    if times.slowest_correct is not None:
+    if slowest := LANGUAGES.get(times.slowest_correct_language):
+        sentence = _("Slowest correct: {seconds:.2f} s, in {language}.")
+        yield sentence.format(seconds=times.slowest_correct, language=slowest.name)
+    elif times.slowest_correct is not None:
         yield _("Slowest correct: {seconds:.2f} s.").format(seconds=times.slowest_correct)
     if times.fastest_too_slow is not None and times.too_slow_was_stopped:
         yield _("Fastest too slow: over {seconds:.2f} s.").format(seconds=times.fastest_too_slow)

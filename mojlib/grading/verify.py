@@ -143,6 +143,7 @@ class _Verification:
             if is_too_slow(solution) and solution.sets_time_limit and row.tests and not self._was_idle(row)
         ]
         fastest = min(too_slow, key=lambda row: row.cpu_seconds, default=None)
+        slowest = max(self.measured.values(), key=lambda row: row.cpu_seconds, default=None)
         by_language: dict[str, float] = {}
         for solution, row in self.measured.items():
             for language in self.runner.languages_for(solution.program) if timing.per_language else [""]:
@@ -150,7 +151,8 @@ class _Verification:
         return Times(
             limit=self.problem.limits.cpu_seconds,
             stated=self.stated,
-            slowest_correct=max((row.cpu_seconds for row in self.measured.values()), default=None),
+            slowest_correct=slowest.cpu_seconds if slowest else None,
+            slowest_correct_language=slowest.language if slowest else "",
             fastest_too_slow=fastest.cpu_seconds if fastest else None,
             too_slow_was_stopped=fastest is not None and fastest.stopped,
             proposed=min(by_language.values(), default=None),

@@ -5,6 +5,7 @@ from dataclasses import dataclass, field, replace
 from fractions import Fraction
 
 from mojlib.grading.job import Result, TestResult
+from mojlib.grading.languages import LANGUAGES
 from mojlib.grading.problem import Claim, Problem, Solution
 from mojlib.grading.scoring_groups import identical_tests, subtasks
 from mojlib.grading.verify_data import complaint, last_words, only
@@ -59,10 +60,9 @@ def examine(problem: Problem, solution: Solution, runner: Runner) -> SolutionRep
     for language in languages[1:] if first.state is State.DIFFERS else ():
         other = _Examination(problem, solution, runner, language).report(margin=1)
         if other.state is State.AGREES:
-            message = _("It agrees as {language}, but not as {first}: {why}")
-            return replace(
-                other, message=message.format(language=language, first=first.language, why=first.message)
-            )
+            sentence = _("It is as labelled under {language}, but not under {first}. There: {why}")
+            names = {"language": LANGUAGES[language].name, "first": LANGUAGES[first.language].name}
+            return replace(other, message=sentence.format(**names, why=first.message))
     return first
 
 

@@ -54,6 +54,7 @@ class Times:
     too_slow_was_stopped: bool = False  # so it needs more than that
     proposed: float | None = None
     proposed_by_language: dict[str, float] = field(default_factory=dict)
+    slowest_correct_language: str = ""
 
 
 @dataclass(frozen=True)

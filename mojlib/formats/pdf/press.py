@@ -19,6 +19,7 @@ from mojlib.formats.pdf import Document, Insert, ProblemPage, Sheet, count_pages
 from mojlib.formats.pdf.markup import problem_source, sheet_source
 from mojlib.rules.refusal import Refused
 
+CONDA_FONTS = Path(sys.base_prefix, "fonts")  # where typst does not look by itself
 NO_GLYPH = re.compile(r'the text [`"\']*(.+?)["`\']* could not be displayed', re.DOTALL)
 CONTROL_CHARACTERS = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f\ufeff]")
 
@@ -29,7 +30,7 @@ class Press:
     def __init__(self, document: Document, folder: Path) -> None:
         self._document, self._folder = document, folder
         self._book = PdfWriter()
-        self._compiler = typst.Compiler(root=folder)
+        self._compiler = typst.Compiler(root=folder, font_paths=[CONDA_FONTS])
         shutil.copy(Path(__file__).with_name("layout.typ"), folder)
 
     def run(self) -> bytes:
