@@ -1,8 +1,7 @@
 """The templates' environment. Everything is escaped unless a template marks it safe."""
 
 import json
-from collections import deque
-from collections.abc import Iterable, Mapping
+from collections.abc import Collection, Hashable, Iterable, Mapping
 from datetime import UTC, datetime
 from functools import cache
 from importlib import import_module
@@ -17,6 +16,8 @@ from jinja2.runtime import Context, Macro
 
 from mojlib.dashboards.pages import PAGES
 from mojlib.i18n import LOCALES, _, current_locale, ngettext
+from mojlib.memo import Memo
+from mojlib.record import Record
 from mojlib.rules.verdicts import Verdict
 
 STATIC = Path(__file__).with_name("static")
@@ -64,17 +65,28 @@ def matching(rows: Iterable[Mapping[str, Any]], params: Mapping[str, str], *fiel
     return [row for row in rows if all(params[field] in ("", str(row[field])) for field in fields)]
 
 
-_drawn: deque[tuple[Macro, object, str, str]] = deque(maxlen=8)
+def flagged(rows: Iterable[Record], flag: str, ids: Collection[int]) -> list[Record]:
+    """The rows, each with a field that says whether its id is among these."""
+    return [Record(row, **{flag: row["id"] in ids}) for row in rows]
 
 
-def once(macro: Macro, value: object) -> str:
-    """`macro(value)`, drawn once for all the pages that are given this very reading."""
-    locale = current_locale.get()
-    for drawn_by, drawn_from, drawn_in, html in list(_drawn):
-        if drawn_by is macro and drawn_from is value and drawn_in == locale:
-            return html
-    _drawn.append((macro, value, locale, html := macro(value)))
-    return html
+_memo = Memo()
+
+
+def once(macro: Macro, key: Hashable, *inputs: object, name: str = "") -> str:
+    """`macro(*inputs)`, drawn again only when they differ from the last under this key, on any page."""
+    return _memo((key, current_locale.get()), macro, *inputs, name=name)
+
+
+class Templates(Environment):
+    def getattr(self, obj: Any, attribute: str) -> Any:
+        """Jinja would come to a record's field only by way of an exception."""
+        if type(obj) is Record and attribute in obj and attribute not in _METHODS:
+            return obj[attribute]
+        return super().getattr(obj, attribute)
+
+
+_METHODS = frozenset(dir(Record))
 
 
 def presenter(name: str) -> ModuleType:
@@ -84,7 +96,7 @@ def presenter(name: str) -> ModuleType:
 
 @cache
 def environment() -> Environment:
-    templates = Environment(
+    templates = Templates(
         loader=FileSystemLoader(TEMPLATES),
         autoescape=True,
         undefined=StrictUndefined,
@@ -93,7 +105,13 @@ def environment() -> Environment:
         auto_reload=False,
     )
     templates.filters.update(
-        duration=duration, number=number, local_time=local_time, json=json.dumps, pair=pair, matching=matching
+        duration=duration,
+        number=number,
+        local_time=local_time,
+        json=json.dumps,
+        pair=pair,
+        matching=matching,
+        flagged=flagged,
     )
     templates.globals.update(
         _=_,

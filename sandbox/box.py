@@ -1,5 +1,6 @@
 """A box as its owner sees it: started once, it runs one program after another."""
 
+import errno
 import os
 import resource
 import select
@@ -38,8 +39,18 @@ def _launch(view: View, descriptor: int) -> subprocess.Popen[bytes]:
         stderr=subprocess.PIPE,
         pass_fds=[descriptor],
         env={},
-        start_new_session=True,
+        start_new_session=(leaves := _has_terminal()),
+        process_group=None if leaves else 0,
     )
+
+
+def _has_terminal() -> bool:
+    """A box must not share it. With none, boxes stay in our session, and so share its priority."""
+    try:
+        os.close(os.open("/dev/tty", os.O_RDONLY | os.O_NONBLOCK))
+    except OSError as error:
+        return error.errno != errno.ENXIO
+    return True
 
 
 class Box:

@@ -83,7 +83,7 @@ def _identity() -> Iterator[str]:
 
 def bubblewrap_arguments(view: View, descriptor: int) -> list[str]:
     arguments = [*_identity(), "--unshare-pid", "--unshare-net", "--unshare-ipc", "--unshare-uts"]
-    arguments += ["--unshare-cgroup-try", "--as-pid-1", "--new-session", "--hostname", "sandbox"]
+    arguments += ["--unshare-cgroup-try", "--as-pid-1", "--hostname", "sandbox"]
     for folder in (folders.WORK, folders.PROGRAM):
         arguments += ["--size", str(FOLDER_BYTES), "--tmpfs", folder]
     arguments += [*view.arguments(), "--ro-bind", str(INSIDE), "/supervisor/inside", "--dir", "/dev"]

@@ -33,7 +33,9 @@ def process_of(daemon, text):
 
 
 class Daemon:
-    def __init__(self, folder: Path, *options: str, graders: int | None = 1):
+    def __init__(self, folder: Path, *options: str, graders: int | None = 1, own_session: bool = False):
+        """In its `own_session`, as when started from a terminal, it does not share its CPU time with ours."""
+        self.own_session = own_session
         self.folder = folder
         self.options = [*options] if graders is None else [*options, "--graders", str(graders)]
         self.log = folder.with_suffix(".log")
@@ -43,7 +45,9 @@ class Daemon:
     def start(self):
         command = [MOJLIB, "serve", self.folder, "--port", str(self.port), *self.options]
         with self.log.open("a") as log:
-            self.process = subprocess.Popen(command, stdout=subprocess.PIPE, stderr=log, text=True)
+            self.process = subprocess.Popen(
+                command, stdout=subprocess.PIPE, stderr=log, text=True, start_new_session=self.own_session
+            )
         self.said = ""
         while not (found := re.search(r"Serving at (https?://\S+:(\d+))/", self.said)):
             line = self.process.stdout.readline()

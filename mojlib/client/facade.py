@@ -59,14 +59,12 @@ class Client:
         from mojlib.client.feed import open_feed
 
         with open_feed(self.transport.live()) as feed:
-            last = None
+            answer = self.transport.post(view, arguments)
+            feed.follow({json.dumps([view, arguments]): tag_of(answer.body)})
+            yield answer.value()
             while True:
-                answer = self.transport.post(view, arguments)
-                feed.follow({json.dumps([view, arguments]): tag_of(answer.body)})
-                if answer != last:
-                    yield (last := answer).value()
-                while not feed.receive().stale:
-                    pass
+                for update in feed.receive().updates:
+                    yield update.answer.value()
 
 
 def _signature(operation: Record) -> inspect.Signature:

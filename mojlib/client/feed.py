@@ -1,23 +1,35 @@
 """Pushed updates.
 
-A watcher says which answers it holds, by their tags, and is told as soon as one is out of date. Since it
-states what it has rather than counting changes, no race can leave it behind.
+A watcher says which answers it holds, by their tags, and is sent a new one as soon as one is out of
+date. Since it states what it has rather than counting changes, no race can leave it behind.
 """
 
 import json
 from collections.abc import Iterator, Mapping
 from contextlib import ExitStack, contextmanager, suppress
+from typing import NamedTuple
 
 from websockets.exceptions import WebSocketException
 from websockets.sync.client import ClientConnection, connect
 
-from mojlib.client.transport import HttpTransport
-from mojlib.record import Record, loads
+from mojlib.client.transport import Answer, HttpTransport
+from mojlib.record import loads
 from mojlib.rules.refusal import Refused
 
 
 def _lost() -> Refused:
     return Refused("interrupted", "The connection to the contest was lost. Connect again.")
+
+
+class Update(NamedTuple):
+    key: str
+    replaces: str  # a tag; a watcher who holds another has read the view meanwhile, and perhaps later
+    answer: Answer
+
+
+class News(NamedTuple):
+    now: float  # the server's time
+    updates: list[Update]
 
 
 class Feed:
@@ -29,12 +41,17 @@ class Feed:
         with suppress(WebSocketException):  # `receive` reports it
             self._socket.send(json.dumps(tags))
 
-    def receive(self) -> Record:
-        """The keys that are `stale`, and the server's time `now`. Something comes every few seconds."""
+    def receive(self) -> News:
+        """Something comes every few seconds."""
         try:
-            return Record({"stale": []} | loads(self._socket.recv()))
+            message = loads(self._socket.recv())
         except WebSocketException:
             raise _lost() from None
+        updates = [
+            Update(each.key, each.replaces, Answer(each.body.encode(), each.refused))
+            for each in message.get("updates", ())
+        ]
+        return News(message.now, updates)
 
 
 @contextmanager
@@ -43,7 +60,9 @@ def open_feed(transport: HttpTransport) -> Iterator[Feed]:
     with ExitStack() as closing:
         try:
             socket = closing.enter_context(
-                connect(url, sock=transport.dial(), additional_headers=headers, compression=None)
+                connect(
+                    url, sock=transport.dial(), additional_headers=headers, compression=None, max_size=None
+                )
             )
         except (OSError, WebSocketException):
             raise _lost() from None

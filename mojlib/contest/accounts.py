@@ -8,10 +8,10 @@ from pydantic import BeforeValidator, Field, StringConstraints
 
 from mojlib.contest import passwords
 from mojlib.contest.arguments import File, Name, Word
+from mojlib.contest.claims import end_claims
 from mojlib.contest.context import Caller, Tx
 from mojlib.contest.lookups import find_account
 from mojlib.contest.operations import command, view
-from mojlib.contest.settling import end_claims
 from mojlib.formats.roster import MAX_PEOPLE, Person, read_roster
 from mojlib.record import Record
 from mojlib.rules.refusal import Refused
@@ -199,7 +199,7 @@ def remove_account(tx: Tx, login: Name) -> None:
         raise Refused("last_admin", "{login} is the only admin. Add another first.", login=account.login)
     if account.role in JURY:
         check_quorum(tx.settings.quorum, len(voters(tx)))
-        end_claims(tx, "not_needed", "judge = ?", account.login)
+        end_claims(tx, "not_needed", judge=account.login)
     tx.run("DELETE FROM sessions WHERE login = ?", account.login)
 
 

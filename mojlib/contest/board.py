@@ -2,15 +2,17 @@
 
 from collections import Counter
 from collections.abc import Sequence
+from itertools import chain
 
 from mojlib.contest.arguments import Id, Word
 from mojlib.contest.context import Tx
 from mojlib.contest.lookups import Round, find_round, problems_of
 from mojlib.contest.operations import view
-from mojlib.contest.visibility import board_is_hidden, board_runs
+from mojlib.contest.visibility import Sight, board_is_hidden, revealed_problems, sight_of
 from mojlib.record import Record, loads
 from mojlib.rules.roles import EVERYONE, JURY, Role
-from mojlib.rules.scoring import Cell, Row, Run, standings
+from mojlib.rules.scoring import Cell, Row, Run, Scoring, Tally, ranking, standings, tally
+from mojlib.store.index import Group
 
 
 def entrants(tx: Tx, round_: Round) -> list[Record]:
@@ -26,11 +28,31 @@ def entrants(tx: Tx, round_: Round) -> list[Record]:
 
 
 def ranked(round_: Round, teams: Sequence[Record], runs: Sequence[Run]) -> list[Row]:
-    guests = {team.login for team in teams if team.guest}
-    return standings([team.login for team in teams], runs, round_.settings.scoring_rules, guests)
+    """For runs other than those stored, as in a preview."""
+    return standings([team.login for team in teams], runs, round_.settings.scoring_rules, _guests(teams))
 
 
-@view(EVERYONE, follows=["board"], shared=True)
+def standings_of(tx: Tx, round_: Round, teams: Sequence[Record], *, public: bool) -> list[Row]:
+    """Only the teams whose runs have changed are tallied again."""
+    sight, revealed = sight_of(tx, round_, public=public), revealed_problems(tx, round_)
+    logins, scoring = [team["login"] for team in teams], round_.settings.scoring_rules
+    own, which = tx.find_each("submissions", login=logins), (round_.id, sight.frozen_since is None)
+    tallies = {
+        login: tx.contest.memo((which, login), _tally, sight, own[login], revealed[login], scoring)
+        for login in logins
+    }
+    return ranking(tallies, _guests(teams))
+
+
+def _tally(sight: Sight, submissions: Group, revealed: set[int], scoring: Scoring) -> Tally:
+    return tally(sight.runs(submissions, revealed), scoring)
+
+
+def _guests(teams: Sequence[Record]) -> set[str]:
+    return {team["login"] for team in teams if team["guest"]}
+
+
+@view(EVERYONE, follows=["board"], shared=True, as_is=True)
 def board(tx: Tx, round: Id | None = None, group: Word = "", public: bool = False) -> Record:
     """The standings of a round, or of one group in it. The jury sees past the freeze unless it asks for `public`."""
     round_ = find_round(tx, round)
@@ -47,14 +69,14 @@ def board(tx: Tx, round: Id | None = None, group: Word = "", public: bool = Fals
     if heading.hidden:
         return Record(heading, groups=[], problems=[], rows=[])
     everyone = entrants(tx, round_)
-    teams = {team.login: team for team in everyone if group in ("", team.group)}
-    rows = ranked(round_, list(teams.values()), board_runs(tx, round_, public=public))
-    solvers = Counter(
-        letter for row in rows for letter, cell in row.cells.items() if cell.solved_seconds is not None
-    )
+    teams = {team["login"]: team for team in everyone if group in ("", team["group"])}
+    rows = standings_of(tx, round_, list(teams.values()), public=public)
+    memo, which = tx.contest.memo, (round_.id, public, group)
+    cells = [memo((which, row.team), _cells, row.cells) for row in rows]
+    solvers = Counter(chain.from_iterable(solved for _shown, solved in cells))
     return Record(
         heading,
-        groups=sorted({team.group for team in everyone} - {""}),
+        groups=sorted({team["group"] for team in everyone} - {""}),
         problems=[
             Record(problem.pick("letter", "title", "colour"), solved=solvers[problem.letter])
             for problem in problems_of(tx, round_)
@@ -66,18 +88,24 @@ def board(tx: Tx, round: Id | None = None, group: Word = "", public: bool = Fals
                 solved=row.solved,
                 penalty=row.penalty,
                 score=float(row.score),
-                cells={letter: _cell(cell) for letter, cell in row.cells.items()},
+                cells=shown,
             )
-            for row in rows
+            for row, (shown, _solved) in zip(rows, cells, strict=True)
         ],
     )
 
 
-def _cell(cell: Cell) -> dict[str, object]:
-    return {
-        "rejections": cell.rejections,
-        "pending": cell.pending,
-        "minute": None if cell.solved_seconds is None else cell.solved_seconds // 60,
-        "score": None if cell.score is None else float(cell.score),
-        "first": cell.first,
-    }
+def _cells(cells: dict[str, Cell]) -> tuple[Record, list[str]]:
+    """With the letters that are solved."""
+    solved = [letter for letter, cell in cells.items() if cell.solved_seconds is not None]
+    return Record({letter: _cell(cell) for letter, cell in cells.items()}), solved
+
+
+def _cell(cell: Cell) -> Record:
+    return Record(
+        rejections=cell.rejections,
+        pending=cell.pending,
+        minute=None if cell.solved_seconds is None else cell.solved_seconds // 60,
+        score=None if cell.score is None else float(cell.score),
+        first=cell.first,
+    )

@@ -1,7 +1,7 @@
 """Settling thousands of runs in one transaction, at the cost of a few statements and not of five for each."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from itertools import groupby
 from typing import Any
@@ -11,6 +11,7 @@ from pydantic_core import to_json
 
 from mojlib.contest.context import Tx
 from mojlib.record import Record
+from mojlib.store.index import Group
 
 DEFERRED = ("submissions", "reviews", "releases", "draws", "events")
 CELLS = """(SELECT unnest(from_json(?, '[["VARCHAR"]]')) AS cells)"""
@@ -62,6 +63,10 @@ class _Bulk(Tx):
     def rows(self, query: str, *values: object) -> list[Record]:
         self.write(self.transaction.recall.tables_read(query))
         return super().rows(query, *values)
+
+    def find_each(self, table: str, /, **wanted: Collection[object]) -> dict[Any, Group]:
+        self.write([table])
+        return super().find_each(table, **wanted)
 
     def write(self, tables: Iterable[str]) -> None:
         for table in tables:

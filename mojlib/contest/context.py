@@ -4,7 +4,6 @@ import json
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
-from functools import cached_property
 from typing import TYPE_CHECKING
 
 from pydantic_core import to_json
@@ -45,14 +44,16 @@ class Tx(Sql):
         self.user = user
         self.now = contest.clock()
         self.touched: set[str] = set()
+        self._settings: Settings | None = None
 
-    @cached_property
+    @property
     def settings(self) -> Settings:
-        return load_settings(self)
+        self._settings = self._settings or load_settings(self)
+        return self._settings
 
     def change_settings(self, /, **changes: object) -> None:
         with refusing_invalid():
-            self.settings = Settings.model_validate(dict(self.settings) | changes)
+            self._settings = Settings.model_validate(dict(self.settings) | changes)
         values = self.settings.model_dump(mode="json", include=set(changes))
         for key, value in values.items():
             self.run("INSERT OR REPLACE INTO settings VALUES (?, ?)", key, json.dumps(value))

@@ -14,12 +14,13 @@ from typing import Any, Self
 import duckdb
 
 from mojlib.contest.arguments import Download
-from mojlib.contest.context import Caller, User
+from mojlib.contest.context import Caller, Tx, User
 from mojlib.contest.operations import EVERYTHING, Operation, operation_named
 from mojlib.contest.topics import Reading, Topics
 from mojlib.grading.job import Graders
 from mojlib.grading.problem import Problem
 from mojlib.i18n import speaking
+from mojlib.memo import Memo
 from mojlib.rules.refusal import Refused
 from mojlib.rules.verdicts import Status
 from mojlib.store.backups import write_backup
@@ -53,12 +54,11 @@ class Contest:
                 self.clock = clock or steady_clock(sql.value("SELECT max(logged_at) FROM events") or 0)
             self._resources = resources.pop_all()
         self.topics = Topics()
+        self.memo = Memo()
         self.package = lru_cache(maxsize=128)(partial(self.files.read_model, Problem))
         self.graders: Graders | None = None  # set by the daemon
         self.present: Counter[str] = Counter()  # open pages, by login; replaced, never changed
-        self.in_flight: dict[
-            int, Status
-        ] = {}  # by judging; not stored, so a restart simply grades them again
+        self.in_flight: dict[int, Status] = {}  # by judging; after a restart they are simply graded again
 
     def _lock_folder(self, resources: ExitStack) -> None:
         descriptor = os.open(self.folder, os.O_RDONLY)
@@ -116,11 +116,11 @@ class Contest:
                 return self._read(
                     user, operation, values, self.topics.latest if as_of is None else as_of, patient
                 )
-            caller = Caller(self, user, operation.topics)
+            caller = Caller(self, user, _topics(operation, user, values))
             if operation.slow:
-                return _sendable(operation.function(caller, **values))
+                return _sendable(operation, operation.function(caller, **values))
             with caller.writing() as tx:
-                return _sendable(operation.function(tx, **values))
+                return _sendable(operation, operation.function(tx, **values))
 
     def followed(self, user: User, name: str, arguments: Mapping[str, Any]) -> list[str]:
         """The topics on which a view depends."""
@@ -133,16 +133,17 @@ class Contest:
     def _read(
         self, user: User, operation: Operation, values: dict[str, Any], as_of: int, patient: bool
     ) -> Reading | Download:
-        key = (operation.name, repr(values), user.role if operation.shared else user.login, user.locale)
+        if operation.shared:
+            user = User("", "", user.role, user.locale)
+        key = (operation.name, repr(values), user.role, user.login, user.locale)
         if kept := self.topics.recall(key):
             followed = [EVERYTHING] if patient and kept.is_resting else _topics(operation, user, values)
             if kept.as_of >= min(as_of, self.topics.last_change(followed)):
                 return kept
         latest = self.topics.latest  # first, so that a change that races the reading leaves it stale
         started = time.thread_time()
-        with Caller(self, user).reading() as tx:
-            result = _sendable(operation.function(tx, **values))
-        if isinstance(result, Reading):
+        found = self.database.read(lambda sql: operation.function(Tx(sql, self, user), **values))
+        if isinstance(result := _sendable(operation, found), Reading):
             self.topics.keep(key, result, latest, time.thread_time() - started)
         return result
 
@@ -164,5 +165,5 @@ def _topics(operation: Operation, user: User, values: dict[str, Any]) -> list[st
     return [topic.format_map(names) for topic in operation.topics]
 
 
-def _sendable(result: object) -> Reading | Download:
-    return result if isinstance(result, Download) else Reading(result)
+def _sendable(operation: Operation, result: object) -> Reading | Download:
+    return result if isinstance(result, Download) else Reading(result, as_is=operation.as_is)

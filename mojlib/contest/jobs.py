@@ -41,6 +41,8 @@ def next_tickets(
     elsewhere: Set[str] = frozenset(),
 ) -> list[Ticket]:
     """For a machine with these languages. It leaves the problems whose checkers need one that is only `elsewhere`."""
+    if all(judging.id in busy for judging in tx.find("judgings", state="queued")):
+        return []
     problems = tx.rows(WAITED_FOR) if elsewhere else []
     left = [row.id for row in problems if jury_languages(tx.contest.package(row.package_digest)) & elsewhere]
     return tickets_where(
@@ -119,7 +121,9 @@ def record_result(tx: Tx, ticket: Ticket, result: Result, result_digest: str, re
 
     A judge error is retried, and then goes to the chief like any other result that is held.
     """
-    judging = tx.row("SELECT * FROM judgings WHERE id = ? AND state = 'queued'", ticket.judging_id)
+    judging = next(
+        (each for each in tx.find("judgings", id=ticket.judging_id) if each.state == "queued"), None
+    )
     tx.touch(*ticket.topics)
     latest = tx.value("SELECT package_digest FROM problems WHERE id = ?", ticket.run.problem_id)
     if judging is None or not grades_alike(tx, ticket.package_digest, latest):

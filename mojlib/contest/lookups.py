@@ -3,6 +3,7 @@
 from dataclasses import dataclass, fields
 
 from mojlib.contest.context import Tx
+from mojlib.contest.runs import runs_by_id
 from mojlib.contest.settings import Settings, parse_settings
 from mojlib.record import Record
 from mojlib.rules.clock import Clock, Phase
@@ -112,7 +113,7 @@ def find_problem(tx: Tx, round_: Round, problem: str) -> Record:
 
 def find_run(tx: Tx, submission: int) -> Record:
     """Another team's run is refused exactly as one that does not exist."""
-    run = tx.row("SELECT * FROM runs WHERE id = ?", submission)
+    run = next(iter(runs_by_id(tx, [submission])), None)
     if run is None or (tx.user.role not in JURY and run.login != tx.user.login):
         raise Refused("unknown_submission", "There is no run {run} that you may see.", run=submission)
     return run

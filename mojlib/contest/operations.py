@@ -33,6 +33,7 @@ class Operation:
     topics: tuple[str, ...]
     slow: bool = False
     shared: bool = False
+    as_is: bool = False
 
     @property
     def name(self) -> str:
@@ -109,12 +110,15 @@ def command(roles: Roles, *, touches: Iterable[str] = (EVERYTHING,), slow: bool 
     return _publishing(roles=roles, writes=True, topics=tuple(touches), slow=slow)
 
 
-def view(roles: Roles, *, follows: Iterable[str] = (), shared: bool = False) -> Callable[[F], F]:
+def view(
+    roles: Roles, *, follows: Iterable[str] = (), shared: bool = False, as_is: bool = False
+) -> Callable[[F], F]:
     """A reading. A topic may name `{login}` or an argument.
 
-    A `shared` view is the same for all users of one role, and so is computed once for them.
+    A `shared` view is the same for all users of one role, and so is computed once for them, as nobody in
+    particular. An `as_is` view returns just what its JSON reads as, so the daemon's own pages need not parse it.
     """
-    return _publishing(roles=roles, writes=False, topics=(EVERYTHING, *follows), shared=shared)
+    return _publishing(roles=roles, writes=False, topics=(EVERYTHING, *follows), shared=shared, as_is=as_is)
 
 
 def _publishing(**declaration: Any) -> Callable[[F], F]:

@@ -1,10 +1,10 @@
 """What every page shows at its top, and the passing of time."""
 
+from mojlib.contest.claims import expire_claims, overdue_claims
 from mojlib.contest.context import Caller, Tx
 from mojlib.contest.core import Contest
 from mojlib.contest.lookups import current_round
 from mojlib.contest.operations import EVERYTHING, view
-from mojlib.contest.settling import expire_claims, overdue_claims
 from mojlib.grading.languages import LANGUAGES
 from mojlib.record import Record
 from mojlib.rules.roles import EVERYONE, JURY, Role

@@ -38,8 +38,10 @@ def read_packages(paths: Sequence[str]) -> list[Problem]:
 
 def import_packages(caller: Caller, paths: Sequence[str]) -> list[str]:
     """Copies each package into the contest's files, and returns the digests. Slow: hold no transaction."""
+    from mojlib.formats.statement_check import check_statements
+
     with scratch.removed_afterwards():
-        packages = read_packages(paths)
+        check_statements(packages := read_packages(paths))
         return [caller.contest.files.put_model(_with_time_limit(caller, each)) for each in packages]
 
 

@@ -33,7 +33,7 @@ def _ahead(public_board: Record, taken: list[Step]) -> list[Step]:
     return list(steps_ahead(lines, set(taken)))
 
 
-@view(PROJECTORS, follows=["board"], shared=True)
+@view(PROJECTORS, follows=["board"], shared=True, as_is=True)
 def reveal(tx: Tx) -> Record:
     """The public board, with the `team` and `problem` that the reveal comes to next, and its `last` step.
 
@@ -51,7 +51,7 @@ def reveal(tx: Tx) -> Record:
         team=ahead[0].team if ahead else None,
         problem=ahead[0].problem if ahead else None,
         cells_left=sum(step.problem is not None for step in ahead),
-        last=taken[-1]._asdict() if taken and ahead else None,
+        last=Record(taken[-1]._asdict()) if taken and ahead else None,
         can_go_back=round_.state == "live" and (round_.thawed or bool(taken)),
     )
 

@@ -6,28 +6,19 @@ from typing import Annotated
 from pydantic import Field
 
 from mojlib.contest.arguments import Id, Name, Reason
+from mojlib.contest.claims import end_claim, expire_claims, held_claim, latest_claim
 from mojlib.contest.context import Tx
 from mojlib.contest.lookups import find_run, live_round
 from mojlib.contest.operations import command
-from mojlib.contest.settling import Case, case_of, cases, end_claim, expire_claims, release, settle
+from mojlib.contest.settling import Case, open_case, open_cases, release, settle
 from mojlib.record import Record
 from mojlib.rules.refusal import Refused
 from mojlib.rules.review import CLAIM_SECONDS, Option, why_not_claim, why_not_vote
 from mojlib.rules.roles import CHIEFS, JURY
 from mojlib.rules.verdicts import Verdict
+from mojlib.store.index import Stored
 
 Score = Annotated[float, Field(ge=0, le=10**9)]
-
-
-def latest_claim(tx: Tx) -> Record | None:
-    """The user's. If any claim of theirs is live, it is this one."""
-    return tx.row(
-        "SELECT * FROM claims WHERE id = (SELECT max(id) FROM claims WHERE judge = ?)", tx.user.login
-    )
-
-
-def held_submission(tx: Tx, claim: Record | None) -> int | None:
-    return claim.submission_id if claim and claim.ended_at is None and claim.expires_at > tx.now else None
 
 
 def find_option(tx: Tx, choice: str, *, any_verdict: bool = False) -> Option:
@@ -48,15 +39,15 @@ def find_option(tx: Tx, choice: str, *, any_verdict: bool = False) -> Option:
 
 
 def _open_case(tx: Tx, submission: int) -> Case:
-    if found := cases(tx, "id = ? AND review_state = 'open'", submission):
-        return found[0]
+    if case := open_case(tx, submission):
+        return case
     find_run(tx, submission)
     raise Refused("not_open", "Run {run} is not waiting for review. Take another.", run=submission)
 
 
-def _live_claim(tx: Tx, submission: int) -> Record:
-    claim = latest_claim(tx)
-    if claim is None or held_submission(tx, claim) != submission:
+def _live_claim(tx: Tx, submission: int) -> Stored:
+    claim = held_claim(tx)
+    if claim is None or claim.submission_id != submission:
         raise Refused("no_claim", "You hold no claim on run {run}. Claim it first.", run=submission)
     return claim
 
@@ -76,28 +67,27 @@ def _take(tx: Tx, case: Case) -> Record:
     return Record(id=case.run.id, expires_at=expires_at)
 
 
-@command(JURY, touches=["queue"])
+@command(JURY, touches=["queue", "claim:{login}"])
 def claim(tx: Tx, submission: Id) -> Record:
     """Take a run to evaluate, for five minutes."""
-    case = _open_case(tx, submission)
-    if refusal := why_not_claim(case.item, tx.user.login, holding=held_submission(tx, latest_claim(tx))):
+    case, held = _open_case(tx, submission), held_claim(tx)
+    if refusal := why_not_claim(case.item, tx.user.login, holding=held.submission_id if held else None):
         raise refusal
     return _take(tx, case)
 
 
-@command(JURY, touches=["queue"])
+@command(JURY, touches=["queue", "claim:{login}"])
 def claim_next(tx: Tx) -> Record:
     """Take the oldest run that you may evaluate. If you hold one already, return that."""
-    held = latest_claim(tx)
-    if held and held_submission(tx, held) is not None:
+    if held := held_claim(tx):
         return Record(id=held.submission_id, expires_at=held.expires_at)
-    for case in cases(tx, "review_state = 'open'"):
+    for case in open_cases(tx):
         if why_not_claim(case.item, tx.user.login) is None:
             return _take(tx, case)
     raise Refused("nothing_to_claim", "No run is waiting for your vote just now.")
 
 
-@command(JURY, touches=["queue"])
+@command(JURY, touches=["queue", "claim:{login}"])
 def extend(tx: Tx, submission: Id) -> Record:
     """Add five minutes to your claim."""
     held = _live_claim(tx, submission)
@@ -134,8 +124,7 @@ def vote(tx: Tx, submission: Id, verdict: Name) -> None:
     )
     end_claim(tx, held, "voted")
     tx.log("vote", submission, **ballot)
-    others = [each for each in case.claims if each.judge != judge]
-    settle(tx, case_of(tx, case.run, [*case.votes, ballot], others))
+    settle(tx, _open_case(tx, submission))
 
 
 def _run_to_rule_on(tx: Tx, submission: int) -> Record:

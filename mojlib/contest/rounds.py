@@ -8,12 +8,12 @@ from pydantic_core import to_json
 from mojlib.contest.arguments import Id, Minutes, Name, Packages, Word
 from mojlib.contest.backups import back_up_before
 from mojlib.contest.board import entrants
+from mojlib.contest.claims import end_claims
 from mojlib.contest.context import Caller, Tx
 from mojlib.contest.lookups import Round, current_round, find_round, live_round, problems_of, rounds_where
 from mojlib.contest.operations import command, view
 from mojlib.contest.packages import delete_problem, open_round
 from mojlib.contest.problems import append_problems, import_packages
-from mojlib.contest.settling import end_claims
 from mojlib.contest.timing import parse_start, set_length
 from mojlib.i18n import _
 from mojlib.record import Record
@@ -196,7 +196,7 @@ def _close(tx: Tx, *, has_successor: bool) -> None:
     back_up_before(tx, "promotion")
     round_ = current_round(tx)
     if round_.state == "live":
-        end_claims(tx, "not_needed", "true")
+        end_claims(tx, "not_needed")
         tx.update(
             "rounds",
             round_.id,

@@ -3,69 +3,96 @@
 Whatever changes an item calls `settle`, and `release` is the one place where a verdict reaches a team.
 """
 
-from collections import defaultdict
+from collections.abc import Iterable
+from contextlib import nullcontext
 from dataclasses import dataclass
 from fractions import Fraction
+from operator import attrgetter
 
+from mojlib.contest.bulk import in_bulk
+from mojlib.contest.claims import end_claim, end_claims, live_claims
 from mojlib.contest.context import Tx
 from mojlib.contest.holding import reason_to_hold
-from mojlib.contest.lookups import CHANGEABLE
+from mojlib.contest.runs import runs_by_id
 from mojlib.record import Record
 from mojlib.rules.review import Item, Option, Vote, score_for
 from mojlib.rules.verdicts import Verdict
+from mojlib.store.index import Group, Stored
 
-OPEN_CLAIMS = "SELECT * FROM claims WHERE ended_at IS NULL ORDER BY id"
+FEW = 100  # to settle one by one, which leaves the rows in memory good
+UNRELEASED = ("waiting", "open")
 
 
 @dataclass(frozen=True)
 class Case:
-    """An unreleased run, with its votes and live claims as rows and as the rules see them."""
+    """An unreleased run with its review. Its votes and live claims are both rows and as the rules see them."""
 
     run: Record
-    votes: list[Record]
-    claims: list[Record]
+    votes: Group
+    claims: Group
     item: Item
 
 
-def cases(tx: Tx, condition: str = "true", *values: object) -> list[Case]:
-    """Those of the `unreleased` view that meet a condition, oldest first."""
-    runs = tx.rows(f"SELECT * FROM unreleased WHERE {condition} ORDER BY id", *values)
-    if not runs:
-        return []
-    votes, claims = defaultdict(list), defaultdict(list)
-    for vote in tx.rows(
-        "SELECT * FROM votes WHERE review_id IN (SELECT id FROM reviews WHERE closed_at IS NULL) ORDER BY id"
-    ):
-        votes[vote.review_id].append(vote)
-    for claim in tx.rows(OPEN_CLAIMS):
-        if claim.expires_at > tx.now:
-            claims[claim.review_id].append(claim)
-    return [case_of(tx, run, votes[run.review_id], claims[run.review_id]) for run in runs]
+def open_cases(tx: Tx) -> list[Case]:
+    """Oldest first."""
+    return cases_of(tx, tx.find("reviews", state="open"))
 
 
-def case_of(tx: Tx, run: Record, votes: list[Record], claims: list[Record]) -> Case:
+def open_case(tx: Tx, submission: int) -> Case | None:
+    reviews = [each for each in tx.find("reviews", state="open") if each.submission_id == submission]
+    return next(iter(cases_of(tx, reviews)), None)
+
+
+def unreleased_cases(tx: Tx) -> list[Case]:
+    return cases_of(tx, [review for state in UNRELEASED for review in tx.find("reviews", state=state)])
+
+
+def cases_of(tx: Tx, reviews: Iterable[Stored]) -> list[Case]:
+    reviews = sorted(reviews, key=attrgetter("submission_id"))
+    runs = runs_by_id(tx, [review.submission_id for review in reviews])
+    votes = tx.find_each("votes", review_id=[review.id for review in reviews])
+    claims: dict[int, Group] = {}
+    for claim in live_claims(tx):
+        claims[claim.review_id] = (*claims.get(claim.review_id, ()), claim)
+    memo, quorum = tx.contest.memo, tx.settings.quorum
+    return [
+        memo(review.id, _case, run, review, votes[review.id], claims.get(review.id, ()), quorum)
+        for run, review in zip(runs, reviews, strict=True)
+    ]
+
+
+def _case(run: Record, review: Stored, votes: Group, claims: Group, quorum: int) -> Case:
     item = Item(
         Verdict(run.machine),
-        tx.settings.quorum,
+        quorum,
         tuple(Vote(vote.judge, Option(vote.label, Verdict(vote.verdict), vote.penalty)) for vote in votes),
         tuple(claim.judge for claim in claims),
     )
-    return Case(run, votes, claims, item)
+    reviewed = Record(
+        run,
+        review_id=review.id,
+        review_state=review.state,
+        reason=review.reason,
+        opened_at=review.opened_at,
+        conflict_at=review.conflict_at,
+    )
+    return Case(reviewed, votes, claims, item)
 
 
 def begin_review(tx: Tx, run: Record) -> None:
     """For a run whose current judging has just been graded."""
     review_id = tx.insert("reviews", submission_id=run.id, judging_id=run.judging_id, state="waiting")
-    fresh = Record(
-        run, review_id=review_id, review_state="waiting", reason=None, opened_at=None, conflict_at=None
-    )
-    settle(tx, case_of(tx, fresh, [], []))
+    [review] = tx.find("reviews", id=review_id)
+    settle(tx, _case(run, review, (), (), tx.settings.quorum))
 
 
 def settle_all(tx: Tx) -> None:
     """After a change of the mode, N, the matrix, a hold or a deadline. Closed rounds stay as they closed."""
-    for case in cases(tx, CHANGEABLE):
-        settle(tx, case)
+    live = tx.column("SELECT id FROM rounds WHERE state = 'live'")
+    found = [case for case in unreleased_cases(tx) if case.run.practice or case.run.round_id in live]
+    with in_bulk(tx) if len(found) > FEW else nullcontext(tx) as writer:
+        for case in found:
+            settle(writer, case)
 
 
 def settle(tx: Tx, case: Case) -> None:
@@ -77,13 +104,13 @@ def settle(tx: Tx, case: Case) -> None:
         if item.in_conflict and run.conflict_at is None:
             tx.update("reviews", run.review_id, conflict_at=tx.now)
             tx.log("conflict", run.id)
-            end_claims(tx, "conflict", "review_id = ?", run.review_id)
+            end_claims(tx, "conflict", review_id=run.review_id)
     elif item.agreed:
         release(tx, run, item.agreed, how="votes")
     elif reason := reason_to_hold(tx, run):
         _move(tx, case, "open", reason)
         for claim in case.claims[item.places :]:
-            end_claims(tx, "not_needed", "id = ?", claim.id)
+            end_claim(tx, claim, "not_needed")
     else:
         release(tx, run, tx.settings.option_for(item.machine), how="machine")
 
@@ -96,7 +123,7 @@ def _move(tx: Tx, case: Case, state: str, reason: str | None) -> None:
     tx.update("reviews", run.review_id, state=state, reason=reason, opened_at=opened_at)
     tx.touch("queue")
     if state == "waiting":
-        end_claims(tx, "not_needed", "review_id = ?", run.review_id)
+        end_claims(tx, "not_needed", review_id=run.review_id)
 
 
 def release(
@@ -133,7 +160,7 @@ def release(
         tx.update("reviews", run.review_id, state="released", closed_at=tx.now)
     tx.log("release", run.id, how=how, reason=reason, **outcome)
     if how != "machine" or run.opened_at:
-        end_claims(tx, "released", "review_id = ?", run.review_id)
+        end_claims(tx, "released", review_id=run.review_id)
         tx.touch("queue")
     tx.touch_run(run)
     tx.touch("board")
@@ -145,25 +172,3 @@ def _accepts_presentation(tx: Tx, run: Record) -> bool:
         run.machine != Verdict.PE
         or bool(tx.row("SELECT * FROM remote_problems WHERE problem_id = ?", run.problem_id))
     )
-
-
-def end_claims(tx: Tx, ending: str, condition: str, *values: object) -> None:
-    """Ends the claims that meet a condition. One whose time had run out ends as expired, whatever the cause."""
-    for claim in tx.rows(f"SELECT * FROM claims WHERE ended_at IS NULL AND {condition}", *values):
-        end_claim(tx, claim, "expired" if claim.expires_at <= tx.now else ending)
-
-
-def end_claim(tx: Tx, claim: Record, ending: str) -> None:
-    tx.update("claims", claim.id, ended_at=min(tx.now, claim.expires_at), ending=ending)
-    if ending != "voted":
-        tx.log("claim_ended", claim.submission_id, judge=claim.judge, ending=ending)
-    tx.touch("queue")
-
-
-def overdue_claims(tx: Tx) -> list[Record]:
-    return [claim for claim in tx.rows(OPEN_CLAIMS) if claim.expires_at <= tx.now]
-
-
-def expire_claims(tx: Tx) -> None:
-    for claim in overdue_claims(tx):
-        end_claim(tx, claim, "expired")

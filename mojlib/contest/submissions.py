@@ -9,9 +9,18 @@ from pydantic import Field
 
 from mojlib.contest.arguments import Download, File, Id, Name, Word
 from mojlib.contest.context import Tx
-from mojlib.contest.lookups import Round, find_problem, find_round, find_run, live_round
+from mojlib.contest.lookups import (
+    Round,
+    current_round,
+    find_problem,
+    find_round,
+    find_run,
+    live_round,
+    problems_of,
+)
 from mojlib.contest.operations import command, view
 from mojlib.contest.problems import languages_for
+from mojlib.contest.runs import as_runs
 from mojlib.contest.visibility import shown_runs
 from mojlib.formats.text import decode
 from mojlib.grading.job import Result
@@ -20,8 +29,9 @@ from mojlib.grading.problem import Problem
 from mojlib.record import Record
 from mojlib.rules.clock import Phase
 from mojlib.rules.refusal import Refused
-from mojlib.rules.roles import CHIEFS, JURY, PLAYERS, Role
+from mojlib.rules.roles import CHIEFS, JURY, PLAYERS, Role, Roles
 from mojlib.rules.verdicts import Verdict
+from mojlib.store.index import Stored
 
 MAX_SOURCE_KIB = 256
 MAX_ANSWERS_KIB = 16 * 1024
@@ -71,13 +81,13 @@ def store_run(
     package = tx.contest.package(problem.package_digest)
     content = _content(package, source, text)
     language = ANSWERS if package.answer_only else _language(tx, package, source, language)
+    recent = [each for each in tx.find("submissions", login=tx.user.login) if each.submitted_at > tx.now - 60]
     if not again:
-        _refuse_repeat(tx, problem, language, content)
-    recent = tx.value(
-        "SELECT count(*) FROM submissions WHERE submitted_at > ? AND login = ?", tx.now - 60, tx.user.login
-    )
-    if recent >= MAX_RUNS_A_MINUTE:
-        raise Refused("throttled", "You have sent {count} runs in a minute. Wait a little.", count=recent)
+        _refuse_repeat(tx, [each for each in recent if each.problem_id == problem.id], language, content)
+    if len(recent) >= MAX_RUNS_A_MINUTE:
+        raise Refused(
+            "throttled", "You have sent {count} runs in a minute. Wait a little.", count=len(recent)
+        )
     submission: int = tx.insert(
         "submissions",
         round_id=round_.id,
@@ -96,13 +106,9 @@ def store_run(
     return submission
 
 
-def _refuse_repeat(tx: Tx, problem: Record, language: str, content: bytes) -> None:
+def _refuse_repeat(tx: Tx, recent: list[Stored], language: str, content: bytes) -> None:
     """It looks at no verdict, so that a refusal cannot tell a team one that is still under review."""
-    latest = tx.row(
-        "SELECT id, language, source_digest, submitted_at FROM submissions "
-        "WHERE submitted_at > ? AND login = ? AND problem_id = ? ORDER BY id DESC LIMIT 1",
-        *(tx.now - REPEAT_SECONDS, tx.user.login, problem.id),
-    )
+    latest = recent[-1] if recent and recent[-1].submitted_at > tx.now - REPEAT_SECONDS else None
     if latest and (latest.language, latest.source_digest) == (language, sha256(content).hexdigest()):
         raise Refused(
             "repeated",
@@ -138,7 +144,8 @@ def _language(tx: Tx, package: Problem, source: File | None, chosen: str) -> str
         suffix = PurePath(source.name).suffix.lower()
         language = next((each for each in allowed if suffix in LANGUAGES[each].extensions), language)
     if not language or language not in allowed:
-        raise Refused("unknown_language", "Choose one of these languages: {known}.", known=", ".join(allowed))
+        known = ", ".join(f"{LANGUAGES[each].name} ({each})" for each in allowed if each in LANGUAGES)
+        raise Refused("unknown_language", "Choose one of these languages: {known}.", known=known)
     return str(language)
 
 
@@ -172,6 +179,23 @@ def submissions(
     used = {condition: value for condition, value in filters.items() if value not in (None, "")}
     query = f"SELECT * FROM runs WHERE NOT practice AND {' AND '.join(used)} ORDER BY id DESC LIMIT ?"
     return shown_runs(tx, tx.rows(query, *used.values(), last)[::-1])
+
+
+@view(Roles({Role.TEAM}), follows=["team:{login}"])
+def my_round(tx: Tx, last: Annotated[int, Field(ge=1, le=10**6)] | None = None) -> Record:
+    """Your latest `runs` in the current round, the `count` of them all, and the letters that you have `solved`."""
+    round_ = current_round(tx)
+    own = [
+        each
+        for each in tx.find("submissions", login=tx.user.login)
+        if each.round_id == round_.id and not each.practice
+    ]
+    solved = {each.problem_id for each in own if each.verdict == Verdict.AC and not each.late}
+    return Record(
+        runs=shown_runs(tx, as_runs(tx, own[-last:] if last else own)),
+        count=len(own),
+        solved=[problem.letter for problem in problems_of(tx, round_) if problem.id in solved],
+    )
 
 
 @view(PLAYERS, follows=["run:{submission}"])

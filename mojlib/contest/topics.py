@@ -4,7 +4,6 @@ import threading
 import time
 from collections import OrderedDict
 from collections.abc import Callable, Hashable, Iterable
-from functools import cached_property
 from typing import Any
 
 from pydantic_core import to_json
@@ -20,8 +19,11 @@ KEPT_BYTES = 64 * 2**20
 class Reading:
     """What an operation returned, as the API sends it. Others hold it too, so its `value` is read-only."""
 
-    def __init__(self, result: object) -> None:
-        self.json = to_json(result)
+    def __init__(self, result: object, *, as_is: bool = False) -> None:
+        self._json = None if as_is else to_json(result)
+        self._value = result if as_is else None
+        self._tag = ""
+        self.size = len(self._json or b"")  # as far as it counts against KEPT_BYTES
         self.as_of = 0
         self.rests_until = 0.0
 
@@ -29,22 +31,30 @@ class Reading:
     def is_resting(self) -> bool:
         return time.monotonic() < self.rests_until
 
-    @cached_property
-    def tag(self) -> str:
-        return tag_of(self.json)
+    # Not cached_property, which in Python 3.11 makes all threads take turns for all instances.
 
-    @cached_property
+    @property
+    def json(self) -> bytes:
+        self._json = self._json or to_json(self._value)
+        return self._json
+
+    @property
+    def tag(self) -> str:
+        self._tag = self._tag or tag_of(self.json)
+        return self._tag
+
+    @property
     def value(self) -> Any:
-        return loads(self.json)
+        if self._value is None:
+            self._value = loads(self.json)
+        return self._value
 
 
 class Topics:
     """Changes are numbered. A reading is as new as the last change that was made before it began."""
 
     def __init__(self) -> None:
-        self.listeners: list[
-            Callable[[frozenset[str]], None]
-        ] = []  # called on the thread that made the change
+        self.listeners: list[Callable[[frozenset[str]], None]] = []  # called on the changer's thread
         self.latest = 0
         self._changes: dict[str, int] = {}
         self._readings: OrderedDict[Hashable, Reading] = OrderedDict()
@@ -75,8 +85,9 @@ class Topics:
             reading.rests_until = time.monotonic() + cpu_seconds * REST_FACTOR
         with self._lock:
             if replaced := self._readings.pop(key, None):
-                self._bytes -= len(replaced.json)
+                self._bytes -= replaced.size
+                reading = max(reading, replaced, key=lambda each: each.as_of)
             self._readings[key] = reading
-            self._bytes += len(reading.json)
+            self._bytes += reading.size
             while len(self._readings) > KEPT_READINGS or self._bytes > KEPT_BYTES:
-                self._bytes -= len(self._readings.popitem(last=False)[1].json)
+                self._bytes -= self._readings.popitem(last=False)[1].size

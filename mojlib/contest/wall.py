@@ -13,7 +13,7 @@ from mojlib.contest.desk.clarifications import unanswered
 from mojlib.contest.lookups import Round, current_round
 from mojlib.contest.operations import view
 from mojlib.contest.readiness.report import readiness
-from mojlib.contest.settling import Case, cases
+from mojlib.contest.settling import Case, open_cases
 from mojlib.contest.visibility import board_is_hidden
 from mojlib.record import Record
 from mojlib.rules.clock import Phase
@@ -56,12 +56,13 @@ def wall(tx: Tx, details: bool = False) -> Record:
     holds_all = settings.manual_verdict and not any(rule.release for rule in settings.matrix)
     may_name = details or holds_all
     before = inf if may_name else _secret_from(tx, round_)
-    items = cases(
-        tx,
-        "review_state = 'open' AND round_id = ? AND NOT practice AND contest_seconds < ?",
-        round_.id,
-        before,
-    )
+    items = [
+        case
+        for case in open_cases(tx)
+        if case.run["round_id"] == round_.id
+        and not case.run["practice"]
+        and case.run["contest_seconds"] < before
+    ]
     stages = Counter(case.item.stage for case in items)
     pace = _pace(tx, round_, before)
     return Record(

@@ -15,6 +15,7 @@ from mojlib.grading.doctor import self_test
 from mojlib.grading.grader import Grader
 from mojlib.grading.job import Result
 from mojlib.grading.languages import LANGUAGES
+from mojlib.priority import yield_to_the_daemon
 from mojlib.rules.verdicts import Status
 from mojlib.sandbox.runs import SandboxError
 
@@ -61,5 +62,6 @@ class Server:
 
 
 if __name__ == "__main__":
+    yield_to_the_daemon()
     Server(Connection(int(sys.argv[1])), int(sys.argv[2])).serve()
     os._exit(0)  # the daemon is gone; each box ends as its channel closes

@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 from enum import StrEnum
 from fractions import Fraction
+from functools import cached_property
 
 from mojlib.rules.refusal import Refused
 from mojlib.rules.verdicts import Verdict
@@ -70,6 +71,10 @@ class Item:
         return 0 if self.for_chief else max(0, min(MAX_CLAIMS, self.quorum - len(self.votes)))
 
     @property
+    def has_place(self) -> bool:
+        return len(self.holders) < self.places
+
+    @cached_property
     def stage(self) -> Stage:
         if self.in_conflict:
             return Stage.CONFLICT
@@ -89,7 +94,7 @@ def why_not_claim(item: Item, judge: str, *, holding: int | None = None) -> Refu
         return Refused("already_voted", "You have voted on this run, and votes are permanent. Take another.")
     if item.for_chief:
         return Refused("for_chief", "Only the chief judge can settle this run. Take another.")
-    if len(item.holders) >= item.places:
+    if not item.has_place:
         return Refused("no_place", "Enough judges are on this run already. Take another.")
     return None
 

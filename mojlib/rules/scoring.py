@@ -1,8 +1,8 @@
 """The one implementation of standings, for ICPC and for points."""
 
 from collections import defaultdict
-from collections.abc import Collection, Iterable, Sequence
-from dataclasses import dataclass
+from collections.abc import Collection, Iterable, Mapping, Sequence
+from dataclasses import dataclass, replace
 from enum import StrEnum
 from fractions import Fraction
 from itertools import zip_longest
@@ -58,11 +58,10 @@ class Cell:
     pending: int
     solved_seconds: int | None
     score: Fraction | None  # None under ICPC scoring, and until a run counts
-    first: bool
+    first: bool = False
 
 
-@dataclass(frozen=True)
-class Row:
+class Row(NamedTuple):
     team: str
     rank: int | None  # None for a guest
     solved: int
@@ -71,58 +70,80 @@ class Row:
     cells: dict[str, Cell]
 
 
-def standings(
-    teams: Iterable[str], runs: Sequence[Run], scoring: Scoring, guests: Collection[str] = ()
-) -> list[Row]:
-    """Best first; equal teams share a rank and keep the order given. `runs` are in submission order."""
-    attempts: dict[str, dict[str, list[Run]]] = {team: defaultdict(list) for team in teams}
-    first_claimant: dict[str, Run] = {}  # while this run is pending, nobody is first
-    for run in runs:
-        if run.team in attempts:
-            attempts[run.team][run.problem].append(run)
-            if run.verdict in (None, Verdict.AC) and run.team not in guests:
-                first_claimant.setdefault(run.problem, run)
-    firsts = {(run.team, problem) for problem, run in first_claimant.items() if run.verdict}
+class Tally(NamedTuple):
+    """All that follows from one team's runs alone."""
 
-    totals = []
-    for team, problems in attempts.items():
-        cells = {name: _cell(tries, scoring, (team, name) in firsts) for name, tries in problems.items()}
-        totals.append(_total(team, cells, scoring))
-    totals.sort(key=lambda total: total.order)
-
-    rows = []
-    ranks: dict[tuple[Fraction | int, ...], int] = {}
-    ranked = 0
-    for total in totals:
-        rank = None
-        if total.team not in guests:
-            ranked += 1
-            rank = ranks.setdefault(total.order, ranked)
-        rows.append(Row(total.team, rank, total.solved, total.penalty, total.score, total.cells))
-    return rows
-
-
-class _Total(NamedTuple):
-    team: str
     order: tuple[Fraction | int, ...]
     solved: int
     penalty: int
     score: Fraction
     cells: dict[str, Cell]
+    claims: dict[
+        str, tuple[int, bool]
+    ]  # the number of its first run that is or may be accepted, and if it is
 
 
-def _total(team: str, cells: dict[str, Cell], scoring: Scoring) -> _Total:
+def standings(
+    teams: Iterable[str], runs: Sequence[Run], scoring: Scoring, guests: Collection[str] = ()
+) -> list[Row]:
+    """Best first; equal teams share a rank and keep the order given. `runs` are in submission order."""
+    own: dict[str, list[tuple[int, Run]]] = {team: [] for team in teams}
+    for number, run in enumerate(runs):
+        if run.team in own:
+            own[run.team].append((number, run))
+    return ranking({team: tally(numbered, scoring) for team, numbered in own.items()}, guests)
+
+
+def ranking(tallies: Mapping[str, Tally], guests: Collection[str] = ()) -> list[Row]:
+    firsts = _first_solves({team: each for team, each in tallies.items() if team not in guests})
+    rows = []
+    ranks: dict[tuple[Fraction | int, ...], int] = {}
+    ranked = 0
+    for team, own in sorted(tallies.items(), key=lambda pair: pair[1].order):
+        rank, cells = None, own.cells
+        if team not in guests:
+            ranked += 1
+            rank = ranks.setdefault(own.order, ranked)
+        if team in firsts:
+            cells = cells | {problem: replace(cells[problem], first=True) for problem in firsts[team]}
+        rows.append(Row(team, rank, own.solved, own.penalty, own.score, cells))
+    return rows
+
+
+def _first_solves(tallies: Mapping[str, Tally]) -> dict[str, list[str]]:
+    """Problems, by team. While the earliest run that may be accepted is pending, nobody is first."""
+    earliest: dict[str, tuple[int, bool, str]] = {}
+    for team, own in tallies.items():
+        for problem, (number, accepted) in own.claims.items():
+            if problem not in earliest or number < earliest[problem][0]:
+                earliest[problem] = number, accepted, team
+    firsts = defaultdict(list)
+    for problem, (_number, accepted, team) in earliest.items():
+        if accepted:
+            firsts[team].append(problem)
+    return firsts
+
+
+def tally(runs: Iterable[tuple[int, Run]], scoring: Scoring) -> Tally:
+    """Of one team's runs, in submission order. Their numbers give that order among all teams."""
+    attempts = defaultdict(list)
+    claims: dict[str, tuple[int, bool]] = {}
+    for number, run in runs:
+        attempts[run.problem].append(run)
+        if run.verdict in (None, Verdict.AC):
+            claims.setdefault(run.problem, (number, run.verdict is not None))
+    cells = {problem: _cell(tries, scoring) for problem, tries in attempts.items()}
     times = [cell.solved_seconds for cell in cells.values() if cell.solved_seconds is not None]
     if scoring.mode is Mode.POINTS:
         score = sum((cell.score for cell in cells.values() if cell.score), ZERO)
-        return _Total(team, (-score,), len(times), 0, score, cells)
+        return Tally((-score,), len(times), 0, score, cells, claims)
     minutes = sum(times) // 60 if scoring.rounding is Rounding.TOTAL else sum(time // 60 for time in times)
     rejections = sum(cell.rejections for cell in cells.values() if cell.solved_seconds is not None)
     penalty = minutes + rejections * scoring.penalty_minutes
-    return _Total(team, (-len(times), penalty, max(times, default=0)), len(times), penalty, ZERO, cells)
+    return Tally((-len(times), penalty, max(times, default=0)), len(times), penalty, ZERO, cells, claims)
 
 
-def _cell(runs: list[Run], scoring: Scoring, first: bool) -> Cell:
+def _cell(runs: list[Run], scoring: Scoring) -> Cell:
     by_points = scoring.mode is Mode.POINTS
     last_counts = by_points and scoring.counting is Counting.LAST
     rejections = pending = 0
@@ -137,9 +158,7 @@ def _cell(runs: list[Run], scoring: Scoring, first: bool) -> Cell:
         elif run.penalty:
             rejections += 1
             solved_seconds = None
-    return Cell(
-        rejections, pending, solved_seconds, _points(runs, scoring.counting) if by_points else None, first
-    )
+    return Cell(rejections, pending, solved_seconds, _points(runs, scoring.counting) if by_points else None)
 
 
 def _points(runs: list[Run], counting: Counting) -> Fraction | None:

@@ -68,6 +68,7 @@ async def _serve(folder: Path, options: Options, on_ready: Callable[[Address], N
         services = resources.enter_context(closing(Services(contest, runtime)))
         contest.graders = graders = resources.enter_context(closing(_graders(contest.folder, options)))
         gc.freeze()  # so that no collection ever walks the libraries again
+        gc.set_threshold(10_000, 20, 20)  # and seldom the rows in memory
         address = _listen(services, sockets, options, resources)
 
         stop = asyncio.Event()

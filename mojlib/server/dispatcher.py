@@ -42,8 +42,7 @@ class Dispatcher:
                 if (seats := self._fleet.seats()) != known:
                     known = seats
                     self._contest.topics.touch("graders")
-                await services.give_way()
-                for machine, ticket in await services.on(services.readers, self._next_tickets):
+                for machine, ticket in await services.in_background(self._next_tickets):
                     self._placed[ticket.judging_id] = machine
                     self._contest.in_flight[ticket.judging_id] = Status.PENDING
                     running.create_task(self._grade(machine, ticket))
@@ -96,8 +95,7 @@ class Dispatcher:
 
         try:
             result = await asyncio.wrap_future(machine.submit(ticket.job, on_status))
-            await services.give_way()
-            await services.on(services.writer, lambda: self._record(machine, ticket, result))
+            await services.in_background(lambda: self._record(machine, ticket, result))
         except Lost:
             log.warning(
                 "%s went away with run %d. It will be graded again.", machine.profile.name, ticket.run.id

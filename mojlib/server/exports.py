@@ -6,7 +6,7 @@ from mojlib.i18n import speaking
 from mojlib.rules.refusal import Refused
 from mojlib.rules.roles import CHIEFS
 from mojlib.server.handler import Handler
-from mojlib.server.push import Readings
+from mojlib.server.readings import Readings
 
 
 class Exported(Handler):

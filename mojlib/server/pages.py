@@ -13,7 +13,7 @@ from mojlib.rules.roles import MEMBERS, Role, role_of
 from mojlib.server.api import token_for
 from mojlib.server.forwarding import ask_gateway
 from mojlib.server.handler import POLICY, STATUSES, Handler
-from mojlib.server.push import Readings
+from mojlib.server.readings import Readings
 
 
 class Front(Handler):

@@ -2,7 +2,8 @@
 
 import asyncio
 import os
-from collections import Counter, defaultdict
+import threading
+from collections import Counter
 from collections.abc import AsyncIterator, Callable, Iterable, Iterator, Mapping
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import asynccontextmanager, contextmanager, nullcontext, suppress
@@ -15,6 +16,7 @@ from mojlib.contest.context import User
 from mojlib.contest.logins import Logins
 from mojlib.contest.operations import operation_named
 from mojlib.contest.topics import Reading
+from mojlib.server.frames import Frames
 
 T = TypeVar("T")
 GIVE_WAY_SECONDS = 0.015
@@ -47,10 +49,13 @@ class Services:
         self.renderers = ThreadPoolExecutor(1, "renderer")
         self.slow = ThreadPoolExecutor(4, "slow")
         self.hashers = ThreadPoolExecutor(os.cpu_count(), "hasher")
+        self.jury_frames = Frames("jury", lambda: contest.topics.latest, self.give_way)
+        self.room_frames = Frames("room", lambda: contest.topics.latest, self.give_way)
+        self._background = ThreadPoolExecutor(1, "background")
         self._loop = asyncio.get_running_loop()
         self._urgent = 0  # commands that someone is waiting for
-        self._calm = asyncio.Event()
-        self._turns: dict[ThreadPoolExecutor, asyncio.Lock] = defaultdict(asyncio.Lock)
+        self._calm = threading.Event()
+        self._calm.set()
         self._subscriptions: set[Subscription] = set()
         contest.topics.listeners.append(self._announce)
 
@@ -72,18 +77,16 @@ class Services:
             if not self._urgent:
                 self._calm.set()
 
-    async def give_way(self) -> None:
+    def give_way(self) -> None:
         """Threads share one interpreter. Work that nobody waits for lets submissions and votes finish first."""
-        if self._urgent:
-            with suppress(TimeoutError):
-                async with asyncio.timeout(GIVE_WAY_SECONDS):
-                    await self._calm.wait()
+        self._calm.wait(GIVE_WAY_SECONDS)
 
-    async def in_background(self, threads: ThreadPoolExecutor, work: Callable[[], T]) -> T:
-        """One piece at a time for each pool, and each gives way as its turn comes."""
-        async with self._turns[threads]:
-            await self.give_way()
-            return await self.on(threads, work)
+    async def in_background(self, work: Callable[[], T]) -> T:
+        def in_turn() -> T:
+            self.give_way()
+            return work()
+
+        return await self.on(self._background, in_turn)
 
     async def on(self, threads: ThreadPoolExecutor, work: Callable[[], T]) -> T:
         return await self._loop.run_in_executor(threads, work)
@@ -118,5 +121,7 @@ class Services:
 
     def close(self) -> None:
         self.contest.topics.listeners.remove(self._announce)
-        for threads in (self.slow, self.hashers, self.readers, self.renderers, self.writer):
+        self.jury_frames.close()
+        self.room_frames.close()
+        for threads in (self.slow, self.hashers, self.readers, self.renderers, self._background, self.writer):
             threads.shutdown(cancel_futures=True)

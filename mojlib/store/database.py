@@ -1,18 +1,21 @@
 """The database: one writer at a time, any number of readers, and numbered migrations."""
 
 import threading
-from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager
-from dataclasses import dataclass, field
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack, contextmanager, suppress
+from functools import cache
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeVar
 
 import duckdb
 
-from mojlib.record import Record
 from mojlib.rules.refusal import Refused
-from mojlib.store.recall import Recall, Rows, Versions
+from mojlib.store.index import Indexes, Written
+from mojlib.store.recall import Recall
+from mojlib.store.transaction import Sql as Sql
+from mojlib.store.transaction import Transaction
 
+T = TypeVar("T")
 MIGRATIONS = sorted(Path(__file__).with_name("migrations").glob("*.sql"))
 VIEWS = Path(__file__).with_name("views.sql")
 CONFIG: dict[str, Any] = {
@@ -23,67 +26,8 @@ CONFIG: dict[str, Any] = {
 }
 
 
-@dataclass(frozen=True)
-class Transaction:
-    cursor: duckdb.DuckDBPyConnection
-    recall: Recall
-    versions: Versions  # of the tables in its snapshot
-    written: set[str] = field(default_factory=set)
-
-    def run(self, query: str, values: tuple[object, ...]) -> duckdb.DuckDBPyConnection:
-        self.written.update(self.recall.tables_written(query))
-        return self.cursor.execute(query, values)
-
-    def fetch(self, query: str, values: tuple[object, ...]) -> Rows:
-        self.written.update(self.recall.tables_written(query))
-        key = query, repr(values)
-        stamp = [
-            None if each in self.written else self.versions[each] for each in self.recall.tables_read(query)
-        ]
-        if (rows := self.recall.get(key, stamp)) is None:
-            self.cursor.execute(query, values)
-            rows = [column[0] for column in self.cursor.description], self.cursor.fetchall()
-            self.recall.keep(key, stamp, rows)
-        return rows
-
-
-class Sql:
-    """Queries in one transaction. Values travel as parameters; table and column names come from our code."""
-
-    def __init__(self, transaction: Transaction) -> None:
-        self.transaction = transaction
-
-    def run(self, query: str, *values: object) -> duckdb.DuckDBPyConnection:
-        return self.transaction.run(query, values)
-
-    def tuples(self, query: str, *values: object) -> Sequence[tuple[Any, ...]]:
-        return self.transaction.fetch(query, values)[1]
-
-    def rows(self, query: str, *values: object) -> list[Record]:
-        names, rows = self.transaction.fetch(query, values)
-        return [Record(zip(names, row, strict=True)) for row in rows]
-
-    def row(self, query: str, *values: object) -> Record | None:
-        return next(iter(self.rows(query, *values)), None)
-
-    def column(self, query: str, *values: object) -> list[Any]:
-        return [row[0] for row in self.tuples(query, *values)]
-
-    def value(self, query: str, *values: object) -> Any:
-        return next(iter(self.column(query, *values)), None)
-
-    def insert(self, table: str, /, **row: object) -> Any:
-        """Returns the new row's first column, which is its key."""
-        marks = ", ".join("?" * len(row))
-        return self.value(
-            f"INSERT INTO {table} ({', '.join(row)}) VALUES ({marks}) RETURNING *", *row.values()
-        )
-
-    def update(self, table: str, key: object, /, **changes: object) -> None:
-        """`key` is the row's id, or an account's login."""
-        assignments = ", ".join(f"{column} = ?" for column in changes)
-        key_column = "login" if table == "accounts" else "id"
-        self.run(f"UPDATE {table} SET {assignments} WHERE {key_column} = ?", *changes.values(), key)
+class _Overtaken(BaseException):
+    """A commit came between a reader's answers from memory and its first query."""
 
 
 class Database:
@@ -94,7 +38,8 @@ class Database:
         self._connection = duckdb.connect(path, config=CONFIG)
         self._writer = threading.Lock()  # DuckDB alone would let two transactions pass the same check
         self._upkeep = threading.RLock()
-        self._recall = Recall()
+        self._recall, self._indexes = Recall(), Indexes()
+        self._begun = self._finished = 0  # the numbers of the latest commits
         self._closed = False
         try:
             self._migrate(before_migrating)
@@ -105,16 +50,30 @@ class Database:
     @contextmanager
     def reading(self) -> Iterator[Sql]:
         """A consistent snapshot, which never waits for the writer."""
+        as_of = self._finished
+        with self._snapshot() as cursor:
+            yield Sql(Transaction(lambda: cursor, self._recall, self._indexes, as_of))
+
+    def read(self, work: Callable[[Sql], T]) -> T:
+        """Like `reading`, but takes the snapshot only if memory lacks an answer. `work` may be run twice."""
+        as_of = self._finished
+        with suppress(_Overtaken), ExitStack() as resources:
+
+            @cache
+            def late_snapshot() -> duckdb.DuckDBPyConnection:
+                cursor = resources.enter_context(self._snapshot())
+                if self._begun != as_of:
+                    raise _Overtaken
+                return cursor
+
+            return work(Sql(Transaction(late_snapshot, self._recall, self._indexes, as_of)))
+        with self.reading() as sql:
+            return work(sql)
+
+    @contextmanager
+    def _snapshot(self) -> Iterator[duckdb.DuckDBPyConnection]:
         with self._cursor() as cursor:
-            before = self._recall.versions
-            cursor.execute(
-                "BEGIN TRANSACTION READ ONLY; FROM migrations LIMIT 0"
-            )  # a query fixes the snapshot
-            after = self._recall.versions
-            certain = {
-                table: version if version == after[table] else None for table, version in before.items()
-            }
-            yield Sql(Transaction(cursor, self._recall, certain))
+            yield cursor.execute("BEGIN TRANSACTION READ ONLY; FROM migrations LIMIT 0")  # a query fixes it
 
     @contextmanager
     def writing(self) -> Iterator[Sql]:
@@ -124,13 +83,22 @@ class Database:
         """
         with self._writer, self._cursor() as cursor:
             cursor.begin()
-            transaction = Transaction(cursor, self._recall, self._recall.versions)
+            transaction = Transaction(lambda: cursor, self._recall, self._indexes, self._finished)
             yield Sql(transaction)
-            self._recall.committing(transaction.written)
+            self._begun += 1
             try:
+                self._tell_memory(transaction.written)
                 cursor.commit()
+            except BaseException:
+                self._tell_memory(dict.fromkeys(transaction.written))
+                raise
             finally:
-                self._recall.committed()
+                self._finished = self._begun
+
+    def _tell_memory(self, written: Written) -> None:
+        """Before the commit, so that no reader who sees it is given older rows from memory."""
+        self._recall.committing(self._begun, written)
+        self._indexes.committing(self._begun, written)
 
     @contextmanager
     def _cursor(self) -> Iterator[duckdb.DuckDBPyConnection]:

@@ -5,21 +5,23 @@ import hashlib
 import io
 import os
 import shutil
-import tempfile
 from collections.abc import Callable, Mapping
 from functools import cache
 from pathlib import Path
 from typing import Any, TypeVar, cast
+from uuid import uuid4
 
 from pydantic import ConfigDict, TypeAdapter
 
 T = TypeVar("T")
+PARTIAL = "partial"  # the folder of those that are still being written
 
 
 class Files:
     def __init__(self, root: Path) -> None:
         self.root = root
         root.mkdir(exist_ok=True)
+        (root / PARTIAL).mkdir(exist_ok=True)
 
     def path(self, digest: str) -> Path:
         return self.root / digest
@@ -33,12 +35,16 @@ class Files:
             if self.path(digest).exists():
                 return digest
             source.seek(0)
-            with tempfile.TemporaryDirectory(dir=self.root) as scratch:
-                with (partial := Path(scratch, digest)).open("wb") as copy:
+            partial = self.root / PARTIAL / uuid4().hex
+            try:
+                with partial.open("wb") as copy:
                     shutil.copyfileobj(source, copy)
                     copy.flush()
                     os.fsync(copy.fileno())
                 partial.rename(self.path(digest))
+            except BaseException:
+                partial.unlink(missing_ok=True)
+                raise
         folder = os.open(self.root, os.O_RDONLY)
         try:
             os.fsync(folder)

@@ -1,6 +1,6 @@
 """Small query results, kept until a table that they were read from is written.
 
-DuckDB spends 1 to 4 ms planning even a tiny query, and most of ours (settings, the round, the open items)
+DuckDB spends 0.5 to 4 ms planning even a tiny query, and most of ours (settings, the round, its problems)
 give the same rows hundreds of times in a row. Our queries depend on their tables and parameters alone.
 """
 
@@ -10,7 +10,6 @@ from functools import lru_cache
 from typing import Any
 
 Rows = tuple[list[str], list[tuple[Any, ...]]]  # column names, and rows
-Versions = Mapping[str, int | None]  # by table; None while a commit is under way
 
 KEPT_RESULTS = 1000
 KEPT_ROWS = 1500
@@ -19,41 +18,42 @@ READ = re.compile(r"\s*(?:SELECT|WITH)\b(?![\s\S]*\b(?:INSERT|UPDATE|DELETE|next
 
 
 class Recall:
-    def __init__(self, tables: Iterable[str] = (), views: Mapping[str, str] = {}) -> None:
-        self.versions: Versions = dict.fromkeys(tables, 0)  # replaced, never changed
-        self._views = views
-        self._commits = 0
-        self._kept: dict[tuple[str, str], tuple[list[int | None], Rows]] = {}
-        self.tables_read = lru_cache(maxsize=KEPT_RESULTS)(self._tables_named)
+    """Commits are numbered, and `as_of` is the last one that a transaction is sure to see."""
 
-    def _tables_named(self, query: str) -> tuple[str, ...]:
+    def __init__(self, tables: Iterable[str] = (), views: Mapping[str, str] = {}) -> None:
+        self._written_at = dict.fromkeys(tables, 0)
+        self._views = views
+        self._kept: dict[tuple[str, str], tuple[int, Rows]] = {}
+        self.tables_read = lru_cache(maxsize=KEPT_RESULTS)(self._tables_read)
+        self.tables_written = lru_cache(maxsize=KEPT_RESULTS)(self._tables_written)
+
+    def _tables_read(self, query: str) -> frozenset[str]:
         words = set(re.findall(r"\w+", query.lower()))
         views: set[str] = set()
         while more := (words & self._views.keys()) - views:
             views |= more
             words.update(*(re.findall(r"\w+", self._views[view].lower()) for view in more))
-        return tuple(sorted(words & self.versions.keys()))
+        return frozenset(words & self._written_at.keys())
 
-    def tables_written(self, statement: str) -> Iterable[str]:
+    def _tables_written(self, statement: str) -> tuple[str, ...]:
         """All of them, where it cannot tell."""
         if READ.match(statement):
             return ()
         written = WRITE.match(statement)
-        return [written[1].lower()] if written else self.versions
+        return (written[1].lower(),) if written else tuple(self._written_at)
 
-    def committing(self, tables: Iterable[str]) -> None:
-        self.versions = {**self.versions, **dict.fromkeys(tables)}
+    def committing(self, number: int, tables: Iterable[str]) -> None:
+        self._written_at |= dict.fromkeys(self._written_at.keys() & tables, number)
 
-    def committed(self) -> None:
-        self._commits += 1
-        self.versions = {table: self._commits if at is None else at for table, at in self.versions.items()}
+    def get(self, query: str, values: object, as_of: int) -> Rows | None:
+        if (kept := self._kept.get((query, repr(values)))) is None:
+            return None
+        read_at, rows = kept
+        last_write = max(self._written_at[table] for table in self.tables_read(query))
+        return rows if last_write <= min(read_at, as_of) else None
 
-    def get(self, key: tuple[str, str], stamp: list[int | None]) -> Rows | None:
-        kept = self._kept.get(key)
-        return kept[1] if kept and kept[0] == stamp else None
-
-    def keep(self, key: tuple[str, str], stamp: list[int | None], rows: Rows) -> None:
+    def keep(self, query: str, values: object, as_of: int, rows: Rows) -> None:
         if len(self._kept) >= KEPT_RESULTS:
             self._kept = {}
-        if stamp and None not in stamp and len(rows[1]) <= KEPT_ROWS:
-            self._kept[key] = stamp, rows
+        if self.tables_read(query) and len(rows[1]) <= KEPT_ROWS:
+            self._kept[query, repr(values)] = as_of, rows

@@ -112,6 +112,7 @@ def _settle_in(channel: Channel) -> None:
 def main(descriptor: int) -> None:
     channel = Channel(_socket.socket(fileno=descriptor))
     try:
+        os.setpgid(0, 0)  # or a signal to the whole group would reach bubblewrap
         _settle_in(channel)
         filters, _ = channel.receive()
         Supervisor(channel, *filters).serve()

@@ -92,7 +92,7 @@ def store(contest, votes, started_at):
     """Writes simulated votes into a new contest of `make_contest`, as five hours of its first round."""
     source = contest.files.put(b"int main() {}\n")
     with Caller(contest, touches=["*"]).writing() as tx:
-        tx.transaction.cursor.register(
+        tx.transaction.cursor().register(
             "simulated", votes.assign(place=range(len(votes)), source_digest=source)
         )
         tx.run(

@@ -6,6 +6,7 @@ python -m tests.benchmarks.load [--teams 300] [--runs 30000] [--burst 300] [--so
 import argparse
 import asyncio
 import os
+import sys
 import tempfile
 import time
 from contextlib import suppress
@@ -36,12 +37,13 @@ def burst(daemon, crowd, panels, submissions):
     chief = daemon.connect("chief.cjudge")
     before = chief.summary().runs
     asyncio.run(crowd.play(submissions, 10))
-    print(footprint(daemon))
+    print(footprint(daemon), f"with {chief.summary().grading} runs still to grade")
     eventually(lambda: chief.summary().grading == 0, 120)
+    time.sleep(1)
+    crowd.time_pushes(panels[:-1])
     for what, times in crowd.seconds.items():
         print(spread(what, times))
     print(f"Acknowledged {len(crowd.acknowledged)}, stored and graded {chief.summary().runs - before}")
-    print(f"Updates that reached the {len(panels)} panels: {sum(panel.updates for panel in panels)}")
 
 
 def soak(daemon, crowd, minutes):
@@ -58,15 +60,19 @@ def main():
     parser.add_argument("--teams", type=int, default=300)
     parser.add_argument("--runs", type=int, default=30_000)
     parser.add_argument("--burst", type=int, default=300, help="submissions in 10 seconds")
+    parser.add_argument("--endless", type=int, default=10, metavar="N", help="one run in N is; 0 for none")
     parser.add_argument("--soak", type=float, metavar="MINUTES")
     options = parser.parse_args()
+    sys.setswitchinterval(0.0005)  # or the generator's own threads would add to each time
     with tempfile.TemporaryDirectory() as scratch:
         folder = make_history(Path(scratch, "camp"), options.teams, options.runs)
-        with Daemon(folder, graders=None) as daemon:
+        with Daemon(folder, graders=None, own_session=True) as daemon:
             panels = [] if options.soak else [OpenPanel(daemon, login, "judge") for login in JUDGES]
             panels.append(OpenPanel(daemon, "tv.screen", "wall"))
             time.sleep(5)  # for the spare kernels
-            crowd = Crowd(daemon, [f"team{number}" for number in range(options.teams)], JUDGES)
+            crowd = Crowd(
+                daemon, [f"team{number}" for number in range(options.teams)], JUDGES, options.endless
+            )
             crowd.log_in()
             if options.soak:
                 soak(daemon, crowd, options.soak)

@@ -22,11 +22,12 @@ OPERATIONS_OF = {
         practise practice_runs practice_feedback practice_archive practice_rounds practice_ranking
         fastest_solutions progress
     """,
-    "team": "ask request_printout cancel_printout",
+    "team": "my_round ask request_printout cancel_printout",
     "team admin staff": "printing_offered printouts printout",
     "admin staff": "balloons deliver_balloon take_back_balloon finish_printout",
     "judge cjudge admin": """
-        queue queue_item counters my_claim evidence options claim claim_next extend give_up vote statistics
+        queue queue_head my_votes queue_item counters my_claim evidence options claim claim_next extend give_up
+        vote statistics
         open_questions reserve_question free_question answer_question canned_replies
         my_drills drill_case answer_drill note_opened
     """,

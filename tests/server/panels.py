@@ -3,6 +3,7 @@
 import json
 import re
 import threading
+import time
 import uuid
 from contextlib import ExitStack, suppress
 
@@ -32,25 +33,39 @@ def send(socket, kind, **content):
 
 
 class OpenPanel:
+    """It keeps each message with its time, to be read after the rush."""
+
     def __init__(self, daemon, login, page):
         visitor = Visitor(daemon, login)
         html = visitor.get(f"/contest/{page}/").text
-        self.updates = 0
+        self.updates = []
+        self._open = ExitStack()
         channels = f"/panel/api/kernels/{kernel_of(html)}/channels"
-        self._closing = ExitStack()
-        self._socket = self._closing.enter_context(visitor.socket(channels, max_size=None))
+        self._socket = self._open.enter_context(visitor.socket(channels, max_size=None))
         widget = re.search(r'"model_id": "(\w+)"', html)[1]
         send(self._socket, "comm_msg", comm_id=widget, data={"method": "custom", "content": {"route": ""}})
-        threading.Thread(target=self._count, daemon=True).start()
+        threading.Thread(target=self._listen, daemon=True).start()
         eventually(lambda: self.updates)
 
-    def _count(self):
+    def _listen(self):
         with suppress(ConnectionClosed):
             for message in self._socket:
-                self.updates += '"regions"' in message
+                if '"regions"' in message:
+                    self.updates.append((time.monotonic(), message))
+
+    def screens(self):
+        """The main region after each update, with its time."""
+        lines = []
+        for moment, message in self.updates:
+            if patch := json.loads(message)["content"]["data"]["content"]["regions"].get("main"):
+                pieces = [
+                    each.split("\n") if isinstance(each, str) else lines[slice(*each)] for each in patch
+                ]
+                lines = [line for piece in pieces for line in piece]
+                yield moment, "\n".join(lines)
 
     def __enter__(self):
         return self
 
     def __exit__(self, *error):
-        self._closing.close()
+        self._open.close()

@@ -1,60 +1,91 @@
 """Balloons. They follow the public board, so that none tells the room what that board does not."""
 
+from collections import defaultdict
+from itertools import chain
+from operator import itemgetter
+
 from mojlib.contest.arguments import Name
-from mojlib.contest.board import entrants, ranked
+from mojlib.contest.board import entrants, standings_of
 from mojlib.contest.context import Tx
 from mojlib.contest.lookups import current_round, problems_of
 from mojlib.contest.operations import command, view
-from mojlib.contest.visibility import board_is_hidden, board_runs
+from mojlib.contest.visibility import Sight, board_is_hidden, revealed_problems, sight_of
 from mojlib.record import Record
 from mojlib.rules.refusal import Refused
 from mojlib.rules.roles import ADMINS, Role
+from mojlib.rules.scoring import Cell
 from mojlib.rules.verdicts import Verdict
+from mojlib.store.index import Group
 
 DESK = ADMINS | {Role.STAFF}
 
 
-@view(DESK, follows=["board", "balloons"], shared=True)
+@view(DESK, follows=["board", "balloons"], shared=True, as_is=True)
 def balloons(tx: Tx) -> list[Record]:
     """The current round's balloons, oldest first. A `state` is due, delivered, or withdrawn (to be fetched back)."""
+    found = _balloons_by_team(tx)
+    return sorted(chain.from_iterable(found.values()), key=itemgetter("seconds", "login", "key"))
+
+
+def _balloons_by_team(tx: Tx) -> dict[str, list[Record]]:
     round_ = current_round(tx)
     if board_is_hidden(tx, round_, public=True):
-        return []
-    teams = {team.login: team for team in entrants(tx, round_)}
-    problems = {row.letter: row for row in problems_of(tx, round_)}
-    runs = board_runs(tx, round_, public=True)
-    rows = ranked(round_, list(teams.values()), runs)
-    firsts = {(row.team, letter) for row in rows for letter, cell in row.cells.items() if cell.first}
-    earned = {(run.team, run.problem): run.seconds for run in reversed(runs) if run.verdict is Verdict.AC}
-    pending = {(run.team, run.problem, run.seconds) for run in runs if run.verdict is None}
-    delivered = {
-        (row.login, row.letter): row
-        for row in tx.rows(
-            "SELECT * FROM balloons JOIN problems p ON p.id = problem_id WHERE round_id = ?", round_.id
+        return {}
+    teams = {team["login"]: team for team in entrants(tx, round_)}
+    problems = {row.letter: row.pick("id", "letter", "title", "colour") for row in problems_of(tx, round_)}
+    sight, revealed = sight_of(tx, round_, public=True), revealed_problems(tx, round_)
+    submissions = tx.find_each("submissions", login=teams)
+    delivered: dict[str, dict[str, tuple[float, str]]] = defaultdict(dict)
+    for login, letter, seconds, who in tx.tuples(
+        "SELECT login, letter, contest_seconds, delivered_by FROM balloons "
+        "JOIN problems p ON p.id = problem_id WHERE round_id = ?",
+        round_.id,
+    ):
+        delivered[login][letter] = seconds, who
+    return {
+        row.team: tx.contest.memo(
+            row.team,
+            _team_balloons,
+            *(teams[row.team], problems, row.cells, delivered[row.team]),
+            *(sight, submissions[row.team], revealed[row.team]),
         )
+        for row in standings_of(tx, round_, list(teams.values()), public=True)
     }
+
+
+def _team_balloons(
+    team: Record,
+    problems: dict[str, Record],
+    cells: dict[str, Cell],
+    delivered: dict[str, tuple[float, str]],
+    sight: Sight,
+    submissions: Group,
+    revealed: set[int],
+) -> list[Record]:
+    runs = [run for _id, run in sight.runs(submissions, revealed)]
+    earned = {run.problem: run.seconds for run in reversed(runs) if run.verdict is Verdict.AC}
+    pending = {(run.problem, run.seconds) for run in runs if run.verdict is None}
     found = []
-    for login, letter in sorted(earned.keys() | delivered.keys()):
-        if login in teams:
-            given = delivered.get(key := (login, letter))
-            seconds = earned[key] if key in earned else delivered[key].contest_seconds
-            stands = key in earned or (*key, seconds) in pending  # as when a freeze is moved over it
-            balloon = Record(
-                teams[login].pick("login", "name", "group"),
-                key=f"{letter}-{login}",
-                problem=problems[letter].pick("id", "letter", "title", "colour"),
-                seconds=seconds,
-                first=key in firsts,
-                state="due" if not given else "delivered" if stands else "withdrawn",
-                delivered_by=given and given.delivered_by,
-            )
-            found.append(balloon)
-    return sorted(found, key=lambda balloon: balloon.seconds)
+    for letter in earned.keys() | delivered.keys():
+        seconds, who = delivered.get(letter, (0, None))
+        stands = letter in earned or (letter, seconds) in pending  # as when a freeze is moved over it
+        balloon = Record(
+            team.pick("login", "name", "group"),
+            key=f"{letter}-{team.login}",
+            problem=problems[letter],
+            seconds=earned.get(letter, seconds),
+            first=letter in cells and cells[letter].first,
+            state="due" if letter not in delivered else "delivered" if stands else "withdrawn",
+            delivered_by=who,
+        )
+        found.append(balloon)
+    return found
 
 
 def _find(tx: Tx, team: str, problem: str) -> Record:
-    for balloon in balloons(tx):
-        if (balloon.login.lower(), balloon.problem.letter) == (team.lower(), problem.upper()):
+    by_team = {login.lower(): own for login, own in _balloons_by_team(tx).items()}
+    for balloon in by_team.get(team.lower(), ()):
+        if balloon.problem.letter == problem.upper():
             return balloon
     raise Refused("no_balloon", "{team} has no balloon for {problem} now.", team=team, problem=problem)
 

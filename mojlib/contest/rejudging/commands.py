@@ -9,13 +9,14 @@ from pydantic_core import to_json
 
 from mojlib.contest.arguments import Id, Reason, Word
 from mojlib.contest.bulk import in_bulk
+from mojlib.contest.claims import end_claims
 from mojlib.contest.context import Caller, Tx
 from mojlib.contest.lookups import CHANGEABLE, find_problem, find_run, live_round
 from mojlib.contest.operations import command
 from mojlib.contest.policy import hold_problem
 from mojlib.contest.rejudging.preview import CHANGED, counts_of, find_rejudge, preview_of
 from mojlib.contest.rejudging.stale import VERSION, stale_runs, stale_versions
-from mojlib.contest.settling import cases, end_claims, settle
+from mojlib.contest.settling import settle, unreleased_cases
 from mojlib.record import Record
 from mojlib.rules.refusal import Refused
 from mojlib.rules.roles import CHIEFS
@@ -168,9 +169,11 @@ def apply_rejudge(caller: Caller, rejudge: Id, lift_holds: bool = False) -> int:
         _check_applicable(counts_of(tx, rejudge))  # the tests may have changed even since then
         _refuse_archived(tx, MEMBERS, rejudge)
         changed = _make_current(tx, rejudge)
+        members = set(tx.column(MEMBERS, rejudge))
         with in_bulk(tx) as bulk:
-            for case in cases(tx, f"id IN ({MEMBERS})", rejudge):
-                settle(bulk, case)
+            for case in unreleased_cases(tx):
+                if case.run.id in members:
+                    settle(bulk, case)
             for row in stale_runs(bulk) if lift_holds else ():
                 if row.problem in preview.held and not row.runs:
                     hold_problem(bulk, row.problem, held=False)
@@ -222,7 +225,8 @@ def _check_applicable(preview: Record) -> None:
 def _supersede_reviews(tx: Tx, submissions: list[int]) -> None:
     """Their votes stay on record, with the judging on which they were cast."""
     among, ids = f"submission_id IN ({LISTED})", _listing(submissions)
-    end_claims(tx, "not_needed", among, ids)
+    for submission in {claim.submission_id for claim in tx.find("claims", ended_at=None)} & {*submissions}:
+        end_claims(tx, "not_needed", submission_id=submission)
     tx.run(
         f"UPDATE reviews SET state = 'superseded', closed_at = ? WHERE closed_at IS NULL AND {among}",
         tx.now,

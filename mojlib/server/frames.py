@@ -1,0 +1,69 @@
+"""Bringing open pages up to date together, so that they share each reading however fast changes come."""
+
+import asyncio
+import time
+from collections.abc import Callable
+from concurrent.futures import Future, ThreadPoolExecutor
+from typing import Any, TypeVar
+
+T = TypeVar("T")
+Look = tuple[Callable[[int], Any], Future[Any]]
+
+FRAMES_A_SECOND = 8
+FRAMES_IN_A_BURST = 6
+REST_FACTOR = 2  # so that a stream of changes takes at most a third of the daemon
+LONGEST_REST_SECONDS = 0.5
+
+
+class Pace:
+    """A change after a calm goes out at once. Under a stream, a few frames go each second: fewer if they cost."""
+
+    def __init__(self) -> None:
+        self._due = 0.0
+
+    def rest_after(self, started: float, cpu_seconds: float, now: float) -> float:
+        period = min(max(1 / FRAMES_A_SECOND, (1 + REST_FACTOR) * cpu_seconds), LONGEST_REST_SECONDS)
+        self._due = max(self._due, started) + period
+        return max(0, self._due - now - FRAMES_IN_A_BURST / FRAMES_A_SECOND)
+
+
+class Frames:
+    """A frame takes every look that is waiting, on one thread, and gives them all the same `as_of`."""
+
+    def __init__(self, name: str, latest_change: Callable[[], int], give_way: Callable[[], None]) -> None:
+        self._latest_change, self._give_way = latest_change, give_way
+        self._thread = ThreadPoolExecutor(1, name)
+        self._waiting: list[Look] = []
+        self._wanted = asyncio.Event()
+        self._task = asyncio.create_task(self._run())
+
+    async def look(self, work: Callable[[int], T]) -> T:
+        """`work` is given the number of the latest change."""
+        done: Future[T] = Future()
+        self._waiting.append((work, done))
+        self._wanted.set()
+        return await asyncio.wrap_future(done)
+
+    async def _run(self) -> None:
+        pace = Pace()
+        while await self._wanted.wait():
+            self._wanted.clear()
+            waiting, self._waiting = self._waiting, []
+            started = time.monotonic()
+            cpu_seconds = await asyncio.wrap_future(self._thread.submit(self._frame, waiting))
+            await asyncio.sleep(pace.rest_after(started, cpu_seconds, time.monotonic()))
+
+    def _frame(self, looks: list[Look]) -> float:
+        started, as_of = time.thread_time(), self._latest_change()
+        for work, done in looks:
+            if done.set_running_or_notify_cancel():
+                self._give_way()
+                try:
+                    done.set_result(work(as_of))
+                except Exception as error:
+                    done.set_exception(error)
+        return time.thread_time() - started
+
+    def close(self) -> None:
+        self._task.cancel()
+        self._thread.shutdown()
