@@ -113,6 +113,8 @@ def _announce(address: "Address", folder: Path, host: str) -> None:
         print(_("Only this machine can connect. To let the room in, add --host 0.0.0.0"))
     if address.fingerprint:
         print(_("Certificate fingerprint (SHA-256): {fingerprint}").format(fingerprint=address.fingerprint))
+    if address.other_urls:
+        print(_("Other addresses: {urls}").format(urls="  ".join(address.other_urls)))
     print(_("Serving at {url} (Ctrl+C stops it)").format(url=address.url), flush=True)
 
 

@@ -11,12 +11,14 @@ import sys
 from collections.abc import Awaitable, Callable, Iterator
 from contextlib import AsyncExitStack, closing, contextmanager, suppress
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 
 from tornado.httpserver import HTTPServer
 from tornado.netutil import bind_sockets, bind_unix_socket
 
 from mojlib.cluster import Fleet, assemble
+from mojlib.cluster.addresses import EVERY_ADDRESS, own_addresses
 from mojlib.contest import Contest, backups
 from mojlib.contest.overview import Ticker
 from mojlib.grading.grader import physical_cores
@@ -51,6 +53,7 @@ class Options:
 class Address:
     url: str
     fingerprint: str | None
+    other_urls: list[str]  # on this machine's other networks, and by its name
 
 
 def serve(folder: Path, options: Options, on_ready: Callable[[Address], None]) -> None:
@@ -123,17 +126,15 @@ def _listen(
         Door.KERNELS: [bind_unix_socket(f"{services.runtime}/kernels.sock")],
     }
     for door, listeners in doors.items():
-        server = HTTPServer(
-            application(services, door, port),
-            ssl_options=context if door is Door.NETWORK else None,
-            max_body_size=MAX_FORM_BYTES,
-        )
+        make = partial(tls.Server, context=context) if context and door is Door.NETWORK else HTTPServer
+        server = make(application(services, door, port), max_body_size=MAX_FORM_BYTES)
         server.add_sockets(listeners)
         resources.push_async_callback(server.close_all_connections)
         resources.callback(server.stop)
-    host = socket.gethostname() if options.host in ("0.0.0.0", "::", "") else options.host
-    host = f"[{host}]" if ":" in host else host
-    return Address(f"{'https' if context else 'http'}://{host}:{port}/", fingerprint)
+    hosts = own_addresses() if options.host in EVERY_ADDRESS else [options.host]
+    scheme = "https" if context else "http"
+    url, *others = (f"{scheme}://{f'[{host}]' if ':' in host else host}:{port}/" for host in hosts)
+    return Address(url, fingerprint, others)
 
 
 @contextmanager

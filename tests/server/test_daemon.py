@@ -1,15 +1,18 @@
 import random
 import re
+import ssl
 import subprocess
 from collections import Counter
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import suppress
+from contextlib import closing, suppress
+from http.client import HTTPSConnection
 
 import mojlib
 from mojlib.contest import Contest
 from mojlib.server.tls import is_loopback, own_certificate
 from tests.daemon import MOJLIB, Daemon, eventually
 from tests.processes import descendants, wait_until_gone
+from tests.server.web import FORM, Visitor
 from tests.table import ADD, LOGINS, PASSWORD, make_contest, refusal_of, write_problem
 
 
@@ -81,6 +84,11 @@ def test_tls_with_its_own_certificate(tmp_path):
         assert refusal_of(daemon.connect, "t1") == "untrusted"
         assert refusal_of(daemon.connect, "t1", fingerprint="00" * 32) == "untrusted"
         assert next(daemon.connect("t1", fingerprint=fingerprint).watch("submissions")) == []
+        assert Visitor(daemon).get("/").getheader("Location") == f"{daemon.url}/"
+        unchecked = HTTPSConnection("127.0.0.1", daemon.port, context=ssl._create_unverified_context())
+        with closing(unchecked):
+            unchecked.request("POST", "/", f"login=t1&password={PASSWORD}", FORM)
+            assert "Secure" in unchecked.getresponse().getheader("Set-Cookie")
 
 
 def test_from_init_to_a_verdict_in_the_terminal(tmp_path):
