@@ -12,7 +12,7 @@ from websockets.exceptions import InvalidStatus
 
 from mojlib.server.gateway.kernels import Kernels, OneKernelSpec
 from tests.daemon import eventually, process_of
-from tests.server.panels import kernel_of, send
+from tests.server.panels import OpenPanel, kernel_of, send
 from tests.server.web import JSON, Visitor
 
 
@@ -112,3 +112,13 @@ def test_a_spare_that_cannot_start_does_not_end_the_gateway(tmp_path):
 
     (tmp_path / "unwritable").touch()
     assert asyncio.run(tend()) == []
+
+
+def test_a_judge_is_present_only_once_a_browser_has_joined_the_panel(daemon):
+    def present():
+        return [account.login for account in admin.accounts() if account.present]
+
+    admin = daemon.connect("admin.admin")
+    open_panel(Visitor(daemon, "j1.judge"))
+    with OpenPanel(daemon, "j2.judge", "judge"):
+        assert eventually(present) == ["j2.judge"]
