@@ -17,11 +17,19 @@ from mojlib.rules.refusal import Refused
 
 app = typer.Typer()
 
-OFFLINE_LAB = (
+LAB_OPTIONS = (
+    "--ip=127.0.0.1",
+    "--allow-root",
+    "--MappingKernelManager.transport_encryption=auto",  # or any local user could listen to a kernel
+    "--LabApp.default_url=/lab/tree/debrief.ipynb",
+    "--ServerApp.log_level=ERROR",  # its address is still printed
+    "--LabApp.log_level=ERROR",
+    "--ServerApp.jpserver_extensions=voila.server_extension=False",
     "--LabApp.check_for_updates_class=jupyterlab.NeverCheckForUpdate",
     "--LabApp.extension_manager=readonly",
-    "--LabApp.news_url=",
+    "--LabApp.news_url=None",
 )
+NO_NEWS = '{"@jupyterlab/apputils-extension:notification": {"fetchNews": "false"}}'
 
 
 @app.command(help=_("Open JupyterLab on a contest, with the notebooks copied in."))
@@ -37,8 +45,10 @@ def lab(
     print(
         _("The notebooks are in {folder}. To get one anew, delete it.").format(folder=notebooks), flush=True
     )
-    options = [f"--ServerApp.root_dir={notebooks}", "--ip=127.0.0.1", f"--port={port}", "--allow-root"]
-    command = [sys.executable, "-P", "-m", "jupyterlab", *options, *OFFLINE_LAB]
+    (settings := notebooks / ".lab").mkdir(exist_ok=True)
+    (settings / "overrides.json").write_text(NO_NEWS)
+    places = [f"--ServerApp.root_dir={notebooks}", f"--LabApp.app_settings_dir={settings}", f"--port={port}"]
+    command = [sys.executable, "-P", "-m", "jupyterlab", *places, *LAB_OPTIONS]
     environment = os.environ | {"MOJLIB_DIR": str(folder.resolve())}
     os.execve(sys.executable, command if browser else [*command, "--no-browser"], environment)
 
