@@ -9,13 +9,17 @@ from nbclient import NotebookClient
 NOTEBOOKS = Path(__file__).parents[2] / "notebooks"
 
 
-def run_notebook(name: str, contest: Path | None, workplace: Path, **variables: str) -> str:
+def run_notebook(name: str, contest: Path | None, workplace: Path, twice: str = "", **variables: str) -> str:
     """All that `notebooks/<name>.ipynb` shows, as text, HTML and SVG. An error or a warning fails the test.
 
     It runs in `workplace`. A `table` must close its contest first, since only one process can open it.
+    A cell that holds the text `twice` is run again at the end.
     """
     notebook = nbformat.read(NOTEBOOKS / f"{name}.ipynb", as_version=4)
     assert not any(cell.get("outputs") for cell in notebook.cells), "notebooks are stored without outputs"
+    notebook.cells += [
+        nbformat.v4.new_code_cell(cell.source) for cell in notebook.cells if twice and twice in cell.source
+    ]
     environment = os.environ | {"MOJLIB_DIR": str(contest or ""), "LC_ALL": "C.UTF-8"} | variables
     NotebookClient(notebook, timeout=240).execute(cwd=str(workplace), env=environment)
     outputs = [output for cell in notebook.cells for output in cell.get("outputs", ())]

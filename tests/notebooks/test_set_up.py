@@ -3,7 +3,7 @@ from tests.notebooks.running import run_notebook
 
 
 def test_the_guide_sets_up_a_day(tmp_path):
-    shown = run_notebook("set_up", None, tmp_path, TMPDIR=str(tmp_path))
+    shown = run_notebook("set_up", None, tmp_path, twice="me.import_roster", TMPDIR=str(tmp_path))
     assert "Fit for a contest: {'A': True}" in shown
     assert "too_few_judges" in shown
 
@@ -14,4 +14,5 @@ def test_the_guide_sets_up_a_day(tmp_path):
         ("Day 1", "planned", False),
     ]
     assert len(me.accounts()) == 7
+    assert len((folder / "slips.csv").read_text().splitlines()) == 1 + 6
     assert me.packages(round=2)[0].verification.agree > 0
