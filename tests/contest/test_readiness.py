@@ -108,7 +108,7 @@ def test_both_questions_turn_green(ready, tmp_path):
     assert trouble(ready) == {}
     lines = report(ready)
     assert (ready.chief.readiness().question, ready.chief.readiness().status) == ("promote", "pass")
-    assert lines["teams_accepted"].evidence == "3 of 3. By language: Python 3 2, C 1."
+    assert lines["teams_accepted"].evidence == "3 of 3. By language: Python 3 (2), C (1)."
     assert "Ready to promote? <span" in ready.screen(ready.chief, "chief", "tab=readiness")
 
     ready.admin.promote()

@@ -131,7 +131,7 @@ def teams_accepted(tx: Tx, scope: Scope) -> Line | None:
         *(scope.rehearsals, list(tx.settings.languages), teams),
     )
     counts = [
-        f"{LANGUAGES[language].name} {sum(each.language == language for each in accepts)}"
+        f"{LANGUAGES[language].name} ({sum(each.language == language for each in accepts)})"
         for language in tx.settings.languages
         if language in LANGUAGES
     ]
