@@ -28,16 +28,21 @@ class BorrowedGraders:
                     "grading_down", "No machine of that contest is ready. Start mojlib worker first."
                 )
             self._slots = asyncio.Semaphore(2 * self.capacity)
+            self._gone = False
             self.close = resources.pop_all().close
 
     def submit(self, job: Job, on_status: OnStatus | None = None) -> Future[Result]:
         return asyncio.run_coroutine_threadsafe(self._grade(job), self._loop)
 
     async def _grade(self, job: Job) -> Result:
+        """Once the hub is gone the rest fail at once, for each try would take its whole time-out."""
         async with self._slots:
+            if self._gone:
+                return stopped_result()
             parcel = parcels.pack(job, lambda path: str(path.absolute()))
             try:
                 result: Result = pickle.loads(await self._hub.mojlib_borrow(parcel=parcel))
             except OSError:
+                self._gone = True
                 return stopped_result()
             return result

@@ -30,6 +30,19 @@ def _check_judge(tx: Tx, judge: str) -> None:
         )
 
 
+def _statement(tx: Tx, file: File) -> model.Statement:
+    suffix = PurePath(file.name).suffix.lower()
+    if suffix not in STATEMENT_FORMATS:
+        raise Refused(
+            "bad_statement", "Give a statement as one of: {formats}.", formats=", ".join(STATEMENT_FORMATS)
+        )
+    if not file.data.strip():
+        raise Refused(
+            "bad_statement", "{name} is empty. Save it again, or give no statement.", name=file.name
+        )
+    return model.Statement(model.File(f"statement{suffix}", tx.files.path(tx.files.put(file.data))))
+
+
 @command(ADMINS)
 def add_remote_problem(
     tx: Tx,
@@ -47,17 +60,7 @@ def add_remote_problem(
     """
     _check_judge(tx, judge)
     round_ = open_round(tx, round)
-    statements: tuple[model.Statement, ...] = ()
-    if statement:
-        suffix = PurePath(statement.name).suffix.lower()
-        if suffix not in STATEMENT_FORMATS:
-            raise Refused(
-                "bad_statement",
-                "Give a statement as one of: {formats}.",
-                formats=", ".join(STATEMENT_FORMATS),
-            )
-        path = tx.files.path(tx.files.put(statement.data))
-        statements = (model.Statement(model.File(f"statement{suffix}", path)),)
+    statements = (_statement(tx, statement),) if statement else ()
     taken = [row.name for row in problems_of(tx, round_)]
     name = next(f"remote{each}" for each in count(len(taken) + 1) if f"remote{each}" not in taken)
     package = model.Problem(

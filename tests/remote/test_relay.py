@@ -143,6 +143,11 @@ def test_remote_problems_never_share_a_name(far, table):
     ]
 
 
+def test_an_empty_statement_is_refused(far, table, tmp_path):
+    (empty := tmp_path / "hello.pdf").touch()
+    assert refusal_of(table.admin.add_remote_problem, "far", "x", "X", empty) == "bad_statement"
+
+
 def test_a_wrong_problem_id_can_be_corrected(far, table):
     assert refusal_of(table.admin.add_remote_problem, "nowhere", "x", "X") == "unknown_judge"
     assert refusal_of(table.admin.move_remote_problem, "A", "far", "x") == "not_remote"
