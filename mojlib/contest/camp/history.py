@@ -4,15 +4,12 @@ from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
 from fractions import Fraction
-from functools import cached_property
-from weakref import WeakKeyDictionary
+from functools import cached_property, partial
 
-from mojlib.contest.board import entrants, ranked
+from mojlib.contest.board import entrants, standings_of
 from mojlib.contest.context import Tx
-from mojlib.contest.core import Contest
 from mojlib.contest.lookups import Round, problems_of, rounds_where
 from mojlib.contest.rounds import ORDER
-from mojlib.contest.visibility import board_runs
 from mojlib.record import Record
 from mojlib.rules.camp import ZERO, Day, Showing
 from mojlib.rules.roles import Role
@@ -21,8 +18,6 @@ from mojlib.rules.scoring import Mode, Row
 from mojlib.rules.verdicts import Verdict
 
 PRACTICE_TOPICS = ("practice", "board")  # touched by a practice run, and by its verdict
-
-_KEPT: WeakKeyDictionary[Contest, dict[int, "PastRound"]] = WeakKeyDictionary()
 
 
 @dataclass(frozen=True)
@@ -114,20 +109,20 @@ def past_rounds(tx: Tx, condition: str) -> list[PastRound]:
         "FROM submissions s JOIN problems p ON p.id = s.problem_id WHERE practice ORDER BY ALL"
     ):
         practice[row[0]].append(row[1:])
-    kept, found = _KEPT.setdefault(tx.contest, {}), []
-    for round_ in rounds_where(tx, f"state = 'closed' AND {condition} ORDER BY {ORDER}"):
-        before = kept.get(round_.id)
-        past = PastRound(
+    memo = tx.contest.memo
+    return [
+        memo(
+            round_.id,
+            PastRound,
             round_,
             problems_of(tx, round_),
-            *((before.teams, before.rows) if before else _final_board(tx, round_)),
+            *memo(round_.id, partial(_final_board, tx, round_), name="final board"),
             practice[round_.id],
             Fraction(str(weights.get(round_.id, 1))),
             round_.id in opened,
         )
-        kept[round_.id] = past = before if before and before == past else past
-        found.append(past)
-    return found
+        for round_ in rounds_where(tx, f"state = 'closed' AND {condition} ORDER BY {ORDER}")
+    ]
 
 
 def counted_rounds(tx: Tx) -> list[PastRound]:
@@ -136,7 +131,7 @@ def counted_rounds(tx: Tx) -> list[PastRound]:
 
 def _final_board(tx: Tx, round_: Round) -> tuple[list[Record], list[Row]]:
     teams = entrants(tx, round_)
-    return teams, ranked(round_, teams, board_runs(tx, round_, public=True))
+    return teams, standings_of(tx, round_, teams, public=True)
 
 
 def campers(tx: Tx, rounds: Sequence[PastRound]) -> dict[str, Record]:

@@ -4,22 +4,18 @@ from dataclasses import dataclass
 from fractions import Fraction
 from functools import cached_property
 from typing import Annotated
-from weakref import WeakKeyDictionary
 
 from pydantic import BaseModel, Field
 
 from mojlib.contest.arguments import Id, Word
 from mojlib.contest.camp.history import PRACTICE_TOPICS, PastRound, campers, counted_rounds, groups_of
 from mojlib.contest.context import Tx
-from mojlib.contest.core import Contest
 from mojlib.contest.lookups import find_round
 from mojlib.contest.operations import command, view
 from mojlib.record import Record
 from mojlib.rules import camp
 from mojlib.rules.refusal import Refused
 from mojlib.rules.roles import ADMINS, EVERYONE, PLAYERS
-
-_KEPT: WeakKeyDictionary[Contest, "Tally"] = WeakKeyDictionary()
 
 
 class Weight(BaseModel):
@@ -42,9 +38,7 @@ class Tally:
         formula = camp.Formula(
             settings.camp_measure, settings.camp_best, Fraction(str(settings.camp_upsolving))
         )
-        kept, tally = _KEPT.get(tx.contest), cls(formula, rounds, campers(tx, rounds))
-        _KEPT[tx.contest] = tally = kept if kept and kept == tally else tally
-        return tally
+        return tx.contest.memo((), cls, formula, rounds, campers(tx, rounds))
 
     @cached_property
     def _scores(self) -> dict[str, list[Fraction]]:
