@@ -32,7 +32,9 @@ CASE_FILTERS: dict[str, Callable[[str], object]] = {
 
 def rows(frame: pd.DataFrame) -> list[Record]:
     """With None for what is missing."""
-    columns = [values.to_numpy(object, na_value=None).tolist() for _name, values in frame.items()]
+    columns = [
+        np.where(each.isna(), np.array(None), each.to_numpy(object)).tolist() for _name, each in frame.items()
+    ]
     return [Record(zip(frame.columns, row, strict=True)) for row in zip(*columns, strict=True)]
 
 

@@ -1,5 +1,7 @@
 """Which verdicts are taken for which."""
 
+from typing import Any
+
 import numpy as np
 import pandas as pd
 
@@ -41,7 +43,7 @@ def checked_reviews(camp: Camp) -> pd.DataFrame:
 
 def overturns(checked: pd.DataFrame) -> pd.DataFrame:
     """From `checked_reviews`: runs by the machine's verdict (rows) and the one that people released (columns)."""
-    counts = checked.groupby(["machine", "final"], observed=True).size().to_dict()
+    counts: dict[Any, int] = checked.groupby(["machine", "final"], observed=True).size().to_dict()
     rows, columns = (
         [each.value for each in Verdict if each in {key[axis] for key in counts}] for axis in (0, 1)
     )

@@ -87,7 +87,7 @@ def performance_of(camp: Camp, votes: pd.DataFrame) -> pd.DataFrame:
 
 def _places(names: "pd.Series[str]", among: "pd.Index[str]") -> Integers:
     codes, distinct = pd.factorize(names)
-    return among.get_indexer(list(distinct))[codes]
+    return among.get_indexer(pd.Index(list(distinct)))[codes]
 
 
 def _pace(seconds: Floats) -> list[float]:

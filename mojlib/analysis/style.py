@@ -107,7 +107,7 @@ class Chart:
                 axis.set_label_coords(0.5, 0.5)  # or each pass would measure all its ticks, to place nothing
         with _styled(), io.StringIO() as text:
             metadata = dict.fromkeys(("Creator", "Date", "Format", "Type"))
-            FigureCanvasSVG(self.figure).print_svg(text, metadata=metadata)
+            FigureCanvasSVG(self.figure).print_svg(text, metadata=metadata)  # type: ignore[no-untyped-call]
             body = text.getvalue().partition("<svg")[2]
         body = re.sub(r"<style.*?</style>", "", body)  # it would apply to the whole page
         body = re.sub(f"(fill|stroke): {INK}", r"\1: currentColor", body)

@@ -86,7 +86,7 @@ def snapshot(tx: Tx) -> Download:
                 hashes = np.array([each for each, _word in known], np.uint64)
                 arrays[key] = hashes.searchsorted(values).astype(np.min_scalar_type(len(known)))
             else:
-                arrays[key] = values.filled(np.nan) if np.ma.is_masked(values) else np.asarray(values)
+                arrays[key] = np.ma.filled(values, np.nan) if np.ma.is_masked(values) else np.asarray(values)
     about = {
         "name": tx.settings.name,
         "time_zone": tx.settings.time_zone,
