@@ -5,6 +5,7 @@ from hypothesis import HealthCheck, settings
 
 from tests.browsing import Room, chromium
 from tests.daemon import Daemon
+from tests.store.memory import audit_memory
 from tests.table import Table, make_contest
 
 settings.register_profile(
@@ -23,7 +24,10 @@ def new_contest(tmp_path_factory):
 def table(new_contest, tmp_path):
     table = Table(shutil.copytree(new_contest, tmp_path / "camp"))
     yield table
-    table.contest.close()
+    try:
+        audit_memory(table.contest.database)
+    finally:
+        table.contest.close()
 
 
 @pytest.fixture

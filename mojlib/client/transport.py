@@ -24,6 +24,7 @@ from mojlib.rules.refusal import Refused
 OWNER_SOCKET = "run/owner.sock"
 CONNECT_SECONDS = 10
 FOLDER_WAIT_SECONDS = 20
+SLOWING_SECONDS = 0.25
 
 
 @dataclass(frozen=True)
@@ -31,6 +32,10 @@ class Answer:
     body: bytes
     refused: bool = False
     is_file: bool = False
+
+    @property
+    def is_too_fast(self) -> bool:
+        return self.refused and loads(self.body).code == "too_fast"
 
     def checked(self) -> Self:
         if self.refused:
@@ -91,7 +96,11 @@ class HttpTransport:
             ) from None
 
     def post(self, name: str, arguments: Mapping[str, Any]) -> Answer:
-        return self._request("POST", f"/api/{quote(name)}", json.dumps(arguments, default=str).encode())
+        """A script that goes faster than it may is slowed down, rather than refused."""
+        body = json.dumps(arguments, default=str).encode()
+        while (answer := self._request("POST", f"/api/{quote(name)}", body)).is_too_fast:
+            time.sleep(SLOWING_SECONDS)
+        return answer
 
     def place(self, package: Path) -> str:
         from mojlib.client.packing import as_one_file

@@ -48,6 +48,6 @@ def refusing_invalid() -> Iterator[None]:
         raise Refused(
             "bad_argument",
             "Correct “{name}”: {problem}.",
-            name=".".join(map(str, first["loc"]))[:100],
+            name=".".join(map(str, first["loc"]))[:100] or "request",
             problem=first["msg"],
         ) from None

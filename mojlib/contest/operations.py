@@ -13,6 +13,7 @@ import inspect
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import islice
 from typing import Any, TypeVar
 
 from pydantic import BaseModel, ConfigDict, create_model
@@ -22,6 +23,7 @@ from mojlib.rules.refusal import Refused
 from mojlib.rules.roles import EVERYONE, Role, Roles
 
 EVERYTHING = "*"
+MAX_ARGUMENTS = 200  # more than any operation takes
 F = TypeVar("F", bound=Callable[..., Any])
 
 
@@ -69,8 +71,8 @@ class Operation:
             raise Refused("forbidden", "Your role may not use {name}. Ask the organisers.", name=self.name)
 
     def validate(self, arguments: Mapping[str, Any]) -> dict[str, Any]:
-        with refusing_invalid():
-            return dict(self._model.model_validate(arguments))
+        with refusing_invalid():  # which would list every unknown name, however many
+            return dict(self._model.model_validate(dict(islice(arguments.items(), MAX_ARGUMENTS))))
 
     def describe(self) -> dict[str, Any]:
         """What a client needs to offer this as a method."""

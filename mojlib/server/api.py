@@ -14,6 +14,7 @@ from mojlib.contest.operations import operation_named
 from mojlib.rules.refusal import Refused
 from mojlib.rules.roles import ADMINS, Role
 from mojlib.server.handler import Handler
+from mojlib.server.limits import check_json_values
 
 MAX_REQUEST_MIB = 28  # a file of 20 MiB, in base64
 MAX_UPLOAD_MIB = 2048
@@ -55,23 +56,55 @@ async def token_for(handler: Handler, login: str, password: str) -> str:
     )
 
 
+class Collecting(JsonHandler):
+    """Holds a body that may be large, once it knows who sends it. Subclasses need `stream_request_body`."""
+
+    _large_for: str | None = None  # the login against which it counts
+
+    def initialize(self) -> None:
+        self.body = bytearray()
+
+    def collect_body(self, limit_mib: int) -> None:
+        self.accept_body(limit_mib)
+        length = self.request.headers.get("Content-Length", "0")
+        is_large = "Transfer-Encoding" in self.request.headers or (
+            length.isdecimal() and int(length) > 1 << 20
+        )
+        if is_large and limit_mib > 1:
+            self.services.limits.begin_large_request(login := self.user.login)
+            self._large_for = login
+
+    def data_received(self, chunk: bytes) -> None:
+        self.body += chunk
+
+    @property
+    def json_body(self) -> bytearray:
+        check_json_values(self.body)
+        return self.body
+
+    def on_finish(self) -> None:
+        if self._large_for is not None:
+            self.services.limits.end_large_request(self._large_for)
+        self._large_for, self.body = None, bytearray()
+
+    def on_connection_close(self) -> None:
+        super().on_connection_close()
+        self.on_finish()
+
+
 @stream_request_body
-class Call(JsonHandler):
+class Call(Collecting):
     def prepare(self) -> None:
         super().prepare()
         self.operation = operation_named(self.path_args[0])
         self.operation.permit(self.user.role)
-        self.accept_body(MAX_REQUEST_MIB if self.operation.writes or self.user.role is Role.ADMIN else 1)
-        self.body = bytearray()
-
-    def data_received(self, chunk: bytes) -> None:
-        self.body += chunk
+        self.collect_body(MAX_REQUEST_MIB if self.operation.writes or self.user.role is Role.ADMIN else 1)
 
     async def post(self, name: str) -> None:
         if not self.request.headers.get("Content-Type", "").startswith("application/json"):
             raise Refused("bad_request", "Send the arguments as application/json.")
         with refusing_invalid():
-            arguments = ARGUMENTS.validate_json(self.body or b"{}")
+            arguments = ARGUMENTS.validate_json(self.json_body or b"{}")
         await self._call(arguments)
 
     async def get(self, name: str) -> None:

@@ -25,7 +25,7 @@ from mojlib.formats import contest_api
 from mojlib.i18n import _, speaking
 from mojlib.record import Record
 from mojlib.rules.refusal import Refused
-from mojlib.server.api import MAX_REQUEST_MIB, JsonHandler, token_for
+from mojlib.server.api import MAX_REQUEST_MIB, Collecting, JsonHandler, token_for
 from mojlib.server.handler import STATUSES
 
 KEEP_ALIVE_SECONDS = 30
@@ -147,16 +147,12 @@ class Submission(BaseModel):
 
 
 @stream_request_body
-class Submissions(Objects):
+class Submissions(Objects, Collecting):
     async def prepare(self) -> None:  # type: ignore[override]
-        self.body = bytearray()
         await super().prepare()
         if self.request.method == "POST":
             operation_named("submit").permit(self.user.role)
-            self.accept_body(MAX_REQUEST_MIB)
-
-    def data_received(self, chunk: bytes) -> None:
-        self.body += chunk
+            self.collect_body(MAX_REQUEST_MIB)
 
     async def post(self, round_id: str, endpoint: str) -> None:
         """A double submission gets the run that is stored already: these clients cannot say `again`."""
@@ -179,7 +175,7 @@ class Submissions(Objects):
 
     def _from_json(self) -> tuple[str, str, str, bytes]:
         with refusing_invalid():
-            sent = Submission.model_validate_json(self.body)
+            sent = Submission.model_validate_json(self.json_body)
         if sent.team_id not in (None, contest_api.identifier(self.user.login)):
             raise Refused("forbidden", "You may submit only as yourself. Leave team_id out.")
         file = ("answers.zip", sent.files[0].data)

@@ -4,6 +4,7 @@ import asyncio
 import gc
 import logging
 import os
+import resource
 import shutil
 import signal
 import socket
@@ -33,6 +34,7 @@ from mojlib.server.routes import application
 from mojlib.server.services import Services
 
 TICK_SECONDS = 0.25
+MAX_DESCRIPTORS = 65_536
 MAX_FORM_BYTES = 64 * 1024
 
 log = logging.getLogger(__name__)
@@ -60,6 +62,8 @@ def serve(folder: Path, options: Options, on_ready: Callable[[Address], None]) -
     """Returns on SIGINT or SIGTERM."""
     logging.basicConfig(format="%(asctime)s %(levelname)s %(message)s")
     sys.setswitchinterval(0.0005)  # a query hands the interpreter over, and must soon get it back
+    _usual, most = resource.getrlimit(resource.RLIMIT_NOFILE)  # the usual 1,024 do not last a room of 300
+    resource.setrlimit(resource.RLIMIT_NOFILE, (min(most, MAX_DESCRIPTORS), most))
     asyncio.run(_serve(folder, options, on_ready))
 
 
@@ -71,7 +75,6 @@ async def _serve(folder: Path, options: Options, on_ready: Callable[[Address], N
         services = resources.enter_context(closing(Services(contest, runtime)))
         contest.graders = graders = resources.enter_context(closing(_graders(contest.folder, options)))
         gc.freeze()  # so that no collection ever walks the libraries again
-        gc.set_threshold(10_000, 20, 20)  # and seldom the rows in memory
         address = _listen(services, sockets, options, resources)
 
         stop = asyncio.Event()

@@ -1,6 +1,7 @@
 """What every request goes through: who sent it, from where, and how a refusal is answered."""
 
 import json
+import traceback
 from dataclasses import replace
 from enum import Enum, auto
 from types import TracebackType
@@ -28,6 +29,7 @@ STATUSES = {
     "bad_request": 400,
     "too_large": 413,
     "throttled": 429,
+    "too_fast": 429,
     "internal": 500,
     "panels_down": 503,
 }
@@ -96,6 +98,11 @@ class Handler(RequestHandler):
         origin = self.request.headers.get("Origin")
         if origin is not None and urlsplit(origin).netloc.lower() != self.request.host.lower():
             raise Refused("cross_site", "This request came from another site. Use the contest's own pages.")
+        self.count_request()
+
+    def count_request(self) -> None:
+        if self.settings["door"] is Door.NETWORK:
+            self.services.limits.count_request(self.user, str(self.request.remote_ip))
 
     def render_page(self, template: str, **context: object) -> None:
         with speaking(self.user.locale):
@@ -124,6 +131,14 @@ class Handler(RequestHandler):
             self.finish(refusal_body(refusal, self.user.locale))
         else:
             self.render_page("refused.html", refusal=refusal)
+        _let_go(kwargs.get("exc_info", (None, None))[1])
+
+
+def _let_go(error: BaseException | None) -> None:
+    """Its frames hold the request, in a cycle that would wait for a full collection."""
+    if error:
+        traceback.clear_frames(error.__traceback__)
+        error.__traceback__ = error.__context__ = None
 
 
 class NotFound(Handler):

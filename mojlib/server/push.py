@@ -4,6 +4,7 @@ import asyncio
 import logging
 import time
 from contextlib import suppress
+from itertools import islice
 from typing import Any
 
 from pydantic import Json, TypeAdapter, ValidationError
@@ -23,6 +24,7 @@ from mojlib.server.services import Subscription
 
 BEAT_SECONDS = 2
 MAX_FOLLOWED = 64
+POLICY_VIOLATION = 1008
 LOGGED_OUT = 4401
 TAGS = TypeAdapter(dict[str, str])
 VIEW_KEY: TypeAdapter[tuple[str, dict[str, Any]]] = TypeAdapter(Json[tuple[str, dict[str, Any]]])
@@ -62,6 +64,20 @@ class Pusher(Socket):
 
     subscription: Subscription | None = None
     readings: Readings | None = None
+
+    def prepare(self) -> None:
+        super().prepare()
+        self.services.limits.check_open_pages(self.user)
+
+    def on_message(self, message: str | bytes) -> None:
+        try:
+            self.count_request()
+            self.receive(message)
+        except (Refused, ValidationError):
+            self.close(POLICY_VIOLATION)
+
+    def receive(self, message: str | bytes) -> None:
+        raise NotImplementedError
 
     def changes(self, readings: Readings) -> dict[str, Any]:
         raise NotImplementedError
@@ -105,16 +121,12 @@ class Watch(Pusher):
     def initialize(self) -> None:
         self.held: dict[str, str] = {}
 
-    def on_message(self, message: str | bytes) -> None:
-        try:
-            held = TAGS.validate_json(message)
-            for key in held:
-                VIEW_KEY.validate_python(key)
-        except ValidationError:
-            self.close(1003)
-            return
+    def receive(self, message: str | bytes) -> None:
+        held = dict(islice(TAGS.validate_json(message).items(), MAX_FOLLOWED))
+        for key in held:
+            VIEW_KEY.validate_python(key)
         if held != self.held:
-            self.held = dict(list(held.items())[:MAX_FOLLOWED])
+            self.held = held
             self.refresh()
 
     def changes(self, readings: Readings) -> dict[str, Any]:
@@ -141,10 +153,9 @@ class Live(Pusher):
             raise Refused("forbidden", "This page is not for your role.")
         self.console = Console(page)
 
-    def on_message(self, message: str | bytes) -> None:
-        with suppress(ValidationError):
-            self.console.receive(ARGUMENTS.validate_json(message))
-            self.refresh()
+    def receive(self, message: str | bytes) -> None:
+        self.console.receive(ARGUMENTS.validate_json(message))
+        self.refresh()
 
     def changes(self, readings: Readings) -> dict[str, Any]:
         return self.console.changes(readings.value)

@@ -17,6 +17,7 @@ from mojlib.contest.logins import Logins
 from mojlib.contest.operations import operation_named
 from mojlib.contest.topics import Reading
 from mojlib.server.frames import Frames
+from mojlib.server.limits import Limits
 
 T = TypeVar("T")
 GIVE_WAY_SECONDS = 0.015
@@ -44,6 +45,7 @@ class Services:
         self.contest = contest
         self.runtime = runtime  # the private folder of sockets
         self.logins = Logins(contest)
+        self.limits = Limits(contest)
         self.writer = ThreadPoolExecutor(1, "writer")
         self.readers = ThreadPoolExecutor(2, "reader")
         self.renderers = ThreadPoolExecutor(1, "renderer")

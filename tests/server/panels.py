@@ -56,7 +56,7 @@ class OpenPanel:
     def screens(self):
         """The main region after each update, with its time."""
         lines = []
-        for moment, message in self.updates:
+        for moment, message in list(self.updates):
             if patch := json.loads(message)["content"]["data"]["content"]["regions"].get("main"):
                 pieces = [
                     each.split("\n") if isinstance(each, str) else lines[slice(*each)] for each in patch

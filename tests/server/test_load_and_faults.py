@@ -4,6 +4,7 @@ import asyncio
 import subprocess
 import sys
 import time
+from email.utils import parsedate_to_datetime
 from pathlib import Path
 
 import pytest
@@ -13,7 +14,9 @@ from tests.benchmarks.history import JUDGES, make_history
 from tests.daemon import Daemon, eventually
 from tests.server.crowd import Crowd
 from tests.server.faults import survive
-from tests.table import make_contest
+from tests.server.panels import OpenPanel
+from tests.server.web import Visitor
+from tests.table import ADD, make_contest
 
 
 def test_a_burst_loses_nothing(tmp_path):
@@ -52,3 +55,30 @@ def test_the_contests_time_ignores_a_step_of_the_machines_clock(monkeypatch):
     monkeypatch.setattr(time, "time", lambda: real() - 3600)
     assert before <= clock()
     assert before <= steady_clock(not_before=before)()  # and so after a restart
+
+
+def test_a_running_contest_goes_on_through_steps_of_the_clock(tmp_path, monkeypatch):
+    """libfaketime steps the time of day for the daemon and all its processes, and for nothing else."""
+    if not (library := next(Path("/usr/lib").glob("*/faketime/libfaketimeMT.so.1"), None)):
+        pytest.skip("needs libfaketime")
+    folder, offset = make_contest(tmp_path / "camp"), tmp_path / "offset"
+    offset.write_text("+0")
+    with monkeypatch.context() as faking:
+        faking.setenv("LD_PRELOAD", str(library))
+        faking.setenv("FAKETIME_TIMESTAMP_FILE", str(offset))
+        faking.setenv("FAKETIME_NO_CACHE", "1")
+        faking.setenv("FAKETIME_DONT_FAKE_MONOTONIC", "1")
+        daemon = Daemon(folder)
+    with daemon, OpenPanel(daemon, "j2.judge", "judge") as panel:
+        team, judge, runs = daemon.connect("t1"), daemon.connect("j1.judge"), []
+        for step_seconds in (-3600, 86_400):
+            offset.write_text(f"{step_seconds:+}")
+            stamp = parsedate_to_datetime(Visitor(daemon).get("/").getheader("Date")).timestamp()
+            assert stamp == pytest.approx(time.time() + step_seconds, abs=600)
+            runs.append(team.submit("A", text=f"{ADD}# {step_seconds}", language="python"))
+            eventually(lambda: any(f"queue-{runs[-1]}" in html for _moment, html in panel.screens()))
+            assert judge.claim_next().id == runs[0]
+        judge.vote(runs[0], "AC")
+        assert team.overview().round.phase == "running"
+        assert [(run.late, run.seconds < 600) for run in team.submissions()] == [(False, True)] * 2
+    assert "Traceback" not in daemon.log.read_text()

@@ -1,0 +1,57 @@
+"""How much of the daemon one visitor may take, so that a script gone wrong cannot spoil the room's contest."""
+
+from collections import Counter
+
+from mojlib.contest import Contest
+from mojlib.contest.context import User
+from mojlib.rules.refusal import Refused
+from mojlib.rules.roles import JURY
+from mojlib.rules.throttle import Allowance
+
+REQUESTS_A_MINUTE = 1200
+ANONYMOUS_REQUESTS_A_MINUTE = 6000  # from one address, which may be a whole room's
+OPEN_PAGES = 50
+ANONYMOUS_OPEN_PAGES = 2000  # in all
+LARGE_REQUESTS = 4
+JSON_VALUES = 500_000
+
+
+class Limits:
+    def __init__(self, contest: Contest) -> None:
+        self._contest = contest
+        self._by_login = Allowance(REQUESTS_A_MINUTE)
+        self._by_address = Allowance(ANONYMOUS_REQUESTS_A_MINUTE)
+        self._large: Counter[str] = Counter()
+
+    def count_request(self, user: User, address: str) -> None:
+        """The jury's scripts may go as fast as they can."""
+        allowance = self._by_login if user.login else self._by_address
+        if user.role not in JURY and not allowance.take(user.login or address, self._contest.clock()):
+            raise Refused(
+                "too_fast", "You may send {count} requests a minute. Slow down.", count=allowance.a_minute
+            )
+
+    def check_open_pages(self, user: User) -> None:
+        if self._contest.present[user.login] >= (OPEN_PAGES if user.login else ANONYMOUS_OPEN_PAGES):
+            raise Refused("throttled", "Too many pages are open. Close one, then reload this page.")
+
+    def begin_large_request(self, login: str) -> None:
+        """Each is held in memory."""
+        if self._large[login] >= LARGE_REQUESTS:
+            raise Refused(
+                "too_fast", "You may send {count} large files at once. Wait for those.", count=LARGE_REQUESTS
+            )
+        self._large[login] += 1
+
+    def end_large_request(self, login: str) -> None:
+        self._large[login] -= 1
+
+
+def check_json_values(body: bytes | bytearray) -> None:
+    """Before it is parsed: megabytes of tiny values would take gigabytes. Files travel in base64, which has none."""
+    if sum(map(body.count, b",[{")) > JSON_VALUES:
+        raise Refused(
+            "too_large",
+            "This request holds over {count} values. Send a long text as a file.",
+            count=JSON_VALUES,
+        )

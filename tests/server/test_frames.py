@@ -1,0 +1,39 @@
+import asyncio
+from itertools import count
+
+import pytest
+
+from mojlib.server.frames import FRAMES_A_SECOND, FRAMES_IN_A_BURST, Frames, Pace
+
+
+def starts(cpu_seconds, frames):
+    pace, now, moments = Pace(), 100.0, []
+    for _ in range(frames):
+        moments.append(now)
+        now += cpu_seconds + pace.rest_after(now, cpu_seconds, now + cpu_seconds)
+    return moments
+
+
+def test_a_burst_goes_at_once_and_a_stream_at_the_pace():
+    moments = starts(0.001, 40)
+    assert moments[FRAMES_IN_A_BURST] - moments[0] == pytest.approx(0.001 * FRAMES_IN_A_BURST)
+    assert moments[-1] - moments[-2] == pytest.approx(1 / FRAMES_A_SECOND)
+
+
+def test_costly_frames_leave_two_thirds_of_the_time_to_commands():
+    moments = starts(0.1, 40)
+    assert moments[-1] - moments[-2] == pytest.approx(0.3)
+
+
+def test_looks_share_a_frame_and_fail_alone():
+    async def three_looks():
+        frames = Frames("test", count(7).__next__, lambda: None)
+        found = await asyncio.gather(
+            frames.look(str), frames.look(lambda as_of: 1 / 0), frames.look(str), return_exceptions=True
+        )
+        found.append(await frames.look(str))
+        frames.close()
+        return found
+
+    first, failure, third, later = asyncio.run(three_looks())
+    assert (first, type(failure), third, later) == ("7", ZeroDivisionError, "7", "8")
