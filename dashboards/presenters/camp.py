@@ -2,6 +2,19 @@
 
 from collections.abc import Iterable, Sequence
 
+from mojlib.record import Record
+
 
 def lines_in(stretches: Iterable[Sequence[int]]) -> set[int]:
     return {line for first, last in stretches for line in range(first, last + 1)}
+
+
+def balloon_desk(balloons: Sequence[Record], group: str) -> Record:
+    """All the `groups`, and the balloons of one, or of all, under each state."""
+    desk = Record(
+        groups=sorted({each["group"] for each in balloons} - {""}), due=[], delivered=[], withdrawn=[]
+    )
+    for balloon in balloons:
+        if group in ("", balloon["group"]):
+            desk[balloon["state"]].append(balloon)
+    return desk

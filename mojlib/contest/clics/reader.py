@@ -5,7 +5,7 @@ from fractions import Fraction
 from functools import cached_property
 from typing import NamedTuple
 
-from mojlib.contest.board import entrants, ranked
+from mojlib.contest.board import entrants, standings_of
 from mojlib.contest.context import Tx
 from mojlib.contest.lookups import Round, problems_of, sees_problems
 from mojlib.contest.visibility import board_is_hidden, board_runs, shown_runs
@@ -69,7 +69,16 @@ class Reader:
         ]
         if group_id and not teams:
             raise Refused("bad_argument", "There is no group {group}.", group=group_id)
-        return [] if self.hidden else [row for row in ranked(self.round, teams, self.board_runs) if row.rank]
+        rows = [] if self.hidden else standings_of(self.tx, self.round, teams, public=self.public)
+        return [row for row in rows if row.rank]
+
+    @property
+    def latest_seconds(self) -> float:
+        """The contest time of the board's last run. Its time is public, even where its verdict is not."""
+        query = (
+            "SELECT max(contest_seconds) FROM submissions WHERE round_id = ? AND NOT late AND NOT practice"
+        )
+        return 0.0 if self.hidden else self.tx.value(query, self.round.id) or 0.0
 
     @cached_property
     def listed(self) -> list[Listed]:

@@ -67,7 +67,7 @@ def _type_of(verdict: Verdict, penalty: bool, usual_penalty: dict[Verdict, bool]
 
 def scoreboard(reader: Reader) -> Record:
     """It is dated by its latest run. The time of reading would show when a frozen verdict changed."""
-    seconds = max((run.seconds for run in reader.board_runs), default=0.0)
+    seconds = reader.latest_seconds
     best: dict[tuple[str, str], Run] = {}
     for run in reader.board_runs if reader.by_points else ():
         if run.score > best.setdefault((run.team, run.problem), run).score:
