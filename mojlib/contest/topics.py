@@ -10,7 +10,7 @@ from pydantic_core import to_json
 
 from mojlib.record import loads, tag_of
 
-COSTLY_SECONDS = 0.02
+COSTLY_SECONDS = 0.01
 REST_FACTOR = 12  # so that no one view takes more than a thirteenth of the daemon
 KEPT_READINGS = 4096
 KEPT_BYTES = 64 * 2**20

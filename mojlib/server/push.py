@@ -16,7 +16,7 @@ from mojlib.dashboards.console import Console
 from mojlib.dashboards.pages import PAGES
 from mojlib.record import tag_of
 from mojlib.rules.refusal import Refused
-from mojlib.rules.roles import JURY
+from mojlib.rules.roles import JURY, Role
 from mojlib.server.api import ARGUMENTS
 from mojlib.server.handler import Handler, refusal_body
 from mojlib.server.readings import Readings
@@ -107,7 +107,7 @@ class Pusher(Socket):
             readings = Readings(services.contest, user, as_of, self.readings)
             return readings, self.changes(readings)
 
-        frames = services.jury_frames if user.role in JURY else services.room_frames
+        frames = services.jury_frames if user.role in JURY or user.role is Role.SCREEN else services.room_frames
         self.readings, message = await frames.look(look)
         subscription.topics = frozenset(self.readings.topics)
         if self.readings.are_stale():

@@ -19,6 +19,8 @@ INDEXES = {
     "claims": ("id", "ended_at"),
     "votes": ("review_id",),
 }
+PARENTS = {("judgings", "submission_id"): "submissions", ("votes", "review_id"): "reviews"}
+"""Nothing refers yet to a row that has just been inserted, so these groups need no reading."""
 KEPT_GROUPS = 25_000  # in each index
 KEPT_COMMITS = 1000
 
@@ -83,6 +85,10 @@ class Index:
                     self._apply(fresh, number, changes)
             self._add(fresh)
 
+    def begin(self, values: Iterable[object], number: int) -> None:
+        with self._lock:
+            self._add(dict.fromkeys(values, (number, ())))
+
     def committing(self, number: int, changes: list[Change] | None) -> None:
         with self._lock:
             if changes is None:
@@ -115,6 +121,9 @@ class Indexes:
         return self._tables[table][column]
 
     def committing(self, number: int, written: Written) -> None:
+        for (table, column), parent in PARENTS.items():
+            if new_ids := [new.id for old, new in written.get(parent) or () if old is None]:
+                self.of(table, column).begin(new_ids, number)
         for table in self._tables.keys() & written.keys():
             for index in self._tables[table].values():
                 index.committing(number, written[table])
