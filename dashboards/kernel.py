@@ -11,6 +11,7 @@ from ipykernel import kernelapp
 from ipykernel.iostream import IOPubThread
 
 from mojlib.dashboards.markup import environment
+from mojlib.priority import yield_to_the_daemon
 
 PR_SET_PDEATHSIG = 1
 
@@ -34,6 +35,7 @@ def main() -> None:
     import_module("mojlib.dashboards.panel")
     for name in ("header.html", "screens/evaluate.html", "screens/status.html", "parts/queue.html"):
         environment().get_template(name)
+    yield_to_the_daemon()
     app.start()
 
 

@@ -6,6 +6,7 @@ run's problem, and leaves out the runs whose verdicts the public must not learn 
 
 from collections import Counter
 from math import inf
+from typing import NamedTuple
 
 from mojlib.contest.board import board
 from mojlib.contest.context import Tx
@@ -35,8 +36,24 @@ JOURNEYS = """
     LEFT JOIN (SELECT submission_id AS id, min(graded_at) AS graded_at FROM judgings GROUP BY 1) USING (id)
     LEFT JOIN (SELECT submission_id AS id, min(opened_at) AS opened_at FROM reviews GROUP BY 1) USING (id)
     LEFT JOIN (SELECT submission_id AS id, min(released_at) AS released_at FROM releases GROUP BY 1) USING (id)
-    WHERE round_id = $1 AND NOT late AND NOT practice AND contest_seconds < $2
+    WHERE round_id = $1 AND NOT late AND NOT practice AND contest_seconds < $2 AND id >= $3
 """
+# Nothing has happened since a moment to the runs before this one, and none of them is pending.
+FIRST_RECENT = """
+    SELECT least(
+        (SELECT min(id) FROM submissions WHERE round_id = $1 AND NOT late AND (verdict IS NULL OR submitted_at >= $2)),
+        (SELECT min(submission_id) FROM judgings WHERE graded_at >= $2),
+        (SELECT min(submission_id) FROM releases WHERE released_at >= $2)
+    )
+"""
+
+
+class Span(NamedTuple):
+    """The parameters of JOURNEYS."""
+
+    round_id: int
+    before_seconds: float
+    first_id: int | None
 
 
 def _secret_from(tx: Tx, round_: Round) -> float:
@@ -64,7 +81,8 @@ def wall(tx: Tx, details: bool = False) -> Record:
         and case.run["contest_seconds"] < before
     ]
     stages = Counter(case.item.stage for case in items)
-    pace = _pace(tx, round_, before)
+    span = Span(round_.id, before, tx.value(FIRST_RECENT, round_.id, tx.now - BARS * BAR_SECONDS))
+    pace = _pace(tx, span)
     return Record(
         counters={stage: stages[stage] for stage in Stage},
         omits_runs=before < inf and round_.phase(tx.now) is not Phase.WAITING,
@@ -73,28 +91,28 @@ def wall(tx: Tx, details: bool = False) -> Record:
         question_since=questions[0].asked_at if questions else None,
         cores=graders.capacity if graders else 0,
         jury=_jury(tx, items, letters=may_name, ids=details),
-        flow=_flow(tx, round_, before),
+        flow=_flow(tx, span),
         drain_seconds=_drain_seconds(tx, round_, pace, len(items)),
         overdue=pace.oldest_since is not None and tx.now > pace.oldest_since + OVERDUE_SECONDS,
         **pace,
     )
 
 
-def _pace(tx: Tx, round_: Round, before: float) -> Record:
+def _pace(tx: Tx, span: Span) -> Record:
     [pace] = tx.rows(
         f"""
         SELECT
             min(submitted_at) FILTER (released_at IS NULL) AS oldest_since,
             count(*) FILTER (graded_at IS NULL AND released_at IS NULL) AS grading,
-            count(*) FILTER (submitted_at > $3) AS arrivals,
-            count(*) FILTER (released_at > $3) AS releases,
-            count(*) FILTER (graded_at > $3) AS graded,
-            count(*) FILTER (released_at > $3 AND opened_at IS NOT NULL) AS reviewed,
-            if(graded >= $4, median(graded_at - submitted_at) FILTER (graded_at > $3), NULL) AS machine_seconds,
-            median(released_at - opened_at) FILTER (released_at > $3) AS human_seconds
+            count(*) FILTER (submitted_at > $4) AS arrivals,
+            count(*) FILTER (released_at > $4) AS releases,
+            count(*) FILTER (graded_at > $4) AS graded,
+            count(*) FILTER (released_at > $4 AND opened_at IS NOT NULL) AS reviewed,
+            if(graded >= $5, median(graded_at - submitted_at) FILTER (graded_at > $4), NULL) AS machine_seconds,
+            median(released_at - opened_at) FILTER (released_at > $4) AS human_seconds
         FROM ({JOURNEYS})
         """,
-        *(round_.id, before, tx.now - RECENT_SECONDS, FEWEST_FOR_A_MEDIAN),
+        *(*span, tx.now - RECENT_SECONDS, FEWEST_FOR_A_MEDIAN),
     )
     return pace
 
@@ -108,16 +126,16 @@ def _drain_seconds(tx: Tx, round_: Round, pace: Record, open_items: int) -> int 
     return int(max((waiting * window_seconds / done for waiting, done in stages if waiting), default=0))
 
 
-def _flow(tx: Tx, round_: Round, before: float) -> list[Record]:
+def _flow(tx: Tx, span: Span) -> list[Record]:
     """Arrivals and releases in each of the latest bars. The last is still filling."""
     last = int(tx.now // BAR_SECONDS)
     counts = tx.run(
         f"""
-        SELECT kind, floor(moment / $3)::BIGINT, count(*)
+        SELECT kind, floor(moment / $4)::BIGINT, count(*)
         FROM ({JOURNEYS}) UNPIVOT (moment FOR kind IN (submitted_at, released_at))
-        WHERE moment >= $4 GROUP BY ALL
+        WHERE moment >= $5 GROUP BY ALL
         """,
-        *(round_.id, before, BAR_SECONDS, (last - BARS) * BAR_SECONDS),
+        *(*span, BAR_SECONDS, (last - BARS) * BAR_SECONDS),
     ).fetchall()
     found = Counter({(kind, bar): count for kind, bar, count in counts})
     return [

@@ -107,7 +107,9 @@ class Pusher(Socket):
             readings = Readings(services.contest, user, as_of, self.readings)
             return readings, self.changes(readings)
 
-        frames = services.jury_frames if user.role in JURY or user.role is Role.SCREEN else services.room_frames
+        frames = (
+            services.jury_frames if user.role in JURY or user.role is Role.SCREEN else services.room_frames
+        )
         self.readings, message = await frames.look(look)
         subscription.topics = frozenset(self.readings.topics)
         if self.readings.are_stale():
