@@ -25,7 +25,7 @@ class Reading:
         self._tag = ""
         self.size = len(self._json or b"")  # as far as it counts against KEPT_BYTES
         self.as_of = 0
-        self.rests_until = 0.0
+        self.cpu_seconds = self.rests_until = 0.0
 
     @property
     def is_resting(self) -> bool:
@@ -80,12 +80,13 @@ class Topics:
             return self._readings.get(key)
 
     def keep(self, key: Hashable, reading: Reading, as_of: int, cpu_seconds: float) -> None:
-        reading.as_of = as_of
-        if cpu_seconds > COSTLY_SECONDS:
-            reading.rests_until = time.monotonic() + cpu_seconds * REST_FACTOR
+        reading.as_of, reading.cpu_seconds = as_of, cpu_seconds
         with self._lock:
             if replaced := self._readings.pop(key, None):
                 self._bytes -= replaced.size
+                usual_seconds = min(cpu_seconds, replaced.cpu_seconds)  # one slow reading may be chance
+                if usual_seconds > COSTLY_SECONDS:
+                    reading.rests_until = time.monotonic() + usual_seconds * REST_FACTOR
                 reading = max(reading, replaced, key=lambda each: each.as_of)
             self._readings[key] = reading
             self._bytes += reading.size
