@@ -4,11 +4,11 @@ import os
 from contextlib import suppress
 from pathlib import Path
 
-NICENESS = 5  # a third of the daemon's share; much less, and a busy laptop could starve a run into TLE
+NICENESS = 10  # a tenth of the daemon's share. A run is not charged for the time that it waits for a core
 
 
 def yield_to_the_daemon() -> None:
-    """For a process that leads a session of its own and has no threads yet. Its children follow it."""
+    """For a process that leads a session of its own. The threads and children that it starts from now on follow."""
     niceness = os.nice(NICENESS)
     with suppress(OSError):  # where Linux shares the cores out by session, it is the session that counts
         Path("/proc/self/autogroup").write_text(str(niceness))

@@ -223,7 +223,10 @@ class Watch:
             return False
         counts = [_proc(task, "schedstat").split() for task in self.tasks]
         starved_seconds = max((int(count[1]) for count in counts if count), default=0) / 1e9
-        return elapsed_seconds > min(limit + starved_seconds, limit * WALL_FACTOR_WHEN_STARVED)
+        is_idle = elapsed_seconds > limit + starved_seconds
+        if not is_idle and elapsed_seconds > limit * WALL_FACTOR_WHEN_STARVED:
+            raise OSError("this machine is too busy to give the run a core")
+        return is_idle
 
     def _is_asleep(self) -> bool:
         return self.running and all(b"\nState:\tS" in _proc(task, "status") for task in self.tasks)

@@ -13,6 +13,7 @@ from pathlib import Path
 import pytest
 
 from mojlib.sandbox.box import Box
+from mojlib.sandbox.inside import watch
 from mojlib.sandbox.runs import Command, Quota, SandboxError, Stop
 from mojlib.sandbox.view import INTERPRETER, View
 from tests.processes import descendants, wait_until_gone
@@ -223,6 +224,7 @@ def test_failing_before_exec_is_the_sandboxs_failure():
 def test_a_box_dies_with_its_owner():
     code = f"""
 from mojlib.sandbox.box import Box, Command, View
+from mojlib.sandbox.inside import watch
 from mojlib.sandbox.runs import Quota
 Box(View()).run(Command(("/bin/sleep", "60"), {Quota(60, 60, 64, 1)}))
 """
@@ -232,3 +234,31 @@ Box(View()).run(Command(("/bin/sleep", "60"), {Quota(60, 60, 64, 1)}))
             time.sleep(0.02)
         os.kill(owner.pid, signal.SIGKILL)
     wait_until_gone(family)
+
+
+def test_a_run_that_the_machine_starves_is_our_failure_and_not_idle(monkeypatch):
+    run = object.__new__(watch.Watch)
+    run.request, run.tasks = {"wall_seconds": 1}, {2}
+    monkeypatch.setattr(watch, "_proc", lambda task, name: b"5 %d 5" % (30 * 10**9))  # it has waited for 30 s
+    assert not run._out_of_wall_time(19)
+    with pytest.raises(OSError, match="too busy"):
+        run._out_of_wall_time(21)
+    monkeypatch.setattr(watch, "_proc", lambda task, name: b"5 %d 5" % 10**9)
+    assert run._out_of_wall_time(2.1)
+
+
+def test_a_signal_to_the_whole_group_stays_in_the_box(box):
+    assert box.run(python("os.kill(0, signal.SIGKILL)", may_fork=True)).exit_code != 0
+    assert box.run(python("print(os.getpgrp())")).stdout == b"1\n"
+
+
+def test_a_box_never_shares_its_owners_terminal():
+    code = (
+        "from mojlib.sandbox.box import Box; from mojlib.sandbox.view import View; import os\n"
+        "with Box(View()) as box: print('apart', os.getsid(box._process.pid) != os.getsid(0))"
+    )
+    main, terminal = os.openpty()
+    command = ["setsid", "--ctty", "--wait", sys.executable, "-c", code]
+    done = subprocess.run(command, stdin=terminal, capture_output=True, text=True)
+    os.close(main), os.close(terminal)
+    assert done.stdout == "apart True\n", done.stderr
