@@ -1,7 +1,9 @@
 """The grading queue. The database is its record: a job may run twice, and its result counts once."""
 
-from collections.abc import Collection, Set
+from collections import Counter, defaultdict
+from collections.abc import Collection, Iterable, Iterator, Set
 from dataclasses import dataclass
+from itertools import islice
 
 from mojlib.contest.context import Tx, topics_of
 from mojlib.contest.lookups import find_run
@@ -14,12 +16,10 @@ from mojlib.grading.problem import Problem
 from mojlib.record import Record
 from mojlib.rules.scoring import Mode
 from mojlib.rules.verdicts import Verdict
+from mojlib.store.index import Stored
 
 RETRIES = 2
-WAITED_FOR = """
-    SELECT id, package_digest FROM problems WHERE id IN (
-        SELECT problem_id FROM submissions WHERE id IN (SELECT submission_id FROM judgings WHERE state = 'queued'))
-"""
+FIRST_BATCH = 32  # of a rejudge's runs, to look through for one that a machine can take
 
 
 @dataclass(frozen=True)
@@ -41,38 +41,59 @@ def next_tickets(
     elsewhere: Set[str] = frozenset(),
 ) -> list[Ticket]:
     """For a machine with these languages. It leaves the problems whose checkers need one that is only `elsewhere`."""
-    if all(judging.id in busy for judging in tx.find("judgings", state="queued")):
-        return []
-    problems = tx.rows(WAITED_FOR) if elsewhere else []
-    left = [row.id for row in problems if jury_languages(tx.contest.package(row.package_digest)) & elsewhere]
-    return tickets_where(
-        tx,
-        count,
-        busy,
-        "language IN ? AND p.id NOT IN ?::INTEGER[] AND p.id NOT IN (SELECT problem_id FROM remote_problems)",
-        [*languages, ANSWERS],
-        left,
+    remote = tx.column("SELECT problem_id FROM remote_problems")
+
+    def suits(submission: Stored) -> bool:
+        if submission.problem_id in remote or submission.language not in (*languages, ANSWERS):
+            return False
+        return not (elsewhere and jury_languages(tx.contest.package(_digest(tx, submission))) & elsewhere)
+
+    waiting = (
+        _ticket(tx, judging, submission)
+        for judging, submission in _in_turn(tx, tx.find("judgings", state="queued"))
+        if judging.id not in busy and suits(submission)
     )
+    return list(islice(waiting, count))
 
 
-def tickets_where(tx: Tx, count: int, busy: Collection[int], condition: str, *values: object) -> list[Ticket]:
-    """Live runs go before practice, and that before rejudges. Teams take turns, so a flood starves nobody."""
-    rows = tx.rows(
-        f"""
-        SELECT j.id AS judging_id, s.id, login, language, filename, source_digest, practice, problem_id,
-            rejudge_id, p.package_digest
-        FROM judgings j JOIN submissions s ON s.id = j.submission_id JOIN problems p ON p.id = s.problem_id
-        WHERE j.state = 'queued' AND {condition}
-        ORDER BY
-            rejudge_id IS NOT NULL, practice, late,
-            row_number() OVER (PARTITION BY login, rejudge_id, practice ORDER BY j.id), j.id
-        LIMIT ?
-        """,
+def tickets_where(tx: Tx, count: int, condition: str, *values: object) -> list[Ticket]:
+    """The condition is on a judging `j`, its submission `s` and its problem `p`."""
+    ids = tx.column(
+        "SELECT j.id FROM judgings j JOIN submissions s ON s.id = j.submission_id "
+        f"JOIN problems p ON p.id = s.problem_id WHERE j.state = 'queued' AND {condition}",
         *values,
-        count + len(busy),
     )
-    waiting = [row for row in rows if row.judging_id not in busy]
-    return [_ticket(tx, row) for row in waiting[:count]]
+    wanted = set(ids)
+    queued = [judging for judging in tx.find("judgings", state="queued") if judging.id in wanted]
+    return [_ticket(tx, *pair) for pair in islice(_in_turn(tx, queued), count)]
+
+
+def _in_turn(tx: Tx, queued: Iterable[Stored]) -> Iterator[tuple[Stored, Stored]]:
+    """Live runs go before practice, and that before rejudges, of which the shortest goes first.
+
+    Teams take turns, so a flood starves nobody. Each judging comes with its submission.
+    """
+    by_rejudge: dict[int | None, list[Stored]] = defaultdict(list)
+    for judging in queued:
+        by_rejudge[judging.rejudge_id].append(judging)
+    turns: Counter[tuple[str, bool]] = Counter()
+    places = []
+    for judging, run in _with_submissions(tx, by_rejudge.pop(None, [])):
+        turns[run.login, run.practice] += 1
+        places.append((run.practice, run.late, turns[run.login, run.practice], judging, run))
+    yield from (place[-2:] for place in sorted(places))
+    for judgings in sorted(by_rejudge.values(), key=len):
+        yield from _with_submissions(tx, judgings[:FIRST_BATCH])
+        yield from _with_submissions(tx, judgings[FIRST_BATCH:])
+
+
+def _with_submissions(tx: Tx, judgings: list[Stored]) -> list[tuple[Stored, Stored]]:
+    submissions = tx.find_each("submissions", id=[judging.submission_id for judging in judgings])
+    return [(judging, submissions[judging.submission_id][0]) for judging in judgings]
+
+
+def _digest(tx: Tx, submission: Stored) -> str:
+    return str(tx.value("SELECT package_digest FROM problems WHERE id = ?", submission.problem_id))
 
 
 def _graded_name(package: Problem, run: Record) -> str:
@@ -87,8 +108,9 @@ def _graded_name(package: Problem, run: Record) -> str:
     return str(next((name for name in names if name.endswith(suffix)), run.filename))
 
 
-def _ticket(tx: Tx, row: Record) -> Ticket:
-    package = tx.contest.package(row.package_digest)
+def _ticket(tx: Tx, judging: Stored, submission: Stored) -> Ticket:
+    row, digest = Record(submission._asdict()), _digest(tx, submission)
+    package = tx.contest.package(digest)
     job = Job(
         problem=package,
         language=row.language,
@@ -97,9 +119,9 @@ def _ticket(tx: Tx, row: Record) -> Ticket:
         partial_scores=tx.settings.scoring is Mode.POINTS or row.practice,
         accept_presentation=tx.settings.accept_pe,
     )
-    team_sees = not tx.settings.manual_verdict or row.practice or row.rejudge_id is not None
+    team_sees = not tx.settings.manual_verdict or row.practice or judging.rejudge_id is not None
     run = row.pick("id", "login", "problem_id")
-    return Ticket(row.judging_id, run, row.package_digest, job, topics_of(run, team=team_sees))
+    return Ticket(judging.id, run, digest, job, topics_of(run, team=team_sees))
 
 
 def judging_columns(result: Result) -> dict[str, object]:
@@ -125,7 +147,7 @@ def record_result(tx: Tx, ticket: Ticket, result: Result, result_digest: str, re
         (each for each in tx.find("judgings", id=ticket.judging_id) if each.state == "queued"), None
     )
     tx.touch(*ticket.topics)
-    latest = tx.value("SELECT package_digest FROM problems WHERE id = ?", ticket.run.problem_id)
+    latest = _digest(tx, ticket.run)
     if judging is None or not grades_alike(tx, ticket.package_digest, latest):
         return False
     if result.verdict is Verdict.JE and judging.failures < retries:

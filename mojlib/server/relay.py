@@ -40,8 +40,8 @@ class Relay:
     def step(self) -> bool:
         """Does the one thing that is most due, and returns whether there was any."""
         with self._caller.reading() as tx:
-            awaited = jobs.tickets_where(tx, 100 * MAX_AWAITED, (), f"{OURS} AND {MARKED}", self._name)
-            unsent = jobs.tickets_where(tx, 1, (), f"{OURS} AND NOT {MARKED}", self._name)
+            awaited = jobs.tickets_where(tx, 100 * MAX_AWAITED, f"{OURS} AND {MARKED}", self._name)
+            unsent = jobs.tickets_where(tx, 1, f"{OURS} AND NOT {MARKED}", self._name)
         self._forget_all_but(awaited)
         if not awaited and not unsent:
             self._note_outage(None)

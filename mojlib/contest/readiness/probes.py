@@ -116,7 +116,7 @@ def _submit(tx: Tx, package: str, language: Language) -> Ticket:
     problem["id"] = tx.insert("problems", round_id=round_.id, **problem)
     source = File(name=f"twice{language.extensions[0]}", data=base64.b64encode(language.self_test.encode()))
     run = store_run(tx, round_, problem, source, language.id, "")
-    [ticket] = tickets_where(tx, 1, (), "s.id = ?", run)
+    [ticket] = tickets_where(tx, 1, "s.id = ?", run)
     return ticket
 
 
