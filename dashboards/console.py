@@ -5,19 +5,20 @@ string, so a reload, the Back button and a pasted link all lead to the same scre
 """
 
 import logging
-from collections import defaultdict, deque
+from collections import defaultdict
 from collections.abc import Callable, Mapping
-from typing import Any, NamedTuple
+from functools import partial
+from typing import Any
 from urllib.parse import parse_qsl
 
 from mojlib.dashboards.markup import link, render
-from mojlib.dashboards.pages import Page
+from mojlib.dashboards.pages import Page, Screen
+from mojlib.dashboards.regions import Patch, Read, Region, Shared, drawn, patch
 from mojlib.i18n import speaking
+from mojlib.record import Record
 from mojlib.rules.refusal import Refused
 
-Patch = list[str | list[int]]
-"""Pieces to be joined by line ends: new text, or [start, stop] of the lines sent before."""
-Read = Callable[[str, Mapping[str, Any]], Any]
+_shared = Shared()
 
 log = logging.getLogger(__name__)
 
@@ -45,24 +46,6 @@ class Params(defaultdict[str, str]):
         return link(str(params.pop("tab")), **params)
 
 
-class Region(NamedTuple):
-    html: str
-    drawn_from: (
-        list[tuple[str, Mapping[str, Any], Any]] | None
-    )  # views, arguments and values, if all are known
-
-    def is_current(self, read: Read) -> bool:
-        """Drawing costs far more than seeing that nothing which it was drawn from has changed."""
-        if self.drawn_from is None:
-            return False
-        try:
-            return all(
-                (now := read(name, given)) is old or now == old for name, given, old in self.drawn_from
-            )
-        except Refused:
-            return False
-
-
 class Console:
     def __init__(self, page: Page) -> None:
         self._page = page
@@ -84,66 +67,44 @@ class Console:
             return {}
         if route != self._shown_route:
             self._shown_route, self._shown = route, {}
-        changed: dict[str, Patch] = {}
-        for name, template in {"header": "header.html", "main": "screens/{screen}.html"}.items():
-            old = self._shown.get(name)
-            if old is None or not old.is_current(read):
-                new = self._shown[name] = self._draw(template, route, read)
-                if old is None or new.html != old.html:
-                    changed[name] = _shared_patch(old.html, new.html) if old else [new.html]
-        if self._results:
-            asked = self._results.pop()
-            result = self._draw(f"results/{asked['show']}.html", route, read, result=asked.get("result"))
-            changed["result"] = [result.html]
-        return {"route": route, "regions": changed} if changed else {}
-
-    def _draw(self, template: str, route: str, read: Read, **more: object) -> Region:
-        drawn_from: list[tuple[str, Mapping[str, Any], Any]] = []
-        asked = 0
-
-        def noting(name: str, given: Mapping[str, Any]) -> Any:
-            nonlocal asked
-            asked += 1
-            if not isinstance(value := read(name, given), bytes):  # a download is not read just to compare it
-                drawn_from.append((name, given, value))
-            return value
-
-        view = Views(noting)
-        me = view.overview()
         params = Params(str, parse_qsl(route))
-        screens = self._page.screens_for(me.role)
+        screens = self._page.screens_for(read("overview", {}).role)
         screen = next((each for each in screens if each.name == params["tab"]), screens[0])
         params["tab"] = screen.name
+        draw = partial(self._draw, screen, params)
+        header, main = partial(draw, "header.html"), partial(draw, f"screens/{screen.name}.html")
+        patches = {
+            "header": self._patch("header", header, read),
+            "main": self._shared_patch(main, read) if screen.shared else self._patch("main", main, read),
+        }
+        if self._results:
+            asked = self._results.pop()
+            patches["result"] = [draw(f"results/{asked['show']}.html", read, result=asked.get("result"))]
+        changed = {name: pieces for name, pieces in patches.items() if pieces}
+        return {"route": route, "regions": changed} if changed else {}
+
+    def _patch(self, name: str, draw: Callable[[Read], str], read: Read) -> Patch:
+        old = self._shown.get(name)
+        if old and old.is_current(read):
+            return []
+        new = self._shown[name] = drawn(draw, read)
+        return patch(old.html, new.html) if old else [new.html]
+
+    def _shared_patch(self, draw: Callable[[Read], str], read: Read) -> Patch:
+        def as_anyone(name: str, given: Mapping[str, Any]) -> Any:
+            value = read(name, given)
+            return Record(value, login="", name="") if name == "overview" else value
+
+        old = self._shown.get("main")
+        new = self._shown["main"] = _shared.drawn((self._page.name, self._shown_route), draw, as_anyone)
+        return _shared.patch(old.html, new.html) if old else [new.html]
+
+    def _draw(self, screen: Screen, params: Params, template: str, read: Read, **more: object) -> str:
+        view = Views(read)
+        me = view.overview()
         context = {"view": view, "me": me, "params": params, "page": self._page, "screen": screen}
         with speaking(me.locale):
-            html = _html(template.format(screen=screen.name), context | more)
-        return Region(html, drawn_from if len(drawn_from) == asked else None)
-
-
-_recent: deque[tuple[str, str, Patch]] = deque(maxlen=8)
-
-
-def _shared_patch(old: str, new: str) -> Patch:
-    """Everyone who watches the scoreboard needs the same one."""
-    for before, after, pieces in list(_recent):
-        if before == old and after == new:
-            return pieces
-    _recent.append((old, new, pieces := patch(old, new)))
-    return pieces
-
-
-def patch(old: str, new: str) -> Patch:
-    """A change of one row on a board of a thousand costs one row to send."""
-    before = old.split("\n")
-    places = {line: place for place, line in enumerate(before)}
-    pieces: Patch = []
-    for line in new.split("\n"):
-        last = pieces[-1] if pieces else ""
-        if isinstance(last, list) and last[1] < len(before) and before[last[1]] == line:
-            last[1] += 1
-        else:
-            pieces.append([places[line], places[line] + 1] if line in places else line)
-    return pieces
+            return _html(template, context | more)
 
 
 def _html(template: str, context: dict[str, Any]) -> str:

@@ -15,6 +15,7 @@ class Screen:
     title: str = ""  # one with no title has no tab, and is reached by links
     roles: Roles = EVERYONE  # of those who may open its page
     tucked: bool = False  # its tab is in the "More" menu
+    shared: bool = False  # it is drawn without knowing who looks, and so once for all who read the same
 
 
 @dataclass(frozen=True)
@@ -30,7 +31,7 @@ class Page:
 
 
 PROBLEMS = Screen("problems", N_("Problems"))
-BOARD = Screen("board", N_("Scoreboard"))
+BOARD = Screen("board", N_("Scoreboard"), shared=True)
 EVALUATE = Screen("evaluate", N_("Evaluate"))
 REVIEW = Screen("review")
 SUBMISSIONS = Screen("submissions", N_("Submissions"))
@@ -155,7 +156,9 @@ STAFF = Page(
     ADMINS | {Role.STAFF},
     (Screen("balloons", N_("Balloons")), Screen("printouts", N_("Printing"))),
 )
-SCORE = Page("score", N_("Scoreboard"), EVERYONE, (Screen("public_board", N_("Scoreboard")), CAMP))
+SCORE = Page(
+    "score", N_("Scoreboard"), EVERYONE, (Screen("public_board", N_("Scoreboard"), shared=True), CAMP)
+)
 REVEAL = Page("reveal", N_("Reveal"), ADMINS | {Role.SCREEN}, (Screen("reveal"),))
 
 PAGES = {page.name: page for page in (ADMIN, CHIEF, JUDGE, TEAM, WALL, STAFF, SCORE, REVEAL)}

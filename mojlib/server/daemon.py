@@ -34,6 +34,8 @@ from mojlib.server.routes import application
 from mojlib.server.services import Services
 
 TICK_SECONDS = 0.25
+COLLECTION_SECONDS = 120
+LULL_SECONDS = 0.5
 MAX_DESCRIPTORS = 65_536
 MAX_FORM_BYTES = 64 * 1024
 
@@ -75,6 +77,7 @@ async def _serve(folder: Path, options: Options, on_ready: Callable[[Address], N
         services = resources.enter_context(closing(Services(contest, runtime)))
         contest.graders = graders = resources.enter_context(closing(_graders(contest.folder, options)))
         gc.freeze()  # so that no collection ever walks the libraries again
+        gc.set_threshold(*gc.get_threshold()[:2], 1000)  # full ones are left to `_collect_garbage`
         address = _listen(services, sockets, options, resources)
 
         stop = asyncio.Event()
@@ -84,6 +87,7 @@ async def _serve(folder: Path, options: Options, on_ready: Callable[[Address], N
             lambda: _gateway(runtime),
             lambda: _tick(services),
             lambda: _back_up(services),
+            lambda: _collect_garbage(services),
             Dispatcher(services, graders).run,
             lambda: relay_all(services),
         ]
@@ -175,6 +179,18 @@ async def _back_up(services: Services) -> None:
     while True:
         await asyncio.sleep(backups.CHECK_SECONDS)
         await services.on(services.slow, lambda: backups.back_up_if_due(services.contest))
+
+
+async def _collect_garbage(services: Services) -> None:
+    """A full collection stops every thread while it walks the rows in memory, so it waits for a lull."""
+    async with services.subscribe("queue", "board") as work:
+        while True:
+            await asyncio.sleep(COLLECTION_SECONDS)
+            with suppress(TimeoutError):
+                async with asyncio.timeout(COLLECTION_SECONDS):
+                    while await work.wait(LULL_SECONDS):
+                        pass
+            gc.collect()
 
 
 async def _gateway(runtime: Path) -> None:

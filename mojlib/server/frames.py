@@ -3,16 +3,18 @@
 import asyncio
 import time
 from collections.abc import Callable
-from concurrent.futures import Future, ThreadPoolExecutor
+from concurrent.futures import ThreadPoolExecutor
 from typing import Any, TypeVar
 
 T = TypeVar("T")
-Look = tuple[Callable[[int], Any], Future[Any]]
+Look = tuple[Callable[[int], Any], asyncio.Future[Any]]
+Outcome = tuple[asyncio.Future[Any], Callable[[Any], None], Any]
 
 FRAMES_A_SECOND = 8
 FRAMES_IN_A_BURST = 6
 REST_FACTOR = 2  # so that a stream of changes takes at most a third of the daemon
 LONGEST_REST_SECONDS = 0.5
+BATCH_SECONDS = 0.005
 
 
 class Pace:
@@ -35,14 +37,15 @@ class Frames:
         self._thread = ThreadPoolExecutor(1, name)
         self._waiting: list[Look] = []
         self._wanted = asyncio.Event()
+        self._loop = asyncio.get_running_loop()
         self._task = asyncio.create_task(self._run())
 
     async def look(self, work: Callable[[int], T]) -> T:
         """`work` is given the number of the latest change."""
-        done: Future[T] = Future()
+        done: asyncio.Future[T] = self._loop.create_future()
         self._waiting.append((work, done))
         self._wanted.set()
-        return await asyncio.wrap_future(done)
+        return await done
 
     async def _run(self) -> None:
         pace = Pace()
@@ -50,20 +53,31 @@ class Frames:
             self._wanted.clear()
             waiting, self._waiting = self._waiting, []
             started = time.monotonic()
-            cpu_seconds = await asyncio.wrap_future(self._thread.submit(self._frame, waiting))
+            cpu_seconds = await self._loop.run_in_executor(self._thread, self._frame, waiting)
             await asyncio.sleep(pace.rest_after(started, cpu_seconds, time.monotonic()))
 
     def _frame(self, looks: list[Look]) -> float:
-        started, as_of = time.thread_time(), self._latest_change()
-        for work, done in looks:
-            if done.set_running_or_notify_cancel():
-                self._give_way()
-                try:
-                    done.set_result(work(as_of))
-                except Exception as error:
-                    done.set_exception(error)
+        """Results go to the event loop in batches, since each hand-over costs as much as a small look."""
+        started = delivered = time.thread_time()
+        as_of = self._latest_change()
+        outcomes: list[Outcome] = []
+        for number, (work, done) in enumerate(looks, 1):
+            self._give_way()
+            try:
+                outcomes.append((done, done.set_result, work(as_of)))
+            except Exception as error:
+                outcomes.append((done, done.set_exception, error))
+            if number == len(looks) or time.thread_time() > delivered + BATCH_SECONDS:
+                self._loop.call_soon_threadsafe(_deliver, outcomes)
+                delivered, outcomes = time.thread_time(), []
         return time.thread_time() - started
 
     def close(self) -> None:
         self._task.cancel()
         self._thread.shutdown()
+
+
+def _deliver(outcomes: list[Outcome]) -> None:
+    for done, settle, outcome in outcomes:
+        if not done.cancelled():  # as when its page has closed
+            settle(outcome)

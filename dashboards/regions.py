@@ -1,0 +1,85 @@
+"""A part of a page: what it was drawn from, and how to send it again cheaply."""
+
+from collections import deque
+from collections.abc import Callable, Hashable, Mapping
+from typing import Any, NamedTuple
+
+from mojlib.rules.refusal import Refused
+
+Patch = list[str | list[int]]
+"""Pieces to be joined by line ends: new text, or [start, stop] of the lines sent before."""
+Read = Callable[[str, Mapping[str, Any]], Any]
+
+
+class Region(NamedTuple):
+    html: str
+    drawn_from: (
+        list[tuple[str, Mapping[str, Any], Any]] | None
+    )  # views, arguments and values, if all are known
+
+    def is_current(self, read: Read) -> bool:
+        """Drawing costs far more than seeing that nothing which it was drawn from has changed."""
+        if self.drawn_from is None:
+            return False
+        try:
+            return all(
+                (now := read(name, given)) is old or now == old for name, given, old in self.drawn_from
+            )
+        except Refused:
+            return False
+
+
+def drawn(draw: Callable[[Read], str], read: Read) -> Region:
+    drawn_from: list[tuple[str, Mapping[str, Any], Any]] = []
+    asked = 0
+
+    def noting(name: str, given: Mapping[str, Any]) -> Any:
+        nonlocal asked
+        asked += 1
+        if not isinstance(value := read(name, given), bytes):  # a download is not read just to compare it
+            drawn_from.append((name, given, value))
+        return value
+
+    html = draw(noting)
+    return Region(html, drawn_from if len(drawn_from) == asked else None)
+
+
+class Shared:
+    """The latest regions and patches, for screens that many watch, such as the scoreboard.
+
+    A page is given another's region only if its own user reads the very same from every view.
+    """
+
+    def __init__(self) -> None:
+        self._regions: deque[tuple[Hashable, Region]] = deque(maxlen=6)
+        self._patches: deque[tuple[str, str, Patch]] = deque(maxlen=6)
+
+    def drawn(self, key: Hashable, draw: Callable[[Read], str], read: Read) -> Region:
+        for drawn_for, region in list(self._regions):
+            if drawn_for == key and region.is_current(read):
+                return region
+        self._regions.appendleft((key, region := drawn(draw, read)))
+        return region
+
+    def patch(self, old: str, new: str) -> Patch:
+        for before, after, pieces in list(self._patches):
+            if before is old and after is new:
+                return pieces
+        self._patches.appendleft((old, new, pieces := patch(old, new)))
+        return pieces
+
+
+def patch(old: str, new: str) -> Patch:
+    """A change of one row on a board of a thousand costs one row to send. No change is no piece at all."""
+    if old == new:
+        return []
+    before = old.split("\n")
+    places = {line: place for place, line in enumerate(before)}
+    pieces: Patch = []
+    for line in new.split("\n"):
+        last = pieces[-1] if pieces else ""
+        if isinstance(last, list) and last[1] < len(before) and before[last[1]] == line:
+            last[1] += 1
+        else:
+            pieces.append([places[line], places[line] + 1] if line in places else line)
+    return pieces
