@@ -8,8 +8,10 @@ const FIRST_LOAD_MS = 30000;
 const root = document.getElementById("console");
 const plain = "plain" in root.dataset;
 const lines = {}; // of each region as last sent, which the next patch refers to
+const undrawn = new Set(); // the regions whose lines are newer than the page
 let send = null;
 let shownRoute = currentRoute();
+let receivedRoute = shownRoute;
 let keepScroll = false;
 let watchdog = setTimeout(lose, FIRST_LOAD_MS);
 let recovering = false;
@@ -33,16 +35,27 @@ export function receive({ now, route, regions = {}, lost }) {
   watchdog = setTimeout(lose, SILENCE_MS);
   setOnline(true);
   if (now) setServerTime(now);
-  const moved = route !== undefined && route !== shownRoute;
-  if (moved) shownRoute = route;
   for (const [name, patch] of Object.entries(regions)) {
     lines[name] = patch.flatMap((piece) => (Array.isArray(piece) ? lines[name].slice(...piece) : piece.split("\n")));
-    morph(document.getElementById(name), lines[name].join("\n"), moved);
+    undrawn.add(name);
   }
-  if (moved && !keepScroll) document.getElementById("main").scrollTo(0, 0);
-  if (regions.result) document.getElementById("result-dialog").showModal();
-  if (route !== undefined) document.dispatchEvent(new CustomEvent("drawn"));
+  if (route === undefined) return;
+  receivedRoute = route;
+  drawing.port1.postMessage(null);
 }
+
+// A slow computer draws only the latest of the messages that wait. Timers would sleep in a tab that is hidden.
+const drawing = new MessageChannel();
+drawing.port2.onmessage = () => {
+  if (!undrawn.size) return;
+  const moved = receivedRoute !== shownRoute;
+  shownRoute = receivedRoute;
+  for (const name of undrawn) morph(document.getElementById(name), lines[name].join("\n"), moved);
+  if (moved && !keepScroll) document.getElementById("main").scrollTo(0, 0);
+  if (undrawn.has("result")) document.getElementById("result-dialog").showModal();
+  undrawn.clear();
+  document.dispatchEvent(new CustomEvent("drawn"));
+};
 
 // `inPlace` is for a change that is no step of its own, such as a filter.
 export function navigate(query, inPlace = false) {

@@ -2,13 +2,23 @@
 // and whatever is being typed all survive. Elements are matched by id, and otherwise in order.
 
 const latest = new Map(); // what each region should show once the pointer lets go
+// A long table marks its rows data-lone, if they hold no table. Those that are as they were are not parsed again.
+const LONE_ROW = /<tr id="([^"&]+)" data-lone>.*?<\/tr>/gs;
+const sources = new Map(); // of each region's lone rows, by id
 let heldRow = null;
 
 export function morph(region, html, moved = false) {
   latest.set(region, html);
   const template = document.createElement("template");
-  template.innerHTML = html;
+  const before = (!moved && sources.get(region)) || new Map();
+  const now = new Map();
+  template.innerHTML = html.replace(LONE_ROW, (source, id) => {
+    now.set(id, source);
+    return before.get(id) === source ? `<tr id="${id}" data-same></tr>` : source;
+  });
+  sources.set(region, now);
   morphChildren(region, template.content, moved);
+  for (const row of region.querySelectorAll("tr[data-same]")) row.outerHTML = now.get(row.id); // its table is new
 }
 
 function morphChildren(parent, target, moved) {
@@ -49,6 +59,7 @@ function morphNode(old, next, moved) {
     old.nodeValue = next.nodeValue;
     return;
   }
+  if (next.hasAttribute("data-same")) return;
   if (old.matches("[data-edited]") && !moved) return;
   const isUsers = (name) => name === "open" || name === "aria-busy";
   for (const name of old.getAttributeNames()) if (!next.hasAttribute(name) && !isUsers(name)) old.removeAttribute(name);
