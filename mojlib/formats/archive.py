@@ -1,6 +1,5 @@
 """Unpacks a zip of packages, within limits and inside its own folder."""
 
-import shutil
 import stat
 import zipfile
 from dataclasses import dataclass
@@ -9,7 +8,7 @@ from pathlib import Path, PurePosixPath
 from mojlib.formats import scratch
 from mojlib.formats.limits import MAX_FOLDER_DEPTH, too_deep
 from mojlib.formats.text import decode
-from mojlib.grading.zips import LARGEST_CHUNK_BYTES, BadZip, open_zip
+from mojlib.grading.zips import BadZip, chunks_of, open_zip, read_member
 from mojlib.rules.refusal import Refused
 
 MAX_EXPANDED_MIB = 4096
@@ -118,12 +117,11 @@ def _extract(
             continue
         target = folder / name
         target.parent.mkdir(parents=True, exist_ok=True)
-        with archive.open(member) as source:
-            if stat.S_ISLNK(member.external_attr >> 16):
-                links[target] = source.read(MAX_LINK_BYTES).decode()
-            else:
-                with target.open("wb") as copy:
-                    shutil.copyfileobj(source, copy, LARGEST_CHUNK_BYTES)
+        if stat.S_ISLNK(member.external_attr >> 16):
+            links[target] = read_member(archive, member, MAX_LINK_BYTES).decode()
+        else:
+            with target.open("wb") as copy:
+                copy.writelines(chunks_of(archive, member))
     return links
 
 

@@ -1,3 +1,5 @@
+import random
+import zipfile
 from pathlib import Path
 
 import pytest
@@ -21,6 +23,32 @@ def test_a_zip_is_read_as_its_folder(tmp_path, files):
     problem = read_problem(zipped(tmp_path / "sum.zip", files))
     assert (problem.name, problem.title, names(problem)) == ("sum", "Sum", ["sample/1", "secret/2"])
     assert problem.tests[1].input.read_text() == "data/secret/2\n"
+
+
+def packed_with(method, path, answer):
+    with zipfile.ZipFile(path, "w", method) as packed:
+        packed.writestr("1.ans", answer)
+        packed.writestr("1.in", "")
+    return path
+
+
+@pytest.mark.parametrize("method", [zipfile.ZIP_BZIP2, zipfile.ZIP_LZMA])
+def test_the_other_methods_that_7_zip_offers(tmp_path, method):
+    answer = random.Random(1).randbytes(100_000) + b"1 2\n" * 700_000
+    [test] = read_problem(packed_with(method, tmp_path / "a.zip", answer)).tests
+    assert (test.input.read_bytes(), test.answer.read_bytes()) == (b"", answer)
+
+
+@pytest.mark.parametrize("method", [zipfile.ZIP_BZIP2, zipfile.ZIP_LZMA])
+@pytest.mark.parametrize("damaged", ["checksum", "packed size", "size", "content"])
+def test_damage_shows_under_those_methods(tmp_path, method, damaged):
+    path = packed_with(method, tmp_path / "a.zip", b"%d" % 7**999)
+    data = bytearray(path.read_bytes())
+    entry = data.index(b"PK\1\2")
+    place = {"checksum": entry + 16, "packed size": entry + 21, "size": entry + 26, "content": 60}[damaged]
+    data[place] ^= 1
+    path.write_bytes(data)
+    assert refusal(path).code == "bad_zip"
 
 
 def test_a_zip_of_folders_and_zips(tmp_path):

@@ -6,6 +6,7 @@ import os
 import struct
 import subprocess
 import sys
+import tracemalloc
 import zipfile
 from pathlib import Path
 
@@ -13,6 +14,7 @@ import pytest
 import xlsxwriter
 
 from mojlib.formats import confined
+from mojlib.formats.contest_api import only_file
 from tests.batch import folders
 from tests.formats import test_damage, test_moj
 from tests.formats.packages import pairs, write, zipped
@@ -24,6 +26,7 @@ ARBITER = folders.data() | folders.source()
 ALIASES = "- &a0 x\n" + "".join(f"- &a{n + 1} [{f'*a{n},' * 10}]\n" for n in range(12))
 ENTITIES = "".join(f'<!ENTITY e{n + 1} "{f"&e{n};" * 10}">' for n in range(12))
 BLANKS = " " * 200_000
+DEFLATE64 = 9
 
 
 def outcome(reader, path):
@@ -136,6 +139,23 @@ def one_member(content=b"", method=zipfile.ZIP_STORED):
     return packed.getvalue()
 
 
+def labelled_as(method):
+    data = bytearray(one_member(b"0"))
+    struct.pack_into("<H", data, data.index(b"PK\1\2") + 10, method)
+    return bytes(data)
+
+
+@pytest.mark.parametrize("method", [zipfile.ZIP_BZIP2, zipfile.ZIP_LZMA])
+def test_a_member_expands_no_further_than_is_read(method):
+    data = one_member(bytes(24 << 20), method)
+    tracemalloc.start()
+    try:
+        assert only_file(data, 10) == ("a", bytes(11))
+        assert tracemalloc.get_traced_memory()[1] < 16 << 20  # half of it for LZMA's dictionary
+    finally:
+        tracemalloc.stop()
+
+
 def listed(times):
     """A zip whose list names one member many times."""
     data = one_member()
@@ -152,11 +172,11 @@ def test_a_zip_of_very_many_entries(tmp_path, reader):
 @pytest.mark.parametrize(
     ("make", "expected"),
     [
-        (lambda path: path.write_bytes(one_member(b"0", zipfile.ZIP_BZIP2)), "bad_zip"),
+        (lambda path: path.write_bytes(labelled_as(DEFLATE64)), "bad_zip"),
         (lambda path: zipped(path, {"a/" * 900 + "a": ""}), "too_deep"),
         (lambda path: zipped(path, {f"{n}/" + "a/" * 45 + "a": "" for n in range(5000)}), "zip_too_large"),
     ],
-    ids=["unbounded method", "deep", "many folders"],
+    ids=["unknown method", "deep", "many folders"],
 )
 def test_zips(tmp_path, make, expected):
     make(tmp_path / "a.zip")
