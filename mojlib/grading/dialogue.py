@@ -5,13 +5,15 @@ and the interactor sees the end of its input only after a submission that ended 
 always of something that the submission wrote, never of its having died.
 
 An interactor that runs into its limits with a full pipe before it may have been flooded. We then read in its
-place, to see whether the submission would ever have stopped.
+place, to see whether the submission would ever have stopped. One that waits for a reply is left waiting: at the
+end of its input, a correct program may well ask again for ever.
 """
 
 import os
 import select
 from collections.abc import Callable
 from contextlib import ExitStack
+from pathlib import Path
 from typing import BinaryIO
 
 from mojlib.sandbox.box import CHECK_MILLISECONDS, Box
@@ -24,6 +26,10 @@ def _pipe(stack: ExitStack) -> tuple[BinaryIO, BinaryIO]:
     reading, writing = os.pipe()
     os.fchmod(reading, 0o666)  # for programs that open /dev/stdin
     return stack.enter_context(os.fdopen(reading, "rb", 0)), stack.enter_context(os.fdopen(writing, "wb", 0))
+
+
+def _new_sink(source: BinaryIO) -> BinaryIO:
+    return Path(f"/proc/self/fd/{source.fileno()}").open("wb", 0)
 
 
 def _is_full(sink: BinaryIO) -> bool:
@@ -70,6 +76,7 @@ def converse(
                 events.unregister(jury)
                 reports[jury] = jury.finish()
                 if reports[jury].stopped in EXHAUSTED and team not in reports and _is_full(query_sink):
+                    stack.enter_context(_new_sink(replies))
                     events.register(queries, select.POLLIN)
                 elif not accepts(reports[jury]):
                     team.stop()

@@ -93,8 +93,8 @@ def _testlib(report: Report, test: Test) -> Judgement:
     percent = re.match(rb"partially correct \((\d{1,9})\)", status)
     if percent and (report.exit_code - int(percent[1])) % 256 in TESTLIB_PARTIAL_EXIT_BASES:
         return Judgement(_by_share(Fraction(int(percent[1]), 100)), message)
-    if report.exit_code == 7 and (given := re.match(rb"points (\S+)", status)):
-        points = _number(given[1])
+    if report.exit_code == 7 and (given := re.findall(rb"^points (\S+)", report.stderr, re.M)):
+        points = _number(given[-1])
         passed = points > 0 and float(points) >= float(test.points) - 1e-9
         return Judgement(Outcome(Verdict.AC if passed else Verdict.WA, points), message)
     if report.exit_code not in (0, 1, 2, 4, 8):

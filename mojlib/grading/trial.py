@@ -24,7 +24,6 @@ from mojlib.sandbox.inside.watch import WALL_FACTOR_WHEN_STARVED
 from mojlib.sandbox.runs import Command, Content, Files, Report, Stop
 
 BUSY_INTERACTOR = 0.1  # of the wall time; beyond this, waiting for it is not the submission's idleness
-STUCK_INTERACTOR = 0.5  # of its CPU time; one that reads nothing for so long is in a loop of its own
 
 
 @dataclass(frozen=True)
@@ -177,24 +176,21 @@ class ProgramTrial(Trial):
 
         fault, judgement = self._fault(report), interactor.judgement(jury_report, self.test)
         if jury_report.stopped in EXHAUSTED:
-            return Pass(self._flooding(report, jury_report) or judgement, report)
+            return Pass(self._flooding(report) or judgement, report)
         if fault and (jury_report.stopped is Stop.REQUEST or not _rejects(judgement)):
             return Pass(fault, report)
         if self.checker and judgement.outcome.verdict is Verdict.AC:
             return self._checked(report, jury_report.files.get(OUTPUT, b""), files)
         return Pass(judgement, report)
 
-    def _flooding(self, report: Report, jury_report: Report) -> Judgement | None:
-        """The submission's verdict, if it is why the interactor ran into its limits."""
+    def _flooding(self, report: Report) -> Judgement | None:
+        """The verdict of a submission that broke its own limits too.
+
+        Within them, too many queries look just like an interactor that is too slow, so the chief decides.
+        """
         if report.written_mib > self.limits.output_mib:
             return self._fault(replace(report, stopped=Stop.OUTPUT))
-        if report.stopped is Stop.CPU:
-            return self._fault(report)
-        still_reading = jury_report.deaf_cpu_seconds < STUCK_INTERACTOR * jury_report.cpu_seconds
-        if jury_report.stopped is Stop.CPU and still_reading and report.written_mib:
-            message = _("It sent more queries than the interactor could answer in {seconds:.1f} s.")
-            return Judgement(Outcome(Verdict.TLE), message.format(seconds=jury_report.cpu_seconds))
-        return None
+        return self._fault(report) if report.stopped is Stop.CPU else None
 
     def _converse(self, interactor: Referee, files: Files, waiting_seconds: float) -> tuple[Report, Report]:
         command = self._command({}, waiting_seconds=waiting_seconds)

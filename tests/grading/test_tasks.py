@@ -65,6 +65,7 @@ def test_each_protocol_passes_its_files_in_its_order(grade, tmp_path, protocol, 
         (Protocol.TESTLIB, "sys.exit('partially correct (100)\\nwrong answer in the above')", "WA", 0, "above"),
         (Protocol.TESTLIB, "sys.exit('wrong answer on this:\\npartially correct (999)')", "WA", 0, "this"),
         (Protocol.TESTLIB, "sys.stderr.write('points 5\\npoints 1 so far'); sys.exit(7)", "WA", 1, "so far"),
+        (Protocol.TESTLIB, "sys.stderr.write('points 2 by case:\\nok 1'); sys.exit(7)", "WA", 2, "by case"),
         (Protocol.MOJ, "sys.exit(5)", "AC", 5, ""),
         (Protocol.ARBITER, "open('/tmp/_eval.score', 'w', -1, 'gbk').write('部分正确\\n2.5')", "WA", 1.25, "正确"),
         (Protocol.ARBITER, "open('/tmp/_eval.score', 'w').write('too good\\n100')", "JE", 0, "1000%"),
@@ -177,8 +178,8 @@ def test_a_testlib_interactors_file_goes_to_the_checker(grade, tmp_path):
         (Protocol.KATTIS, "while True: pass", "print('1' * 10**6)", "JE"),
         (Protocol.KATTIS, "input()\nwhile True: pass", "print(1, flush=True); input()", "JE"),
         (Protocol.KATTIS, SLOW, "while True: print('1\\n' * 10**4)", "OLE"),
-        (Protocol.KATTIS, SLOW, "while True: print(1, flush=True); input()", "TLE"),
-        (Protocol.KATTIS, SLOW, "print(('1' * 999 + '\\n') * 2000)", "TLE"),
+        (Protocol.KATTIS, SLOW, "while True: print(1, flush=True); input(); sum(range(10**6))", "TLE"),
+        (Protocol.KATTIS, "while True: pass", "print('1' * 10**6)\nwhile True: pass", "TLE"),
         (Protocol.KATTIS, "os.abort()", kit.TWICE, "JE"),
         (Protocol.KATTIS, "while True: pass", kit.TWICE, "JE"),
     ],
@@ -186,6 +187,24 @@ def test_a_testlib_interactors_file_goes_to_the_checker(grade, tmp_path):
 def test_interactors(grade, tmp_path, protocol, body, source, verdict):
     interactor = kit.referee(tmp_path, protocol, HEAD + body, limits=Limits(0.5, 256))
     assert grade(kit.problem(tmp_path, interactor=interactor), source).verdict == verdict
+
+
+@pytest.mark.parametrize(
+    ("body", "source"),
+    [
+        (
+            "for _ in range(20):\n    input(); end = time.process_time() + 0.1\n"
+            "    while time.process_time() < end: pass\n    print('no', flush=True)\nsys.exit(42)",
+            "for guess in range(20): print(guess, flush=True); input()",
+        ),
+        ("while True: read(1)", "print(1, flush=True); input()"),
+        ("while True: pass", "import sys\nwhile sys.stdout.write('1' * 10**5) and sys.stdin.read(1) != '=': pass"),
+    ],
+    ids=["slow to answer", "rereads its own file", "never answers a long query"],
+)  # fmt: skip
+def test_a_sound_submission_is_not_blamed_when_the_interactor_runs_out_of_time(grade, tmp_path, body, source):
+    interactor = kit.referee(tmp_path, Protocol.KATTIS, f"import time\n{HEAD}{body}", limits=Limits(0.3, 256))
+    assert grade(kit.problem(tmp_path, limits=Limits(0.3), interactor=interactor), source).verdict == "JE"
 
 
 def test_a_slow_interactor_costs_the_submission_nothing(grade, tmp_path):
