@@ -13,7 +13,7 @@ import sys
 from collections.abc import Sequence
 from typing import Any
 
-CPU_SECONDS = 3  # for each item
+CPU_SECONDS = 10  # for each item; the largest sheet that is allowed takes about 3, and laptops vary
 MEMORY_MIB = 512
 STACK_MIB = 1  # less than any thread has, so that what fits here fits anywhere
 
