@@ -53,7 +53,6 @@ class Report:
     memory_mib: float
     declared_mib: float  # static data, touched or not
     written_mib: float  # to anywhere; counted only if standard output is a pipe, which has no size
-    deaf_cpu_seconds: float  # used since it last read anything; also counted only then
     stderr: bytes  # its beginning and its end
     files: Mapping[str, bytes]
     stdout: bytes = b""

@@ -69,8 +69,6 @@ class Watch:
         self.forbidden_call = -1
         self.cpu_seconds: dict[int, float] = {}  # by process, ended ones included
         self.peak_bytes = self.declared_bytes = self.stack_bytes = self.written_bytes = 0
-        self.read_bytes: dict[int, int] = {}  # by process
-        self.cpu_seconds_at_last_read = 0.0
         self.backstop_bytes = 0
         self.hit_backstop = False
         self.error_text = b""
@@ -176,9 +174,6 @@ class Watch:
     def _measure_traffic(self, process: int) -> None:
         counts = b"\n" + _proc(process, "io")
         self.written_bytes = max(self.written_bytes, _number(counts, b"wchar"))
-        if (read_bytes := _number(counts, b"rchar")) > self.read_bytes.get(process, 0):
-            self.read_bytes[process] = read_bytes
-            self.cpu_seconds_at_last_read = sum(self.cpu_seconds.values())
 
     def _processes(self) -> dict[int, bytes]:
         """The status of one living thread of each process."""
@@ -269,7 +264,6 @@ class Watch:
             "memory_mib": self.peak_bytes / MIB,
             "declared_mib": self.declared_bytes / MIB,
             "written_mib": self.written_bytes / MIB,
-            "deaf_cpu_seconds": sum(self.cpu_seconds.values()) - self.cpu_seconds_at_last_read,
             "stderr": self.error_text,
         }
 
