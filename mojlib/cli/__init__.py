@@ -1,5 +1,6 @@
 """The `mojlib` command. Each module here imports what it needs inside its commands: start-up time counts."""
 
+import gc
 import io
 import sys
 from typing import Annotated
@@ -68,6 +69,7 @@ def _options(
 def main() -> None:
     if isinstance(sys.stdout, io.TextIOWrapper):  # names must survive a terminal set to plain ASCII
         sys.stdout.reconfigure(encoding="utf-8", errors=sys.stdout.errors)
+    gc.set_threshold(*gc.get_threshold()[:2], 1000)  # each full collection walks every row of a contest
     try:
         app(prog_name=PROGRAM)
     except Refused as refusal:
