@@ -1,7 +1,7 @@
 """Pushed updates.
 
 A watcher says which answers it holds, by their tags, and is sent a new one as soon as one is out of
-date. Since it states what it has rather than counting changes, no race can leave it behind.
+date. The daemon starts afresh from each such statement, so an update that crosses one on the way is dropped.
 """
 
 import json
@@ -23,7 +23,7 @@ def _lost() -> Refused:
 
 class Update(NamedTuple):
     key: str
-    replaces: str  # a tag; a watcher who holds another has read the view meanwhile, and perhaps later
+    statement: int  # the number of the `follow` from which it starts
     answer: Answer
 
 
@@ -35,11 +35,16 @@ class News(NamedTuple):
 class Feed:
     def __init__(self, socket: ClientConnection) -> None:
         self._socket = socket
+        self._statements = 0
 
     def follow(self, tags: Mapping[str, str]) -> None:
         """Each key is `[view, arguments]` as JSON. It replaces all that was followed before."""
+        self._statements += 1
         with suppress(WebSocketException):  # `receive` reports it
             self._socket.send(json.dumps(tags))
+
+    def has_crossed(self, update: Update) -> bool:
+        return update.statement < self._statements
 
     def receive(self) -> News:
         """Something comes every few seconds."""
@@ -48,7 +53,7 @@ class Feed:
         except WebSocketException:
             raise _lost() from None
         updates = [
-            Update(each.key, each.replaces, Answer(each.body.encode(), each.refused))
+            Update(each.key, message.statement, Answer(each.body.encode(), each.refused))
             for each in message.get("updates", ())
         ]
         return News(message.now, updates)

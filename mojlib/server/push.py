@@ -121,18 +121,17 @@ class Watch(Pusher):
     """The other end of `mojlib.client.feed`."""
 
     def initialize(self) -> None:
-        self.held: dict[str, str] = {}
+        self.statement: tuple[int, dict[str, str]] = 0, {}  # its number, and the tags that the watcher holds
 
     def receive(self, message: str | bytes) -> None:
         held = dict(islice(TAGS.validate_json(message).items(), MAX_FOLLOWED))
         for key in held:
             VIEW_KEY.validate_python(key)
-        if held != self.held:
-            self.held = held
-            self.refresh()
+        self.statement = self.statement[0] + 1, held
+        self.refresh()
 
     def changes(self, readings: Readings) -> dict[str, Any]:
-        held, updates = self.held, []
+        (number, held), updates = self.statement, []
         for key, old in list(held.items()):
             try:
                 reading = readings.reading(*VIEW_KEY.validate_python(key))
@@ -141,8 +140,8 @@ class Watch(Pusher):
                 body = refusal_body(refusal, self.user.locale)
                 held[key], refused = tag_of(body), True
             if held[key] != old:
-                updates.append({"key": key, "replaces": old, "body": body, "refused": refused})
-        return {"updates": updates} if updates else {}
+                updates.append({"key": key, "body": body, "refused": refused})
+        return {"statement": number, "updates": updates} if updates else {}
 
 
 class Live(Pusher):

@@ -1,0 +1,91 @@
+"""A panel's answers and the daemon's watcher, joined by a wire on which the test says when each message arrives."""
+
+import random
+
+import pytest
+from pydantic_core import to_json
+
+from mojlib.client.feed import Feed
+from mojlib.dashboards.answers import Answers
+from mojlib.server.push import Watch
+from mojlib.server.readings import Readings
+
+
+class Wire:
+    def __init__(self, client):
+        self.transport, self.posts = client.transport, 0
+        self.watch = Watch.__new__(Watch)  # with no socket
+        self.watch.initialize()
+        self.to_daemon, self.to_panel = [], []
+        self.feed = Feed(self)
+        self.answers = Answers(self.post, self.feed)
+
+    def post(self, view, arguments):
+        self.posts += 1
+        return self.transport.post(view, arguments)
+
+    def send(self, message):
+        self.to_daemon.append(message)
+
+    def recv(self):
+        return self.to_panel.pop(0)
+
+    def hear(self):
+        while self.to_daemon:
+            self.watch.receive(self.to_daemon.pop(0))
+
+    def look(self):
+        if message := self.watch.changes(Readings(self.transport.contest, self.transport.user)):
+            self.to_panel.append(to_json(message | {"now": 0}))
+
+    def draw(self, *views, arrived=True, doubted=False):
+        news = [self.feed.receive() for _ in range(len(self.to_panel) * arrived)]
+        self.answers.begin([update for each in news for update in each.updates], doubted=doubted)
+        first, *_others = [self.answers.read(view, {}) for view in views]
+        self.answers.end()
+        return first
+
+    def settled(self, *views):
+        for _ in range(2):
+            self.hear()
+            self.look()
+            shown = self.draw(*views)
+        return shown
+
+
+@pytest.fixture
+def wire(table):
+    return Wire(table.j2)
+
+
+def test_an_update_needs_no_request_and_no_reply(table, wire):
+    wire.settled("counters")
+    table.run()
+    wire.look()
+    assert wire.draw("counters").not_evaluated == 1
+    assert (wire.posts, wire.to_daemon) == (1, [])
+
+
+def test_an_update_that_crosses_a_statement_is_not_believed(table, wire):
+    run = table.run()
+    wire.settled("counters")
+    table.j1.claim(run)
+    wire.look()
+    table.j1.give_up(run)
+    wire.draw("counters", "options", arrived=False)
+    assert wire.settled("counters", "options").being_evaluated == 0
+
+
+def test_no_order_of_messages_leaves_a_panel_behind(table, wire):
+    chance, run = random.Random(1), table.run()
+    for _ in range(60):
+        views = ["counters"]
+        for step in chance.choices(["change", "hear", "look", "draw"], k=12):
+            if step == "change":
+                (table.j1.give_up if table.j1.counters().being_evaluated else table.j1.claim)(run)
+            elif step == "draw":
+                views = chance.choice([["counters"], ["counters", "options"]])
+                wire.draw(*views, arrived=chance.random() < 0.5, doubted=chance.random() < 0.3)
+            else:
+                getattr(wire, step)()
+        assert wire.settled(*views) == table.j2.counters()
