@@ -23,9 +23,9 @@ Row = dict[str, object]
 def in_bulk(tx: Tx) -> Iterator[Tx]:
     """The same transaction, but inserts and updates of DEFERRED tables wait for the end, or for a query of theirs.
 
-    So such an `insert` returns no id.
+    So such an `insert` returns no id. One bulk within another is the same one, or it would miss what waits there.
     """
-    yield (bulk := _Bulk(tx))
+    yield (bulk := tx if isinstance(tx, _Bulk) else _Bulk(tx))
     bulk.write(DEFERRED)
 
 

@@ -1,6 +1,7 @@
 import shutil
 from contextlib import closing, nullcontext
 
+from mojlib.contest import settling
 from mojlib.contest.bulk import in_bulk
 from mojlib.contest.context import Caller
 from mojlib.contest.policy import hold_problem
@@ -37,3 +38,17 @@ def test_a_query_sees_what_waits_to_be_written(table):
     with Caller(table.contest).writing() as tx, in_bulk(tx) as bulk:
         bulk.update("submissions", run, verdict="AC", label=None)
         assert bulk.tuples("SELECT verdict, label FROM runs") == [("AC", None)]
+
+
+def test_a_lot_is_drawn_once_though_one_bulk_lies_within_another(table, monkeypatch):
+    monkeypatch.setattr(settling, "FEW", 0)
+    run = table.run("WA")
+    table.chief.set_review_policy(rules=[{"verdict": "AC"}], sample_percent=100)
+    table.chief.hold_problem("B")
+    table.run(problem="B")
+    rejudge = table.chief.rejudge()
+    for ticket in table.tickets():
+        table.grade(ticket.run.id, "AC")
+    table.chief.apply_rejudge(rejudge, lift_holds=True)
+    assert [item.reason for item in table.chief.queue()] == ["sample", "sample"]
+    assert table.t1.submission(run).verdict is None
