@@ -5,6 +5,7 @@ give the same rows hundreds of times in a row. Our queries depend on their table
 """
 
 import re
+import threading
 from collections.abc import Iterable, Mapping
 from functools import lru_cache
 from typing import Any
@@ -12,7 +13,8 @@ from typing import Any
 Rows = tuple[list[str], list[tuple[Any, ...]]]  # column names, and rows
 
 KEPT_RESULTS = 1000
-KEPT_ROWS = 1500
+KEPT_ROWS = 1500  # of one result
+KEPT_ROWS_IN_ALL = 50_000
 WRITE = re.compile(r"\s*(?:INSERT(?: OR \w+)? INTO|UPDATE|DELETE FROM)\s+(\w+)\s[^;]*$", re.IGNORECASE)
 READ = re.compile(r"\s*(?:SELECT|WITH)\b(?![\s\S]*\b(?:INSERT|UPDATE|DELETE|nextval)\b)", re.IGNORECASE)
 
@@ -24,6 +26,8 @@ class Recall:
         self._written_at = dict.fromkeys(tables, 0)
         self._views = views
         self._kept: dict[tuple[str, str], tuple[int, Rows]] = {}
+        self._row_count = 0
+        self._lock = threading.Lock()
         self.tables_read = lru_cache(maxsize=KEPT_RESULTS)(self._tables_read)
         self.tables_written = lru_cache(maxsize=KEPT_RESULTS)(self._tables_written)
 
@@ -53,7 +57,14 @@ class Recall:
         return rows if last_write <= min(read_at, as_of) else None
 
     def keep(self, query: str, values: object, as_of: int, rows: Rows) -> None:
-        if len(self._kept) >= KEPT_RESULTS:
-            self._kept = {}
-        if self.tables_read(query) and len(rows[1]) <= KEPT_ROWS:
-            self._kept[query, repr(values)] = as_of, rows
+        if not self.tables_read(query) or len(rows[1]) > KEPT_ROWS:
+            return
+        key = query, repr(values)
+        with self._lock:
+            if len(self._kept) >= KEPT_RESULTS or self._row_count + len(rows[1]) > KEPT_ROWS_IN_ALL:
+                self._kept, self._row_count = {}, 0
+            if key in self._kept:
+                _read_at, (_names, replaced) = self._kept[key]
+                self._row_count -= len(replaced)
+            self._kept[key] = as_of, rows
+            self._row_count += len(rows[1])

@@ -4,7 +4,7 @@ from concurrent.futures import ThreadPoolExecutor
 import duckdb
 import pytest
 
-from mojlib.store import database
+from mojlib.store import database, recall
 from mojlib.store.backups import backups_in
 from mojlib.store.database import Database
 from tests.table import refusal_of
@@ -65,3 +65,13 @@ def test_a_new_migration_runs_after_a_backup_and_older_code_then_refuses(table, 
     assert table.rows("SELECT id, note FROM submissions") == [{"id": run, "note": "new"}]
     assert [backup.reason for backup in backups_in(table.folder / "backups")] == ["migration"]
     assert refusal_of(table.restart) == "newer_format"
+
+
+def test_what_is_recalled_has_a_limit_in_all(db):
+    with db.writing() as sql:
+        sql.run("INSERT INTO extra_time SELECT range, 'x', 1 FROM range(?)", recall.KEPT_ROWS)
+    with db.reading() as sql:
+        for page in range(100):
+            sql.tuples("SELECT * FROM extra_time WHERE seconds > ?", -page)
+        kept = sum(len(rows) for _as_of, (_names, rows) in sql.transaction.recall._kept.values())
+    assert 0 < kept <= recall.KEPT_ROWS_IN_ALL
