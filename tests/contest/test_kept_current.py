@@ -88,3 +88,10 @@ def test_the_shared_queue_does_not_tell_whose_a_judges_own_run_is(table):
     table.run(team="j1.judge")
     [own], [other] = table.j1.queue_head().first, table.j2.queue_head().first
     assert "filename" not in own | other
+
+
+def test_the_form_follows_the_order_of_the_languages(table):
+    for first, second in [("c", "python"), ("python", "c")]:
+        table.admin.configure(languages=[first, second])
+        html = table.screen(table.t1, "team")
+        assert html.index(f'<option value="{first}"') < html.index(f'<option value="{second}"')
