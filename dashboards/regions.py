@@ -12,10 +12,10 @@ Read = Callable[[str, Mapping[str, Any]], Any]
 
 
 class Region(NamedTuple):
+    """`drawn_from` has the views, their arguments and their values, unless one was refused or was a download."""
+
     html: str
-    drawn_from: (
-        list[tuple[str, Mapping[str, Any], Any]] | None
-    )  # views, arguments and values, if all are known
+    drawn_from: list[tuple[str, Mapping[str, Any], Any]] | None
 
     def is_current(self, read: Read) -> bool:
         """Drawing costs far more than seeing that nothing which it was drawn from has changed."""

@@ -12,7 +12,7 @@ from mojlib.contest.arguments import refusing_invalid
 from mojlib.contest.settings import Settings, load_settings
 from mojlib.record import Record
 from mojlib.rules.roles import JURY, Role
-from mojlib.store.database import Sql
+from mojlib.store.transaction import Sql
 
 if TYPE_CHECKING:
     from mojlib.contest.core import Contest
@@ -32,7 +32,7 @@ OWNER = User("admin.admin", "Administrator", Role.ADMIN)
 
 
 def topics_of(run: Record, *, team: bool = True) -> list[str]:
-    """For a change in a run that the jury's lists may show, and perhaps its team's."""
+    """For a change in a run, which the jury's lists may show, and perhaps its team's."""
     return ["runs", f"run:{run.id}", *[f"team:{run.login}"] * team, *(f"runs:{role}" for role in JURY)]
 
 

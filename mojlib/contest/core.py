@@ -26,8 +26,7 @@ from mojlib.rules.verdicts import Status
 from mojlib.store.backups import write_backup
 from mojlib.store.database import Database
 from mojlib.store.files import Files
-from mojlib.store.layout import BACKUPS, FILES
-from mojlib.store.layout import DATABASE as DATABASE
+from mojlib.store.layout import BACKUPS, DATABASE, FILES
 
 
 def steady_clock(not_before: float) -> Callable[[], float]:

@@ -17,7 +17,7 @@ RANKED = (
 
 
 def reason_to_hold(tx: Tx, run: Record) -> Hold | None:
-    """For a row of `unreleased`. It may draw the run's lot, so it needs a transaction that writes."""
+    """For the `run` of a Case. It may draw the run's lot, so it needs a transaction that writes."""
     if not tx.settings.manual_verdict or run.practice:
         return None
     policy = Policy(tx.settings.matrix, tx.settings.risks)

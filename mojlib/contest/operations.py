@@ -115,7 +115,7 @@ def command(roles: Roles, *, touches: Iterable[str] = (EVERYTHING,), slow: bool 
 def view(
     roles: Roles, *, follows: Iterable[str] = (), shared: bool = False, as_is: bool = False
 ) -> Callable[[F], F]:
-    """A reading. A topic may name `{login}` or an argument.
+    """A reading. A topic may name `{login}`, `{role}` or an argument.
 
     A `shared` view is the same for all users of one role, and so is computed once for them, as nobody in
     particular. An `as_is` view returns just what its JSON reads as, so the daemon's own pages need not parse it.

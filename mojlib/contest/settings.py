@@ -16,7 +16,7 @@ from mojlib.rules.review import MAX_QUORUM, Option
 from mojlib.rules.risk import Risks
 from mojlib.rules.scoring import Counting, Mode, Rounding, Scoring
 from mojlib.rules.verdicts import FREE, Verdict
-from mojlib.store.database import Sql
+from mojlib.store.transaction import Sql
 
 VERDICT_NAMES = {
     Verdict.AC: N_("Accepted"),

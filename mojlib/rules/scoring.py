@@ -48,9 +48,6 @@ class Run(NamedTuple):  # a tuple, since a board is built from tens of thousands
     score: Fraction = ZERO
     subtask_scores: tuple[Fraction, ...] = ()
 
-    def hidden(self) -> "Run":
-        return Run(self.team, self.problem, self.seconds, None)
-
 
 @dataclass(frozen=True)
 class Cell:
@@ -70,6 +67,13 @@ class Row(NamedTuple):
     cells: dict[str, Cell]
 
 
+class Bid(NamedTuple):
+    """For a first solve: a team's first run on a problem that is or may be accepted."""
+
+    number: int
+    accepted: bool
+
+
 class Tally(NamedTuple):
     """All that follows from one team's runs alone."""
 
@@ -78,9 +82,7 @@ class Tally(NamedTuple):
     penalty: int
     score: Fraction
     cells: dict[str, Cell]
-    claims: dict[
-        str, tuple[int, bool]
-    ]  # the number of its first run that is or may be accepted, and if it is
+    bids: dict[str, Bid]  # by problem
 
 
 def standings(
@@ -114,7 +116,7 @@ def _first_solves(tallies: Mapping[str, Tally]) -> dict[str, list[str]]:
     """Problems, by team. While the earliest run that may be accepted is pending, nobody is first."""
     earliest: dict[str, tuple[int, bool, str]] = {}
     for team, own in tallies.items():
-        for problem, (number, accepted) in own.claims.items():
+        for problem, (number, accepted) in own.bids.items():
             if problem not in earliest or number < earliest[problem][0]:
                 earliest[problem] = number, accepted, team
     firsts = defaultdict(list)
@@ -127,20 +129,20 @@ def _first_solves(tallies: Mapping[str, Tally]) -> dict[str, list[str]]:
 def tally(runs: Iterable[tuple[int, Run]], scoring: Scoring) -> Tally:
     """Of one team's runs, in submission order. Their numbers give that order among all teams."""
     attempts = defaultdict(list)
-    claims: dict[str, tuple[int, bool]] = {}
+    bids: dict[str, Bid] = {}
     for number, run in runs:
         attempts[run.problem].append(run)
         if run.verdict in (None, Verdict.AC):
-            claims.setdefault(run.problem, (number, run.verdict is not None))
+            bids.setdefault(run.problem, Bid(number, run.verdict is not None))
     cells = {problem: _cell(tries, scoring) for problem, tries in attempts.items()}
     times = [cell.solved_seconds for cell in cells.values() if cell.solved_seconds is not None]
     if scoring.mode is Mode.POINTS:
         score = sum((cell.score for cell in cells.values() if cell.score), ZERO)
-        return Tally((-score,), len(times), 0, score, cells, claims)
+        return Tally((-score,), len(times), 0, score, cells, bids)
     minutes = sum(times) // 60 if scoring.rounding is Rounding.TOTAL else sum(time // 60 for time in times)
     rejections = sum(cell.rejections for cell in cells.values() if cell.solved_seconds is not None)
     penalty = minutes + rejections * scoring.penalty_minutes
-    return Tally((-len(times), penalty, max(times, default=0)), len(times), penalty, ZERO, cells, claims)
+    return Tally((-len(times), penalty, max(times, default=0)), len(times), penalty, ZERO, cells, bids)
 
 
 def _cell(runs: list[Run], scoring: Scoring) -> Cell:

@@ -49,7 +49,7 @@ def write_backup(database: Database, files: Path, folder: Path, reason: str, now
 
 
 def restore(source: Path, folder: Path) -> Backup:
-    """`source` is one backup's file, or a folder of backups, of which it takes the latest."""
+    """`source` is one backup's file, or a folder of backups, of which it takes the latest. `folder` is empty."""
     found = (
         backups_in(source) if source.is_dir() else [e for e in backups_in(source.parent) if e.path == source]
     )
@@ -57,10 +57,6 @@ def restore(source: Path, folder: Path) -> Backup:
         raise Refused(
             "no_backup", "{path} is no backup. Give a backup folder, or a file in one.", path=source
         )
-    if folder.is_file() or (folder.exists() and any(folder.iterdir())):
-        raise Refused("not_empty", "{folder} is not an empty folder. Choose a new one.", folder=folder)
-    folder.mkdir(parents=True, exist_ok=True)
-    folder.chmod(0o700)
     with tempfile.TemporaryDirectory(dir=folder) as scratch:
         _mirror(found[-1].path.parent / FILES, folder / FILES, Path(scratch))
         _copy(found[-1].path, folder / DATABASE, Path(scratch))

@@ -12,8 +12,7 @@ import duckdb
 from mojlib.rules.refusal import Refused
 from mojlib.store.index import Indexes, Written
 from mojlib.store.recall import Recall
-from mojlib.store.transaction import Sql as Sql
-from mojlib.store.transaction import Transaction
+from mojlib.store.transaction import Sql, Transaction
 
 T = TypeVar("T")
 MIGRATIONS = sorted(Path(__file__).with_name("migrations").glob("*.sql"))

@@ -6,7 +6,7 @@ from typer.testing import CliRunner
 
 from mojlib.cli import app
 from mojlib.contest.backups import back_up_if_due
-from mojlib.store.backups import restore
+from mojlib.contest.restoring import restore
 from tests.table import Table, refusal_of
 
 
