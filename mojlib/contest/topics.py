@@ -14,6 +14,7 @@ COSTLY_SECONDS = 0.01
 REST_FACTOR = 12  # so that no one view takes more than a thirteenth of the daemon
 KEPT_READINGS = 4096
 KEPT_BYTES = 64 * 2**20
+AS_IS_BYTES = 2**18  # what a reading counts for when its JSON may never be made
 
 
 class Reading:
@@ -23,7 +24,7 @@ class Reading:
         self._json = None if as_is else to_json(result)
         self._value = result if as_is else None
         self._tag = ""
-        self.size = len(self._json or b"")  # as far as it counts against KEPT_BYTES
+        self.size = len(self._json) if self._json else AS_IS_BYTES
         self.as_of = 0
         self.cpu_seconds = self.rests_until = 0.0
 

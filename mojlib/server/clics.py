@@ -220,12 +220,13 @@ class EventFeed(Clics):
         once = self.get_query_argument("stream", "true").lower() in ("false", "0")
         self.arguments = {"round": round_id, "final": once}
         self.set_header("Content-Type", "application/x-ndjson")
-        if once:
-            self.write(await self._news())
-            return
-        self.streaming = asyncio.create_task(self._stream())
-        with suppress(asyncio.CancelledError, StreamClosedError):
-            await self.streaming
+        with self.services.limits.event_feed(self.user.login):
+            if once:
+                self.write(await self._news())
+                return
+            self.streaming = asyncio.create_task(self._stream())
+            with suppress(asyncio.CancelledError, StreamClosedError):
+                await self.streaming
 
     async def _stream(self) -> None:
         user = self.user

@@ -1,6 +1,8 @@
 """How much of the daemon one visitor may take, so that a script gone wrong cannot spoil the room's contest."""
 
 from collections import Counter
+from collections.abc import Iterator
+from contextlib import contextmanager
 
 from mojlib.contest import Contest
 from mojlib.contest.context import User
@@ -12,6 +14,7 @@ REQUESTS_A_MINUTE = 1200
 ANONYMOUS_REQUESTS_A_MINUTE = 6000  # from one address, which may be a whole room's
 OPEN_PAGES = 50
 ANONYMOUS_OPEN_PAGES = 2000  # in all
+EVENT_FEEDS = 8  # for each account, and in all with none
 LARGE_REQUESTS = 4
 JSON_VALUES = 500_000
 
@@ -21,6 +24,7 @@ class Limits:
         self._contest = contest
         self._by_login = Allowance(REQUESTS_A_MINUTE)
         self._by_address = Allowance(ANONYMOUS_REQUESTS_A_MINUTE)
+        self._feeds: Counter[str] = Counter()
         self._large: Counter[str] = Counter()
 
     def count_request(self, user: User, address: str) -> None:
@@ -34,6 +38,17 @@ class Limits:
     def check_open_pages(self, user: User) -> None:
         if self._contest.present[user.login] >= (OPEN_PAGES if user.login else ANONYMOUS_OPEN_PAGES):
             raise Refused("throttled", "Too many pages are open. Close one, then reload this page.")
+
+    @contextmanager
+    def event_feed(self, login: str) -> Iterator[None]:
+        """Each holds every object of its round."""
+        if self._feeds[login] >= EVENT_FEEDS:
+            raise Refused("throttled", "{count} event feeds are open. Close one first.", count=EVENT_FEEDS)
+        self._feeds[login] += 1
+        try:
+            yield
+        finally:
+            self._feeds[login] -= 1
 
     def begin_large_request(self, login: str) -> None:
         """Each is held in memory."""

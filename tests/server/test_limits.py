@@ -5,6 +5,7 @@ import re
 import resource
 import socket
 from contextlib import ExitStack, closing
+from http.client import HTTPConnection
 from pathlib import Path
 
 import pytest
@@ -89,6 +90,20 @@ def test_one_account_opens_only_so_many_pages(capped):
             pages.enter_context(team.socket("/live/team")).recv()
         with pytest.raises(InvalidStatus, match="429"):
             pages.enter_context(team.socket("/live/team"))
+
+
+def test_only_so_many_event_feeds_stream_at_once(capped):
+    def begin(connections):
+        connection = connections.enter_context(closing(HTTPConnection("127.0.0.1", capped.port)))
+        connection.request("GET", "/api/contests/1/event-feed")
+        return connections.enter_context(connection.getresponse()).status
+
+    with ExitStack() as connections:
+        assert [begin(connections) for _ in range(limits.EVENT_FEEDS + 1)] == [200] * limits.EVENT_FEEDS + [
+            429
+        ]
+    with ExitStack() as connections:
+        eventually(lambda: begin(connections) == 200)
 
 
 def test_a_flood_is_refused_for_its_sender_alone_and_the_client_slows_down(capped):
