@@ -64,6 +64,7 @@ class Pusher(Socket):
 
     subscription: Subscription | None = None
     readings: Readings | None = None
+    asked = False  # someone has clicked, and should not wait for a frame
 
     def prepare(self) -> None:
         super().prepare()
@@ -107,10 +108,13 @@ class Pusher(Socket):
             readings = Readings(services.contest, user, as_of, self.readings)
             return readings, self.changes(readings)
 
-        frames = (
-            services.jury_frames if user.role in JURY or user.role is Role.SCREEN else services.room_frames
-        )
-        self.readings, message = await frames.look(look)
+        asked, self.asked = self.asked, False
+        if asked:
+            looking = services.on(services.renderers, lambda: look(services.contest.topics.latest))
+        else:
+            is_jury = user.role in JURY or user.role is Role.SCREEN
+            looking = (services.jury_frames if is_jury else services.room_frames).look(look)
+        self.readings, message = await looking
         subscription.topics = frozenset(self.readings.topics)
         if self.readings.are_stale():
             self.refresh()
@@ -152,10 +156,11 @@ class Live(Pusher):
         page = PAGES.get(self.path_args[0])
         if page is None or page.notebook or self.user.role not in page.roles:
             raise Refused("forbidden", "This page is not for your role.")
-        self.console = Console(page)
+        self.console, self.asked = Console(page), True
 
     def receive(self, message: str | bytes) -> None:
         self.console.receive(ARGUMENTS.validate_json(message))
+        self.asked = True
         self.refresh()
 
     def changes(self, readings: Readings) -> dict[str, Any]:
