@@ -69,7 +69,7 @@ def _options(
 def main() -> None:
     if isinstance(sys.stdout, io.TextIOWrapper):  # names must survive a terminal set to plain ASCII
         sys.stdout.reconfigure(encoding="utf-8", errors=sys.stdout.errors)
-    gc.set_threshold(*gc.get_threshold()[:2], 1000)  # each full collection walks every row of a contest
+    gc.set_threshold(20_000, 10, 100)  # what a command loads is seldom garbage
     try:
         app(prog_name=PROGRAM)
     except Refused as refusal:
@@ -78,3 +78,5 @@ def main() -> None:
         if error.filename is None:
             raise
         sys.exit(f"mojlib: {error.filename}: {error.strerror}")
+    finally:
+        gc.freeze()  # or Python would walk it all once more as it exits
