@@ -83,6 +83,11 @@ class Pusher(Socket):
     def changes(self, readings: Readings) -> dict[str, Any]:
         raise NotImplementedError
 
+    def on_close(self) -> None:
+        """A handler is in a cycle, so whatever it holds would wait for a full collection."""
+        super().on_close()
+        self.readings = None
+
     def refresh(self) -> None:
         if self.subscription:
             self.subscription.touched.set()
@@ -156,7 +161,7 @@ class Live(Pusher):
         page = PAGES.get(self.path_args[0])
         if page is None or page.notebook or self.user.role not in page.roles:
             raise Refused("forbidden", "This page is not for your role.")
-        self.console, self.asked = Console(page), True
+        self.page, self.console, self.asked = page, Console(page), True
 
     def receive(self, message: str | bytes) -> None:
         self.console.receive(ARGUMENTS.validate_json(message))
@@ -165,3 +170,7 @@ class Live(Pusher):
 
     def changes(self, readings: Readings) -> dict[str, Any]:
         return self.console.changes(readings.value)
+
+    def on_close(self) -> None:
+        super().on_close()
+        self.console = Console(self.page)
