@@ -11,9 +11,9 @@ from typer import Option
 
 from mojlib.cli.contest import Folder
 from mojlib.cli.terminal import printable
-from mojlib.cli.writing import writing
 from mojlib.i18n import _
 from mojlib.rules.refusal import Refused
+from mojlib.writing import writing
 
 app = typer.Typer()
 

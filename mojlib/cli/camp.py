@@ -9,8 +9,8 @@ from typer import Option
 
 from mojlib.cli.contest import Folder
 from mojlib.cli.terminal import printable
-from mojlib.cli.writing import writing
 from mojlib.i18n import _
+from mojlib.writing import writing
 
 app = typer.Typer()
 

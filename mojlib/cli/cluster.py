@@ -7,8 +7,8 @@ import typer
 from typer import Argument, Option
 
 from mojlib.cli.contest import Folder
-from mojlib.cli.writing import writing
 from mojlib.i18n import _
+from mojlib.writing import writing
 
 app = typer.Typer()
 

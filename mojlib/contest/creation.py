@@ -15,6 +15,7 @@ from mojlib.formats.roster import Person, credentials_csv
 from mojlib.rules.refusal import Refused
 from mojlib.store.layout import DATABASE
 from mojlib.store.private import write_private
+from mojlib.writing import writing
 
 CREDENTIALS = "credentials.csv"
 
@@ -24,13 +25,9 @@ def new_folder(folder: Path) -> Iterator[Path]:
     """An empty draft. What it holds moves to `folder`, which only its owner can open, if the block ends well."""
     if folder.is_file() or (folder.exists() and any(folder.iterdir())):
         raise Refused("not_empty", "{folder} is not an empty folder. Choose a new one.", folder=folder)
-    try:
+    with writing(folder):
         folder.parent.mkdir(parents=True, exist_ok=True)
         scratch = tempfile.TemporaryDirectory(dir=folder if folder.exists() else folder.parent)
-    except OSError as error:
-        raise Refused(
-            "cannot_write", "Cannot write {path}: {error}.", path=folder, error=error.strerror
-        ) from None
     with scratch:
         yield (draft := Path(scratch.name))
         folder.mkdir(exist_ok=True)

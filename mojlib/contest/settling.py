@@ -18,8 +18,9 @@ from mojlib.record import Record
 from mojlib.rules.review import Item, Option, Vote, score_for
 from mojlib.rules.verdicts import Verdict
 from mojlib.store.index import Group, Stored
+from mojlib.store.transaction import MAX_FOLLOWED_CHANGES
 
-FEW = 100  # to settle one by one, which leaves the rows in memory good
+FEW = MAX_FOLLOWED_CHANGES  # to settle one by one, which leaves the rows in memory good
 UNRELEASED = ("waiting", "open")
 
 

@@ -18,13 +18,14 @@ CONSTANT_BYTES = {5: 8, 6: 8, 7: 2, 8: 2, 15: 3, 16: 2, 19: 2, 20: 2}  # the oth
 MAIN_SIGNATURES = (b"([Ljava/lang/String;)V", b"()V")  # the second is enough from Java 25 on
 
 
-def _code(source: str) -> str:
+def code_of(source: str) -> str:
+    """Without its comments and literals."""
     return re.sub(f"{COMMENT}|{LITERAL}", " ", source, flags=re.DOTALL)
 
 
 def public_class(source: str) -> str | None:
     depth = 0
-    for found in re.finditer(BRACE_OR_PUBLIC_TYPE, _code(source)):
+    for found in re.finditer(BRACE_OR_PUBLIC_TYPE, code_of(source)):
         if found[1] and depth == 0:
             return found[1]
         depth += {"{": 1, "}": -1}.get(found[0], 0)
@@ -58,7 +59,7 @@ def _members(class_file: bytes) -> Iterator[tuple[int, bytes, bytes]]:
 
 def main_class(files: Mapping[str, bytes], preferred: str, source: str) -> str | None:
     """Of the classes with a `main`: the one called `preferred`, else `Main`, else the first outermost."""
-    declared = list(dict.fromkeys(re.findall(TYPE, _code(source))))
+    declared = list(dict.fromkeys(re.findall(TYPE, code_of(source))))
     places = {name: place for place, name in enumerate(declared)}
     candidates = []
     for path, content in files.items():

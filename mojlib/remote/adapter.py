@@ -190,7 +190,7 @@ def file_and_entry(job: Job) -> tuple[str, str]:
     if job.language not in ("java", "kotlin"):
         return (f"main{extension}",) * 2
     source = job.source.decode(errors="replace")
-    code = re.sub(f"{jvm.COMMENT}|{jvm.LITERAL}", " ", source, flags=re.DOTALL)
+    code = jvm.code_of(source)
     package = re.search(r"\bpackage\s+([\w.]+)", code)
     prefix = f"{package[1]}." if package else ""
     if job.language == "kotlin":
