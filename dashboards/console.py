@@ -14,7 +14,7 @@ from urllib.parse import parse_qsl
 from mojlib.dashboards.markup import link, render
 from mojlib.dashboards.pages import Page, Screen
 from mojlib.dashboards.regions import Patch, Read, Region, Shared, drawn, patch
-from mojlib.i18n import speaking
+from mojlib.i18n import use_locale
 from mojlib.record import Record
 from mojlib.rules.refusal import Refused
 
@@ -103,7 +103,7 @@ class Console:
         view = Views(read)
         me = view.overview()
         context = {"view": view, "me": me, "params": params, "page": self._page, "screen": screen}
-        with speaking(me.locale):
+        with use_locale(me.locale):
             return _html(template, context | more)
 
 

@@ -8,7 +8,7 @@ from markupsafe import Markup
 from mojlib.dashboards.console import Views
 from mojlib.dashboards.markup import STATIC, render
 from mojlib.formats.contest_api import ndjson
-from mojlib.formats.sheets import Cell, to_csv, to_xlsx
+from mojlib.formats.tables.sheets import Cell, to_csv, to_xlsx
 from mojlib.i18n import _
 from mojlib.record import Record
 from mojlib.rules.refusal import Refused

@@ -23,7 +23,7 @@ current_locale = ContextVar("locale", default=OF_THE_TERMINAL)
 
 
 @contextmanager
-def speaking(locale: str) -> Iterator[None]:
+def use_locale(locale: str) -> Iterator[None]:
     token = current_locale.set(locale)
     try:
         yield

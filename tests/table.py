@@ -9,15 +9,16 @@ import pytest
 from mojlib import Refused
 from mojlib.client import Client
 from mojlib.client.direct import DirectTransport
-from mojlib.contest import Contest, jobs
-from mojlib.contest.context import Caller, User
-from mojlib.contest.creation import create_contest
-from mojlib.contest.overview import Ticker
+from mojlib.contest import Contest
+from mojlib.contest.engine.context import Caller, User
+from mojlib.contest.room.overview import Ticker
+from mojlib.contest.runs import jobs
+from mojlib.contest.storage.creation import create_contest
 from mojlib.dashboards.console import Console
 from mojlib.dashboards.pages import PAGES
-from mojlib.formats.roster import Person
+from mojlib.formats.tables.roster import Person
 from mojlib.grading.job import Result, TestResult
-from mojlib.grading.languages import LANGUAGES
+from mojlib.grading.languages.definitions import LANGUAGES
 from mojlib.rules.roles import Role, role_of
 from mojlib.rules.verdicts import Verdict
 

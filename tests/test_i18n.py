@@ -4,7 +4,7 @@ from string import Formatter
 import pytest
 
 from mojlib import Refused
-from mojlib.i18n import _, nearest_locale, speaking
+from mojlib.i18n import _, nearest_locale, use_locale
 from tests.catalogues import TRANSLATED, messages_in_source, read_catalogue
 
 
@@ -46,5 +46,5 @@ def test_each_user_has_their_own_language(table):
     assert "Claim to evaluate" in table.screen(table.j2, "judge")
     with pytest.raises(Refused) as refused:
         table.as_("j1.judge", "zh_CN").vote(1, "AC")
-    with speaking("zh_CN"):
+    with use_locale("zh_CN"):
         assert re.search("[一-鿿]", refused.value.sentence(_))

@@ -1,6 +1,6 @@
 """A simulated camp: a warm-up, an ICPC day, a day for points, and another ICPC day, all closed."""
 
-from mojlib.contest.context import Caller
+from mojlib.contest.engine.context import Caller
 from tests.table import write_problem
 
 

@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 from functools import cache
 from urllib.parse import quote
 
-from mojlib.formats.roster import Person, credentials_csv
+from mojlib.formats.tables.roster import Person, credentials_csv
 from mojlib.record import Record
 from mojlib.rules.refusal import Refused
 

@@ -15,7 +15,7 @@ from mojlib.analysis import Camp, Study, analyse, problem_summary, trend_by_roun
 from mojlib.analysis.camp import read_snapshot
 from mojlib.dashboards.console import Params, Views
 from mojlib.dashboards.markup import STATIC, link, render
-from mojlib.grading.languages import LANGUAGES
+from mojlib.grading.languages.definitions import LANGUAGES
 from mojlib.i18n import _
 from mojlib.record import Record
 from mojlib.rules.refusal import Refused

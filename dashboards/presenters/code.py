@@ -13,7 +13,7 @@ from pygments.formatters import HtmlFormatter
 from pygments.lexers import get_lexer_by_name
 from pygments.util import ClassNotFound
 
-from mojlib.grading.languages import LANGUAGES
+from mojlib.grading.languages.definitions import LANGUAGES
 
 HIGHLIGHTED_CHARACTERS = 64 * 1024  # beyond this, or with very long lines, a lexer could take seconds
 HIGHLIGHTED_LINE_CHARACTERS = 2000

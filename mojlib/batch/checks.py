@@ -5,7 +5,7 @@ from collections import Counter
 from dataclasses import replace
 from pathlib import Path
 
-from mojlib.formats.exam import Day, Findings, Level, Task, listing, readable, subfolders
+from mojlib.formats.exams.exam import Day, Findings, Level, Task, listing, readable, subfolders
 from mojlib.formats.limits import check_limits
 from mojlib.grading.problem import Comparison, Mode
 from mojlib.i18n import _

@@ -13,10 +13,10 @@ from mojlib.batch import pragmas, streams
 from mojlib.batch.handin import Handin
 from mojlib.batch.slips import Slip
 from mojlib.grading.assessment import sources_of
-from mojlib.grading.bench import Bench, Workshop
 from mojlib.grading.build import CompileError, prepare_usual, preprocess
 from mojlib.grading.job import Job, Result
 from mojlib.grading.problem import Comparison, Mode, Problem
+from mojlib.grading.slot import Slot, Workspace
 from mojlib.i18n import _
 from mojlib.rules.refusal import Refused
 from mojlib.rules.verdicts import Verdict
@@ -28,7 +28,7 @@ NOT_BUILT = Result(Verdict.CE)
 
 
 @dataclass(frozen=True)
-class Paper:
+class Attempt:
     """All that is known of one player's work on one task."""
 
     result: Result | None = None  # the official one; None if there was no source where the rules want it
@@ -41,22 +41,22 @@ class Paper:
 @dataclass(frozen=True)
 class Examiner:
     submit: Callable[[Job], Future[Result]]
-    workshop: Workshop  # for the preprocessor, which runs on this machine
+    workspace: Workspace  # for the preprocessor, which runs on this machine
     allow_pragmas: bool
 
-    def examine(self, problem: Problem, handin: Handin) -> Paper:
+    def examine(self, problem: Problem, handin: Handin) -> Attempt:
         """It waits for the graders, and never has more than one job with them."""
         if handin.source is None:
-            return Paper(slips=handin.slips)
+            return Attempt(slips=handin.slips)
         job = Job(problem, handin.language, PurePath(handin.name).name, handin.source, partial_scores=True)
         try:
-            paper = self._examine(job, list(handin.slips))
+            attempt = self._examine(job, list(handin.slips))
         except (SandboxError, Refused) as error:
             message = error.sentence(_) if isinstance(error, Refused) else str(error)
-            paper = _explained(job, Result(Verdict.JE, message=message))
-        return replace(paper, notes=(*handin.notes, *paper.notes))
+            attempt = _explained(job, Result(Verdict.JE, message=message))
+        return replace(attempt, notes=(*handin.notes, *attempt.notes))
 
-    def _examine(self, job: Job, slips: list[Slip]) -> Paper:
+    def _examine(self, job: Job, slips: list[Slip]) -> Attempt:
         """Each slip that is found is mended in `job`, so that the last result is the "if fixed" one."""
         official = None
         try:
@@ -66,7 +66,7 @@ class Examiner:
                 slips.append(slip)
                 job = replace(job, source=pragmas.without_pragmas(job.source))
                 if self._breach(job):
-                    return Paper(official, tuple(slips))
+                    return Attempt(official, tuple(slips))
             result = self._grade(job)
         except CompileError as error:
             result = replace(NOT_BUILT, compiler_output=str(error))
@@ -80,11 +80,11 @@ class Examiner:
                 if certain or better.score > result.score or better.verdict is Verdict.JE:
                     job, result = mended, better
                     slips += found
-        paper = _explained(job, result)
+        attempt = _explained(job, result)
         if not slips:
-            return paper
-        fixed_score = None if paper.unsettled else result.score
-        return replace(paper, result=official, slips=(*slips, *paper.slips), fixed_score=fixed_score)
+            return attempt
+        fixed_score = None if attempt.unsettled else result.score
+        return replace(attempt, result=official, slips=(*slips, *attempt.slips), fixed_score=fixed_score)
 
     def _grade(self, job: Job) -> Result:
         return self.submit(job).result()
@@ -101,15 +101,15 @@ class Examiner:
 
     def _tokens(self, job: Job) -> Iterator[pragmas.Token]:
         """With the include path of the real build, or `__has_include` could tell the two apart."""
-        sources, bench = sources_of(job), Bench(self.workshop)
+        sources, slot = sources_of(job), Slot(self.workspace)
         language, text = sources.language, sources.files[sources.main]
         try:
             if language.prepare and re.search(language.prepare[-1].when.encode(), text):
-                speed_ups = prepare_usual(bench, replace(language, flags=sources.flags))
+                speed_ups = prepare_usual(slot, replace(language, flags=sources.flags))
                 sources = replace(sources, flags=speed_ups + sources.flags)
-            return pragmas.own_tokens(text, preprocess(bench, sources))
+            return pragmas.own_tokens(text, preprocess(slot, sources))
         finally:
-            bench.clear()
+            slot.clear()
 
     def _mend_streams(self, job: Job, result: Result) -> tuple[Job, list[Slip]]:
         names = (job.problem.input_file, job.problem.output_file)
@@ -140,7 +140,7 @@ def _mend_layout(job: Job, result: Result) -> tuple[Job, list[Slip]]:
     return replace(job, problem=replace(problem, comparison=Comparison(Mode.TOKENS))), [Slip("layout")]
 
 
-def _explained(job: Job, result: Result) -> Paper:
+def _explained(job: Job, result: Result) -> Attempt:
     """Says why, if the result is zero."""
     slip = None
     if result.verdict is Verdict.JE:
@@ -156,7 +156,7 @@ def _explained(job: Job, result: Result) -> Paper:
         verdicts = ", ".join(f"{count} {verdict}" for verdict, count in counts)
         message = failed[0].message[:MESSAGE_CHARACTERS] or failed[0].verdict
         slip = Slip("failed", {"verdicts": verdicts, "test": failed[0].name, "message": message})
-    return Paper(result, (slip,) if slip else (), None, _notes(job, result), result.verdict is Verdict.JE)
+    return Attempt(result, (slip,) if slip else (), None, _notes(job, result), result.verdict is Verdict.JE)
 
 
 def _notes(job: Job, result: Result) -> tuple[Slip, ...]:

@@ -10,9 +10,9 @@ from itertools import islice
 from pathlib import Path, PurePath
 
 from mojlib.batch.slips import Slip
-from mojlib.formats.exam import NOI_ENDINGS, Task, readable
-from mojlib.formats.package import LITTER
-from mojlib.grading.languages import LANGUAGES, find_language
+from mojlib.formats.exams.exam import NOI_ENDINGS, Task, readable
+from mojlib.formats.packages.package import LITTER
+from mojlib.grading.languages.definitions import LANGUAGES, find_language
 
 MAX_SOURCE_KIB = 100
 READ_BYTES = 4 << 20  # more than this is not tried even for the "if fixed" score

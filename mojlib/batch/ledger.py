@@ -1,4 +1,4 @@
-"""Graded papers on disk, each named by all that it depends on.
+"""Graded attempts on disk, each named by all that it depends on.
 
 That is how a run resumes, how a second one grades only what changed, and why memory does not grow with the
 number of tests. It lies in the user's cache, so the contest's folder is never written to.
@@ -15,7 +15,7 @@ from dataclasses import replace
 from functools import cache
 from pathlib import Path
 
-from mojlib.batch.examiner import Paper
+from mojlib.batch.examiner import Attempt
 from mojlib.grading.cache import Cache, key_of
 from mojlib.grading.problem import Problem
 from mojlib.rules.refusal import Refused
@@ -53,18 +53,18 @@ class Ledger:
         self.folder = Cache().builds.with_name("batch")
         self.folder.mkdir(0o700, exist_ok=True)
 
-    def read(self, key: str) -> Paper | None:
+    def read(self, key: str) -> Attempt | None:
         try:
             os.utime(self.folder / key)
-            paper = pickle.loads(zlib.decompress((self.folder / key).read_bytes()))
+            attempt = pickle.loads(zlib.decompress((self.folder / key).read_bytes()))
         except (OSError, zlib.error):
             return None
-        return paper if isinstance(paper, Paper) else None
+        return attempt if isinstance(attempt, Attempt) else None
 
-    def write(self, key: str, paper: Paper) -> None:
+    def write(self, key: str, attempt: Attempt) -> None:
         draft = self.folder / f"{key}.{threading.get_native_id()}"
         try:
-            draft.write_bytes(zlib.compress(pickle.dumps(paper)))
+            draft.write_bytes(zlib.compress(pickle.dumps(attempt)))
             draft.rename(self.folder / key)
         except OSError as error:
             raise Refused(

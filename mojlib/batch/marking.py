@@ -17,16 +17,16 @@ from mojlib.batch.ledger import Ledger, fingerprint
 from mojlib.batch.plan import Column, Plan, check_folder
 from mojlib.batch.players import Player
 from mojlib.batch.results import Mark, Results
-from mojlib.grading.bench import Workshop
 from mojlib.grading.cache import key_of
 from mojlib.grading.doctor import check_sandbox
 from mojlib.grading.grader import Grader, physical_cores
 from mojlib.grading.job import Executor
-from mojlib.grading.languages import LANGUAGES
+from mojlib.grading.languages.definitions import LANGUAGES
+from mojlib.grading.slot import Workspace
 from mojlib.rules.refusal import Refused
 
 OnProgress = Callable[[int, int], None]
-"""Is told how many papers are done, and of how many. What it raises stops the run."""
+"""Is told how many attempts are done, and of how many. What it raises stops the run."""
 
 
 def grade_folder(
@@ -52,7 +52,7 @@ def grade(
     """With no `graders`, on this machine's cores. Only what has changed is graded, unless `regrade`."""
     check_sandbox()
     with nullcontext(graders) if graders else Grader(jobs or physical_cores()) as at_work:
-        marker = _Marker(plan, Examiner(at_work.submit, Workshop(), plan.options.allow_pragmas), regrade)
+        marker = _Marker(plan, Examiner(at_work.submit, Workspace(), plan.options.allow_pragmas), regrade)
         marks: dict[tuple[str, str], Mark] = {}
         report = on_progress or (lambda _done, _total: None)
         total = len(plan.players) * len(plan.columns)
@@ -87,24 +87,24 @@ class _Marker:
                 for future in wait(running, return_when=FIRST_COMPLETED).done:
                     yield running.pop(future), future.result()
         finally:
-            self._examiner.workshop.closing.set()
+            self._examiner.workspace.closing.set()
             threads.shutdown(wait=False, cancel_futures=True)
 
     def _mark(self, player: Player, column: Column) -> Mark:
         handin = self._plan.handin(player, column)
         key = self._key(column, handin)
-        paper = None if self._regrade else self.ledger.read(key)
-        fresh = paper is None or paper.unsettled
-        if paper is None or fresh:
-            paper = self._examiner.examine(column.task.problem, handin)
-            self.ledger.write(key, paper)
+        attempt = None if self._regrade else self.ledger.read(key)
+        fresh = attempt is None or attempt.unsettled
+        if attempt is None or fresh:
+            attempt = self._examiner.examine(column.task.problem, handin)
+            self.ledger.write(key, attempt)
         code = b"".join((handin.source or b"").split()) if handin.language else b""
         return Mark(
-            score=paper.result.score if paper.result else Fraction(0),
-            verdict=paper.result.verdict if paper.result else None,
-            slips=paper.slips,
-            notes=paper.notes,
-            fixed_score=paper.fixed_score,
+            score=attempt.result.score if attempt.result else Fraction(0),
+            verdict=attempt.result.verdict if attempt.result else None,
+            slips=attempt.slips,
+            notes=attempt.notes,
+            fixed_score=attempt.fixed_score,
             source_name=handin.name,
             likeness=hashlib.sha256(code).hexdigest()[:20] if code else "",
             fresh=fresh and handin.source is not None,
@@ -124,7 +124,7 @@ class _Marker:
         """Changes when the language's tools or settings do."""
         if language and language not in self._compilers:
             try:
-                identity = self._examiner.workshop.toolchain(LANGUAGES[language]).identity
+                identity = self._examiner.workspace.toolchain(LANGUAGES[language]).identity
             except Refused:
                 identity = ""  # the graders may have it; if not, they say so
             self._compilers[language] = key_of(identity, repr(LANGUAGES[language]))

@@ -10,9 +10,9 @@ from mojlib.batch.ledger import Ledger
 from mojlib.batch.plan import Plan
 from mojlib.batch.players import Player
 from mojlib.batch.results import Results, tests_with_points
-from mojlib.formats import arbiter_results
-from mojlib.formats.exam import day_folders, readable
-from mojlib.formats.sheets import to_csv, to_xlsx
+from mojlib.formats.exams.arbiter import results as arbiter_results
+from mojlib.formats.exams.exam import day_folders, readable
+from mojlib.formats.tables.sheets import to_csv, to_xlsx
 from mojlib.rules.refusal import Refused
 from mojlib.rules.verdicts import Verdict
 

@@ -3,10 +3,10 @@
 from dataclasses import replace
 from fractions import Fraction
 
-from mojlib.formats.arbiter_plugs import stock_comparison
-from mojlib.formats.exam import Task
-from mojlib.formats.package import Package
-from mojlib.formats.settings import Settings
+from mojlib.formats.exams.arbiter.comparators import stock_comparison
+from mojlib.formats.exams.exam import Task
+from mojlib.formats.packages.package import Package
+from mojlib.formats.packages.settings import Settings
 from mojlib.grading.problem import Comparison, Group, Mode, Problem, Test
 from mojlib.grading.scoring_groups import full_marks
 from mojlib.rules.refusal import Refused

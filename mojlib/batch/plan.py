@@ -11,11 +11,12 @@ from typing import Any
 from mojlib.batch import checks, overrides
 from mojlib.batch.handin import Handin, find_handin
 from mojlib.batch.players import Player, match_players, read_names, roster_in
-from mojlib.formats import arbiter, archive, bare
-from mojlib.formats.arbiter_plugs import STOCK
-from mojlib.formats.exam import Day, Exam, Finding, Findings, Level, Task, listing, readable, subfolders
-from mojlib.formats.package import Package, entries, is_archive
-from mojlib.formats.sheets import number_text
+from mojlib.formats.exams import arbiter, bare
+from mojlib.formats.exams.arbiter.comparators import STOCK
+from mojlib.formats.exams.exam import Day, Exam, Findings, Level, Notice, Task, listing, readable, subfolders
+from mojlib.formats.packages import archive
+from mojlib.formats.packages.package import Package, entries, is_archive
+from mojlib.formats.tables.sheets import number_text
 from mojlib.grading.problem import Mode
 from mojlib.i18n import _
 from mojlib.rules.refusal import Refused
@@ -81,7 +82,7 @@ class Plan:
     days: tuple[Day, ...]
     columns: tuple[Column, ...]
     players: tuple[Player, ...]
-    findings: tuple[Finding, ...]  # the gravest first
+    findings: tuple[Notice, ...]  # the gravest first
     options: Options
     stems: frozenset[str]  # of every task's source, chosen or not
 
@@ -162,7 +163,7 @@ def _read(source: Path, findings: Findings) -> tuple[Package, Exam]:
         package = Package(folder)
         saved = [path for path in entries(folder) if path.suffix.lower() == ".cdf"]
         if source in saved or (len(saved) == 1 and not arbiter.holds(folder)):
-            from mojlib.formats import lemon  # it loads pydantic
+            from mojlib.formats.exams import lemon
 
             return package, lemon.read(package, source if source in saved else saved[0], findings)
         if arbiter.holds(folder):

@@ -6,9 +6,9 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from mojlib.formats.exam import Day, Findings, Level, day_folders, readable, subfolders
-from mojlib.formats.package import entries, is_archive, natural_key
-from mojlib.formats.roster import MAX_ROSTER_BYTES, read_roster
+from mojlib.formats.exams.exam import Day, Findings, Level, day_folders, readable, subfolders
+from mojlib.formats.packages.package import entries, is_archive, natural_key
+from mojlib.formats.tables.roster import MAX_ROSTER_BYTES, read_roster
 from mojlib.i18n import _
 from mojlib.rules.refusal import Refused
 

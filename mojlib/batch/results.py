@@ -13,7 +13,7 @@ from mojlib.batch.ledger import Ledger
 from mojlib.batch.plan import Column, Plan
 from mojlib.batch.players import Player
 from mojlib.batch.slips import Slip
-from mojlib.formats.sheets import number_text
+from mojlib.formats.tables.sheets import number_text
 from mojlib.grading.job import Result, TestResult
 from mojlib.grading.problem import Problem
 from mojlib.rules.refusal import Refused
@@ -99,14 +99,14 @@ class Results:
 
     @property
     def ungraded(self) -> int:
-        """How many papers ended in a judge error."""
+        """How many attempts ended in a judge error."""
         return sum(mark.verdict is Verdict.JE for mark in self.marks.values())
 
     def result(self, mark: Mark) -> Result | None:
         """The grader's own, with every test."""
-        if (paper := self.ledger.read(mark.key)) is None:
+        if (attempt := self.ledger.read(mark.key)) is None:
             raise Refused("results_gone", "The cache was emptied after grading. Grade the folder again.")
-        return paper.result
+        return attempt.result
 
     def scores(self) -> "pd.DataFrame":
         """The ranking, with provinces and each day's total."""

@@ -6,8 +6,8 @@ from dataclasses import replace
 
 from mojlib.batch.pragmas import Token
 from mojlib.batch.slips import Slip
-from mojlib.formats.text import decode
 from mojlib.grading.job import Job
+from mojlib.text import decode
 
 LITERAL = r'"((?:[^"\\]|\\.)*+)"'
 C_OPENINGS = (

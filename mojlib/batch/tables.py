@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterator, Sequence
 
 from mojlib.batch.results import Results, tests_with_points
-from mojlib.formats.sheets import Cell
+from mojlib.formats.tables.sheets import Cell
 
 Table = Iterator[Sequence[Cell]]
 

@@ -33,7 +33,7 @@ def restore(
     ],
     folder: Folder,
 ) -> None:
-    from mojlib.contest import restoring
+    from mojlib.contest.storage import restoring
 
     restored = restoring.restore(source, folder)
     since, until = (

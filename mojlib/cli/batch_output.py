@@ -13,7 +13,7 @@ from rich.progress import BarColumn, MofNCompleteColumn, Progress, TimeRemaining
 from mojlib.batch import Plan, Results, grade
 from mojlib.batch.results import Mark, shown
 from mojlib.cli.terminal import printable
-from mojlib.formats.exam import Level, readable
+from mojlib.formats.exams.exam import Level, readable
 from mojlib.grading.job import Graders
 from mojlib.i18n import _
 from mojlib.rules.verdicts import Verdict

@@ -36,8 +36,8 @@ def init(
     minutes: Annotated[float, Option(help=_("The first round's length."))] = 300,
     warmup: Annotated[bool, Option("--warmup", help=_("The first round is a warm-up."))] = False,
 ) -> None:
-    from mojlib.contest.creation import CREDENTIALS, create_contest
-    from mojlib.formats.roster import MAX_ROSTER_BYTES, read_roster
+    from mojlib.contest.storage.creation import CREDENTIALS, create_contest
+    from mojlib.formats.tables.roster import MAX_ROSTER_BYTES, read_roster
 
     people = []
     if roster:
@@ -104,7 +104,7 @@ def serve(
 
 
 def _announce(address: "Address", folder: Path, host: str) -> None:
-    from mojlib.contest.creation import CREDENTIALS
+    from mojlib.contest.storage.creation import CREDENTIALS
     from mojlib.server.tls import is_loopback
 
     if (folder / CREDENTIALS).exists():

@@ -15,7 +15,7 @@ from mojlib.formats import read_problem
 from mojlib.formats.limits import MAX_SOURCE_MIB
 from mojlib.grading.grader import Grader, physical_cores
 from mojlib.grading.job import Job, Result
-from mojlib.grading.languages import LANGUAGES, Language, language_for
+from mojlib.grading.languages.definitions import LANGUAGES, Language, language_for
 from mojlib.grading.problem import Problem
 from mojlib.i18n import _, ngettext
 from mojlib.rules.refusal import Refused
@@ -64,7 +64,7 @@ def grade_and_print(
     failed = False
     with Grader(workers or physical_cores()) as grader:
         for language_id in set(languages) - {""}:
-            grader.workshop.toolchain(LANGUAGES[language_id])
+            grader.workspace.toolchain(LANGUAGES[language_id])
         problem = _with_a_time_limit(problem, grader)
         jobs = (
             Job(problem, language_id, Path(source).name, Path(source).read_bytes(), partial_scores=True)
@@ -155,7 +155,7 @@ def examine_and_print() -> None:
 
     def examine(language: Language) -> tuple[str, str | None, str, str]:
         try:
-            grader.workshop.toolchain(language)
+            grader.workspace.toolchain(language)
         except Refused as refusal:
             return _("absent"), None, language.name, refusal.sentence(_)
         if complaint := self_test(grader, language):

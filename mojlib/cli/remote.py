@@ -40,7 +40,7 @@ def add(
     from urllib.parse import urlsplit
 
     from mojlib.client import attach
-    from mojlib.contest.arguments import refusing_invalid
+    from mojlib.contest.engine.arguments import refusing_invalid
     from mojlib.remote.adapter import Outage
     from mojlib.remote.adapters import adapter_for
     from mojlib.remote.judges import RemoteJudge, load_judges, save_judges
@@ -69,7 +69,7 @@ def add(
 
 
 def _pairs(given: list[str]) -> dict[str, str]:
-    from mojlib.grading.languages import LANGUAGES
+    from mojlib.grading.languages.definitions import LANGUAGES
 
     pairs = {
         ours.strip().lower(): theirs.strip() for ours, _is, theirs in (each.partition("=") for each in given)

@@ -57,8 +57,8 @@ def standings(
     rounding: Annotated[Rounding, Option(help=_("Where seconds become minutes."))] = Rounding.PER_PROBLEM,
     penalty: Annotated[int, Option(min=0, help=_("Minutes for each rejection."))] = 20,
 ) -> None:
-    from mojlib.formats.runs import MAX_RUNS_BYTES, read_runs
-    from mojlib.formats.table import as_text_cell
+    from mojlib.formats.tables.runs import MAX_RUNS_BYTES, read_runs
+    from mojlib.formats.tables.table import as_text_cell
     from mojlib.rules import scoring
 
     with runs.open("rb") as file:

@@ -31,7 +31,7 @@ def normalise(
     package: Annotated[Path, typer.Argument(help=_("A problem package."))],
     out: Annotated[Path, typer.Option(metavar="DIR", help=_("A new folder for the copy."))],
 ) -> None:
-    from mojlib.formats.normalise import RECORD, write_normalised
+    from mojlib.formats.packages.normalise import RECORD, write_normalised
 
     count = len(write_normalised(package, out))
     sentence = ngettext(

@@ -19,12 +19,12 @@ from rich.text import Text
 
 from mojlib.cli.terminal import printable
 from mojlib.formats import find_problems, read_problem
-from mojlib.formats.statement_check import check_statements
+from mojlib.formats.statements.check import check_statements
 from mojlib.grading.doctor import check_sandbox
 from mojlib.grading.grader import Grader, physical_cores
-from mojlib.grading.languages import LANGUAGES
+from mojlib.grading.languages.definitions import LANGUAGES
 from mojlib.grading.verify import verify
-from mojlib.grading.verify_report import Finding, Level, Report, SolutionReport, State, Times
+from mojlib.grading.verify.report import Diagnostic, Level, ProblemReport, SolutionReport, State, Times
 from mojlib.i18n import _, ngettext
 from mojlib.rules.refusal import Refused
 from mojlib.rules.verdicts import Verdict
@@ -76,13 +76,13 @@ def verify_and_print(
     return all(report.ok for report in reports)
 
 
-def _verify(path: Path, cpu_seconds: float | None, grader: Grader, console: Console | None) -> Report:
+def _verify(path: Path, cpu_seconds: float | None, grader: Grader, console: Console | None) -> ProblemReport:
     try:
         problem = read_problem(path).with_limits(cpu_seconds)
         check_statements([problem])
     except Refused as refusal:
-        finding = Finding(Level.ERROR, refusal.code, refusal.sentence(_))
-        return Report(path.name, "", (), Fraction(0), Times(0, stated=False), findings=(finding,))
+        finding = Diagnostic(Level.ERROR, refusal.code, refusal.sentence(_))
+        return ProblemReport(path.name, "", (), Fraction(0), Times(0, stated=False), findings=(finding,))
     if console is None or not console.is_terminal:
         return verify(problem, grader)
     with Live(console=console, transient=True, auto_refresh=False) as live:
@@ -98,7 +98,7 @@ def _line(text: str, style: str = "") -> Text:
     return Text(printable(text), style)
 
 
-def _grid(report: Report, width: int) -> RenderableType:
+def _grid(report: ProblemReport, width: int) -> RenderableType:
     count = len(report.test_names)
     tests = ngettext("{count} test", "{count} tests", count).format(count=count)
     heading = Text.assemble(
@@ -138,11 +138,11 @@ def _cells(row: SolutionReport, names: tuple[str, ...], room: int) -> Text:
     return cells
 
 
-def _whole(report: Report, width: int) -> RenderableType:
+def _whole(report: ProblemReport, width: int) -> RenderableType:
     return Group(_grid(report, width), *(Padding.indent(line, 2) for line in _remarks(report)))
 
 
-def _remarks(report: Report) -> Iterator[Text]:
+def _remarks(report: ProblemReport) -> Iterator[Text]:
     if report.test_names:
         yield Text(" ".join(_about_time(report.times)))
     for row in report.solutions:
@@ -180,7 +180,7 @@ def _about_time(times: Times) -> Iterator[str]:
         yield _("By language: {limits}.").format(limits=limits)
 
 
-def _summary(reports: list[Report], seconds: float) -> Text:
+def _summary(reports: list[ProblemReport], seconds: float) -> Text:
     states = Counter(row.state for report in reports for row in report.solutions)
     sentence = _(
         "Problems in order: {good} of {count}. Solutions: {agree} as labelled, {differ} not, "

@@ -8,8 +8,8 @@ from typing import Any
 
 from mojlib.client.transport import Answer, HttpTransport
 from mojlib.contest import Contest
-from mojlib.contest.arguments import Download
-from mojlib.contest.context import OWNER, User
+from mojlib.contest.engine.arguments import Download
+from mojlib.contest.engine.context import OWNER, User
 from mojlib.rules.refusal import Refused
 
 

@@ -42,7 +42,7 @@ def assemble(folder: Path, cores: int, host: str, port: int | None) -> Fleet:
 def borrowed_graders(folder: Path | str) -> Iterator[Graders]:
     """All the machines of the contest in `folder`, which this machine must be serving with a cluster port."""
     require_dask()
-    from mojlib.cluster.borrowing import BorrowedGraders
+    from mojlib.cluster.local_client import SharedGraders
 
-    with closing(BorrowedGraders(Path(folder))) as graders:
+    with closing(SharedGraders(Path(folder))) as graders:
         yield graders

@@ -13,9 +13,9 @@ from cryptography.x509.oid import ExtendedKeyUsageOID
 from pydantic import BaseModel, Field, ValidationError
 
 from mojlib.cluster.addresses import EVERY_ADDRESS, own_addresses
-from mojlib.formats.text import decode
 from mojlib.rules.refusal import Refused
 from mojlib.store.private import write_private
+from mojlib.text import decode
 
 FOLDER = "cluster"
 MAX_INVITATION_BYTES = 64 * 1024

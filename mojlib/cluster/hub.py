@@ -15,7 +15,7 @@ from typing import Any
 
 from distributed import Client, Scheduler, SchedulerPlugin
 
-from mojlib.cluster import credentials, link, parcels, worker
+from mojlib.cluster import credentials, link, transfer, worker
 from mojlib.cluster.fleet import Fleet
 from mojlib.cluster.machine import Lost, OnStatus, Profile
 from mojlib.grading.job import Job, Result
@@ -57,7 +57,7 @@ class _Task:
 class Hub(SchedulerPlugin):
     """All of it runs on the scheduler's loop."""
 
-    def __init__(self, fleet: Fleet, scheduler: Scheduler, client: Client, outbox: parcels.Outbox) -> None:
+    def __init__(self, fleet: Fleet, scheduler: Scheduler, client: Client, outbox: transfer.Outbox) -> None:
         self.loop = asyncio.get_running_loop()
         self._fleet, self._scheduler, self._client, self._outbox = fleet, scheduler, client, outbox
         self._workers: dict[str, Worker] = {}  # by Dask's address
@@ -128,7 +128,7 @@ class Hub(SchedulerPlugin):
             task.on_status(told)
 
     async def _lend(self, parcel: bytes) -> bytes:
-        return pickle.dumps(await asyncio.wrap_future(self._fleet.submit(parcels.unpack(parcel, Path))))
+        return pickle.dumps(await asyncio.wrap_future(self._fleet.submit(transfer.unpack(parcel, Path))))
 
 
 @asynccontextmanager
@@ -155,7 +155,7 @@ async def _serving(fleet: Fleet, folder: Path, host: str, port: int) -> AsyncIte
         await scheduler.listen("inproc://")
         inside = scheduler.listeners[-1].contact_address
         async with Client(inside, asynchronous=True, set_as_default=False, timeout=60) as client:
-            hub = Hub(fleet, scheduler, client, parcels.Outbox(folder / "files"))
+            hub = Hub(fleet, scheduler, client, transfer.Outbox(folder / "files"))
             scheduler.add_plugin(hub, name="mojlib")
             scheduler.handlers.update(hub.handlers())
             yield

@@ -11,10 +11,10 @@ from typing import Protocol
 
 from mojlib.grading.cache import Cache, key_of
 from mojlib.grading.job import Job, Result
-from mojlib.grading.languages import LANGUAGES, Language
+from mojlib.grading.languages.definitions import LANGUAGES, Language
+from mojlib.grading.languages.toolchain import find_toolchain
 from mojlib.grading.pool import LocalGraders
 from mojlib.grading.problem import Comparison, Limits, Mode, Problem, Test
-from mojlib.grading.toolchain import find_toolchain
 from mojlib.rules.refusal import Refused
 from mojlib.rules.verdicts import Status, Verdict
 

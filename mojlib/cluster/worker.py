@@ -15,7 +15,7 @@ from distributed import Worker, get_worker
 from mojlib.cluster import link
 from mojlib.cluster.credentials import Invitation
 from mojlib.cluster.machine import Machine
-from mojlib.cluster.parcels import Inbox
+from mojlib.cluster.transfer import Inbox
 from mojlib.grading.cache import Cache
 from mojlib.grading.job import Result
 from mojlib.i18n import _

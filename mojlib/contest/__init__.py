@@ -3,7 +3,7 @@
 import pkgutil
 from importlib import import_module
 
-from mojlib.contest.core import Contest
+from mojlib.contest.engine.core import Contest
 
 __all__ = ["Contest"]
 

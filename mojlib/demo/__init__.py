@@ -11,12 +11,12 @@ from pathlib import Path
 from threading import Event, Thread
 
 from mojlib.client import Client, connect
-from mojlib.contest.creation import CREDENTIALS, create_contest, new_folder
+from mojlib.contest.storage.creation import CREDENTIALS, create_contest, new_folder
 from mojlib.demo import cast
 from mojlib.demo.actors import Judge, Teams, prepare_the_day
 from mojlib.demo.packages import write_packages
 from mojlib.demo.past import play_the_past
-from mojlib.formats.roster import Person
+from mojlib.formats.tables.roster import Person
 from mojlib.i18n import _
 from mojlib.rules.refusal import Refused
 from mojlib.server import daemon

@@ -9,7 +9,7 @@ from threading import Event
 
 from mojlib.client import Client
 from mojlib.demo.packages import TESTS, solutions
-from mojlib.grading.languages import language_for
+from mojlib.grading.languages.definitions import language_for
 from mojlib.rules.refusal import Refused
 
 OPENING = ("PE", "AC", "WA", "AC", "TLE", "AC", "RE", "AC")  # so that a conflict comes at once

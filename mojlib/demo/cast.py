@@ -1,6 +1,6 @@
 """The demo's accounts: some for whoever tries it, and the simulated rest."""
 
-from mojlib.formats.roster import Person
+from mojlib.formats.tables.roster import Person
 
 YOURS = (
     Person("demo.cjudge", "Demo chief"),

@@ -9,13 +9,14 @@ from pathlib import Path
 
 from mojlib.client import Client
 from mojlib.client.direct import DirectTransport
-from mojlib.contest import Contest, jobs
-from mojlib.contest.context import Caller, User
+from mojlib.contest import Contest
+from mojlib.contest.engine.context import Caller, User
+from mojlib.contest.runs import jobs
 from mojlib.demo import cast
 from mojlib.demo.actors import Judge, Teams
-from mojlib.formats.roster import Person
+from mojlib.formats.tables.roster import Person
 from mojlib.grading.job import Result
-from mojlib.grading.languages import LANGUAGES
+from mojlib.grading.languages.definitions import LANGUAGES
 from mojlib.rules.roles import role_of
 
 HOUR = 3600

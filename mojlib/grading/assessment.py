@@ -1,4 +1,4 @@
-"""One job, as tasks that several benches can share: builds, then tests, then the result."""
+"""One job, as tasks that several slots can share: builds, then tests, then the result."""
 
 import threading
 from collections.abc import Callable, Iterator
@@ -6,19 +6,19 @@ from contextlib import AbstractContextManager
 from dataclasses import replace
 from functools import partial
 
-from mojlib.grading.bench import CHECKER, GRADER, INTERACTOR, SUBMISSION, Bench, GradingError
 from mojlib.grading.build import CompileError, Executable, build
 from mojlib.grading.job import Job, Result
 from mojlib.grading.jury import CustomGrader, Referee
-from mojlib.grading.languages import LANGUAGES, SCRIPT, Language
+from mojlib.grading.languages.definitions import LANGUAGES, SCRIPT, Language
+from mojlib.grading.languages.sources import Sources, jury_sources, submission_sources
 from mojlib.grading.problem import Checker, Program, Test
 from mojlib.grading.scoring import Outcome, Scorecard
-from mojlib.grading.sources import Sources, jury_sources, submission_sources
-from mojlib.grading.trial import Finding, ProgramTrial, Trial
+from mojlib.grading.slot import CHECKER, GRADER, INTERACTOR, SUBMISSION, GradingError, Slot
+from mojlib.grading.trial import ProgramTrial, Trial, TrialResult
 from mojlib.i18n import _
 from mojlib.rules.verdicts import Status, Verdict
 
-Task = Callable[[Bench], None]
+Task = Callable[[Slot], None]
 
 
 def language_of(job: Job) -> Language:
@@ -63,21 +63,21 @@ class Assessment:
         self._builds += [partial(self._build_jury, role, one) for role, one in programs.items() if one]
         self._builds_left = len(self._builds)
         self._built: dict[str, Executable] = {}
-        self._warmed: set[Bench] = set()
+        self._warmed: set[Slot] = set()
 
         self._wanted: Iterator[Test] = iter(())
         self._taken: set[str] = set()
         self._dropped: set[str] = set()  # taken, and no longer worth finishing
-        self._findings: dict[str, Finding] = {}
+        self._findings: dict[str, TrialResult] = {}
 
-    def next_task(self, bench: Bench, others_running: int) -> Task | None:
+    def next_task(self, slot: Slot, others_running: int) -> Task | None:
         if self.result:
             return None
         if self._builds:
-            self._warmed.add(bench)
+            self._warmed.add(slot)
             return self._builds.pop(0)
-        if self._builds_left and bench not in self._warmed and len(self._warmed) < len(self.problem.tests):
-            self._warmed.add(bench)
+        if self._builds_left and slot not in self._warmed and len(self._warmed) < len(self.problem.tests):
+            self._warmed.add(slot)
             return self._warm_up
         for test in self._wanted:
             if test.name not in self._taken:
@@ -85,46 +85,46 @@ class Assessment:
                 return partial(self._try, test)
         return None if others_running else self._conclude
 
-    def _build_submission(self, bench: Bench) -> None:
+    def _build_submission(self, slot: Slot) -> None:
         self._on_status(Status.COMPILING)
         if not self.problem.tests:
             raise GradingError(_("The problem has no tests."))
         if not self.problem.answer_only:
             sources, answer = sources_of(self.job), self.problem.tests[-1].answer
-            if bench.workshop.view(bench.workshop.toolchain(sources.language)).shows(answer):
+            if slot.workspace.view(slot.workspace.toolchain(sources.language)).shows(answer):
                 sentence = _(
                     "Programs could read {path}, as it lies among the system's tools. Move it elsewhere."
                 )
                 raise GradingError(sentence.format(path=answer))
-            self._built[SUBMISSION] = build(bench, sources, SUBMISSION)
-        self._after_build(bench)
+            self._built[SUBMISSION] = build(slot, sources, SUBMISSION)
+        self._after_build(slot)
 
-    def _build_jury(self, role: str, program: Program, bench: Bench) -> None:
+    def _build_jury(self, role: str, program: Program, slot: Slot) -> None:
         try:
-            self._built[role] = build(bench, jury_sources(program), role)
+            self._built[role] = build(slot, jury_sources(program), role)
         except CompileError as error:
             sentence = _("The jury's program {name} does not compile: {output}")
             raise GradingError(sentence.format(name=program.name, output=error)) from error
-        self._after_build(bench)
+        self._after_build(slot)
 
-    def _warm_up(self, bench: Bench) -> None:
+    def _warm_up(self, slot: Slot) -> None:
         """An idle core starts its box while another compiles."""
         if not self.problem.answer_only:
-            bench.box(bench.workshop.toolchain(language_of(self.job)), SUBMISSION)
+            slot.box(slot.workspace.toolchain(language_of(self.job)), SUBMISSION)
 
-    def _after_build(self, bench: Bench) -> None:
+    def _after_build(self, slot: Slot) -> None:
         with self._lock:
             self._builds_left -= 1
             if not self._builds_left:
                 self._on_status(Status.RUNNING)
                 self._custom_grader.executable = self._built.get(GRADER)
-                self._custom_grader.bench = bench
+                self._custom_grader.slot = slot
                 self._wanted = self._card.wanted()
 
     def _referee(self, role: str, checker: Checker | None) -> Referee | None:
         return Referee(checker, self._built[role]) if checker else None
 
-    def _find(self, test: Test, bench: Bench, cancelled: Callable[[], bool]) -> Finding:
+    def _find(self, test: Test, slot: Slot, cancelled: Callable[[], bool]) -> TrialResult:
         referees = (
             self._referee(CHECKER, self.problem.checker),
             self._referee(INTERACTOR, self.problem.interactor),
@@ -132,17 +132,17 @@ class Assessment:
         if self.problem.answer_only:
             from mojlib.grading.answers import output_for
 
-            return Trial(bench, self.problem, test, *referees, cancelled).judge_output(
+            return Trial(slot, self.problem, test, *referees, cancelled).judge_output(
                 output_for(self.job, test)
             )
-        return ProgramTrial(bench, self.problem, test, *referees, cancelled, self._built[SUBMISSION]).run(
+        return ProgramTrial(slot, self.problem, test, *referees, cancelled, self._built[SUBMISSION]).run(
             self._alone
         )
 
-    def _try(self, test: Test, bench: Bench) -> None:
-        finding = self._find(test, bench, lambda: self.result is not None or test.name in self._dropped)
+    def _try(self, test: Test, slot: Slot) -> None:
+        finding = self._find(test, slot, lambda: self.result is not None or test.name in self._dropped)
         with self._lock:
-            self._custom_grader.bench = bench
+            self._custom_grader.slot = slot
             if test.name in self._dropped:
                 self._dropped.remove(test.name)
                 self._taken.remove(test.name)  # an earlier test's outcome may yet make it matter again
@@ -154,8 +154,8 @@ class Assessment:
                 self._dropped |= running - {wanted.name for wanted in self._card.wanted()}
             self._wanted = self._card.wanted()
 
-    def _conclude(self, bench: Bench) -> None:
-        self._custom_grader.bench = bench
+    def _conclude(self, slot: Slot) -> None:
+        self._custom_grader.slot = slot
         total = self._card.total()
         failure = self._findings[total.first_failure.name] if total.first_failure else None
         counted = [self._findings[test.name] for test in self.problem.tests if test.name in total.counted]

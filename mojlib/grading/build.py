@@ -6,13 +6,13 @@ from dataclasses import dataclass, replace
 from pathlib import PurePath
 from signal import SIGKILL
 
-from mojlib.grading import jvm
-from mojlib.grading.bench import PREPARED, SUBMISSION, Bench
 from mojlib.grading.cache import key_of
 from mojlib.grading.endings import describe
-from mojlib.grading.languages import Language, Preparation
-from mojlib.grading.sources import Sources
-from mojlib.grading.toolchain import Toolchain
+from mojlib.grading.languages import jvm
+from mojlib.grading.languages.definitions import Language, Preparation
+from mojlib.grading.languages.sources import Sources
+from mojlib.grading.languages.toolchain import Toolchain
+from mojlib.grading.slot import PREPARED, SUBMISSION, Slot
 from mojlib.i18n import _
 from mojlib.sandbox.box import Box
 from mojlib.sandbox.inside.folders import PROGRAM
@@ -32,15 +32,15 @@ class CompileError(Exception):
 @dataclass(frozen=True)
 class Executable:
     toolchain: Toolchain
-    role: str  # which of a bench's boxes it runs in
+    role: str  # which of a slot's boxes it runs in
     run: tuple[str, ...]
     files: Mapping[str, bytes]
     main: str
     main_class: str
     compiler_output: str
 
-    def installed(self, bench: Bench, *, afresh: bool = False) -> Box:
-        box = bench.box(self.toolchain, self.role)
+    def installed(self, slot: Slot, *, afresh: bool = False) -> Box:
+        box = slot.box(self.toolchain, self.role)
         box.install(dict(self.files) if afresh else self.files)
         return box
 
@@ -63,15 +63,15 @@ class Executable:
         return Command((*argv, *arguments), allowed, environment, may_fork or language.may_fork, files, keep)
 
 
-def build(bench: Bench, sources: Sources, role: str) -> Executable:
-    language, cache = sources.language, bench.workshop.cache
-    toolchain = bench.workshop.toolchain(language)
+def build(slot: Slot, sources: Sources, role: str) -> Executable:
+    language, cache = sources.language, slot.workspace.cache
+    toolchain = slot.workspace.toolchain(language)
     files, output, main_class = dict(sources.files), "", ""
     if language.compile:
         key = key_of(toolchain.identity, repr(language), sources.flags, sources.main, files)
         with cache.making(key):
             if not (built := cache.load_build(key)):
-                built = _compile(bench, toolchain, sources, role)
+                built = _compile(slot, toolchain, sources, role)
                 cache.store_build(key, built)
         files, output = built
     if "{main_class}" in language.run:
@@ -83,54 +83,54 @@ def build(bench: Bench, sources: Sources, role: str) -> Executable:
     return Executable(toolchain, role, run, files, sources.main, main_class, output)
 
 
-def preprocess(bench: Bench, sources: Sources) -> bytes:
+def preprocess(slot: Slot, sources: Sources) -> bytes:
     """The main file after its language's preprocessor, or as it is if there is none."""
     if not sources.language.preprocess:
         return sources.files[sources.main]
-    toolchain = bench.workshop.toolchain(sources.language)
+    toolchain = slot.workspace.toolchain(sources.language)
     argv = toolchain.command(sources.language.preprocess, sources=sources.to_compile[:1], flags=sources.flags)
     command = _tool_command(toolchain, argv, PREPROCESSOR_QUOTA, sources.files, keep=())
-    report = bench.empty_box(toolchain, SUBMISSION).run(command)
+    report = slot.empty_box(toolchain, SUBMISSION).run(command)
     _check(report, PREPROCESSOR_QUOTA)
     return report.stdout
 
 
-def prepare_usual(bench: Bench, language: Language) -> tuple[str, ...]:
+def prepare_usual(slot: Slot, language: Language) -> tuple[str, ...]:
     """Ahead of need, for the last and most general of a language's preparations."""
-    toolchain = bench.workshop.toolchain(language)
-    return _prepare(bench, toolchain, language.prepare[-1], language.flags, "") if language.prepare else ()
+    toolchain = slot.workspace.toolchain(language)
+    return _prepare(slot, toolchain, language.prepare[-1], language.flags, "") if language.prepare else ()
 
 
-def _speed_ups(bench: Bench, toolchain: Toolchain, sources: Sources) -> tuple[str, ...]:
+def _speed_ups(slot: Slot, toolchain: Toolchain, sources: Sources) -> tuple[str, ...]:
     text = sources.files[sources.main].decode("latin-1")
     for preparation in sources.language.prepare:
         if found := re.search(preparation.when, text, re.ASCII):
             opening = "".join(found.groups())
             if opening and len(sources.to_compile) > 1:  # it would be put before the other files too
                 return ()
-            return _prepare(bench, toolchain, preparation, sources.flags, opening)
+            return _prepare(slot, toolchain, preparation, sources.flags, opening)
     return ()
 
 
 def _prepare(
-    bench: Bench, toolchain: Toolchain, preparation: Preparation, flags: tuple[str, ...], opening: str
+    slot: Slot, toolchain: Toolchain, preparation: Preparation, flags: tuple[str, ...], opening: str
 ) -> tuple[str, ...]:
     """The compiler's arguments for what has been prepared. An opening must come twice to be worth it."""
-    workshop, cache = bench.workshop, bench.workshop.cache
+    workspace, cache = slot.workspace, slot.workspace.cache
     files = {name: text.replace("{opening}", opening).encode() for name, text in preparation.files.items()}
     key = key_of(toolchain.identity, repr(preparation), flags, files)
-    if key in workshop.failed_preparations or (opening and not cache.seen_before(key)):
+    if key in workspace.failed_preparations or (opening and not cache.seen_before(key)):
         return ()
     with cache.making(key):
         if not cache.has_prepared(key):
             argv = toolchain.command(preparation.command, flags=flags)
             command = _tool_command(toolchain, argv, PREPARATION_QUOTA, files, preparation.products)
-            box = bench.empty_box(toolchain, SUBMISSION)
-            report = box.run(command, merge_output=True, cancelled=workshop.closing.is_set)
+            box = slot.empty_box(toolchain, SUBMISSION)
+            report = box.run(command, merge_output=True, cancelled=workspace.closing.is_set)
             if report.exit_code == 0 and report.files:
                 cache.store_prepared(key, report.files)
     if not cache.has_prepared(key):
-        workshop.failed_preparations.add(key)
+        workspace.failed_preparations.add(key)
         return ()
     return tuple(argument.replace("{prepared}", f"{PREPARED}/{key}") for argument in preparation.speed_ups)
 
@@ -144,7 +144,7 @@ def _tool_command(
 
 
 def _compile(
-    bench: Bench, toolchain: Toolchain, sources: Sources, role: str
+    slot: Slot, toolchain: Toolchain, sources: Sources, role: str
 ) -> tuple[Mapping[str, bytes], str]:
     language, names = sources.language, sources.to_compile
 
@@ -157,11 +157,11 @@ def _compile(
             speed_ups=toolchain.extra_flags + speed_ups,
         )
         command = _tool_command(toolchain, argv, COMPILER_QUOTA, sources.files, language.products)
-        return bench.empty_box(toolchain, role).run(
-            command, merge_output=True, cancelled=bench.workshop.closing.is_set
+        return slot.empty_box(toolchain, role).run(
+            command, merge_output=True, cancelled=slot.workspace.closing.is_set
         )
 
-    report = attempt(_speed_ups(bench, toolchain, sources))
+    report = attempt(_speed_ups(slot, toolchain, sources))
     if report.exit_code and PREPARED.encode() in report.stderr:  # the cache was damaged or emptied meanwhile
         report = attempt(())
     output = _check(report, COMPILER_QUOTA)

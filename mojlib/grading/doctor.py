@@ -5,7 +5,7 @@ import shutil
 from pathlib import Path
 
 from mojlib.grading.job import Executor, Job, Result
-from mojlib.grading.languages import Language
+from mojlib.grading.languages.definitions import Language
 from mojlib.grading.problem import Limits, Problem, Test
 from mojlib.i18n import _
 from mojlib.rules.refusal import Refused

@@ -2,7 +2,7 @@
 
 import signal
 
-from mojlib.grading.languages import Language
+from mojlib.grading.languages.definitions import Language
 from mojlib.grading.problem import Limits
 from mojlib.i18n import _
 from mojlib.rules.verdicts import Verdict

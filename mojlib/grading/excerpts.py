@@ -2,8 +2,8 @@
 
 from pathlib import Path
 
-from mojlib.grading.compare import Mismatch
-from mojlib.grading.compare_pieces import start_of_line
+from mojlib.grading.compare.outputs import Mismatch
+from mojlib.grading.compare.pieces import start_of_line
 from mojlib.grading.job import Difference
 from mojlib.sandbox.runs import Content
 

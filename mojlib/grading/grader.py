@@ -1,4 +1,4 @@
-"""Grades jobs in this process, with one thread and one bench for each core that it may use."""
+"""Grades jobs in this process, with one thread and one slot for each core that it may use."""
 
 import os
 import threading
@@ -13,9 +13,9 @@ from pathlib import Path
 from typing import Self
 
 from mojlib.grading.assessment import Assessment, Task
-from mojlib.grading.bench import Bench, GradingError, Workshop
 from mojlib.grading.build import CompileError
 from mojlib.grading.job import Job, Result
+from mojlib.grading.slot import GradingError, Slot, Workspace
 from mojlib.i18n import _
 from mojlib.rules.refusal import Refused
 from mojlib.rules.verdicts import Status, Verdict
@@ -45,7 +45,7 @@ class Grader:
 
     def __init__(self, workers: int) -> None:
         self.capacity = workers
-        self.workshop = Workshop()
+        self.workspace = Workspace()
         self._changed = threading.Condition()
         self._entries: deque[_Entry] = deque()
         self._busy = 0  # tasks that are running, apart from those that wait to run alone
@@ -91,15 +91,15 @@ class Grader:
         for entry in unfinished:
             entry.assessment.result = stopped_result()
             entry.future.set_result(stopped_result())
-        self.workshop.closing.set()
+        self.workspace.closing.set()
         for thread in self._threads:
             thread.join()
 
     def _work(self) -> None:
-        bench, entry = Bench(self.workshop), None
-        while taken := self._take(bench, entry):
+        slot, entry = Slot(self.workspace), None
+        while taken := self._take(slot, entry):
             entry, task = taken
-            if failure := _attempt(task, bench):
+            if failure := _attempt(task, slot):
                 entry.assessment.result = entry.assessment.result or failure
             with self._changed:
                 self._busy -= 1
@@ -110,14 +110,14 @@ class Grader:
                 self._changed.notify_all()
             if result:
                 entry.future.set_result(result)
-        bench.clear()
+        slot.clear()
 
-    def _take(self, bench: Bench, last: _Entry | None) -> tuple[_Entry, Task] | None:
+    def _take(self, slot: Slot, last: _Entry | None) -> tuple[_Entry, Task] | None:
         with self._changed:
             while not self._closed:
                 started = () if self._wanting_quiet else islice(self._entries, self.capacity)
                 for entry in sorted(started, key=lambda entry: (entry.running, entry is not last)):
-                    if task := entry.assessment.next_task(bench, entry.running):
+                    if task := entry.assessment.next_task(slot, entry.running):
                         entry.running += 1
                         self._busy += 1
                         return entry, task
@@ -143,23 +143,23 @@ def stopped_result() -> Result:
     return Result(Verdict.JE, message=_("The grader stopped before it had finished."))
 
 
-def _attempt(task: Task, bench: Bench, tries: int = 2) -> Result | None:
+def _attempt(task: Task, slot: Slot, tries: int = 2) -> Result | None:
     """The job's result, if this task ends it early."""
     try:
-        task(bench)
+        task(slot)
     except CompileError as error:
         return Result(Verdict.CE, compiler_output=str(error))
     except SandboxError as error:
-        bench.clear()
-        if tries > 1 and not bench.workshop.closing.is_set():
-            return _attempt(task, bench, tries - 1)
+        slot.clear()
+        if tries > 1 and not slot.workspace.closing.is_set():
+            return _attempt(task, slot, tries - 1)
         return Result(Verdict.JE, message=_("The sandbox failed: {error}").format(error=error))
     except Refused as refusal:
         return Result(Verdict.JE, message=refusal.sentence(_))
     except (GradingError, OSError) as error:
-        bench.clear()
+        slot.clear()
         return Result(Verdict.JE, message=str(error))
     except Exception:
-        bench.clear()
+        slot.clear()
         return Result(Verdict.JE, message=traceback.format_exc())
     return None

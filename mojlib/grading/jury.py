@@ -3,7 +3,6 @@
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 
-from mojlib.grading.bench import INTERACTOR, Bench
 from mojlib.grading.build import Executable
 from mojlib.grading.endings import describe, quota_for
 from mojlib.grading.problem import Checker, Limits, Test
@@ -17,6 +16,7 @@ from mojlib.grading.protocols import (
     as_message,
 )
 from mojlib.grading.scoring import Outcome
+from mojlib.grading.slot import INTERACTOR, Slot
 from mojlib.i18n import _
 from mojlib.rules.verdicts import Verdict
 from mojlib.sandbox.runs import Command, Files, Report
@@ -52,11 +52,11 @@ class Referee:
         )
 
     def check(
-        self, bench: Bench, test: Test, files: Files, output: bytes, cancelled: Callable[[], bool]
+        self, slot: Slot, test: Test, files: Files, output: bytes, cancelled: Callable[[], bool]
     ) -> Judgement:
         on_stdin = self._adapter.output_on_stdin
         command = self.command(test, files if on_stdin else {**files, OUTPUT: output})
-        report = self.executable.installed(bench).run(
+        report = self.executable.installed(slot).run(
             command, output if on_stdin else b"", cancelled=cancelled
         )
         return self.judgement(report, test)
@@ -79,14 +79,14 @@ class Referee:
 
 @dataclass
 class CustomGrader:
-    """What a scorecard calls. Whoever consults the scorecard first lends this its bench."""
+    """What a scorecard calls. Whoever consults the scorecard first lends this its slot."""
 
     executable: Executable | None = None
-    bench: Bench | None = None
+    slot: Slot | None = None
 
     def __call__(self, arguments: tuple[str, ...], listing: bytes) -> bytes:
-        if self.executable is None or self.bench is None:
+        if self.executable is None or self.slot is None:
             return b""
         command = self.executable.command(quota_for(GRADER_LIMITS), arguments, {}, (), may_fork=True)
-        report = self.executable.installed(self.bench).run(command, listing)
+        report = self.executable.installed(self.slot).run(command, listing)
         return b"" if report.stopped or report.exit_code else report.stdout

@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 from mojlib.grading.job import Job
-from mojlib.grading.languages import find_language
+from mojlib.grading.languages.definitions import find_language
 from mojlib.grading.problem import Problem, Timing
 
 

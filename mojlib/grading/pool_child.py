@@ -9,12 +9,12 @@ from contextlib import suppress
 from functools import partial
 from multiprocessing.connection import Connection
 
-from mojlib.grading.bench import Bench
 from mojlib.grading.build import prepare_usual
 from mojlib.grading.doctor import self_test
 from mojlib.grading.grader import Grader
 from mojlib.grading.job import Result
-from mojlib.grading.languages import LANGUAGES
+from mojlib.grading.languages.definitions import LANGUAGES
+from mojlib.grading.slot import Slot
 from mojlib.priority import yield_to_the_daemon
 from mojlib.rules.verdicts import Status
 from mojlib.sandbox.runs import SandboxError
@@ -53,11 +53,11 @@ class Server:
                     if not self_test(tester, language):
                         passed.append(untested.pop(language.id))
                         self._send(-1, frozenset({language.id}))
-                bench = Bench(tester.workshop)
+                slot = Slot(tester.workspace)
                 with suppress(SandboxError):
                     for language in passed:
-                        prepare_usual(bench, language)
-                bench.clear()
+                        prepare_usual(slot, language)
+                slot.clear()
             time.sleep(RETEST_SECONDS)
 
 

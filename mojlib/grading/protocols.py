@@ -5,13 +5,13 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from fractions import Fraction
 
-from mojlib.formats.text import decode
 from mojlib.grading.problem import Protocol, Test
 from mojlib.grading.scoring import Outcome
 from mojlib.i18n import _
 from mojlib.rules.verdicts import Verdict
 from mojlib.sandbox.inside.folders import WORK
 from mojlib.sandbox.runs import Report
+from mojlib.text import decode
 
 INPUT, OUTPUT, ANSWER = "input", "output", "answer"  # in the working folder
 FEEDBACK = "feedback/"

@@ -7,9 +7,8 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 
 from mojlib.grading import excerpts
-from mojlib.grading.bench import Bench
 from mojlib.grading.build import Executable
-from mojlib.grading.compare import Mismatch, compare
+from mojlib.grading.compare.outputs import Mismatch, compare
 from mojlib.grading.dialogue import EXHAUSTED, converse
 from mojlib.grading.endings import fault_of, quota_for
 from mojlib.grading.job import Difference, TestResult
@@ -17,6 +16,7 @@ from mojlib.grading.jury import Referee
 from mojlib.grading.problem import Limits, Problem, Test
 from mojlib.grading.protocols import ANSWER, INPUT, OUTPUT, Judgement
 from mojlib.grading.scoring import Outcome
+from mojlib.grading.slot import Slot
 from mojlib.i18n import _
 from mojlib.rules.verdicts import Verdict
 from mojlib.sandbox.box import Box
@@ -27,7 +27,7 @@ BUSY_INTERACTOR = 0.1  # of the wall time; beyond this, waiting for it is not th
 
 
 @dataclass(frozen=True)
-class Finding:
+class TrialResult:
     outcome: Outcome
     result: TestResult
     difference: Difference | None
@@ -46,14 +46,14 @@ class Pass:
 
 @dataclass(frozen=True)
 class Trial:
-    bench: Bench
+    slot: Slot
     problem: Problem
     test: Test
     checker: Referee | None
     interactor: Referee | None
     cancelled: Callable[[], bool]
 
-    def judge_output(self, output: bytes | None) -> Finding:
+    def judge_output(self, output: bytes | None) -> TrialResult:
         """For an answer-only task."""
         if output is None:
             message = _("No file {name} was handed in.").format(name=self.test.output_name)
@@ -70,14 +70,14 @@ class Trial:
     def _checked(self, report: Report | None, output: bytes, files: Files) -> Pass:
         if self.checker:
             return Pass(
-                self.checker.check(self.bench, self.test, files, output, self.cancelled), report, output
+                self.checker.check(self.slot, self.test, files, output, self.cancelled), report, output
             )
         mismatch = compare(output, self.test.answer.read_bytes(), self.problem.comparison_for(self.test))
         if mismatch is None:
             return Pass(Judgement(Outcome(Verdict.AC)), report)
         return Pass(Judgement(Outcome(mismatch.verdict), mismatch.message), report, output, mismatch)
 
-    def _finding(self, passes: list[Pass], input: Content) -> Finding:
+    def _finding(self, passes: list[Pass], input: Content) -> TrialResult:
         last, reports = passes[-1], [one.report for one in passes if one.report]
         outcome = last.judgement.outcome
         result = TestResult(
@@ -95,7 +95,7 @@ class Trial:
             stderr = last.report.stderr if last.report else b""
             difference = excerpts.difference(input, self.test.answer, last.output, stderr, last.mismatch)
             result = replace(result, output_digest=hashlib.sha256(last.output).hexdigest()[:16])
-        return Finding(outcome, result, difference, last.report.declared_mib if last.report else 0.0)
+        return TrialResult(outcome, result, difference, last.report.declared_mib if last.report else 0.0)
 
 
 @dataclass(frozen=True)
@@ -112,9 +112,9 @@ class ProgramTrial(Trial):
 
     def _box(self) -> Box:
         """Who may fork may also chmod, and could leave notes for the next run among its own files."""
-        return self.submission.installed(self.bench, afresh=self._forks)
+        return self.submission.installed(self.slot, afresh=self._forks)
 
-    def run(self, alone: Callable[[], AbstractContextManager[None]]) -> Finding:
+    def run(self, alone: Callable[[], AbstractContextManager[None]]) -> TrialResult:
         """A run that ends just over the limit may have been slowed by others, so it is repeated alone."""
         first, narrowly_over = self._attempt()
         if not narrowly_over or self.cancelled():
@@ -123,7 +123,7 @@ class ProgramTrial(Trial):
             second, _narrowly_over = self._attempt()
         return replace(second, result=replace(second.result, first_cpu_seconds=first.result.cpu_seconds))
 
-    def _attempt(self) -> tuple[Finding, bool]:
+    def _attempt(self) -> tuple[TrialResult, bool]:
         input: Content = self.test.input
         passes = [self._pass(input, {})]
         while self.problem.max_passes > 1 and (next_input := passes[-1].judgement.next_input) is not None:
@@ -198,7 +198,7 @@ class ProgramTrial(Trial):
         jury_command = interactor.command(self.test, files, patience_seconds, keep=(OUTPUT,))
         return converse(
             (self._box(), command),
-            (interactor.executable.installed(self.bench), jury_command),
+            (interactor.executable.installed(self.slot), jury_command),
             ended_well=lambda report: self._fault(report) is None,
             accepts=lambda report: not _rejects(interactor.judgement(report, self.test)),
             cancelled=self.cancelled,

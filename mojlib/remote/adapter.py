@@ -14,9 +14,9 @@ import requests
 from requests.adapters import HTTPAdapter
 from urllib3.exceptions import ConnectTimeoutError
 
-from mojlib.grading import jvm
 from mojlib.grading.job import Job
-from mojlib.grading.languages import LANGUAGES
+from mojlib.grading.languages import jvm
+from mojlib.grading.languages.definitions import LANGUAGES
 from mojlib.i18n import _
 from mojlib.remote.judges import RemoteJudge
 from mojlib.rules.verdicts import Verdict

@@ -14,7 +14,7 @@ class Sign(StrEnum):
 
 
 @dataclass(frozen=True)
-class Tally:
+class TeamCounts:
     """Teams, not runs, so that one team's retries prove nothing."""
 
     passed: int
@@ -22,7 +22,7 @@ class Tally:
     same_output: int  # the most of those who print the same thing
 
 
-def sign_of(tally: Tally) -> Sign | None:
+def sign_of(tally: TeamCounts) -> Sign | None:
     """A fair trap also catches many teams alike, but there those who get past it soon outnumber them."""
     if tally.same_output >= SAME_OUTPUT_TEAMS and tally.same_output > tally.passed:
         return Sign.SAME_OUTPUT

@@ -67,7 +67,7 @@ class Row(NamedTuple):
     cells: dict[str, Cell]
 
 
-class Bid(NamedTuple):
+class Contender(NamedTuple):
     """For a first solve: a team's first run on a problem that is or may be accepted."""
 
     number: int
@@ -82,7 +82,7 @@ class Tally(NamedTuple):
     penalty: int
     score: Fraction
     cells: dict[str, Cell]
-    bids: dict[str, Bid]  # by problem
+    contenders: dict[str, Contender]  # by problem
 
 
 def standings(
@@ -116,7 +116,7 @@ def _first_solves(tallies: Mapping[str, Tally]) -> dict[str, list[str]]:
     """Problems, by team. While the earliest run that may be accepted is pending, nobody is first."""
     earliest: dict[str, tuple[int, bool, str]] = {}
     for team, own in tallies.items():
-        for problem, (number, accepted) in own.bids.items():
+        for problem, (number, accepted) in own.contenders.items():
             if problem not in earliest or number < earliest[problem][0]:
                 earliest[problem] = number, accepted, team
     firsts = defaultdict(list)
@@ -129,20 +129,20 @@ def _first_solves(tallies: Mapping[str, Tally]) -> dict[str, list[str]]:
 def tally(runs: Iterable[tuple[int, Run]], scoring: Scoring) -> Tally:
     """Of one team's runs, in submission order. Their numbers give that order among all teams."""
     attempts = defaultdict(list)
-    bids: dict[str, Bid] = {}
+    contenders: dict[str, Contender] = {}
     for number, run in runs:
         attempts[run.problem].append(run)
         if run.verdict in (None, Verdict.AC):
-            bids.setdefault(run.problem, Bid(number, run.verdict is not None))
+            contenders.setdefault(run.problem, Contender(number, run.verdict is not None))
     cells = {problem: _cell(tries, scoring) for problem, tries in attempts.items()}
     times = [cell.solved_seconds for cell in cells.values() if cell.solved_seconds is not None]
     if scoring.mode is Mode.POINTS:
         score = sum((cell.score for cell in cells.values() if cell.score), ZERO)
-        return Tally((-score,), len(times), 0, score, cells, bids)
+        return Tally((-score,), len(times), 0, score, cells, contenders)
     minutes = sum(times) // 60 if scoring.rounding is Rounding.TOTAL else sum(time // 60 for time in times)
     rejections = sum(cell.rejections for cell in cells.values() if cell.solved_seconds is not None)
     penalty = minutes + rejections * scoring.penalty_minutes
-    return Tally((-len(times), penalty, max(times, default=0)), len(times), penalty, ZERO, cells, bids)
+    return Tally((-len(times), penalty, max(times, default=0)), len(times), penalty, ZERO, cells, contenders)
 
 
 def _cell(runs: list[Run], scoring: Scoring) -> Cell:

@@ -9,8 +9,8 @@ from urllib.parse import quote
 from pydantic import BaseModel, TypeAdapter
 from tornado.web import stream_request_body
 
-from mojlib.contest.arguments import Download, refusing_invalid
-from mojlib.contest.operations import operation_named
+from mojlib.contest.engine.arguments import Download, refusing_invalid
+from mojlib.contest.engine.operations import operation_named
 from mojlib.rules.refusal import Refused
 from mojlib.rules.roles import ADMINS, Role
 from mojlib.server.handler import Handler

@@ -14,15 +14,15 @@ from tornado.httputil import HTTPInputError, parse_body_arguments
 from tornado.iostream import StreamClosedError
 from tornado.web import stream_request_body
 
-from mojlib.contest.arguments import Download, refusing_invalid
-from mojlib.contest.clics import Endpoint
-from mojlib.contest.context import User
-from mojlib.contest.logins import session_of
-from mojlib.contest.operations import operation_named
-from mojlib.contest.submissions import ANSWERS, MAX_ANSWERS_KIB
-from mojlib.contest.topics import Reading
+from mojlib.contest.engine.arguments import Download, refusing_invalid
+from mojlib.contest.engine.context import User
+from mojlib.contest.engine.operations import operation_named
+from mojlib.contest.engine.topics import Reading
+from mojlib.contest.people.logins import session_of
+from mojlib.contest.results.clics import Endpoint
+from mojlib.contest.runs.submissions import ANSWERS, MAX_ANSWERS_KIB
 from mojlib.formats import contest_api
-from mojlib.i18n import _, speaking
+from mojlib.i18n import _, use_locale
 from mojlib.record import Record
 from mojlib.rules.refusal import Refused
 from mojlib.server.api import MAX_REQUEST_MIB, Collecting, JsonHandler, token_for
@@ -80,7 +80,7 @@ class Clics(JsonHandler):
         message = self._reason
         if isinstance(refusal, Refused):
             status_code = 404 if refusal.code in NOT_FOUND else STATUSES.get(refusal.code, 400)
-            with speaking(self.user.locale):
+            with use_locale(self.user.locale):
                 message = refusal.sentence(_)
         self.set_status(status_code)
         if status_code == 401:

@@ -20,15 +20,16 @@ from tornado.netutil import bind_sockets, bind_unix_socket
 
 from mojlib.cluster import Fleet, assemble
 from mojlib.cluster.addresses import EVERY_ADDRESS, own_addresses
-from mojlib.contest import Contest, backups
-from mojlib.contest.overview import Ticker
+from mojlib.contest import Contest
+from mojlib.contest.room.overview import Ticker
+from mojlib.contest.storage import backups
 from mojlib.grading.grader import physical_cores
 from mojlib.rules.refusal import Refused
 from mojlib.server import tls
 from mojlib.server.api import UPLOADS
 from mojlib.server.dispatcher import Dispatcher
 from mojlib.server.forwarding import GATEWAY_SOCKET
-from mojlib.server.handler import Door
+from mojlib.server.handler import Endpoint
 from mojlib.server.relays import relay_all
 from mojlib.server.routes import application
 from mojlib.server.services import Services
@@ -127,14 +128,16 @@ def _listen(
         certificate = options.certificate or tls.own_certificate(services.contest.folder)
         context, fingerprint = tls.server_context(certificate, options.key)
     port = sockets[0].getsockname()[1]
-    doors = {
-        Door.NETWORK: sockets,
-        Door.OWNER: [bind_unix_socket(f"{services.runtime}/owner.sock")],
-        Door.KERNELS: [bind_unix_socket(f"{services.runtime}/kernels.sock")],
+    endpoints = {
+        Endpoint.NETWORK: sockets,
+        Endpoint.OWNER: [bind_unix_socket(f"{services.runtime}/owner.sock")],
+        Endpoint.KERNELS: [bind_unix_socket(f"{services.runtime}/kernels.sock")],
     }
-    for door, listeners in doors.items():
-        make = partial(tls.Server, context=context) if context and door is Door.NETWORK else HTTPServer
-        server = make(application(services, door, port), max_body_size=MAX_FORM_BYTES)
+    for endpoint, listeners in endpoints.items():
+        make = (
+            partial(tls.Server, context=context) if context and endpoint is Endpoint.NETWORK else HTTPServer
+        )
+        server = make(application(services, endpoint, port), max_body_size=MAX_FORM_BYTES)
         server.add_sockets(listeners)
         resources.push_async_callback(server.close_all_connections)
         resources.callback(server.stop)

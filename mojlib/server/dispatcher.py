@@ -6,10 +6,10 @@ from collections import Counter, defaultdict
 
 from mojlib.cluster.fleet import Fleet
 from mojlib.cluster.machine import Lost, Machine
-from mojlib.contest import jobs
-from mojlib.contest.context import Caller
-from mojlib.contest.machines import note_machine
-from mojlib.contest.operations import EVERYTHING
+from mojlib.contest.engine.context import Caller
+from mojlib.contest.engine.operations import EVERYTHING
+from mojlib.contest.runs import jobs
+from mojlib.contest.runs.machines import note_machine
 from mojlib.grading.job import Result
 from mojlib.grading.needs import languages_of
 from mojlib.rules.verdicts import Status, Verdict

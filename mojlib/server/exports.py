@@ -2,7 +2,7 @@
 
 from mojlib.dashboards.console import Views
 from mojlib.dashboards.exports import Export
-from mojlib.i18n import speaking
+from mojlib.i18n import use_locale
 from mojlib.rules.refusal import Refused
 from mojlib.rules.roles import CHIEFS
 from mojlib.server.handler import Handler
@@ -18,7 +18,7 @@ class Exported(Handler):
         export = Export(view, self.get_query_argument("round", ""), camp=name == "camp")
 
         def write() -> bytes:
-            with speaking(user.locale):
+            with use_locale(user.locale):
                 return export.as_file(suffix)
 
         content = await self.services.on(self.services.slow, write)

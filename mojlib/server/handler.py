@@ -10,10 +10,10 @@ from urllib.parse import urlsplit
 
 from tornado.web import HTTPError, RequestHandler
 
-from mojlib.contest.context import OWNER, User
-from mojlib.contest.logins import session_of
+from mojlib.contest.engine.context import OWNER, User
+from mojlib.contest.people.logins import session_of
 from mojlib.dashboards.markup import render
-from mojlib.i18n import _, nearest_locale, speaking
+from mojlib.i18n import _, nearest_locale, use_locale
 from mojlib.rules.refusal import Refused
 from mojlib.rules.roles import Role
 from mojlib.server.services import Services
@@ -39,7 +39,7 @@ POLICY = (
 )
 
 
-class Door(Enum):
+class Endpoint(Enum):
     """The socket by which a request came."""
 
     NETWORK = auto()  # a token, in a header or a cookie
@@ -48,7 +48,7 @@ class Door(Enum):
 
 
 def refusal_body(refusal: Refused, locale: str) -> bytes:
-    with speaking(locale):
+    with use_locale(locale):
         return json.dumps({"code": refusal.code, "message": refusal.sentence(_)}).encode()
 
 
@@ -73,10 +73,10 @@ class Handler(RequestHandler):
     def user(self) -> User:
         """As of now: a socket that stays open sees its login expire."""
         scheme, _, secret = self.request.headers.get("Authorization", "").partition(" ")
-        match self.settings["door"]:
-            case Door.OWNER:
+        match self.settings["endpoint"]:
+            case Endpoint.OWNER:
                 return replace(OWNER, locale=self.browser_locale)
-            case Door.KERNELS:
+            case Endpoint.KERNELS:
                 session = secret
             case _:
                 token = secret if scheme == "Bearer" else self.get_cookie(self.cookie_name)
@@ -101,11 +101,11 @@ class Handler(RequestHandler):
         self.count_request()
 
     def count_request(self) -> None:
-        if self.settings["door"] is Door.NETWORK:
+        if self.settings["endpoint"] is Endpoint.NETWORK:
             self.services.limits.count_request(self.user, str(self.request.remote_ip))
 
     def render_page(self, template: str, **context: object) -> None:
-        with speaking(self.user.locale):
+        with use_locale(self.user.locale):
             self.finish(render(template, user=self.user, now=self.services.contest.clock(), **context))
 
     def log_exception(

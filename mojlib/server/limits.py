@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 
 from mojlib.contest import Contest
-from mojlib.contest.context import User
+from mojlib.contest.engine.context import User
 from mojlib.rules.refusal import Refused
 from mojlib.rules.roles import JURY
 from mojlib.rules.throttle import Allowance

@@ -5,7 +5,7 @@ from urllib.parse import quote
 from markupsafe import Markup
 from tornado.web import HTTPError, StaticFileHandler
 
-from mojlib.contest.logins import SESSION_SECONDS
+from mojlib.contest.people.logins import SESSION_SECONDS
 from mojlib.dashboards.console import Console
 from mojlib.dashboards.pages import PAGES, Page, home_of
 from mojlib.rules.refusal import Refused

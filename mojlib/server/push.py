@@ -11,7 +11,7 @@ from pydantic import Json, TypeAdapter, ValidationError
 from pydantic_core import to_json
 from tornado.websocket import WebSocketClosedError, WebSocketHandler
 
-from mojlib.contest.context import User
+from mojlib.contest.engine.context import User
 from mojlib.dashboards.console import Console
 from mojlib.dashboards.pages import PAGES
 from mojlib.record import tag_of

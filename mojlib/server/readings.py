@@ -4,9 +4,9 @@ from collections.abc import Mapping
 from typing import Any, NamedTuple
 
 from mojlib.contest import Contest
-from mojlib.contest.context import User
-from mojlib.contest.operations import EVERYTHING
-from mojlib.contest.topics import Reading
+from mojlib.contest.engine.context import User
+from mojlib.contest.engine.operations import EVERYTHING
+from mojlib.contest.engine.topics import Reading
 from mojlib.rules.refusal import Refused
 
 

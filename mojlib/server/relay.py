@@ -8,9 +8,10 @@ from dataclasses import replace
 from fractions import Fraction
 
 from mojlib.cluster.machine import Profile
-from mojlib.contest import Contest, jobs
-from mojlib.contest.context import Caller, Tx
-from mojlib.contest.machines import note_machine
+from mojlib.contest import Contest
+from mojlib.contest.engine.context import Caller, Tx
+from mojlib.contest.runs import jobs
+from mojlib.contest.runs.machines import note_machine
 from mojlib.grading.job import Job, Result
 from mojlib.i18n import _
 from mojlib.remote.adapter import Adapter, Failure, Judgement, Outage, Unsure

@@ -4,8 +4,8 @@ import asyncio
 import logging
 from concurrent.futures import ThreadPoolExecutor
 
-from mojlib.contest.context import Caller
-from mojlib.contest.operations import EVERYTHING
+from mojlib.contest.engine.context import Caller
+from mojlib.contest.engine.operations import EVERYTHING
 from mojlib.server.services import Services
 
 IDLE_SECONDS = 0.5

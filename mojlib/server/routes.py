@@ -6,7 +6,7 @@ from tornado.web import Application, RedirectHandler
 
 from mojlib.dashboards.markup import STATIC
 from mojlib.server import api, clics, exports, forwarding, pages, push
-from mojlib.server.handler import Door, NotFound
+from mojlib.server.handler import Endpoint, NotFound
 from mojlib.server.services import Services
 
 API: list[Any] = [
@@ -29,12 +29,12 @@ BROWSER: list[Any] = [
 ]
 
 
-def application(services: Services, door: Door, port: int) -> Application:
+def application(services: Services, endpoint: Endpoint, port: int) -> Application:
     return Application(
-        API + BROWSER if door is Door.NETWORK else API,
+        API + BROWSER if endpoint is Endpoint.NETWORK else API,
         default_handler_class=NotFound,
         services=services,
-        door=door,
+        endpoint=endpoint,
         port=port,
         websocket_max_message_size=2**20,
         websocket_ping_interval=30,

@@ -11,11 +11,11 @@ from pathlib import Path
 from typing import Any, TypeVar
 
 from mojlib.contest import Contest
-from mojlib.contest.arguments import Download
-from mojlib.contest.context import User
-from mojlib.contest.logins import Logins
-from mojlib.contest.operations import operation_named
-from mojlib.contest.topics import Reading
+from mojlib.contest.engine.arguments import Download
+from mojlib.contest.engine.context import User
+from mojlib.contest.engine.operations import operation_named
+from mojlib.contest.engine.topics import Reading
+from mojlib.contest.people.logins import Logins
 from mojlib.server.frames import Frames
 from mojlib.server.limits import Limits
 

@@ -1,1 +1,1 @@
-"""Finding sources that are alike, by winnowing over tokens. It runs as a process of its own: see `apart`."""
+"""Finding sources that are alike, by winnowing over tokens. It runs as a process of its own: see `process`."""

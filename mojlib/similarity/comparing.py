@@ -6,10 +6,10 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from mojlib.formats.text import decode
-from mojlib.similarity.records import Pair, Report, Side, Source
+from mojlib.similarity.records import Comparison, Pair, Side, Source
 from mojlib.similarity.tokens import Reader
 from mojlib.similarity.winnowing import Fingerprints, Hashes, fingerprints
+from mojlib.text import decode
 
 LEAST_SHARE = 0.55
 LEAST_SHARED = 12  # fingerprints, or about 40 tokens: shorter programs coincide by chance
@@ -25,7 +25,7 @@ class _Read:
     own: Hashes  # sorted, distinct
 
 
-def compare(sources: Sequence[Source]) -> Report:
+def compare(sources: Sequence[Source]) -> Comparison:
     reader = Reader()
     by_problem = defaultdict(list)
     for source in sorted(sources, key=lambda each: each.id):
@@ -42,7 +42,9 @@ def compare(sources: Sequence[Source]) -> Report:
             if key not in best or share > best[key][0]:
                 best[key] = (share, left, right)
     ordered = sorted(best.values(), key=lambda found: (-found[0], -len(found[1].own)))
-    return Report(len(sources), too_plain, len(best), tuple(_pair(*found) for found in ordered[:MAX_PAIRS]))
+    return Comparison(
+        len(sources), too_plain, len(best), tuple(_pair(*found) for found in ordered[:MAX_PAIRS])
+    )
 
 
 def _in_at_least(count: int, groups: Iterable[list[_Read]]) -> Hashes:

@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 
 from mojlib.analysis import Camp, judge_performance, pair_agreements, table_agreement
-from mojlib.contest.context import Caller
+from mojlib.contest.engine.context import Caller
 
 VERDICTS = np.array(["AC", "WA", "TLE", "RE", "CE", "PE"])
 USUAL_MIX = np.array([0.35, 0.35, 0.12, 0.08, 0.05, 0.05])

@@ -9,9 +9,9 @@ from fractions import Fraction
 import pytest
 
 from mojlib import check_folder
-from mojlib.formats.arbiter_plugs import stock_comparison
-from mojlib.formats.sheets import to_xlsx
-from mojlib.grading.compare import compare
+from mojlib.formats.exams.arbiter.comparators import stock_comparison
+from mojlib.formats.tables.sheets import to_xlsx
+from mojlib.grading.compare.outputs import compare
 from mojlib.grading.problem import Mode
 from tests.batch.folders import arbiter, data, inputs, mistakes, plan_of, said, source, task_info, write
 from tests.table import refusal_of
@@ -199,7 +199,7 @@ def test_zips(tmp_path, monkeypatch):
     with zipfile.ZipFile(packed, "a") as archive:
         archive.writestr("../x", "")
     assert refusal_of(check_folder, packed) == "zip_escapes"
-    monkeypatch.setattr("mojlib.formats.archive.MAX_EXPANDED_MIB", 0)
+    monkeypatch.setattr("mojlib.formats.packages.archive.MAX_EXPANDED_MIB", 0)
     assert refusal_of(check_folder, packed) == "zip_too_large"
 
 

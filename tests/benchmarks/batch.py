@@ -18,7 +18,7 @@ import time
 from contextlib import suppress
 from pathlib import Path
 
-from mojlib.formats.exam import NOI_FLAGS
+from mojlib.formats.exams.exam import NOI_FLAGS
 
 TESTS = 20
 TASKS = {  # what a program does with the vector `a`, and the answer

@@ -12,9 +12,9 @@ from pathlib import Path
 from pydantic_core import to_json
 
 from mojlib.contest import Contest
-from mojlib.contest.board import entrants
-from mojlib.contest.context import OWNER, Caller
-from mojlib.contest.lookups import live_round
+from mojlib.contest.engine.context import OWNER, Caller
+from mojlib.contest.engine.lookups import live_round
+from mojlib.contest.results.board import entrants
 from tests.daemon import MOJLIB
 from tests.table import make_contest
 

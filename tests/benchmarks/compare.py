@@ -8,8 +8,8 @@ import time
 from functools import partial
 from pathlib import Path
 
-from mojlib.formats.kattis_tests import default_validator
-from mojlib.grading.compare import compare
+from mojlib.formats.packages.kattis.tests import default_validator
+from mojlib.grading.compare.outputs import compare
 
 REPEATS = 5
 

@@ -6,8 +6,8 @@ import time
 from contextlib import contextmanager
 from pathlib import Path
 
-from mojlib.contest import jobs
-from mojlib.contest.context import Caller
+from mojlib.contest.engine.context import Caller
+from mojlib.contest.runs import jobs
 from tests.table import Table, make_contest
 
 TEAMS, RUNS = 300, 30_000

@@ -17,10 +17,10 @@ from itertools import combinations, count
 from pathlib import Path
 
 from mojlib.contest import Contest
-from mojlib.contest.context import Caller
-from mojlib.formats.text import decode
+from mojlib.contest.engine.context import Caller
 from mojlib.similarity.comparing import compare
 from mojlib.similarity.records import Source
+from mojlib.text import decode
 from tests.daemon import MOJLIB
 from tests.disguises import LEVELS, disguised, padded
 from tests.table import make_contest

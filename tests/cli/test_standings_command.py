@@ -9,7 +9,7 @@ from typer.testing import CliRunner
 
 from mojlib import Refused
 from mojlib.cli import app
-from mojlib.formats.runs import read_runs
+from mojlib.formats.tables.runs import read_runs
 
 CLEAN = "team,problem,seconds,verdict\n007,A,90,WA\nSão João,A,600,AC\n007,A,125,AC\n=1+1,B,5,CE\n"
 

@@ -8,7 +8,7 @@ from pathlib import Path
 
 import pytest
 
-from tests.formats.packages import under, write
+from tests.formats.samples import under, write
 
 MOJLIB = Path(sys.executable).with_name("mojlib")
 GOOD = {

@@ -6,18 +6,18 @@ from pathlib import Path
 
 import pytest
 
-from mojlib.cluster import credentials, parcels
+from mojlib.cluster import credentials, transfer
 from mojlib.cluster.fleet import Fleet
 from mojlib.cluster.machine import Lost, Profile
-from mojlib.contest import jobs
-from mojlib.contest.context import Caller
+from mojlib.contest.engine.context import Caller
+from mojlib.contest.runs import jobs
 from mojlib.formats import read_problem
 from mojlib.grading.job import Job, Result
 from mojlib.grading.problem import Checker, File, Problem, Program, Protocol
 from mojlib.rules.verdicts import Verdict
 from mojlib.server.dispatcher import Dispatcher
 from mojlib.server.services import Services
-from tests.contest.test_rejudging import change_problem
+from tests.contest.runs.test_rejudging import change_problem
 from tests.table import refusal_of, write_problem
 
 
@@ -116,9 +116,9 @@ def test_a_machine_leaves_a_problem_whose_checker_only_another_can_build(table):
 
 def test_each_file_travels_once_and_whole(tmp_path):
     package = write_problem(tmp_path)
-    (package / "2.in").write_bytes(large := bytes(range(256)) * (parcels.CHUNK_BYTES // 128))
+    (package / "2.in").write_bytes(large := bytes(range(256)) * (transfer.CHUNK_BYTES // 128))
     (package / "2.ans").write_text("3\n")  # as the sample's
-    outbox, fetched = parcels.Outbox(tmp_path / "stored"), []
+    outbox, fetched = transfer.Outbox(tmp_path / "stored"), []
     parcel = outbox.pack(Job(read_problem(package), "python", "a.py", b""))
 
     async def fetch(digest, offset):
@@ -127,7 +127,7 @@ def test_each_file_travels_once_and_whole(tmp_path):
         return outbox.chunk(digest, offset)
 
     async def unpack_together(folder):
-        inbox = parcels.Inbox(tmp_path / folder)
+        inbox = transfer.Inbox(tmp_path / folder)
         return await asyncio.gather(inbox.unpack(parcel, fetch), inbox.unpack(parcel, fetch))
 
     for _life_of_the_worker in range(2):

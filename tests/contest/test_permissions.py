@@ -5,7 +5,7 @@ import logging
 import pytest
 
 from mojlib import Refused
-from mojlib.contest.operations import OPERATIONS
+from mojlib.contest.engine.operations import OPERATIONS
 from mojlib.dashboards.pages import PAGES
 from mojlib.rules.roles import Role
 from tests.contest.permissions import ALLOWED, LOGINS

@@ -3,8 +3,8 @@ import signal
 
 from playwright.sync_api import expect
 
-from mojlib.contest.creation import create_contest
-from mojlib.formats.roster import Person
+from mojlib.contest.storage.creation import create_contest
+from mojlib.formats.tables.roster import Person
 from tests.daemon import Daemon, eventually, process_of
 from tests.table import ADD, LOGINS, PASSWORD, write_problem
 

@@ -5,7 +5,7 @@ from mojlib.demo.packages import solutions, write_packages
 from mojlib.formats import read_problem
 from mojlib.grading.grader import Grader
 from mojlib.grading.job import Job
-from mojlib.grading.languages import language_for
+from mojlib.grading.languages.definitions import language_for
 from mojlib.rules.verdicts import Verdict
 from tests.daemon import eventually
 from tests.demo.running import running_demo

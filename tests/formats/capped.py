@@ -20,7 +20,7 @@ def packages(path):
 
 
 def statements(path):
-    from mojlib.formats.statement_check import check_statements
+    from mojlib.formats.statements.check import check_statements
 
     check_statements(packages(path))
 
@@ -34,13 +34,13 @@ def batch(path):
 
 
 def roster(path):
-    from mojlib.formats.roster import read_roster
+    from mojlib.formats.tables.roster import read_roster
 
     read_roster(path.read_bytes())
 
 
 def runs(path):
-    from mojlib.formats.runs import read_runs
+    from mojlib.formats.tables.runs import read_runs
 
     read_runs(path.read_bytes())
 
@@ -54,9 +54,9 @@ def submitted_zip(path):
 def source(path):
     """All that looks at a source outside the sandbox."""
     from mojlib.batch import pragmas, streams
-    from mojlib.grading.languages import LANGUAGES
+    from mojlib.grading.languages.definitions import LANGUAGES
+    from mojlib.grading.languages.sources import submission_sources
     from mojlib.grading.problem import LanguageSettings
-    from mojlib.grading.sources import submission_sources
     from mojlib.similarity.tokens import Reader
 
     for each in path.iterdir():

@@ -16,8 +16,8 @@ import xlsxwriter
 from mojlib.formats import confined
 from mojlib.formats.contest_api import only_file
 from tests.batch import folders
-from tests.formats import test_damage, test_moj
-from tests.formats.packages import pairs, write, zipped
+from tests.formats.packages import test_damage, test_moj
+from tests.formats.samples import pairs, write, zipped
 
 FLAT = pairs("1")
 KATTIS = pairs("data/secret/1")

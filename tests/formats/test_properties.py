@@ -8,15 +8,15 @@ from fractions import Fraction
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from mojlib.formats import domjudge
-from mojlib.formats.evaldata import infer_tasks
-from mojlib.formats.exam import Findings
-from mojlib.formats.kattis_solutions import _matches
-from mojlib.formats.package import Package, natural_key
-from mojlib.formats.runs import VERDICTS, read_runs
-from mojlib.formats.settings import parse_number
-from mojlib.formats.table import read_rows
-from tests.formats.packages import write
+from mojlib.formats.exams.evaldata import infer_tasks
+from mojlib.formats.exams.exam import Findings
+from mojlib.formats.packages import domjudge
+from mojlib.formats.packages.kattis.solutions import _matches
+from mojlib.formats.packages.package import Package, natural_key
+from mojlib.formats.packages.settings import parse_number
+from mojlib.formats.tables.runs import VERDICTS, read_runs
+from mojlib.formats.tables.table import read_rows
+from tests.formats.samples import write
 
 few = settings(max_examples=50)
 logins = st.text("abc07", min_size=1, max_size=5)

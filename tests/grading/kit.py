@@ -7,8 +7,8 @@ import pytest
 
 from mojlib.grading import problem as model
 from mojlib.grading.job import Job
-from mojlib.grading.languages import LANGUAGES, language_for
-from mojlib.grading.toolchain import find_toolchain
+from mojlib.grading.languages.definitions import LANGUAGES, language_for
+from mojlib.grading.languages.toolchain import find_toolchain
 from mojlib.rules.refusal import Refused
 
 CORPUS = Path(__file__).parents[1] / "corpus"

@@ -9,9 +9,9 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from mojlib.formats.kattis_tests import default_validator
-from mojlib.grading import compare_pieces
-from mojlib.grading.compare import compare
+from mojlib.formats.packages.kattis.tests import default_validator
+from mojlib.grading.compare import pieces
+from mojlib.grading.compare.outputs import compare
 from mojlib.grading.problem import Comparison, Mode
 
 LINES, TOKENS, EXACT = Comparison(), Comparison(Mode.TOKENS), Comparison(Mode.EXACT)
@@ -129,7 +129,7 @@ def test_fast_paths_and_blocks_follow_the_plain_rule(data, mode, block_bytes):
     gaps = st.sampled_from([b" ", b"\n", b"\n", b" \n", b" \n", b"\r\n", b"\n\n", b"\t", b""])
     output, answer = (b"".join(token + data.draw(gaps) for token in [b"", *tokens]) for _side in range(2))
     with pytest.MonkeyPatch.context() as patch:
-        patch.setattr(compare_pieces, "BLOCK_BYTES", block_bytes)
+        patch.setattr(pieces, "BLOCK_BYTES", block_bytes)
         assert verdict(output, answer, Comparison(mode)) == plainly(output, answer, mode)
 
 

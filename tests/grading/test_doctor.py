@@ -4,7 +4,7 @@ import pytest
 
 from mojlib.grading.doctor import diagnose, self_test
 from mojlib.grading.grader import Grader
-from mojlib.grading.languages import LANGUAGES
+from mojlib.grading.languages.definitions import LANGUAGES
 from tests.grading import kit
 
 DENIED = "bwrap: setting up uid map: Permission denied"

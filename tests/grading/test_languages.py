@@ -6,8 +6,8 @@ from pygments.lexers import get_lexer_by_name
 
 from mojlib.grading.doctor import self_test
 from mojlib.grading.grader import Grader
-from mojlib.grading.languages import LANGUAGES, language_for, read_languages
-from mojlib.grading.toolchain import find_toolchain
+from mojlib.grading.languages.definitions import LANGUAGES, language_for, read_languages
+from mojlib.grading.languages.toolchain import find_toolchain
 from mojlib.rules.refusal import Refused
 from tests.grading import kit
 

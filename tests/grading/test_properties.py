@@ -7,8 +7,10 @@ from pathlib import Path
 from hypothesis import given
 from hypothesis import strategies as st
 
-from mojlib.grading import compare_pieces, excerpts, jvm, problem
-from mojlib.grading.compare import compare
+from mojlib.grading import excerpts, problem
+from mojlib.grading.compare import pieces
+from mojlib.grading.compare.outputs import compare
+from mojlib.grading.languages import jvm
 from mojlib.grading.protocols import ADAPTERS, INTERACTOR_ADAPTERS, NoAnswer
 from mojlib.sandbox.runs import Report
 
@@ -56,9 +58,9 @@ def test_whatever_a_checker_writes_is_a_judgement_or_no_answer(exit_code, stderr
 
 @given(lines=st.lists(st.sampled_from([b"", b"a", b"a b c"]), min_size=1), data=st.data())
 def test_a_line_is_found_across_blocks(monkeypatch, lines, data):
-    monkeypatch.setattr(compare_pieces, "BLOCK_BYTES", data.draw(st.integers(1, 9)))
+    monkeypatch.setattr(pieces, "BLOCK_BYTES", data.draw(st.integers(1, 9)))
     line = data.draw(st.integers(0, len(lines) - 1))
-    assert compare_pieces.start_of_line(b"\n".join(lines), line) == sum(len(one) + 1 for one in lines[:line])
+    assert pieces.start_of_line(b"\n".join(lines), line) == sum(len(one) + 1 for one in lines[:line])
 
 
 def test_the_excerpt_shows_a_fault_below_millions_of_empty_lines(tmp_path):

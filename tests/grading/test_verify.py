@@ -7,8 +7,8 @@ import pytest
 
 from mojlib.formats import read_problem
 from mojlib.grading.verify import verify, with_time_limit
-from mojlib.grading.verify_report import Level, State
-from tests.formats.packages import under, write
+from mojlib.grading.verify.report import Level, State
+from tests.formats.samples import under, write
 
 LANGUAGES = {"c", "python"}
 DOUBLE = "print(2 * int(input()))"

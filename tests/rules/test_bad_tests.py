@@ -1,6 +1,6 @@
 import pytest
 
-from mojlib.rules.bad_tests import Sign, Tally, sign_of
+from mojlib.rules.bad_tests import Sign, TeamCounts, sign_of
 
 
 @pytest.mark.parametrize(
@@ -17,4 +17,4 @@ from mojlib.rules.bad_tests import Sign, Tally, sign_of
     ],
 )
 def test_signs(passed, failing, same_output, sign):
-    assert sign_of(Tally(passed, failing, same_output)) is sign
+    assert sign_of(TeamCounts(passed, failing, same_output)) is sign

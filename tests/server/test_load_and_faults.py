@@ -9,7 +9,7 @@ from pathlib import Path
 
 import pytest
 
-from mojlib.contest.core import steady_clock
+from mojlib.contest.engine.core import steady_clock
 from tests.benchmarks.history import JUDGES, make_history
 from tests.daemon import Daemon, eventually
 from tests.server.crowd import Crowd

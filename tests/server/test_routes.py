@@ -4,8 +4,8 @@ import stat
 import pytest
 from websockets.exceptions import ConnectionClosed, InvalidStatus
 
-from mojlib.contest.logins import session_of
-from mojlib.contest.operations import OPERATIONS
+from mojlib.contest.engine.operations import OPERATIONS
+from mojlib.contest.people.logins import session_of
 from mojlib.dashboards.pages import PAGES
 from mojlib.rules.roles import Role
 from tests.contest.permissions import ALLOWED, HOMES, LOGINS, OPENS

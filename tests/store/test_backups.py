@@ -5,8 +5,8 @@ from pathlib import Path
 from typer.testing import CliRunner
 
 from mojlib.cli import app
-from mojlib.contest.backups import back_up_if_due
-from mojlib.contest.restoring import restore
+from mojlib.contest.storage.backups import back_up_if_due
+from mojlib.contest.storage.restoring import restore
 from tests.table import Table, refusal_of
 
 

@@ -6,7 +6,7 @@ from pathlib import Path
 
 import pytest
 
-from mojlib.contest.logins import Logins
+from mojlib.contest.people.logins import Logins
 from tests.table import PASSWORD, Table
 
 RELEASED = sorted(Path(__file__).with_name("released").glob("*.tar.xz"))

@@ -10,19 +10,19 @@ from pydantic_core import to_json
 from mojlib.batch import Results
 from mojlib.batch.plan import Column
 from mojlib.batch.players import Player
-from mojlib.contest import passwords
-from mojlib.contest.arguments import Id, Minutes, Word
 from mojlib.contest.batches import running
 from mojlib.contest.batches.stored import find_batch, summary_of
-from mojlib.contest.context import Caller, Tx
-from mojlib.contest.jobs import judging_columns
-from mojlib.contest.lookups import current_round, find_round
-from mojlib.contest.operations import command
-from mojlib.contest.problems import append_problems
-from mojlib.contest.rounds import ORDER
-from mojlib.contest.settings import STANDARD_OPTIONS
-from mojlib.contest.submissions import ANSWERS
-from mojlib.formats.exam import listing
+from mojlib.contest.engine.arguments import Id, Minutes, Word
+from mojlib.contest.engine.context import Caller, Tx
+from mojlib.contest.engine.lookups import current_round, find_round
+from mojlib.contest.engine.operations import command
+from mojlib.contest.engine.settings import STANDARD_OPTIONS
+from mojlib.contest.people import passwords
+from mojlib.contest.rounds.lifecycle import ORDER
+from mojlib.contest.rounds.problems import append_problems
+from mojlib.contest.runs.jobs import judging_columns
+from mojlib.contest.runs.submissions import ANSWERS
+from mojlib.formats.exams.exam import listing
 from mojlib.i18n import _
 from mojlib.record import Record
 from mojlib.rules.refusal import Refused

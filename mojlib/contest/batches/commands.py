@@ -9,13 +9,13 @@ from typing import Annotated
 
 from pydantic import Field
 
-from mojlib.contest.arguments import Download, File, Id, Name, Packages
 from mojlib.contest.batches import running
 from mojlib.contest.batches.running import TOPIC
 from mojlib.contest.batches.stored import Request, find_batch, summarise, summary_of
-from mojlib.contest.context import Caller, Tx
-from mojlib.contest.operations import command, view
-from mojlib.formats.package import is_archive
+from mojlib.contest.engine.arguments import Download, File, Id, Name, Packages
+from mojlib.contest.engine.context import Caller, Tx
+from mojlib.contest.engine.operations import command, view
+from mojlib.formats.packages.package import is_archive
 from mojlib.record import Record
 from mojlib.rules.refusal import Refused
 from mojlib.rules.roles import ADMINS

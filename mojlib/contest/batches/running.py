@@ -10,9 +10,9 @@ from weakref import WeakKeyDictionary
 
 from mojlib.batch import Results, grade
 from mojlib.contest.batches.stored import Request, find_batch, store_downloads, summarise
-from mojlib.contest.context import Caller
-from mojlib.contest.core import Contest
-from mojlib.contest.lookups import current_round
+from mojlib.contest.engine.context import Caller
+from mojlib.contest.engine.core import Contest
+from mojlib.contest.engine.lookups import current_round
 from mojlib.i18n import _
 from mojlib.rules.clock import Phase
 from mojlib.rules.refusal import Refused

@@ -12,8 +12,9 @@ from pydantic_core import to_json
 
 from mojlib.batch import Plan, Results, check_folder
 from mojlib.batch.outputs import Outputs
-from mojlib.contest.context import Tx
-from mojlib.formats import archive, scratch
+from mojlib.contest.engine.context import Tx
+from mojlib.formats import scratch
+from mojlib.formats.packages import archive
 from mojlib.record import Record, loads
 from mojlib.rules.refusal import Refused
 from mojlib.store.files import Files

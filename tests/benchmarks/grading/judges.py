@@ -10,9 +10,9 @@ from pathlib import Path
 import yaml
 from workloads import PROGRAMS, Workload
 
-from mojlib.grading.bench import PREPARED, Bench, Workshop
 from mojlib.grading.build import prepare_usual
-from mojlib.grading.languages import LANGUAGES
+from mojlib.grading.languages.definitions import LANGUAGES
+from mojlib.grading.slot import PREPARED, Slot, Workspace
 
 SECONDS, MEMORY_MIB, OUTPUT_MIB = 2, 512, 64
 
@@ -29,7 +29,7 @@ class Call:
 
 
 def tool(language: str, name: str) -> str:
-    return str(Workshop().toolchain(LANGUAGES[language]).tools[name])
+    return str(Workspace().toolchain(LANGUAGES[language]).tools[name])
 
 
 def write(path: Path, content) -> Path:
@@ -93,11 +93,11 @@ class Setup:
         """Their own commands, less the debugging information that would slow their builds."""
         flags = f"-O2 -std=gnu++20 {link}"
         if header:
-            bench = Bench(Workshop())
-            toolchain = bench.workshop.toolchain(LANGUAGES["cpp"])
-            (include,) = prepare_usual(bench, LANGUAGES["cpp"])
-            bench.clear()
-            include = include.replace(PREPARED, str(bench.workshop.cache.prepared))
+            slot = Slot(Workspace())
+            toolchain = slot.workspace.toolchain(LANGUAGES["cpp"])
+            (include,) = prepare_usual(slot, LANGUAGES["cpp"])
+            slot.clear()
+            include = include.replace(PREPARED, str(slot.workspace.cache.prepared))
             flags = " ".join(("-pipe", include, *LANGUAGES["cpp"].flags, *toolchain.extra_flags))
         python = tool("python", "python3")
         languages = {

@@ -1,1 +1,0 @@
-"""What spans the rounds of a camp, and the room's desk: practice, standings, similarity, balloons and printing."""

@@ -1,0 +1,139 @@
+"""One declaration for each command and view, from which its route, checks and client method follow.
+
+    @command(JURY, touches=["queue"])
+    def give_up(tx: Tx, submission: Id) -> None: ...
+
+is `POST /api/give_up`, `me.give_up(7)` and `<button data-command="give_up">`, for the jury only.
+
+Topics say what to bring up to date. A view is computed again, and pushed if it then differs, when a topic
+that it `follows` is touched. Every view follows EVERYTHING, which a command touches unless it says otherwise.
+"""
+
+import inspect
+from collections.abc import Callable, Iterable, Mapping
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import islice
+from typing import Any, TypeVar
+
+from pydantic import BaseModel, ConfigDict, create_model
+
+from mojlib.contest.engine.arguments import File, Packages, refusing_invalid
+from mojlib.rules.refusal import Refused
+from mojlib.rules.roles import EVERYONE, Role, Roles
+
+EVERYTHING = "*"
+MAX_ARGUMENTS = 200  # more than any operation takes
+F = TypeVar("F", bound=Callable[..., Any])
+
+
+@dataclass(frozen=True)
+class Operation:
+    function: Callable[..., Any]
+    roles: Roles
+    writes: bool
+    topics: tuple[str, ...]
+    slow: bool = False
+    shared: bool = False
+    as_is: bool = False
+
+    @property
+    def name(self) -> str:
+        return self.function.__name__
+
+    @cached_property
+    def parameters(self) -> list[inspect.Parameter]:
+        declared = list(inspect.signature(self.function).parameters.values())[1:]
+        return [each for each in declared if each.kind is not each.VAR_KEYWORD]
+
+    @property
+    def takes_more(self) -> bool:
+        """Whether it takes `**keywords`, which it then checks itself."""
+        return inspect.getfullargspec(self.function).varkw is not None
+
+    @cached_property
+    def _model(self) -> type[BaseModel]:
+        fields: dict[str, Any] = {
+            each.name: (each.annotation, ... if each.default is each.empty else each.default)
+            for each in self.parameters
+        }
+        config = ConfigDict(
+            extra="allow" if self.takes_more else "forbid",
+            coerce_numbers_to_str=True,
+            allow_inf_nan=False,
+        )
+        return create_model(self.name, __config__=config, **fields)
+
+    def permit(self, role: Role) -> None:
+        if role is Role.PUBLIC and role not in self.roles:
+            raise Refused("login_required", "Log in first.")
+        if role not in self.roles:
+            raise Refused("forbidden", "Your role may not use {name}. Ask the organisers.", name=self.name)
+
+    def validate(self, arguments: Mapping[str, Any]) -> dict[str, Any]:
+        with refusing_invalid():  # which would list every unknown name, however many
+            return dict(self._model.model_validate(dict(islice(arguments.items(), MAX_ARGUMENTS))))
+
+    def describe(self) -> dict[str, Any]:
+        """What a client needs to offer this as a method."""
+        kinds = ((File, "file"), (File | None, "file"), (Packages, "packages"))
+        parameters = [
+            {
+                "name": each.name,
+                "kind": next((kind for hint, kind in kinds if each.annotation == hint), "value"),
+            }
+            | ({} if each.default is each.empty else {"default": each.default})
+            for each in self.parameters
+        ]
+        return {
+            "doc": inspect.getdoc(self.function),
+            "writes": self.writes,
+            "roles": sorted(self.roles),
+            "parameters": parameters,
+            "takes_more": self.takes_more,
+        }
+
+
+OPERATIONS: dict[str, Operation] = {}
+
+
+def operation_named(name: str) -> Operation:
+    if name not in OPERATIONS:
+        raise Refused("unknown_operation", "There is no command or view called {name}.", name=name[:100])
+    return OPERATIONS[name]
+
+
+def command(roles: Roles, *, touches: Iterable[str] = (EVERYTHING,), slow: bool = False) -> Callable[[F], F]:
+    """A change, made in one transaction.
+
+    A `slow` command is given a Caller instead of a Tx. It does its slow work first, and only then opens
+    its transaction, so that it never keeps a vote waiting.
+    """
+    return _publishing(roles=roles, writes=True, topics=tuple(touches), slow=slow)
+
+
+def view(
+    roles: Roles, *, follows: Iterable[str] = (), shared: bool = False, as_is: bool = False
+) -> Callable[[F], F]:
+    """A reading. A topic may name `{login}`, `{role}` or an argument.
+
+    A `shared` view is the same for all users of one role, and so is computed once for them, as nobody in
+    particular. An `as_is` view returns just what its JSON reads as, so the daemon's own pages need not parse it.
+    """
+    return _publishing(roles=roles, writes=False, topics=(EVERYTHING, *follows), shared=shared, as_is=as_is)
+
+
+def _publishing(**declaration: Any) -> Callable[[F], F]:
+    def publish(function: F) -> F:
+        operation = Operation(function, **declaration)
+        if OPERATIONS.setdefault(operation.name, operation) is not operation:
+            raise TypeError(f"two operations are called {operation.name}")
+        return function
+
+    return publish
+
+
+@view(EVERYONE, shared=True)
+def operations(tx: object) -> dict[str, Any]:
+    """Every command and view, with its parameters and the roles that may use it."""
+    return {name: operation.describe() for name, operation in OPERATIONS.items()}

@@ -1,0 +1,253 @@
+"""Documents: generating or uploading an edition, publishing it, and telling when it has gone stale."""
+
+import json
+from collections.abc import Iterable
+from dataclasses import replace
+from functools import cache
+
+from mojlib.contest.engine.arguments import Download, File, Id
+from mojlib.contest.engine.context import Caller, Tx
+from mojlib.contest.engine.lookups import Round, find_round, live_round, problems_of, sees_problems
+from mojlib.contest.engine.operations import command, view
+from mojlib.contest.messages.facts import FACT_NAMES, field_values, fields_of, statement_files
+from mojlib.contest.messages.templates import COVER, Locale, source_digest, template_text
+from mojlib.contest.rounds.problems import problem_file, statement
+from mojlib.formats.statements import pdf
+from mojlib.i18n import N_, _, nearest_locale, use_locale
+from mojlib.record import Record, tag_of
+from mojlib.rules.documents import Kind, changed_facts, team_may_read
+from mojlib.rules.refusal import Refused
+from mojlib.rules.roles import CHIEFS, JURY, PLAYERS
+
+TITLES = {
+    Kind.INFO_SHEET: N_("Info sheet"),
+    Kind.BOOKLET: N_("Problem booklet"),
+    Kind.TIME_LIMITS: N_("Time-limit sheet"),
+}
+# An upload is taken to state what a document of its kind is for.
+SUBJECTS = {
+    Kind.INFO_SHEET: ("languages", "scoring"),
+    Kind.BOOKLET: ("problems", "limits", "statements"),
+    Kind.TIME_LIMITS: ("limits",),
+}
+
+
+class Facts:
+    """Fingerprints of what a round's documents can state now."""
+
+    def __init__(self, tx: Tx, round_: Round) -> None:
+        self._tx, self._round = tx, round_
+        self._in_language = cache(self._values)
+
+    def _values(self, language: str) -> dict[str, object]:
+        with use_locale(language):
+            statements = statement_files(self._tx, self._round)
+            return field_values(self._tx, self._round) | {"statements": statements}
+
+    def of(self, kind: Kind, language: str, names: Iterable[str]) -> dict[str, str]:
+        values = self._in_language(language) | {
+            "template": template_text(self._tx, kind, language),
+            "cover": source_digest(self._tx, COVER),
+        }
+        return {name: tag_of(json.dumps(values[name]).encode()) for name in names}
+
+    def changed_since(self, edition: Record) -> list[str]:
+        """In the reader's words. An archive is never stale."""
+        if self._round.state == "closed":
+            return []
+        stated = json.loads(edition.facts)
+        actual = self.of(Kind(edition.kind), edition.language, stated)
+        return [_(FACT_NAMES[name]) for name in changed_facts(stated, actual)]
+
+
+@command(CHIEFS, touches=["documents"], slow=True)
+def generate_document(caller: Caller, kind: Kind, language: Locale | None = None) -> int:
+    """Typeset a new edition, in your own language by default, and return its id. It is a draft until published.
+
+    `kind` is info_sheet, booklet or time_limits.
+    """
+    chosen = language or nearest_locale(caller.user.locale)
+    with use_locale(chosen), replace(caller, user=replace(caller.user, locale=chosen)).reading() as tx:
+        round_ = live_round(tx)
+        if kind.reveals_problems and not problems_of(tx, round_):
+            raise Refused("no_problems", "This round has no problems yet. Add them first.")
+        template = template_text(tx, kind, chosen)
+        stated = ["contest", "round", "template", *pdf.fields_in(template)]
+        fields = {name: value for name, value in field_values(tx, round_).items() if name in fields_of(kind)}
+        parts: list[pdf.Part] = [pdf.Sheet(template, fields, cover=kind is Kind.BOOKLET)]
+        if kind is Kind.BOOKLET:
+            stated += ["cover", *SUBJECTS[kind]]
+            if cover := source_digest(tx, COVER):
+                parts = [pdf.Insert(_("the cover"), tx.files.read(cover))]
+            parts += [part for row in problems_of(tx, round_) for part in _problem_parts(tx, row.letter)]
+        facts = Facts(tx, round_).of(kind, chosen, stated)
+        document = pdf.Document(_(TITLES[kind]), f"{tx.settings.name} · {round_.name}", chosen, parts)
+    content = pdf.typeset(document)
+    return _add_edition(caller, round_, content, kind=kind, language=chosen, uploaded=False, facts=facts)
+
+
+def _problem_parts(tx: Tx, letter: str) -> list[pdf.Part]:
+    """What the problem's page shows. A PDF statement follows a page with its letter, limits and samples."""
+    shown = statement(tx, letter)
+    details = [
+        _("Time limit: {seconds} s").format(seconds=f"{shown.cpu_seconds:g}"),
+        _("Memory limit: {mib} MiB").format(mib=shown.memory_mib),
+        *("{language}: {cpu_seconds:g} s, {memory_mib} MiB".format_map(each) for each in shown.limits),
+    ]
+    if shown.input_file:
+        details.append(_("Input file: {name}").format(name=shown.input_file))
+    if shown.output_file:
+        details.append(_("Output file: {name}").format(name=shown.output_file))
+    samples = [
+        {
+            _("Sample input {number}").format(number=number): sample["input"],
+            _("Sample output {number}").format(number=number): sample["answer"],
+        }
+        for number, sample in enumerate(shown.samples, 1)
+    ] + [
+        {_("Sample dialogue {number}").format(number=number): transcript}
+        for number, transcript in enumerate(shown.transcripts, 1)
+    ]
+    label = _("Problem {letter}").format(letter=letter)
+    page = pdf.ProblemPage(label, shown.title, details, shown.html or "", samples)
+    if shown.html:
+        return [page]
+    if not shown.pdf:
+        raise Refused(
+            "no_statement",
+            "Problem {letter} has no statement. Add one to its package, or upload the booklet.",
+            letter=letter,
+        )
+    original = pdf.Insert(label, problem_file(tx, letter, shown.pdf).read())
+    return [replace(page, note=_("The statement begins on the next page.")), original]
+
+
+@command(CHIEFS, touches=["documents"], slow=True)
+def upload_document(caller: Caller, kind: Kind, file: File) -> int:
+    """Take a PDF of your own as a new edition, and return its id. It is a draft until published."""
+    with caller.reading() as tx:
+        round_ = live_round(tx)
+        language = nearest_locale(tx.user.locale)
+        facts = Facts(tx, round_).of(kind, language, SUBJECTS[kind])
+    return _add_edition(caller, round_, file.data, kind=kind, language=language, uploaded=True, facts=facts)
+
+
+def _add_edition(
+    caller: Caller, round_: Round, content: bytes, facts: dict[str, str], **columns: object
+) -> int:
+    pages = pdf.count_pages(content, _("This file"))
+    digest = caller.contest.files.put(content)
+    with caller.writing() as tx:
+        if live_round(tx).id != round_.id:
+            raise Refused("round_changed", "The round changed meanwhile. Do this again for the new one.")
+        edition: int = tx.insert(
+            "documents",
+            round_id=round_.id,
+            digest=digest,
+            pages=pages,
+            facts=json.dumps(facts),
+            made_at=tx.now,
+            **columns,
+        )
+        tx.log("document_made", edition=edition, **columns)
+    return edition
+
+
+def _editions(tx: Tx, round_: Round, kind: Kind) -> list[Record]:
+    return tx.rows(
+        "SELECT * FROM documents WHERE round_id = ? AND kind = ? ORDER BY id DESC", round_.id, kind
+    )
+
+
+@command(CHIEFS, touches=["documents"], slow=True)
+def publish_document(caller: Caller, kind: Kind) -> None:
+    """Give teams the latest edition. What reveals the problems reaches them only at the start.
+
+    A stale edition that was generated is refused. Publishing a stale upload says that it is still right.
+    """
+    with caller.reading() as tx:
+        round_ = live_round(tx)
+        if not (editions := _editions(tx, round_, kind)):
+            raise Refused("no_document", "There is nothing to publish. Generate or upload it first.")
+        latest, facts = editions[0], Facts(tx, round_)
+        if not latest.uploaded and (changed := facts.changed_since(latest)):
+            raise Refused(
+                "stale_document",
+                "Changed since this was generated: {changes}. Generate it again.",
+                changes=", ".join(changed),
+            )
+        stated = facts.of(kind, latest.language, json.loads(latest.facts))
+    with caller.writing() as tx:
+        _unpublish(tx, round_, kind)
+        tx.update("documents", latest.id, published_at=tx.now, facts=json.dumps(stated))
+        tx.log("document_published", kind=kind, edition=latest.id)
+
+
+@command(CHIEFS, touches=["documents"])
+def unpublish_document(tx: Tx, kind: Kind) -> None:
+    """Take a document away from the teams."""
+    _unpublish(tx, live_round(tx), kind)
+    tx.log("document_unpublished", kind=kind)
+
+
+def _unpublish(tx: Tx, round_: Round, kind: Kind) -> None:
+    tx.run("UPDATE documents SET published_at = NULL WHERE round_id = ? AND kind = ?", round_.id, kind)
+
+
+def _is_published(round_: Round, edition: Record) -> bool:
+    """Closing a round takes the mark away."""
+    return edition.published_at is not None and round_.state == "live"
+
+
+def _readable(tx: Tx, round_: Round, edition: Record) -> bool:
+    published, started = _is_published(round_, edition), sees_problems(tx, round_)
+    return tx.user.role in CHIEFS or team_may_read(Kind(edition.kind), published=published, started=started)
+
+
+@view(PLAYERS, follows=["documents"], shared=True)
+def documents(tx: Tx, round: Id | None = None) -> list[Record]:
+    """Each kind of document with its `published` edition and, for chiefs, a newer `draft`. Either may be None.
+
+    For the jury, an edition's `stale` lists what has changed since it was made.
+    """
+    round_ = find_round(tx, round)
+    facts = Facts(tx, round_)
+
+    def shown(edition: Record) -> Record:
+        record = edition.pick("id", "language", "uploaded", "pages", "made_at", "published_at")
+        return Record(record, stale=facts.changed_since(edition)) if tx.user.role in JURY else record
+
+    listed = []
+    for kind in Kind:
+        editions = [each for each in _editions(tx, round_, kind) if _readable(tx, round_, each)]
+        published = next((each for each in editions if _is_published(round_, each)), None)
+        listed.append(
+            Record(
+                kind=kind,
+                title=_(TITLES[kind]),
+                from_the_start=kind.reveals_problems,
+                published=published and shown(published),
+                draft=shown(editions[0]) if editions and editions[0] is not published else None,
+            )
+        )
+    return listed
+
+
+@view(PLAYERS)
+def document_file(tx: Tx, edition: Id) -> Download:
+    """An edition as a PDF, by the id that `documents` gives."""
+    row = tx.row("SELECT * FROM documents WHERE id = ?", edition)
+    if row is None or not _readable(tx, find_round(tx, row.round_id), row):
+        raise Refused("unknown_document", "There is no such document that you may read.")
+    return Download(f"{row.kind}.pdf", tx.files.path(row.digest), "application/pdf")
+
+
+@view(PLAYERS, shared=True)
+def attachments(tx: Tx, round: Id | None = None) -> list[Record]:
+    """The files that come with a round's problems, for `problem_file`. Teams see none before the start."""
+    round_ = find_round(tx, round)
+    return [
+        Record(problem=row.letter, name=file.name)
+        for row in (problems_of(tx, round_) if sees_problems(tx, round_) else [])
+        for file in tx.contest.package(row.package_digest).attachments
+    ]

@@ -1,0 +1,86 @@
+"""News from the jury, and what each reader has yet to read."""
+
+from itertools import groupby
+from typing import Annotated
+
+from pydantic import Field
+
+from mojlib.contest.engine.arguments import Id, Name
+from mojlib.contest.engine.context import Tx
+from mojlib.contest.engine.lookups import find_round, live_round, sees_problems
+from mojlib.contest.engine.operations import command, view
+from mojlib.contest.messages.clarifications import READERS_TOPICS, Text, clarifications, read_revisions
+from mojlib.record import Record
+from mojlib.rules.refusal import Refused
+from mojlib.rules.roles import CHIEFS, JURY, PLAYERS
+
+
+@command(CHIEFS, touches=["desk"])
+def post_news(tx: Tx, title: Name, text: Text = "") -> int:
+    """Tell everyone something, and return the item's id. Teams read news from the round's start."""
+    item: int = tx.insert(
+        "news", round_id=live_round(tx).id, title=title, text=text, author=tx.user.login, written_at=tx.now
+    )
+    tx.log("news_posted", item=item)
+    return item
+
+
+@command(CHIEFS, touches=["desk"])
+def edit_news(tx: Tx, item: Id, title: Name, text: Text = "") -> None:
+    """Replace a news item, which then shows as new. This also brings back one that was withdrawn."""
+    _revise(tx, item, "news_edited", title=title, text=text, withdrawn=False)
+
+
+@command(CHIEFS, touches=["desk"])
+def withdraw_news(tx: Tx, item: Id) -> None:
+    """Take a news item away from the teams. The jury keeps its history."""
+    _revise(tx, item, "news_withdrawn", withdrawn=True)
+
+
+def _revise(tx: Tx, item: int, event: str, **changes: object) -> None:
+    last = tx.row(
+        "SELECT id, round_id, title, text, withdrawn FROM news WHERE id = ? AND round_id = ? ORDER BY revision DESC",
+        *(item, live_round(tx).id),
+    )
+    if last is None:
+        raise Refused("unknown_news", "This round has no news item {item}.", item=item)
+    if last | changes != last:
+        tx.insert("news", **last | changes, author=tx.user.login, written_at=tx.now)
+        tx.log(event, item=item)
+
+
+@view(PLAYERS, follows=["desk", "desk:{login}"])
+def news(tx: Tx, round: Id | None = None) -> list[Record]:
+    """A round's news, the latest first. The jury also gets withdrawn items, and every revision as `history`."""
+    round_ = find_round(tx, round)
+    if not sees_problems(tx, round_):
+        return []
+    rows = tx.rows("SELECT * FROM news WHERE round_id = ? ORDER BY id, revision", round_.id)
+    read, shown = read_revisions(tx), []
+    for _item, revisions in groupby(rows, lambda row: row.id):
+        *earlier, last = revisions
+        record = Record(
+            last.pick("id", "revision", "title", "text", "written_at"),
+            edited=bool(earlier),
+            unread=not (last.revision in read or last.withdrawn or last.author == tx.user.login),
+        )
+        if tx.user.role in JURY:
+            shown.append(Record(record, withdrawn=last.withdrawn, history=[*earlier, last]))
+        elif not last.withdrawn:
+            shown.append(record)
+    return sorted(shown, key=lambda each: -each.revision)
+
+
+@view(PLAYERS, follows=READERS_TOPICS)
+def unread(tx: Tx) -> list[int]:
+    """The revisions of answers and news that you have not marked as read."""
+    return [each.revision for each in (*clarifications(tx), *news(tx)) if each.unread]
+
+
+@command(PLAYERS, touches=[])
+def mark_read(tx: Tx, revisions: Annotated[list[Id], Field(max_length=100_000)] | None = None) -> None:
+    """Mark these revisions of answers and news as read, or all that you can see now."""
+    fresh = set(unread(tx))
+    if marked := sorted(fresh if revisions is None else fresh.intersection(revisions)):
+        tx.run("INSERT INTO read_marks SELECT ?, unnest(?)", tx.user.login, marked)
+        tx.touch(f"desk:{tx.user.login}")

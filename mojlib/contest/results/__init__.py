@@ -1,0 +1,1 @@
+"""Boards, the reveal, statistics, the camp's standings, and CLICS."""

@@ -1,0 +1,111 @@
+"""The scoreboard."""
+
+from collections import Counter
+from collections.abc import Sequence
+from itertools import chain
+
+from mojlib.contest.engine.arguments import Id, Word
+from mojlib.contest.engine.context import Tx
+from mojlib.contest.engine.lookups import Round, find_round, problems_of
+from mojlib.contest.engine.operations import view
+from mojlib.contest.runs.visibility import Audience, audience_of, board_is_hidden, revealed_problems
+from mojlib.record import Record, loads
+from mojlib.rules.roles import EVERYONE, JURY, Role
+from mojlib.rules.scoring import Cell, Row, Run, Scoring, Tally, ranking, standings, tally
+from mojlib.store.index import Group
+
+
+def entrants(tx: Tx, round_: Round) -> list[Record]:
+    """The teams on a round's board. A closed round keeps those that it closed with."""
+    if round_.state == "closed":
+        final: list[Record] = loads(tx.value("SELECT final_entrants FROM rounds WHERE id = ?", round_.id))
+        return final
+    return tx.rows(
+        'SELECT login, name, guest, team_group AS "group" FROM accounts '
+        "WHERE role = ? AND NOT removed ORDER BY lower(name), login",
+        Role.TEAM,
+    )
+
+
+def ranked(round_: Round, teams: Sequence[Record], runs: Sequence[Run]) -> list[Row]:
+    """For runs other than those stored, as in a preview."""
+    return standings([team.login for team in teams], runs, round_.settings.scoring_rules, _guests(teams))
+
+
+def standings_of(tx: Tx, round_: Round, teams: Sequence[Record], *, public: bool) -> list[Row]:
+    """Only the teams whose runs have changed are tallied again."""
+    audience, revealed = audience_of(tx, round_, public=public), revealed_problems(tx, round_)
+    logins, scoring = [team["login"] for team in teams], round_.settings.scoring_rules
+    own, which = tx.find_each("submissions", login=logins), (round_.id, audience.frozen_since is None)
+    tallies = {
+        login: tx.contest.memo((which, login), _tally, audience, own[login], revealed[login], scoring)
+        for login in logins
+    }
+    return ranking(tallies, _guests(teams))
+
+
+def _tally(audience: Audience, submissions: Group, revealed: set[int], scoring: Scoring) -> Tally:
+    return tally(audience.runs(submissions, revealed), scoring)
+
+
+def _guests(teams: Sequence[Record]) -> set[str]:
+    return {team["login"] for team in teams if team["guest"]}
+
+
+@view(EVERYONE, follows=["board"], shared=True, as_is=True)
+def board(tx: Tx, round: Id | None = None, group: Word = "", public: bool = False) -> Record:
+    """The standings of a round, or of one group in it. The jury sees past the freeze unless it asks for `public`."""
+    round_ = find_round(tx, round)
+    public = public or tx.user.role not in JURY
+    frozen_since = round_.frozen_since(tx.now)
+    heading = Record(
+        round=round_.name,
+        round_id=round_.id,
+        scoring=round_.settings.scoring,
+        hidden=board_is_hidden(tx, round_, public=public),
+        frozen_minute=None if frozen_since is None else int(frozen_since // 60),
+        public=public,
+    )
+    if heading.hidden:
+        return Record(heading, groups=[], problems=[], rows=[])
+    everyone = entrants(tx, round_)
+    teams = {team["login"]: team for team in everyone if group in ("", team["group"])}
+    rows = standings_of(tx, round_, list(teams.values()), public=public)
+    memo, which = tx.contest.memo, (round_.id, public, group)
+    cells = [memo((which, row.team), _cells, row.cells) for row in rows]
+    solvers = Counter(chain.from_iterable(solved for _shown, solved in cells))
+    return Record(
+        heading,
+        groups=sorted({team["group"] for team in everyone} - {""}),
+        problems=[
+            Record(problem.pick("letter", "title", "colour"), solved=solvers[problem.letter])
+            for problem in problems_of(tx, round_)
+        ],
+        rows=[
+            Record(
+                teams[row.team],
+                rank=row.rank,
+                solved=row.solved,
+                penalty=row.penalty,
+                score=float(row.score),
+                cells=shown,
+            )
+            for row, (shown, _solved) in zip(rows, cells, strict=True)
+        ],
+    )
+
+
+def _cells(cells: dict[str, Cell]) -> tuple[Record, list[str]]:
+    """With the letters that are solved."""
+    solved = [letter for letter, cell in cells.items() if cell.solved_seconds is not None]
+    return Record({letter: _cell(cell) for letter, cell in cells.items()}), solved
+
+
+def _cell(cell: Cell) -> Record:
+    return Record(
+        rejections=cell.rejections,
+        pending=cell.pending,
+        minute=None if cell.solved_seconds is None else cell.solved_seconds // 60,
+        score=None if cell.score is None else float(cell.score),
+        first=cell.first,
+    )

@@ -1,0 +1,174 @@
+"""The Contest API's objects that describe a round."""
+
+import math
+from fractions import Fraction
+
+from mojlib.contest.engine.settings import VERDICT_NAMES
+from mojlib.contest.results.clics.reader import Reader
+from mojlib.contest.runs.submissions import ANSWERS
+from mojlib.formats.contest_api import REJECTED, absolute_time, identifier, judgement_type, relative_time
+from mojlib.grading.languages.definitions import LANGUAGES
+from mojlib.record import Record
+from mojlib.rules.clock import Phase
+from mojlib.rules.refusal import Refused
+from mojlib.rules.roles import PLAYERS, Role
+from mojlib.rules.verdicts import Verdict
+
+PROPERTIES = {
+    "contest": "id name formal_name shortname start_time duration scoreboard_freeze_duration scoreboard_type "
+    "penalty_time",
+    "judgement-types": "id name penalty solved",
+    "languages": "id name entry_point_required extensions",
+    "problems": "id label name ordinal rgb time_limit test_data_count max_score",
+    "groups": "id name",
+    "teams": "id label name group_ids hidden",
+    "submissions": "id language_id problem_id team_id time contest_time entry_point files",
+    "judgements": "id submission_id judgement_type_id score start_time start_contest_time end_time "
+    "end_contest_time",
+    "awards": "id citation team_ids",
+    "state": "started frozen ended thawed finalized end_of_updates",
+    "scoreboard": "time contest_time state rows",
+    "event-feed": "type id data",
+}
+ACCOUNT_TYPES = {Role.TEAM: "team", Role.JUDGE: "judge", Role.CHIEF: "judge", Role.ADMIN: "admin"}
+
+
+def contest(reader: Reader) -> Record:
+    """It lasts until the last team's extra time is up, since clients drop runs that come after the end."""
+    round_ = reader.round
+    seconds = round_.clock.duration_seconds + round_.extra_for(None)
+    freeze_seconds = round_.clock.freeze_seconds(round_.freeze_minutes)
+    frozen_for = None if freeze_seconds is None else relative_time(seconds - freeze_seconds)
+    return Record(
+        {} if reader.by_points else {"penalty_time": round_.settings.penalty_minutes},
+        id=str(round_.id),
+        name=round_.name,
+        formal_name=f"{round_.settings.name}: {round_.name}",
+        shortname=str(round_.id),  # DOMjudge's submit client chooses by it
+        start_time=absolute_time(round_.clock.starts_at),
+        duration=relative_time(seconds),
+        scoreboard_freeze_duration=frozen_for,
+        scoreboard_type="score" if reader.by_points else "pass-fail",
+    )
+
+
+def state(reader: Reader) -> Record:
+    round_, now = reader.round, reader.tx.now
+    clock, phase = round_.clock, round_.phase(now)
+    started = frozen = ended = None
+    if phase is not Phase.WAITING and (started := clock.starts_at) is not None:
+        freeze_seconds = clock.freeze_seconds(round_.freeze_minutes)
+        if freeze_seconds is not None and clock.elapsed(now) >= freeze_seconds:
+            frozen = started + clock.paused_seconds + freeze_seconds
+        if phase is Phase.ENDED:
+            ended = clock.resumed(now).ends_at(round_.extra_for(None))
+    finalized = reader.tx.value("SELECT closed_at FROM rounds WHERE id = ?", round_.id)
+    thawed = None
+    if frozen and round_.thawed:
+        thawed = reader.tx.value(
+            "SELECT max(logged_at) FROM events WHERE kind IN ('unfrozen', 'reveal_step') AND logged_at <= ?",
+            finalized or math.inf,
+        )
+    if reader.final and not finalized and all(run.verdict for run in reader.board_runs):
+        finalized = ended and max(ended, thawed or 0)
+    moments = {
+        "started": started,
+        "frozen": frozen,
+        "ended": ended,
+        "thawed": thawed,
+        "finalized": finalized,
+        "end_of_updates": finalized,
+    }
+    return Record({name: absolute_time(moment) for name, moment in moments.items()})
+
+
+def judgement_types(reader: Reader) -> list[Record]:
+    option_for = reader.round.settings.option_for
+    return [
+        *(
+            Record(
+                id=judgement_type(each),
+                name=name,
+                penalty=option_for(each).penalty,
+                solved=each is Verdict.AC,
+            )
+            for each, name in VERDICT_NAMES.items()
+        ),
+        Record(id=REJECTED, name="Rejected", penalty=True, solved=False),
+    ]
+
+
+def languages(reader: Reader) -> list[Record]:
+    """Those on offer, and any other that a run has used."""
+    offered = [each for each in reader.round.settings.languages if each in LANGUAGES]
+    if any(reader.tx.contest.package(row.package_digest).answer_only for row in reader.problems):
+        offered.append(ANSWERS)
+    used = reader.tx.column("SELECT DISTINCT language FROM submissions WHERE round_id = ?", reader.round.id)
+    return [_language(each) for each in dict.fromkeys([*offered, *sorted(used)])]
+
+
+def _language(id_: str) -> Record:
+    known = LANGUAGES.get(id_)
+    name, extensions = (known.name, [each[1:] for each in known.extensions]) if known else (id_, ["zip"])
+    return Record(id=id_, name=name, entry_point_required=False, extensions=extensions)
+
+
+def problems(reader: Reader) -> list[Record]:
+    packages = [reader.tx.contest.package(row.package_digest) for row in reader.problems]
+    return [
+        Record(
+            {"max_score": float(Fraction(row.points))} if reader.by_points else {},
+            id=row.letter,
+            label=row.letter,
+            name=row.title,
+            ordinal=ordinal,
+            rgb=row.colour,
+            time_limit=round(package.limits.cpu_seconds, 3),
+            test_data_count=len(package.tests),
+        )
+        for ordinal, (row, package) in enumerate(zip(reader.problems, packages, strict=True))
+    ]
+
+
+def groups(reader: Reader) -> list[Record]:
+    return [
+        Record(id=identifier(name), name=name)
+        for name in sorted({each.group for each in reader.teams} - {""})
+    ]
+
+
+def teams(reader: Reader) -> list[Record]:
+    """Guests are hidden, and so is a reader who can submit without being on the board."""
+    user, listed = reader.tx.user, reader.teams
+    if user.role in PLAYERS and not reader.as_public and all(team.login != user.login for team in listed):
+        listed = [*listed, Record(login=user.login, name=user.name, group="", guest=True)]
+    return [
+        Record(
+            id=identifier(team.login),
+            label=team.login,
+            name=team.name,
+            group_ids=[identifier(team.group)] if team.group else [],
+            hidden=team.guest,
+        )
+        for team in listed
+    ]
+
+
+def access(reader: Reader) -> Record:
+    return Record(
+        capabilities=["team_submit"] if reader.tx.user.role in PLAYERS else [],
+        endpoints=[{"type": name, "properties": listed.split()} for name, listed in PROPERTIES.items()],
+    )
+
+
+def account(reader: Reader) -> Record:
+    user = reader.tx.user
+    if user.role is Role.PUBLIC:
+        raise Refused("not_found", "Nobody is logged in.")
+    return Record(
+        id=identifier(user.login),
+        username=user.login,
+        name=user.name,
+        type=ACCOUNT_TYPES.get(user.role, "staff"),
+        team_id=identifier(user.login) if user.role in PLAYERS else None,
+    )

@@ -1,0 +1,127 @@
+"""Opening a frozen board: cell by cell before an audience, or at once. The public board follows each step."""
+
+from mojlib.contest.engine.context import Tx
+from mojlib.contest.engine.lookups import Round, current_round, live_round, problems_of
+from mojlib.contest.engine.operations import command, view
+from mojlib.contest.results.board import board
+from mojlib.record import Record
+from mojlib.rules.clock import Phase
+from mojlib.rules.refusal import Refused
+from mojlib.rules.reveal import Line, Step, next_move, steps_ahead
+from mojlib.rules.roles import ADMINS, Role
+
+PROJECTORS = ADMINS | {Role.SCREEN}
+
+
+def _taken(tx: Tx, round_: Round) -> list[Step]:
+    rows = tx.rows(
+        "SELECT login, letter FROM revealed r LEFT JOIN problems p ON p.id = r.problem_id "
+        "WHERE r.round_id = ? ORDER BY step",
+        round_.id,
+    )
+    return [Step(row.login, row.letter) for row in rows]
+
+
+def _ahead(public_board: Record, taken: list[Step]) -> list[Step]:
+    letters = [problem.letter for problem in public_board.problems]
+    lines = [
+        Line(
+            row.login, [letter for letter in letters if letter in row.cells and row.cells[letter]["pending"]]
+        )
+        for row in public_board.rows
+    ]
+    return list(steps_ahead(lines, set(taken)))
+
+
+@view(PROJECTORS, follows=["board"], shared=True, as_is=True)
+def reveal(tx: Tx) -> Record:
+    """The public board, with the `team` and `problem` that the reveal comes to next, and its `last` step.
+
+    Its `stage` is `playing` until the round ends, then `revealing`, and `open` once nothing is frozen.
+    """
+    round_ = current_round(tx)
+    shown, taken = board(tx, public=True), _taken(tx, round_)
+    stage = "revealing" if round_.frozen_since(tx.now) is not None else "open"
+    if round_.phase(tx.now) is not Phase.ENDED:
+        stage = "playing"
+    ahead = _ahead(shown, taken) if stage == "revealing" else []
+    return Record(
+        board=shown,
+        stage=stage,
+        team=ahead[0].team if ahead else None,
+        problem=ahead[0].problem if ahead else None,
+        cells_left=sum(step.problem is not None for step in ahead),
+        last=Record(taken[-1]._asdict()) if taken and ahead else None,
+        can_go_back=round_.state == "live" and (round_.thawed or bool(taken)),
+    )
+
+
+def _frozen_round(tx: Tx) -> Round:
+    round_ = live_round(tx)
+    if round_.phase(tx.now) is not Phase.ENDED:
+        raise Refused("not_ended", "The round has not ended. Wait for it, or end it now.")
+    if round_.frozen_since(tx.now) is None:
+        raise Refused("not_frozen", "The scoreboard is not frozen. There is nothing left to reveal.")
+    return round_
+
+
+@command(ADMINS)
+def reveal_next(tx: Tx, skip: bool = False) -> None:
+    """Open the next frozen cell, or move up to the next team. Passing the winner ends the freeze.
+
+    `skip` passes all teams up to the next that has a frozen cell.
+    """
+    round_ = _frozen_round(tx)
+    shown = board(tx, public=True)
+    pending = tx.value(
+        "SELECT count(*) FROM submissions WHERE round_id = ? AND NOT late AND NOT practice AND login IN "
+        "(SELECT login FROM accounts WHERE role = ? AND NOT removed) "
+        "AND (verdict IS NULL OR id IN (SELECT id FROM unreleased))",
+        *(round_.id, Role.TEAM),
+    )
+    if pending:
+        raise Refused(
+            "pending_verdicts",
+            "Verdicts still pending: {count}. Release them first, or the reveal would show wrong places.",
+            count=pending,
+        )
+    ahead = _ahead(shown, _taken(tx, round_))
+    if len(ahead) <= 1:
+        unfreeze(tx)
+        return
+    number = tx.value("SELECT coalesce(max(step), 0) + 1 FROM revealed WHERE round_id = ?", round_.id)
+    ids = {problem.letter: problem.id for problem in problems_of(tx, round_)}
+    for team, letter in (move := next_move(ahead, skip=skip)):
+        tx.insert("revealed", round_id=round_.id, login=team, problem_id=ids.get(letter), step=number)
+    tx.log("reveal_step", round=round_.id, steps=move)
+
+
+@command(ADMINS)
+def reveal_back(tx: Tx) -> None:
+    """Undo the last `reveal_next` or `unfreeze`."""
+    round_ = live_round(tx)
+    if round_.thawed:
+        tx.update("rounds", round_.id, thawed=False)
+    else:
+        tx.run(
+            "DELETE FROM revealed WHERE round_id = $1 AND step = (SELECT max(step) FROM revealed WHERE round_id = $1)",
+            round_.id,
+        )
+    tx.log("reveal_back", round=round_.id)
+
+
+@command(ADMINS)
+def unfreeze(tx: Tx) -> None:
+    """Show everyone the final board at once. The round must have ended."""
+    round_ = _frozen_round(tx)
+    tx.update("rounds", round_.id, thawed=True)
+    tx.log("unfrozen", round=round_.id)
+
+
+@command(ADMINS)
+def refreeze(tx: Tx) -> None:
+    """Take the reveal back to its start."""
+    round_ = live_round(tx)
+    tx.run("DELETE FROM revealed WHERE round_id = ?", round_.id)
+    tx.update("rounds", round_.id, thawed=False)
+    tx.log("refrozen", round=round_.id)

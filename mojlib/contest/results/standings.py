@@ -1,0 +1,162 @@
+"""The camp's standings, and each team's way through it."""
+
+from dataclasses import dataclass
+from fractions import Fraction
+from functools import cached_property
+from typing import Annotated
+
+from pydantic import BaseModel, Field
+
+from mojlib.contest.engine.arguments import Id, Word
+from mojlib.contest.engine.context import Tx
+from mojlib.contest.engine.lookups import find_round
+from mojlib.contest.engine.operations import command, view
+from mojlib.contest.results.history import PRACTICE_TOPICS, PastRound, campers, counted_rounds, groups_of
+from mojlib.record import Record
+from mojlib.rules import camp
+from mojlib.rules.refusal import Refused
+from mojlib.rules.roles import ADMINS, EVERYONE, PLAYERS
+
+
+class Weight(BaseModel):
+    round: Id
+    weight: Annotated[float, Field(ge=0, le=1000)]
+
+
+@dataclass(frozen=True)
+class CampTotals:
+    """The camp's sums, from which the standings and every team's progress are read."""
+
+    formula: camp.Formula
+    rounds: list[PastRound]
+    teams: dict[str, Record]
+
+    @classmethod
+    def of(cls, tx: Tx) -> "CampTotals":
+        """The last one again, sums and all, unless something in it has changed."""
+        settings, rounds = tx.settings, counted_rounds(tx)
+        formula = camp.Formula(
+            settings.camp_measure, settings.camp_best, Fraction(str(settings.camp_upsolving))
+        )
+        return tx.contest.memo((), cls, formula, rounds, campers(tx, rounds))
+
+    @cached_property
+    def _scores(self) -> dict[str, list[Fraction]]:
+        return {
+            login: [camp.day_score(login, each.day, self.formula) for each in self.rounds]
+            for login in self.teams
+        }
+
+    def _standings(self, group: str = "", days: int | None = None) -> list[camp.Standing]:
+        scores = {
+            login: self._scores[login][:days]
+            for login, team in self.teams.items()
+            if group in ("", team.group)
+        }
+        guests = {login for login, team in self.teams.items() if team.guest}
+        return camp.camp_standings(scores, self.formula.best, guests)
+
+    @cached_property
+    def _after_each_day(self) -> list[dict[str, camp.Standing]]:
+        return [
+            {each.team: each for each in self._standings(days=day)} for day in range(1, len(self.rounds) + 1)
+        ]
+
+    def table(self, group: str = "") -> Record:
+        return Record(
+            formula=Record(
+                measure=self.formula.measure, best=self.formula.best, upsolving=float(self.formula.upsolving)
+            ),
+            groups=groups_of(self.teams),
+            rounds=[
+                Record(id=each.round.id, name=each.round.name, weight=float(each.weight))
+                for each in self.rounds
+            ],
+            rows=[
+                Record(
+                    self.teams[each.team],
+                    rank=each.rank,
+                    total=float(each.total),
+                    days=[self._day(each, index) for index in range(len(self.rounds))],
+                )
+                for each in (self._standings(group) if self.rounds else ())
+            ],
+        )
+
+    def _day(self, standing: camp.Standing, index: int) -> Record:
+        day = self.rounds[index].day
+        showing = day.showings.get(standing.team)
+        return Record(
+            score=float(standing.scores[index]),
+            counted=index in standing.counted,
+            place=showing.place if showing and not showing.guest else None,
+            result=float(showing.result) if showing else None,
+            gain=float(day.gains.get(standing.team, 0)),
+        )
+
+    def progress(self, login: str) -> Record:
+        final = (
+            self._after_each_day[-1][login]
+            if self.rounds
+            else camp.Standing(login, None, camp.ZERO, (), frozenset())
+        )
+        days = [
+            Record(
+                self._day(final, index),
+                id=each.round.id,
+                name=each.round.name,
+                by_points=each.by_points,
+                is_open=each.is_open,
+                field=len(each.day.field),
+                camp_rank=self._after_each_day[index][login].rank,
+                problems=[
+                    Record(problem.pick("letter", "title"), state=each.effort(login, problem.letter).state)
+                    for problem in each.problems
+                ],
+            )
+            for index, each in enumerate(self.rounds)
+        ]
+        counts = {
+            state: sum(each.count(login, state) for each in self.rounds)
+            for state in ("solved", "upsolved", "tried")
+        }
+        return Record(self.teams[login], rank=final.rank, total=float(final.total), days=days, **counts)
+
+
+@view(EVERYONE, follows=PRACTICE_TOPICS, shared=True)
+def camp_standings(tx: Tx, group: Word = "") -> Record:
+    """The standings across the closed rounds, warm-ups left out. A group is ranked apart, by the same scores."""
+    return CampTotals.of(tx).table(group)
+
+
+@view(PLAYERS, follows=PRACTICE_TOPICS)
+def progress(tx: Tx, team: Word = "") -> Record:
+    """A team's closed rounds, day by day and problem by problem. By default your own."""
+    tally, wanted = CampTotals.of(tx), team or tx.user.login
+    for login in tally.teams:
+        if login.lower() == wanted.lower():
+            return tally.progress(login)
+    raise Refused("unknown_team", "There is no team {team}. Choose one from the camp standings.", team=wanted)
+
+
+@command(ADMINS)
+def set_camp_formula(
+    tx: Tx,
+    measure: camp.Measure | None = None,
+    best: Id | None = None,
+    upsolving: float | None = None,
+    weights: Annotated[list[Weight], Field(max_length=1000)] = [],  # noqa: B006 (pydantic copies it)
+) -> None:
+    """Change how days add up; what is left out stays.
+
+    `measure` is relative or absolute, `best` the number of days that count (0 for all), `upsolving` from 0 to 1,
+    and `weights` a list such as `[{"round": 3, "weight": 1.5}]`.
+    """
+    given = {"camp_measure": measure, "camp_best": best, "camp_upsolving": upsolving}
+    if changes := {name: value for name, value in given.items() if value is not None}:
+        tx.change_settings(**changes)
+    for each in weights:
+        tx.run(
+            "INSERT OR REPLACE INTO round_weights VALUES (?, ?)", find_round(tx, each.round).id, each.weight
+        )
+        tx.log("round_weight", round=each.round, weight=each.weight)

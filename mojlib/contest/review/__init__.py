@@ -1,0 +1,1 @@
+"""From a machine result to a released verdict: the queue, claims, votes, holds, risk, evidence and drills."""

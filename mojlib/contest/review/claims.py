@@ -1,0 +1,45 @@
+"""Judges' claims: finding them, and ending them."""
+
+from mojlib.contest.engine.context import Tx
+from mojlib.store.index import Stored
+
+
+def live_claims(tx: Tx) -> list[Stored]:
+    """Earliest first."""
+    return [claim for claim in tx.find("claims", ended_at=None) if claim.expires_at > tx.now]
+
+
+def overdue_claims(tx: Tx) -> list[Stored]:
+    return [claim for claim in tx.find("claims", ended_at=None) if claim.expires_at <= tx.now]
+
+
+def held_claim(tx: Tx) -> Stored | None:
+    """The user's live claim."""
+    return next((claim for claim in live_claims(tx) if claim.judge == tx.user.login), None)
+
+
+def latest_claim(tx: Tx) -> Stored | None:
+    """The user's, live or not."""
+    if held := held_claim(tx):
+        return held
+    latest = tx.value("SELECT max(id) FROM claims WHERE judge = ?", tx.user.login)
+    return latest and tx.find("claims", id=latest)[0]
+
+
+def end_claim(tx: Tx, claim: Stored, ending: str) -> None:
+    tx.update("claims", claim.id, ended_at=min(tx.now, claim.expires_at), ending=ending)
+    if ending != "voted":
+        tx.log("claim_ended", claim.submission_id, judge=claim.judge, ending=ending)
+    tx.touch("queue", f"claim:{claim.judge}")
+
+
+def end_claims(tx: Tx, ending: str, **which: object) -> None:
+    """Ends the claims that have these values. One whose time had run out ends as expired, whatever the cause."""
+    for claim in tx.find("claims", ended_at=None):
+        if all(getattr(claim, column) == value for column, value in which.items()):
+            end_claim(tx, claim, "expired" if claim.expires_at <= tx.now else ending)
+
+
+def expire_claims(tx: Tx) -> None:
+    for claim in overdue_claims(tx):
+        end_claim(tx, claim, "expired")

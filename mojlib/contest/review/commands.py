@@ -1,0 +1,180 @@
+"""The judges' and the chief's commands on a run."""
+
+from fractions import Fraction
+from typing import Annotated
+
+from pydantic import Field
+
+from mojlib.contest.engine.arguments import Id, Name, Reason
+from mojlib.contest.engine.context import Tx
+from mojlib.contest.engine.lookups import find_run, live_round
+from mojlib.contest.engine.operations import command
+from mojlib.contest.review.claims import end_claim, expire_claims, held_claim, latest_claim
+from mojlib.contest.review.settling import Case, open_case, open_cases, release, settle
+from mojlib.record import Record
+from mojlib.rules.refusal import Refused
+from mojlib.rules.review import CLAIM_SECONDS, Option, why_not_claim, why_not_vote
+from mojlib.rules.roles import CHIEFS, JURY
+from mojlib.rules.verdicts import Verdict
+from mojlib.store.index import Stored
+
+Score = Annotated[float, Field(ge=0, le=10**9)]
+
+
+def find_option(tx: Tx, choice: str, *, any_verdict: bool = False) -> Option:
+    """By its label, or by a verdict's letters."""
+    options = tx.settings.options
+    for names in ([each.label for each in options], [each.verdict for each in options]):
+        for name, option in zip(names, options, strict=True):
+            if name.casefold() == choice.casefold():
+                return option
+    if any_verdict and choice.upper() in list(Verdict):
+        return tx.settings.option_for(Verdict(choice.upper()))
+    raise Refused(
+        "unknown_option",
+        "“{choice}” is not among the options. Choose one of: {options}.",
+        choice=choice,
+        options=", ".join(f"{each.label} ({each.verdict})" for each in options),
+    )
+
+
+def _open_case(tx: Tx, submission: int) -> Case:
+    if case := open_case(tx, submission):
+        return case
+    find_run(tx, submission)
+    raise Refused("not_open", "Run {run} is not waiting for review. Take another.", run=submission)
+
+
+def _live_claim(tx: Tx, submission: int) -> Stored:
+    claim = held_claim(tx)
+    if claim is None or claim.submission_id != submission:
+        raise Refused("no_claim", "You hold no claim on run {run}. Claim it first.", run=submission)
+    return claim
+
+
+def _take(tx: Tx, case: Case) -> Record:
+    expire_claims(tx)
+    expires_at = tx.now + CLAIM_SECONDS
+    tx.insert(
+        "claims",
+        review_id=case.run.review_id,
+        submission_id=case.run.id,
+        judge=tx.user.login,
+        claimed_at=tx.now,
+        expires_at=expires_at,
+    )
+    tx.log("claim", case.run.id)
+    return Record(id=case.run.id, expires_at=expires_at)
+
+
+@command(JURY, touches=["queue", "claim:{login}"])
+def claim(tx: Tx, submission: Id) -> Record:
+    """Take a run to evaluate, for five minutes."""
+    case, held = _open_case(tx, submission), held_claim(tx)
+    if refusal := why_not_claim(case.item, tx.user.login, holding=held.submission_id if held else None):
+        raise refusal
+    return _take(tx, case)
+
+
+@command(JURY, touches=["queue", "claim:{login}"])
+def claim_next(tx: Tx) -> Record:
+    """Take the oldest run that you may evaluate. If you hold one already, return that."""
+    if held := held_claim(tx):
+        return Record(id=held.submission_id, expires_at=held.expires_at)
+    for case in open_cases(tx):
+        if why_not_claim(case.item, tx.user.login) is None:
+            return _take(tx, case)
+    raise Refused("nothing_to_claim", "No run is waiting for your vote just now.")
+
+
+@command(JURY, touches=["queue", "claim:{login}"])
+def extend(tx: Tx, submission: Id) -> Record:
+    """Add five minutes to your claim."""
+    held = _live_claim(tx, submission)
+    tx.update("claims", held.id, expires_at=held.expires_at + CLAIM_SECONDS)
+    tx.log("claim_extended", submission)
+    return Record(id=submission, expires_at=held.expires_at + CLAIM_SECONDS)
+
+
+@command(JURY, touches=["queue"])
+def give_up(tx: Tx, submission: Id) -> None:
+    """Free your claim for another judge."""
+    end_claim(tx, _live_claim(tx, submission), "gave_up")
+
+
+@command(JURY, touches=["queue"])
+def vote(tx: Tx, submission: Id, verdict: Name) -> None:
+    """Vote on the run that you hold, by a verdict's letters or an option's label. A vote is permanent."""
+    case, option, judge = _open_case(tx, submission), find_option(tx, verdict), tx.user.login
+    held = latest_claim(tx)
+    lapsed = held and held.review_id == case.run.review_id and held.ending in (None, "expired")
+    if refusal := why_not_vote(
+        case.item, judge, expired_at=held.expires_at if held and lapsed else None, now=tx.now
+    ):
+        raise refusal
+    assert held is not None
+    ballot = Record(judge=judge, label=option.label, verdict=option.verdict, penalty=option.penalty)
+    tx.insert(
+        "votes",
+        review_id=case.run.review_id,
+        judging_id=case.run.judging_id,
+        claimed_at=held.claimed_at,
+        voted_at=tx.now,
+        **ballot,
+    )
+    end_claim(tx, held, "voted")
+    tx.log("vote", submission, **ballot)
+    settle(tx, _open_case(tx, submission))
+
+
+def _run_to_rule_on(tx: Tx, submission: int) -> Record:
+    """With its review, which is made here if the run was never graded."""
+    run = find_run(tx, submission)
+    if not run.practice and run.round_id != live_round(tx).id:
+        raise Refused(
+            "archived", "Run {run} belongs to a closed round, which no longer changes.", run=submission
+        )
+    if run.judging_state == "queued":
+        tx.update("judgings", run.judging_id, state="cancelled")
+        tx.insert("reviews", submission_id=run.id, judging_id=run.judging_id, state="waiting")
+    review = tx.rows(
+        "SELECT id AS review_id, state AS review_state FROM reviews WHERE submission_id = ? ORDER BY id",
+        run.id,
+    )
+    return Record(run | review[-1])
+
+
+def _exact(run: Record, score: float | None) -> Fraction | None:
+    if score is not None and score > float(Fraction(run.points)):
+        raise Refused("bad_score", "Give a score from 0 to {points}.", points=run.points)
+    return None if score is None else Fraction(str(score))
+
+
+@command(CHIEFS, touches=["queue"])
+def decide(tx: Tx, submission: Id, verdict: Name, reason: Reason = "", score: Score | None = None) -> None:
+    """Release a verdict at once, whatever the votes. It also settles a conflict, or a run not yet graded."""
+    run, option = _run_to_rule_on(tx, submission), find_option(tx, verdict, any_verdict=True)
+    if run.review_state == "released":
+        raise Refused(
+            "not_open", "Run {run} has its verdict already. To change it, correct it.", run=submission
+        )
+    release(tx, run, option, how="ruling", reason=reason, score=_exact(run, score))
+
+
+@command(CHIEFS, touches=["queue"])
+def void(tx: Tx, submission: Id, reason: Reason = "") -> None:
+    """Close a run that cannot be graded as a judge error, at no cost to its team."""
+    decide(tx, submission, Verdict.JE, reason)
+
+
+@command(CHIEFS, touches=["queue"])
+def correct(tx: Tx, submission: Id, verdict: Name, reason: Reason, score: Score | None = None) -> None:
+    """Change a released verdict. The old one stays on record."""
+    run, option = _run_to_rule_on(tx, submission), find_option(tx, verdict, any_verdict=True)
+    if run.review_state != "released":
+        raise Refused(
+            "not_released", "Run {run} has no verdict to correct. Decide it instead.", run=submission
+        )
+    if not reason:
+        raise Refused("reason_needed", "Give a reason for changing a released verdict.")
+    release(tx, run, option, how="correction", reason=reason, score=_exact(run, score))

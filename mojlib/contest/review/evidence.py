@@ -1,0 +1,63 @@
+"""All that a judge needs to evaluate a run, in one reading."""
+
+from mojlib.contest.engine.arguments import Id
+from mojlib.contest.engine.context import Tx
+from mojlib.contest.engine.lookups import find_run
+from mojlib.contest.engine.operations import view
+from mojlib.contest.runs.submissions import source_text
+from mojlib.contest.runs.visibility import shown_runs
+from mojlib.grading.job import Difference, Result
+from mojlib.grading.problem import Problem
+from mojlib.record import Record
+from mojlib.rules.roles import JURY
+
+
+@view(JURY, follows=["run:{submission}"])
+def evidence(tx: Tx, submission: Id) -> Record:
+    """A run with its source, its `log` (None until graded), and the same team's `previous` attempt."""
+    return evidence_for(tx, find_run(tx, submission))
+
+
+def evidence_for(tx: Tx, run: Record) -> Record:
+    [shown] = shown_runs(tx, [run])
+    package = tx.contest.package(run.package_digest)
+    previous = tx.row(
+        "SELECT language, filename, source_digest, verdict FROM submissions "
+        "WHERE login = ? AND problem_id = ? AND id < ? ORDER BY id DESC LIMIT 1",
+        *(run.login, run.problem_id, run.id),
+    )
+    return Record(
+        shown,
+        title=package.title,
+        source=source_text(tx, run),
+        log=run.result_digest
+        and log_of(package, run.language, tx.files.read_model(Result, run.result_digest)),
+        # Not its id, which would let a judge chain runs into a team.
+        previous=previous and {"source": source_text(tx, previous), "verdict": previous.verdict},
+    )
+
+
+def log_of(package: Problem, language: str, result: Result) -> Record:
+    """Every test of the problem, with no verdict on those that were not run."""
+    results = {test.name: test for test in result.tests}
+    tests = []
+    for test in package.tests:
+        limits = package.limits_for(language, test)
+        row = Record(name=test.name, cpu_limit_seconds=limits.cpu_seconds, memory_limit_mib=limits.memory_mib)
+        for name in ("verdict", "cpu_seconds", "memory_mib", "message"):
+            row[name] = getattr(results.get(test.name), name, None)
+        tests.append(row)
+    return Record(
+        compiler_output=result.compiler_output,
+        message=result.message,
+        tests=tests,
+        difference=result.difference and as_text(result.difference),
+    )
+
+
+def as_text(difference: Difference) -> dict[str, object]:
+    """One character for each byte, so that JSON can carry them all: `.encode("latin-1")` gives them back."""
+    parts = {
+        name: getattr(difference, name).decode("latin-1") for name in ("input", "answer", "output", "stderr")
+    }
+    return parts | {"first_line": difference.first_line}

@@ -1,0 +1,151 @@
+"""Changing the settings. Each change settles the open items anew, so that none is stranded."""
+
+from typing import Annotated, Any
+
+from pydantic import BaseModel, BeforeValidator, Field
+
+from mojlib.contest.engine.arguments import Id, Name
+from mojlib.contest.engine.context import Tx
+from mojlib.contest.engine.lookups import current_round, find_problem, live_round, problems_of
+from mojlib.contest.engine.operations import command, view
+from mojlib.contest.engine.settings import Settings
+from mojlib.contest.people.accounts import voters
+from mojlib.contest.review.settling import settle_all
+from mojlib.grading.languages.definitions import LANGUAGES
+from mojlib.record import Record
+from mojlib.rules.matrix import Rule, releases
+from mojlib.rules.refusal import Refused
+from mojlib.rules.review import Option, check_quorum
+from mojlib.rules.roles import ADMINS, CHIEFS, JURY
+from mojlib.rules.verdicts import Verdict
+
+Wildcard = BeforeValidator(lambda axis: None if axis == "*" else axis)
+
+
+class OptionRow(BaseModel, extra="forbid"):
+    label: Name
+    verdict: Verdict
+    penalty: bool
+
+
+class RuleRow(BaseModel, extra="forbid"):
+    problem: Annotated[Id | Name | None, Wildcard] = None  # an id, or a letter or name in the current round
+    language: Annotated[Name | None, Wildcard] = None
+    verdict: Annotated[Verdict | None, Wildcard] = None
+    release: bool = True
+
+
+@view(CHIEFS, shared=True)
+def settings(tx: Tx) -> Settings:
+    """All of the contest's settings."""
+    return tx.settings
+
+
+@view(JURY, shared=True)
+def options(tx: Tx) -> tuple[Option, ...]:
+    """What a judge can vote for."""
+    return tx.settings.options
+
+
+@command(ADMINS)
+def configure(tx: Tx, /, **changes: Any) -> None:
+    """Change settings by name, such as `configure(manual_verdict=True, freeze_minutes=60)`.
+
+    While the board is frozen, `freeze_minutes` cannot change: that could show frozen verdicts.
+    """
+    before, frozen = tx.settings, current_round(tx).frozen_since(tx.now) is not None
+    if own := sorted({"options", "matrix"} & changes.keys()):
+        raise Refused("bad_argument", "Change {name} with set_{name}.", name=own[0])
+    tx.change_settings(**changes)
+    if frozen and tx.settings.freeze_minutes != before.freeze_minutes:
+        raise Refused("frozen", "The scoreboard is still frozen. Reveal it first.")
+    if tx.settings.quorum != before.quorum:
+        check_quorum(tx.settings.quorum, len(voters(tx)))
+    if tx.settings.languages != before.languages:
+        for language in tx.settings.languages:
+            check_language(language)
+    settle_all(tx)
+
+
+@command(CHIEFS)
+def set_quorum(tx: Tx, quorum: int) -> None:
+    """Set N, the number of equal votes that release a verdict."""
+    check_quorum(quorum, len(voters(tx)))
+    configure(tx, quorum=quorum)
+
+
+@command(CHIEFS)
+def set_options(tx: Tx, options: Annotated[list[OptionRow], Field(min_length=1, max_length=30)]) -> None:
+    """Replace what judges can vote for: dicts of `label`, `verdict` and `penalty`. Cast votes stay as cast."""
+    labels = [each.label.casefold() for each in options]
+    for each in options:
+        if labels.count(each.label.casefold()) > 1:
+            raise Refused("bad_options", "Two options are called “{label}”. Rename one.", label=each.label)
+        if each.penalty and each.verdict in (Verdict.AC, Verdict.JE):
+            raise Refused(
+                "bad_options", "{verdict} never costs a penalty. Clear that mark.", verdict=each.verdict
+            )
+    tx.change_settings(options=[Option(each.label, each.verdict, each.penalty) for each in options])
+
+
+def matrix_from(tx: Tx, rows: list[RuleRow]) -> list[Rule]:
+    rules = []
+    for row in rows:
+        problem = row.problem
+        if isinstance(problem, str):
+            problem = int(find_problem(tx, current_round(tx), problem).id)
+        elif problem is not None and not tx.row("SELECT id FROM problems WHERE id = ?", problem):
+            raise Refused("unknown_problem", "No problem has the id {problem}.", problem=problem)
+        if row.language is not None:
+            check_language(row.language)
+        rules.append(Rule(problem, row.language, row.verdict, row.release))
+    return list(dict.fromkeys(rules))
+
+
+@command(CHIEFS)
+def set_matrix(tx: Tx, rules: Annotated[list[RuleRow], Field(max_length=2000)]) -> None:
+    """Replace the auto-verdict matrix: dicts of `problem`, `language`, `verdict` and `release`.
+
+    An axis that is left out, or is `*`, matches anything.
+    """
+    tx.change_settings(matrix=matrix_from(tx, rules))
+    settle_all(tx)
+
+
+@view(CHIEFS, shared=True)
+def matrix_effect(tx: Tx) -> list[Record]:
+    """For each problem of the current round, the languages in which the matrix releases each verdict."""
+    effect = []
+    for problem in problems_of(tx, current_round(tx)):
+        released = {
+            verdict: [
+                each
+                for each in tx.settings.languages
+                if releases(tx.settings.matrix, problem.id, each, verdict)
+            ]
+            for verdict in Verdict
+            if verdict not in (Verdict.JE, Verdict.CS)
+        }
+        effect.append(
+            Record(problem=problem.letter, released={key: each for key, each in released.items() if each})
+        )
+    return effect
+
+
+@command(CHIEFS)
+def hold_problem(tx: Tx, problem: Name, held: bool = True) -> None:
+    """Keep a problem's verdicts from the teams while it is being fixed, or let them flow again."""
+    row = find_problem(tx, live_round(tx), problem)
+    tx.update("problems", row.id, held=held)
+    tx.log("problem_held", problem=row.id, held=held)
+    settle_all(tx)
+
+
+def check_language(language: str) -> None:
+    if language not in LANGUAGES:
+        raise Refused(
+            "unknown_language",
+            "There is no language {language}. Choose from: {known}.",
+            language=language,
+            known=", ".join(LANGUAGES),
+        )

@@ -1,0 +1,175 @@
+"""Moving a machine result on: to the team, to the judges' queue, or to wait.
+
+Whatever changes an item calls `settle`, and `release` is the one place where a verdict reaches a team.
+"""
+
+from collections.abc import Iterable
+from contextlib import nullcontext
+from dataclasses import dataclass
+from fractions import Fraction
+from operator import attrgetter
+
+from mojlib.contest.engine.context import Tx
+from mojlib.contest.review.bulk import in_bulk
+from mojlib.contest.review.claims import end_claim, end_claims, live_claims
+from mojlib.contest.review.holding import reason_to_hold
+from mojlib.contest.runs.rows import runs_by_id
+from mojlib.record import Record
+from mojlib.rules.review import Item, Option, Vote, score_for
+from mojlib.rules.verdicts import Verdict
+from mojlib.store.index import Group, Stored
+from mojlib.store.transaction import MAX_FOLLOWED_CHANGES
+
+FEW = MAX_FOLLOWED_CHANGES  # to settle one by one, which leaves the rows in memory good
+UNRELEASED = ("waiting", "open")
+
+
+@dataclass(frozen=True)
+class Case:
+    """An unreleased run with its review. Its votes and live claims are both rows and as the rules see them."""
+
+    run: Record
+    votes: Group
+    claims: Group
+    item: Item
+
+
+def open_cases(tx: Tx) -> list[Case]:
+    """Oldest first."""
+    return cases_of(tx, tx.find("reviews", state="open"))
+
+
+def open_case(tx: Tx, submission: int) -> Case | None:
+    reviews = [each for each in tx.find("reviews", state="open") if each.submission_id == submission]
+    return next(iter(cases_of(tx, reviews)), None)
+
+
+def unreleased_cases(tx: Tx) -> list[Case]:
+    return cases_of(tx, [review for state in UNRELEASED for review in tx.find("reviews", state=state)])
+
+
+def cases_of(tx: Tx, reviews: Iterable[Stored]) -> list[Case]:
+    reviews = sorted(reviews, key=attrgetter("submission_id"))
+    runs = runs_by_id(tx, [review.submission_id for review in reviews])
+    votes = tx.find_each("votes", review_id=[review.id for review in reviews])
+    claims: dict[int, Group] = {}
+    for claim in live_claims(tx):
+        claims[claim.review_id] = (*claims.get(claim.review_id, ()), claim)
+    memo, quorum = tx.contest.memo, tx.settings.quorum
+    return [
+        memo(review.id, _case, run, review, votes[review.id], claims.get(review.id, ()), quorum)
+        for run, review in zip(runs, reviews, strict=True)
+    ]
+
+
+def _case(run: Record, review: Stored, votes: Group, claims: Group, quorum: int) -> Case:
+    item = Item(
+        Verdict(run.machine),
+        quorum,
+        tuple(Vote(vote.judge, Option(vote.label, Verdict(vote.verdict), vote.penalty)) for vote in votes),
+        tuple(claim.judge for claim in claims),
+    )
+    reviewed = Record(
+        run,
+        review_id=review.id,
+        review_state=review.state,
+        reason=review.reason,
+        opened_at=review.opened_at,
+        conflict_at=review.conflict_at,
+    )
+    return Case(reviewed, votes, claims, item)
+
+
+def begin_review(tx: Tx, run: Record) -> None:
+    """For a run whose current judging has just been graded."""
+    review_id = tx.insert("reviews", submission_id=run.id, judging_id=run.judging_id, state="waiting")
+    [review] = tx.find("reviews", id=review_id)
+    settle(tx, _case(run, review, (), (), tx.settings.quorum))
+
+
+def settle_all(tx: Tx) -> None:
+    """After a change of the mode, N, the matrix, a hold or a deadline. Closed rounds stay as they closed."""
+    live = tx.column("SELECT id FROM rounds WHERE state = 'live'")
+    found = [case for case in unreleased_cases(tx) if case.run.practice or case.run.round_id in live]
+    with in_bulk(tx) if len(found) > FEW else nullcontext(tx) as writer:
+        for case in found:
+            settle(writer, case)
+
+
+def settle(tx: Tx, case: Case) -> None:
+    run, item = case.run, case.item
+    if run.late or (run.held and not item.for_chief):
+        _move(tx, case, "waiting", run.reason)
+    elif item.for_chief:
+        _move(tx, case, "open", run.reason if item.in_conflict else "judge_error")
+        if item.in_conflict and run.conflict_at is None:
+            tx.update("reviews", run.review_id, conflict_at=tx.now)
+            tx.log("conflict", run.id)
+            end_claims(tx, "conflict", review_id=run.review_id)
+    elif item.agreed:
+        release(tx, run, item.agreed, how="votes")
+    elif reason := reason_to_hold(tx, run):
+        _move(tx, case, "open", reason)
+        for claim in case.claims[item.places :]:
+            end_claim(tx, claim, "not_needed")
+    else:
+        release(tx, run, tx.settings.option_for(item.machine), how="machine")
+
+
+def _move(tx: Tx, case: Case, state: str, reason: str | None) -> None:
+    run = case.run
+    if (run.review_state, run.reason) == (state, reason):
+        return
+    opened_at = run.opened_at or (tx.now if state == "open" else None)
+    tx.update("reviews", run.review_id, state=state, reason=reason, opened_at=opened_at)
+    tx.touch("queue")
+    if state == "waiting":
+        end_claims(tx, "not_needed", review_id=run.review_id)
+
+
+def release(
+    tx: Tx, run: Record, option: Option, *, how: str, reason: str = "", score: Fraction | None = None
+) -> None:
+    """`run` has its `review_id`. `how` is machine, votes, ruling or correction."""
+    if option.verdict is Verdict.PE and _accepts_presentation(tx, run):
+        option = tx.settings.option_for(Verdict.AC)
+    machine = Verdict(run.machine) if run.machine else None
+    machine_score = Fraction(run.machine_score or 0)
+    if score is None:
+        full = machine_score if machine is Verdict.AC else Fraction(run.points)
+        score = score_for(option.verdict, machine=machine, machine_score=machine_score, full=full)
+    outcome = {
+        "label": option.label,
+        "verdict": option.verdict,
+        "penalty": option.penalty,
+        "score": str(score),
+    }
+    chief = tx.user.login if how in ("ruling", "correction") else None
+    tx.insert(
+        "releases",
+        submission_id=run.id,
+        review_id=run.review_id,
+        how=how,
+        chief=chief,
+        reason=reason,
+        released_at=tx.now,
+        **outcome,
+    )
+    subtask_scores = run.machine_subtask_scores if score == machine_score else None
+    tx.update("submissions", run.id, subtask_scores=subtask_scores, **outcome)
+    if how != "correction":
+        tx.update("reviews", run.review_id, state="released", closed_at=tx.now)
+    tx.log("release", run.id, how=how, reason=reason, **outcome)
+    if how != "machine" or run.opened_at:
+        end_claims(tx, "released", review_id=run.review_id)
+        tx.touch("queue")
+    tx.touch_run(run)
+    tx.touch("board")
+
+
+def _accepts_presentation(tx: Tx, run: Record) -> bool:
+    """Our graders say PE only from before it was accepted, and then a later test may be wrong or unrun."""
+    return tx.settings.accept_pe and (
+        run.machine != Verdict.PE
+        or bool(tx.row("SELECT * FROM remote_problems WHERE problem_id = ?", run.problem_id))
+    )

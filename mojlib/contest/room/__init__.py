@@ -1,0 +1,1 @@
+"""What the room needs: balloons, printing, readiness and the wall."""

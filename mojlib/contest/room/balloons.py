@@ -1,0 +1,114 @@
+"""Balloons. They follow the public board, so that none tells the room what that board does not."""
+
+from collections import defaultdict
+from itertools import chain
+from operator import itemgetter
+
+from mojlib.contest.engine.arguments import Name
+from mojlib.contest.engine.context import Tx
+from mojlib.contest.engine.lookups import current_round, problems_of
+from mojlib.contest.engine.operations import command, view
+from mojlib.contest.results.board import entrants, standings_of
+from mojlib.contest.runs.visibility import Audience, audience_of, board_is_hidden, revealed_problems
+from mojlib.record import Record
+from mojlib.rules.refusal import Refused
+from mojlib.rules.roles import ADMINS, Role
+from mojlib.rules.scoring import Cell
+from mojlib.rules.verdicts import Verdict
+from mojlib.store.index import Group
+
+DESK = ADMINS | {Role.STAFF}
+
+
+@view(DESK, follows=["board", "balloons"], shared=True, as_is=True)
+def balloons(tx: Tx) -> list[Record]:
+    """The current round's balloons, oldest first. A `state` is due, delivered, or withdrawn (to be fetched back)."""
+    found = _balloons_by_team(tx)
+    return sorted(chain.from_iterable(found.values()), key=itemgetter("seconds", "login", "key"))
+
+
+def _balloons_by_team(tx: Tx) -> dict[str, list[Record]]:
+    round_ = current_round(tx)
+    if board_is_hidden(tx, round_, public=True):
+        return {}
+    teams = {team["login"]: team for team in entrants(tx, round_)}
+    problems = {row.letter: row.pick("id", "letter", "title", "colour") for row in problems_of(tx, round_)}
+    audience, revealed = audience_of(tx, round_, public=True), revealed_problems(tx, round_)
+    submissions = tx.find_each("submissions", login=teams)
+    delivered: dict[str, dict[str, tuple[float, str]]] = defaultdict(dict)
+    for login, letter, seconds, who in tx.tuples(
+        "SELECT login, letter, contest_seconds, delivered_by FROM balloons "
+        "JOIN problems p ON p.id = problem_id WHERE round_id = ?",
+        round_.id,
+    ):
+        delivered[login][letter] = seconds, who
+    return {
+        row.team: tx.contest.memo(
+            row.team,
+            _team_balloons,
+            *(teams[row.team], problems, row.cells, delivered[row.team]),
+            *(audience, submissions[row.team], revealed[row.team]),
+        )
+        for row in standings_of(tx, round_, list(teams.values()), public=True)
+    }
+
+
+def _team_balloons(
+    team: Record,
+    problems: dict[str, Record],
+    cells: dict[str, Cell],
+    delivered: dict[str, tuple[float, str]],
+    audience: Audience,
+    submissions: Group,
+    revealed: set[int],
+) -> list[Record]:
+    runs = [run for _id, run in audience.runs(submissions, revealed)]
+    earned = {run.problem: run.seconds for run in reversed(runs) if run.verdict is Verdict.AC}
+    pending = {(run.problem, run.seconds) for run in runs if run.verdict is None}
+    found = []
+    for letter in earned.keys() | delivered.keys():
+        seconds, who = delivered.get(letter, (0, None))
+        stands = letter in earned or (letter, seconds) in pending  # as when a freeze is moved over it
+        balloon = Record(
+            team.pick("login", "name", "group"),
+            key=f"{letter}-{team.login}",
+            problem=problems[letter],
+            seconds=earned.get(letter, seconds),
+            first=letter in cells and cells[letter].first,
+            state="due" if letter not in delivered else "delivered" if stands else "withdrawn",
+            delivered_by=who,
+        )
+        found.append(balloon)
+    return found
+
+
+def _find(tx: Tx, team: str, problem: str) -> Record:
+    by_team = {login.lower(): own for login, own in _balloons_by_team(tx).items()}
+    for balloon in by_team.get(team.lower(), ()):
+        if balloon.problem.letter == problem.upper():
+            return balloon
+    raise Refused("no_balloon", "{team} has no balloon for {problem} now.", team=team, problem=problem)
+
+
+@command(DESK, touches=["balloons"])
+def deliver_balloon(tx: Tx, team: Name, problem: Name) -> None:
+    """Take a balloon off the list as you set out with it, so that nobody else does."""
+    balloon = _find(tx, team, problem)
+    if balloon.delivered_by:
+        raise Refused("already_delivered", "{who} has taken this balloon already.", who=balloon.delivered_by)
+    tx.insert(
+        "balloons",
+        problem_id=balloon.problem.id,
+        login=balloon.login,
+        contest_seconds=balloon.seconds,
+        delivered_by=tx.user.login,
+    )
+    tx.log("balloon_delivered", login=balloon.login, problem=balloon.problem.id)
+
+
+@command(DESK, touches=["balloons"])
+def take_back_balloon(tx: Tx, team: Name, problem: Name) -> None:
+    """Note that a team no longer has a balloon. If its problem is still solved, the balloon is due again."""
+    balloon = _find(tx, team, problem)
+    tx.run("DELETE FROM balloons WHERE problem_id = ? AND login = ?", balloon.problem.id, balloon.login)
+    tx.log("balloon_taken_back", login=balloon.login, problem=balloon.problem.id)

@@ -1,0 +1,69 @@
+"""What every page shows at its top, and the passing of time."""
+
+from mojlib.contest.engine.context import Caller, Tx
+from mojlib.contest.engine.core import Contest
+from mojlib.contest.engine.lookups import current_round
+from mojlib.contest.engine.operations import EVERYTHING, view
+from mojlib.contest.review.claims import expire_claims, overdue_claims
+from mojlib.grading.languages.definitions import LANGUAGES
+from mojlib.record import Record
+from mojlib.rules.roles import EVERYONE, JURY, Role
+
+BEAT_SECONDS = 5
+
+
+@view(EVERYONE)
+def overview(tx: Tx) -> Record:
+    """Who you are, the contest, and the current round's clock as it runs for you."""
+    user, settings, round_ = tx.user, tx.settings, current_round(tx)
+    whose = user.login if user.role is Role.TEAM else None
+    clock, extra_seconds = round_.clock, round_.extra_for(whose)
+    length_seconds = clock.duration_seconds + extra_seconds
+    return Record(
+        login=user.login,
+        name=user.name,
+        role=user.role,
+        locale=user.locale,
+        contest=settings.name,
+        time_zone=settings.time_zone,
+        scoring=settings.scoring,
+        languages={each: LANGUAGES[each].name for each in settings.languages if each in LANGUAGES},
+        manual_verdict=settings.manual_verdict if user.role in JURY else None,
+        round=Record(
+            id=round_.id,
+            name=round_.name,
+            warmup=round_.warmup,
+            state=round_.state,
+            phase=round_.phase(tx.now, whose),
+            starts_at=clock.starts_at,
+            ends_at=clock.ends_at(extra_seconds),
+            length_seconds=length_seconds,
+            paused_with_seconds=clock.paused_at and length_seconds - clock.elapsed(tx.now),
+            frozen=round_.frozen_since(tx.now) is not None,
+        ),
+    )
+
+
+class Ticker:
+    """Notices what changes with nobody asking: claims expire, and rounds start, freeze and end."""
+
+    def __init__(self, contest: Contest) -> None:
+        self._caller = Caller(contest)
+        self._moment: object = None
+        self._beat = 0
+
+    def tick(self) -> None:
+        with self._caller.reading() as tx:
+            overdue = overdue_claims(tx)
+            round_ = current_round(tx)
+            phases = [round_.phase(tx.now, login) for login in ("", *round_.extra_seconds)]
+            moment = (phases, round_.frozen_since(tx.now))
+        if overdue:
+            with self._caller.writing() as tx:
+                expire_claims(tx)
+        if (beat := int(tx.now // BEAT_SECONDS)) != self._beat:
+            self._beat = beat
+            self._caller.contest.topics.touch("time")
+        if moment != self._moment:
+            self._moment = moment
+            self._caller.contest.topics.touch(EVERYTHING)

@@ -1,0 +1,120 @@
+"""The print queue: a team sends text, and the desk prints it from its browser."""
+
+from pathlib import PurePath
+from typing import Literal
+
+from mojlib.contest.engine.arguments import File, Id
+from mojlib.contest.engine.context import Tx
+from mojlib.contest.engine.lookups import find_run
+from mojlib.contest.engine.operations import command, view
+from mojlib.contest.room.balloons import DESK
+from mojlib.record import Record
+from mojlib.rules.paper import pages_of
+from mojlib.rules.refusal import Refused
+from mojlib.rules.roles import Role, Roles
+from mojlib.text import decode
+
+TEAMS = Roles({Role.TEAM})
+MAX_PAGES = 10
+MAX_KIB = 128
+MAX_WAITING = 3
+FINISHED_SHOWN = 50
+NOT_TEXT = (b"%PDF", b"PK\x03\x04")
+
+
+@view(TEAMS | DESK, shared=True)
+def printing_offered(tx: Tx) -> bool:
+    """Whether teams can print, which they can while there is a `.staff` account to do it."""
+    return bool(tx.value("SELECT count(*) FROM accounts WHERE role = ? AND NOT removed", Role.STAFF))
+
+
+@command(TEAMS, touches=["printing"])
+def request_printout(
+    tx: Tx, source: File | None = None, text: str = "", submission: Id | None = None
+) -> Record:
+    """Ask the desk to print a text file, pasted `text`, or one of your runs. Returns its `id` and `pages`."""
+    if not printing_offered(tx):
+        raise Refused("no_printing", "There is no printing in this contest.")
+    filename, content = _chosen(tx, source, text, submission)
+    if len(content) > MAX_KIB * 1024 or (pages := len(pages_of(text := decode(content)))) > MAX_PAGES:
+        raise Refused("too_large", "A printout may have up to {pages} pages. Send a part.", pages=MAX_PAGES)
+    if content.startswith(NOT_TEXT) or "\0" in text or not text.strip():
+        raise Refused("not_text", "Only source code and other plain text can be printed.")
+    digest = tx.files.put(text.encode())
+    waiting = tx.column(
+        "SELECT text_digest FROM printouts WHERE login = ? AND state = 'waiting'", tx.user.login
+    )
+    if digest in waiting:
+        raise Refused("repeated", "This text is waiting to be printed already.")
+    if len(waiting) >= MAX_WAITING:
+        raise Refused(
+            "throttled", "You have {count} printouts waiting. Wait for one, or cancel it.", count=len(waiting)
+        )
+    printout = tx.insert(
+        "printouts",
+        login=tx.user.login,
+        filename=filename,
+        text_digest=digest,
+        pages=pages,
+        requested_at=tx.now,
+    )
+    tx.log("printout_requested", printout=printout, pages=pages)
+    return Record(id=printout, pages=pages)
+
+
+def _chosen(tx: Tx, source: File | None, text: str, submission: int | None) -> tuple[str, bytes]:
+    if (source is not None) + bool(text.strip()) + (submission is not None) != 1:
+        raise Refused("one_source", "Choose a file or paste some text, but not both.")
+    if submission is not None:
+        run = find_run(tx, submission)
+        return run.filename, tx.files.read(run.source_digest)
+    return (PurePath(source.name).name, source.data) if source else ("", text.encode())
+
+
+def _listed(tx: Tx, condition: str, *values: object) -> list[Record]:
+    """A team gets only its own."""
+    return tx.rows(
+        'SELECT id, login, name, team_group AS "group", filename, pages, requested_at, state '
+        f"FROM printouts JOIN accounts USING (login) WHERE (? OR login = ?) AND {condition}",
+        *(tx.user.role in DESK, tx.user.login, *values),
+    )
+
+
+def _find(tx: Tx, printout: int) -> Record:
+    for found in _listed(tx, "id = ?", printout):
+        return found
+    raise Refused("unknown_printout", "There is no printout {id} that you may see.", id=printout)
+
+
+@view(TEAMS | DESK, follows=["printing"])
+def printouts(tx: Tx) -> list[Record]:
+    """Those that wait, oldest first, and then the latest that are finished. A team sees its own."""
+    finished = _listed(tx, "state != 'waiting' ORDER BY id DESC LIMIT ?", FINISHED_SHOWN)
+    return _listed(tx, "state = 'waiting' ORDER BY id") + finished
+
+
+@view(TEAMS | DESK, follows=["printing"])
+def printout(tx: Tx, printout: Id) -> Record:
+    """One printout with its `sheets`: for each page, its lines as a number and a text."""
+    found = _find(tx, printout)
+    text = tx.files.read(tx.value("SELECT text_digest FROM printouts WHERE id = ?", printout)).decode()
+    return Record(found, sheets=pages_of(text))
+
+
+@command(DESK, touches=["printing"])
+def finish_printout(tx: Tx, printout: Id, outcome: Literal["delivered", "declined"] = "delivered") -> None:
+    """Take a printout off the queue. Its team is shown the outcome."""
+    _finish(tx, printout, outcome)
+
+
+@command(TEAMS, touches=["printing"])
+def cancel_printout(tx: Tx, printout: Id) -> None:
+    """Withdraw a printout of yours that still waits."""
+    _finish(tx, printout, "cancelled")
+
+
+def _finish(tx: Tx, printout: int, state: str) -> None:
+    if _find(tx, printout).state != "waiting":
+        raise Refused("not_waiting", "Printout {id} has left the queue already.", id=printout)
+    tx.update("printouts", printout, state=state)
+    tx.log("printout_finished", printout=printout, state=state)

@@ -1,0 +1,61 @@
+"""Every check, in the order in which it is shown."""
+
+from collections.abc import Callable
+from dataclasses import asdict
+
+from mojlib.contest.engine.context import Tx
+from mojlib.contest.engine.operations import view
+from mojlib.contest.room.readiness import alarm, people, probes, setup
+from mojlib.contest.room.readiness.lines import Line, Question, Scope, scope_of, worst
+from mojlib.i18n import N_, _
+from mojlib.record import Record
+from mojlib.rules.roles import CHIEFS
+
+Check = Callable[[Tx, Scope], Line | None]
+
+QUESTIONS = {Question.PROMOTE: N_("Ready to promote?"), Question.START: N_("Ready to start?")}
+CHECKS: dict[str, tuple[str, Check]] = {
+    "blockers": (N_("Nothing blocks the promotion"), setup.promotion),
+    "rehearsal": (N_("A warm-up was held"), people.rehearsal),
+    "judges_present": (N_("Enough judges are present"), people.judges_present),
+    "options": (N_("Options cover every verdict"), setup.options_cover),
+    "matrix": (N_("What the matrix releases"), setup.matrix),
+    "judges_opened": (N_("Each judge opened a log and a source"), people.judges_opened),
+    "judges_voted": (N_("Each judge voted"), people.judges_voted),
+    "judges_paired": (N_("Each pair of judges met on a run"), people.judges_paired),
+    "alarm": (N_("The chief heard the alarm"), alarm.alarm_heard),
+    "teams_logged_in": (N_("Each team logged in"), people.teams_logged_in),
+    "teams_accepted": (N_("Each team has an accept"), people.teams_accepted),
+    "graders": (N_("Graders are working"), setup.grading),
+    "self_tests": (N_("Each language passes its self-test"), probes.self_tests),
+    "canary": (N_("A canary gets its verdict"), probes.canary),
+    "problems": (N_("Problems pass their reference solutions"), setup.problems_verified),
+    "documents": (N_("Documents are current and published"), setup.documents_published),
+    "disk": (N_("Disk space"), setup.disk_space),
+    "backup": (N_("The last backup"), setup.backed_up),
+}
+SUBJECTS = ("readiness", "runs", "queue", "presence", "graders", "documents", "backups", "time")
+
+
+@view(CHIEFS, follows=SUBJECTS, shared=True)
+def readiness(tx: Tx) -> Record:
+    """Go or no-go: to start a round that is waiting, or else to promote the next one.
+
+    Each of the `lines` has a `status` (pass, warn or fail), its `evidence`, the time `at` which that arose, a
+    `remedy`, and who or what is `missing`. The report's own `status` is the worst of them.
+    `rehearsals` are the rounds whose evidence counts.
+    """
+    scope = scope_of(tx)
+    lines = [
+        Record(key=key, title=_(title), **asdict(line))
+        for key, (title, check) in CHECKS.items()
+        if (line := check(tx, scope))
+    ]
+    return Record(
+        question=scope.question,
+        title=_(QUESTIONS[scope.question]),
+        status=worst(line.status for line in lines),
+        coming_round=scope.target and scope.target.id,
+        rehearsals=scope.rehearsals,
+        lines=lines,
+    )

@@ -1,0 +1,164 @@
+"""Whether the settings, problems, documents and machine are fit for the coming round."""
+
+import shutil
+
+from mojlib.contest.engine.context import Tx
+from mojlib.contest.engine.lookups import CHANGEABLE, problems_of
+from mojlib.contest.messages.documents import documents
+from mojlib.contest.room.readiness.lines import Line, Question, Scope, Status, listing, worst
+from mojlib.contest.rounds.lifecycle import blockers
+from mojlib.contest.rounds.verification import verification_of
+from mojlib.contest.runs.machines import graders
+from mojlib.contest.storage.backups import last_backup
+from mojlib.grading.verify.report import State
+from mojlib.i18n import _
+from mojlib.rules.matrix import releases
+from mojlib.rules.risk import Risks
+from mojlib.rules.verdicts import Verdict
+
+MACHINE_VERDICTS = [verdict for verdict in Verdict if verdict not in (Verdict.JE, Verdict.CS)]
+LEAST_DISK_GIB = 0.5
+COMFORTABLE_DISK_GIB = 2
+UNSAVED_SECONDS = 900  # three automatic backups missed
+STALLED_SECONDS = 60
+
+
+def promotion(tx: Tx, scope: Scope) -> Line | None:
+    if scope.question is Question.START:
+        return None
+    if found := blockers(tx):
+        evidence, codes = " ".join(each.message for each in found), [each.code for each in found]
+        return Line(Status.FAIL, evidence, _("Promotion is refused until each is dealt with."), missing=codes)
+    return Line(Status.PASS, _("The round has ended, and every verdict is out."))
+
+
+def options_cover(tx: Tx, scope: Scope) -> Line | None:
+    if not tx.settings.manual_verdict:
+        return None
+    offered = {option.verdict for option in tx.settings.options}
+    needed = [each for each in MACHINE_VERDICTS if not (each is Verdict.PE and tx.settings.accept_pe)]
+    if missing := [each.value for each in needed if each not in offered]:
+        evidence = _("Judges cannot vote for {verdicts}.").format(verdicts=listing(missing))
+        return Line(Status.FAIL, evidence, _("Add an option for each."), missing=missing)
+    return Line(Status.PASS, _("Judges can vote for {verdicts}.").format(verdicts=listing(needed)))
+
+
+def matrix(tx: Tx, scope: Scope) -> Line:
+    settings = tx.settings
+    if not settings.manual_verdict:
+        return Line(Status.PASS, _("Manual verdicts are off: every verdict goes straight to its team."))
+    problems = [row.id for row in problems_of(tx, scope.target or scope.current)]
+    cells = [(problem, language) for problem in problems for language in settings.languages]
+    counts = {
+        each: sum(releases(settings.matrix, *cell, each) for cell in cells) for each in MACHINE_VERDICTS
+    }
+    if cells and set(counts.values()) == {len(cells)} and settings.risks == Risks():
+        evidence = _("Manual verdicts are on, but the matrix releases everything. No judge would see a run.")
+        return Line(Status.FAIL, evidence, _("Remove a rule, hold a sample, or turn manual verdicts off."))
+    released = [
+        each.value if count == len(cells) else _("{verdict} (in part)").format(verdict=each)
+        for each, count in counts.items()
+        if count
+    ]
+    evidence = _("Released without a vote: {verdicts}.").format(verdicts=listing(released) or _("nothing"))
+    named = {rule.problem for rule in settings.matrix} - {None}
+    if scope.question is Question.START and named and named.isdisjoint(problems):
+        remedy = _(
+            "Some rules name problems of earlier rounds only. Write them for this round, or remove them."
+        )
+        return Line(Status.WARN, evidence, remedy)
+    return Line(Status.PASS, evidence)
+
+
+def grading(tx: Tx, scope: Scope) -> Line:
+    fleet = graders(tx)
+    if not fleet.capacity:
+        return Line(
+            Status.FAIL, _("No grader is alive."), _("Start mojlib serve with graders, or add a worker.")
+        )
+    [(queued_at, graded_at)] = tx.tuples(
+        "SELECT min(queued_at) FILTER (state = 'queued'), coalesce(max(graded_at), 0) "
+        "FROM judgings JOIN submissions s ON s.id = submission_id "
+        f"WHERE {CHANGEABLE} AND problem_id NOT IN (SELECT problem_id FROM remote_problems)"
+    )
+    if queued_at and not tx.contest.in_flight and tx.now > max(queued_at, graded_at) + STALLED_SECONDS:
+        evidence = _("Runs have waited for over a minute, and no grader has taken one.")
+        return Line(Status.FAIL, evidence, _("See which runs they are under Status."), queued_at)
+    evidence = " ".join([_("Cores: {count}.").format(count=fleet.capacity), *fleet.differences])
+    if lost := [each.name for each in fleet.machines if each.state == "lost"]:
+        evidence += " " + _("Lost: {names}.").format(names=listing(lost))
+        return Line(Status.WARN, evidence, _("Check its network, and start it again."), missing=lost)
+    if fleet.differences:
+        return Line(Status.WARN, evidence, _("Make the machines alike, or stop the odd one."))
+    return Line(Status.PASS, evidence)
+
+
+def problems_verified(tx: Tx, scope: Scope) -> Line:
+    if not (rows := problems_of(tx, scope.target) if scope.target else []):
+        return Line(Status.FAIL, _("The coming round has no problems."), _("Plan it, with its packages."))
+    findings: dict[tuple[Status, str], list[str]] = {}
+    times = []
+    for row in rows:
+        found = verification_of(tx, row.package_digest)
+        if tx.row("SELECT * FROM remote_problems WHERE problem_id = ?", row.id):
+            finding = Status.PASS, _("Judged elsewhere: {letters}.")
+        elif not tx.contest.package(row.package_digest).solutions:
+            finding = Status.WARN, _("No reference solution: {letters}.")
+        elif found is None:
+            finding = Status.FAIL, _("Not verified with the present tests and limits: {letters}.")
+        elif not found.report.ok:
+            finding = Status.FAIL, _("Failed: {letters}.")
+        elif found.report.count(State.SKIPPED):
+            finding = Status.WARN, _("Some solutions could not be run here: {letters}.")
+        else:
+            finding = Status.PASS, _("Passed: {letters}.")
+        findings.setdefault(finding, []).append(row.letter)
+        times += [found.verified_at] if found else []
+    missing = [
+        each for (status, _text), letters in findings.items() if status != Status.PASS for each in letters
+    ]
+    return Line(
+        worst(status for status, _text in findings),
+        " ".join(text.format(letters=listing(letters)) for (_status, text), letters in findings.items()),
+        _("Have the admin verify the problems, and correct what that finds.") if missing else "",
+        min(times, default=None),
+        sorted(missing),
+    )
+
+
+def documents_published(tx: Tx, scope: Scope) -> Line | None:
+    """They are due only after the promotion, which would unpublish them."""
+    if scope.question is Question.PROMOTE:
+        return None
+    listed = documents(tx)
+    due = [each for each in listed if not each.published or each.published.stale]
+    at = max((each.published.published_at for each in listed if each.published), default=None)
+    if not due:
+        return Line(Status.PASS, listing([each.title for each in listed]) + ".", at=at)
+    evidence = " ".join(
+        (_("{title}: stale.") if each.published else _("{title}: not published.")).format_map(each)
+        for each in due
+    )
+    return Line(
+        Status.FAIL, evidence, _("Generate or upload each, and publish it."), at, [each.kind for each in due]
+    )
+
+
+def disk_space(tx: Tx, scope: Scope) -> Line:
+    free_gib = shutil.disk_usage(tx.contest.folder).free / 2**30
+    evidence = _("{gib:.1f} GiB free.").format(gib=free_gib)
+    if free_gib >= COMFORTABLE_DISK_GIB:
+        return Line(Status.PASS, evidence)
+    remedy = _("Make room on the contest's disk: {gib} GiB or more.").format(gib=COMFORTABLE_DISK_GIB)
+    return Line(Status.FAIL if free_gib < LEAST_DISK_GIB else Status.WARN, evidence, remedy)
+
+
+def backed_up(tx: Tx, scope: Scope) -> Line:
+    remedy = _("Have the admin back up now, and check the backup folder.")
+    if (backup := last_backup(tx)) is None:
+        return Line(Status.FAIL, _("There is no backup yet, in one place at least."), remedy)
+    saved_until = backup.at + 1  # its time is rounded
+    unsaved_since = tx.value("SELECT min(logged_at) FROM events WHERE logged_at > ?", saved_until)
+    if unsaved_since and tx.now > unsaved_since + UNSAVED_SECONDS:
+        return Line(Status.FAIL, _("Changes made over 15 minutes ago are in no backup."), remedy, backup.at)
+    return Line(Status.PASS, _("It holds all that is over 15 minutes old."), at=backup.at)

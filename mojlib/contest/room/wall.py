@@ -1,0 +1,196 @@
+"""The judging room's wall. Unless the jury asks for details, it tells a passer-by nothing about any verdict.
+
+Where only some verdicts are held, that a run is in the queue says what it got. So the wall then names no
+run's problem, and leaves out the runs whose verdicts the public must not learn at all.
+"""
+
+from collections import Counter
+from math import inf
+from typing import NamedTuple
+
+from mojlib.contest.engine.context import Tx
+from mojlib.contest.engine.lookups import Round, current_round
+from mojlib.contest.engine.operations import view
+from mojlib.contest.messages.clarifications import unanswered
+from mojlib.contest.results.board import board
+from mojlib.contest.review.settling import Case, open_cases
+from mojlib.contest.room.readiness.report import readiness
+from mojlib.contest.runs.visibility import board_is_hidden
+from mojlib.record import Record
+from mojlib.rules.clock import Phase
+from mojlib.rules.refusal import Refused
+from mojlib.rules.review import Stage
+from mojlib.rules.roles import JURY, Role
+
+WATCHERS = JURY | {Role.SCREEN}
+RECENT_SECONDS = 600
+BAR_SECONDS = 120
+BARS = 15
+OVERDUE_SECONDS = 300
+FEWEST_FOR_A_MEDIAN = 5  # one run's time with the graders would hint at its verdict
+
+# The round's counting runs from before a contest time, with when each was first graded and first released.
+JOURNEYS = """
+    SELECT submitted_at, graded_at, released_at, opened_at
+    FROM submissions s
+    LEFT JOIN (SELECT submission_id AS id, min(graded_at) AS graded_at FROM judgings GROUP BY 1) USING (id)
+    LEFT JOIN (SELECT submission_id AS id, min(opened_at) AS opened_at FROM reviews GROUP BY 1) USING (id)
+    LEFT JOIN (SELECT submission_id AS id, min(released_at) AS released_at FROM releases GROUP BY 1) USING (id)
+    WHERE round_id = $1 AND NOT late AND NOT practice AND contest_seconds < $2 AND id >= $3
+"""
+# Nothing has happened since a moment to the runs before this one, and none of them is pending.
+FIRST_RECENT = """
+    SELECT least(
+        (SELECT min(id) FROM submissions WHERE round_id = $1 AND NOT late AND (verdict IS NULL OR submitted_at >= $2)),
+        (SELECT min(submission_id) FROM judgings WHERE graded_at >= $2),
+        (SELECT min(submission_id) FROM releases WHERE released_at >= $2)
+    )
+"""
+
+
+class Span(NamedTuple):
+    """The parameters of JOURNEYS."""
+
+    round_id: int
+    before_seconds: float
+    first_id: int | None
+
+
+def _secret_from(tx: Tx, round_: Round) -> float:
+    """The contest time from which the public may know no verdict."""
+    if board_is_hidden(tx, round_, public=True):
+        return -inf
+    frozen_since = round_.frozen_since(tx.now)
+    return inf if frozen_since is None else frozen_since
+
+
+@view(WATCHERS, follows=["queue", "presence", "graders", "desk", "questions:cjudge", "time"], shared=True)
+def wall(tx: Tx, details: bool = False) -> Record:
+    """The queue, its pace, and who is at work. `details`, for the jury only, adds runs' ids and frozen runs."""
+    if details and tx.user.role not in JURY:
+        raise Refused("forbidden", "Only the jury may see the wall's details.")
+    round_, settings, graders = current_round(tx), tx.settings, tx.contest.graders
+    holds_all = settings.manual_verdict and not any(rule.release for rule in settings.matrix)
+    may_name = details or holds_all
+    before = inf if may_name else _secret_from(tx, round_)
+    items = [
+        case
+        for case in open_cases(tx)
+        if case.run["round_id"] == round_.id
+        and not case.run["practice"]
+        and case.run["contest_seconds"] < before
+    ]
+    stages = Counter(case.item.stage for case in items)
+    span = Span(round_.id, before, tx.value(FIRST_RECENT, round_.id, tx.now - BARS * BAR_SECONDS))
+    pace = _pace(tx, span)
+    return Record(
+        counters={stage: stages[stage] for stage in Stage},
+        omits_runs=before < inf and round_.phase(tx.now) is not Phase.WAITING,
+        conflict_since=min((case.run.conflict_at for case in items if case.run.conflict_at), default=None),
+        questions=len(questions := unanswered(tx)),
+        question_since=questions[0].asked_at if questions else None,
+        cores=graders.capacity if graders else 0,
+        jury=_jury(tx, items, letters=may_name, ids=details),
+        flow=_flow(tx, span),
+        drain_seconds=_drain_seconds(tx, round_, pace, len(items)),
+        overdue=pace.oldest_since is not None and tx.now > pace.oldest_since + OVERDUE_SECONDS,
+        **pace,
+    )
+
+
+def _pace(tx: Tx, span: Span) -> Record:
+    [pace] = tx.rows(
+        f"""
+        SELECT
+            min(submitted_at) FILTER (released_at IS NULL) AS oldest_since,
+            count(*) FILTER (graded_at IS NULL AND released_at IS NULL) AS grading,
+            count(*) FILTER (submitted_at > $4) AS arrivals,
+            count(*) FILTER (released_at > $4) AS releases,
+            count(*) FILTER (graded_at > $4) AS graded,
+            count(*) FILTER (released_at > $4 AND opened_at IS NOT NULL) AS reviewed,
+            if(graded >= $5, median(graded_at - submitted_at) FILTER (graded_at > $4), NULL) AS machine_seconds,
+            median(released_at - opened_at) FILTER (released_at > $4) AS human_seconds
+        FROM ({JOURNEYS})
+        """,
+        *(*span, tx.now - RECENT_SECONDS, FEWEST_FOR_A_MEDIAN),
+    )
+    return pace
+
+
+def _drain_seconds(tx: Tx, round_: Round, pace: Record, open_items: int) -> int | None:
+    """At the recent pace of the slower stage, if nothing more arrived. None when work waits and none is done."""
+    window_seconds = min(RECENT_SECONDS, tx.now - (round_.clock.starts_at or tx.now))
+    stages = [(pace.grading, pace.graded), (open_items, pace.reviewed)]
+    if any(waiting and not done for waiting, done in stages):
+        return None
+    return int(max((waiting * window_seconds / done for waiting, done in stages if waiting), default=0))
+
+
+def _flow(tx: Tx, span: Span) -> list[Record]:
+    """Arrivals and releases in each of the latest bars. The last is still filling."""
+    last = int(tx.now // BAR_SECONDS)
+    counts = tx.run(
+        f"""
+        SELECT kind, floor(moment / $4)::BIGINT, count(*)
+        FROM ({JOURNEYS}) UNPIVOT (moment FOR kind IN (submitted_at, released_at))
+        WHERE moment >= $5 GROUP BY ALL
+        """,
+        *(*span, BAR_SECONDS, (last - BARS) * BAR_SECONDS),
+    ).fetchall()
+    found = Counter({(kind, bar): count for kind, bar, count in counts})
+    return [
+        Record(
+            since=bar * BAR_SECONDS, arrivals=found["submitted_at", bar], releases=found["released_at", bar]
+        )
+        for bar in range(last - BARS + 1, last + 1)
+    ]
+
+
+def _jury(tx: Tx, items: list[Case], *, letters: bool, ids: bool) -> list[Record]:
+    """Those at work come first, then those present. An admin is listed only while holding a run."""
+    claims = {
+        claim.judge: Record(
+            since=claim.claimed_at,
+            problem=case.run.problem if letters else None,
+            run=case.run.id if ids else None,
+        )
+        for case in items
+        for claim in case.claims
+    }
+    people = [
+        Record(name=row.name, present=tx.contest.present[row.login] > 0, claim=claims.get(row.login))
+        for row in tx.rows(
+            "SELECT * FROM accounts WHERE role IN ? AND NOT removed ORDER BY login", list(JURY)
+        )
+        if row.role != Role.ADMIN or row.login in claims
+    ]
+    return sorted(people, key=lambda each: not (each.present or each.claim))
+
+
+@view(WATCHERS, follows=["time"], shared=True)
+def wall_problems(tx: Tx) -> list[Record]:
+    """For each problem, how many teams have solved it, tried it and wait on it, by the public scoreboard."""
+    public = board(tx, public=True)
+    strip = []
+    for problem in public.problems:
+        cells = [row.cells[problem.letter] for row in public.rows if problem.letter in row.cells]
+        strip.append(
+            Record(
+                problem.pick("letter", "colour", "solved"),
+                tried=len(cells),
+                pending=sum(bool(cell["pending"]) for cell in cells),
+            )
+        )
+    return strip
+
+
+@view(WATCHERS, follows=["readiness", "time"], shared=True)
+def wall_readiness(tx: Tx) -> Record | None:
+    """Readiness with no evidence and no names. There is none during a round that counts, or a hidden one."""
+    round_ = current_round(tx)
+    if round_.phase(tx.now) is not Phase.WAITING and (not round_.warmup or _secret_from(tx, round_) < inf):
+        return None
+    report = readiness(tx)
+    return Record(
+        report.pick("title", "status"), lines=[line.pick("title", "status") for line in report.lines]
+    )

@@ -1,0 +1,234 @@
+"""Rounds: planning them, and promoting the next. A closed round's rows stay where they are, as its archive."""
+
+from typing import Annotated
+
+from pydantic import Field
+from pydantic_core import to_json
+
+from mojlib.contest.engine.arguments import Id, Minutes, Name, Packages, Word
+from mojlib.contest.engine.context import Caller, Tx
+from mojlib.contest.engine.lookups import (
+    Round,
+    current_round,
+    find_round,
+    live_round,
+    problems_of,
+    rounds_where,
+)
+from mojlib.contest.engine.operations import command, view
+from mojlib.contest.results.board import entrants
+from mojlib.contest.review.claims import end_claims
+from mojlib.contest.rounds.packages import delete_problem, open_round
+from mojlib.contest.rounds.problems import append_problems, import_packages
+from mojlib.contest.rounds.timing import parse_start, set_length
+from mojlib.contest.storage.backups import back_up_before
+from mojlib.i18n import _
+from mojlib.record import Record
+from mojlib.rules import promotion
+from mojlib.rules.clock import Phase
+from mojlib.rules.refusal import Refused
+from mojlib.rules.roles import ADMINS, CHIEFS, PLAYERS
+
+ORDER = "coalesce(position, id)"
+
+
+@command(ADMINS, slow=True)
+def add_round(
+    caller: Caller,
+    name: Name,
+    problems: Packages = [],  # noqa: B006 (pydantic copies it)
+    minutes: Minutes = 300,
+    start: Word | None = None,
+    warmup: bool = False,
+) -> int:
+    """Plan a round, and return its id. With no `start` time, it waits for `start_round` once promoted."""
+    digests = import_packages(caller, problems)
+    with caller.writing() as tx:
+        round_id: int = tx.insert(
+            "rounds",
+            name=name,
+            warmup=warmup,
+            state="planned" if tx.value("SELECT count(*) FROM rounds") else "live",
+            starts_at=parse_start(tx, start) if start else None,
+            duration_seconds=minutes * 60,
+        )
+        tx.log("round_added", round=round_id, name=name, minutes=minutes)
+        append_problems(tx, find_round(tx, round_id), digests)
+    return round_id
+
+
+@command(ADMINS)
+def edit_round(
+    tx: Tx,
+    round: Id | None = None,
+    name: Name | None = None,
+    minutes: Minutes | None = None,
+    start: Word | None = None,
+    warmup: bool | None = None,
+) -> None:
+    """Change a planned round or, by default, the live one. An empty `start` leaves it to be started by hand.
+
+    Once a round has started, only its name and length can change.
+    """
+    round_ = open_round(tx, round)
+    changes: dict[str, object] = {} if name is None else {"name": name}
+    if start is not None:
+        changes["starts_at"] = starts_at = parse_start(tx, start) if start else None
+        if starts_at is not None and starts_at < tx.now and round_.state == "live":
+            raise Refused("bad_time", "{text} has passed. Choose a later time, or start it now.", text=start)
+    if warmup not in (None, round_.warmup):
+        changes["warmup"] = warmup
+    if changes.keys() - {"name"} and round_.phase(tx.now) is not Phase.WAITING:
+        raise Refused("wrong_phase", "The round has started. Only its name and length can change now.")
+    if minutes is not None and minutes * 60 != round_.clock.duration_seconds:
+        set_length(tx, round_, minutes * 60)
+    if changes:
+        tx.update("rounds", round_.id, **changes)
+        tx.log("round_edited", round=round_.id, **changes)
+
+
+@command(ADMINS)
+def move_round(tx: Tx, round: Id, place: Annotated[int, Field(ge=1)]) -> None:
+    """Put a planned round in another place among the planned ones. Place 1 is promoted next."""
+    moved = _planned_round(tx, round).id
+    planned = tx.rows(f"SELECT id, {ORDER} AS position FROM rounds WHERE state = 'planned' ORDER BY {ORDER}")
+    order = [each.id for each in planned if each.id != moved]
+    order.insert(min(place - 1, len(order)), moved)
+    for round_id, slot in zip(order, planned, strict=True):
+        tx.update("rounds", round_id, position=slot.position)
+    tx.log("rounds_ordered", rounds=order)
+
+
+@command(ADMINS)
+def delete_round(tx: Tx, round: Id) -> None:
+    """Delete a planned round, with its problems."""
+    round_ = _planned_round(tx, round)
+    for problem in problems_of(tx, round_):
+        delete_problem(tx, problem)
+    tx.run("DELETE FROM rounds WHERE id = ?", round_.id)
+    tx.log("round_deleted", round=round_.id, name=round_.name)
+
+
+def _planned_round(tx: Tx, round_id: int) -> Round:
+    round_ = find_round(tx, round_id)
+    if round_.state != "planned":
+        raise Refused(
+            "not_planned",
+            "Only a planned round can be moved or deleted, and {name} is not.",
+            name=round_.name,
+        )
+    return round_
+
+
+@view(PLAYERS, shared=True)
+def rounds(tx: Tx) -> list[Record]:
+    """The rounds in order. Only admins see those still planned."""
+    return [
+        Record(
+            id=each.id,
+            name=each.name,
+            warmup=each.warmup,
+            state=each.state,
+            phase=each.phase(tx.now),
+            starts_at=each.clock.starts_at,
+            minutes=each.clock.duration_seconds / 60,
+        )
+        for each in rounds_where(tx, f"state != 'planned' OR ? ORDER BY {ORDER}", tx.user.role in ADMINS)
+    ]
+
+
+@view(ADMINS, follows=["runs"], shared=True)
+def round_totals(tx: Tx, round: Id | None = None) -> Record:
+    """How many teams, runs and votes a round had, and when it closed."""
+    round_ = find_round(tx, round)
+    [totals] = tx.rows(
+        """
+        WITH own AS (SELECT * FROM submissions WHERE round_id = $1 AND NOT practice)
+        SELECT
+            (SELECT closed_at FROM rounds WHERE id = $1) AS closed_at,
+            (SELECT count(*) FROM own WHERE NOT late) AS runs,
+            (SELECT count(*) FROM own WHERE NOT late AND verdict = 'AC') AS accepted,
+            (SELECT count(*) FROM own WHERE late) AS late,
+            (SELECT count(*) FROM votes v JOIN reviews r ON r.id = v.review_id
+                WHERE r.submission_id IN (SELECT id FROM own)) AS votes
+        """,
+        round_.id,
+    )
+    return Record(totals, teams=len(entrants(tx, round_)))
+
+
+def next_round(tx: Tx) -> Round | None:
+    return next(iter(rounds_where(tx, f"state = 'planned' ORDER BY {ORDER} LIMIT 1")), None)
+
+
+def _blockers(tx: Tx, *, has_successor: bool) -> list[Refused]:
+    round_ = current_round(tx)
+    counting = "round_id = $1 AND NOT late AND NOT practice"
+    [(jobs, items, pending)] = tx.tuples(
+        f"""
+        SELECT
+            (SELECT count(*) FROM judgings WHERE state = 'queued'
+                AND submission_id IN (SELECT id FROM submissions WHERE {counting})),
+            (SELECT count(*) FROM unreleased WHERE {counting} AND review_state = 'open'),
+            (SELECT count(*) FROM submissions WHERE {counting} AND (verdict IS NULL
+                OR id IN (SELECT submission_id FROM reviews WHERE state IN ('open', 'waiting'))
+                OR id IN (SELECT submission_id FROM rejudging)))
+        """,
+        round_.id,
+    )
+    graders = tx.contest.graders
+    situation = promotion.Situation(
+        ended=round_.phase(tx.now) is Phase.ENDED,
+        jobs_in_flight=jobs,
+        open_items=items,
+        pending_verdicts=pending,
+        grading_alive=graders is not None and graders.capacity > 0,
+        frozen=round_.frozen_since(tx.now) is not None,
+        has_successor=has_successor,
+    )
+    return promotion.blockers(situation)
+
+
+@view(CHIEFS, follows=["runs", "queue", "graders", "rejudges"], shared=True)
+def blockers(tx: Tx) -> list[Record]:
+    """Every reason why `promote` would be refused now."""
+    found = _blockers(tx, has_successor=next_round(tx) is not None)
+    return [Record(code=each.code, message=each.sentence(_)) for each in found]
+
+
+def _close(tx: Tx, *, has_successor: bool) -> None:
+    if found := _blockers(tx, has_successor=has_successor):
+        reasons = " ".join(each.sentence(_) for each in found)
+        raise Refused("blocked", "The round cannot be closed yet. {reasons}", reasons=reasons)
+    back_up_before(tx, "promotion")
+    round_ = current_round(tx)
+    if round_.state == "live":
+        end_claims(tx, "not_needed")
+        tx.update(
+            "rounds",
+            round_.id,
+            state="closed",
+            closed_at=tx.now,
+            final_settings=tx.settings.model_dump_json(),
+            final_entrants=to_json(entrants(tx, round_)).decode(),
+        )
+        tx.log("round_closed", round=round_.id)
+
+
+@command(ADMINS)
+def promote(tx: Tx) -> Id:
+    """Archive the current round and make the next one live. If its time has come, it starts now, whole."""
+    successor = next_round(tx)
+    _close(tx, has_successor=successor is not None)
+    assert successor is not None
+    starts_at = successor.clock.starts_at
+    tx.update("rounds", successor.id, state="live", starts_at=starts_at and max(starts_at, tx.now))
+    tx.log("round_promoted", round=successor.id)
+    return successor.id
+
+
+@command(ADMINS)
+def close_round(tx: Tx) -> None:
+    """Archive the live round with no successor."""
+    live_round(tx)
+    _close(tx, has_successor=True)

@@ -1,0 +1,214 @@
+"""Setting up the problems of the live round or a planned one: packages, letters, colours and limits."""
+
+from dataclasses import replace
+from typing import Annotated
+
+from pydantic import Field, StringConstraints
+
+from mojlib.contest.engine.arguments import Id, Name, Packages
+from mojlib.contest.engine.context import Caller, Tx
+from mojlib.contest.engine.lookups import Round, find_problem, find_round, problems_of
+from mojlib.contest.engine.operations import command, view
+from mojlib.contest.rounds.problems import append_problems, import_packages, read_packages, summary_of
+from mojlib.contest.rounds.verification import verification_of
+from mojlib.formats import scratch
+from mojlib.grading.problem import Problem
+from mojlib.record import Record
+from mojlib.rules.refusal import Refused
+from mojlib.rules.roles import ADMINS, Role
+
+Letter = Annotated[
+    str, StringConstraints(strip_whitespace=True, to_upper=True, pattern=r"^[A-Za-z][A-Za-z0-9]{0,2}$")
+]
+Colour = Annotated[str, StringConstraints(to_lower=True, pattern=r"^#[0-9A-Fa-f]{6}$")]
+
+
+def open_round(tx: Tx, round_id: int | None) -> Round:
+    round_ = find_round(tx, round_id)
+    if round_.state == "closed":
+        raise Refused(
+            "closed", "{name} is archived, and cannot change. Choose another round.", name=round_.name
+        )
+    return round_
+
+
+@command(ADMINS, slow=True)
+def add_problems(caller: Caller, problems: Packages, round: Id | None = None) -> list[str]:
+    """Add packages (folders, zips, or folders of those) to a round, the live one by default.
+
+    It returns their letters. If one cannot be read, none is added.
+    """
+    if not problems:
+        raise Refused("no_package", "Choose a zip, or give the path of a package.")
+    with caller.reading() as tx:
+        round_id = open_round(tx, round).id
+    digests = import_packages(caller, problems)
+    with caller.writing() as tx:
+        round_ = open_round(tx, round_id)
+        for row in problems_of(tx, round_):
+            if _imported(row) in digests:
+                raise Refused(
+                    "same_package",
+                    "{title} is already problem {letter}. Leave it out.",
+                    **row.pick("title", "letter"),
+                )
+        return append_problems(tx, round_, digests)
+
+
+@command(ADMINS, slow=True)
+def replace_package(caller: Caller, problem: Name, package: Packages, round: Id | None = None) -> None:
+    """Give a problem new tests, checker and statement. Its letter, colour, runs and chosen limits stay.
+
+    A package that states no time limit takes over the one in force. Verdicts stand until they are rejudged.
+    """
+    with caller.reading() as tx:
+        round_id = open_round(tx, round).id
+        before = caller.contest.package(_imported(find_problem(tx, open_round(tx, round_id), problem)))
+    with scratch.removed_afterwards():
+        found = read_packages(package)
+        if len(found) != 1:
+            raise Refused("several_problems", "Give exactly one package. That was {count}.", count=len(found))
+        [new] = found
+        if not new.timing.stated and before.timing.stated:
+            new = _with_times_of(before, new)
+        digest = caller.contest.files.put_model(new)
+    with caller.writing() as tx:
+        row = find_problem(tx, open_round(tx, round_id), problem)
+        title = new.title if row.title == before.title else row.title
+        tx.update("problems", row.id, name=new.name, title=title, points=str(new.points))
+        tx.run("DELETE FROM remote_problems WHERE problem_id = ?", row.id)  # with tests, it is graded here
+        _set_package(tx, row, digest, row.chosen_cpu_seconds, row.chosen_memory_mib)
+
+
+def _with_times_of(before: Problem, package: Problem) -> Problem:
+    """Measuring afresh could move a limit in the middle of a round."""
+    own = {each.language: each.cpu_seconds for each in before.language_settings if each.cpu_seconds}
+    settings = {each.language: each for each in package.language_settings}
+    for language, seconds in own.items():
+        settings[language] = replace(package.settings_for(language), language=language, cpu_seconds=seconds)
+    return replace(
+        package,
+        limits=replace(package.limits, cpu_seconds=before.limits.cpu_seconds),
+        language_settings=tuple(settings.values()),
+        timing=replace(package.timing, stated=True),
+    )
+
+
+@command(ADMINS)
+def edit_problem(
+    tx: Tx,
+    problem: Name,
+    letter: Letter | None = None,
+    title: Name | None = None,
+    colour: Colour | None = None,
+    cpu_seconds: Annotated[float, Field(ge=0.01, le=600)] | None = None,
+    memory_mib: Annotated[int, Field(ge=4, le=65536)] | None = None,
+    round: Id | None = None,
+) -> Record:
+    """Change a problem's letter, title, colour (`#rrggbb`) or limits. A letter that is taken is swapped.
+
+    A limit replaces all that the package fixes for single tests and languages.
+    """
+    round_ = open_round(tx, round)
+    row = find_problem(tx, round_, problem)
+    tx.run("UPDATE problems SET letter = ? WHERE round_id = ? AND letter = ?", row.letter, round_.id, letter)
+    looks = Record(letter=letter or row.letter, title=title or row.title, colour=colour or row.colour)
+    tx.update("problems", row.id, **looks)
+    tx.log("problem_edited", problem=row.id, **looks)
+
+    package = tx.contest.package(row.package_digest)
+    if cpu_seconds == package.limits.cpu_seconds and package.timing.stated:
+        cpu_seconds = None
+    if memory_mib == package.limits.memory_mib:
+        memory_mib = None
+    if cpu_seconds or memory_mib:
+        chosen = cpu_seconds or row.chosen_cpu_seconds, memory_mib or row.chosen_memory_mib
+        _set_package(tx, row, _imported(row), *chosen)
+    return looks
+
+
+@command(ADMINS)
+def restore_limits(tx: Tx, problem: Name, round: Id | None = None) -> None:
+    """Go back to the package's own limits."""
+    row = find_problem(tx, open_round(tx, round), problem)
+    _set_package(tx, row, _imported(row), None, None)
+
+
+def _imported(problem: Record) -> str:
+    return str(problem.imported_digest or problem.package_digest)
+
+
+def _set_package(
+    tx: Tx, row: Record, imported: str, cpu_seconds: float | None, memory_mib: int | None
+) -> None:
+    chosen = bool(cpu_seconds or memory_mib)
+    limited = tx.contest.package(imported).with_limits(cpu_seconds, memory_mib)
+    changes = {
+        "package_digest": tx.files.put_model(limited) if chosen else imported,
+        "imported_digest": imported if chosen else None,
+        "chosen_cpu_seconds": cpu_seconds,
+        "chosen_memory_mib": memory_mib,
+    }
+    tx.update("problems", row.id, **changes)
+    tx.log("package_changed", problem=row.id, **changes)
+
+
+@command(ADMINS)
+def remove_problem(tx: Tx, problem: Name, round: Id | None = None) -> None:
+    """Remove a problem to which no team has submitted, along with the jury's own trial runs on it."""
+    row = find_problem(tx, open_round(tx, round), problem)
+    by_teams = tx.value(
+        "SELECT count(*) FROM submissions JOIN accounts USING (login) WHERE problem_id = ? AND role = ?",
+        *(row.id, Role.TEAM),
+    )
+    if by_teams:
+        raise Refused(
+            "has_runs",
+            "Teams have submitted to problem {letter}, so it stays. Replace its package instead.",
+            letter=row.letter,
+        )
+    drilled = "id IN (SELECT submission_id FROM drill_cases)"
+    if tx.value(f"SELECT count(*) FROM submissions WHERE problem_id = ? AND {drilled}", row.id):
+        raise Refused(
+            "has_runs",
+            "A drill uses a run on problem {letter}, so it stays. Replace its package instead.",
+            letter=row.letter,
+        )
+    delete_problem(tx, row)
+
+
+def delete_problem(tx: Tx, problem: Record) -> None:
+    trials = "SELECT id FROM submissions WHERE problem_id = ?"
+    reviews = f"SELECT id FROM reviews WHERE submission_id IN ({trials})"
+    tx.run(f"DELETE FROM votes WHERE review_id IN ({reviews})", problem.id)
+    for table in ("claims", "releases", "reviews", "judgings"):
+        tx.run(f"DELETE FROM {table} WHERE submission_id IN ({trials})", problem.id)
+    for table in ("submissions", "remote_problems"):
+        tx.run(f"DELETE FROM {table} WHERE problem_id = ?", problem.id)
+    tx.run("UPDATE questions SET problem_id = NULL WHERE problem_id = ?", problem.id)
+    tx.run("DELETE FROM problems WHERE id = ?", problem.id)
+    rules = [rule for rule in tx.settings.matrix if rule.problem != problem.id]
+    if len(rules) < len(tx.settings.matrix):
+        tx.change_settings(matrix=rules)
+    tx.log("problem_removed", round=problem.round_id, **problem.pick("letter", "name", "package_digest"))
+
+
+@view(ADMINS, shared=True)
+def packages(tx: Tx, round: Id | None = None) -> list[Record]:
+    """A round's problems, with what their packages hold, where their limits come from, and how they verified."""
+    found = []
+    for row in problems_of(tx, find_round(tx, round)):
+        package = tx.contest.package(row.package_digest)
+        verification = verification_of(tx, row.package_digest)
+        found.append(
+            Record(
+                summary_of(tx, row),
+                samples=sum(test.sample for test in package.tests),
+                solutions=len(package.solutions),
+                statements=len(package.statements),
+                time_stated=package.timing.stated,
+                limits_chosen=row.imported_digest is not None,
+                verification=verification and verification.summary(),
+            )
+        )
+    return found

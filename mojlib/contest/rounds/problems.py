@@ -1,0 +1,176 @@
+"""Problems: bringing packages in, and showing them."""
+
+import mimetypes
+import os
+from collections.abc import Sequence
+from fractions import Fraction
+from pathlib import Path
+from string import ascii_uppercase
+
+from mojlib.contest.engine.arguments import Download, Id, Name
+from mojlib.contest.engine.context import Caller, Tx
+from mojlib.contest.engine.lookups import Round, find_problem, find_round, problems_of, sees_problems
+from mojlib.contest.engine.operations import view
+from mojlib.formats import scratch
+from mojlib.grading.languages.definitions import LANGUAGES
+from mojlib.grading.problem import File, Problem, Statement
+from mojlib.record import Record
+from mojlib.rules.refusal import Refused
+from mojlib.rules.roles import ADMINS, JURY, PLAYERS
+from mojlib.text import decode
+
+LETTERS = [first + second for first in ["", *"ABC"] for second in ascii_uppercase]
+COLOURS = (
+    *("#e5484d", "#0090ff", "#30a46c", "#ffc53d", "#8e4ec6", "#f76b15", "#00a2c7"),
+    *("#d6409f", "#bdee63", "#ad7f58", "#3e63dd", "#8b8d98", "#86ead4", "#202020"),
+    *("#ffc0e0", "#7a1230", "#6b7a12", "#d4c2ff", "#0b2a6b", "#ffdcb0"),
+)
+SAMPLE_BYTES = 16 * 1024
+
+
+def read_packages(paths: Sequence[str]) -> list[Problem]:
+    """Call it inside `scratch.removed_afterwards`, or what it unpacks stays until the daemon stops."""
+    from mojlib.formats import find_problems, read_problem
+
+    typed = [Path(os.path.expanduser(path.strip())) for path in paths]  # noqa: PTH111 (that raises on ~typo)
+    return [read_problem(package) for path in typed for package in find_problems(path)]
+
+
+def import_packages(caller: Caller, paths: Sequence[str]) -> list[str]:
+    """Copies each package into the contest's files, and returns the digests. Slow: hold no transaction."""
+    from mojlib.formats.statements.check import check_statements
+
+    with scratch.removed_afterwards():
+        check_statements(packages := read_packages(paths))
+        return [caller.contest.files.put_model(_with_time_limit(caller, each)) for each in packages]
+
+
+def _with_time_limit(caller: Caller, package: Problem) -> Problem:
+    """A package that states no limit gets one from its own correct solutions, timed on this machine."""
+    if package.timing.stated or not package.solutions:
+        return package
+    from mojlib.grading.verify import with_time_limit
+
+    with caller.reading() as tx:
+        languages = tx.settings.languages  # a limit that PyPy set would be too tight for teams on CPython
+    with caller.contest.some_graders() as graders:
+        return with_time_limit(package, graders, languages)
+
+
+def append_problems(tx: Tx, round_: Round, digests: Sequence[str]) -> list[str]:
+    """Returns the letters given."""
+    present = problems_of(tx, round_)
+    taken, colours = {row.letter for row in present}, [row.colour for row in present]
+    free = [letter for letter in LETTERS if letter not in taken][: len(digests)]
+    if len(free) < len(digests):
+        raise Refused("too_large", "A round may have up to {most} problems.", most=len(LETTERS))
+    for letter, digest in zip(free, digests, strict=True):
+        package = tx.contest.package(digest)
+        colours.append(colour := min(COLOURS, key=colours.count))  # two balloons should not look alike
+        tx.insert(
+            "problems",
+            round_id=round_.id,
+            letter=letter,
+            name=package.name,
+            title=package.title,
+            colour=colour,
+            points=str(package.points),
+            package_digest=digest,
+        )
+        tx.log("problem_added", round=round_.id, letter=letter, name=package.name, package=digest)
+    return free
+
+
+def languages_for(tx: Tx, package: Problem) -> list[str]:
+    allowed = package.allowed_languages or tx.settings.languages
+    return [language for language in tx.settings.languages if language in allowed and language in LANGUAGES]
+
+
+@view(ADMINS, follows=["graders"], shared=True)
+def known_languages(tx: Tx) -> list[Record]:
+    """Every language that a contest can allow, and whether it is `ready`: some grader has tested it."""
+    ready = tx.contest.graders.languages if tx.contest.graders else frozenset()
+    return [Record(id=each.id, name=each.name, ready=each.id in ready) for each in LANGUAGES.values()]
+
+
+def summary_of(tx: Tx, row: Record) -> Record:
+    package = tx.contest.package(row.package_digest)
+    summary = Record(
+        row.pick("id", "letter", "name", "title", "colour"),
+        points=float(Fraction(row.points)),
+        cpu_seconds=package.limits.cpu_seconds,
+        memory_mib=package.limits.memory_mib,
+    )
+    if tx.user.role in JURY:
+        summary.update(held=row.held, tests=len(package.tests), notes=package.notes)
+    return summary
+
+
+@view(PLAYERS, shared=True)
+def problems(tx: Tx, round: Id | None = None) -> list[Record]:
+    """The problems of a round, the current one by default. Teams see none before the start."""
+    round_ = find_round(tx, round)
+    return [summary_of(tx, row) for row in problems_of(tx, round_)] if sees_problems(tx, round_) else []
+
+
+@view(PLAYERS, shared=True)
+def statement(tx: Tx, problem: Name, round: Id | None = None) -> Record:
+    """A problem's statement as safe HTML, with its samples and the names of its files."""
+    from mojlib.formats.statements.statement import to_html
+
+    row = find_problem(tx, find_round(tx, round), problem)
+    package = tx.contest.package(row.package_digest)
+    text = best_statement(package, tx.user.locale, pdf=False)
+    pdf = best_statement(package, tx.user.locale, pdf=True)
+    samples = [
+        {"input": _start(test.shown_input or test.input), "answer": _start(test.shown_answer or test.answer)}
+        for test in package.tests
+        if test.sample and (not package.interactor or test.shown_input)
+    ]
+    return Record(
+        summary_of(tx, row),
+        html=text and to_html(text),
+        pdf=pdf and pdf.file.name,
+        samples=samples,
+        transcripts=[_start(file.path) for file in package.transcripts],
+        attachments=[file.name for file in package.attachments],
+        input_file=package.input_file,
+        output_file=package.output_file,
+        limits=[
+            {
+                "language": LANGUAGES[language].name,
+                "cpu_seconds": limits.cpu_seconds,
+                "memory_mib": limits.memory_mib,
+            }
+            for language in languages_for(tx, package)
+            if (limits := package.limits_for(language)) != package.limits
+        ],
+    )
+
+
+@view(PLAYERS)
+def problem_file(tx: Tx, problem: Name, name: Name, round: Id | None = None) -> Download:
+    """A problem's PDF statement or attachment, by the name that `statement` gives."""
+    package = tx.contest.package(find_problem(tx, find_round(tx, round), problem).package_digest)
+    offered = [*package.attachments, *(each.file for each in package.statements if _is_pdf(each.file))]
+    for file in offered:
+        if file.name == name:
+            return Download(Path(name).name, file.path, mimetypes.guess_type(name)[0] or Download.media_type)
+    raise Refused("unknown_file", "Problem {problem} has no file {name}.", problem=problem, name=name)
+
+
+def best_statement(package: Problem, locale: str, *, pdf: bool) -> Statement | None:
+    """In the reader's language, or else in English, or else the first."""
+    fitting = [each for each in package.statements if _is_pdf(each.file) == pdf]
+    return min(
+        fitting, key=lambda each: (each.language[:2] != locale[:2], each.language != "en"), default=None
+    )
+
+
+def _is_pdf(file: File) -> bool:
+    return file.name.lower().endswith(".pdf")
+
+
+def _start(path: Path) -> str:
+    with path.open("rb") as file:
+        return decode(file.read(SAMPLE_BYTES)) + ("…" if file.read(1) else "")

@@ -1,0 +1,195 @@
+"""The live round's clock: start, pause, resume, extend, end, and extra time."""
+
+from contextlib import suppress
+from dataclasses import asdict, replace
+from datetime import datetime, time
+from typing import Annotated
+
+from pydantic import Field
+
+from mojlib.contest.engine.arguments import Minutes, Name
+from mojlib.contest.engine.context import Tx
+from mojlib.contest.engine.lookups import Round, current_round, find_account, live_round
+from mojlib.contest.engine.operations import command, view
+from mojlib.contest.people.accounts import Logins
+from mojlib.contest.review.settling import settle_all
+from mojlib.i18n import N_, _
+from mojlib.record import Record
+from mojlib.rules.clock import Clock, Phase
+from mojlib.rules.refusal import Refused
+from mojlib.rules.roles import ADMINS, Role
+
+MAX_ROUND_DAYS = 366
+LATE_RUNS_SHOWN = 200
+PHASES = {
+    Phase.WAITING: N_("The round has not started."),
+    Phase.RUNNING: N_("The round is running."),
+    Phase.PAUSED: N_("The round is paused."),
+    Phase.ENDED: N_("The round has ended."),
+}
+
+
+def parse_start(tx: Tx, text: str) -> float:
+    """`now`, a time of day today, or an ISO date and time; in the contest's time zone unless it has its own."""
+    if text.lower() == "now":
+        return tx.now
+    moment = None
+    with suppress(ValueError):
+        today = tx.settings.local_time(tx.now).date()
+        if ":" in text[:3]:
+            moment = datetime.combine(today, time.fromisoformat(f"0{text}" if text.index(":") == 1 else text))
+        elif ":" in text:
+            moment = datetime.fromisoformat(text.replace("/", "-"))
+    if moment is None or not 2000 < moment.year < 3000:
+        raise Refused("bad_time", "Write “{text}” as now, as 14:30, or as 2027-01-31 14:30.", text=text)
+    start = (moment if moment.tzinfo else moment.replace(tzinfo=tx.settings.zone)).timestamp()
+    if ":" in text[:3] and start < tx.now - 60:  # perhaps tomorrow was meant, and a start cannot be undone
+        raise Refused("bad_time", "{text} has passed today. Write now, or give the date too.", text=text)
+    return start
+
+
+def _round_in(tx: Tx, *phases: Phase) -> Round:
+    round_ = live_round(tx)
+    if (phase := round_.phase(tx.now)) not in phases:
+        raise Refused("wrong_phase", "That cannot be done now. {why}", why=_(PHASES[phase]))
+    return round_
+
+
+def _set_clock(tx: Tx, round_: Round, clock: Clock, event: str) -> None:
+    tx.update("rounds", round_.id, **asdict(clock))
+    tx.log(event, round=round_.id, **asdict(clock))
+
+
+def _reveal_has_begun(tx: Tx, round_: Round) -> bool:
+    return round_.thawed or bool(tx.value("SELECT count(*) FROM revealed WHERE round_id = ?", round_.id))
+
+
+def _move_deadlines(tx: Tx, round_: Round) -> None:
+    """After a change of anyone's deadline. A run sent into a cell that is already revealed would show at once."""
+    if _reveal_has_begun(tx, round_):
+        raise Refused(
+            "revealed", "The reveal has begun. Freeze the scoreboard again before you change the time."
+        )
+    tx.run(
+        """
+        UPDATE submissions s SET late = NOT late
+        FROM rounds r
+        WHERE r.id = $1 AND s.round_id = $1 AND NOT practice
+            AND login IN (SELECT login FROM accounts WHERE role = $2)
+            AND late != (contest_seconds >= r.duration_seconds + coalesce(
+                (SELECT max(seconds) FROM extra_time e WHERE e.round_id = $1 AND e.login = s.login), 0))
+        """,
+        round_.id,
+        Role.TEAM,
+    )
+    settle_all(tx)
+
+
+@command(ADMINS)
+def start_round(tx: Tx, at: Name = "now") -> None:
+    """Start the live round now, or schedule it: `14:30` or `2027-01-31 14:30`."""
+    round_ = _round_in(tx, Phase.WAITING)
+    clock = replace(round_.clock, starts_at=parse_start(tx, at))
+    if clock.phase(tx.now) is Phase.ENDED:  # a start cannot be undone
+        raise Refused(
+            "bad_time", "A round that started at {text} would be over already. Check the date.", text=at
+        )
+    _set_clock(tx, round_, clock, "round_scheduled")
+
+
+@command(ADMINS)
+def pause_round(tx: Tx) -> None:
+    """Stop the clock. Teams cannot submit until it is resumed."""
+    round_ = _round_in(tx, Phase.RUNNING)
+    _set_clock(tx, round_, round_.clock.paused(tx.now), "round_paused")
+
+
+@command(ADMINS)
+def resume_round(tx: Tx) -> None:
+    """Let the clock run again."""
+    round_ = _round_in(tx, Phase.PAUSED)
+    _set_clock(tx, round_, round_.clock.resumed(tx.now), "round_resumed")
+
+
+@command(ADMINS)
+def extend_round(tx: Tx, minutes: Minutes) -> None:
+    """Make the live round longer, even after its end. Late runs that now fit are counted."""
+    round_ = live_round(tx)
+    set_length(tx, round_, round_.clock.duration_seconds + minutes * 60)
+
+
+def set_length(tx: Tx, round_: Round, seconds: float) -> None:
+    clock = round_.clock
+    shorter = seconds < clock.duration_seconds
+    if shorter and seconds < clock.elapsed(tx.now) and round_.phase(tx.now) is not Phase.WAITING:
+        raise Refused(
+            "too_short", "More time than that has passed. Choose a longer length, or end the round now."
+        )
+    if seconds > MAX_ROUND_DAYS * 86400:
+        raise Refused("too_large", "A round may last up to {days} days.", days=MAX_ROUND_DAYS)
+    freeze_minutes = round_.freeze_minutes if round_.state == "live" else 0
+    event = "round_shortened" if shorter else "round_extended"
+    _set_clock(tx, round_, clock.lasting(seconds, tx.now, freeze_minutes), event)
+    _move_deadlines(tx, round_)
+
+
+@command(ADMINS)
+def end_round(tx: Tx) -> None:
+    """End the live round now, for teams with extra time too."""
+    round_ = live_round(tx)
+    clock = round_.clock.resumed(tx.now)
+    if round_.phase(tx.now) is Phase.WAITING:
+        clock = replace(clock, starts_at=tx.now)
+    seconds = min(clock.elapsed(tx.now), clock.duration_seconds)
+    left = clock.elapsed(tx.now) - seconds
+    tx.run("UPDATE extra_time SET seconds = least(seconds, ?) WHERE round_id = ?", left, round_.id)
+    _set_clock(tx, round_, clock.lasting(seconds, tx.now, round_.freeze_minutes), "round_ended")
+
+
+@command(ADMINS)
+def give_extra_time(
+    tx: Tx,
+    logins: Logins,
+    minutes: Annotated[float, Field(ge=0, le=1440)],
+) -> None:
+    """Let some teams go on after the end. It replaces what they had; 0 takes it away."""
+    round_ = live_round(tx)
+    for login in logins:
+        account = find_account(tx, login)
+        if account.role != Role.TEAM:
+            raise Refused("not_a_team", "{login} is not a team. Only teams need extra time.", login=login)
+        tx.run("DELETE FROM extra_time WHERE round_id = ? AND login = ?", round_.id, account.login)
+        if minutes:
+            tx.insert("extra_time", round_id=round_.id, login=account.login, seconds=minutes * 60)
+        tx.log("extra_time", round=round_.id, login=account.login, minutes=minutes)
+    _move_deadlines(tx, round_)
+
+
+@view(ADMINS, follows=["runs"], shared=True)
+def clock(tx: Tx) -> Record:
+    """The current round's start, freeze and end, who has extra time, and the runs that came too late."""
+    round_ = current_round(tx)
+    clock, freeze_seconds = round_.clock, round_.clock.freeze_seconds(round_.freeze_minutes)
+    return Record(
+        starts_at=clock.starts_at,
+        ends_at=clock.ends_at(),
+        length_seconds=clock.duration_seconds,
+        paused_seconds=clock.paused_seconds,
+        freeze_seconds=freeze_seconds,
+        revealed=_reveal_has_begun(tx, round_),
+        extra_time=tx.rows(
+            "SELECT login, name, seconds FROM extra_time JOIN accounts USING (login) "
+            "WHERE round_id = ? AND seconds > 0 ORDER BY login",
+            round_.id,
+        ),
+        late_runs=[
+            Record(
+                run.pick("id", "login", "name", "problem", "submitted_at"),
+                late_by_seconds=run.contest_seconds - clock.duration_seconds - round_.extra_for(run.login),
+            )
+            for run in tx.rows(
+                "SELECT * FROM runs JOIN accounts USING (login) WHERE round_id = ? AND late ORDER BY id LIMIT ?",
+                *(round_.id, LATE_RUNS_SHOWN),
+            )
+        ],
+    )

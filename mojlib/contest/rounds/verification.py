@@ -1,0 +1,91 @@
+"""Checking a round's problems against their own solutions. A report is kept under its package's digest."""
+
+from dataclasses import dataclass
+from functools import lru_cache
+
+from mojlib.contest.engine.arguments import Id, Name, Word
+from mojlib.contest.engine.context import Caller, Tx
+from mojlib.contest.engine.lookups import find_problem, find_round, problems_of
+from mojlib.contest.engine.operations import EVERYTHING, command, view
+from mojlib.grading.verify.report import Level, ProblemReport, State
+from mojlib.record import Record
+from mojlib.rules.roles import ADMINS
+from mojlib.store.files import Files
+
+
+@dataclass(frozen=True)
+class Verification:
+    report: ProblemReport
+    verified_at: float
+
+    def summary(self) -> Record:
+        return Record(
+            ok=self.report.ok,
+            verified_at=self.verified_at,
+            agree=self.report.count(State.AGREES),
+            differ=self.report.count(State.DIFFERS),
+            skipped=self.report.count(State.SKIPPED),
+            warnings=sum(finding.level is Level.WARNING for finding in self.report.findings),
+        )
+
+
+def verification_of(tx: Tx, package_digest: str) -> Verification | None:
+    """None until this very package, with these limits, has been verified."""
+    row = tx.row("SELECT * FROM verifications WHERE package_digest = ?", package_digest)
+    return None if row is None else Verification(_report(tx.files, row.report_digest), row.verified_at)
+
+
+@lru_cache(maxsize=128)
+def _report(files: Files, digest: str) -> ProblemReport:
+    return files.read_model(ProblemReport, digest)
+
+
+@command(ADMINS, touches=[], slow=True)
+def verify_problems(caller: Caller, problem: Word = "", round: Id | None = None) -> dict[str, bool]:
+    """Run the reference solutions and validators of one problem, or of all in a round, and keep the reports.
+
+    It returns, for each letter, whether the problem is fit for a contest. It shares the graders with the teams.
+    """
+    from mojlib.grading.verify import verify
+
+    with caller.reading() as tx:
+        round_ = find_round(tx, round)
+        rows = [find_problem(tx, round_, problem)] if problem else problems_of(tx, round_)
+    fit = {}
+    with caller.contest.some_graders() as graders:
+        for row in rows:
+            report = verify(caller.contest.package(row.package_digest), graders)
+            digest = caller.contest.files.put_model(report)
+            with caller.writing() as tx:
+                tx.run(
+                    "INSERT OR REPLACE INTO verifications VALUES (?, ?, ?)",
+                    row.package_digest,
+                    digest,
+                    tx.now,
+                )
+                tx.log("problem_verified", problem=row.id, package=row.package_digest, ok=report.ok)
+                tx.touch(EVERYTHING)
+            fit[row.letter] = report.ok
+    return fit
+
+
+@view(ADMINS, shared=True)
+def verification(tx: Tx, problem: Name, round: Id | None = None) -> Record | None:
+    """What `verify_problems` found. There is nothing once the problem's tests or limits have changed."""
+    found = verification_of(tx, find_problem(tx, find_round(tx, round), problem).package_digest)
+    if found is None:
+        return None
+    report = found.report
+    solutions = [
+        Record(
+            name=each.name,
+            label=each.label,
+            state=each.state,
+            verdict=each.verdict,
+            cpu_seconds=each.cpu_seconds,
+            memory_mib=each.memory_mib,
+            message=each.message,
+        )
+        for each in report.solutions
+    ]
+    return Record(found.summary(), times=report.times, findings=report.findings, solutions=solutions)

@@ -1,0 +1,1 @@
+"""Submitting, grading jobs, rejudging, practice, and who may see what of a run."""

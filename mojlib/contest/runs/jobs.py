@@ -1,0 +1,170 @@
+"""The grading queue. The database is its record: a job may run twice, and its result counts once."""
+
+from collections import Counter, defaultdict
+from collections.abc import Collection, Iterable, Iterator, Set
+from dataclasses import dataclass
+from itertools import islice
+
+from mojlib.contest.engine.context import Tx, topics_of
+from mojlib.contest.engine.lookups import find_run
+from mojlib.contest.review.settling import begin_review
+from mojlib.contest.runs.rejudging.stale import grades_alike
+from mojlib.contest.runs.submissions import ANSWERS, neutral_suffix
+from mojlib.grading.job import Job, Result
+from mojlib.grading.needs import jury_languages
+from mojlib.grading.problem import Problem
+from mojlib.record import Record
+from mojlib.rules.scoring import Mode
+from mojlib.rules.verdicts import Verdict
+from mojlib.store.index import Stored
+
+RETRIES = 2
+FIRST_BATCH = 32  # of a rejudge's runs, to look through for one that a machine can take
+
+
+@dataclass(frozen=True)
+class Ticket:
+    """A judging that is being graded."""
+
+    judging_id: int
+    run: Record  # its id, login and problem_id
+    package_digest: str
+    job: Job
+    topics: list[str]  # those who may see how far it has come
+
+
+def next_tickets(
+    tx: Tx,
+    count: int,
+    languages: Collection[str],
+    busy: Collection[int] = (),
+    elsewhere: Set[str] = frozenset(),
+) -> list[Ticket]:
+    """For a machine with these languages. It leaves the problems whose checkers need one that is only `elsewhere`."""
+    remote = tx.column("SELECT problem_id FROM remote_problems")
+
+    def suits(submission: Stored) -> bool:
+        if submission.problem_id in remote or submission.language not in (*languages, ANSWERS):
+            return False
+        return not (elsewhere and jury_languages(tx.contest.package(_digest(tx, submission))) & elsewhere)
+
+    waiting = (
+        _ticket(tx, judging, submission)
+        for judging, submission in _in_turn(tx, tx.find("judgings", state="queued"))
+        if judging.id not in busy and suits(submission)
+    )
+    return list(islice(waiting, count))
+
+
+def tickets_where(tx: Tx, count: int, condition: str, *values: object) -> list[Ticket]:
+    """The condition is on a judging `j`, its submission `s` and its problem `p`."""
+    ids = tx.column(
+        "SELECT j.id FROM judgings j JOIN submissions s ON s.id = j.submission_id "
+        f"JOIN problems p ON p.id = s.problem_id WHERE j.state = 'queued' AND {condition}",
+        *values,
+    )
+    wanted = set(ids)
+    queued = [judging for judging in tx.find("judgings", state="queued") if judging.id in wanted]
+    return [_ticket(tx, *pair) for pair in islice(_in_turn(tx, queued), count)]
+
+
+def _in_turn(tx: Tx, queued: Iterable[Stored]) -> Iterator[tuple[Stored, Stored]]:
+    """Live runs go before practice, and that before rejudges, of which the shortest goes first.
+
+    Teams take turns, so a flood starves nobody. Each judging comes with its submission.
+    """
+    by_rejudge: dict[int | None, list[Stored]] = defaultdict(list)
+    for judging in queued:
+        by_rejudge[judging.rejudge_id].append(judging)
+    turns: Counter[tuple[str, bool]] = Counter()
+    places = []
+    for judging, run in _with_submissions(tx, by_rejudge.pop(None, [])):
+        turns[run.login, run.practice] += 1
+        places.append((run.practice, run.late, turns[run.login, run.practice], judging, run))
+    yield from (place[-2:] for place in sorted(places))
+    for judgings in sorted(by_rejudge.values(), key=len):
+        yield from _with_submissions(tx, judgings[:FIRST_BATCH])
+        yield from _with_submissions(tx, judgings[FIRST_BATCH:])
+
+
+def _with_submissions(tx: Tx, judgings: list[Stored]) -> list[tuple[Stored, Stored]]:
+    submissions = tx.find_each("submissions", id=[judging.submission_id for judging in judgings])
+    return [(judging, submissions[judging.submission_id][0]) for judging in judgings]
+
+
+def _digest(tx: Tx, submission: Stored) -> str:
+    return str(tx.value("SELECT package_digest FROM problems WHERE id = ?", submission.problem_id))
+
+
+def _graded_name(package: Problem, run: Record) -> str:
+    """Logs show it to judges, so it is not the team's own, unless the jury's driver could need that.
+
+    A driver may import the submission by name: the name of the reference solutions, where there are any.
+    """
+    suffix = neutral_suffix(run)
+    if not package.settings_for(run.language).files:
+        return f"source{suffix}"
+    names = (solution.program.files[0].name for solution in package.solutions)
+    return str(next((name for name in names if name.endswith(suffix)), run.filename))
+
+
+def _ticket(tx: Tx, judging: Stored, submission: Stored) -> Ticket:
+    row, digest = Record(submission._asdict()), _digest(tx, submission)
+    package = tx.contest.package(digest)
+    job = Job(
+        problem=package,
+        language=row.language,
+        filename=_graded_name(package, row),
+        source=tx.files.read(row.source_digest),
+        partial_scores=tx.settings.scoring is Mode.POINTS or row.practice,
+        accept_presentation=tx.settings.accept_pe,
+    )
+    team_sees = not tx.settings.manual_verdict or row.practice or judging.rejudge_id is not None
+    run = row.pick("id", "login", "problem_id")
+    return Ticket(judging.id, run, digest, job, topics_of(run, team=team_sees))
+
+
+def judging_columns(result: Result) -> dict[str, object]:
+    """What lists and analyses need of a result, without opening its file."""
+    failed = next((test for test in result.tests if test.verdict is not Verdict.AC), None)
+    return {
+        "verdict": result.verdict,
+        "score": str(result.score),
+        "subtask_scores": " ".join(map(str, result.subtask_scores)),
+        "cpu_seconds": result.cpu_seconds,
+        "memory_mib": result.memory_mib,
+        "failed_test": failed and failed.name,
+        "output_digest": failed and failed.output_digest,
+    }
+
+
+def record_result(tx: Tx, ticket: Ticket, result: Result, result_digest: str, retries: int = RETRIES) -> bool:
+    """Returns whether it counts: one that is late does not, nor one for tests that have just been changed.
+
+    A judge error is retried, and then goes to the chief like any other result that is held.
+    """
+    judging = next(
+        (each for each in tx.find("judgings", id=ticket.judging_id) if each.state == "queued"), None
+    )
+    tx.touch(*ticket.topics)
+    latest = _digest(tx, ticket.run)
+    if judging is None or not grades_alike(tx, ticket.package_digest, latest):
+        return False
+    if result.verdict is Verdict.JE and judging.failures < retries:
+        tx.update("judgings", judging.id, failures=judging.failures + 1)
+        tx.log("grading_failed", ticket.run.id, judging=judging.id, message=result.message)
+        return False
+    tx.update(
+        "judgings",
+        judging.id,
+        state="graded",
+        graded_at=tx.now,
+        package_digest=ticket.package_digest,
+        result_digest=result_digest,
+        **judging_columns(result),
+    )
+    tx.log("graded", ticket.run.id, judging=judging.id, verdict=result.verdict)
+    tx.touch("judgings" if judging.current else "rejudges")
+    if judging.current:
+        begin_review(tx, find_run(tx, ticket.run.id))
+    return True

@@ -1,0 +1,199 @@
+"""Practice on closed rounds. Its runs are marked, so that no board, review or promotion ever counts them."""
+
+from collections import Counter
+from fractions import Fraction
+
+from mojlib.contest.engine.arguments import File, Id, Name, Word
+from mojlib.contest.engine.context import Tx
+from mojlib.contest.engine.lookups import (
+    Round,
+    current_round,
+    find_problem,
+    find_round,
+    find_run,
+    problems_of,
+)
+from mojlib.contest.engine.operations import command, view
+from mojlib.contest.results.history import (
+    PRACTICE_TOPICS,
+    PastRound,
+    campers,
+    counted_rounds,
+    groups_of,
+    past_rounds,
+    round_named,
+)
+from mojlib.contest.review.evidence import log_of
+from mojlib.contest.runs.submissions import store_run
+from mojlib.contest.runs.visibility import shown_runs
+from mojlib.grading.job import Result
+from mojlib.record import Record
+from mojlib.rules.camp import ranks_by
+from mojlib.rules.clock import Phase
+from mojlib.rules.refusal import Refused
+from mojlib.rules.roles import ADMINS, CHIEFS, PLAYERS, Role
+from mojlib.rules.verdicts import Verdict
+
+FASTEST = 10
+RECENT_RUNS = 200
+
+
+@command(ADMINS)
+def open_practice(tx: Tx, round: Name) -> None:
+    """Let everyone practise on a closed round, given by name or id. Failing tests are then shown to teams."""
+    round_ = round_named(tx, round)
+    if round_.state != "closed":
+        raise Refused(
+            "not_closed", "{name} is not closed yet. Promote the next round, or close it.", name=round_.name
+        )
+    tx.run("INSERT OR IGNORE INTO practice_rounds VALUES (?)", round_.id)
+    # A hold that outlived the round would keep practice runs waiting for ever.
+    tx.run("UPDATE problems SET held = false WHERE round_id = ?", round_.id)
+    tx.log("practice_opened", round=round_.id)
+
+
+@command(ADMINS)
+def close_practice(tx: Tx, round: Name) -> None:
+    """Take no more practice runs for a round. Those made so far stay, and still count as upsolving."""
+    round_ = round_named(tx, round)
+    tx.run("DELETE FROM practice_rounds WHERE round_id = ?", round_.id)
+    tx.log("practice_closed", round=round_.id)
+
+
+@command(PLAYERS, touches=["jobs", "practice"])
+def practise(
+    tx: Tx,
+    round: Name,
+    problem: Name,
+    source: File | None = None,
+    language: Word = "",
+    text: str = "",
+    again: bool = False,
+) -> int:
+    """Like `submit`, for a round that is open for practice, given by name or id. No judge reviews the run."""
+    round_ = round_named(tx, round)
+    if not _is_open(tx, round_):
+        raise Refused("no_practice", "{name} is not open for practice. Ask the organisers.", name=round_.name)
+    row = find_problem(tx, round_, problem)
+    if _is_in_play(tx, row.package_digest):
+        raise Refused("in_play", "This problem is in the live round too. Practise on it once that is closed.")
+    return store_run(tx, round_, row, source, language, text, again=again, practice=True)
+
+
+def _is_open(tx: Tx, round_: Round) -> bool:
+    return bool(tx.value("SELECT count(*) FROM practice_rounds WHERE round_id = ?", round_.id))
+
+
+def _is_in_play(tx: Tx, package_digest: str) -> bool:
+    """Whether the live round has these very tests: practice would then give away its verdicts and answers."""
+
+    def tests(digest: str) -> set[object]:
+        return {(test.input, test.answer) for test in tx.contest.package(digest).tests}
+
+    live = current_round(tx)
+    if live.state != "live" or live.phase(tx.now) is Phase.WAITING:
+        return False
+    own = tests(package_digest)  # a remote problem has none
+    return bool(own) and own in (tests(row.package_digest) for row in problems_of(tx, live))
+
+
+@view(PLAYERS, follows=["team:{login}"])
+def practice_runs(tx: Tx, round: Id, problem: Word = "") -> list[Record]:
+    """Your latest practice runs on a round, oldest first."""
+    runs = tx.rows(
+        "SELECT * FROM runs WHERE practice AND round_id = $1 AND login = $2 AND $3 IN ('', problem) "
+        "ORDER BY id DESC LIMIT $4",
+        *(round, tx.user.login, problem.upper(), RECENT_RUNS),
+    )
+    return shown_runs(tx, runs[::-1])
+
+
+@view(PLAYERS, follows=["run:{submission}"])
+def practice_feedback(tx: Tx, submission: Id) -> Record:
+    """A practice run's `round`, and its `log` as judges see one: each test, and the first that failed."""
+    run = find_run(tx, submission)
+    if not run.practice:
+        raise Refused("not_practice", "Only a practice run comes with its tests.")
+    log = None
+    if run.verdict and run.machine not in (None, Verdict.JE) and not _is_in_play(tx, run.package_digest):
+        result = tx.files.read_model(Result, run.result_digest)
+        log = log_of(tx.contest.package(run.package_digest), run.language, result)
+    return Record(round=run.round_id, log=log)
+
+
+@view(PLAYERS, follows=PRACTICE_TOPICS)
+def practice_archive(tx: Tx) -> list[Record]:
+    """The rounds that are open for practice. A problem has its number of `solvers`, and your `state` on it."""
+    rounds = past_rounds(tx, "id IN (SELECT round_id FROM practice_rounds)")
+    teams = campers(tx, rounds)
+    return [_shelf(each, teams, tx.user.login) for each in rounds]
+
+
+def _shelf(past: PastRound, teams: dict[str, Record], login: str) -> Record:
+    solvers = Counter(
+        letter
+        for team in teams
+        for letter, effort in past.efforts.get(team, {}).items()
+        if effort.state in ("solved", "upsolved")
+    )
+    problems = [
+        Record(
+            row.pick("id", "letter", "title", "colour"),
+            solvers=solvers[row.letter],
+            state=past.effort(login, row.letter).state,
+        )
+        for row in past.problems
+    ]
+    return Record(id=past.round.id, name=past.round.name, problems=problems)
+
+
+@view(PLAYERS, shared=True)
+def practice_rounds(tx: Tx) -> list[int]:
+    """The ids of the rounds that are open for practice."""
+    return tx.column("SELECT round_id FROM practice_rounds ORDER BY round_id")
+
+
+@view(PLAYERS, follows=PRACTICE_TOPICS, shared=True)
+def practice_ranking(tx: Tx, group: Word = "") -> Record:
+    """Teams by the problems that they have solved of all closed rounds, on the day or since. Warm-ups are left out."""
+    rounds = counted_rounds(tx)
+    everyone = campers(tx, rounds)
+    rows = [
+        Record(
+            team,
+            **{state: sum(each.count(login, state) for each in rounds) for state in ("solved", "upsolved")},
+        )
+        for login, team in everyone.items()
+        if group in ("", team.group)
+    ]
+    totals = {row.login: Fraction(row.solved + row.upsolved) for row in rows}
+    ranks = ranks_by(totals, {row.login for row in rows if row.guest})
+    rows = [Record(row, rank=ranks.get(row.login), total=int(totals[row.login])) for row in rows]
+    return Record(groups=groups_of(everyone), rows=sorted(rows, key=lambda row: -row.total))
+
+
+@view(PLAYERS, follows=PRACTICE_TOPICS, shared=True)
+def fastest_solutions(tx: Tx, round: Id, problem: Name) -> list[Record]:
+    """The quickest accepted run of each of the ten quickest teams. Judges are not told whose they are."""
+    round_ = find_round(tx, round)
+    if not _is_open(tx, round_):
+        return []
+    runs = tx.rows(
+        """
+        SELECT id, name, language, cpu_seconds, memory_mib, practice FROM runs JOIN accounts USING (login)
+        WHERE problem_id = ? AND verdict = 'AC' AND machine = 'AC' AND NOT late AND role = ?
+        QUALIFY row_number() OVER (PARTITION BY login ORDER BY cpu_seconds, memory_mib, id) = 1
+        ORDER BY cpu_seconds, memory_mib, id LIMIT ?
+        """,
+        *(find_problem(tx, round_, problem).id, Role.TEAM, FASTEST),
+    )
+    role = tx.user.role
+    return [
+        Record(
+            run,
+            rank=rank,
+            id=run.id if role in CHIEFS else None,
+            name=None if role is Role.JUDGE else run.name,
+        )
+        for rank, run in enumerate(runs, 1)
+    ]

@@ -1,0 +1,139 @@
+"""What a rejudge would change, before it changes anything."""
+
+from fractions import Fraction
+
+from mojlib.contest.engine.arguments import Id
+from mojlib.contest.engine.context import Tx
+from mojlib.contest.engine.lookups import Round, current_round, find_round
+from mojlib.contest.engine.operations import view
+from mojlib.contest.results.board import entrants, ranked
+from mojlib.contest.runs.rejudging.stale import stale_versions
+from mojlib.contest.runs.visibility import board_runs, points
+from mojlib.record import Record, loads
+from mojlib.rules.refusal import Refused
+from mojlib.rules.roles import CHIEFS
+from mojlib.rules.scoring import Mode, Row, Run
+from mojlib.rules.verdicts import Verdict
+
+CHANGED = """(machine IS DISTINCT FROM new.verdict OR (
+    (? OR practice) AND (machine_score, machine_subtask_scores) != (new.score, new.subtask_scores)
+))"""
+"""SQL on `runs` and a `new` judging. Its parameter says whether scores count, which under ICPC rules they do not."""
+
+
+def find_rejudge(tx: Tx, rejudge: int) -> Record:
+    row = tx.row("SELECT * FROM rejudges WHERE id = ?", rejudge)
+    if row is None:
+        raise Refused("unknown_rejudge", "There is no rejudge {rejudge}.", rejudge=rejudge)
+    return row
+
+
+def new_results(tx: Tx, rejudge: int) -> list[Record]:
+    """The runs whose new result differs, or whose team has no verdict yet."""
+    return tx.rows(
+        f"""
+        SELECT runs.id, login, name, problem, language, late, runs.verdict AS released,
+            machine, machine_score, new.verdict, new.score, new.subtask_scores, new.failed_test, {CHANGED} AS changed
+        FROM judgings new JOIN runs ON runs.id = new.submission_id JOIN accounts USING (login)
+        WHERE new.rejudge_id = ? AND new.state = 'graded' AND (changed OR released IS NULL)
+        ORDER BY runs.id
+        """,
+        tx.settings.scoring is Mode.POINTS,
+        rejudge,
+    )
+
+
+def counts_of(tx: Tx, rejudge: int) -> Record:
+    [counts] = tx.rows(
+        """
+        SELECT count(*) AS runs, count(*) FILTER (j.state = 'graded') AS graded,
+            count(*) FILTER (problem_id || ':' || j.package_digest IN ?) AS outdated,
+            coalesce(list_sort(list(DISTINCT letter) FILTER (held)), []) AS held
+        FROM judgings j JOIN submissions s ON s.id = submission_id JOIN problems p ON p.id = problem_id
+        WHERE rejudge_id = ?
+        """,
+        stale_versions(tx),
+        rejudge,
+    )
+    return Record(counts, finished=counts.graded == counts.runs)
+
+
+def preview_of(tx: Tx, row: Record) -> Record:
+    counts, results = counts_of(tx, row.id), new_results(tx, row.id)
+    scored = tx.settings.scoring is Mode.POINTS
+    changes = [
+        Record(
+            each.pick("id", "login", "name", "problem", "language", "released", "failed_test"),
+            before=each.machine,
+            after=each.verdict,
+            score_before=points(each.machine_score) if scored else None,
+            score_after=points(each.score) if scored else None,
+        )
+        for each in results
+        if each.changed
+    ]
+    ranks = _moves(tx, find_round(tx, row.round_id), results) if counts.finished else []
+    return Record(counts, changes=changes, ranks=ranks)
+
+
+def _moves(tx: Tx, round_: Round, results: list[Record]) -> list[Record]:
+    """The jury's board now, against that board once every new result has been released as it stands."""
+    new = {each.id: each for each in results if each.verdict != Verdict.JE}
+    if not new:
+        return []
+    ids = tx.column(
+        "SELECT id FROM submissions WHERE round_id = ? AND NOT late AND NOT practice ORDER BY id", round_.id
+    )
+    runs, teams = board_runs(tx, round_, public=False), entrants(tx, round_)
+    projected = [_released(tx, run, new[id]) if id in new else run for id, run in zip(ids, runs, strict=True)]
+    before = {row.team: _standing(row) for row in ranked(round_, teams, runs)}
+    names = {team.login: team.name for team in teams}
+    return [
+        Record(login=row.team, name=names[row.team], before=before[row.team], after=after)
+        for row in ranked(round_, teams, projected)
+        if (after := _standing(row)) != before[row.team]
+    ]
+
+
+def _released(tx: Tx, run: Run, result: Record) -> Run:
+    option = tx.settings.option_for(Verdict(result.verdict))
+    return run._replace(
+        verdict=option.verdict,
+        penalty=option.penalty,
+        score=Fraction(result.score),
+        subtask_scores=tuple(map(Fraction, result.subtask_scores.split())),
+    )
+
+
+def _standing(row: Row) -> Record:
+    return Record(rank=row.rank, solved=row.solved, penalty=row.penalty, score=float(row.score))
+
+
+def _heading(row: Record) -> Record:
+    heading = row.pick("id", "chief", "reason", "state", "started_at", "closed_at", "closed_by")
+    return Record(heading, scope=loads(row.scope))
+
+
+@view(CHIEFS, follows=["rejudges", "board"], shared=True)
+def rejudge_preview(tx: Tx, rejudge: Id) -> Record:
+    """A rejudge's progress, its `changes` of machine result and, once `finished`, the `ranks` that would move.
+
+    For one that is closed, it is what the chief saw when closing it.
+    """
+    row = find_rejudge(tx, rejudge)
+    preview = loads(tx.files.read(row.preview_digest)) if row.preview_digest else preview_of(tx, row)
+    return Record(_heading(row) | preview)
+
+
+@view(CHIEFS, follows=["rejudges"], shared=True)
+def rejudges(tx: Tx) -> list[Record]:
+    """The current round's rejudges, and any other that is still open, oldest first."""
+    rows = tx.rows(
+        """
+        SELECT r.*, count(*) AS runs, count(*) FILTER (j.state = 'graded') AS graded
+        FROM rejudges r JOIN judgings j ON rejudge_id = r.id
+        WHERE r.state = 'open' OR round_id = ? GROUP BY ALL ORDER BY r.id
+        """,
+        current_round(tx).id,
+    )
+    return [Record(_heading(row) | row.pick("runs", "graded")) for row in rows]

@@ -1,0 +1,47 @@
+"""Runs that were graded against tests or limits which have changed since."""
+
+from mojlib.contest.engine.context import Tx
+from mojlib.contest.engine.lookups import current_round
+from mojlib.contest.engine.operations import view
+from mojlib.grading.needs import graded_part
+from mojlib.record import Record
+from mojlib.rules.roles import CHIEFS
+
+VERSION = "problem_id || ':' || package_digest"
+"""SQL for what a row of `runs` was graded against."""
+
+
+def grades_alike(tx: Tx, digest: str, other: str) -> bool:
+    """A corrected statement or one more reference solution changes no verdict."""
+    package = tx.contest.package
+    return digest == other or graded_part(package(digest)) == graded_part(package(other))
+
+
+def stale_versions(tx: Tx) -> list[str]:
+    """The values of VERSION that are out of date."""
+    rows = tx.rows(
+        "SELECT DISTINCT problem_id, j.package_digest AS used, p.package_digest AS latest "
+        "FROM judgings j JOIN submissions s ON s.id = submission_id JOIN problems p ON p.id = problem_id "
+        "WHERE used != latest"
+    )
+    return [f"{row.problem_id}:{row.used}" for row in rows if not grades_alike(tx, row.used, row.latest)]
+
+
+@view(CHIEFS, follows=["judgings"], shared=True)
+def stale_runs(tx: Tx) -> list[Record]:
+    """The current round's problems that are held or have stale runs, which older tests or limits graded.
+
+    `runs` counts those, and `rejudging` those of them that are in an open rejudge.
+    """
+    return tx.rows(
+        f"""
+        WITH stale AS (SELECT id, problem_id FROM runs WHERE NOT practice AND {VERSION} IN ?)
+        SELECT letter AS problem, held, count(stale.id) AS runs,
+            count(*) FILTER (stale.id IN (SELECT submission_id FROM rejudging)) AS rejudging
+        FROM problems LEFT JOIN stale ON problem_id = problems.id
+        WHERE round_id = ? AND (held OR stale.id IS NOT NULL)
+        GROUP BY letter, held ORDER BY length(letter), letter
+        """,
+        stale_versions(tx),
+        current_round(tx).id,
+    )

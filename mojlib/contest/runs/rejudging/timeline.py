@@ -1,0 +1,54 @@
+"""All that has happened to one submission, in order."""
+
+from mojlib.contest.engine.arguments import Id
+from mojlib.contest.engine.context import Tx
+from mojlib.contest.engine.lookups import find_run
+from mojlib.contest.engine.operations import view
+from mojlib.contest.review.evidence import log_of
+from mojlib.contest.runs.visibility import points, shown_runs
+from mojlib.grading.job import Result
+from mojlib.record import Record, loads
+from mojlib.rules.refusal import Refused
+from mojlib.rules.roles import CHIEFS
+
+
+@view(CHIEFS, follows=["run:{submission}", "queue"], shared=True)
+def timeline(tx: Tx, submission: Id) -> Record:
+    """A run with every one of its `judgings`, and its `events`: claims, votes, rulings, releases and rejudges."""
+    run = find_run(tx, submission)
+    [shown] = shown_runs(tx, [run])
+    judgings = tx.rows(
+        """
+        SELECT j.id, current, j.state, rejudge_id AS rejudge, r.state AS rejudge_state, graded_at, verdict, score,
+            cpu_seconds, memory_mib, failed_test, m.name AS machine, m.speed, g.compiler, g.remote_id
+        FROM judgings j LEFT JOIN rejudges r ON r.id = rejudge_id
+        LEFT JOIN graded_on g ON g.judging_id = j.id LEFT JOIN machines m ON m.id = g.machine_id
+        WHERE submission_id = ? ORDER BY j.id
+        """,
+        run.id,
+    )
+    events = tx.rows("SELECT * FROM events WHERE submission_id = ? ORDER BY id", run.id)
+    return Record(
+        shown,
+        receipt=run.source_digest,
+        judgings=[Record(each, score=points(each.score)) for each in judgings],
+        events=[
+            Record(each.pick("id", "logged_at", "actor", "kind"), details=loads(each.details))
+            for each in events
+        ],
+    )
+
+
+@view(CHIEFS, follows=["run:{submission}"], shared=True)
+def judging_log(tx: Tx, submission: Id, judging: Id) -> Record:
+    """The log of any judging in a run's `timeline`, with the tests and limits of its time."""
+    run = find_run(tx, submission)
+    row = tx.row(
+        "SELECT * FROM judgings WHERE id = ? AND submission_id = ? AND state = 'graded'", judging, run.id
+    )
+    if row is None:
+        raise Refused(
+            "unknown_judging", "Run {run} has no finished judging {judging}.", run=run.id, judging=judging
+        )
+    result = tx.files.read_model(Result, row.result_digest)
+    return log_of(tx.contest.package(row.package_digest), run.language, result)

@@ -1,0 +1,211 @@
+"""Sources that are alike, for the admin. They are leads for a person: nothing here changes a verdict."""
+
+import csv
+import io
+import threading
+import zipfile
+from collections import defaultdict
+from functools import lru_cache
+from itertools import groupby
+
+from mojlib.contest.engine.arguments import Download, Id, Word
+from mojlib.contest.engine.context import Caller, Tx
+from mojlib.contest.engine.lookups import Round, current_round, find_run, rounds_where
+from mojlib.contest.engine.operations import command, view
+from mojlib.contest.results.history import round_named
+from mojlib.contest.rounds.lifecycle import ORDER
+from mojlib.contest.runs.submissions import ANSWERS, extension_of, source_text
+from mojlib.formats.tables.table import as_text_cell
+from mojlib.grading.languages.definitions import LANGUAGES
+from mojlib.record import Record
+from mojlib.rules.roles import ADMINS
+from mojlib.similarity.process import compare_in_subprocess
+from mojlib.similarity.records import Comparison, Side, Source
+from mojlib.store.files import Files
+
+VERSIONS_COMPARED = 20
+TEAM_RUNS = f"""
+    SELECT s.id, login, a.name, letter AS problem, language, source_digest, submitted_at, verdict
+    FROM submissions s JOIN accounts a USING (login) JOIN problems p ON p.id = s.problem_id
+    WHERE s.round_id = ? AND role = 'team' AND NOT practice AND language != '{ANSWERS}'
+"""
+
+_one_at_a_time = threading.Lock()
+
+
+def _chosen(tx: Tx, name: str) -> Round:
+    return round_named(tx, name) if name else current_round(tx)
+
+
+@command(ADMINS, touches=["similarity"], slow=True)
+def compare_sources(caller: Caller, round: Word = "") -> int:
+    """Compare the teams' sources of a round, by default the current one. Returns how many pairs are alike."""
+    with caller.reading() as tx:
+        round_ = _chosen(tx, round)
+        last_run = tx.value("SELECT coalesce(max(id), 0) FROM submissions")
+        runs = tx.rows(
+            f"""
+            FROM (SELECT DISTINCT ON (login, problem, source_digest) * FROM ({TEAM_RUNS}) ORDER BY id)
+            QUALIFY row_number() OVER (PARTITION BY login, problem ORDER BY id DESC) <= {VERSIONS_COMPARED}
+            """,
+            round_.id,
+        )
+    files = caller.contest.files
+    sources = [
+        Source(run.id, run.login, run.problem, _syntax(run.language), files.path(run.source_digest))
+        for run in runs
+    ]
+    with _one_at_a_time:
+        report = compare_in_subprocess(sources)
+    digest = files.put_model(report)
+    with caller.writing() as tx:
+        tx.run("INSERT OR REPLACE INTO comparisons VALUES (?, ?, ?, ?)", round_.id, digest, last_run, tx.now)
+        tx.log("sources_compared", round=round_.id, sources=report.sources, pairs=report.found)
+    return report.found
+
+
+def _syntax(language: str) -> str:
+    return LANGUAGES[language].lexer if language in LANGUAGES else ""
+
+
+@lru_cache(maxsize=32)
+def _report(files: Files, digest: str) -> Comparison:
+    return files.read_model(Comparison, digest)
+
+
+def _names(tx: Tx) -> dict[str, str]:
+    return dict(tx.tuples("SELECT login, name FROM accounts"))
+
+
+@view(ADMINS, follows=["similarity", "board"], shared=True)
+def similar_sources(tx: Tx, round: Word = "") -> Record:
+    """The `pairs` of a round's latest comparison, the most alike first, and how many `runs_since` it lacks."""
+    round_ = _chosen(tx, round)
+    stored = tx.row("SELECT * FROM comparisons WHERE round_id = ?", round_.id)
+    report = _report(tx.files, stored.report_digest) if stored else Comparison(0, 0, 0, ())
+    names = _names(tx)
+
+    def team(side: Side) -> Record:
+        return Record(id=side.id, login=side.team, name=names.get(side.team, side.team))
+
+    return Record(
+        round=round_.name,
+        round_id=round_.id,
+        compared_at=stored and stored.compared_at,
+        runs_since=tx.value(
+            f"SELECT count(*) FROM ({TEAM_RUNS}) WHERE id > ?",
+            round_.id,
+            stored.last_submission_id if stored else 0,
+        ),
+        sources=report.sources,
+        too_plain=report.too_plain,
+        found=report.found,
+        pairs=[
+            Record(
+                key=f"{pair.left.id}-{pair.right.id}",
+                problem=pair.problem,
+                share=pair.share,
+                left=team(pair.left),
+                right=team(pair.right),
+            )
+            for pair in report.pairs
+        ],
+    )
+
+
+@view(ADMINS, follows=["board"], shared=True)
+def identical_sources(tx: Tx, round: Word = "") -> list[Record]:
+    """Each source that several teams sent byte for byte, with the first run of each. It needs no comparison."""
+    runs = tx.rows(
+        f"""
+        FROM (SELECT DISTINCT ON (source_digest, login) * FROM ({TEAM_RUNS}) ORDER BY id)
+        QUALIFY count(*) OVER (PARTITION BY source_digest) > 1
+        ORDER BY min(id) OVER (PARTITION BY source_digest), id
+        """,
+        _chosen(tx, round).id,
+    )
+    return [
+        Record(
+            digest=digest,
+            size_bytes=tx.files.path(digest).stat().st_size,
+            runs=[run.pick("id", "login", "name", "problem") for run in same],
+        )
+        for digest, same in groupby(runs, key=lambda run: run.source_digest)
+    ]
+
+
+@view(ADMINS, follows=["similarity"], shared=True)
+def recurring_pairs(tx: Tx) -> list[Record]:
+    """The pairs of teams whose sources were alike in more than one of the compared rounds."""
+    digests, names = dict(tx.tuples("SELECT round_id, report_digest FROM comparisons")), _names(tx)
+    leads = defaultdict(list)
+    for round_ in rounds_where(
+        tx, f"NOT warmup AND id IN (SELECT round_id FROM comparisons) ORDER BY {ORDER}"
+    ):
+        for pair in _report(tx.files, digests[round_.id]).pairs:
+            lead = Record(round=round_.name, round_id=round_.id, problem=pair.problem, share=pair.share)
+            leads[tuple(sorted((pair.left.team, pair.right.team)))].append(
+                Record(lead, left=pair.left.id, right=pair.right.id)
+            )
+    found = [
+        Record(
+            key="/".join(logins),
+            teams=[Record(login=login, name=names.get(login, login)) for login in logins],
+            rounds=len({lead.round_id for lead in own}),
+            leads=own,
+        )
+        for logins, own in leads.items()
+    ]
+    return sorted(
+        (each for each in found if each.rounds > 1), key=lambda each: (-each.rounds, -len(each.leads))
+    )
+
+
+@view(ADMINS, follows=["similarity"])
+def source_pair(tx: Tx, left: Id, right: Id) -> Record:
+    """Two runs side by side. If a comparison paired them, each has the stretches of `lines` that match."""
+    runs = [find_run(tx, left), find_run(tx, right)]
+    digest = tx.value("SELECT report_digest FROM comparisons WHERE round_id = ?", runs[0].round_id)
+    pairs = _report(tx.files, digest).pairs if digest else ()
+    pair = next((each for each in pairs if {each.left.id, each.right.id} == {left, right}), None)
+    lines = {side.id: side.lines for side in (pair.left, pair.right)} if pair else {}
+    names = _names(tx)
+    return Record(
+        round_id=runs[0].round_id,
+        share=pair and pair.share,
+        identical=runs[0].source_digest == runs[1].source_digest,
+        sides=[
+            Record(
+                run.pick("id", "login", "problem", "language", "verdict", "contest_seconds"),
+                name=names[run.login],
+                source=source_text(tx, run),
+                lines=lines.get(run.id, ()),
+            )
+            for run in runs
+        ],
+    )
+
+
+@view(ADMINS)
+def sources_for_tools(tx: Tx, round: Word = "") -> Download:
+    """A zip for JPlag and Dolos: a folder for each problem and language, with one source of each team.
+
+    That is its last accepted run, or else its last. Each folder's `info.csv` has the names and times for Dolos.
+    """
+    round_ = _chosen(tx, round)
+    runs = tx.rows(
+        f"FROM (SELECT DISTINCT ON (problem, language, login) * FROM ({TEAM_RUNS}) "
+        "ORDER BY verdict IS DISTINCT FROM 'AC', id DESC) ORDER BY problem, language, login",
+        round_.id,
+    )
+    with zipfile.ZipFile(buffer := io.BytesIO(), "w") as archive:
+        for folder, members in groupby(runs, key=lambda run: f"{run.problem}-{run.language}"):
+            rows = csv.writer(listing := io.StringIO())
+            rows.writerow(["filename", "full_name", "created_at"])
+            for run in members:
+                filename = run.login + extension_of(run.language)
+                archive.writestr(f"{folder}/{filename}", source_text(tx, Record(run, filename=filename)))
+                sent = tx.settings.local_time(run.submitted_at)
+                rows.writerow([filename, as_text_cell(run.name), f"{sent:%Y-%m-%d %H:%M:%S %z}"])
+            archive.writestr(f"{folder}/info.csv", listing.getvalue())
+    return Download(f"sources-{round_.id}.zip", buffer.getvalue(), "application/zip")

@@ -1,0 +1,243 @@
+"""Submitting, and the lists of runs."""
+
+import math
+from hashlib import sha256
+from pathlib import PurePath
+from typing import Annotated
+
+from pydantic import Field
+
+from mojlib.contest.engine.arguments import Download, File, Id, Name, Word
+from mojlib.contest.engine.context import Tx
+from mojlib.contest.engine.lookups import (
+    Round,
+    current_round,
+    find_problem,
+    find_round,
+    find_run,
+    live_round,
+    problems_of,
+)
+from mojlib.contest.engine.operations import command, view
+from mojlib.contest.rounds.problems import languages_for
+from mojlib.contest.runs.rows import as_runs
+from mojlib.contest.runs.visibility import shown_runs
+from mojlib.grading.job import Result
+from mojlib.grading.languages.definitions import LANGUAGES, language_for
+from mojlib.grading.problem import Problem
+from mojlib.record import Record
+from mojlib.rules.clock import Phase
+from mojlib.rules.refusal import Refused
+from mojlib.rules.roles import CHIEFS, JURY, PLAYERS, Role, Roles
+from mojlib.rules.verdicts import Verdict
+from mojlib.store.index import Stored
+from mojlib.text import decode
+
+MAX_SOURCE_KIB = 256
+MAX_ANSWERS_KIB = 16 * 1024
+MAX_RUNS_A_MINUTE = 300
+REPEAT_SECONDS = 5
+ANSWERS = "answers"  # the language of a run on an answer-only problem
+
+
+@command(PLAYERS, touches=["board", "jobs"])
+def submit(
+    tx: Tx,
+    problem: Name,
+    source: File | None = None,
+    language: Word = "",
+    text: str = "",
+    again: bool = False,
+    round: Id | None = None,
+) -> int:
+    """Submit a file, or pasted `text`, and return the run's id once it is safely stored.
+
+    The language follows from the file's name unless it is given. The same bytes twice within five seconds
+    are refused, unless you mean to send them `again`. With `round`, it is refused if another round is live.
+    """
+    round_ = live_round(tx)
+    if round not in (None, round_.id):
+        raise Refused("not_live", "That round takes no runs now. The live round is {name}.", name=round_.name)
+    row = find_problem(tx, round_, problem)
+    is_team = tx.user.role is Role.TEAM
+    phase = round_.phase(tx.now, tx.user.login)
+    if is_team and phase is Phase.PAUSED:
+        raise Refused("paused", "The round is paused. Submit again when it resumes.")
+    late = is_team and phase is Phase.ENDED
+    return store_run(tx, round_, row, source, language, text, again=again, late=late)
+
+
+def store_run(
+    tx: Tx,
+    round_: Round,
+    problem: Record,
+    source: File | None,
+    language: str,
+    text: str,
+    *,
+    again: bool = False,
+    **marks: bool,
+) -> int:
+    package = tx.contest.package(problem.package_digest)
+    content = _content(package, source, text)
+    language = ANSWERS if package.answer_only else _language(tx, package, source, language)
+    recent = [each for each in tx.find("submissions", login=tx.user.login) if each.submitted_at > tx.now - 60]
+    if not again:
+        _refuse_repeat(tx, [each for each in recent if each.problem_id == problem.id], language, content)
+    if len(recent) >= MAX_RUNS_A_MINUTE:
+        raise Refused(
+            "throttled", "You have sent {count} runs in a minute. Wait a little.", count=len(recent)
+        )
+    submission: int = tx.insert(
+        "submissions",
+        round_id=round_.id,
+        problem_id=problem.id,
+        login=tx.user.login,
+        language=language,
+        filename=PurePath(source.name).name if source else f"{problem.letter}{extension_of(language)}",
+        source_digest=tx.files.put(content),
+        submitted_at=tx.now,
+        contest_seconds=round_.clock.elapsed(tx.now),
+        **marks,
+    )
+    tx.insert("judgings", submission_id=submission, current=True, queued_at=tx.now)
+    tx.log("submit", submission)
+    tx.touch_run(Record(id=submission, login=tx.user.login))
+    return submission
+
+
+def _refuse_repeat(tx: Tx, recent: list[Stored], language: str, content: bytes) -> None:
+    """It looks at no verdict, so that a refusal cannot tell a team one that is still under review."""
+    latest = recent[-1] if recent and recent[-1].submitted_at > tx.now - REPEAT_SECONDS else None
+    if latest and (latest.language, latest.source_digest) == (language, sha256(content).hexdigest()):
+        raise Refused(
+            "repeated",
+            "You have just sent this very source: it is safely stored as run {run}. "
+            "To send it again on purpose, wait {seconds} s.",
+            run=latest.id,
+            seconds=math.ceil(latest.submitted_at + REPEAT_SECONDS - tx.now),
+        )
+
+
+def extension_of(language: str) -> str:
+    return LANGUAGES[language].extensions[0] if language in LANGUAGES else ".txt"
+
+
+def _content(package: Problem, source: File | None, text: str) -> bytes:
+    if source and text.strip():
+        raise Refused("two_sources", "You gave both a file and pasted text. Clear one of them.")
+    content = source.data if source else text.encode()
+    limit_kib = MAX_ANSWERS_KIB if package.answer_only else MAX_SOURCE_KIB
+    if len(content) > limit_kib * 1024:
+        raise Refused(
+            "too_large", "A submission may take up to {kib} KiB. Is this the right file?", kib=limit_kib
+        )
+    if not content.strip():
+        raise Refused("empty_source", "There is nothing to submit. Choose a saved file, or paste your code.")
+    return content
+
+
+def _language(tx: Tx, package: Problem, source: File | None, chosen: str) -> str:
+    allowed = languages_for(tx, package)
+    language = chosen.lower() or (source and language_for(source.name).id)
+    if not chosen and source and language not in allowed:  # such as .py where only PyPy is offered
+        suffix = PurePath(source.name).suffix.lower()
+        language = next((each for each in allowed if suffix in LANGUAGES[each].extensions), language)
+    if not language or language not in allowed:
+        known = ", ".join(f"{LANGUAGES[each].name} ({each})" for each in allowed if each in LANGUAGES)
+        raise Refused("unknown_language", "Choose one of these languages: {known}.", known=known)
+    return str(language)
+
+
+@view(PLAYERS, follows=["team:{login}", "runs:{role}"])
+def submissions(
+    tx: Tx,
+    problem: Word = "",
+    verdict: Word = "",
+    language: Word = "",
+    team: Word = "",
+    last: Annotated[int, Field(ge=1, le=10**6)] | None = None,
+    before: Id | None = None,
+    round: Id | None = None,
+) -> list[Record]:
+    """A round's runs, oldest first: a team's own, all of them unnamed for a judge, and named for a chief.
+
+    `verdict` is the released one, or `pending`. `last` and `before` page backwards through them.
+    """
+    if team and tx.user.role not in CHIEFS:
+        raise Refused("forbidden", "Only chiefs and admins may list runs by team.")
+    round_ = find_round(tx, round)
+    filters: dict[str, object] = {
+        "round_id = ?": round_.id,
+        "login = ?": None if tx.user.role in JURY else tx.user.login,
+        "problem_id = ?": problem and find_problem(tx, round_, problem).id,
+        "coalesce(CASE WHEN NOT late THEN verdict END, 'PENDING') = upper(?)": verdict,
+        "language = lower(?)": language,
+        "login IN (SELECT login FROM accounts WHERE contains(lower(login || ' ' || name), lower(?)))": team,
+        "id < ?": before,
+    }
+    used = {condition: value for condition, value in filters.items() if value not in (None, "")}
+    query = f"SELECT * FROM runs WHERE NOT practice AND {' AND '.join(used)} ORDER BY id DESC LIMIT ?"
+    return shown_runs(tx, tx.rows(query, *used.values(), last)[::-1])
+
+
+@view(Roles({Role.TEAM}), follows=["team:{login}"])
+def my_round(tx: Tx, last: Annotated[int, Field(ge=1, le=10**6)] | None = None) -> Record:
+    """Your latest `runs` in the current round, the `count` of them all, and the letters that you have `solved`."""
+    round_ = current_round(tx)
+    own = [
+        each
+        for each in tx.find("submissions", login=tx.user.login)
+        if each.round_id == round_.id and not each.practice
+    ]
+    solved = {each.problem_id for each in own if each.verdict == Verdict.AC and not each.late}
+    return Record(
+        runs=shown_runs(tx, as_runs(tx, own[-last:] if last else own)),
+        count=len(own),
+        solved=[problem.letter for problem in problems_of(tx, round_) if problem.id in solved],
+    )
+
+
+@view(PLAYERS, follows=["run:{submission}"])
+def submission(tx: Tx, submission: Id) -> Record:
+    """One run with its source, and the compiler's output if its released verdict is CE."""
+    run = find_run(tx, submission)
+    [shown] = shown_runs(tx, [run])
+    return Record(
+        shown,
+        source=source_text(tx, run),
+        receipt=run.source_digest if "filename" in shown else None,
+        compiler_output=_released_compiler_output(tx, run) if shown.verdict == Verdict.CE else "",
+    )
+
+
+def _released_compiler_output(tx: Tx, run: Record) -> str:
+    """From the judging whose verdict stands. A newer one may still be under review."""
+    judging = tx.row(
+        "SELECT j.verdict, j.result_digest FROM releases x JOIN reviews r ON r.id = x.review_id "
+        "JOIN judgings j ON j.id = r.judging_id WHERE x.submission_id = ? ORDER BY x.id DESC LIMIT 1",
+        run.id,
+    )
+    if judging is None or judging.verdict != Verdict.CE:
+        return ""
+    return tx.files.read_model(Result, judging.result_digest).compiler_output
+
+
+@view(PLAYERS)
+def source_file(tx: Tx, submission: Id) -> Download:
+    """A run's source, byte for byte."""
+    run = find_run(tx, submission)
+    return Download(f"run-{run.id}{neutral_suffix(run)}", tx.files.path(run.source_digest))
+
+
+def neutral_suffix(run: Record) -> str:
+    """A file's own name could tell a judge whose it is."""
+    if run.language == ANSWERS and run.filename.lower().endswith(".zip"):
+        return ".zip"
+    return extension_of(run.language)
+
+
+def source_text(tx: Tx, run: Record) -> str:
+    if neutral_suffix(run) == ".zip":
+        return ""
+    return decode(tx.files.read(run.source_digest)[: MAX_SOURCE_KIB * 1024])

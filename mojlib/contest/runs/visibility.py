@@ -1,0 +1,140 @@
+"""The one filter between a stored run and whoever asks. Every view of runs passes through here.
+
+| Audience | Of a run |
+|---|---|
+| its team | the released verdict; until then, under review, only "Pending" |
+| other teams, the public | a mark on the board, pending while unreleased or frozen |
+| judges | the machine's verdict too, but nothing that tells whose it is |
+| chiefs and admins | everything |
+"""
+
+from collections import defaultdict
+from collections.abc import Iterator
+from fractions import Fraction
+from functools import lru_cache
+from operator import itemgetter
+from typing import NamedTuple
+
+from mojlib.contest.engine.context import Tx
+from mojlib.contest.engine.lookups import Round, find_round
+from mojlib.record import Record
+from mojlib.rules.clock import Phase
+from mojlib.rules.roles import CHIEFS, JURY, Role
+from mojlib.rules.scoring import Mode, Run
+from mojlib.rules.verdicts import Status, Verdict
+from mojlib.store.index import Group, Stored
+
+
+def shown_runs(tx: Tx, runs: list[Record]) -> list[Record]:
+    """Rows of the `runs` view, which for a team must be its own."""
+    role, login, memo = tx.user.role, tx.user.login, tx.contest.memo
+    names = dict(tx.tuples("SELECT login, name FROM accounts")) if role in CHIEFS else {}
+    rejudging = {each.submission_id for each in tx.find("judgings", state="queued") if each.rejudge_id}
+    scoring = {each: find_round(tx, each).settings.scoring for each in {run["round_id"] for run in runs}}
+    return [
+        memo(
+            (run["id"], role),
+            _shown,
+            *(run, role, run["login"] == login, names.get(run["login"])),
+            *(scoring[run["round_id"]], run["id"] in rejudging, _progress(tx, run)),
+        )
+        for run in runs
+    ]
+
+
+def _shown(
+    run: Record, role: Role, own: bool, name: str | None, mode: Mode, rejudging: bool, progress: Status
+) -> Record:
+    scored = mode is Mode.POINTS or run.practice
+    verdict = None if run.late and role not in JURY else run.verdict
+    awaits_rejudge = rejudging and (verdict or role in JURY)
+    record = Record(
+        run.pick("id", "problem", "language", "submitted_at", "late", "practice"),
+        seconds=int(run.contest_seconds),
+        status=Status.PENDING_REJUDGE if awaits_rejudge else verdict or progress,
+        verdict=verdict,
+        label=verdict and run.label,
+        score=points(run.score) if verdict and scored else None,
+    )
+    if role in JURY:
+        record.update(run.pick("machine", "cpu_seconds", "memory_mib"))
+        record.update(machine_score=points(run.machine_score) if scored else None)
+    if role in CHIEFS:
+        record.update(login=run.login, name=name)
+    if role in CHIEFS or own:
+        record.update(filename=run.filename)
+    return record
+
+
+def _progress(tx: Tx, run: Record) -> Status:
+    """How far grading has come would tell a team whether it compiled, so under review it is not told."""
+    status = tx.contest.in_flight.get(run["judging_id"])
+    if status is None:
+        return Status.PENDING
+    withheld = (tx.settings.manual_verdict and not run.practice) or run.held or run.late
+    return Status.PENDING if withheld and tx.user.role not in JURY else status
+
+
+def points(stored: str | None) -> float | None:
+    return None if stored is None else float(_fraction(stored))
+
+
+_fraction = lru_cache(maxsize=4096)(Fraction)
+
+
+def board_is_hidden(tx: Tx, round_: Round, *, public: bool) -> bool:
+    phase = round_.phase(tx.now)
+    return public and (phase is Phase.WAITING or (round_.settings.hidden_board and phase is not Phase.ENDED))
+
+
+class Audience(NamedTuple):
+    """What one audience may know of a round's runs."""
+
+    round_id: int
+    letters: dict[int, str]  # by problem id
+    frozen_since: float | None
+
+    def runs(self, submissions: Group, revealed: set[int]) -> Iterator[tuple[int, Run]]:
+        """One team's counting runs, with their ids. `revealed` has the problems that the reveal has opened."""
+        for each in submissions:
+            if each.round_id == self.round_id and not each.late and not each.practice:
+                team, letter, seconds = each.login, self.letters[each.problem_id], each.contest_seconds
+                if each.verdict is None or (self._is_frozen(each) and each.problem_id not in revealed):
+                    yield each.id, Run(team, letter, seconds, None)
+                else:
+                    outcome = run_outcome(each.verdict, each.penalty, each.score, each.subtask_scores)
+                    yield each.id, Run(team, letter, seconds, *outcome)
+
+    def _is_frozen(self, submission: Stored) -> bool:
+        return self.frozen_since is not None and submission.contest_seconds >= self.frozen_since
+
+
+def audience_of(tx: Tx, round_: Round, *, public: bool) -> Audience:
+    """For the public, runs after the freeze are pending."""
+    letters = dict(tx.tuples("SELECT id, letter FROM problems WHERE round_id = ?", round_.id))
+    return Audience(round_.id, letters, round_.frozen_since(tx.now) if public else None)
+
+
+def revealed_problems(tx: Tx, round_: Round) -> dict[str, set[int]]:
+    """By login."""
+    revealed = defaultdict(set)
+    for login, problem in tx.tuples("SELECT login, problem_id FROM revealed WHERE round_id = ?", round_.id):
+        revealed[login].add(problem)
+    return revealed
+
+
+def board_runs(tx: Tx, round_: Round, *, public: bool) -> list[Run]:
+    """A round's counting runs in submission order."""
+    audience, revealed = audience_of(tx, round_, public=public), revealed_problems(tx, round_)
+    logins = tx.column("SELECT DISTINCT login FROM submissions WHERE round_id = ?", round_.id)
+    everyone = tx.find_each("submissions", login=logins)
+    numbered = [pair for login, own in everyone.items() for pair in audience.runs(own, revealed[login])]
+    return [run for _id, run in sorted(numbered, key=itemgetter(0))]
+
+
+@lru_cache(maxsize=4096)
+def run_outcome(
+    verdict: str, penalty: bool, score: str, subtask_scores: str | None
+) -> tuple[Verdict, bool, Fraction, tuple[Fraction, ...]]:
+    """A stored release as the last fields of a Run."""
+    return Verdict(verdict), penalty, Fraction(score), tuple(map(Fraction, (subtask_scores or "").split()))

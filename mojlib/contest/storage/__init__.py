@@ -1,0 +1,1 @@
+"""The contest's folder as a whole: making it, backing it up, restoring it, and snapshots for analysis."""

@@ -1,0 +1,68 @@
+"""Making a new contest folder, whole or not at all."""
+
+import os
+import tempfile
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from pathlib import Path
+
+from mojlib.contest.engine.context import OWNER, Caller
+from mojlib.contest.engine.core import Contest
+from mojlib.contest.people.accounts import create_accounts
+from mojlib.contest.review.policy import check_language
+from mojlib.contest.rounds.timing import parse_start
+from mojlib.formats.tables.roster import Person, credentials_csv
+from mojlib.rules.refusal import Refused
+from mojlib.store.layout import DATABASE
+from mojlib.store.private import write_private
+from mojlib.writing import writing
+
+CREDENTIALS = "credentials.csv"
+
+
+@contextmanager
+def new_folder(folder: Path) -> Iterator[Path]:
+    """An empty draft. What it holds moves to `folder`, which only its owner can open, if the block ends well."""
+    if folder.is_file() or (folder.exists() and any(folder.iterdir())):
+        raise Refused("not_empty", "{folder} is not an empty folder. Choose a new one.", folder=folder)
+    with writing(folder):
+        folder.parent.mkdir(parents=True, exist_ok=True)
+        scratch = tempfile.TemporaryDirectory(dir=folder if folder.exists() else folder.parent)
+    with scratch:
+        yield (draft := Path(scratch.name))
+        folder.mkdir(exist_ok=True)
+        folder.chmod(0o700)
+        for entry in sorted(draft.iterdir(), key=lambda entry: entry.name == DATABASE):
+            entry.rename(folder / entry.name)
+
+
+def create_contest(
+    folder: str | os.PathLike[str],
+    people: Sequence[Person] = (),
+    problems: Sequence[str | os.PathLike[str]] = (),
+    *,
+    round_name: str = "Round 1",
+    minutes: float = 300,
+    start: str | None = None,
+    warmup: bool = False,
+    **settings: object,
+) -> list[Person]:
+    """What `mojlib init` does. Returns the accounts, with the passwords that it also writes to a file there."""
+    folder = Path(folder).expanduser().resolve()
+    if all(person.login.lower() != OWNER.login for person in people):
+        people = [Person(OWNER.login, OWNER.name), *people]
+    paths = [str(Path(path).expanduser().resolve()) for path in problems]
+    first = {"name": round_name, "problems": paths, "minutes": minutes, "warmup": warmup}
+    with new_folder(folder) as draft, Contest(draft, new=True) as contest:
+        with Caller(contest, OWNER).writing() as tx:
+            tx.change_settings(**{"name": folder.name[:200]} | settings)
+            for language in tx.settings.languages:
+                check_language(language)
+            if start is not None:
+                parse_start(tx, start)  # a slip is told before the packages take their minutes
+        contest.call(OWNER, "add_round", first)
+        people = create_accounts(Caller(contest, OWNER), people)
+        if start is not None:
+            contest.call(OWNER, "start_round", {"at": start})
+        write_private(draft / CREDENTIALS, credentials_csv(people))
+    return people

@@ -1,0 +1,1 @@
+"""NOI-style exams: a folder of tasks and players."""

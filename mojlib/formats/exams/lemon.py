@@ -1,0 +1,237 @@
+"""A LemonLime contest: a `.cdf` in JSON, beside `data/` and `source/`."""
+
+from dataclasses import replace
+from enum import IntEnum
+from fractions import Fraction
+from pathlib import Path
+from typing import Annotated, Any
+
+from pydantic import BaseModel, ConfigDict, Field, ValidationError
+from pydantic.alias_generators import to_camel
+
+from mojlib.formats.documents import parse_json
+from mojlib.formats.exams.arbiter.comparators import checker_program
+from mojlib.formats.exams.exam import (
+    NOI_LIMITS,
+    Day,
+    Exam,
+    Findings,
+    Level,
+    Task,
+    child,
+    listing,
+    noi_settings,
+)
+from mojlib.formats.packages.package import Package
+from mojlib.grading.problem import Aggregation, Checker, Comparison, Group, Mode, Problem, Protocol, Test
+from mojlib.grading.scoring_groups import full_marks
+from mojlib.i18n import _
+from mojlib.rules.refusal import Refused
+
+BINARY_FORM = bytes.fromhex("20111127")
+DEPENDENCY = "_lemon_SUbtaskDEPENDENCE_fLAg"
+ORDINARY, ANSWERS_ONLY = 0, 1
+MAX_MIB = 32  # the file also holds every contestant's results
+MAX_TESTS = 50_000  # in a task, counting a test again in each subtask that depends on it
+FileName = Annotated[str, Field(pattern=r"^[^/\x00]*$")]
+
+
+class Comparing(IntEnum):
+    LINES = 0
+    IGNORING_SPACES = 1
+    DIFF = 2
+    REALS = 3
+    LEMON_CHECKER = 4
+    TESTLIB_CHECKER = 5
+
+
+class _Saved(BaseModel):
+    model_config = ConfigDict(alias_generator=to_camel)
+
+
+class _Subtask(_Saved):
+    full_score: Annotated[int, Field(ge=0, lt=2**31)]
+    time_limit: Annotated[int, Field(gt=0, lt=2**31)] = 1000  # milliseconds
+    memory_limit: int = NOI_LIMITS.memory_mib  # below zero for none
+    input_files: list[str]
+    output_files: list[str]
+
+
+class _Task(_Saved):
+    problem_title: Annotated[str, Field(min_length=1)]
+    source_file_name: FileName = ""
+    input_file_name: FileName = ""
+    output_file_name: FileName = ""
+    standard_input_check: bool = False
+    standard_output_check: bool = False
+    sub_folder_check: bool = False
+    task_type: int = ORDINARY
+    comparison_mode: Comparing = Comparing.IGNORING_SPACES
+    diff_arguments: str = "--ignore-space-change"
+    real_precision: Annotated[int, Field(ge=0, le=30)] = 3
+    special_judge: str = ""
+    answer_file_extension: FileName = "out"
+    test_cases: list[_Subtask]
+
+
+class _Contest(_Saved):
+    contest_title: str = ""
+    tasks: list[dict[str, Any]]
+
+
+def read(package: Package, path: Path, findings: Findings) -> Exam:
+    with path.open("rb") as file:
+        if file.read(len(BINARY_FORM)) == BINARY_FORM:
+            raise Refused(
+                "old_lemon",
+                "{file} is in Lemon's old binary form. Open it in a current LemonLime and save it again.",
+                file=path.name,
+            )
+    try:
+        contest = _Contest.model_validate(package.parsed(path, parse_json, MAX_MIB))
+    except ValidationError as error:
+        raise package.malformed(path, _reason(error)) from None
+
+    tasks = []
+    for number, saved in enumerate(contest.tasks, start=1):
+        name = saved.get("problemTitle") or number
+        try:
+            tasks.append(_task(package, _Task.model_validate(saved), findings))
+        except ValidationError as error:
+            sentence = _("{task} is not graded. {why}")
+            findings.add(Level.ERROR, "bad_setting", sentence, task=name, why=_reason(error))
+        except Refused as refusal:
+            findings.add_refusal(name, refusal)
+    players = child(package.folder, "source") or package.folder / "source"
+    return Exam(contest.contest_title or path.stem, (Day(1, tuple(tasks), players),), {})
+
+
+def _reason(error: ValidationError) -> str:
+    first = error.errors()[0]
+    return f"{'.'.join(map(str, first['loc']))}: {first['msg']}"
+
+
+def _data_path(package: Package, name: str) -> Path:
+    """Names that were saved on Windows may have its slashes, and any case."""
+    path = package.folder
+    for part in ("data", *name.replace("\\", "/").split("/")):
+        path = path / part if (path / part).exists() else child(path, part) or path / part
+    return package.resolve(path)
+
+
+def _task(package: Package, saved: _Task, findings: Findings) -> Task:
+    if saved.task_type not in (ORDINARY, ANSWERS_ONLY):
+        raise Refused(
+            "lemon_interactive",
+            "LemonLime's interactive and communication tasks are not read. Grade it from a problem package.",
+        )
+    tests, groups = _subtasks(package, saved, findings)
+    if not tests:
+        raise Refused("no_tests", "It has no whole test in data. Add its tests.")
+    answer_only = saved.task_type == ANSWERS_ONLY
+    scoring = Group("", tuple(groups))
+    limits = replace(
+        NOI_LIMITS,
+        cpu_seconds=max(test.cpu_seconds or 0 for test in tests),
+        memory_mib=max(test.memory_mib or 0 for test in tests),
+    )
+    problem = Problem(
+        name=saved.problem_title,
+        title=saved.problem_title,
+        tests=tuple(tests),
+        limits=limits,
+        points=full_marks(scoring, {test.name: test for test in tests}),
+        scoring=scoring,
+        input_file="" if saved.standard_input_check or answer_only else saved.input_file_name,
+        output_file="" if saved.standard_output_check or answer_only else saved.output_file_name,
+        answer_only=answer_only,
+        comparison=_comparison(package, saved),
+        checker=_checker(package, saved),
+        language_settings=noi_settings({}),
+    )
+    stem = saved.source_file_name or saved.problem_title
+    return Task(problem, stem, in_subfolder=saved.sub_folder_check, any_language=True)
+
+
+def _subtasks(package: Package, saved: _Task, findings: Findings) -> tuple[list[Test], list[Group]]:
+    """A subtask scores its worst test, or that of a subtask it depends on, whichever share is lower."""
+    tests: list[Test] = []
+    groups, missing, count = [], [], 0
+    pairs: dict[str, list[Test]] = {}
+    for number, subtask in enumerate(saved.test_cases, start=1):
+        inputs = [name for name in subtask.input_files if not name.endswith(DEPENDENCY)]
+        if len(inputs) != len(subtask.output_files):
+            raise Refused("bad_setting", "Give each input of subtask {number} one answer.", number=number)
+        own = []
+        for place, names in enumerate(zip(inputs, subtask.output_files, strict=True), start=1):
+            input, answer = (_data_path(package, name) for name in names)
+            missing += [name for name, path in zip(names, (input, answer), strict=True) if not path.is_file()]
+            if input.is_file() and answer.is_file():
+                test = Test(
+                    f"{number}.{place}" if len(inputs) > 1 else str(number),
+                    input,
+                    answer,
+                    cpu_seconds=subtask.time_limit / 1000,
+                    memory_mib=subtask.memory_limit if subtask.memory_limit > 0 else 4096,
+                    output_name=f"{input.stem}.{saved.answer_file_extension}",
+                )
+                own.append(test)
+        earlier = [name.removesuffix(DEPENDENCY) for name in subtask.input_files if name.endswith(DEPENDENCY)]
+        inherited = {test.name: test for name in earlier for test in pairs.get(name, ())}
+        pairs[str(number)] = [*inherited.values(), *own]
+        if (count := count + len(inherited) + len(own)) > MAX_TESTS:
+            raise Refused(
+                "too_many_tests",
+                "Its subtasks come to more than {count} tests, with those that they depend on. Join some.",
+                count=MAX_TESTS,
+            )
+        if own:
+            # The grader runs identical tests once, so the copies that carry this subtask's points are free.
+            copies = [replace(test, name=f"{number}<{test.name}") for test in inherited.values()]
+            points = Fraction(subtask.full_score)
+            members = [replace(test, points=points) for test in (*copies, *own)]
+            tests += members
+            groups.append(Group(f"#{number}", tuple(test.name for test in members), Aggregation.MIN))
+    if missing:
+        sentence = _("{task}: {folder} lacks {files}. Add them; until then those tests are left out.")
+        findings.add(
+            Level.ERROR,
+            "missing_answer",
+            sentence,
+            task=saved.problem_title,
+            folder="data",
+            files=listing(missing),
+        )
+    return tests, groups
+
+
+def _comparison(package: Package, saved: _Task) -> Comparison:
+    match saved.comparison_mode:
+        case Comparing.IGNORING_SPACES:
+            return Comparison(Mode.LINE_TOKENS)
+        case Comparing.REALS:
+            tolerance = float(f"1e-{saved.real_precision}")
+            return Comparison(Mode.TOKENS, absolute_tolerance=tolerance, relative_tolerance=tolerance)
+        case Comparing.DIFF:
+            options = set(saved.diff_arguments.split())
+            package.note(
+                _(
+                    "{task}: diff is not run. Lines are compared, honouring only its options -b, -w and -i."
+                ).format(task=saved.problem_title)
+            )
+            mode = Mode.LINE_TOKENS if options & {"-b", "--ignore-space-change"} else Mode.LINES
+            mode = Mode.NO_WHITESPACE if options & {"-w", "--ignore-all-space"} else mode
+            return Comparison(mode, case_sensitive=not options & {"-i", "--ignore-case"})
+    return Comparison()
+
+
+def _checker(package: Package, saved: _Task) -> Checker | None:
+    protocols = {Comparing.LEMON_CHECKER: Protocol.LEMON, Comparing.TESTLIB_CHECKER: Protocol.TESTLIB}
+    if saved.comparison_mode not in protocols:
+        return None
+    path = _data_path(package, saved.special_judge)
+    if not (saved.special_judge and (program := checker_program(package, path.parent, path.name))):
+        raise Refused(
+            "missing_checker", "Its checker data/{name} is missing. Add it.", name=saved.special_judge
+        )
+    return Checker(program, protocols[saved.comparison_mode])

@@ -1,0 +1,1 @@
+"""Problem packages, one reader a format."""

@@ -1,0 +1,193 @@
+"""Finds problem packages, in folders and zips, and reads each with the reader of its format."""
+
+import importlib
+import math
+from dataclasses import replace
+from pathlib import Path
+
+from mojlib.formats import scratch
+from mojlib.formats.documents import parse_xml, parse_yaml
+from mojlib.formats.limits import check_limits
+from mojlib.formats.packages import flat
+from mojlib.formats.packages.package import Package, entries, is_archive, natural_key
+from mojlib.grading.problem import Problem
+from mojlib.grading.scoring import Outcome, Scorecard
+from mojlib.i18n import _
+from mojlib.rules.refusal import Refused
+from mojlib.rules.verdicts import Verdict
+
+MARKERS = {  # in this order: a MOJ package may hold a problem.yaml that MOJ itself ignores
+    "polygon": ("problem.xml",),
+    "moj": ("tests/input",),
+    "kattis": ("problem.yaml", "data/secret", "data/sample"),
+}
+TOOL_FOLDERS = {"testdata_tools", "node_modules"}  # they hold examples, not the contest's problems
+SEARCH_DEPTH = 4
+MIB = 1 << 20
+PEEK_BYTES = 4096
+
+
+def read_problem(path: Path) -> Problem:
+    """The one problem in a folder or zip."""
+    folder = only_package(path)
+    reader = importlib.import_module(f"mojlib.formats.packages.{_marked_format(folder) or 'flat'}")
+    try:
+        package = Package(folder)
+        problem = _with_room_for_answers(reader.read(package), package)
+        check_limits(problem)
+        _check_points(problem)
+        _report_carriage_returns(problem, package)
+    except OSError as error:
+        raise _unreadable(error) from error
+    return replace(problem, notes=tuple(package.notes))
+
+
+def only_package(path: Path) -> Path:
+    folders = _find(opened := _opened(path), SEARCH_DEPTH)
+    if len(folders) > 1:
+        raise Refused(
+            "several_problems",
+            "{path} holds {count} problems. Name one of them, such as {name}.",
+            path=path,
+            count=len(folders),
+            name=folders[0].name,
+        )
+    return folders[0] if folders else opened
+
+
+def find_problems(path: Path) -> list[Path]:
+    """The packages at a path, in the contest's order, each for `read_problem`.
+
+    Those inside a zip are unpacked into a private folder, which lasts as long as `scratch` keeps it.
+    """
+    if found := _find(opened := _opened(path), SEARCH_DEPTH):
+        return found
+    raise flat.no_tests(Package(opened))
+
+
+def _unreadable(error: OSError) -> Refused:
+    return Refused(
+        "unreadable_package",
+        "{path} cannot be read: {reason}. Check the file and its permissions.",
+        path=error.filename,
+        reason=error.strerror,
+    )
+
+
+def _opened(path: Path) -> Path:
+    if path.is_dir():
+        return path
+    if not path.exists():
+        raise Refused("no_such_package", "There is no folder or zip at {path}. Check the path.", path=path)
+    from mojlib.formats.packages.archive import unpack
+
+    return unpack(path)
+
+
+def _marked_format(folder: Path) -> str | None:
+    found = next(
+        (name for name, paths in MARKERS.items() if any((folder / one).exists() for one in paths)), None
+    )
+    if found == "kattis" and not (folder / "data").exists() and flat.holds(folder, ".in"):
+        return "flat"  # other judges have a problem.yaml too
+    return found
+
+
+def _find(folder: Path, depth: int) -> list[Path]:
+    try:
+        if _marked_format(folder) or (
+            flat.holds(folder, ".in") and flat.holds(folder, *flat.ANSWER_SUFFIXES)
+        ):
+            return [folder]
+        children = sorted(entries(folder), key=lambda child: natural_key(child.name)) if depth else []
+        by_child = [_find_in_child(child, depth - 1) for child in children]
+        if any(_marked_format(path) for paths in by_child for path in paths):
+            by_child = [paths for paths in by_child if not _is_by_product(paths)]
+        found = [path for paths in by_child for path in paths]
+        return _in_contest_order(folder, found) or ([folder] if flat.holds(folder, ".in") else [])
+    except OSError as error:
+        raise _unreadable(error) from error
+
+
+def _find_in_child(child: Path, depth: int) -> list[Path]:
+    if child.is_dir() and child.name not in TOOL_FOLDERS:
+        if child.is_symlink() and scratch.folder_holding(child.parent):
+            return []  # in a zip, it would only find again what it links to
+        return _find(child, depth)
+    if is_archive(child) and not child.with_suffix("").is_dir():
+        return _find(_opened(child), depth)
+    return []
+
+
+def _is_by_product(folders: list[Path]) -> bool:
+    """Beside real packages, contests keep hand-made inputs, and every problem's samples for download."""
+    if any(map(_marked_format, folders)):
+        return False
+    return len(folders) != 1 or not flat.holds(folders[0], *flat.ANSWER_SUFFIXES)
+
+
+def _in_contest_order(folder: Path, found: list[Path]) -> list[Path]:
+    """By the labels of BAPCtools' and DOMjudge's problems.yaml, or as in Polygon's contest.xml."""
+    names: list[str] = []
+    if len(found) > 1 and (folder / "problems.yaml").is_file():
+        listed = Package(folder).parsed(folder / "problems.yaml", parse_yaml)
+        rows = [row for row in listed if isinstance(row, dict)] if isinstance(listed, list) else []
+        rows.sort(key=lambda row: natural_key(str(row.get("label", ""))))
+        names = [str(row.get("id")) for row in rows]
+    elif len(found) > 1 and (folder / "contest.xml").is_file():
+        listed = Package(folder).parsed(folder / "contest.xml", parse_xml).iter("problem")
+        names = [problem.get("url", "").rpartition("/")[2] for problem in listed]
+    return sorted(found, key=lambda path: names.index(path.name) if path.name in names else len(names))
+
+
+def _check_points(problem: Problem) -> None:
+    """A run that passes every test must be able to get full marks."""
+    if problem.points <= 0:
+        raise Refused("no_points", "No test of {name} earns points. Give its groups some.", name=problem.name)
+    if (
+        problem.scoring
+        and not problem.custom_grader
+        and all(test.max_points is None for test in problem.tests)
+    ):
+        card = Scorecard(problem, partial_scores=True)
+        for test in card.wanted():
+            card.record(test, Outcome(Verdict.AC))
+        if (total := card.total()).verdict is Verdict.JE:
+            raise Refused(
+                "bad_points",
+                "The points of {name} do not add up. With every test passed: {reason} Correct one of them.",
+                name=problem.name,
+                reason=total.message,
+            )
+
+
+def _with_room_for_answers(problem: Problem, package: Package) -> Problem:
+    """A right output must fit under the output limit."""
+    largest = max(problem.tests, key=lambda test: test.answer.stat().st_size)
+    size_mib, limit_mib = largest.answer.stat().st_size / MIB, problem.limits.output_mib
+    if size_mib <= limit_mib or problem.interactor:
+        return problem
+    room_mib = math.ceil(2 * size_mib)
+    package.note(
+        _(
+            "The answer of test {test} ({size:.1f} MiB) is above the output limit of {limit} MiB, "
+            "so the limit is raised to {room} MiB."
+        ).format(test=largest.name, size=size_mib, limit=limit_mib, room=room_mib)
+    )
+    return replace(problem, limits=replace(problem.limits, output_mib=room_mib))
+
+
+def _report_carriage_returns(problem: Problem, package: Package) -> None:
+    """A quick look at the start of each input; `verify` reads them to the end."""
+    names = []
+    for test in problem.tests:
+        with test.input.open("rb", buffering=0) as file:
+            if b"\r\n" in file.read(PEEK_BYTES):
+                names.append(test.name)
+    if names:
+        package.note(
+            _(
+                "Windows line ends (CR) are in {count} of the inputs, such as {test}, and programs will read "
+                "them. `mojlib normalise` makes a copy of the package without them."
+            ).format(count=len(names), test=names[0])
+        )

@@ -1,0 +1,33 @@
+"""What DOMjudge adds to a package: `domjudge-problem.ini` and `.timelimit`."""
+
+import re
+
+from mojlib.formats.packages.package import Package
+from mojlib.formats.packages.settings import Settings
+from mojlib.i18n import _
+
+HONOURED = ("name", "timelimit")
+CONTEST_MATTERS = ("probid", "externalid", "short-name", "color", "points", "allow_submit", "allow_judge")
+ASSIGNMENT = re.compile(r"([\w-]+)\s*=(.*)")
+QUOTED = re.compile(r"""(["'])(.*)\1(?:\s*;.*|\s+#.*)?""")
+COMMENT = re.compile(r";|\s#")
+
+
+def read_ini(package: Package) -> Settings:
+    path = package.folder / "domjudge-problem.ini"
+    values = {}
+    for line in package.lines(path):
+        if found := ASSIGNMENT.fullmatch(line):
+            quoted = QUOTED.fullmatch(value := found[2].strip())
+            values[found[1].lower()] = quoted[2] if quoted else COMMENT.split(value)[0].strip()
+        elif line[0] not in ";#[":
+            raise package.malformed(path, _("“{line}” is not `key = value`").format(line=line[:80]))
+    ini = Settings(package.label(path), values)
+    package.ignore(ini, ini.other_than(HONOURED + CONTEST_MATTERS))
+    return ini
+
+
+def time_limit(package: Package, ini: Settings) -> float | None:
+    path = package.folder / ".timelimit"
+    own_file = Settings(package.label(path), {"timelimit": " ".join(package.lines(path))})
+    return own_file.positive("timelimit") or ini.positive("timelimit")

@@ -1,0 +1,5 @@
+"""Kattis/ICPC packages."""
+
+from mojlib.formats.packages.kattis.reader import read
+
+__all__ = ["read"]

@@ -1,0 +1,233 @@
+"""Kattis/ICPC packages: legacy, 2023-07 and 2025-09, and DOMjudge's flavour of each.
+
+Real packages mix the versions' folder names and keys, so each is taken wherever it is found.
+"""
+
+import math
+import re
+from dataclasses import replace
+from pathlib import Path
+
+from mojlib.formats.packages import domjudge
+from mojlib.formats.packages.kattis import solutions as kattis_solutions
+from mojlib.formats.packages.kattis import tests as kattis_tests
+from mojlib.formats.packages.package import Package, is_source
+from mojlib.formats.packages.parts import MAIN_STEMS, program_at, statements_in
+from mojlib.formats.packages.settings import Settings
+from mojlib.grading.problem import (
+    Checker,
+    File,
+    LanguageSettings,
+    Limits,
+    Problem,
+    Program,
+    Protocol,
+    Statement,
+    Timing,
+)
+from mojlib.i18n import _
+from mojlib.rules.refusal import Refused
+
+VERSIONS = ("legacy", "legacy-icpc", "2023-07-draft", "2023-07", "2025-09-draft", "2025-09", "draft")
+KEYS = (
+    *("problem_format_version", "type", "name", "limits", "validation", "validator_flags"),
+    *("grading", "scoring", "languages", "constants", "allow_file_writing"),
+    *("uuid", "version", "author", "credits", "source", "source_url", "license", "rights_owner", "keywords"),
+)
+LIMIT_KEYS = (
+    *("time_limit", "time_multiplier", "time_safety_margin", "time_multipliers", "time_resolution"),
+    *("memory", "output", "validation_time", "validation_memory", "validation_output", "validation_passes"),
+)
+TRAITS = ("pass-fail", "scoring", "interactive", "multi-pass", "submit-answer", "default", "custom", "score")
+LANGUAGES = {"python3": ("python", "pypy"), "default": ("*",)}  # the other codes are ours too
+STATEMENT_FOLDERS = ("statement", "problem_statement", "")
+DEFAULT_MEMORY_MIB = 2048
+STAND_IN_SECONDS = 5.0
+
+
+def read(package: Package) -> Problem:
+    meta = package.yaml(package.folder / "problem.yaml")
+    version = meta.text("problem_format_version", "legacy")
+    legacy = version.startswith("legacy")
+    package.ignore(meta, meta.other_than(KEYS))
+    if version not in VERSIONS:
+        package.note(
+            _("The format version {version} is unknown, and is read as 2025-09.").format(version=version)
+        )
+    package.constants = _constants(meta.section("constants"))
+
+    ini, limits = domjudge.read_ini(package), meta.section("limits")
+    package.ignore(limits, limits.other_than(LIMIT_KEYS))
+    seconds = limits.positive("time_limit") or domjudge.time_limit(package, ini)
+    traits = _traits(meta)
+    judge = _output_validator(package, meta, traits, legacy)
+    validators = _programs(package, "input_validators", "input_format_validators")
+    data = kattis_tests.read(package, meta, traits, legacy, judge is not None, validators)
+    statements = statements_in(package, *(package.folder / name for name in STATEMENT_FOLDERS))
+    if (package.folder / "static_validator").exists():
+        package.note(_("The static validator is not run."))
+
+    problem = Problem(
+        name=package.name,
+        title=_title(package, meta, statements) or ini.text("name") or package.name,
+        tests=data.tests,
+        limits=Limits(
+            cpu_seconds=seconds or STAND_IN_SECONDS,
+            memory_mib=math.ceil(limits.positive("memory") or DEFAULT_MEMORY_MIB),
+            output_mib=math.ceil(limits.positive("output") or Limits().output_mib),
+        ),
+        points=data.points,
+        statements=statements,
+        interactor=judge if "interactive" in traits else None,
+        max_passes=int(limits.positive("validation_passes") or 2) if "multi-pass" in traits else 1,
+        answer_only="submit-answer" in traits,
+        allowed_languages=tuple(
+            ours for code in meta.words("languages") if code != "all" for ours in LANGUAGES.get(code, (code,))
+        ),
+        language_settings=_included_files(package),
+        comparison=data.comparison,
+        checker=None if "interactive" in traits else judge,
+        scoring=data.scoring,
+        custom_grader=_custom_grader(package) if data.needs_grader else None,
+        open_ended=data.open_ended,
+        attachments=package.files(package.folder / "attachments"),
+        transcripts=data.transcripts,
+        validators=tuple(Checker(program, Protocol.KATTIS) for program in validators),
+        solutions=kattis_solutions.read(
+            package, data.tests, data.scoring if "scoring" in traits else None, legacy
+        ),
+        timing=_timing(limits, legacy, stated=seconds is not None),
+    )
+    if problem.answer_only:
+        inputs = (File(Path(test.output_name).with_suffix(".in").name, test.input) for test in problem.tests)
+        problem = replace(problem, attachments=(*problem.attachments, *inputs))
+    return problem
+
+
+def _traits(meta: Settings) -> frozenset[str]:
+    """The words of `type` and of the legacy `validation`."""
+    traits: set[str] = set()
+    for key in ("type", "validation"):
+        if isinstance(meta.values.get(key), dict):  # an early draft of 2023-07
+            words = {name for name, on in meta.values[key].items() if str(on).lower() == "true"} | {"custom"}
+        else:
+            words = {word.lower() for word in meta.words(key)}
+        if not words.issubset(TRAITS):
+            raise meta.invalid(key)
+        traits |= words
+    return frozenset(traits)
+
+
+def _constants(section: Settings) -> dict[str, str]:
+    constants = {}
+    for name, value in section.values.items():
+        variants = (
+            section.section(name) if isinstance(value, dict) else Settings(section.source, {"value": value})
+        )
+        constants[name] = variants.text("value")
+        constants |= {f"{name}.{variant}": variants.text(variant) for variant in variants.values}
+    return constants
+
+
+def _timing(limits: Settings, legacy: bool, stated: bool) -> Timing:
+    multipliers = limits.section("time_multipliers")
+    factor = multipliers.positive("ac_to_time_limit") or limits.positive("time_multiplier")
+    margin = multipliers.positive("time_limit_to_tle") or limits.positive("time_safety_margin")
+    return Timing(
+        stated=stated,
+        factor=factor or (5.0 if legacy else 2.0),
+        margin=margin or (2.0 if legacy else 1.5),
+        step_seconds=limits.positive("time_resolution") or 1.0,
+    )
+
+
+def _programs(package: Package, *folders: str) -> list[Program]:
+    paths = (path for folder in folders for path in package.entries(package.folder / folder))
+    return [_with_headers(package, path, program) for path in paths if (program := program_at(package, path))]
+
+
+def _with_headers(package: Package, path: Path, program: Program) -> Program:
+    """A single source may include a header that lies beside it."""
+    if path.is_dir():
+        return program
+    headers = (
+        package.file(other) for other in package.entries(path.parent) if other.suffix in (".h", ".hpp")
+    )
+    return replace(program, files=(*program.files, *headers))
+
+
+def _output_validator(
+    package: Package, meta: Settings, traits: frozenset[str], legacy: bool
+) -> Checker | None:
+    whole = package.folder / "output_validator"
+    programs = (
+        [program] if (program := program_at(package, whole)) else _programs(package, "output_validators")
+    )
+    needed = bool(traits & {"custom", "interactive", "multi-pass"})
+    if not programs and needed:
+        raise Refused(
+            "missing_checker",
+            "{file} asks for an output validator. Add its source under output_validators/.",
+            file=meta.source,
+        )
+    if not programs:
+        return None
+    if legacy and not needed and (package.folder / "problem.yaml").exists() and not program:
+        package.note(
+            _("The output validator is not used, as problem.yaml does not say `validation: custom`.")
+        )
+        return None
+    if len(programs) > 1:
+        raise Refused(
+            "several_checkers",
+            "{name} has several output validators ({names}). Keep one, or put their files in one folder.",
+            name=package.name,
+            names=", ".join(program.name for program in programs),
+        )
+    checker, limits = Checker(programs[0], Protocol.KATTIS), meta.section("limits")
+    own = Limits(
+        cpu_seconds=limits.positive("validation_time") or checker.limits.cpu_seconds,
+        memory_mib=math.ceil(limits.positive("validation_memory") or checker.limits.memory_mib),
+        output_mib=math.ceil(limits.positive("validation_output") or checker.limits.output_mib),
+    )
+    return replace(checker, limits=own)
+
+
+def _custom_grader(package: Package) -> Program:
+    programs = _programs(package, "graders")
+    if len(programs) != 1:
+        raise Refused(
+            "missing_grader",
+            "{name} asks for custom grading. Put exactly one program under graders/.",
+            name=package.name,
+        )
+    return programs[0]
+
+
+def _included_files(package: Package) -> tuple[LanguageSettings, ...]:
+    settings = []
+    for folder in package.entries(package.folder / "include"):
+        files = tuple(package.file(path, str(path.relative_to(folder))) for path in package.walk(folder))
+        sources = [file for file in files if is_source(file.name)]
+        main = next((file.name for file in sources if Path(file.name).stem.lower() in MAIN_STEMS), "")
+        forks = any(re.search(rb"\bfork\s*\(", file.path.read_bytes()) for file in sources)
+        for language in LANGUAGES.get(folder.name, (folder.name,)):
+            settings.append(LanguageSettings(language, files=files, main_file=main, forks=forks))
+    return tuple(settings)
+
+
+def _title(package: Package, meta: Settings, statements: tuple[Statement, ...]) -> str:
+    if isinstance(meta.values.get("name"), dict):
+        names = meta.section("name")
+        return names.text("en") or names.text(next(iter(names.values), ""))
+    if "name" in meta:
+        return meta.text("name")
+    for statement in statements:
+        if statement.file.name.endswith(".tex"):
+            text = package.text(package.folder / statement.file.path)
+            plain = re.search(r"%% *plainproblemname: *(.+)", text) or re.search(
+                r"\\problemname *\{(.{1,300})\}", text
+            )
+            if plain:
+                return re.sub(r"\\([&%#_$])", r"\1", plain[1]).strip()
+    return ""

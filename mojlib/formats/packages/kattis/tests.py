@@ -1,0 +1,203 @@
+"""The `data/` folder of a Kattis package: tests and their arguments."""
+
+from dataclasses import dataclass, replace
+from fractions import Fraction
+from pathlib import Path
+
+from mojlib.formats.packages import flat
+from mojlib.formats.packages.kattis.scoring import (
+    FULL_MARKS,
+    LEGACY_SCORING_KEYS,
+    Folder,
+    Scoring,
+    is_unbounded,
+)
+from mojlib.formats.packages.package import Package
+from mojlib.formats.packages.settings import Settings
+from mojlib.grading.problem import Aggregation, Comparison, File, Group, Mode, Program, Test
+from mojlib.grading.scoring_groups import full_marks
+from mojlib.i18n import _
+from mojlib.rules.refusal import Refused
+
+KEYS = (
+    *LEGACY_SCORING_KEYS,
+    *("max_score", "score_aggregation", "require_pass", "scoring", "args", "hint", "description"),
+    *("input_validator_flags", "input_validator_args", "output_validator_flags", "output_validator_args"),
+)
+
+
+@dataclass(frozen=True)
+class Data:
+    tests: tuple[Test, ...]
+    comparison: Comparison
+    scoring: Group
+    points: Fraction
+    open_ended: bool
+    needs_grader: bool
+    transcripts: tuple[File, ...]
+
+
+def default_validator(arguments: tuple[str, ...], source: str) -> Comparison:
+    """What Kattis's default output validator does with these arguments."""
+    comparison = Comparison(Mode.TOKENS, case_sensitive=False)
+    words = iter(arguments)
+    for word in words:
+        if word == "case_sensitive":
+            comparison = replace(comparison, case_sensitive=True)
+        elif word == "space_change_sensitive":
+            comparison = replace(comparison, mode=Mode.SPACED_TOKENS)
+        elif word in ("float_tolerance", "float_absolute_tolerance", "float_relative_tolerance"):
+            setting = Settings(source, {word: next(words, "?")})
+            tolerance = float(setting.number(word) or 0)
+            if word != "float_relative_tolerance":
+                comparison = replace(comparison, absolute_tolerance=tolerance)
+            if word != "float_absolute_tolerance":
+                comparison = replace(comparison, relative_tolerance=tolerance)
+        else:
+            raise Refused(
+                "bad_setting",
+                "In {file}, the default validator has no flag “{flag}”. Correct it.",
+                file=source,
+                flag=word,
+            )
+    return comparison
+
+
+def read(
+    package: Package,
+    meta: Settings,
+    traits: frozenset[str],
+    legacy: bool,
+    checked: bool,
+    validators: list[Program],
+) -> Data:
+    reader = _Reader(package, meta, traits, checked, validators)
+    root = reader.folder(package.folder / "data", "", Settings(meta.source, {}))
+    if not reader.tests:
+        raise flat.no_tests(package)
+    scoring = Scoring(package, reader.tests, checker_scores=checked and ("score" in traits or not legacy))
+    if "scoring" not in traits:
+        group = Group("", tuple(reader.tests), Aggregation.ALL_OR_NOTHING, FULL_MARKS)
+    elif legacy or any(key in folder.own for folder in root.folders() for key in LEGACY_SCORING_KEYS):
+        grading = meta.section("grading").over(meta.section("scoring"))
+        if grading.text("objective") == "min":
+            raise Refused(
+                "lowest_score_wins",
+                "{file} lets the lowest score win, and boards rank the highest. Invert the scores.",
+                file=meta.source,
+            )
+        package.ignore(grading, grading.other_than(("objective", "show_test_data_groups")))
+        group = scoring.legacy_group(root)
+    else:
+        group = scoring.root(root)
+    points = full_marks(group, reader.tests)
+    open_ended = is_unbounded(points)
+    if open_ended:
+        package.note(_("The package sets no highest score, so any run that passes is AC with its own score."))
+    return Data(
+        tests=tuple(reader.tests.values()),
+        comparison=reader.comparison,
+        scoring=group,
+        points=FULL_MARKS if open_ended else points,
+        open_ended=open_ended,
+        needs_grader=scoring.needs_grader,
+        transcripts=tuple(reader.transcripts),
+    )
+
+
+class _Reader:
+    def __init__(
+        self,
+        package: Package,
+        meta: Settings,
+        traits: frozenset[str],
+        checked: bool,
+        validators: list[Program],
+    ) -> None:
+        self.package = package
+        self.traits = traits
+        self.checked = checked
+        self.validators = validators
+        self.flags = meta.words("validator_flags")
+        self.comparison = default_validator(() if checked else self.flags, meta.source)
+        self.tests: dict[str, Test] = {}
+        self.transcripts: list[File] = []
+
+    def folder(self, path: Path, name: str, inherited: Settings) -> Folder:
+        inside = {entry.name: entry for entry in self.package.entries(path)}
+        own = self._settings(inside.get("test_group.yaml") or inside.get("testdata.yaml"))
+        settings = own.over(inherited) if own.values else inherited
+        members: list[str | Folder] = []
+        for entry in sorted(inside.values(), key=lambda entry: entry.name.removesuffix(".in")):
+            inner = f"{name}/{entry.name}".lstrip("/")
+            if entry.suffix == ".in":
+                members += self._test(entry, inner.removesuffix(".in"), settings, inside)
+            elif entry.suffix == ".interaction" and name.startswith("sample"):
+                self.transcripts.append(File(entry.name, self.package.path(entry)))
+            elif entry.suffix == ".ans" and f"{entry.stem}.in" not in inside:
+                self.package.leave_out_answer(entry)
+            elif entry.suffix == ".files" or not entry.is_dir():
+                continue
+            elif not name and entry.name not in ("sample", "secret"):
+                sentence = _("{file} is neither sample nor secret, and is left out.")
+                self.package.note(sentence.format(file=self.package.label(entry)))
+            elif (folder := self.folder(entry, inner, settings)).members:
+                members.append(folder)
+        return Folder(name, own, settings, tuple(members))
+
+    def _settings(self, path: Path | None) -> Settings:
+        settings = self.package.yaml(path) if path else Settings("", {})
+        self.package.ignore(settings, settings.other_than(KEYS))
+        return settings
+
+    def _test(self, path: Path, name: str, settings: Settings, beside: dict[str, Path]) -> list[str]:
+        def companion(*suffixes: str) -> Path | None:
+            found = next(filter(None, (beside.get(path.stem + suffix) for suffix in suffixes)), None)
+            return found and self.package.path(found)
+
+        sample, interactive = name.startswith("sample/"), "interactive" in self.traits
+        if sample and "submit-answer" in self.traits:
+            return []
+        if own := beside.get(f"{path.stem}.yaml"):
+            settings = self._settings(own).over(settings)
+        answer = companion(".ans", ".out") or (self.package.derive(b"") if interactive else None)
+        if answer is None:
+            raise Refused(
+                "missing_answer",
+                "{file} has no answer. Add {stem}.ans beside it.",
+                file=self.package.label(path),
+                stem=path.stem,
+            )
+
+        own_flags = settings.words("output_validator_args") or settings.words("output_validator_flags")
+        flags, arguments = self.flags + own_flags, settings.words("args")
+        shown_input = companion(".in.statement")
+        secret_input = not shown_input and (interactive or f"{path.stem}.interaction" in beside)
+        output_name = f"{name.removeprefix('secret/').replace('/', '-')}.out"
+        self.tests[name] = Test(
+            name=name,
+            input=self.package.path(path),
+            answer=answer,
+            sample=sample and not secret_input,
+            comparison=default_validator(flags, settings.source) if own_flags and not self.checked else None,
+            arguments=arguments,
+            files=self.package.files(files) if (files := beside.get(f"{path.stem}.files")) else (),
+            checker_arguments=flags if self.checked else (),
+            validator_arguments=tuple(
+                _validator_arguments(settings, one) + arguments for one in self.validators
+            ),
+            output_name=output_name if "submit-answer" in self.traits else "",
+            shown_input=shown_input,
+            shown_answer=companion(".ans.statement", ".out") if sample else None,
+        )
+        return [name]
+
+
+def _validator_arguments(settings: Settings, validator: Program) -> tuple[str, ...]:
+    key = "input_validator_args" if "input_validator_args" in settings else "input_validator_flags"
+    if not isinstance(settings.values.get(key), dict):
+        return settings.words(key)
+    by_name, names = settings.section(key), (validator.name, Path(validator.name).stem)
+    if "flags" in by_name:
+        return by_name.words("flags") if by_name.text("name") in names else ()
+    return by_name.words(names[0]) or by_name.words(names[1])

@@ -1,0 +1,61 @@
+"""A copy of a package whose tests are as a Linux program expects them, with a record of what changed."""
+
+import codecs
+import hashlib
+import shutil
+from pathlib import Path
+
+from mojlib.formats.packages.discovery import only_package, read_problem
+from mojlib.formats.packages.package import Package
+from mojlib.rules.refusal import Refused
+
+RECORD = "normalised.tsv"
+HIDDEN_SETTINGS = (".timelimit", ".moj-meta.json")
+
+
+def write_normalised(path: Path, out: Path) -> list[str]:
+    """The names of the files that differ in the copy. The original is left as it is."""
+    package = Package(only_package(path))
+    if out.exists() or out.resolve().is_relative_to(package.folder):
+        raise Refused(
+            "bad_out_folder", "{path} exists, or is inside the package. Name a new folder.", path=out
+        )
+    tests = {file for test in read_problem(package.folder).tests for file in (test.input, test.answer)}
+    hidden = (package.folder / name for name in HIDDEN_SETTINGS)
+    files = {
+        file: package.path(file) for file in (*package.walk(package.folder), *filter(Path.exists, hidden))
+    }
+
+    rows, copies = [], dict[Path, Path]()
+    try:
+        out.mkdir(parents=True)
+        for file, real in files.items():
+            name = file.relative_to(package.folder)
+            (out / name).parent.mkdir(parents=True, exist_ok=True)
+            if real in tests and real in copies:  # a test shared by several groups stays one test
+                (out / name).symlink_to(Path(*[".."] * len(name.parent.parts), copies[real]))
+                continue
+            copies[real] = name
+            shutil.copy(real, out / name)
+            if real in tests and (plain := _plain(original := real.read_bytes())) != original:
+                (out / name).write_bytes(plain)
+                rows.append(
+                    (str(name), hashlib.sha256(original).hexdigest(), hashlib.sha256(plain).hexdigest())
+                )
+        lines = ("\t".join(row) + "\n" for row in [("file", "sha256_before", "sha256_after"), *rows])
+        (out / RECORD).write_text("".join(lines), "utf-8")
+    except OSError as error:
+        shutil.rmtree(out, ignore_errors=True)
+        raise Refused(
+            "cannot_write",
+            "{path} could not be written: {reason}. Choose another place.",
+            path=out,
+            reason=error.strerror,
+        ) from error
+    return [row[0] for row in rows]
+
+
+def _plain(data: bytes) -> bytes:
+    if data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
+        data = data.decode("utf-16", "replace").encode()
+    return data.removeprefix(codecs.BOM_UTF8).replace(b"\r\n", b"\n")

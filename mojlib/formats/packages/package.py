@@ -1,0 +1,220 @@
+"""What every reader needs of a package's folder: its files, with links checked, and a place for notes."""
+
+import os
+import re
+from collections.abc import Callable, Iterable, Iterator
+from pathlib import Path
+from typing import TypeVar
+
+from mojlib.formats import limits, scratch
+from mojlib.formats.documents import parse_yaml
+from mojlib.formats.packages.settings import Settings
+from mojlib.grading.problem import File
+from mojlib.i18n import _
+from mojlib.rules.refusal import Refused
+from mojlib.text import decode
+
+SOURCE_SUFFIXES = {
+    *(".c", ".cc", ".cpp", ".cxx", ".c++", ".py", ".py2", ".py3", ".java", ".kt", ".pas", ".dpr", ".pp"),
+    *(".rs", ".go", ".sh", ".cs", ".fs", ".hs", ".js", ".ts", ".lisp", ".ml", ".php", ".pl", ".rb"),
+    *(".scala", ".d", ".lua", ".jl", ".nim", ".swift", ".zig", ".ctd", ".viva"),
+}
+CONTEST_MARKERS = ("contest.yaml", "problems.yaml", "contest.xml", ".git")
+LITTER = frozenset({"__MACOSX", "__pycache__", "Thumbs.db", "desktop.ini"})
+CONSTANT = rb"\{\{([\w.]+)\}\}|\\constant\{([\w.]+)\}"
+
+T = TypeVar("T")
+
+
+def entries(folder: Path) -> list[Path]:
+    """What a folder holds, by name, without hidden files and what systems and editors leave behind."""
+    if not folder.is_dir():
+        return []
+    found = (path for path in folder.iterdir() if path.name not in LITTER)
+    return sorted((path for path in found if path.name[0] != "." and path.name[-1] != "~"), key=str)
+
+
+def natural_key(name: str) -> list[tuple[str, int]]:
+    """Sorts 2 before 10."""
+    return [(text, int(digits or -1)) for text, digits in re.findall(r"(\D*)(\d{0,30})", name.casefold())]
+
+
+def is_archive(path: Path) -> bool:
+    return path.suffix.lower() in (".zip", ".kpp") and path.is_file()
+
+
+def is_source(name: str) -> bool:
+    return Path(name).suffix.lower() in SOURCE_SUFFIXES
+
+
+class Package:
+    def __init__(self, folder: Path) -> None:
+        self.folder = folder.resolve()
+        self.name = self.folder.name
+        self.notes: dict[str, None] = {}  # in order, and each once
+        self.constants: dict[str, str] = {}  # put for {{name}} in programs, statements and settings
+        self._real_folders = {self.folder: self.folder}
+        self._scratch: Path | None = None
+
+    def note(self, sentence: str) -> None:
+        self.notes[sentence] = None
+
+    def ignore(self, settings: Settings, keys: Iterable[str]) -> None:
+        for key in keys:
+            self.note(
+                _("In {file}, the setting {key} is not honoured.").format(file=settings.source, key=key)
+            )
+
+    def leave_out(self, path: Path) -> None:
+        self.note(_("{file} is not honoured.").format(file=self.label(path)))
+
+    def leave_out_line(self, path: Path, line: str) -> None:
+        sentence = _("In {file}, the line “{line}” is not honoured.")
+        self.note(sentence.format(file=self.label(path), line=line[:80]))
+
+    def leave_out_answer(self, path: Path) -> None:
+        self.note(_("{file} has no input beside it, and is left out.").format(file=self.label(path)))
+
+    def label(self, path: Path) -> str:
+        """A file's name as messages give it."""
+        return os.path.relpath(path, self.folder.parent)
+
+    def resolve(self, path: Path) -> Path:
+        """Where a path really leads, which must be in the contest's folder."""
+        if path.parent in self._real_folders and path.name != ".." and not path.is_symlink():
+            return self._real_folders[path.parent] / path.name
+        real = Path(os.path.realpath(path))
+        if not real.is_relative_to(self.folder):
+            contest = self._contest_folder()
+            if not real.is_relative_to(contest) or any(
+                part[0] == "." for part in real.relative_to(contest).parts
+            ):
+                raise Refused(
+                    "link_escapes",
+                    "{file} leads outside the contest's folder. Put a copy of the file in its place.",
+                    file=self.label(path),
+                )
+        return real
+
+    def _contest_folder(self) -> Path:
+        import tempfile
+
+        if private := scratch.folder_holding(self.folder):
+            return private
+        shared = (Path.home(), Path(tempfile.gettempdir()).resolve())
+        candidates = [
+            folder
+            for folder in list(self.folder.parents)[:3]
+            if len(folder.parts) > 2 and not any(other.is_relative_to(folder) for other in shared)
+        ]
+        marked = (
+            folder for folder in candidates if any((folder / name).exists() for name in CONTEST_MARKERS)
+        )
+        return next(marked, candidates[0] if candidates else self.folder)
+
+    def entries(self, folder: Path) -> list[Path]:
+        if not folder.is_dir():
+            return []
+        real = self._real_folders[folder] = self.resolve(folder)
+        if len(folder.parts) - len(self.folder.parts) > limits.MAX_FOLDER_DEPTH:
+            raise limits.too_deep(self.name)
+        if len(self._real_folders) > limits.MAX_FOLDERS:
+            raise Refused(
+                "too_many_folders",
+                "{name} has more than {count} folders, with its links followed. Is it the right folder?",
+                name=self.name,
+                count=limits.MAX_FOLDERS,
+            )
+        if folder.is_symlink() and real in map(self._real_folders.get, folder.parents):
+            raise Refused(
+                "link_loops", "{file} links to a folder above it. Remove the link.", file=self.label(folder)
+            )
+        return entries(folder)
+
+    def path(self, path: Path) -> Path:
+        """The real path of a file that has to be there."""
+        real = self.resolve(path)
+        if not real.is_file():
+            raise Refused(
+                "missing_file", "{file} is missing, or is a broken link. Add it.", file=self.label(path)
+            )
+        return real
+
+    def file(self, path: Path, name: str = "") -> File:
+        """A source or statement, with the package's constants put in."""
+        real = self.path(path)
+        fits = real.stat().st_size <= limits.MAX_SOURCE_MIB << 20
+        if is_source(path.name) and not fits:
+            raise limits.file_too_large(self.label(path), limits.MAX_SOURCE_MIB)
+        if self.constants and fits and path.suffix != ".pdf":
+            filled = self._with_constants(path, limits.MAX_SOURCE_MIB)
+            real = real if filled == real.read_bytes() else self.derive(filled)
+        return File(name or path.name, real)
+
+    def files(self, folder: Path) -> tuple[File, ...]:
+        """All that is under a folder, as it is."""
+        return tuple(File(str(path.relative_to(folder)), self.path(path)) for path in self.walk(folder))
+
+    def walk(self, folder: Path) -> Iterator[Path]:
+        for path in self.entries(folder):
+            yield from self.walk(path) if path.is_dir() else (path,)
+
+    def derive(self, data: bytes) -> Path:
+        """A file of our own making. The package is never written to."""
+        import hashlib
+
+        self._scratch = self._scratch or scratch.new_folder()
+        path = self._scratch / hashlib.sha256(data).hexdigest()
+        path.write_bytes(data)
+        return path
+
+    def _with_constants(self, path: Path, most_mib: float) -> bytes:
+        """The file's bytes with the package's constants put in, if that is within the limit."""
+        real = self.path(path)
+        room_bytes = most_mib * 2**20 - real.stat().st_size
+
+        def value(match: re.Match[bytes]) -> bytes:
+            nonlocal room_bytes
+            name = (match[1] or match[2]).decode()
+            if name not in self.constants:
+                return match[0]
+            room_bytes -= len(self.constants[name])
+            if room_bytes < 0:
+                raise limits.file_too_large(self.label(path), most_mib)
+            return self.constants[name].encode()
+
+        if room_bytes < 0:
+            raise limits.file_too_large(self.label(path), most_mib)
+        return re.sub(CONSTANT, value, real.read_bytes()) if self.constants else real.read_bytes()
+
+    def text(self, path: Path, most_mib: float = limits.MAX_TEXT_MIB) -> str:
+        data = self._with_constants(path, most_mib)
+        plain = data.isascii() and b"\0" not in data  # loading the detector would slow every `mojlib grade`
+        return data.decode() if plain else decode(data)
+
+    def lines(self, path: Path | None) -> list[str]:
+        """Those that hold anything, trimmed. There are none in a file that is not there."""
+        text = self.text(path, limits.MAX_LINES_MIB) if path and path.exists() else ""
+        return list(filter(None, map(str.strip, text.splitlines())))
+
+    def parsed(self, path: Path, parse: Callable[[str], T], most_mib: float = limits.MAX_TEXT_MIB) -> T:
+        """By one of the parsers in `documents`."""
+        try:
+            return parse(self.text(path, most_mib))
+        except ValueError as error:
+            raise self.malformed(path, str(error)) from error
+
+    def yaml(self, path: Path) -> Settings:
+        """Empty if there is no such file."""
+        values = (self.parsed(path, parse_yaml) if path.exists() else None) or {}
+        if not isinstance(values, dict):
+            raise self.malformed(path, _("it must be lines of `key: value`"))
+        return Settings(self.label(path), values)
+
+    def malformed(self, path: Path, reason: str) -> Refused:
+        return Refused(
+            "malformed_file",
+            "{file} cannot be read: {reason}. Correct it.",
+            file=self.label(path),
+            reason=reason,
+        )

@@ -1,0 +1,80 @@
+"""Programs and statements, which are found in a package in the same way whatever its format."""
+
+import re
+from collections.abc import Iterable
+from pathlib import Path
+from urllib.parse import quote
+
+from mojlib.formats.packages.package import Package, is_source
+from mojlib.grading.problem import File, Program, Statement
+
+MAIN_STEMS = ("__main__", "main")
+SCRIPT_NAMES = ("run", "build")
+STATEMENT_SUFFIXES = (".md", ".html", ".tex", ".pdf")  # the best to show comes first
+STATEMENT_NAME = re.compile(r"(?:statement|problem)(?:\.([\w-]+))?", re.IGNORECASE)
+ASSET_SUFFIXES = frozenset({".png", ".jpg", ".jpeg", ".gif", ".svg", ".webp", ".pdf", ".tex"})
+
+
+def program_at(package: Package, path: Path) -> Program | None:
+    """The program in a file or folder; None for what is no source, such as a binary left behind."""
+    if not path.is_dir():
+        return Program(path.name, (package.file(path),)) if is_source(path.name) else None
+    files = [package.file(inner, str(inner.relative_to(path))) for inner in package.walk(path)]
+    main = _main_file(files)
+    return Program(path.name, (main, *(file for file in files if file is not main))) if main else None
+
+
+def _main_file(files: list[File]) -> File | None:
+    for script in SCRIPT_NAMES:
+        if found := next((file for file in files if file.name == script), None):
+            return found
+    sources = [file for file in files if is_source(file.name)]
+    if len(sources) > 1:
+        sources.sort(
+            key=lambda file: (
+                Path(file.name).stem.lower() not in MAIN_STEMS,
+                not re.search(rb"\bmain\s*\(|__main__", file.path.read_bytes()),
+            )
+        )
+    return next(iter(sources), None)
+
+
+def statements_in(package: Package, *folders: Path) -> tuple[Statement, ...]:
+    """Those named `problem` or `statement`, perhaps with a language before the ending."""
+    return in_showing_order(
+        statement_at(package, path, named[1] or "en")
+        for folder in folders
+        for path in package.entries(folder)
+        if path.suffix.lower() in STATEMENT_SUFFIXES and (named := STATEMENT_NAME.fullmatch(path.stem))
+    )
+
+
+def statement_at(package: Package, path: Path, language: str) -> Statement:
+    """With the files beside it that it mentions; the others may belong to the solution."""
+    file = package.file(path)
+    if path.suffix.lower() == ".pdf":
+        return Statement(file, language)
+    beside = [
+        one for one in package.walk(path.parent) if one.suffix.lower() in ASSET_SUFFIXES and one != path
+    ]
+    text = package.text(path)
+    text += "".join(package.text(part) for part in beside if part.suffix == ".tex" and _mentions(text, part))
+    mentioned = (one for one in beside if _mentions(text, one))
+    assets = (File(str(one.relative_to(path.parent)), package.path(one)) for one in mentioned)
+    return Statement(file, language, tuple(assets))
+
+
+def _mentions(text: str, path: Path) -> bool:
+    """By its name, as in an address, or as in LaTeX, which may leave out the ending."""
+    spaced = path.name.replace(" ", "%20")
+    return any(
+        name in text for name in (path.name, spaced, quote(path.name), f"{{{path.stem}}}", f"/{path.stem}}}")
+    )
+
+
+def in_showing_order(statements: Iterable[Statement]) -> tuple[Statement, ...]:
+    def rank(statement: Statement) -> tuple[bool, str, int]:
+        suffix = Path(statement.file.name).suffix.lower()
+        return statement.language != "en", statement.language, STATEMENT_SUFFIXES.index(suffix)
+
+    return tuple(sorted(statements, key=rank))

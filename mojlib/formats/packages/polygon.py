@@ -1,0 +1,285 @@
+"""Polygon's full packages, described by `problem.xml`."""
+
+import math
+import re
+from dataclasses import replace
+from fractions import Fraction
+from itertools import count
+from pathlib import Path
+from xml.etree.ElementTree import Element
+
+from mojlib.formats.documents import parse_xml
+from mojlib.formats.packages import flat
+from mojlib.formats.packages.package import Package
+from mojlib.formats.packages.parts import STATEMENT_SUFFIXES, in_showing_order, statement_at
+from mojlib.formats.packages.settings import Settings
+from mojlib.grading.problem import (
+    Aggregation,
+    Checker,
+    Claim,
+    Comparison,
+    File,
+    Group,
+    LanguageSettings,
+    Limits,
+    Mode,
+    Problem,
+    Program,
+    Protocol,
+    Solution,
+    Statement,
+    Test,
+)
+from mojlib.grading.scoring_groups import full_marks
+from mojlib.i18n import _
+from mojlib.rules.refusal import Refused
+from mojlib.rules.verdicts import Verdict
+
+AC, TLE, MLE = (Verdict.AC,), (Verdict.TLE,), (Verdict.MLE,)
+WRONG = (Verdict.WA, Verdict.PE)  # which of the two it is depends on how a checker reads
+CLAIMS = {
+    "main": Claim(AC),
+    "accepted": Claim(AC),
+    "rejected": Claim(required=(*WRONG, *TLE, *MLE, Verdict.RE, Verdict.OLE)),
+    "wrong-answer": Claim(AC + WRONG, WRONG),
+    "presentation-error": Claim(AC + WRONG, WRONG),
+    "time-limit-exceeded": Claim(AC + TLE, TLE),
+    "time-limit-exceeded-or-accepted": Claim(AC + TLE),
+    "time-limit-exceeded-or-memory-limit-exceeded": Claim(AC + TLE + MLE, TLE + MLE),
+    "memory-limit-exceeded": Claim(AC + MLE, MLE),
+}
+TOKEN_CHECKERS = ("std::wcmp.cpp", "std::ncmp.cpp")  # our own comparison accepts the same, with no process
+JUDGING_KEYS = ("cpu-name", "cpu-speed", "input-file", "output-file", "run-count")
+LANGUAGES_BY_TYPE = {
+    "c": ("c",),
+    "cpp": ("cpp",),
+    "java": ("java",),
+    "python": ("python", "pypy"),
+    "pas": ("pascal",),
+    "kotlin": ("kotlin",),
+    "rust": ("rust",),
+    "go": ("go",),
+}
+LANGUAGE_TAGS = {
+    "english": "en",
+    "russian": "ru",
+    "chinese": "zh",
+    "portuguese": "pt",
+    "spanish": "es",
+    "french": "fr",
+    "german": "de",
+    "ukrainian": "uk",
+    "polish": "pl",
+    "japanese": "ja",
+    "korean": "ko",
+    "italian": "it",
+}
+
+
+def read(package: Package) -> Problem:
+    return _Reader(package).problem()
+
+
+class _Reader:
+    def __init__(self, package: Package) -> None:
+        self.package = package
+        self.xml = package.parsed(package.folder / "problem.xml", parse_xml)
+        self.source = package.label(package.folder / "problem.xml")
+        self.headers = tuple(
+            self._file(resource)
+            for resource in self.xml.iterfind("files/resources/file")
+            if resource.get("path", "").endswith((".h", ".hpp"))
+            or resource.get("path") == "files/testlib.pas"
+        )
+
+    def problem(self) -> Problem:
+        testset = self._testset()
+        judging, sizes = self._settings(self.xml.find("judging")), self._settings(testset)
+        self.package.ignore(judging, judging.other_than((*JUDGING_KEYS, "testset")))
+        if (judging.number("run-count") or 1) != 1:
+            raise Refused(
+                "unsupported_task",
+                "{file} runs each solution twice, which mojlib does only for Kattis multi-pass packages.",
+                file=self.source,
+            )
+        milliseconds, memory_bytes = sizes.positive("time-limit"), sizes.positive("memory-limit")
+        if not milliseconds or not memory_bytes:
+            raise sizes.invalid("memory-limit" if milliseconds else "time-limit")
+
+        validators = [self._jury(element) for element in self.xml.iterfind("assets/validators/validator")]
+        tests = self._tests(testset, len(validators))
+        scoring = self._scoring(testset, tests)
+        interactor, checker = self.xml.find("assets/interactor"), self.xml.find("assets/checker")
+        by_tokens = checker is None or (checker.get("name") in TOKEN_CHECKERS and interactor is None)
+        titles = {name.get("language"): name.get("value") for name in self.xml.iterfind("names/name")}
+        name = self.xml.get("short-name") or self.package.name
+        return Problem(
+            name=name,
+            title=titles.get("english") or next(iter(titles.values()), None) or name,
+            tests=tests,
+            limits=Limits(milliseconds / 1000, math.ceil(memory_bytes / 2**20)),
+            points=full_marks(scoring, {test.name: test for test in tests}),
+            statements=self._statements(),
+            input_file=self._file_name(judging, "input-file"),
+            output_file=self._file_name(judging, "output-file"),
+            interactor=None if interactor is None else self._jury(interactor),
+            language_settings=self._graders(),
+            comparison=Comparison(Mode.TOKENS),
+            checker=None if checker is None or by_tokens else self._jury(checker),
+            scoring=scoring,
+            attachments=tuple(self._file(element) for element in self.xml.iterfind("files/attachments/file")),
+            validators=tuple(validators),
+            solutions=self._solutions(scored=scoring.aggregation is Aggregation.SUM),
+        )
+
+    def _settings(self, element: Element | None) -> Settings:
+        """An element's attributes, and the text of its children."""
+        values = {} if element is None else {child.tag: child.text for child in element} | element.attrib
+        return Settings(self.source, values)
+
+    def _file(self, element: Element | None) -> File:
+        return self.package.file(self.package.folder / self._settings(element).text("path", "?"))
+
+    def _file_name(self, judging: Settings, key: str) -> str:
+        name = judging.text(key)
+        if "/" in name or name.startswith("."):
+            raise judging.invalid(key)
+        return "" if name in ("stdin", "stdout") else name
+
+    def _jury(self, element: Element) -> Checker:
+        source = self._file(element.find("source"))
+        return Checker(Program(source.name, (source, *self.headers)), Protocol.TESTLIB)
+
+    def _testset(self) -> Element:
+        testsets = sorted(self.xml.iterfind("judging/testset"), key=lambda one: one.get("name") != "tests")
+        if not testsets:
+            raise flat.no_tests(self.package)
+        for other in testsets[1:]:
+            self.package.note(_("The test set {name} is left out.").format(name=other.get("name")))
+        return testsets[0]
+
+    def _tests(self, testset: Element, validator_count: int) -> tuple[Test, ...]:
+        settings = self._settings(testset)
+        listed = [self._settings(element) for element in testset.iterfind("tests/test")]
+        tests: list[Test] = []
+        samples = count(1)
+        for number in range(1, max(len(listed), int(settings.number("test-count") or 0)) + 1):
+            own = listed[number - 1] if number <= len(listed) else self._settings(None)
+            group = ("--group", own.text("group")) if "group" in own else ()
+            sample = own.text("sample") == "true"
+            shown = self._shown(next(samples)) if sample else None
+            tests.append(
+                Test(
+                    name=str(number),
+                    input=self._test_file(settings, "input-path-pattern", number),
+                    answer=self._test_file(settings, "answer-path-pattern", number),
+                    sample=sample and (shown is not None or self.xml.find("assets/interactor") is None),
+                    points=own.number("points") or Fraction(0),
+                    validator_arguments=(("--testset", settings.text("name", "tests"), *group),)
+                    * validator_count,
+                    shown_input=shown and self.package.path(shown),
+                    shown_answer=shown and self.package.path(shown.with_name(f"{shown.name}.a")),
+                )
+            )
+        if not tests:
+            raise flat.no_tests(self.package)
+        return tuple(tests)
+
+    def _test_file(self, settings: Settings, key: str, number: int) -> Path:
+        pattern = settings.text(key)
+        if not re.fullmatch(r"[^%]*%0?\d?d[^%]*", pattern):
+            raise settings.invalid(key)
+        path = self.package.folder / (pattern % number)
+        if not path.exists():
+            raise Refused(
+                "missing_file",
+                "{file} is missing. Download Polygon's full package for Linux, which has every test.",
+                file=self.package.label(path),
+            )
+        return self.package.path(path)
+
+    def _shown(self, number: int) -> Path | None:
+        """The author may give a sample other text for the statement."""
+        paths = (
+            folder / f"example.{number:02}"
+            for folder in self.package.entries(self.package.folder / "statements")
+        )
+        return next(
+            (path for path in paths if path.is_file() and path.with_name(f"{path.name}.a").is_file()), None
+        )
+
+    def _scoring(self, testset: Element, tests: tuple[Test, ...]) -> Group:
+        if not any(test.points for test in tests):
+            return Group("", tuple(test.name for test in tests), Aggregation.ALL_OR_NOTHING, Fraction(100))
+        by_group: dict[str, list[Test]] = {}
+        labels = [element.get("group", "") for element in testset.iterfind("tests/test")]
+        for label, test in zip(labels + [""] * len(tests), tests, strict=False):
+            by_group.setdefault(label, []).append(test)
+        described = {group.get("name"): group for group in testset.iterfind("groups/group")}
+
+        groups = []
+        for label, members in by_group.items():
+            element = described.get(label, Element("group"))
+            requires = (one.get("group", "") for one in element.iterfind("dependencies/dependency"))
+            group = Group(label or "-", tuple(test.name for test in members), requires=tuple(requires))
+            if element.get("points-policy") == "complete-group":
+                points = sum((test.points for test in members), Fraction(0))
+                group = replace(group, aggregation=Aggregation.ALL_OR_NOTHING, points=points)
+            groups.append(group)
+        return Group("", self._in_running_order(groups))
+
+    def _in_running_order(self, groups: list[Group]) -> tuple[Group, ...]:
+        """Each after those that it depends on."""
+        ordered: dict[str, Group] = {}
+        while groups:
+            ready = next((group for group in groups if ordered.keys() >= set(group.requires)), None)
+            if ready is None:
+                raise Settings(self.source, {"dependency": ", ".join(groups[0].requires)}).invalid(
+                    "dependency"
+                )
+            ordered[ready.name] = ready
+            groups.remove(ready)
+        return tuple(ordered.values())
+
+    def _graders(self) -> tuple[LanguageSettings, ...]:
+        """Resources that are compiled with solutions."""
+        files: dict[str, list[File]] = {}
+        for resource in self.xml.iterfind("files/resources/file"):
+            if resource.find("assets/asset[@name='solution']") is not None:
+                for kind in set(re.findall(r"(?:^|[;,])\s*([a-z]+)", resource.get("for-types", ""))):
+                    for language in LANGUAGES_BY_TYPE.get(kind, ()):
+                        files.setdefault(language, []).append(self._file(resource))
+        starts = re.compile(rb"void\s+main\s*\(|__main__")
+        return tuple(
+            LanguageSettings(
+                language,
+                files=tuple(own),
+                main_file=next((file.name for file in own if starts.search(file.path.read_bytes())), ""),
+            )
+            for language, own in files.items()
+        )
+
+    def _statements(self) -> tuple[Statement, ...]:
+        """Polygon makes its HTML from the LaTeX, so that is taken only where the LaTeX is missing."""
+        statements = []
+        for element in self.xml.iterfind("statements/statement"):
+            path, language = self.package.folder / element.get("path", ""), element.get("language", "english")
+            made = (
+                path.suffix == ".html"
+                and (self.package.folder / "statements" / language / "problem.tex").exists()
+            )
+            if path.is_file() and path.suffix in STATEMENT_SUFFIXES and not made:
+                statements.append(statement_at(self.package, path, LANGUAGE_TAGS.get(language, language)))
+        return in_showing_order(statements)
+
+    def _solutions(self, scored: bool) -> tuple[Solution, ...]:
+        solutions = []
+        for element in self.xml.iterfind("assets/solutions/solution"):
+            tag, source = element.get("tag", ""), self._file(element.find("source"))
+            if claim := CLAIMS.get(tag):
+                claim = replace(claim, permitted=()) if scored and claim.required else claim
+                solutions.append(Solution(Program(source.name, (source,)), tag, (claim,)))
+            elif tag != "do-not-run":
+                sentence = _("{file} is not verified: nothing says what verdict to expect.")
+                self.package.note(sentence.format(file=source.name))
+        return tuple(solutions)

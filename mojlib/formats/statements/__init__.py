@@ -1,0 +1,1 @@
+"""Statements and documents, as HTML and as PDF."""

@@ -1,0 +1,1 @@
+"""Rosters, tables of runs, and spreadsheets."""

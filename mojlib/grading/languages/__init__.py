@@ -1,0 +1,1 @@
+"""Languages, their toolchains, and sources as each compiler wants them."""

@@ -1,0 +1,5 @@
+"""Checking a problem against its own solutions and validators."""
+
+from mojlib.grading.verify.verifier import verify, with_time_limit
+
+__all__ = ["verify", "with_time_limit"]

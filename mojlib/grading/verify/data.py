@@ -1,0 +1,173 @@
+"""Checks of a problem's tests and of the jury's own programs."""
+
+import codecs
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from pathlib import Path
+
+from mojlib.grading.job import Result
+from mojlib.grading.languages.definitions import SCRIPT
+from mojlib.grading.problem import Checker, Comparison, File, Group, Limits, Mode, Problem, Protocol, Test
+from mojlib.grading.verify.report import Diagnostic, Level
+from mojlib.grading.verify.runner import Runner
+from mojlib.i18n import _
+from mojlib.rules.verdicts import Verdict
+
+VALIDATOR_LIMITS = Limits(cpu_seconds=60, memory_mib=2048)
+KATTIS_VALID = 42
+BYTE_ORDER_MARKS = (codecs.BOM_UTF8, codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)
+NAMED_TESTS = 5
+MESSAGE_LETTERS = 400
+
+
+def only(problem: Problem, tests: Sequence[Test], stop_at_failure: bool) -> Problem:
+    """These tests in a row, for their verdicts alone."""
+    row = Group("", tuple(test.name for test in tests), stop_at_failure=stop_at_failure)
+    return replace(problem, tests=tuple(tests), scoring=row, custom_grader=None, open_ended=True)
+
+
+def complaint(result: Result) -> str:
+    """In one short line, what was said about a failure."""
+    if result.verdict is Verdict.CE:
+        return _one_line(result.compiler_output)[:MESSAGE_LETTERS]
+    failure = next((test.message for test in result.tests if test.verdict is not Verdict.AC), "")
+    return f"{_one_line(result.message or failure)[:MESSAGE_LETTERS]} {last_words(result)}".strip()
+
+
+def last_words(result: Result) -> str:
+    """The last line that the program wrote to stderr on its first failing test."""
+    stderr = result.difference.stderr.decode(errors="replace") if result.difference else ""
+    return _one_line(stderr.strip().rpartition("\n")[2])[:MESSAGE_LETTERS]
+
+
+def _one_line(text: str) -> str:
+    return " ".join(text.split())
+
+
+def _listed(names: Sequence[str]) -> str:
+    more = len(names) - NAMED_TESTS
+    shown = ", ".join(names[:NAMED_TESTS])
+    return _("{names} and {count} more").format(names=shown, count=more) if more > 0 else shown
+
+
+def inspect_files(problem: Problem) -> Iterator[Diagnostic]:
+    flaws = {path: _flaws(path) for path in {test.input for test in problem.tests}}
+    found = {
+        code: [test.name for test in problem.tests if code in flaws[test.input]]
+        for code in ("carriage_returns", "byte_order_mark")
+    }
+    compared = not problem.checker and not problem.interactor
+    found["empty_answer"] = [
+        test.name for test in problem.tests if compared and not test.answer.stat().st_size
+    ]
+    found["answer_has_cr"] = [
+        test.name
+        for test in problem.tests
+        if compared
+        and problem.comparison_for(test).mode is Mode.EXACT
+        and "carriage_returns" in _flaws(test.answer)
+    ]
+    sentences = {
+        "carriage_returns": _(
+            "These inputs have Windows line ends (CR): {tests}. `mojlib normalise` removes them."
+        ),
+        "byte_order_mark": _(
+            "These inputs start with a byte order mark: {tests}. `mojlib normalise` removes it."
+        ),
+        "empty_answer": _("These answers are empty: {tests}."),
+        "answer_has_cr": _("These answers have Windows line ends (CR), and are compared exactly: {tests}."),
+    }
+    for code, names in found.items():
+        if names:
+            level = Level.ERROR if code in ("byte_order_mark", "answer_has_cr") else Level.WARNING
+            yield Diagnostic(level, code, sentences[code].format(tests=_listed(names)))
+    if not problem.statements:
+        yield Diagnostic(Level.WARNING, "no_statement", _("It has no statement."))
+
+
+def _flaws(path: Path) -> set[str]:
+    data = path.read_bytes()
+    flaws = {
+        "carriage_returns": b"\r" in data and b"\r\n" in data,
+        "byte_order_mark": data.startswith(BYTE_ORDER_MARKS),
+    }
+    return {code for code, present in flaws.items() if present}
+
+
+def validate_inputs(problem: Problem, index: int, runner: Runner) -> Iterator[Diagnostic]:
+    """Runs one input validator on every test, as if it were a solution whose output does not matter."""
+    validator: Checker = problem.validators[index]
+    name, main = validator.program.name, validator.program.files[0]
+    declarative = main.name.endswith(".ctd")
+    languages = ["python"] if declarative else runner.languages_for(validator.program)
+    if not languages:
+        sentence = _("The input validator {name} was not run: its language is not available here.")
+        yield Diagnostic(Level.WARNING, "validator_skipped", sentence.format(name=name))
+        return
+    tests = tuple(
+        Test(
+            test.name,
+            test.input,
+            test.answer,
+            arguments=test.validator_arguments[index] if test.validator_arguments else (),
+            files=test.files,
+        )
+        for test in problem.tests
+    )
+    exit_code = KATTIS_VALID if validator.protocol is Protocol.KATTIS else 0
+    trial = Problem(
+        problem.name, "", (), VALIDATOR_LIMITS, exit_code=exit_code, comparison=Comparison(Mode.ANYTHING)
+    )
+    if declarative:
+        plain = [replace(test, arguments=()) for test in tests]
+        result = _run_checktestdata(only(trial, plain, stop_at_failure=False), main.path, runner)
+    else:
+        result = runner.run(only(trial, tests, stop_at_failure=False), validator.program, languages[0])
+    if result.verdict in (Verdict.CE, Verdict.JE):
+        sentence = _("The input validator {name} could not be run. {why}")
+        yield Diagnostic(Level.ERROR, "validator_broken", sentence.format(name=name, why=complaint(result)))
+    elif rejected := [test.name for test in result.tests if test.verdict is not Verdict.AC]:
+        sentence = _("The input validator {name} rejects {tests}. {why}")
+        message = sentence.format(name=name, tests=_listed(rejected), why=complaint(result))
+        yield Diagnostic(Level.ERROR, "invalid_input", message)
+
+
+def _run_checktestdata(trial: Problem, script: Path, runner: Runner) -> Result:
+    """The script is translated to Python here, and runs in the sandbox like any other validator."""
+    from checktestdata.parser import parse
+    from checktestdata.tokenizer import tokenize
+
+    try:
+        source = parse(tokenize(script.read_bytes())).python_code(standalone=True)
+    except Exception as error:  # its syntax errors have no common class
+        return Result(Verdict.CE, compiler_output=str(error))
+    return runner.run_source(trial, "python", "validator.py", source.encode())
+
+
+def probe_checker(problem: Problem, runner: Runner) -> Iterator[Diagnostic]:
+    """A checker should accept the samples' outputs as teams see them, and reject an empty output."""
+    if not problem.checker or problem.interactor or problem.max_passes > 1:
+        return
+    plain = replace(problem, input_file="", output_file="", answer_only=False, language_settings=())
+    silent = runner.run_source(only(plain, problem.tests, stop_at_failure=True), SCRIPT.id, "silent.sh", b":")
+    if silent.verdict is Verdict.JE:
+        sentence = _("The checker fails on an empty output, which a team may well print. {why}")
+        yield Diagnostic(Level.ERROR, "checker_broken", sentence.format(why=complaint(silent)))
+        return
+    if silent.verdict is Verdict.AC and not any(test.points == 0 or test.share == 0 for test in silent.tests):
+        yield Diagnostic(
+            Level.ERROR, "checker_accepts_nothing", _("The checker accepts an empty output on every test.")
+        )
+
+    samples = [
+        replace(test, files=(File("shown", test.shown_answer or test.answer),))
+        for test in problem.tests
+        if test.sample
+    ]
+    if samples:
+        shown = runner.run_source(
+            only(plain, samples, stop_at_failure=True), SCRIPT.id, "shown.sh", b"cat shown"
+        )
+        if shown.verdict is not Verdict.AC:
+            sentence = _("The checker rejects the output that a sample shows. {why}")
+            yield Diagnostic(Level.WARNING, "sample_rejected", sentence.format(why=complaint(shown)))

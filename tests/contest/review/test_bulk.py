@@ -1,0 +1,54 @@
+import shutil
+from contextlib import closing, nullcontext
+
+from mojlib.contest.engine.context import Caller
+from mojlib.contest.review import settling
+from mojlib.contest.review.bulk import in_bulk
+from mojlib.contest.review.policy import hold_problem
+from tests.table import Table
+
+TABLES = ("submissions", "reviews", "releases", "claims", "events")
+
+
+def test_it_writes_what_one_statement_at_a_time_would(table, tmp_path):
+    options = [dict(each, label=f'“{each.verdict}” "007", \\ 中') for each in table.chief.options()]
+    table.chief.set_options(options)
+    table.chief.hold_problem("A")
+    table.chief.set_review_policy(rules=[{}, {"verdict": "TLE", "release": False}], first_solves=True)
+    for team, verdict in [("j1.judge", "AC"), ("t1", "WA"), ("t1", "AC"), ("t2", "TLE"), ("t2", "CE")]:
+        table.wait(0.1)
+        table.run(verdict, team=team, score=100 if verdict == "AC" else "25/2")
+    table.contest.close()
+
+    def after_lifting(name, manner):
+        copy = Table(shutil.copytree(table.folder, tmp_path / name))
+        copy.now = table.now + 1 / 3
+        with closing(copy.contest):
+            with Caller(copy.contest).writing() as tx, manner(tx) as inner:
+                hold_problem(inner, "A", held=False)
+            return tx.touched, {each: copy.rows(f"SELECT * FROM {each} ORDER BY id") for each in TABLES}
+
+    touched, rows = after_lifting("in-bulk", in_bulk)
+    assert (touched, rows) == after_lifting("singly", nullcontext)
+    assert [each.state for each in rows["reviews"]] == ["released", "released", "open", "open", "released"]
+
+
+def test_a_query_sees_what_waits_to_be_written(table):
+    run = table.submit()
+    with Caller(table.contest).writing() as tx, in_bulk(tx) as bulk:
+        bulk.update("submissions", run, verdict="AC", label=None)
+        assert bulk.tuples("SELECT verdict, label FROM runs") == [("AC", None)]
+
+
+def test_a_lot_is_drawn_once_though_one_bulk_lies_within_another(table, monkeypatch):
+    monkeypatch.setattr(settling, "FEW", 0)
+    run = table.run("WA")
+    table.chief.set_review_policy(rules=[{"verdict": "AC"}], sample_percent=100)
+    table.chief.hold_problem("B")
+    table.run(problem="B")
+    rejudge = table.chief.rejudge()
+    for ticket in table.tickets():
+        table.grade(ticket.run.id, "AC")
+    table.chief.apply_rejudge(rejudge, lift_holds=True)
+    assert [item.reason for item in table.chief.queue()] == ["sample", "sample"]
+    assert table.t1.submission(run).verdict is None
