@@ -82,12 +82,12 @@ class Inbox:
 
         def path_of(digest: str) -> Path:
             named.add(digest)
-            return self._files.path(digest)
+            return self._files.root / digest
 
         job = unpack(parcel, path_of)
         for digest in named:
             async with self._fetching[digest]:
-                if not self._files.path(digest).exists():
+                if not await asyncio.to_thread(self._files.has, digest):
                     await self._download(digest, fetch)
         return job
 

@@ -5,7 +5,7 @@ import hashlib
 import io
 import os
 import shutil
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from functools import cache
 from pathlib import Path
 from typing import Any, TypeVar, cast
@@ -13,26 +13,63 @@ from uuid import uuid4
 
 from pydantic import ConfigDict, TypeAdapter
 
+from mojlib.i18n import N_
+from mojlib.rules.refusal import Refused
+
 T = TypeVar("T")
 PARTIAL = "partial"  # the folder of those that are still being written
 
 
+class DamagedFile(Refused):
+    """A stored file is missing, or is not what was stored."""
+
+    def __init__(self, path: Path) -> None:
+        super().__init__(
+            "damaged_file",
+            N_(
+                "The stored file {path} is missing or damaged. Have the admin run mojlib check on the contest."
+            ),
+            path=f"{path.parent.name}/{path.name}",
+        )
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return type(self), (Path(str(self.values["path"])),)
+
+
 class Files:
+    """Whatever hands out a file, or its content, raises `DamagedFile` unless that matches its hash."""
+
     def __init__(self, root: Path) -> None:
         self.root = root
         root.mkdir(exist_ok=True)
         (root / PARTIAL).mkdir(exist_ok=True)
+        self._checked: dict[str, int] = {}  # by digest, the `_version` that was found intact
+
+    def has(self, digest: str) -> bool:
+        """Whether it is there and intact. It is read the first time, and again if it has been touched."""
+        path = self.root / digest
+        try:
+            if self._checked.get(digest) != (version := _version(path)):
+                if not is_intact(path):
+                    return False
+                self._checked[digest] = version
+        except OSError:
+            return False
+        return True
 
     def path(self, digest: str) -> Path:
+        if not self.has(digest):
+            raise DamagedFile(self.root / digest)
         return self.root / digest
 
     def read(self, digest: str) -> bytes:
         return self.path(digest).read_bytes()
 
     def put(self, content: bytes | Path) -> str:
+        """Storing a file again mends a damaged one."""
         with io.BytesIO(content) if isinstance(content, bytes) else content.open("rb") as source:
             digest = hashlib.file_digest(source, "sha256").hexdigest()
-            if self.path(digest).exists():
+            if self.has(digest):
                 return digest
             source.seek(0)
             partial = self.root / PARTIAL / uuid4().hex
@@ -41,15 +78,12 @@ class Files:
                     shutil.copyfileobj(source, copy)
                     copy.flush()
                     os.fsync(copy.fileno())
-                partial.rename(self.path(digest))
+                self._checked[digest] = _version(partial)
+                partial.rename(self.root / digest)
             except BaseException:
                 partial.unlink(missing_ok=True)
                 raise
-        folder = os.open(self.root, os.O_RDONLY)
-        try:
-            os.fsync(folder)
-        finally:
-            os.close(folder)
+        sync(self.root)
         return digest
 
     def put_model(self, model: object) -> str:
@@ -58,8 +92,47 @@ class Files:
         return self.put(_adapter(type(model)).dump_json([_with_paths(model, stored)]))
 
     def read_model(self, kind: type[T], digest: str) -> T:
+        """The files that it names are not checked yet, as they may be large: see `check_model`."""
         [model] = _adapter(kind).validate_json(self.read(digest))
-        return cast(T, _with_paths(model, lambda path: self.path(path.name)))
+        return cast(T, _with_paths(model, lambda path: self.root / path.name))
+
+    def check_model(self, model: object) -> None:
+        """Call it before using the files that a stored dataclass names."""
+        for path in paths_in(model):
+            self.path(path.name)
+
+
+def is_intact(path: Path) -> bool:
+    """Whether a file can be read, and has the hash that is its name."""
+    try:
+        with path.open("rb") as file:
+            return hashlib.file_digest(file, "sha256").hexdigest() == path.name
+    except OSError:
+        return False
+
+
+def sync(path: Path) -> None:
+    """Puts a file's content, or a folder's names, on the disk."""
+    descriptor = os.open(path, os.O_RDONLY)
+    try:
+        os.fsync(descriptor)
+    finally:
+        os.close(descriptor)
+
+
+def _version(path: Path) -> int:
+    status = path.stat()
+    return hash((status.st_ino, status.st_size, status.st_mtime_ns))
+
+
+def paths_in(value: object) -> Iterator[Path]:
+    if isinstance(value, Path):
+        yield value
+    elif isinstance(value, tuple | list | Mapping):
+        for each in value.values() if isinstance(value, Mapping) else value:
+            yield from paths_in(each)
+    elif dataclasses.is_dataclass(value):
+        yield from paths_in([getattr(value, field.name) for field in dataclasses.fields(value)])
 
 
 _ADAPTERS: dict[type, TypeAdapter[Any]] = {}

@@ -11,7 +11,7 @@ from mojlib.contest.review.settling import begin_review
 from mojlib.contest.runs.rejudging.stale import grades_alike
 from mojlib.contest.runs.submissions import ANSWERS, neutral_suffix
 from mojlib.grading.job import Job, Result
-from mojlib.grading.needs import jury_languages
+from mojlib.grading.needs import graded_part, jury_languages
 from mojlib.grading.problem import Problem
 from mojlib.record import Record
 from mojlib.rules.scoring import Mode
@@ -111,6 +111,7 @@ def _graded_name(package: Problem, run: Record) -> str:
 def _ticket(tx: Tx, judging: Stored, submission: Stored) -> Ticket:
     row, digest = Record(submission._asdict()), _digest(tx, submission)
     package = tx.contest.package(digest)
+    tx.files.check_model(graded_part(package))
     job = Job(
         problem=package,
         language=row.language,
