@@ -1,6 +1,5 @@
 """Finds problem packages, in folders and zips, and reads each with the reader of its format."""
 
-import importlib
 import math
 from dataclasses import replace
 from pathlib import Path
@@ -8,19 +7,15 @@ from pathlib import Path
 from mojlib.formats import scratch
 from mojlib.formats.documents import parse_xml, parse_yaml
 from mojlib.formats.limits import check_limits
-from mojlib.formats.packages import flat
+from mojlib.formats.packages import accounting, flat
 from mojlib.formats.packages.package import Package, entries, is_archive, natural_key
+from mojlib.formats.packages.readers import FLAT, marked_format
 from mojlib.grading.problem import Problem
 from mojlib.grading.scoring import Outcome, Scorecard
 from mojlib.i18n import _
 from mojlib.rules.refusal import Refused
 from mojlib.rules.verdicts import Verdict
 
-MARKERS = {  # in this order: a MOJ package may hold a problem.yaml that MOJ itself ignores
-    "polygon": ("problem.xml",),
-    "moj": ("tests/input",),
-    "kattis": ("problem.yaml", "data/secret", "data/sample"),
-}
 TOOL_FOLDERS = {"testdata_tools", "node_modules"}  # they hold examples, not the contest's problems
 SEARCH_DEPTH = 4
 MIB = 1 << 20
@@ -30,10 +25,11 @@ PEEK_BYTES = 4096
 def read_problem(path: Path) -> Problem:
     """The one problem in a folder or zip."""
     folder = only_package(path)
-    reader = importlib.import_module(f"mojlib.formats.packages.{_marked_format(folder) or 'flat'}")
+    kind = marked_format(folder) or FLAT
     try:
         package = Package(folder)
-        problem = _with_room_for_answers(reader.read(package), package)
+        problem = _with_room_for_answers(kind.reader().read(package), package)
+        accounting.check(package, kind.judged)
         check_limits(problem)
         _check_points(problem)
         _report_carriage_returns(problem, package)
@@ -84,24 +80,13 @@ def _opened(path: Path) -> Path:
     return unpack(path)
 
 
-def _marked_format(folder: Path) -> str | None:
-    found = next(
-        (name for name, paths in MARKERS.items() if any((folder / one).exists() for one in paths)), None
-    )
-    if found == "kattis" and not (folder / "data").exists() and flat.holds(folder, ".in"):
-        return "flat"  # other judges have a problem.yaml too
-    return found
-
-
 def _find(folder: Path, depth: int) -> list[Path]:
     try:
-        if _marked_format(folder) or (
-            flat.holds(folder, ".in") and flat.holds(folder, *flat.ANSWER_SUFFIXES)
-        ):
+        if marked_format(folder) or (flat.holds(folder, ".in") and flat.holds(folder, *flat.ANSWER_SUFFIXES)):
             return [folder]
         children = sorted(entries(folder), key=lambda child: natural_key(child.name)) if depth else []
         by_child = [_find_in_child(child, depth - 1) for child in children]
-        if any(_marked_format(path) for paths in by_child for path in paths):
+        if any(marked_format(path) for paths in by_child for path in paths):
             by_child = [paths for paths in by_child if not _is_by_product(paths)]
         found = [path for paths in by_child for path in paths]
         return _in_contest_order(folder, found) or ([folder] if flat.holds(folder, ".in") else [])
@@ -121,7 +106,7 @@ def _find_in_child(child: Path, depth: int) -> list[Path]:
 
 def _is_by_product(folders: list[Path]) -> bool:
     """Beside real packages, contests keep hand-made inputs, and every problem's samples for download."""
-    if any(map(_marked_format, folders)):
+    if any(map(marked_format, folders)):
         return False
     return len(folders) != 1 or not flat.holds(folders[0], *flat.ANSWER_SUFFIXES)
 

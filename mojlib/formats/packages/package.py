@@ -21,6 +21,7 @@ SOURCE_SUFFIXES = {
 }
 CONTEST_MARKERS = ("contest.yaml", "problems.yaml", "contest.xml", ".git")
 LITTER = frozenset({"__MACOSX", "__pycache__", "Thumbs.db", "desktop.ini"})
+PEEK_BYTES = 1 << 20
 CONSTANT = rb"\{\{([\w.]+)\}\}|\\constant\{([\w.]+)\}"
 
 T = TypeVar("T")
@@ -54,10 +55,18 @@ class Package:
         self.notes: dict[str, None] = {}  # in order, and each once
         self.constants: dict[str, str] = {}  # put for {{name}} in programs, statements and settings
         self._real_folders = {self.folder: self.folder}
+        self._accounted: set[Path] = set()  # used or harmless
         self._scratch: Path | None = None
 
     def note(self, sentence: str) -> None:
         self.notes[sentence] = None
+
+    def harmless(self, *paths: Path) -> None:
+        """Files or whole folders that are not used, and cannot change a verdict."""
+        self._accounted.update(paths)
+
+    def accounts_for(self, path: Path) -> bool:
+        return path in self._accounted
 
     def ignore(self, settings: Settings, keys: Iterable[str]) -> None:
         for key in keys:
@@ -132,7 +141,17 @@ class Package:
         return entries(folder)
 
     def path(self, path: Path) -> Path:
-        """The real path of a file that has to be there."""
+        """The real path of a file that has to be there, and now counts as used."""
+        real = self._existing(path)
+        self._accounted.update((path, real))
+        return real
+
+    def peek(self, path: Path) -> bytes:
+        """The start of a file, to tell what it is. That is not yet a use."""
+        with self._existing(path).open("rb") as file:
+            return file.read(PEEK_BYTES)
+
+    def _existing(self, path: Path) -> Path:
         real = self.resolve(path)
         if not real.is_file():
             raise Refused(

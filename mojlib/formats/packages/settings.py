@@ -70,6 +70,21 @@ class Settings:
     def other_than(self, known: Collection[str]) -> list[str]:
         return [key for key in self.values if key not in known and key in self]
 
+    def allow_only(self, *known: Collection[str]) -> None:
+        """Each key must be one that the reader uses, or knows to be harmless."""
+        if unknown := self.other_than({key for keys in known for key in keys}):
+            raise self.unsupported(unknown[0])
+
+    def unsupported(self, key: str) -> Refused:
+        return Refused(
+            "unsupported_setting",
+            "In {file}, mojlib cannot follow the setting {key} (“{value}”), which may change verdicts. "
+            "Correct it, or remove it if the problem is right without it.",
+            file=self.source,
+            key=key,
+            value=_shortened(self.values.get(key)),
+        )
+
     def invalid(self, key: str) -> Refused:
         return Refused(
             "bad_setting",
