@@ -11,6 +11,7 @@ from functools import partial
 from typing import Any
 from urllib.parse import parse_qsl
 
+from mojlib.dashboards.addresses import use_prefix
 from mojlib.dashboards.markup import link, render
 from mojlib.dashboards.pages import Page, Screen
 from mojlib.dashboards.regions import Patch, Read, Region, Shared, drawn, patch
@@ -47,8 +48,8 @@ class Params(defaultdict[str, str]):
 
 
 class Console:
-    def __init__(self, page: Page) -> None:
-        self._page = page
+    def __init__(self, page: Page, prefix: str = "") -> None:
+        self._page, self._prefix = page, prefix
         self._route: str | None = None  # nothing is drawn until the browser has said where it is
         self._results: list[Mapping[str, Any]] = []
         self._shown_route: str | None = None
@@ -96,14 +97,15 @@ class Console:
             return Record(value, login="", name="") if name == "overview" else value
 
         old = self._shown.get("main")
-        new = self._shown["main"] = _shared.drawn((self._page.name, self._shown_route), draw, as_anyone)
+        address = self._prefix, self._page.name, self._shown_route
+        new = self._shown["main"] = _shared.drawn(address, draw, as_anyone)
         return _shared.patch(old.html, new.html) if old else [new.html]
 
     def _draw(self, screen: Screen, params: Params, template: str, read: Read, **more: object) -> str:
         view = Views(read)
         me = view.overview()
         context = {"view": view, "me": me, "params": params, "page": self._page, "screen": screen}
-        with use_locale(me.locale):
+        with use_locale(me.locale), use_prefix(self._prefix):
             return _html(template, context | more)
 
 

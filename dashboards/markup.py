@@ -14,6 +14,7 @@ from zoneinfo import ZoneInfo
 from jinja2 import Environment, FileSystemLoader, StrictUndefined, pass_context
 from jinja2.runtime import Context, Macro
 
+from mojlib.dashboards.addresses import current_prefix, url
 from mojlib.dashboards.pages import PAGES
 from mojlib.i18n import LOCALES, _, current_locale, ngettext
 from mojlib.memo import Memo
@@ -75,7 +76,7 @@ _memo = Memo()
 
 def once(macro: Macro, key: Hashable, *inputs: object, name: str = "") -> str:
     """`macro(*inputs)`, drawn again only when they differ from the last under this key, on any page."""
-    return _memo((key, current_locale.get()), macro, *inputs, name=name)
+    return _memo((key, current_locale.get(), current_prefix.get()), macro, *inputs, name=name)
 
 
 class Templates(Environment):
@@ -117,6 +118,7 @@ def environment() -> Environment:
         _=_,
         ngettext=ngettext,
         link=link,
+        url=url,
         once=once,
         presenter=presenter,
         locale=current_locale.get,

@@ -28,7 +28,7 @@ class Panel(anywidget.AnyWidget):
         super().__init__()
         ticket = loads(Path(os.environ["MOJLIB_TICKET"]).read_bytes())
         self._daemon = HttpTransport.to_socket(Path(ticket.socket), f"Session {ticket.session}")
-        self._console = Console(PAGES[page])
+        self._console = Console(PAGES[page], ticket.prefix)
         self._updates: list[Update] = []
         self._doubted = False
         self._wanted = asyncio.Event()

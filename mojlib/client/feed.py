@@ -61,7 +61,8 @@ class Feed:
 
 @contextmanager
 def open_feed(transport: HttpTransport) -> Iterator[Feed]:
-    url, headers = f"ws://{transport.host}/watch", {"Authorization": transport.authorization}
+    url = f"ws://{transport.host}{transport.prefix}/watch"
+    headers = {"Authorization": transport.authorization}
     with ExitStack() as closing:
         try:
             socket = closing.enter_context(

@@ -4,6 +4,7 @@ import hashlib
 import http.client
 import json
 import os
+import re
 import select
 import socket
 import ssl
@@ -25,6 +26,7 @@ OWNER_SOCKET = "run/owner.sock"
 CONNECT_SECONDS = 10
 FOLDER_WAIT_SECONDS = 20
 SLOWING_SECONDS = 0.25
+PAGE_PATH = re.compile(r"(/contest/(team|judge|chief|admin|staff|wall|reveal|score))?/*$")
 
 
 @dataclass(frozen=True)
@@ -58,14 +60,18 @@ class Transport(Protocol):
 
 
 class HttpTransport:
-    def __init__(self, dial: Callable[[], socket.socket], host: str, authorization: str = "") -> None:
+    def __init__(
+        self, dial: Callable[[], socket.socket], host: str, authorization: str = "", prefix: str = ""
+    ) -> None:
         self._dial = dial
         self.host = host
+        self.prefix = prefix  # under which a proxy serves the contest
         self.authorization = authorization
         self._local = threading.local()  # each thread keeps its own connection open
 
     @classmethod
     def to_url(cls, url: str, fingerprint: str | None) -> Self:
+        """The contest's address, or that of one of its pages."""
         with suppress(ValueError):
             parts = urlsplit(url)
             if parts.scheme in ("http", "https") and parts.hostname:
@@ -73,7 +79,8 @@ class HttpTransport:
                 if fingerprint and not secure:  # the password would travel in the clear, to anyone
                     raise Refused("bad_url", "A fingerprint needs an address that begins with https://.")
                 port = parts.port or (443 if secure else 80)
-                return cls(partial(_dial_tcp, parts.hostname, port, secure, fingerprint), parts.netloc)
+                dial = partial(_dial_tcp, parts.hostname, port, secure, fingerprint)
+                return cls(dial, parts.netloc, prefix=quote(PAGE_PATH.sub("", parts.path)))
         raise Refused("bad_url", "Give the contest's address in full, such as http://localhost:8000.")
 
     @classmethod
@@ -118,7 +125,7 @@ class HttpTransport:
         try:
             with suppress(BrokenPipeError, ConnectionResetError):  # refused before all was sent: read why
                 connection.request(
-                    method, path, body, {"Content-Type": "application/json", **usual, **headers}
+                    method, self.prefix + path, body, {"Content-Type": "application/json", **usual, **headers}
                 )
             response = connection.getresponse()
             content = response.read()

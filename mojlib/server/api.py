@@ -50,7 +50,7 @@ class LogIn(JsonHandler):
 
 
 async def token_for(handler: Handler, login: str, password: str) -> str:
-    services, address, locale = handler.services, str(handler.request.remote_ip), handler.browser_locale
+    services, address, locale = handler.services, handler.visit.address, handler.browser_locale
     return await services.on(
         services.hashers, lambda: services.logins.log_in(login, password, address, locale)
     )

@@ -164,7 +164,7 @@ class Submissions(Objects, Collecting):
             if refusal.code != "repeated":
                 raise
             run = refusal.values["run"]
-        self.set_header("Location", f"/api/contests/{round_id}/submissions/{run}")
+        self.set_header("Location", self.url(f"/api/contests/{round_id}/submissions/{run}"))
         self.answer(to_json(await self.find(round_id, endpoint, str(run))))
 
     def _arguments(self) -> dict[str, object]:

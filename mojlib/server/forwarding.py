@@ -37,7 +37,7 @@ def _route(handler: Handler) -> tuple[ToSocket, dict[str, str]]:
         raise Refused("login_required", "Log in first.")
     if user.role not in HAVE_PANELS:
         raise Refused("forbidden", "This page is not for your role.")
-    identity = {"X-Session": user.session, "X-Login": user.login}
+    identity = {"X-Session": user.session, "X-Login": user.login, "X-Prefix": handler.visit.prefix}
     return ToSocket(path=handler.services.runtime / GATEWAY_SOCKET), identity
 
 

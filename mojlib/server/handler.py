@@ -4,6 +4,7 @@ import json
 import traceback
 from dataclasses import replace
 from enum import Enum, auto
+from functools import cached_property
 from types import TracebackType
 from typing import Any
 from urllib.parse import urlsplit
@@ -12,10 +13,12 @@ from tornado.web import HTTPError, RequestHandler
 
 from mojlib.contest.engine.context import OWNER, User
 from mojlib.contest.people.logins import session_of
+from mojlib.dashboards.addresses import url, use_prefix
 from mojlib.dashboards.markup import render
 from mojlib.i18n import _, nearest_locale, use_locale
 from mojlib.rules.refusal import Refused
 from mojlib.rules.roles import Role
+from mojlib.server.proxy import Visit, visit_of
 from mojlib.server.services import Services
 
 STATUSES = {
@@ -60,6 +63,17 @@ class Handler(RequestHandler):
         services: Services = self.settings["services"]
         return services
 
+    @cached_property
+    def visit(self) -> Visit:
+        return visit_of(self.request, self.settings["proxy"])
+
+    def url(self, path: str) -> str:
+        with use_prefix(self.visit.prefix):
+            return url(path)
+
+    def redirect(self, url: str, permanent: bool = False, status: int | None = None) -> None:
+        super().redirect(self.url(url), permanent, status)
+
     @property
     def cookie_name(self) -> str:
         """Cookies ignore ports, and two contests may share a laptop."""
@@ -96,16 +110,16 @@ class Handler(RequestHandler):
 
     def prepare(self) -> None:
         origin = self.request.headers.get("Origin")
-        if origin is not None and urlsplit(origin).netloc.lower() != self.request.host.lower():
+        if origin is not None and urlsplit(origin).netloc.lower() != self.visit.host.lower():
             raise Refused("cross_site", "This request came from another site. Use the contest's own pages.")
         self.count_request()
 
     def count_request(self) -> None:
         if self.settings["endpoint"] is Endpoint.NETWORK:
-            self.services.limits.count_request(self.user, str(self.request.remote_ip))
+            self.services.limits.count_request(self.user, self.visit.address)
 
     def render_page(self, template: str, **context: object) -> None:
-        with use_locale(self.user.locale):
+        with use_locale(self.user.locale), use_prefix(self.visit.prefix):
             self.finish(render(template, user=self.user, now=self.services.contest.clock(), **context))
 
     def log_exception(

@@ -31,9 +31,14 @@ class Front(Handler):
             self.set_status(STATUSES[refusal.code])
             await self._form(login=login, refusal=refusal)
             return
-        secure = self.request.protocol == "https"
         self.set_cookie(
-            self.cookie_name, token, max_age=SESSION_SECONDS, httponly=True, samesite="Lax", secure=secure
+            self.cookie_name,
+            token,
+            max_age=SESSION_SECONDS,
+            path=self.url("/"),
+            httponly=True,
+            samesite="Lax",
+            secure=self.visit.secure,
         )
         self._go_on(role_of(login.strip()))
 
@@ -73,11 +78,16 @@ class ContestPage(Handler):
         self.render_page("panel.html", page=page, voila=Markup(response.body.decode()))
 
     async def _plain(self, page: Page) -> None:
-        console, readings = Console(page), Readings(self.services.contest, self.user)
+        console, readings = Console(page, self.visit.prefix), Readings(self.services.contest, self.user)
         console.receive({"route": self.request.query})
         first = await self.services.on(self.services.renderers, lambda: console.changes(readings.value))
         regions = {name: Markup(html) for name, [html] in first["regions"].items()}
         self.render_page("plain.html", page=page, regions=regions)
+
+
+class AddSlash(Handler):
+    def get(self) -> None:
+        self.redirect(f"{self.request.path}/?{self.request.query}".removesuffix("?"), permanent=True)
 
 
 class Help(Handler):

@@ -37,6 +37,10 @@ class Socket(Handler, WebSocketHandler):
 
     task: asyncio.Task[None] | None = None
 
+    def check_origin(self, origin: str) -> bool:
+        """`prepare` has done so, against the host that the browser asked for."""
+        return True
+
     def open(self, *args: str, **kwargs: str) -> None:
         self.set_nodelay(True)
         self.opened_by = self.user.login
@@ -161,7 +165,7 @@ class Live(Pusher):
         page = PAGES.get(self.path_args[0])
         if page is None or page.notebook or self.user.role not in page.roles:
             raise Refused("forbidden", "This page is not for your role.")
-        self.page, self.console, self.asked = page, Console(page), True
+        self.page, self.console, self.asked = page, Console(page, self.visit.prefix), True
 
     def receive(self, message: str | bytes) -> None:
         self.console.receive(ARGUMENTS.validate_json(message))

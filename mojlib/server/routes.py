@@ -2,11 +2,12 @@
 
 from typing import Any
 
-from tornado.web import Application, RedirectHandler
+from tornado.web import Application
 
 from mojlib.dashboards.markup import STATIC
 from mojlib.server import api, clics, exports, forwarding, pages, push
 from mojlib.server.handler import Endpoint, NotFound
+from mojlib.server.proxy import Proxy
 from mojlib.server.services import Services
 
 API: list[Any] = [
@@ -19,7 +20,7 @@ API: list[Any] = [
 BROWSER: list[Any] = [
     (r"/", pages.Front),
     (r"/contest/(\w+)/", pages.ContestPage),
-    (r"/contest/(\w+)", RedirectHandler, {"url": "/contest/{0}/"}),
+    (r"/contest/\w+", pages.AddSlash),
     (r"/contest/ajuda/(\w+)\.html", pages.Help),
     (r"/export/(camp|round|event-feed)(\.\w+)", exports.Exported),
     (r"/live/(\w+)", push.Live),
@@ -29,13 +30,14 @@ BROWSER: list[Any] = [
 ]
 
 
-def application(services: Services, endpoint: Endpoint, port: int) -> Application:
+def application(services: Services, endpoint: Endpoint, port: int, proxy: Proxy | None = None) -> Application:
     return Application(
         API + BROWSER if endpoint is Endpoint.NETWORK else API,
         default_handler_class=NotFound,
         services=services,
         endpoint=endpoint,
         port=port,
+        proxy=proxy if endpoint is Endpoint.NETWORK else None,
         websocket_max_message_size=2**20,
         websocket_ping_interval=30,
         log_function=lambda handler: None,

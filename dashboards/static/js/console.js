@@ -1,4 +1,5 @@
 // Keeps the page's regions current. Screens are drawn in Python, by a kernel or by the daemon.
+import { url } from "./addresses.js";
 import { setServerTime } from "./clock.js";
 import { morph } from "./morph.js";
 
@@ -77,7 +78,7 @@ async function lose() {
   let answer = null;
   while (!answer?.ok) {
     await new Promise((resolve) => setTimeout(resolve, 700 + 600 * Math.random()));
-    answer = await fetch("/api/overview", { signal: AbortSignal.timeout(5000) }).catch(() => null);
+    answer = await fetch(url("/api/overview"), { signal: AbortSignal.timeout(5000) }).catch(() => null);
   }
   const { login } = await answer.json();
   recovering = false;
@@ -94,7 +95,7 @@ function openSocket() {
     socket.onclose = null;
     socket.close();
   }
-  socket = new WebSocket(`${location.origin.replace("http", "ws")}/live/${root.dataset.page}`);
+  socket = new WebSocket(url(`/live/${root.dataset.page}`).replace("http", "ws"));
   socket.onopen = () => join((message) => socket.readyState === WebSocket.OPEN && socket.send(JSON.stringify(message)));
   socket.onmessage = (event) => receive(JSON.parse(event.data));
   socket.onclose = lose;

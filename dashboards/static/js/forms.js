@@ -4,6 +4,7 @@
 //   a file                   {name, data}; with data-upload, the paths to which the files were uploaded
 //   [data-list] [data-row]   a list, with one object for each row
 //   a number, date or choice that is left empty is left out
+import { url } from "./addresses.js";
 
 const MAX_FILE_BYTES = 20 * 2 ** 20;
 
@@ -12,7 +13,7 @@ export class Refusal extends Error {}
 export async function request(method, path, body) {
   const { unreachable } = document.getElementById("toasts").dataset;
   const headers = { "Content-Type": "application/json" };
-  const response = await fetch(path, { method, body, headers }).catch(() => null);
+  const response = await fetch(url(path), { method, body, headers }).catch(() => null);
   const value = await response?.json().catch(() => undefined);
   if (value === undefined) throw new Refusal(unreachable);
   if (!response.ok) throw new Refusal(value.message);

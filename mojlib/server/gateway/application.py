@@ -29,7 +29,8 @@ KEPT_ROUTES = ("/panel/api/kernels/", "/panel/voila/static/", "/panel/voila/labe
 
 
 def _visitor(handler: Any) -> Visitor:
-    return Visitor(handler.request.headers["X-Login"], handler.request.headers["X-Session"])
+    headers = handler.request.headers
+    return Visitor(headers["X-Login"], headers["X-Session"], headers["X-Prefix"])
 
 
 class VouchedFor(IdentityProvider):
@@ -44,6 +45,11 @@ class OwnKernelsOnly(Authorizer):
 
 class Render(TornadoVoilaHandler):  # type: ignore[misc]
     """Only the daemon's own page asks for this, once it has checked the role."""
+
+    @property
+    def base_url(self) -> str:
+        """Voilà makes every address in the page from this."""
+        return f"{_visitor(self).prefix}{super().base_url}"
 
     async def get(self, path: str | None = None) -> None:
         visitor.set(_visitor(self))

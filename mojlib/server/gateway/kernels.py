@@ -30,6 +30,7 @@ RECONNECTION_SECONDS = 3
 class Visitor:
     login: str
     session: str
+    prefix: str  # of the addresses in their pages
 
 
 @dataclass
@@ -69,7 +70,11 @@ class Kernels(AsyncMappingKernelManager):
         self._last_given_at = time.monotonic()
         kernel_id = self._spares.pop(0) if self._spares else str(uuid.uuid4())
         self._leases[kernel_id] = Lease(who, time.monotonic() + FIRST_CONNECTION_SECONDS)
-        ticket = {"socket": f"{self.connection_dir}/kernels.sock", "session": who.session}
+        ticket = {
+            "socket": f"{self.connection_dir}/kernels.sock",
+            "session": who.session,
+            "prefix": who.prefix,
+        }
         self._ticket(kernel_id).write_text(json.dumps(ticket))
         if kernel_id not in self:
             await self._launch(kernel_id)
