@@ -9,7 +9,6 @@ from mojlib.grading.problem import Checker, Limits, Test
 from mojlib.grading.protocols import (
     ADAPTERS,
     INTERACTOR_ADAPTERS,
-    OUTPUT,
     Adapter,
     Judgement,
     NoAnswer,
@@ -55,7 +54,7 @@ class Referee:
         self, slot: Slot, test: Test, files: Files, output: bytes, cancelled: Callable[[], bool]
     ) -> Judgement:
         on_stdin = self._adapter.output_on_stdin
-        command = self.command(test, files if on_stdin else {**files, OUTPUT: output})
+        command = self.command(test, files if on_stdin else {**files, self._adapter.output_name: output})
         report = self.executable.installed(slot).run(
             command, output if on_stdin else b"", cancelled=cancelled
         )

@@ -42,6 +42,8 @@ class Mode(StrEnum):
     TOKENS = "tokens"
     SPACED_TOKENS = "spaced_tokens"  # and the same white space between them
     LINE_TOKENS = "line_tokens"  # the same tokens on each line; another layout is PE
+    FILLED_LINES = "filled_lines"  # as LINE_TOKENS, with empty lines ignored anywhere
+    STRICT_LINES = "strict_lines"  # the same lines, blanks at their ends included
     INTEGERS = "integers"  # tokens, where 07 and +7 are 7
     NO_WHITESPACE = "no_whitespace"  # all white space dropped
     NO_NEWLINES = "no_newlines"  # line ends dropped
@@ -66,6 +68,12 @@ class Protocol(StrEnum):
     MOJ = "moj"
     ARBITER = "arbiter"
     LEMON = "lemon"
+    TESTLIB_SHARE = "testlib_share"  # `quitp` gives a share of the test, from 0 to 1
+    HYDRO = "hydro"
+    UOJ = "uoj"
+    SYZOJ = "syzoj"
+    HUSTOJ = "hustoj"
+    QDUOJ = "qduoj"
 
 
 @dataclass(frozen=True)
@@ -96,6 +104,7 @@ class Test:
     output_name: str = ""  # answer-only tasks: the file to hand in for this test
     shown_input: Path | None = None  # what a statement shows of a sample, if not the test itself
     shown_answer: Path | None = None
+    whole_points: bool = False  # a checker's share of `points` is rounded down
 
 
 class Aggregation(StrEnum):
@@ -105,6 +114,7 @@ class Aggregation(StrEnum):
     MIN = "min"
     MAX = "max"
     MEAN = "mean"
+    PRODUCT = "product"  # of the members' shares; each member is worth the group's points
     ALL_OR_NOTHING = "all_or_nothing"  # the group's points if every member passes
     CUSTOM = "custom"  # the problem's `custom_grader` gives score and verdict
 
@@ -122,7 +132,7 @@ class Group:
     name: str
     members: tuple["str | Group", ...]  # tests by name, and groups; a test may be in several groups
     aggregation: Aggregation = Aggregation.SUM
-    points: Fraction | None = None  # the most that it can earn; needed for ALL_OR_NOTHING
+    points: Fraction | None = None  # the most that it can earn; needed for ALL_OR_NOTHING and PRODUCT
     requires: tuple[str, ...] = ()  # earlier groups that must pass, or this one is not run
     stop_at_failure: bool = False  # members after the first that fails are not run
     passes: Passes = Passes.IF_ALL
@@ -228,6 +238,8 @@ class Problem:
     validators: tuple[Checker, ...] = ()
     solutions: tuple[Solution, ...] = ()
     timing: Timing = Timing()
+
+    tags: tuple[str, ...] = ()  # its topics, which may give the solution away
 
     def settings_for(self, language: str) -> LanguageSettings:
         by_language = {settings.language: settings for settings in self.language_settings}

@@ -1,9 +1,11 @@
 """Adapters for the ways in which a jury's checker or interactor is called, and answers."""
 
+import math
 import re
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from fractions import Fraction
+from functools import partial
 
 from mojlib.grading.problem import Protocol, Test
 from mojlib.grading.scoring import Outcome
@@ -41,6 +43,7 @@ class Adapter:
     keep: tuple[str, ...] = ()
     files: Mapping[str, bytes] = field(default_factory=dict)
     output_on_stdin: bool = False
+    output_name: str = OUTPUT
 
 
 def as_message(*texts: bytes) -> str:
@@ -86,6 +89,13 @@ def _kattis(report: Report, _test: Test) -> Judgement:
     return Judgement(Outcome(Verdict.AC, points, share), message, next_input, carried)
 
 
+def _points_given(report: Report) -> Fraction | None:
+    """The argument of `quitp`, after which UOJ's copy of testlib exits 0, and every other 7."""
+    given = re.findall(rb"^points (\S+)", report.stderr, re.M)
+    by_uoj = report.exit_code == 0 and report.stderr.startswith(b"points ")
+    return _number(given[-1]) if given and (report.exit_code == 7 or by_uoj) else None
+
+
 def _testlib(report: Report, test: Test) -> Judgement:
     """Its "wrong output format" is WA here: our PE says that the tokens are right, and may be accepted."""
     message = as_message(report.stderr)
@@ -93,13 +103,49 @@ def _testlib(report: Report, test: Test) -> Judgement:
     percent = re.match(rb"partially correct \((\d{1,9})\)", status)
     if percent and (report.exit_code - int(percent[1])) % 256 in TESTLIB_PARTIAL_EXIT_BASES:
         return Judgement(_by_share(Fraction(int(percent[1]), 100)), message)
-    if report.exit_code == 7 and (given := re.findall(rb"^points (\S+)", report.stderr, re.M)):
-        points = _number(given[-1])
+    if (points := _points_given(report)) is not None:
         passed = points > 0 and float(points) >= float(test.points) - 1e-9
         return Judgement(Outcome(Verdict.AC if passed else Verdict.WA, points), message)
     if report.exit_code not in (0, 1, 2, 4, 8):
         raise NoAnswer
     return Judgement(Outcome(Verdict.WA if report.exit_code else Verdict.AC), message)
+
+
+def _testlib_share(to_share: Callable[[Fraction], Fraction], report: Report, test: Test) -> Judgement:
+    if (points := _points_given(report)) is None:
+        return _testlib(report, test)
+    return Judgement(_by_share(to_share(points)), as_message(report.stderr))
+
+
+def _hydro_share(points: Fraction) -> Fraction:
+    return points / 100 if points > 1 else points
+
+
+def _uoj(report: Report, _test: Test) -> Judgement:
+    """Only the first word counts, so a checker need not use testlib. A share is a whole percentage."""
+    word, points = (*report.stderr.split(maxsplit=2), b"", b"")[:2]
+    if word in (b"", b"FAIL"):
+        raise NoAnswer
+    if word == b"points":
+        outcome = _by_share(Fraction(math.floor(_number(points) * 100 + Fraction(1, 2)), 100))
+    else:
+        outcome = Outcome(Verdict.AC if word == b"ok" else Verdict.WA)
+    return Judgement(outcome, as_message(report.stderr))
+
+
+def _syzoj(report: Report, _test: Test) -> Judgement:
+    return Judgement(_by_share(_number(report.stdout) / 100), as_message(report.stderr))
+
+
+def _syzoj_interactor(report: Report, _test: Test) -> Judgement:
+    """-1 is "invalid interaction"."""
+    percent = _number(_file(report, "score.txt"))
+    return Judgement(_by_share(Fraction(0) if percent == -1 else percent / 100), as_message(report.stderr))
+
+
+def _by_exit_code(report: Report, _test: Test) -> Judgement:
+    verdict = Verdict.WA if report.exit_code else Verdict.AC
+    return Judgement(Outcome(verdict), as_message(report.stdout, report.stderr))
 
 
 def _moj(report: Report, _test: Test) -> Judgement:
@@ -144,6 +190,16 @@ ADAPTERS = {
         output_on_stdin=True,
     ),
     Protocol.TESTLIB: Adapter(lambda _test: _paths(INPUT, OUTPUT, ANSWER), _testlib),
+    Protocol.TESTLIB_SHARE: Adapter(
+        lambda _test: _paths(INPUT, OUTPUT, ANSWER), partial(_testlib_share, Fraction)
+    ),
+    Protocol.HYDRO: Adapter(
+        lambda _test: _paths(INPUT, OUTPUT, ANSWER), partial(_testlib_share, _hydro_share)
+    ),
+    Protocol.UOJ: Adapter(lambda _test: _paths(INPUT, OUTPUT, ANSWER), _uoj),
+    Protocol.SYZOJ: Adapter(lambda _test: (), _syzoj, output_name="user_out"),
+    Protocol.HUSTOJ: Adapter(lambda _test: _paths(INPUT, ANSWER, OUTPUT), _by_exit_code),
+    Protocol.QDUOJ: Adapter(lambda _test: _paths(INPUT, OUTPUT), _by_exit_code),
     Protocol.MOJ: Adapter(lambda _test: _paths(OUTPUT, ANSWER, INPUT), _moj),
     Protocol.ARBITER: Adapter(lambda _test: _paths(INPUT, OUTPUT, ANSWER), _arbiter, keep=("_eval.score",)),
     Protocol.LEMON: Adapter(
@@ -156,4 +212,7 @@ ADAPTERS = {
         keep=("score", "message"),
     ),
 }
-INTERACTOR_ADAPTERS = ADAPTERS | {Protocol.MOJ: Adapter(lambda _test: _paths(INPUT), _moj_interactor)}
+INTERACTOR_ADAPTERS = ADAPTERS | {
+    Protocol.MOJ: Adapter(lambda _test: _paths(INPUT), _moj_interactor),
+    Protocol.SYZOJ: Adapter(lambda _test: (), _syzoj_interactor, keep=("score.txt",)),
+}

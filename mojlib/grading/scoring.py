@@ -4,6 +4,7 @@ Outcomes may arrive in any order, from several cores. The total is always that o
 one and skipping those that can no longer change it.
 """
 
+import math
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 from fractions import Fraction
@@ -230,6 +231,8 @@ class _Walk:
             return Mark(verdict, None)
         if group.aggregation is Aggregation.ALL_OR_NOTHING:
             return Mark(verdict, ZERO if any(mark.failed for mark in marks) else group.points or ZERO)
+        if group.aggregation is Aggregation.PRODUCT and (points := group.points):
+            return Mark(verdict, points * math.prod(score / points for score in scores))
         return Mark(verdict, combine(group.aggregation, scores))
 
     def _ask_grader(self, group: Group, marks: list[Mark]) -> Mark:
@@ -261,8 +264,9 @@ def _earned(test: Test, outcome: Outcome, open_ended: bool) -> Fraction:
     """What a checker awards on a test that is worth nothing, such as a sample, is left out."""
     if outcome.points is not None and (open_ended or test.points or test.max_points is not None):
         return outcome.points
-    if outcome.share is not None:
-        return outcome.share * test.points
+    if outcome.share is not None and test.points:
+        earned = outcome.share * test.points
+        return Fraction(math.floor(earned)) if test.whole_points else earned
     return test.points if outcome.verdict is Verdict.AC else test.points_on_failure
 
 
@@ -282,7 +286,7 @@ def _settles(group: Group, failure: Mark) -> bool:
     """Whether the members after this failure are not to be run, or could change nothing."""
     if group.stop_at_failure:
         return True
-    at_zero = group.aggregation is Aggregation.MIN and failure.score == 0
+    at_zero = group.aggregation in (Aggregation.MIN, Aggregation.PRODUCT) and failure.score == 0
     return group.passes is not Passes.IF_ANY and (at_zero or group.aggregation is Aggregation.ALL_OR_NOTHING)
 
 

@@ -151,8 +151,9 @@ def problems(draw):
         name: case(name, draw(st.integers(0, 3)), draw(st.sampled_from([name, "a"]))) for name in "abcdefg"
     }
     groups = []
+    special = (Aggregation.CUSTOM, Aggregation.PRODUCT)  # they need a grader, and members of equal worth
     for name in "1234":
-        aggregation = draw(st.sampled_from([one for one in Aggregation if one is not Aggregation.CUSTOM]))
+        aggregation = draw(st.sampled_from([one for one in Aggregation if one not in special]))
         group = Group(
             name,
             tuple(draw(st.lists(st.sampled_from(list(tests)), min_size=1, max_size=4, unique=True))),

@@ -47,11 +47,15 @@ def compare(output: bytes, answer: bytes, comparison: Comparison) -> Mismatch | 
         )
     if mode is Mode.SPACED_TOKENS:
         return _compare_tokens(output, answer, comparison) or _compare_spacing(output, answer)
+    if mode is Mode.STRICT_LINES:
+        return _compare_strict_lines(output, answer, comparison)
 
     output, answer = output.rstrip(), answer.rstrip()
     if output == answer or _same_but_for_line_ends(output, answer):
         return None
-    if mode in (Mode.LINES, Mode.LINE_TOKENS):
+    if mode is Mode.FILLED_LINES and not _compare_lines(_filled(output), _filled(answer), comparison):
+        return None
+    if mode in (Mode.LINES, Mode.LINE_TOKENS, Mode.FILLED_LINES):
         return _compare_lines(output, answer, comparison)
     if _same_but_for_separators(output, answer):
         return None
@@ -115,6 +119,17 @@ def _compare_lines(output: bytes, answer: bytes, comparison: Comparison) -> Mism
     return _compare_tokens(output, answer, comparison) or Mismatch(
         Verdict.PE, message.format(line=_line_number(output, fault.output_offset)), *fault
     )
+
+
+def _filled(text: bytes) -> bytes:
+    return re.sub(rb"\n\s+", b"\n", text.lstrip())
+
+
+def _compare_strict_lines(output: bytes, answer: bytes, comparison: Comparison) -> Mismatch | None:
+    ours, theirs = (text.replace(b"\r\n", b"\n").removesuffix(b"\n") for text in (output, answer))
+    if ours == theirs:
+        return None
+    return _compare_tokens(output, answer, comparison) or _other_bytes(ours, theirs)
 
 
 def _compare_spacing(output: bytes, answer: bytes) -> Mismatch | None:
