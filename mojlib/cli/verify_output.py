@@ -79,15 +79,16 @@ def verify_and_print(
 def _verify(path: Path, cpu_seconds: float | None, grader: Grader, console: Console | None) -> ProblemReport:
     try:
         problem = read_problem(path).with_limits(cpu_seconds)
-        check_statements([problem])
+        flaws = check_statements([problem])
     except Refused as refusal:
         finding = Diagnostic(Level.ERROR, refusal.code, refusal.sentence(_))
         return ProblemReport(path.name, "", (), Fraction(0), Times(0, stated=False), findings=(finding,))
     if console is None or not console.is_terminal:
-        return verify(problem, grader)
+        return verify(problem, grader).with_findings(flaws)
     with Live(console=console, transient=True, auto_refresh=False) as live:
         width = console.width
-        return verify(problem, grader, lambda report: live.update(_grid(report, width), refresh=True))
+        report = verify(problem, grader, lambda so_far: live.update(_grid(so_far, width), refresh=True))
+    return report.with_findings(flaws)
 
 
 def _number(value: Fraction) -> float:

@@ -1,5 +1,6 @@
 """Every address that the daemon answers."""
 
+from importlib.metadata import distribution
 from typing import Any
 
 from tornado.web import Application
@@ -10,6 +11,7 @@ from mojlib.server.handler import Endpoint, NotFound
 from mojlib.server.proxy import Proxy
 from mojlib.server.services import Services
 
+FONTS = distribution("ziamath").locate_file("ziamath/fonts")
 API: list[Any] = [
     *clics.ROUTES,
     (r"/api/log_in", api.LogIn),
@@ -24,6 +26,7 @@ BROWSER: list[Any] = [
     (r"/contest/ajuda/(\w+)\.html", pages.Help),
     (r"/export/(camp|round|event-feed)(\.\w+)", exports.Exported),
     (r"/live/(\w+)", push.Live),
+    (r"/static/fonts/(STIXTwoMath-Regular\.ttf)", pages.Static, {"path": str(FONTS)}),
     (r"/static/(.*)", pages.Static, {"path": str(STATIC)}),
     (r"/panel/api/kernels/[\w-]+/channels", forwarding.KernelSocket),
     (r"/panel/(?:api/kernels|voila)/.*", forwarding.Forward),

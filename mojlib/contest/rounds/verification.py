@@ -46,6 +46,7 @@ def verify_problems(caller: Caller, problem: Word = "", round: Id | None = None)
 
     It returns, for each letter, whether the problem is fit for a contest. It shares the graders with the teams.
     """
+    from mojlib.formats.statements.check import check_statements
     from mojlib.grading.verify import verify
 
     with caller.reading() as tx:
@@ -54,7 +55,8 @@ def verify_problems(caller: Caller, problem: Word = "", round: Id | None = None)
     fit = {}
     with caller.contest.some_graders() as graders:
         for row in rows:
-            report = verify(caller.contest.package(row.package_digest), graders)
+            package = caller.contest.package(row.package_digest)
+            report = verify(package, graders).with_findings(check_statements([package]))
             digest = caller.contest.files.put_model(report)
             with caller.writing() as tx:
                 tx.run(

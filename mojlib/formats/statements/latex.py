@@ -242,10 +242,7 @@ class _Converter:
         if name == "verbatim":
             return f"<pre>{escape(getattr(node.nodeargd, 'verbatim_text', ''))}</pre><p>"
         if name.rstrip("*") in FORMULAS:
-            latex = (
-                node.latex_verbatim().replace("{eqnarray", "{align").replace("{displaymath}", "{equation*}")
-            )
-            return to_mathml(latex, True, self.macros)
+            return to_mathml(node.latex_verbatim(), True, self.macros)
         if name in TABLES:
             return self._table(node.nodelist)
         if name in ("comment", "example", "examplewide"):

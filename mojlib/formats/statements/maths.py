@@ -1,4 +1,4 @@
-"""LaTeX formulas as MathML, which browsers draw with no script and no font to fetch."""
+"""LaTeX formulas as MathML. This is their only parse: browsers draw the MathML, and the booklet is set from it."""
 
 import html
 import re
@@ -7,7 +7,7 @@ from collections.abc import Mapping
 from math_core import LatexError, LatexToMathML
 
 MATHML_TAGS = {
-    *("math", "semantics", "mrow", "mstyle", "mpadded", "mphantom"),
+    *("math", "semantics", "mrow", "mstyle", "mpadded", "mphantom", "menclose"),
     *("mi", "mn", "mo", "ms", "mtext", "mspace"),
     *("mfrac", "msqrt", "mroot", "msub", "msup", "msubsup", "munder", "mover", "munderover"),
     *("mmultiscripts", "mprescripts", "mtable", "mtr", "mtd"),
@@ -15,22 +15,94 @@ MATHML_TAGS = {
 MATHML_ATTRIBUTES = {
     *("display", "displaystyle", "scriptlevel", "mathvariant", "linethickness", "columnspan", "rowspan"),
     *("accent", "accentunder", "form", "stretchy", "symmetric", "largeop", "movablelimits"),
-    *("lspace", "rspace", "minsize", "maxsize", "width", "alttext"),
+    *("lspace", "rspace", "minsize", "maxsize", "width", "alttext", "notation", "style"),
 }
-SYNONYMS = {"mbox": r"\text{#1}", "t": r"\texttt{#1}", "emph": r"\textit{#1}"}
+MATHML_STYLES = {
+    *("color", "text-align", "justify-items", "margin-left", "padding-left", "padding-right"),
+    *("border-top", "border-right", "border-bottom", "border-left"),
+}
+UNSET = "data-unset"  # marks the source of a formula that cannot be set, and holds the parser's reason
+
+SIZES = (
+    "tiny",
+    "scriptsize",
+    "footnotesize",
+    "small",
+    "normalsize",
+    "large",
+    "Large",
+    "LARGE",
+    "huge",
+    "Huge",
+)
+SYNONYMS = {  # for what LaTeX's packages, Polygon, KaTeX or MathJax know and the parser does not
+    **dict.fromkeys(("mbox", "hbox"), r"\text{#1}"),
+    **dict.fromkeys((*SIZES, "allowbreak", "nobreak", "protect", "xspace"), ""),
+    "t": r"\texttt{#1}",
+    "ensuremath": "{#1}",
+    "fbox": r"\boxed{\text{#1}}",
+    "sout": r"\cancel{#1}",
+    "substack": r"\begin{subarray}{c}#1\end{subarray}",
+    "and": r"\land",
+    "or": r"\lor",
+    "xor": r"\oplus",
+    "textquotesingle": r"\text{'}",
+    "newline": r"\\",
+}
+TEXT_WITH_MATHS = re.compile(r"(\\(?:text\w*|[mh]box))\s*\{((?:[^{}]|\{[^{}]*\})*)\}")
+INNER_MATHS = re.compile(r"(?<!\\)\$(.+?)(?<!\\)\$", re.DOTALL)
+ENVIRONMENT = re.compile(r"\\begin\{([\w*]+)\}.*\\end\{\1\}|\\substack\{.*\}", re.DOTALL)
+RESPELLINGS = (
+    (re.compile(r"\\\n"), "\\\\ \n"),
+    (re.compile(r"(?<!\\)%(?=.*\Z)"), r"\\%"),  # no comment, since it would hide the formula's own end
+    (re.compile(r"\{eqnarray"), "{align"),
+    (re.compile(r"\{displaymath\}"), "{equation*}"),
+    (re.compile(r"\{split\}"), "{aligned}"),
+    (re.compile(r"\\label\{[^{}]*\}"), ""),
+)
 
 
 def to_mathml(latex: str, display: bool, macros: Mapping[str, str] | None = None) -> str:
-    """A formula that cannot be converted is shown as its source."""
-    used = {name: body for name, body in (SYNONYMS | dict(macros or {})).items() if f"\\{name}" in latex}
+    """A formula that cannot be set is shown as its source, with the mark `UNSET`."""
     try:
-        converter = LatexToMathML(macros=used, allow_unreliable_rendering=True, fancy_error=False)
-        mathml: str = converter.convert_with_local_state(latex.replace("\\\n", "\\ \n"), displaystyle=display)
-    except LatexError:
-        return f"<code>{html.escape(latex)}</code>"
-    definitions = (
-        f"\\newcommand{{\\{name}}}[{max(re.findall('#([1-9])', body), default=0)}]{{{body}}}"
-        for name, body in used.items()
-    )
-    source = "".join(definitions) + latex  # for screen readers, and for the booklet
-    return mathml.replace("<math", f'<math alttext="{html.escape(source)}"', 1)
+        converter = LatexToMathML(
+            macros=_used(SYNONYMS | dict(macros or {}), latex),
+            allow_unreliable_rendering=True,
+            fancy_error=False,
+        )
+        mathml: str = converter.convert_with_local_state(_respelt(latex), displaystyle=display)
+    except LatexError as error:
+        reason = re.sub(r"^\d+: ", "", str(error))
+        return f'<code {UNSET}="{html.escape(reason)}">{html.escape(latex)}</code>'
+    return mathml.replace("<math", f'<math alttext="{html.escape(latex)}"', 1)
+
+
+def _used(macros: Mapping[str, str], latex: str) -> dict[str, str]:
+    """Those that the formula needs, perhaps through one another. One for text alone would spoil them all."""
+    used: dict[str, str] = {}
+    texts = [latex]
+    for text in texts:
+        for name in re.findall(r"\\([A-Za-z]+)", text):
+            if name in macros and name not in used:
+                used[name] = INNER_MATHS.sub(r"{\1}", _respelt(macros[name]))
+                texts.append(used[name])
+    return used
+
+
+def _respelt(latex: str) -> str:
+    """The same formula, in the forms that the parser takes."""
+    for pattern, replacement in RESPELLINGS:
+        latex = pattern.sub(replacement, latex)
+    latex = TEXT_WITH_MATHS.sub(_maths_out_of_text, latex)
+    outside = ENVIRONMENT.sub("", latex)
+    if r"\tag" in outside:
+        return rf"\begin{{gather*}}{latex}\end{{gather*}}"
+    if re.search(r"\\\\|\\newline", outside):  # the parser would run the lines together
+        return rf"\begin{{gathered}}{latex}\end{{gathered}}"
+    return latex
+
+
+def _maths_out_of_text(text: re.Match[str]) -> str:
+    command, words = text.groups()
+    parts = INNER_MATHS.sub(lambda maths: f"}}{{{maths[1]}}}{command}{{", words)
+    return text[0] if parts == words else f"{{{command}{{{parts}}}}}"

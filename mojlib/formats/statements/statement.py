@@ -6,16 +6,18 @@ import io
 import mimetypes
 import re
 import threading
+from dataclasses import dataclass, field
 from pathlib import Path, PurePosixPath
 from typing import Any
 from urllib.parse import unquote
 
 import nh3
-from markdown_it import MarkdownIt
-from mdit_py_plugins.dollarmath import dollarmath_plugin
 
-from mojlib.formats.statements.maths import MATHML_ATTRIBUTES, MATHML_TAGS, to_mathml
+from mojlib.formats.statements.delimiters import Formula, replace_formulas
+from mojlib.formats.statements.markdown import markdown_to_html
+from mojlib.formats.statements.maths import MATHML_ATTRIBUTES, MATHML_STYLES, MATHML_TAGS, UNSET, to_mathml
 from mojlib.grading.problem import File, Statement
+from mojlib.i18n import _
 from mojlib.text import decode
 
 TAGS = MATHML_TAGS | {
@@ -32,6 +34,7 @@ DROPPED_WITH_CONTENT = {
 ATTRIBUTES = dict.fromkeys(MATHML_TAGS, MATHML_ATTRIBUTES) | {
     "*": set(),
     "a": {"href"},
+    "code": {UNSET},
     "img": {"src", "alt", "width", "height"},
     "ol": {"start", "type"},
     "td": {"colspan", "rowspan"},
@@ -41,55 +44,51 @@ PICTURE_SUFFIXES = (".png", ".jpg", ".jpeg", ".gif", ".webp", ".svg", ".pdf")
 INLINE_PICTURE = re.compile(r"data:image/(png|jpeg|gif|webp|svg\+xml)[;,]")
 MAX_PICTURE_BYTES = 48 << 20  # in one statement; the pictures after that are left out
 PDF_PICTURE_PIXELS = 1000
-HTML_MATHS = re.compile(
-    r"(?P<skipped><(?P<tag>pre|code|math)\b.*?</(?P=tag)>|<[^>]*>)"
-    r"|(?P<mark>\${6}|\${3}|\${2})(?P<fenced>[^<$]+)(?P=mark)"
-    r"|\\\[(?P<display>[^<]+?)\\\]|\\\((?P<inline>[^<]+?)\\\)"
-    r"|\$(?!\s)(?P<dollar>[^<$\n]+)(?<!\s)\$(?!\d)",
-    re.DOTALL,
-)
+PICTURE = re.compile(r'<img\b(?:[^>"]|"[^"]*")*>')
+UNSET_FORMULA = re.compile(f'<code {UNSET}="([^"]*)">(.*?)</code>', re.DOTALL)
+NO_FORMULAS = r"<(?P<tag>pre|code|math)\b.*?</(?P=tag)>|<[^>]*>"
 
 _pdfium_lock = threading.Lock()  # PDFium may be used by one thread at a time
 
 
+@dataclass(frozen=True)
+class Rendering:
+    html: str = ""
+    unset_formulas: dict[str, str] = field(default_factory=dict)  # the parser's reason, by their source
+    missing_pictures: tuple[str, ...] = ()
+
+
 def to_html(statement: Statement) -> str:
     """Without the samples, which the page adds. Empty for a PDF, which is served as it is."""
+    return render(statement).html
+
+
+def render(statement: Statement) -> Rendering:
+    """The HTML from which both the page and the booklet are made, and what it could not show."""
     suffix = PurePosixPath(statement.file.name).suffix.lower()
     if suffix == ".pdf":
-        return ""
+        return Rendering()
     text = decode(statement.file.path.read_bytes()).replace("\r\n", "\n")
     if suffix == ".tex":
         from mojlib.formats.statements.latex import latex_to_html
 
         markup = latex_to_html(text, statement.assets)
     elif suffix == ".md":
-        markup = _from_markdown(text)
+        markup = markdown_to_html(text)
     else:
-        markup = HTML_MATHS.sub(_maths_in_html, _sanitise(text, _keep))
-    return re.sub(r"<p>\s*</p>", "", _sanitise(markup, _Links(statement.assets).checked)).strip()
-
-
-def _from_markdown(text: str) -> str:
-    def maths(_renderer: Any, tokens: Any, index: int, *_rest: Any) -> str:
-        return to_mathml(tokens[index].content, display=tokens[index].type != "math_inline")
-
-    markdown = MarkdownIt("commonmark").enable(["table", "strikethrough"])
-    markdown.use(dollarmath_plugin, allow_labels=False, allow_digits=False, double_inline=True)
-    for rule in ("math_inline", "math_inline_double", "math_block"):
-        markdown.add_render_rule(rule, maths)
-    text = re.sub(r"\A%.*\n|\{\{(nextsample|remainingsamples)\}\}", "", text)  # MOJ's title; Kattis's marks
-    text = re.sub(r"(!\[[^\]\n]*\]\([^)\n]*\))\{[^}\n]*\}", r"\1", text)  # pandoc's picture attributes
-    return str(markdown.render(text))
-
-
-def _maths_in_html(match: re.Match[str]) -> str:
-    """MathJax's delimiters, and Polygon's three and six dollars."""
-    if match["skipped"]:
-        return match[0]
-    latex = match["fenced"] or match["display"] or match["inline"] or match["dollar"]
-    return to_mathml(
-        html.unescape(latex), display=bool(match["display"]) or match["mark"] in ("$" * 2, "$" * 6)
+        markup = replace_formulas(_sanitise(text, _keep), NO_FORMULAS, _formula_in_html)
+    pictures = _Pictures(statement.assets)
+    markup = _sanitise(PICTURE.sub(pictures.inlined, _sanitise(markup, _keep)), _only_safe_addresses)
+    return Rendering(
+        re.sub(r"<p>\s*</p>", "", markup).strip(),
+        {html.unescape(source): html.unescape(reason) for reason, source in UNSET_FORMULA.findall(markup)},
+        tuple(dict.fromkeys(pictures.missing)),
     )
+
+
+def _formula_in_html(formula: Formula) -> str:
+    latex = re.sub("<br>", "\n", formula.latex)  # as editors save a formula of several lines
+    return formula.source if "<" in latex else to_mathml(html.unescape(latex), formula.display)
 
 
 def _sanitise(markup: str, attribute_filter: Any) -> str:
@@ -99,7 +98,8 @@ def _sanitise(markup: str, attribute_filter: Any) -> str:
         clean_content_tags=DROPPED_WITH_CONTENT,
         attributes=ATTRIBUTES,
         attribute_filter=attribute_filter,
-        url_schemes={"http", "https", "mailto", "data"},
+        filter_style_properties=MATHML_STYLES,
+        url_schemes={"http", "https", "mailto", "data", "file"},
     )
 
 
@@ -107,21 +107,34 @@ def _keep(_tag: str, _attribute: str, value: str) -> str:
     return value
 
 
-class _Links:
-    """Puts pictures inside the page, and keeps only the links that lead out of the contest's own site."""
+def _only_safe_addresses(_tag: str, attribute: str, value: str) -> str | None:
+    """Pictures inside the page, and links that lead out of the contest's own site."""
+    if attribute == "href":
+        return value if re.match(r"https?://|mailto:", value, re.IGNORECASE) else None
+    return value if attribute != "src" or INLINE_PICTURE.match(value) else None
+
+
+class _Pictures:
+    """Puts pictures inside the page. Where one is missing, the reader is told so."""
 
     def __init__(self, assets: tuple[File, ...]) -> None:
         self.assets = {asset.name: asset.path for asset in assets}
         self.room_bytes = MAX_PICTURE_BYTES
+        self.missing: list[str] = []
 
-    def checked(self, _tag: str, attribute: str, value: str) -> str | None:
-        if attribute == "href":
-            return value if re.match(r"https?://|mailto:", value, re.IGNORECASE) else None
-        if attribute == "src":
-            return value if INLINE_PICTURE.match(value) else self._inlined(str(PurePosixPath(unquote(value))))
-        return value
+    def inlined(self, tag: re.Match[str]) -> str:
+        source = re.search(r' src="([^"]*)"', tag[0])
+        if source is None or INLINE_PICTURE.match(source[1]):
+            return tag[0] if source else ""
+        name = unquote(html.unescape(source[1])).removeprefix(
+            "file://"
+        )  # as Hydro names a problem's own files
+        if address := self._address(str(PurePosixPath(name))):
+            return tag[0].replace(source[0], f' src="{address}"')
+        self.missing.append(name[:200])
+        return f"<i>{html.escape(_('[The picture {name} is missing.]').format(name=name[:200]))}</i>"
 
-    def _inlined(self, name: str) -> str | None:
+    def _address(self, name: str) -> str | None:
         spellings = (name, *(name + suffix for suffix in PICTURE_SUFFIXES))  # LaTeX may leave the ending out
         found = next(
             (one for one in spellings if one in self.assets and one.lower().endswith(PICTURE_SUFFIXES)), ""

@@ -1,6 +1,6 @@
 """What `verify` finds out about a problem, as plain data."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from enum import StrEnum
 from fractions import Fraction
 
@@ -66,6 +66,9 @@ class ProblemReport:
     times: Times
     solutions: tuple[SolutionReport, ...] = ()
     findings: tuple[Diagnostic, ...] = ()
+
+    def with_findings(self, more: tuple[Diagnostic, ...]) -> "ProblemReport":
+        return replace(self, findings=self.findings + more)
 
     def count(self, state: State) -> int:
         return sum(solution.state is state for solution in self.solutions)

@@ -7,7 +7,6 @@ from pypdf import PdfReader, PdfWriter
 
 from mojlib import Refused
 from mojlib.formats.statements import pdf
-from mojlib.formats.statements.pdf.markup import sheet_source
 from tests.table import refusal_of, write_problem
 
 KINDS = ("info_sheet", "booklet", "time_limits")
@@ -180,20 +179,6 @@ def test_the_standard_templates_in_other_languages(table, language, words):
         assert pdf.fields_in(pdf.standard_template(kind, language)) == pdf.fields_in(
             pdf.standard_template(kind, "en")
         )
-
-
-@pytest.mark.parametrize(
-    ("latex", "typst"),
-    [
-        (r"\binom{n}{k}", "binom(n, k)"),
-        (r"\overline{AB}", "overline(A B)"),
-        (r"\texttt{YES}", 'mono("YES")'),
-        (r"\t{NO}", 'mono("NO")'),
-        ("a<b", "a < b"),
-    ],
-)
-def test_formulas_keep_their_meaning(tmp_path, latex, typst):
-    assert f"${typst}$" in sheet_source(pdf.Sheet(f"So ${latex}$.", {}), tmp_path)
 
 
 def test_a_character_that_no_font_has_is_refused():

@@ -50,7 +50,7 @@ def test_prices_and_code_are_no_formulas(show, name):
 
 
 def test_a_formula_that_cannot_be_converted_is_shown_as_text(show):
-    assert "<code>\\nosuch{&lt;b&gt;}</code>" in show("s.md", r"$\nosuch{<b>}$")
+    assert ">\\nosuch{&lt;b&gt;}</code>" in show("s.md", r"$\nosuch{<b>}$")
 
 
 HOSTILE = """<script>alert(1)</script><style>*{display:none}</style><link rel=stylesheet href="http://127.0.0.1/x">
@@ -92,7 +92,18 @@ def test_an_author_gets_no_script_style_form_or_request(show, name):
         }
     )
     attributes = {name for tag in re.findall("<[^>]*>", markup) for name in re.findall(r'([\w-]+)="', tag)}
-    assert attributes <= {"alt", "alttext", "rel", "mathvariant", "lspace", "rspace", "stretchy"}
+    assert attributes <= {
+        "alt",
+        "alttext",
+        "rel",
+        "mathvariant",
+        "lspace",
+        "rspace",
+        "stretchy",
+        "style",
+        "data-unset",
+    }
+    assert "position" not in "".join(re.findall("<[^>]*>", markup))
 
 
 @pytest.mark.parametrize(

@@ -7,6 +7,26 @@
 // Pandoc's output calls this.
 #let horizontalrule = line(length: 100%, stroke: rule)
 
+// A displayed formula that is wider than its line is broken at its operators, or else made smaller.
+#let displayed(body) = layout(room => {
+  set par(justify: false)
+  let formula = math.equation(block: true, body)
+  let share = room.width / calc.max(measure(formula).width, 1pt)
+  let flowing = math.equation(math.display(body))
+  let breaks = measure(flowing, width: room.width).height > 1.5 * measure(flowing).height
+  block(width: 100%, {
+    if share >= 1 { formula } else if share < 0.8 and breaks { align(center, flowing) } else { text(0.99em * share, formula) }
+  })
+})
+
+// An array. Each cell has its body, its alignment and its rules.
+#let cells(columns, ..all) = box(baseline: 50% - 0.25em, grid(
+  columns: columns,
+  ..all.pos().map(((body, side, rules, inset)) => grid.cell(
+    align: side + horizon, stroke: rules, inset: (y: 0.35em, ..inset), box(math.equation(block: true, body)),
+  )),
+))
+
 #let listing(value) = table(
   columns: value.headings.len(),
   align: left,

@@ -1,8 +1,9 @@
-"""Safe HTML as typst source, by way of pandoc."""
+"""Safe HTML as typst source, by way of pandoc for all but the formulas."""
 
 import hashlib
 import html
 import re
+import secrets
 import subprocess
 from pathlib import Path
 from urllib.request import urlopen
@@ -10,13 +11,14 @@ from urllib.request import urlopen
 import pypandoc
 
 from mojlib.formats.statements.pdf import FIELD, ProblemPage, Sheet
-from mojlib.formats.statements.statement import to_html
+from mojlib.formats.statements.pdf.formulas import formula_source
+from mojlib.formats.statements.statement import PICTURE, to_html
 from mojlib.grading.problem import File, Statement
 
 PREAMBLE = '#import "layout.typ": *\n#show: {layout}\n\n'
-PICTURE = re.compile(r"<img\b(?:[^>\"]|\"[^\"]*\")*>")
 PICTURE_DATA = re.compile(r' src="(data:(image/[\w+]+)[;,][^"]*)"')
-FORMULA = re.compile(r'<math alttext="([^"]*)"([^>]*)>.*?</math>', re.DOTALL)
+FORMULA = re.compile(r"<math\b.*?</math>", re.DOTALL)
+VERBATIM = re.compile(r"<(code|tt|kbd|samp|var|pre)>.*?</\1>", re.DOTALL)
 OWN_TITLE = re.compile(r"\A<h1>.*?</h1>", re.DOTALL)
 
 
@@ -31,17 +33,17 @@ def problem_source(page: ProblemPage, folder: Path) -> str:
     return PREAMBLE.format(layout="problem") + _to_typst(OWN_TITLE.sub("", page.html), folder)
 
 
-def _as_latex(formula: re.Match[str]) -> str:
-    """Pandoc reads LaTeX faithfully. From MathML it would take a binomial for a fraction."""
-    mode = "; mode=display" if 'display="block"' in formula[2] else ""
-    latex = html.unescape(formula[1]).replace("<", "< ")  # so that it cannot end its element
-    return f'<script type="math/tex{mode}">{latex}</script>'
-
-
 def _to_typst(markup: str, folder: Path) -> str:
+    """Pandoc never sees a formula, which it would read in its own way. A word keeps the place of each."""
+    word, formulas = f"f{secrets.token_hex(8)}x", []
+
+    def formula_as_word(mathml: re.Match[str]) -> str:
+        formulas.append(formula_source(mathml[0]))
+        return f"{word}{len(formulas) - 1}x"
+
     def picture_as_file(tag: re.Match[str]) -> str:
         if not (found := PICTURE_DATA.search(tag[0])):
-            return ""  # the package lacks it
+            return ""
         with urlopen(html.unescape(found[1])) as inline:  # a data: address, which holds its own bytes
             content = inline.read()
         # With no ending, typst goes by the content, as browsers do. Packages hold PNGs that are named .jpg.
@@ -56,5 +58,16 @@ def _to_typst(markup: str, folder: Path) -> str:
         "--to=typst",
         "--wrap=none",
     ]
-    text = FORMULA.sub(_as_latex, PICTURE.sub(picture_as_file, markup))
-    return subprocess.run(command, input=text, capture_output=True, encoding="utf-8", check=True).stdout
+    markup = VERBATIM.sub(_interrupted_by_formulas, PICTURE.sub(picture_as_file, markup))
+    text = FORMULA.sub(formula_as_word, markup)
+    source = subprocess.run(command, input=text, capture_output=True, encoding="utf-8", check=True).stdout
+    return re.sub(rf"{word}(\d+)x", lambda place: f"#{formulas[int(place[1])]};", source)
+
+
+def _interrupted_by_formulas(verbatim: re.Match[str]) -> str:
+    """Typst's verbatim text can hold nothing else."""
+    if "<math" not in verbatim[0]:
+        return verbatim[0]
+    inside = verbatim[0].removeprefix(f"<{verbatim[1]}>").removesuffix(f"</{verbatim[1]}>")
+    parts = "<code>" + FORMULA.sub(r"</code>\g<0><code>", inside) + "</code>"
+    return parts.replace("<code></code>", "")
