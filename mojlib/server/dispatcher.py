@@ -3,17 +3,21 @@
 import asyncio
 import logging
 from collections import Counter, defaultdict
+from functools import partial
 
 from mojlib.cluster.fleet import Fleet
-from mojlib.cluster.machine import Lost, Machine
+from mojlib.cluster.machine import Lost, Machine, OnStatus
 from mojlib.contest.engine.context import Caller
 from mojlib.contest.engine.operations import EVERYTHING
 from mojlib.contest.runs import jobs
 from mojlib.contest.runs.machines import note_machine
 from mojlib.grading.job import Result
 from mojlib.grading.needs import languages_of
+from mojlib.i18n import _
+from mojlib.rules.fairness import Usage
 from mojlib.rules.verdicts import Status, Verdict
 from mojlib.server.services import Services
+from mojlib.store.files import DamagedFile
 
 RETRY_SECONDS = 2
 
@@ -32,6 +36,7 @@ class Dispatcher:
         self._fleet = fleet
         self._caller = Caller(services.contest)
         self._placed: dict[int, Machine] = {}  # by judging
+        self._usage = Usage()
         self._failures: dict[int, tuple[Machine, set[str]]] = {}  # where it last failed, and what it needs
         fleet.on_change = lambda: self._contest.topics.touch("jobs")
 
@@ -50,13 +55,16 @@ class Dispatcher:
 
     def _next_tickets(self) -> list[tuple[Machine, jobs.Ticket]]:
         placed = self._placed.copy()  # before the snapshot, in which whatever has left it is graded
-        busy = set(placed)
+        busy, now = set(placed), self._contest.clock()
+        self._usage.end_all_but(busy, now)
         chosen: list[tuple[Machine, jobs.Ticket]] = []
         for (languages, left), cores in self._free_cores(Counter(placed.values())).items():
             elsewhere = self._fleet.languages - languages
             with self._caller.reading() as tx:
-                tickets = jobs.next_tickets(tx, len(cores), languages, busy | left, elsewhere)
-            busy.update(ticket.judging_id for ticket in tickets)
+                tickets = jobs.next_tickets(tx, len(cores), languages, busy | left, elsewhere, self._usage)
+            for ticket in tickets:
+                busy.add(ticket.judging_id)
+                self._usage.start(ticket.judging_id, ticket.share, now)
             chosen += zip(cores, tickets, strict=False)
         return chosen
 
@@ -82,7 +90,7 @@ class Dispatcher:
         )
 
     async def _grade(self, machine: Machine, ticket: jobs.Ticket) -> None:
-        services, contest = self._services, self._contest
+        contest = self._contest
         loop = asyncio.get_running_loop()
 
         def progress(status: Status) -> None:
@@ -94,8 +102,7 @@ class Dispatcher:
             loop.call_soon_threadsafe(progress, status)
 
         try:
-            result = await asyncio.wrap_future(machine.submit(ticket.job, on_status))
-            await services.in_background(lambda: self._record(machine, ticket, result))
+            await self._run(machine, ticket, on_status)
         except Lost:
             log.warning(
                 "%s went away with run %d. It will be graded again.", machine.profile.name, ticket.run.id
@@ -106,6 +113,21 @@ class Dispatcher:
         finally:
             del self._placed[ticket.judging_id], contest.in_flight[ticket.judging_id]
             contest.topics.touch("jobs", *ticket.topics)
+
+    async def _run(self, machine: Machine, ticket: jobs.Ticket, on_status: OnStatus) -> None:
+        try:
+            job = await asyncio.to_thread(lambda: ticket.job)  # large tests take a while to check
+        except DamagedFile as damage:
+            await self._services.in_background(partial(self._record_damage, ticket, damage))
+        else:
+            result = await asyncio.wrap_future(machine.submit(job, on_status))
+            await self._services.in_background(lambda: self._record(machine, ticket, result))
+
+    def _record_damage(self, ticket: jobs.Ticket, damage: DamagedFile) -> None:
+        result = Result(Verdict.JE, message=damage.sentence(_))
+        digest = self._contest.files.put_model(result)
+        with self._caller.writing() as tx:
+            jobs.record_result(tx, ticket, result, digest)
 
     def _record(self, machine: Machine, ticket: jobs.Ticket, result: Result) -> None:
         digest = self._contest.files.put_model(result)

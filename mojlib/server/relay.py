@@ -4,6 +4,7 @@ A judging is marked in `graded_on` before it is sent, and gets its remote id the
 dies, it sends nothing twice: a mark with no id becomes a judge error, for the chief to look into.
 """
 
+from collections.abc import Callable
 from dataclasses import replace
 from fractions import Fraction
 
@@ -17,8 +18,10 @@ from mojlib.i18n import _
 from mojlib.remote.adapter import Adapter, Failure, Judgement, Outage, Unsure
 from mojlib.remote.adapters import adapter_for
 from mojlib.remote.judges import load_judges
+from mojlib.rules.fairness import Usage
 from mojlib.rules.refusal import Refused
 from mojlib.rules.verdicts import Status, Verdict
+from mojlib.store.files import DamagedFile
 
 MAX_AWAITED = 10  # submissions at the remote judge at once
 POLL_SECONDS = 2
@@ -37,13 +40,14 @@ class Relay:
         self._send_at = self._resume_at = 0.0
         self._poll_at: dict[int, float] = {}  # by judging
         self._backoff_seconds = 0.0
+        self._usage = Usage()  # a run is charged from its sending to its verdict
 
     def step(self) -> bool:
         """Does the one thing that is most due, and returns whether there was any."""
         with self._caller.reading() as tx:
             awaited = jobs.tickets_where(tx, 100 * MAX_AWAITED, f"{OURS} AND {MARKED}", self._name)
-            unsent = jobs.tickets_where(tx, 1, f"{OURS} AND NOT {MARKED}", self._name)
-        self._forget_all_but(awaited)
+            self._forget_all_but(awaited)
+            unsent = jobs.tickets_where(tx, 1, f"{OURS} AND NOT {MARKED}", self._name, usage=self._usage)
         if not awaited and not unsent:
             self._note_outage(None)
             return False
@@ -53,9 +57,9 @@ class Relay:
             if now < self._resume_at:
                 return False
             if due and now >= self._poll_at[due.judging_id]:
-                self._poll(adapter, due)
+                self._attempt(self._poll, adapter, due)
             elif unsent and now >= self._send_at and len(awaited) < MAX_AWAITED:
-                self._send(adapter, unsent[0])
+                self._attempt(self._send, adapter, unsent[0])
             else:
                 return False
         except Outage as outage:
@@ -64,6 +68,14 @@ class Relay:
         self._backoff_seconds = 0
         self._note_outage(None)
         return True
+
+    def _attempt(
+        self, request: Callable[[Adapter, jobs.Ticket], None], adapter: Adapter, ticket: jobs.Ticket
+    ) -> None:
+        try:
+            request(adapter, ticket)
+        except DamagedFile as damage:
+            self._record(ticket, Result(Verdict.JE, message=damage.sentence(_)))
 
     def _current_adapter(self) -> Adapter:
         """A corrected password or address is tried at once."""
@@ -103,6 +115,7 @@ class Relay:
         for judging in self._poll_at.keys() - poll_at.keys():
             self._contest.in_flight.pop(judging, None)
         self._poll_at = poll_at
+        self._usage.end_all_but(poll_at, self._contest.clock())
 
     def _send(self, adapter: Adapter, ticket: jobs.Ticket) -> None:
         with self._caller.writing() as tx:
@@ -118,6 +131,7 @@ class Relay:
             self._fail(ticket, failure)
         else:
             self._poll_at[ticket.judging_id] = self._contest.clock() + POLL_SECONDS
+            self._usage.start(ticket.judging_id, ticket.share, self._contest.clock())
             self._contest.in_flight[ticket.judging_id] = Status.RUNNING
             with self._caller.writing() as tx:
                 tx.run(

@@ -66,6 +66,25 @@ def test_a_remote_verdict_is_reviewed_like_any_other_and_a_restart_sends_nothing
     assert [change.after for change in table.chief.rejudge_preview(rejudge).changes] == ["WA"]
 
 
+def test_a_team_that_comes_late_is_sent_before_those_that_flood(far, table):
+    for team in ("t1", "t2") * 4:
+        table.submit(team, "C")
+    for _sent in range(3):
+        far.after(5)
+    late = table.submit("t3", "C")
+    far.after(5)
+    assert table.rows("SELECT submission_id FROM events WHERE kind = 'sent_remote' ORDER BY id")[3:] == [
+        {"submission_id": late}
+    ]
+
+
+def test_a_lost_source_stops_no_other_run(far, table):
+    lost, _sound = table.submit(problem="C"), table.submit(problem="C")
+    table.contest.files.path(table.t1.submission(lost).receipt).unlink()
+    far.after(0)
+    assert ([alarm.id for alarm in table.chief.alarms()], len(far.server.received)) == ([lost], 1)
+
+
 def test_submissions_are_spaced_and_a_judges_own_wait_is_kept(far, table):
     for _run in range(3):
         table.submit(problem="C")

@@ -8,8 +8,10 @@ from mojlib.contest.runs.submissions import source_text
 from mojlib.contest.runs.visibility import shown_runs
 from mojlib.grading.job import Difference, Result
 from mojlib.grading.problem import Problem
+from mojlib.i18n import _
 from mojlib.record import Record
 from mojlib.rules.roles import JURY
+from mojlib.store.files import DamagedFile
 
 
 @view(JURY, follows=["run:{submission}"])
@@ -29,12 +31,20 @@ def evidence_for(tx: Tx, run: Record) -> Record:
     return Record(
         shown,
         title=package.title,
-        source=source_text(tx, run),
+        source=_source(tx, run),
         log=run.result_digest
         and log_of(package, run.language, tx.files.read_model(Result, run.result_digest)),
         # Not its id, which would let a judge chain runs into a team.
-        previous=previous and {"source": source_text(tx, previous), "verdict": previous.verdict},
+        previous=previous and {"source": _source(tx, previous), "verdict": previous.verdict},
     )
+
+
+def _source(tx: Tx, run: Record) -> str:
+    """A run whose source is lost must still open, for the chief to settle it."""
+    try:
+        return source_text(tx, run)
+    except DamagedFile as damage:
+        return damage.sentence(_)
 
 
 def log_of(package: Problem, language: str, result: Result) -> Record:

@@ -1,12 +1,15 @@
 """The grading queue. The database is its record: a job may run twice, and its result counts once."""
 
-from collections import Counter, defaultdict
-from collections.abc import Collection, Iterable, Iterator, Set
+from collections import defaultdict
+from collections.abc import Callable, Collection, Iterable, Iterator, Set
 from dataclasses import dataclass
+from functools import cached_property, partial
 from itertools import islice
 
 from mojlib.contest.engine.context import Tx, topics_of
+from mojlib.contest.engine.core import Contest
 from mojlib.contest.engine.lookups import find_run
+from mojlib.contest.engine.settings import Settings
 from mojlib.contest.review.settling import begin_review
 from mojlib.contest.runs.rejudging.stale import grades_alike
 from mojlib.contest.runs.submissions import ANSWERS, neutral_suffix
@@ -14,8 +17,10 @@ from mojlib.grading.job import Job, Result
 from mojlib.grading.needs import graded_part, jury_languages
 from mojlib.grading.problem import Problem
 from mojlib.record import Record
+from mojlib.rules.fairness import Priority, Share, Usage, Waiting
 from mojlib.rules.scoring import Mode
 from mojlib.rules.verdicts import Verdict
+from mojlib.store.files import DamagedFile
 from mojlib.store.index import Stored
 
 RETRIES = 2
@@ -29,8 +34,14 @@ class Ticket:
     judging_id: int
     run: Record  # its id, login and problem_id
     package_digest: str
-    job: Job
+    share: Share
     topics: list[str]  # those who may see how far it has come
+    load: Callable[[], Job]
+
+    @cached_property
+    def job(self) -> Job:
+        """Its files are first read here, so that a `DamagedFile` stops no other run."""
+        return self.load()
 
 
 def next_tickets(
@@ -39,6 +50,7 @@ def next_tickets(
     languages: Collection[str],
     busy: Collection[int] = (),
     elsewhere: Set[str] = frozenset(),
+    usage: Usage | None = None,
 ) -> list[Ticket]:
     """For a machine with these languages. It leaves the problems whose checkers need one that is only `elsewhere`."""
     remote = tx.column("SELECT problem_id FROM remote_problems")
@@ -46,17 +58,19 @@ def next_tickets(
     def suits(submission: Stored) -> bool:
         if submission.problem_id in remote or submission.language not in (*languages, ANSWERS):
             return False
-        return not (elsewhere and jury_languages(tx.contest.package(_digest(tx, submission))) & elsewhere)
+        try:
+            return not (elsewhere and jury_languages(tx.contest.package(_digest(tx, submission))) & elsewhere)
+        except DamagedFile:
+            return True  # any machine will do for a judge error
 
-    waiting = (
-        _ticket(tx, judging, submission)
-        for judging, submission in _in_turn(tx, tx.find("judgings", state="queued"))
-        if judging.id not in busy and suits(submission)
-    )
+    queued = (judging for judging in tx.find("judgings", state="queued") if judging.id not in busy)
+    waiting = (_ticket(tx, judging, run) for judging, run in _in_turn(tx, queued, usage) if suits(run))
     return list(islice(waiting, count))
 
 
-def tickets_where(tx: Tx, count: int, condition: str, *values: object) -> list[Ticket]:
+def tickets_where(
+    tx: Tx, count: int, condition: str, *values: object, usage: Usage | None = None
+) -> list[Ticket]:
     """The condition is on a judging `j`, its submission `s` and its problem `p`."""
     ids = tx.column(
         "SELECT j.id FROM judgings j JOIN submissions s ON s.id = j.submission_id "
@@ -65,26 +79,28 @@ def tickets_where(tx: Tx, count: int, condition: str, *values: object) -> list[T
     )
     wanted = set(ids)
     queued = [judging for judging in tx.find("judgings", state="queued") if judging.id in wanted]
-    return [_ticket(tx, *pair) for pair in islice(_in_turn(tx, queued), count)]
+    return [_ticket(tx, *pair) for pair in islice(_in_turn(tx, queued, usage), count)]
 
 
-def _in_turn(tx: Tx, queued: Iterable[Stored]) -> Iterator[tuple[Stored, Stored]]:
-    """Live runs go before practice, and that before rejudges, of which the shortest goes first.
-
-    Teams take turns, so a flood starves nobody. Each judging comes with its submission.
-    """
+def _in_turn(tx: Tx, queued: Iterable[Stored], usage: Usage | None) -> Iterator[tuple[Stored, Stored]]:
+    """Each judging with its submission. Rejudges, which may be vast, come last and the shortest first."""
     by_rejudge: dict[int | None, list[Stored]] = defaultdict(list)
     for judging in queued:
         by_rejudge[judging.rejudge_id].append(judging)
-    turns: Counter[tuple[str, bool]] = Counter()
-    places = []
-    for judging, run in _with_submissions(tx, by_rejudge.pop(None, [])):
-        turns[run.login, run.practice] += 1
-        places.append((run.practice, run.late, turns[run.login, run.practice], judging, run))
-    yield from (place[-2:] for place in sorted(places))
+    runs = {judging.id: (judging, run) for judging, run in _with_submissions(tx, by_rejudge.pop(None, []))}
+    waiting = (Waiting(judging.id, _share(judging, run), judging.queued_at) for judging, run in runs.values())
+    yield from (runs[judging] for judging in (usage or Usage()).in_order(waiting, tx.now))
     for judgings in sorted(by_rejudge.values(), key=len):
         yield from _with_submissions(tx, judgings[:FIRST_BATCH])
         yield from _with_submissions(tx, judgings[FIRST_BATCH:])
+
+
+def _share(judging: Stored, run: Stored) -> Share:
+    if judging.rejudge_id is not None:
+        return Share(Priority.REJUDGE, "")
+    return Share(
+        Priority.PRACTICE if run.practice else Priority.LATE if run.late else Priority.LIVE, run.login
+    )
 
 
 def _with_submissions(tx: Tx, judgings: list[Stored]) -> list[tuple[Stored, Stored]]:
@@ -110,19 +126,23 @@ def _graded_name(package: Problem, run: Record) -> str:
 
 def _ticket(tx: Tx, judging: Stored, submission: Stored) -> Ticket:
     row, digest = Record(submission._asdict()), _digest(tx, submission)
-    package = tx.contest.package(digest)
-    tx.files.check_model(graded_part(package))
-    job = Job(
-        problem=package,
-        language=row.language,
-        filename=_graded_name(package, row),
-        source=tx.files.read(row.source_digest),
-        partial_scores=tx.settings.scoring is Mode.POINTS or row.practice,
-        accept_presentation=tx.settings.accept_pe,
-    )
     team_sees = not tx.settings.manual_verdict or row.practice or judging.rejudge_id is not None
     run = row.pick("id", "login", "problem_id")
-    return Ticket(judging.id, run, digest, job, topics_of(run, team=team_sees))
+    load = partial(_job, tx.contest, tx.settings, digest, row)
+    return Ticket(judging.id, run, digest, _share(judging, submission), topics_of(run, team=team_sees), load)
+
+
+def _job(contest: Contest, settings: Settings, package_digest: str, run: Record) -> Job:
+    package = contest.package(package_digest)
+    contest.files.check_model(graded_part(package))
+    return Job(
+        problem=package,
+        language=run.language,
+        filename=_graded_name(package, run),
+        source=contest.files.read(run.source_digest),
+        partial_scores=settings.scoring is Mode.POINTS or run.practice,
+        accept_presentation=settings.accept_pe,
+    )
 
 
 def judging_columns(result: Result) -> dict[str, object]:
