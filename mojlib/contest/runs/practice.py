@@ -1,13 +1,13 @@
 """Practice on closed rounds. Its runs are marked, so that no board, review or promotion ever counts them."""
 
 from collections import Counter
+from dataclasses import replace
 from fractions import Fraction
 
 from mojlib.contest.engine.arguments import File, Id, Name, Word
 from mojlib.contest.engine.context import Tx
 from mojlib.contest.engine.lookups import (
     Round,
-    current_round,
     find_problem,
     find_round,
     find_run,
@@ -24,12 +24,12 @@ from mojlib.contest.results.history import (
     round_named,
 )
 from mojlib.contest.review.evidence import log_of
+from mojlib.contest.runs.shared_tests import sharing_of
 from mojlib.contest.runs.submissions import store_run
 from mojlib.contest.runs.visibility import shown_runs
 from mojlib.grading.job import Result
 from mojlib.record import Record
 from mojlib.rules.camp import ranks_by
-from mojlib.rules.clock import Phase
 from mojlib.rules.refusal import Refused
 from mojlib.rules.roles import ADMINS, CHIEFS, PLAYERS, Role
 from mojlib.rules.verdicts import Verdict
@@ -39,8 +39,11 @@ RECENT_RUNS = 200
 
 
 @command(ADMINS)
-def open_practice(tx: Tx, round: Name) -> None:
-    """Let everyone practise on a closed round, given by name or id. Failing tests are then shown to teams."""
+def open_practice(tx: Tx, round: Name) -> list[Record]:
+    """Let everyone practise on a closed round, given by name or id, and return its `protected_problems`.
+
+    Teams are then shown the tests that they fail.
+    """
     round_ = round_named(tx, round)
     if round_.state != "closed":
         raise Refused(
@@ -50,6 +53,7 @@ def open_practice(tx: Tx, round: Name) -> None:
     # A hold that outlived the round would keep practice runs waiting for ever.
     tx.run("UPDATE problems SET held = false WHERE round_id = ?", round_.id)
     tx.log("practice_opened", round=round_.id)
+    return protected_problems(tx, round_.id)
 
 
 @command(ADMINS)
@@ -75,8 +79,8 @@ def practise(
     if not _is_open(tx, round_):
         raise Refused("no_practice", "{name} is not open for practice. Ask the organisers.", name=round_.name)
     row = find_problem(tx, round_, problem)
-    if _is_in_play(tx, row.package_digest):
-        raise Refused("in_play", "This problem is in the live round too. Practise on it once that is closed.")
+    if sharing_of(tx, row.package_digest).reused:
+        raise Refused("in_play", "This problem is not open for practice at present. Ask the organisers.")
     return store_run(tx, round_, row, source, language, text, again=again, practice=True)
 
 
@@ -84,17 +88,17 @@ def _is_open(tx: Tx, round_: Round) -> bool:
     return bool(tx.value("SELECT count(*) FROM practice_rounds WHERE round_id = ?", round_.id))
 
 
-def _is_in_play(tx: Tx, package_digest: str) -> bool:
-    """Whether the live round has these very tests: practice would then give away its verdicts and answers."""
+@view(ADMINS)
+def protected_problems(tx: Tx, round: Id) -> list[Record]:
+    """A closed round's problems that share secret `tests` with `rounds` which are not closed.
 
-    def tests(digest: str) -> set[object]:
-        return {(test.input, test.answer) for test in tx.contest.package(digest).tests}
-
-    live = current_round(tx)
-    if live.state != "live" or live.phase(tx.now) is Phase.WAITING:
-        return False
-    own = tests(package_digest)  # a remote problem has none
-    return bool(own) and own in (tests(row.package_digest) for row in problems_of(tx, live))
+    Practice hides those tests, and takes no runs on a `problem` that is `reused`.
+    """
+    return [
+        Record(problem=row.letter, tests=len(sharing.tests), rounds=sharing.rounds, reused=sharing.reused)
+        for row in problems_of(tx, find_round(tx, round))
+        if (sharing := sharing_of(tx, row.package_digest)).tests
+    ]
 
 
 @view(PLAYERS, follows=["team:{login}"])
@@ -114,11 +118,19 @@ def practice_feedback(tx: Tx, submission: Id) -> Record:
     run = find_run(tx, submission)
     if not run.practice:
         raise Refused("not_practice", "Only a practice run comes with its tests.")
-    log = None
-    if run.verdict and run.machine not in (None, Verdict.JE) and not _is_in_play(tx, run.package_digest):
-        result = tx.files.read_model(Result, run.result_digest)
-        log = log_of(tx.contest.package(run.package_digest), run.language, result)
-    return Record(round=run.round_id, log=log)
+    graded = run.verdict and run.machine not in (None, Verdict.JE)
+    return Record(round=run.round_id, log=_practice_log(tx, run) if graded else None)
+
+
+def _practice_log(tx: Tx, run: Record) -> Record | None:
+    sharing = sharing_of(tx, run.package_digest)
+    if sharing.reused:
+        return None
+    result = tx.files.read_model(Result, run.result_digest)
+    tests = tuple(replace(test, message="") if test.name in sharing.tests else test for test in result.tests)
+    if any(test.name in sharing.tests and test.verdict is not Verdict.AC for test in tests):
+        result = replace(result, difference=None)
+    return log_of(tx.contest.package(run.package_digest), run.language, replace(result, tests=tests))
 
 
 @view(PLAYERS, follows=PRACTICE_TOPICS)

@@ -1,12 +1,16 @@
 import json
+import shutil
+
+import pytest
 
 from mojlib.contest.engine.context import Caller
 from mojlib.dashboards.console import Views
 from mojlib.dashboards.exports import Export
 from mojlib.grading import job
 from mojlib.rules.verdicts import Verdict
-from tests.table import ADD, refusal_of
-from tests.three_days import configure, next_day, play, practise
+from tests.formats.samples import write
+from tests.table import ADD, refusal_of, write_problem
+from tests.three_days import close, configure, next_day, play, practise
 
 PYTHON = {"text": ADD, "language": "python"}
 
@@ -71,14 +75,64 @@ def test_a_practice_run_comes_with_its_failing_test_and_no_other_run_does(camp):
     assert "Received at" in camp.screen(camp.t3, "team", f"tab=run&id={official}")
 
 
-def test_a_problem_that_is_used_again_gives_nothing_away(camp, held_camp):
+@pytest.mark.parametrize(
+    ("state", "change"),
+    [("planned", {"3.ans": "corrected\n"}), ("waiting", {}), ("running", {"4.in": "5 5\n", "4.ans": "10\n"})],
+)
+def test_a_problem_that_is_used_again_gives_nothing_away(camp, held_camp, tmp_path, state, change):
     camp.admin.open_practice("Day 1")
     run = practise(camp, "t3", "Day 1", "A", "WA")
-    camp.admin.add_round("Again", problems=[held_camp.parent / "days" / "Day 1" / "one"])
-    camp.admin.promote()
-    camp.admin.start_round()
+    again = shutil.copytree(held_camp.parent / "days" / "Day 1" / "one", tmp_path / "again")
+    camp.admin.add_round("Again", problems=[write(again, change)])
+    if state != "planned":
+        camp.admin.promote()
+    if state == "running":
+        camp.admin.start_round()
     assert refusal_of(camp.t1.practise, "Day 1", "A", **PYTHON) == "in_play"
     assert camp.t3.practice_feedback(run).log is None
+    assert camp.admin.open_practice("Day 1")[0] == {
+        "problem": "A",
+        "tests": 2,
+        "rounds": ["Again"],
+        "reused": True,
+    }
+    assert "Problem A takes no practice runs" in camp.screen(camp.admin, "admin", "tab=camp")
+
+
+def test_a_small_test_in_common_is_hidden_until_its_other_round_closes(camp):
+    camp.admin.open_practice("Day 1")
+    next_day(camp, "Day 4")
+    failures = {
+        name: practise(
+            camp,
+            "t3",
+            "Day 1",
+            "A",
+            "WA",
+            tests=(job.TestResult(name, Verdict.WA, 0.01, 3.0, "expected 42"),),
+            difference=job.Difference(b"20 22\n", b"42\n", b"41\n"),
+        )
+        for name in ("2", "3")
+    }
+
+    def shown():
+        logs = {name: json.dumps(camp.t3.practice_feedback(run).log) for name, run in failures.items()}
+        return [name for name, log in logs.items() if "42" in log or "20 22" in log]
+
+    assert shown() == ["3"]
+    close(camp)
+    assert shown() == ["2", "3"]
+
+
+def test_one_large_test_in_common_is_no_chance(table, tmp_path):
+    large = {"9.in": "1 " * 100, "9.ans": "100\n"}
+    old = write(write_problem(tmp_path, "old"), large | {"3.in": "3 3\n", "3.ans": "6\n"})
+    table.admin.add_problems([old])
+    close(table)
+    table.admin.add_round("Next", problems=[write(tmp_path / "new", large)])
+    assert [(each.problem, each.tests, each.reused) for each in table.admin.open_practice(1)] == [
+        ("C", 1, True)
+    ]
 
 
 def test_the_archive_counts_solvers_and_lists_each_team_s_fastest_run(camp):

@@ -1,0 +1,39 @@
+"""The secret tests of a closed round that a live or planned round uses too, and that practice must not give away."""
+
+from dataclasses import dataclass
+
+from mojlib.contest.engine.context import Tx
+from mojlib.contest.engine.core import Contest
+
+CHANCE_BYTES = 32  # unrelated problems may well have an input this small in common
+
+
+@dataclass(frozen=True)
+class Sharing:
+    tests: frozenset[str]  # by name
+    rounds: list[str]
+    reused: bool  # it is no chance: even its verdicts, times and memory would tell of the other round's tests
+
+
+def sharing_of(tx: Tx, package_digest: str) -> Sharing:
+    """Tests are told by their input, which is the secret whatever the answer has become."""
+    secret = [test for test in tx.contest.package(package_digest).tests if not test.sample]
+    inputs = {test.input.name for test in secret}
+    shared, rounds = set[str](), dict[str, None]()
+    for name, digest in tx.tuples(
+        "SELECT r.name, p.package_digest FROM problems p JOIN rounds r ON r.id = p.round_id "
+        "WHERE r.state != 'closed' ORDER BY r.id"
+    ):
+        if common := inputs & tx.contest.memo(digest, _inputs, tx.contest, digest):
+            shared |= common
+            rounds[name] = None
+    tests = [test for test in secret if test.input.name in shared]
+    reused = 2 * len(tests) > len(secret) or any(
+        tx.files.path(digest).stat().st_size > CHANCE_BYTES for digest in shared
+    )
+    return Sharing(frozenset(test.name for test in tests), list(rounds), reused)
+
+
+def _inputs(contest: Contest, package_digest: str) -> frozenset[str]:
+    """A stored file's name is its hash."""
+    return frozenset(test.input.name for test in contest.package(package_digest).tests)
