@@ -14,7 +14,7 @@ FORMULA = (
 )
 CURRENCY = re.compile(r"(?<![A-Za-z\\])(R|US?|AU?|CA?|HK|NT|NZ|S|Cr)\Z")
 TEX = re.compile(r"\\[A-Za-z,;&{]|(?<!\\)[\^_{=]")
-PROSE = re.compile(r"[^\W\d]{2}\s|\s[^\W\d]{2}|[\u3000-\u9fff\uff00-\uffef]")
+PROSE = re.compile(r"[^\W\d]{2}\s|\s[^\W\d]{2}|[\u3400-\u9fff]|[，。、；]\Z")
 PRICE_IN_A_SENTENCE = re.compile(r"\s*\d+(?:[.,]\d+)*(?:[.,;)*]+|\s+[^\W\d]|\s*\|)\s+")
 
 

@@ -21,10 +21,11 @@ NO_FORMULAS = (
 )
 VERBATIM_OR_PLACE = re.compile(rf"<(pre|code)\b.*?</\1>|<[^<>]*>|{PLACE.pattern}", re.DOTALL)
 CJK = "\u2e80-\u9fff\uf900-\ufaff\uff00-\uffef"
+HANZI = "[\u3400-\u9fff]"
 # CommonMark wants a blank beside emphasis that begins or ends with punctuation, and Chinese has no blanks.
 BESIDE_EMPHASIS = re.compile(
     rf"(?<=[^\w\s*~\\])(?=(?:\*+|~~)[{CJK}])|(?<=[{CJK}])(?<=\W)(?=(?:\*+|~~)\w)"
-    rf"|(?:(?<=[{CJK}]\*)|(?<=[{CJK}]\*\*)|(?<=[{CJK}]~~))(?=[^\w\s*~])"
+    rf"|(?:(?<={HANZI}\*)|(?<={HANZI}\*\*)|(?<={HANZI}~~))(?=[^\w\s*~])"
 )
 
 

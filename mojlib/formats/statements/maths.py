@@ -48,16 +48,32 @@ SYNONYMS = {  # for what LaTeX's packages, Polygon, KaTeX or MathJax know and th
     "xor": r"\oplus",
     "textquotesingle": r"\text{'}",
     "newline": r"\\",
+    "thicksim": r"\sim",
+    "thickapprox": r"\approx",
+    "LaTeX": r"\text{LaTeX}",
+    "TeX": r"\text{TeX}",
 }
 TEXT_WITH_MATHS = re.compile(r"(\\(?:text\w*|[mh]box))\s*\{((?:[^{}]|\{[^{}]*\})*)\}")
 INNER_MATHS = re.compile(r"(?<!\\)\$(.+?)(?<!\\)\$", re.DOTALL)
 ENVIRONMENT = re.compile(r"\\begin\{([\w*]+)\}.*\\end\{\1\}|\\substack\{.*\}", re.DOTALL)
+VERB = re.compile(r"\\verb\*?([^A-Za-z])(.*?)\1")
+TEXT_ESCAPES = {
+    **{ord(sign): "\\" + sign for sign in "#$%&_{} "},
+    ord("\\"): r"{\textbackslash}",
+    ord("^"): r"{\textasciicircum}",
+    ord("~"): r"{\textasciitilde}",
+}
+TYPEWRITER = re.compile("<code>.*?</code>")
+AS_TYPED = str.maketrans("ˆ˜‘’", "^~`'")  # in typewriter type, they are what a program reads or prints
 RESPELLINGS = (
     (re.compile(r"\\\n"), "\\\\ \n"),
     (re.compile(r"(?<!\\)%(?=.*\Z)"), r"\\%"),  # no comment, since it would hide the formula's own end
     (re.compile(r"\{eqnarray"), "{align"),
     (re.compile(r"\{displaymath\}"), "{equation*}"),
     (re.compile(r"\{split\}"), "{aligned}"),
+    (re.compile(r"\\cr\b"), r"\\\\"),
+    (re.compile(r"\\(m?kern)\s*\{([^{}]*)\}"), r"\\\1\2 "),
+    (re.compile(r"\\((?:text)?color)\{#([0-9a-fA-F]{6})\}"), r"\\\1[HTML]{\2}"),
     (re.compile(r"\\label\{[^{}]*\}"), ""),
 )
 
@@ -74,6 +90,7 @@ def to_mathml(latex: str, display: bool, macros: Mapping[str, str] | None = None
     except LatexError as error:
         reason = re.sub(r"^\d+: ", "", str(error))
         return f'<code {UNSET}="{html.escape(reason)}">{html.escape(latex)}</code>'
+    mathml = TYPEWRITER.sub(lambda code: code[0].translate(AS_TYPED), mathml)
     return mathml.replace("<math", f'<math alttext="{html.escape(latex)}"', 1)
 
 
@@ -91,6 +108,7 @@ def _used(macros: Mapping[str, str], latex: str) -> dict[str, str]:
 
 def _respelt(latex: str) -> str:
     """The same formula, in the forms that the parser takes."""
+    latex = VERB.sub(lambda verb: rf"\texttt{{{verb[2].translate(TEXT_ESCAPES)}}}", latex)
     for pattern, replacement in RESPELLINGS:
         latex = pattern.sub(replacement, latex)
     latex = TEXT_WITH_MATHS.sub(_maths_out_of_text, latex)

@@ -23,6 +23,7 @@ FORMULAS = [
     r"\text{se $n$ é par} \to \mathbb{Z}, 50%",
     r'\text{") \#panic() "} \color{red}{w} \boxed{z} \{1, 2\}',
     r"a = 1 \\ b = 2",
+    r"\verb!#_%\^{! \thicksim \color{#6a5acd} 3 \kern{1pt} 4",
     r"\begin{aligned}s &= t + 1 \\ &\ne 0\end{aligned}",
 ]
 
@@ -68,6 +69,7 @@ def test_the_booklet_keeps_the_shape_of_a_formula_and_its_margins(statement):
         to_html(statement(r"$$\begin{array}{cc}5&6\\7&8\end{array}$$")),
         to_html(statement(r"\texttt{at $5^6_7$}", "s.tex")),
         to_html(statement(f"$${wide}$$")),
+        to_html(statement(f"So ${wide}$, ${wide.replace('+', ',')}$ and ${wide.replace('+', ' ')}$.")),
         to_html(statement(rf"$$\frac{{{wide}}}{{2}}$$")),
     )
 
@@ -116,6 +118,10 @@ def test_markdown_does_not_reach_into_formulas_nor_they_into_code(statement):
 @pytest.mark.parametrize("bold", ["提示：", "「重点」", "(n)", "Note:"])
 def test_emphasis_needs_no_blanks_in_chinese(statement, bold):
     assert to_html(statement(f"请看**{bold}**下文")) == f"<p>请看<strong>{bold}</strong>下文</p>"
+
+
+def test_verbatim_text_in_a_formula_is_as_typed(statement):
+    assert "<code>'^~`\\_%</code>" in to_html(statement(r"$\verb|'^~`\_%|$"))
 
 
 def test_an_array_keeps_its_alignment_and_rules_on_the_page(statement):

@@ -37,6 +37,7 @@ ACCENTS = dict(
     )
 )
 OWN_SPACING = {"&": "0.17em", ".": "0.08em"}  # on either side, where typst would leave none
+LONG_CHARACTERS = 25  # a formula in a line of text may then be broken after a comma
 FENCES = "()[]{}|‖⟨⟩⌊⌋⌈⌉⟦⟧"
 TEXT_STYLES = {"code": "math.mono", "b": "math.bold", "i": "math.italic", "em": "math.italic"}
 
@@ -85,9 +86,16 @@ def formula_source(mathml: str) -> str:
     """An expression for one `<math>` element. It may call the functions in layout.typ."""
     (tree := _Tree()).feed(mathml)
     root = tree.open[0].parts[0]
-    return (
-        f"{'displayed' if root.attributes.get('display') == 'block' else 'math.equation'}({_row(root.parts)})"
-    )
+    if root.attributes.get("display") == "block":
+        return f"displayed({_row(root.parts)})"
+    if len(root.text) < LONG_CHARACTERS:
+        return f"math.equation({_row(root.parts)})"
+    pieces: list[list[Element]] = [[]]
+    for part in root.parts:
+        pieces[-1].append(part)
+        if part.tag == "mo" and part.text == "," and "rspace" not in part.attributes:
+            pieces.append([])
+    return f"in-pieces({', '.join(map(_row, pieces))})"
 
 
 def _code(element: Element) -> str:
@@ -174,6 +182,7 @@ def _words(element: Element) -> str:
 
 
 def _space(length: str) -> str:
+    length = length.strip().replace("rem", "em")
     return f"h({length})" if LENGTH.fullmatch(length) else "[]"
 
 

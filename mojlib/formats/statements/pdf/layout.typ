@@ -7,13 +7,21 @@
 // Pandoc's output calls this.
 #let horizontalrule = line(length: 100%, stroke: rule)
 
+#let breaks-within(formula, width) = measure(formula, width: width).height > 1.5 * measure(formula).height
+
+// A long formula in a line of text. A piece that is wider than the page, and cannot be broken, is made smaller.
+#let in-pieces(..pieces) = context pieces.pos().map(math.equation).map(piece => {
+  let share = 160mm / calc.max(measure(piece).width, 1pt)
+  if share >= 1 or breaks-within(piece, 160mm) { piece } else { text(1em * share, piece) }
+}).join(text(0.7em, " "))
+
 // A displayed formula that is wider than its line is broken at its operators, or else made smaller.
 #let displayed(body) = layout(room => {
   set par(justify: false)
   let formula = math.equation(block: true, body)
   let share = room.width / calc.max(measure(formula).width, 1pt)
   let flowing = math.equation(math.display(body))
-  let breaks = measure(flowing, width: room.width).height > 1.5 * measure(flowing).height
+  let breaks = breaks-within(flowing, room.width)
   block(width: 100%, {
     if share >= 1 { formula } else if share < 0.8 and breaks { align(center, flowing) } else { text(0.99em * share, formula) }
   })
