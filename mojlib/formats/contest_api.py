@@ -16,6 +16,7 @@ from mojlib.rules.verdicts import Verdict
 VERSION = "2023-06"
 IDENTIFIER = re.compile(r"[A-Za-z0-9_]([A-Za-z0-9_.-]{0,34}[A-Za-z0-9_-])?")
 REJECTED = "RE"  # a rejection with no stated cause; a runtime error is RTE
+PARTIAL = "PAC"  # part of the marks; the standard has no type for it, and lets a server add its own
 MAX_ZIP_ENTRIES = 100  # one source, and the folders above it
 
 

@@ -166,3 +166,16 @@ def test_everything_validates_against_the_official_schemas(played, scoring):
             for endpoint in set(Endpoint) - ({Endpoint.ACCOUNT} if name == "public" else set()):
                 clics_schemas.check_if_possible(endpoint, client.clics(endpoint))
         played.wait(3600)
+
+
+def test_a_partial_score_has_a_type_that_the_resolver_counts(table):
+    table.admin.configure(manual_verdict=False, scoring="points")
+    for verdict, score in (("WA", 0), ("TLE", 40), ("AC", 100)):
+        table.run(verdict, score=score)
+    solved = {each.id: each.solved for each in table.chief.clics("judgement-types")}
+    judgements = table.chief.clics("judgements")
+    assert [(each.score, solved[each.judgement_type_id]) for each in judgements] == [
+        (0, False),
+        (40, True),
+        (100, True),
+    ]

@@ -3,10 +3,17 @@
 import math
 from fractions import Fraction
 
-from mojlib.contest.engine.settings import VERDICT_NAMES
+from mojlib.contest.engine.settings import STANDARD_OPTIONS
 from mojlib.contest.results.clics.reader import Reader
 from mojlib.contest.runs.submissions import ANSWERS
-from mojlib.formats.contest_api import REJECTED, absolute_time, identifier, judgement_type, relative_time
+from mojlib.formats.contest_api import (
+    PARTIAL,
+    REJECTED,
+    absolute_time,
+    identifier,
+    judgement_type,
+    relative_time,
+)
 from mojlib.grading.languages.definitions import LANGUAGES
 from mojlib.record import Record
 from mojlib.rules.clock import Phase
@@ -83,19 +90,20 @@ def state(reader: Reader) -> Record:
 
 
 def judgement_types(reader: Reader) -> list[Record]:
-    option_for = reader.round.settings.option_for
-    return [
-        *(
-            Record(
-                id=judgement_type(each),
-                name=name,
-                penalty=option_for(each).penalty,
-                solved=each is Verdict.AC,
-            )
-            for each, name in VERDICT_NAMES.items()
-        ),
-        Record(id=REJECTED, name="Rejected", penalty=True, solved=False),
+    """The ICPC tools count the scores of `solved` types alone, so part of the marks needs such a type."""
+    types = [
+        Record(
+            id=judgement_type(verdict),
+            name=option.label,
+            penalty=option.penalty,
+            solved=verdict is Verdict.AC,
+        )
+        for verdict, option in STANDARD_OPTIONS.items()
     ]
+    types.append(Record(id=REJECTED, name="Rejected", penalty=True, solved=False))
+    if reader.by_points:
+        types.append(Record(id=PARTIAL, name="Partially Accepted", penalty=False, solved=True))
+    return types
 
 
 def languages(reader: Reader) -> list[Record]:

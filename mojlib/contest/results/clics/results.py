@@ -4,11 +4,18 @@ from collections.abc import Iterable
 
 from mojlib.contest.results.clics import configuration
 from mojlib.contest.results.clics.reader import Reader
-from mojlib.formats.contest_api import REJECTED, absolute_time, identifier, judgement_type, relative_time
+from mojlib.formats.contest_api import (
+    PARTIAL,
+    REJECTED,
+    absolute_time,
+    identifier,
+    judgement_type,
+    relative_time,
+)
 from mojlib.record import Record
 from mojlib.rules.roles import PLAYERS
 from mojlib.rules.scoring import Cell, Row, Run
-from mojlib.rules.verdicts import Verdict
+from mojlib.rules.verdicts import FREE, Verdict
 
 
 def submissions(reader: Reader) -> list[Record]:
@@ -39,7 +46,6 @@ def judgements(reader: Reader) -> list[Record]:
     Ids of their own would be a count of all verdicts, the frozen ones too.
     """
     released_at = dict(reader.tx.tuples("SELECT submission_id, max(released_at) FROM releases GROUP BY ALL"))
-    types = {verdict: reader.round.settings.option_for(verdict).penalty for verdict in Verdict}
     found = []
     for run_id, _, submitted_at, run in reader.listed:
         if run.verdict:
@@ -48,7 +54,9 @@ def judgements(reader: Reader) -> list[Record]:
                 {"score": float(run.score)} if reader.by_points else {},
                 id=str(run_id),
                 submission_id=str(run_id),
-                judgement_type_id=_type_of(run.verdict, run.penalty, types),
+                judgement_type_id=_type_of(
+                    run.verdict, run.penalty, has_points=reader.by_points and run.score > 0
+                ),
                 start_time=absolute_time(submitted_at),
                 start_contest_time=relative_time(run.seconds),
                 end_time=absolute_time(ended_at),
@@ -58,9 +66,11 @@ def judgements(reader: Reader) -> list[Record]:
     return found
 
 
-def _type_of(verdict: Verdict, penalty: bool, usual_penalty: dict[Verdict, bool]) -> str:
+def _type_of(verdict: Verdict, penalty: bool, *, has_points: bool) -> str:
     """Clients work the penalty out from the type, so an option such as "WA, no penalty" needs another."""
-    if verdict is Verdict.AC or penalty == usual_penalty[verdict]:
+    if verdict is not Verdict.AC and has_points:
+        return PARTIAL
+    if verdict is Verdict.AC or penalty == (verdict not in FREE):
         return judgement_type(verdict)
     return REJECTED if penalty else judgement_type(Verdict.CS)
 
