@@ -4,6 +4,7 @@ from mojlib.contest.engine.arguments import Id
 from mojlib.contest.engine.context import Tx
 from mojlib.contest.engine.lookups import find_round, problems_of
 from mojlib.contest.engine.operations import view
+from mojlib.contest.results.board import entrants
 from mojlib.record import Record
 from mojlib.rules.roles import JURY
 from mojlib.rules.statistics import period_minutes
@@ -11,20 +12,21 @@ from mojlib.rules.statistics import period_minutes
 COUNTED = """
     WITH counted AS (
         SELECT *, coalesce(verdict, 'pending') AS outcome FROM submissions
-        WHERE round_id = $1 AND NOT late AND NOT practice AND login IN (SELECT login FROM accounts WHERE role = 'team')
+        WHERE round_id = $1 AND NOT late AND NOT practice AND login IN (SELECT unnest($2::TEXT[]))
     )
 """
 
 
 @view(JURY, follows=["board"], shared=True)
 def statistics(tx: Tx, round: Id | None = None) -> Record:
-    """The teams' on-time runs, counted by released verdict: in all, and by problem, language and period."""
+    """The board's teams' on-time runs, by released verdict: in all, and by problem, language and period."""
     round_ = find_round(tx, round)
+    logins = [team.login for team in entrants(tx, round_)]
 
     def verdicts_by(key: str, *values: object) -> dict[object, dict[str, int]]:
         counts: dict[object, dict[str, int]] = {}
         query = f"{COUNTED} SELECT {key}, outcome, count(*) FROM counted GROUP BY ALL ORDER BY ALL"
-        for group, outcome, count in tx.tuples(query, round_.id, *values):
+        for group, outcome, count in tx.tuples(query, round_.id, logins, *values):
             counts.setdefault(group, {})[outcome] = count
         return counts
 
@@ -34,13 +36,13 @@ def statistics(tx: Tx, round: Id | None = None) -> Record:
             min(contest_seconds) FILTER (verdict = 'AC') AS first_seconds, max(contest_seconds) AS last_seconds
         FROM problems p LEFT JOIN counted ON problem_id = p.id WHERE p.round_id = $1 GROUP BY ALL
         """,
-        round_.id,
+        *(round_.id, logins),
     )
     teams = {row.id: row.pick("tried", "solved", "first_seconds") for row in reach}
     last_minute = max((row.last_seconds or 0 for row in reach), default=0) / 60
     step = period_minutes(last_minute, most=30)
     by_problem = verdicts_by("problem_id")
-    by_period = verdicts_by("floor(greatest(contest_seconds, 0) / $2)::INTEGER", step * 60)
+    by_period = verdicts_by("floor(greatest(contest_seconds, 0) / $3)::INTEGER", step * 60)
     return Record(
         verdicts=verdicts_by("true").get(True, {}),
         problems=[

@@ -29,3 +29,11 @@ def test_runs_are_counted_by_problem_language_verdict_and_time(table):
     for team in ("t1", "t2"):
         assert team not in screen + json.dumps(counts)
     assert refusal_of(table.t1.statistics) == "forbidden"
+
+
+def test_a_removed_team_is_not_counted(table):
+    table.submit("t1")
+    table.submit("t2")
+    table.admin.remove_account("t2")
+    counts = table.j1.statistics()
+    assert (counts.verdicts, counts.problems[0].tried) == ({"pending": 1}, 1)

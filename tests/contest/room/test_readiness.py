@@ -255,6 +255,25 @@ def test_problems(ready, tmp_path):
     assert report(ready)["problems"].evidence.startswith("Failed: A.")
 
 
+def test_a_problem_that_nothing_confirms_is_no_plain_go(ready, tmp_path):
+    def line_for(path):
+        ready.admin.replace_package("A", [path], round=2)
+        really(ready, ready.admin.verify_problems, problem="A", round=2)
+        line = report(ready)["problems"]
+        return line.status, line.evidence
+
+    unconfirmed = package(tmp_path, "unconfirmed", "print(0)\n")
+    (unconfirmed / "submissions/accepted").rename(unconfirmed / "submissions/wrong_answer")
+    (unconfirmed / "statement.md").unlink()
+    status, evidence = line_for(unconfirmed)
+    assert status == "warn"
+    assert evidence.startswith("No correct solution confirms the answers: A. No statement: A.")
+
+    faulty = write_problem(tmp_path, "faulty")
+    (faulty / "2.in").write_bytes(b"\xef\xbb\xbf20 22\n")
+    assert line_for(faulty)[0] == "fail"
+
+
 @pytest.mark.parametrize(("gib", "status"), [(1, "warn"), (0.1, "fail")])
 def test_disk(ready, monkeypatch, gib, status):
     free_gib(monkeypatch, gib)

@@ -123,3 +123,13 @@ def test_it_is_the_screens_home_rotates_and_says_when_it_is_cut_off(daemon, room
     daemon.kill()
     expect(page.locator("#offline")).to_be_visible()
     assert page.locator("#offline").bounding_box()["height"] > 250
+
+
+def test_a_frozen_wall_says_that_its_figures_are_hidden(table):
+    table.chief.set_matrix([{"verdict": "CE"}])
+    assert "Clear" in shown(table)
+    table.admin.configure(freeze_minutes=100_000)
+    table.vote(table.run(), j1="AC", j2="WA")
+    page = shown(table)
+    assert "Hidden" in page.partition('id="conflict"')[2].partition("</b>")[0]
+    assert "Clear" not in page

@@ -7,11 +7,12 @@ from mojlib.contest.engine.lookups import CHANGEABLE, problems_of
 from mojlib.contest.messages.documents import documents
 from mojlib.contest.room.readiness.lines import Line, Question, Scope, Status, listing, worst
 from mojlib.contest.rounds.lifecycle import blockers
-from mojlib.contest.rounds.verification import verification_of
+from mojlib.contest.rounds.verification import Verification, verification_of
 from mojlib.contest.runs.machines import graders
 from mojlib.contest.storage.backups import last_backup
 from mojlib.grading.verify.report import State
 from mojlib.i18n import _
+from mojlib.record import Record
 from mojlib.rules.matrix import releases
 from mojlib.rules.risk import Risks
 from mojlib.rules.verdicts import Verdict
@@ -100,23 +101,13 @@ def problems_verified(tx: Tx, scope: Scope) -> Line:
     times = []
     for row in rows:
         found = verification_of(tx, row.package_digest)
-        if tx.row("SELECT * FROM remote_problems WHERE problem_id = ?", row.id):
-            finding = Status.PASS, _("Judged elsewhere: {letters}.")
-        elif not tx.contest.package(row.package_digest).solutions:
-            finding = Status.WARN, _("No reference solution: {letters}.")
-        elif found is None:
-            finding = Status.FAIL, _("Not verified with the present tests and limits: {letters}.")
-        elif not found.report.ok:
-            finding = Status.FAIL, _("Failed: {letters}.")
-        elif found.report.count(State.SKIPPED):
-            finding = Status.WARN, _("Some solutions could not be run here: {letters}.")
-        else:
-            finding = Status.PASS, _("Passed: {letters}.")
-        findings.setdefault(finding, []).append(row.letter)
+        findings.setdefault(_standing(tx, row, found), []).append(row.letter)
+        if not tx.contest.package(row.package_digest).statements:
+            findings.setdefault((Status.WARN, _("No statement: {letters}.")), []).append(row.letter)
         times += [found.verified_at] if found else []
-    missing = [
+    missing = {
         each for (status, _text), letters in findings.items() if status != Status.PASS for each in letters
-    ]
+    }
     return Line(
         worst(status for status, _text in findings),
         " ".join(text.format(letters=listing(letters)) for (_status, text), letters in findings.items()),
@@ -124,6 +115,22 @@ def problems_verified(tx: Tx, scope: Scope) -> Line:
         min(times, default=None),
         sorted(missing),
     )
+
+
+def _standing(tx: Tx, problem: Record, found: Verification | None) -> tuple[Status, str]:
+    if tx.row("SELECT * FROM remote_problems WHERE problem_id = ?", problem.id):
+        return Status.PASS, _("Judged elsewhere: {letters}.")
+    if found and not found.report.ok:
+        return Status.FAIL, _("Failed: {letters}.")
+    if not tx.contest.package(problem.package_digest).solutions:
+        return Status.WARN, _("No reference solution: {letters}.")
+    if found is None:
+        return Status.FAIL, _("Not verified with the present tests and limits: {letters}.")
+    if found.report.count(State.SKIPPED):
+        return Status.WARN, _("Some solutions could not be run here: {letters}.")
+    if any(finding.code == "no_correct_solution" for finding in found.report.findings):
+        return Status.WARN, _("No correct solution confirms the answers: {letters}.")
+    return Status.PASS, _("Passed: {letters}.")
 
 
 def documents_published(tx: Tx, scope: Scope) -> Line | None:
