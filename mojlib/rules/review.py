@@ -6,7 +6,7 @@ from fractions import Fraction
 from functools import cached_property
 
 from mojlib.rules.refusal import Refused
-from mojlib.rules.verdicts import Verdict
+from mojlib.rules.verdicts import FREE, Verdict
 
 CLAIM_SECONDS = 300
 GRACE_SECONDS = 60  # how long after expiry a vote still counts, if its place is free
@@ -21,6 +21,16 @@ class Stage(StrEnum):
     BEING_EVALUATED = "being_evaluated"
     AWAITING_VOTE = "awaiting_vote"
     CONFLICT = "conflict"
+
+
+class Caution(StrEnum):
+    """Why people must look at a result, whatever the mode and the matrix say."""
+
+    JUDGE_ERROR = "judge_error"
+    VOTED_ERROR = "voted_error"  # the votes call it a judge error
+    OVERRULED = "overruled"  # people overruled the machine on this run, and it now fails in another place
+    STALE = "stale"
+    DISPUTED = "disputed"  # it has a vote against the machine
 
 
 @dataclass(frozen=True)
@@ -41,6 +51,7 @@ class Option:
 class Vote:
     judge: str
     option: Option
+    saw_stale: bool = False  # the result was marked as stale when this was cast
 
 
 @dataclass(frozen=True)
@@ -51,24 +62,44 @@ class Item:
     quorum: int
     votes: tuple[Vote, ...] = ()
     holders: tuple[str, ...] = ()  # the judges with a live claim, earliest first
+    stale: bool = False  # older tests or limits graded it
 
     @property
     def in_conflict(self) -> bool:
         return len({vote.option.meaning for vote in self.votes}) > 1
 
     @property
-    def for_chief(self) -> bool:
-        """No vote can settle a conflict or a judge error."""
-        return self.in_conflict or self.machine is Verdict.JE
+    def votes_needed(self) -> int:
+        """Votes from before a result became stale do not release it by themselves."""
+        unseen = self.stale and not any(vote.saw_stale for vote in self.votes)
+        return max(self.quorum - len(self.votes), int(unseen))
 
     @property
     def agreed(self) -> Option | None:
-        return self.votes[0].option if len(self.votes) >= self.quorum and not self.in_conflict else None
+        return None if self.votes_needed or self.in_conflict else self.votes[0].option
+
+    @property
+    def error(self) -> Caution | None:
+        if self.machine is Verdict.JE:
+            return Caution.JUDGE_ERROR
+        return Caution.VOTED_ERROR if self.agreed and self.agreed.verdict is Verdict.JE else None
+
+    @property
+    def for_chief(self) -> bool:
+        """No vote can settle a conflict or a judge error."""
+        return self.in_conflict or self.error is not None
+
+    @property
+    def doubt(self) -> Caution | None:
+        """Why the machine may not release its verdict, even where the matrix would."""
+        if any(vote.option.meaning != (self.machine, self.machine not in FREE) for vote in self.votes):
+            return Caution.DISPUTED
+        return Caution.STALE if self.stale else None
 
     @property
     def places(self) -> int:
         """How many claims may be live: two, and never more than the votes still needed."""
-        return 0 if self.for_chief else max(0, min(MAX_CLAIMS, self.quorum - len(self.votes)))
+        return 0 if self.for_chief else min(MAX_CLAIMS, self.votes_needed)
 
     @property
     def has_place(self) -> bool:

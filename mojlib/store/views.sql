@@ -27,3 +27,17 @@ SELECT runs.*, r.id AS review_id, r.state AS review_state, r.reason, r.opened_at
 FROM reviews r
 JOIN runs ON runs.id = r.submission_id
 WHERE r.state IN ('waiting', 'open');
+
+-- The runs on which people went against the machine: in the verdict that stands, or on the way to the next one.
+CREATE OR REPLACE VIEW overruled AS
+SELECT x.submission_id
+FROM releases x
+JOIN reviews r ON r.id = x.review_id
+JOIN judgings j ON j.id = r.judging_id
+WHERE x.id IN (SELECT max(id) FROM releases GROUP BY submission_id) AND x.how != 'machine' AND j.verdict != 'JE'
+    AND (x.verdict, x.penalty, x.score) != (j.verdict, j.verdict NOT IN ('AC', 'CE'), j.score)
+UNION
+SELECT u.id
+FROM unreleased u
+LEFT JOIN votes v USING (review_id)
+WHERE u.reason = 'overruled' OR (v.verdict, v.penalty) != (u.machine, u.machine NOT IN ('AC', 'CE')) AND v.id IS NOT NULL;

@@ -18,6 +18,8 @@ from mojlib.contest.engine.lookups import current_round, find_round
 from mojlib.contest.engine.operations import command
 from mojlib.contest.engine.settings import STANDARD_OPTIONS
 from mojlib.contest.people import passwords
+from mojlib.contest.review.bulk import in_bulk
+from mojlib.contest.review.settling import release
 from mojlib.contest.rounds.lifecycle import ORDER
 from mojlib.contest.rounds.problems import append_problems
 from mojlib.contest.runs.jobs import judging_columns
@@ -64,6 +66,7 @@ def add_batch_round(
         ]
         for statement in STORE_RUNS:
             tx.run(statement, *((round_id, to_json(rows).decode()) if "$2" in statement else (round_id,)))
+        _release_all(tx, round_id)
         _replace_earlier(tx, batch, day)
         tx.insert("batch_rounds", batch_id=batch, day=day, round_id=round_id)
         tx.log("batch_round_added", batch=batch, day=day, round=round_id, newcomers=newcomers)
@@ -105,7 +108,7 @@ def _runs(
     runs = []
     for place, column in enumerate(columns):
         if result := results.result(results.marks[player.id, column.label]):
-            handin, option = results.plan.handin(player, column), STANDARD_OPTIONS[result.verdict]
+            handin = results.plan.handin(player, column)
             run = Record(
                 player=player.id,
                 place=place,
@@ -114,8 +117,6 @@ def _runs(
                 source_digest=files.put(handin.source or b""),
                 package_digest=packages[place],
                 result_digest=files.put_model(result),
-                label=option.label,
-                penalty=option.penalty,
                 **judging_columns(result),
             )
             runs.append(run)
@@ -175,6 +176,15 @@ def _closed_round(tx: Tx, name: str, seconds: float, teams: Sequence[Record]) ->
         final_entrants=to_json(teams).decode(),
     )
     return round_id
+
+
+def _release_all(tx: Tx, round_id: int) -> None:
+    """As of the round's close, like its runs, so that no figure shows a wait for a verdict."""
+    runs = tx.rows("SELECT * FROM unreleased WHERE round_id = ? ORDER BY id", round_id)
+    with in_bulk(tx) as bulk:
+        bulk.now = tx.value("SELECT closed_at FROM rounds WHERE id = ?", round_id)
+        for run in runs:
+            release(bulk, run, STANDARD_OPTIONS[run.machine], how="machine")
 
 
 def _replace_earlier(tx: Tx, batch: int, day: int) -> None:

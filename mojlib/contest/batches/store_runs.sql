@@ -1,15 +1,13 @@
--- A day's runs, given as JSON, into their round: graded and released. All at once: the live round is waiting.
+-- A day's runs, given as JSON, into their round: graded, and waiting for release. All at once, for speed.
 
 INSERT INTO submissions BY NAME
 SELECT
     run.id, r.id AS round_id, p.id AS problem_id, run.login, run.language, run.filename, run.source_digest,
-    r.closed_at AS submitted_at, r.duration_seconds AS contest_seconds,
-    run.verdict, run.label, run.penalty, run.score, run.subtask_scores
+    r.closed_at AS submitted_at, r.duration_seconds AS contest_seconds
 FROM (
     SELECT unnest(from_json($2, '[{
         "id": "INTEGER", "letter": "TEXT", "login": "TEXT", "language": "TEXT", "filename": "TEXT",
-        "source_digest": "TEXT", "verdict": "TEXT", "label": "TEXT", "penalty": "BOOLEAN", "score": "TEXT",
-        "subtask_scores": "TEXT"
+        "source_digest": "TEXT"
     }]'), recursive := true)
 ) run
 JOIN problems p ON p.letter = run.letter
@@ -32,15 +30,7 @@ WHERE r.id = $1
 ORDER BY run.id;
 
 INSERT INTO reviews BY NAME
-SELECT s.id AS submission_id, j.id AS judging_id, 'released' AS state, s.submitted_at AS closed_at
+SELECT s.id AS submission_id, j.id AS judging_id, 'waiting' AS state
 FROM submissions s JOIN judgings j ON j.submission_id = s.id
-WHERE s.round_id = $1
-ORDER BY s.id;
-
-INSERT INTO releases BY NAME
-SELECT
-    s.id AS submission_id, r.id AS review_id, 'machine' AS how, '' AS reason,
-    s.label, s.verdict, s.penalty, s.score, s.submitted_at AS released_at
-FROM submissions s JOIN reviews r ON r.submission_id = s.id
 WHERE s.round_id = $1
 ORDER BY s.id;

@@ -91,10 +91,6 @@ class Settings(BaseModel):
     def scoring_rules(self) -> Scoring:
         return Scoring(self.scoring, self.penalty_minutes, self.rounding, self.counting)
 
-    def option_for(self, verdict: Verdict) -> Option:
-        """The first on the list with this verdict. One that the list lacks has its standard meaning."""
-        return next((each for each in self.options if each.verdict is verdict), STANDARD_OPTIONS[verdict])
-
 
 def load_settings(sql: Sql) -> Settings:
     stored = sql.tuples("SELECT key, value FROM settings")

@@ -9,6 +9,7 @@ from mojlib.contest.engine.arguments import Id, Name, Reason
 from mojlib.contest.engine.context import Tx
 from mojlib.contest.engine.lookups import find_run, live_round
 from mojlib.contest.engine.operations import command
+from mojlib.contest.engine.settings import STANDARD_OPTIONS
 from mojlib.contest.review.claims import end_claim, expire_claims, held_claim, latest_claim
 from mojlib.contest.review.settling import Case, open_case, open_cases, release, settle
 from mojlib.record import Record
@@ -22,14 +23,15 @@ Score = Annotated[float, Field(ge=0, le=10**9)]
 
 
 def find_option(tx: Tx, choice: str, *, any_verdict: bool = False) -> Option:
-    """By its label, or by a verdict's letters."""
+    """By its label, or by a verdict's letters, which mean its standard penalty if any option has that."""
     options = tx.settings.options
-    for names in ([each.label for each in options], [each.verdict for each in options]):
-        for name, option in zip(names, options, strict=True):
-            if name.casefold() == choice.casefold():
-                return option
-    if any_verdict and choice.upper() in list(Verdict):
-        return tx.settings.option_for(Verdict(choice.upper()))
+    if labelled := [each for each in options if each.label.casefold() == choice.casefold()]:
+        return labelled[0]
+    if choice.upper() in list(Verdict):
+        standard = STANDARD_OPTIONS[Verdict(choice.upper())]
+        offered = [each for each in options if each.verdict is standard.verdict]
+        if offered or any_verdict:
+            return min(offered, key=lambda each: each.penalty != standard.penalty, default=standard)
     raise Refused(
         "unknown_option",
         "“{choice}” is not among the options. Choose one of: {options}.",
@@ -120,6 +122,7 @@ def vote(tx: Tx, submission: Id, verdict: Name) -> None:
         judging_id=case.run.judging_id,
         claimed_at=held.claimed_at,
         voted_at=tx.now,
+        saw_stale=case.item.stale,
         **ballot,
     )
     end_claim(tx, held, "voted")
@@ -152,7 +155,10 @@ def _exact(run: Record, score: float | None) -> Fraction | None:
 
 @command(CHIEFS, touches=["queue"])
 def decide(tx: Tx, submission: Id, verdict: Name, reason: Reason = "", score: Score | None = None) -> None:
-    """Release a verdict at once, whatever the votes. It also settles a conflict, or a run not yet graded."""
+    """Release a verdict at once, whatever the votes. It also settles a conflict, or a run not yet graded.
+
+    It reaches the team even while its problem is held.
+    """
     run, option = _run_to_rule_on(tx, submission), find_option(tx, verdict, any_verdict=True)
     if run.review_state == "released":
         raise Refused(
@@ -169,12 +175,30 @@ def void(tx: Tx, submission: Id, reason: Reason = "") -> None:
 
 @command(CHIEFS, touches=["queue"])
 def correct(tx: Tx, submission: Id, verdict: Name, reason: Reason, score: Score | None = None) -> None:
-    """Change a released verdict. The old one stays on record."""
+    """Change a released verdict. The old one stays on record, and so does the score if the verdict's letters do.
+
+    If a rejudge has given the run a result that is not released yet, this settles that too.
+    """
     run, option = _run_to_rule_on(tx, submission), find_option(tx, verdict, any_verdict=True)
-    if run.review_state != "released":
+    if run.verdict is None:
         raise Refused(
             "not_released", "Run {run} has no verdict to correct. Decide it instead.", run=submission
         )
     if not reason:
         raise Refused("reason_needed", "Give a reason for changing a released verdict.")
     release(tx, run, option, how="correction", reason=reason, score=_exact(run, score))
+    _correct_drills(tx, find_run(tx, submission))
+
+
+def _correct_drills(tx: Tx, run: Record) -> None:
+    """Those that show the result which was corrected. A false reference may have become the true one."""
+    tx.run(
+        """
+        UPDATE drill_cases SET expected = $2, mode = if(mode = 'wrong' AND shown = $2, 'shown', mode)
+        WHERE judging_id IN (
+            SELECT id FROM judgings WHERE submission_id = $1 AND verdict = $3 AND failed_test IS NOT DISTINCT FROM $4
+        )
+        """,
+        *(run.id, run.verdict, run.machine, run.failed_test),
+    )
+    tx.touch("drills", "drills_closed")

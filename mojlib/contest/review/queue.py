@@ -10,7 +10,7 @@ from mojlib.contest.review.claims import latest_claim
 from mojlib.contest.review.settling import Case, cases_of, open_case, open_cases
 from mojlib.contest.runs.visibility import shown_runs
 from mojlib.record import Record
-from mojlib.rules.review import Stage, why_not_claim
+from mojlib.rules.review import Caution, Stage, why_not_claim
 from mojlib.rules.roles import CHIEFS, JURY
 
 HEAD = 100
@@ -93,9 +93,14 @@ def counters(tx: Tx) -> dict[Stage, int]:
 def alarms(tx: Tx) -> list[Record]:
     """What only a chief can settle: conflicts and judge errors. Each has a `key` that is never used again."""
     return [
-        Record(key=each.id, id=each.submission_id, kind="conflict" if each.conflict_at else "judge_error")
+        Record(
+            key=each.id,
+            id=each.submission_id,
+            kind="conflict" if each.conflict_at else "judge_error",
+            reason=each.reason,
+        )
         for each in tx.find("reviews", state="open")
-        if each.conflict_at or each.reason == "judge_error"
+        if each.conflict_at or each.reason in (Caution.JUDGE_ERROR, Caution.VOTED_ERROR)
     ]
 
 

@@ -10,12 +10,14 @@ from fractions import Fraction
 from operator import attrgetter
 
 from mojlib.contest.engine.context import Tx
+from mojlib.contest.engine.settings import STANDARD_OPTIONS
 from mojlib.contest.review.bulk import in_bulk
 from mojlib.contest.review.claims import end_claim, end_claims, live_claims
 from mojlib.contest.review.holding import reason_to_hold
+from mojlib.contest.runs.rejudging.stale import stale_among
 from mojlib.contest.runs.rows import runs_by_id
 from mojlib.record import Record
-from mojlib.rules.review import Item, Option, Vote, score_for
+from mojlib.rules.review import Caution, Item, Option, Vote, score_for
 from mojlib.rules.verdicts import Verdict
 from mojlib.store.index import Group, Stored
 from mojlib.store.transaction import MAX_FOLLOWED_CHANGES
@@ -55,19 +57,32 @@ def cases_of(tx: Tx, reviews: Iterable[Stored]) -> list[Case]:
     claims: dict[int, Group] = {}
     for claim in live_claims(tx):
         claims[claim.review_id] = (*claims.get(claim.review_id, ()), claim)
-    memo, quorum = tx.contest.memo, tx.settings.quorum
+    memo, quorum, stale = tx.contest.memo, tx.settings.quorum, stale_among(tx, runs)
     return [
-        memo(review.id, _case, run, review, votes[review.id], claims.get(review.id, ()), quorum)
+        memo(
+            review.id,
+            _case,
+            run,
+            review,
+            votes[review.id],
+            claims.get(review.id, ()),
+            quorum,
+            run.id in stale,
+        )
         for run, review in zip(runs, reviews, strict=True)
     ]
 
 
-def _case(run: Record, review: Stored, votes: Group, claims: Group, quorum: int) -> Case:
+def _case(run: Record, review: Stored, votes: Group, claims: Group, quorum: int, stale: bool) -> Case:
     item = Item(
         Verdict(run.machine),
         quorum,
-        tuple(Vote(vote.judge, Option(vote.label, Verdict(vote.verdict), vote.penalty)) for vote in votes),
+        tuple(
+            Vote(vote.judge, Option(vote.label, Verdict(vote.verdict), vote.penalty), vote.saw_stale)
+            for vote in votes
+        ),
         tuple(claim.judge for claim in claims),
+        stale,
     )
     reviewed = Record(
         run,
@@ -81,14 +96,22 @@ def _case(run: Record, review: Stored, votes: Group, claims: Group, quorum: int)
 
 
 def begin_review(tx: Tx, run: Record) -> None:
-    """For a run whose current judging has just been graded."""
-    review_id = tx.insert("reviews", submission_id=run.id, judging_id=run.judging_id, state="waiting")
+    """For a run whose current judging has just been graded. It has a verdict only if it was graded again."""
+    fails_again = run.verdict and run.machine != Verdict.AC
+    overruled = fails_again and tx.row("SELECT * FROM overruled WHERE submission_id = ?", run.id)
+    review_id = tx.insert(
+        "reviews",
+        submission_id=run.id,
+        judging_id=run.judging_id,
+        state="waiting",
+        reason=Caution.OVERRULED if overruled else None,
+    )
     [review] = tx.find("reviews", id=review_id)
-    settle(tx, _case(run, review, (), (), tx.settings.quorum))
+    settle(tx, _case(run, review, (), (), tx.settings.quorum, stale=False))
 
 
 def settle_all(tx: Tx) -> None:
-    """After a change of the mode, N, the matrix, a hold or a deadline. Closed rounds stay as they closed."""
+    """After a change of the mode, N, the matrix, a hold, a package or a deadline. Closed rounds stay so."""
     live = tx.column("SELECT id FROM rounds WHERE state = 'live'")
     found = [case for case in unreleased_cases(tx) if case.run.practice or case.run.round_id in live]
     with in_bulk(tx) if len(found) > FEW else nullcontext(tx) as writer:
@@ -101,19 +124,26 @@ def settle(tx: Tx, case: Case) -> None:
     if run.late or (run.held and not item.for_chief):
         _move(tx, case, "waiting", run.reason)
     elif item.for_chief:
-        _move(tx, case, "open", run.reason if item.in_conflict else "judge_error")
+        _move(tx, case, "open", item.error or run.reason)
         if item.in_conflict and run.conflict_at is None:
             tx.update("reviews", run.review_id, conflict_at=tx.now)
             tx.log("conflict", run.id)
-            end_claims(tx, "conflict", review_id=run.review_id)
+        end_claims(tx, "conflict" if item.in_conflict else "not_needed", review_id=run.review_id)
     elif item.agreed:
         release(tx, run, item.agreed, how="votes")
-    elif reason := reason_to_hold(tx, run):
+    elif reason := _reason_to_review(tx, case):
         _move(tx, case, "open", reason)
         for claim in case.claims[item.places :]:
             end_claim(tx, claim, "not_needed")
     else:
-        release(tx, run, tx.settings.option_for(item.machine), how="machine")
+        release(tx, run, STANDARD_OPTIONS[item.machine], how="machine")
+
+
+def _reason_to_review(tx: Tx, case: Case) -> str | None:
+    """The policy's own reason goes before a doubt, or the analysis of a sample would lose its disputed runs."""
+    if case.run.reason == Caution.OVERRULED:
+        return Caution.OVERRULED
+    return reason_to_hold(tx, case.run) or case.item.doubt
 
 
 def _move(tx: Tx, case: Case, state: str, reason: str | None) -> None:
@@ -130,14 +160,10 @@ def _move(tx: Tx, case: Case, state: str, reason: str | None) -> None:
 def release(
     tx: Tx, run: Record, option: Option, *, how: str, reason: str = "", score: Fraction | None = None
 ) -> None:
-    """`run` has its `review_id`. `how` is machine, votes, ruling or correction."""
+    """`run` has its `review_id` and `review_state`. `how` is machine, votes, ruling or correction."""
     if option.verdict is Verdict.PE and _accepts_presentation(tx, run):
-        option = tx.settings.option_for(Verdict.AC)
-    machine = Verdict(run.machine) if run.machine else None
-    machine_score = Fraction(run.machine_score or 0)
-    if score is None:
-        full = machine_score if machine is Verdict.AC else Fraction(run.points)
-        score = score_for(option.verdict, machine=machine, machine_score=machine_score, full=full)
+        option = STANDARD_OPTIONS[Verdict.AC]
+    score, subtask_scores = _marks(run, option.verdict, score)
     outcome = {
         "label": option.label,
         "verdict": option.verdict,
@@ -155,9 +181,8 @@ def release(
         released_at=tx.now,
         **outcome,
     )
-    subtask_scores = run.machine_subtask_scores if score == machine_score else None
     tx.update("submissions", run.id, subtask_scores=subtask_scores, **outcome)
-    if how != "correction":
+    if run.review_state != "released":
         tx.update("reviews", run.review_id, state="released", closed_at=tx.now)
     tx.log("release", run.id, how=how, reason=reason, **outcome)
     if how != "machine" or run.opened_at:
@@ -165,6 +190,18 @@ def release(
         tx.touch("queue")
     tx.touch_run(run)
     tx.touch("board")
+
+
+def _marks(run: Record, verdict: Verdict, score: Fraction | None) -> tuple[Fraction, str | None]:
+    """The score and the subtasks' scores. A correction of the label or the penalty alone keeps them."""
+    if score is None and run.review_state == "released" and verdict == run.verdict:
+        return Fraction(run.score), run.subtask_scores
+    machine = Verdict(run.machine) if run.machine else None
+    machine_score = Fraction(run.machine_score or 0)
+    if score is None:
+        full = machine_score if machine is Verdict.AC else Fraction(run.points)
+        score = score_for(verdict, machine=machine, machine_score=machine_score, full=full)
+    return score, run.machine_subtask_scores if score == machine_score else None
 
 
 def _accepts_presentation(tx: Tx, run: Record) -> bool:

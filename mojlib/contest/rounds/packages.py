@@ -9,6 +9,7 @@ from mojlib.contest.engine.arguments import Id, Name, Packages
 from mojlib.contest.engine.context import Caller, Tx
 from mojlib.contest.engine.lookups import Round, find_problem, find_round, problems_of
 from mojlib.contest.engine.operations import command, view
+from mojlib.contest.review.settling import settle_all
 from mojlib.contest.rounds.problems import append_problems, import_packages, read_packages, summary_of
 from mojlib.contest.rounds.verification import verification_of
 from mojlib.formats import scratch
@@ -151,6 +152,7 @@ def _set_package(
     }
     tx.update("problems", row.id, **changes)
     tx.log("package_changed", problem=row.id, **changes)
+    settle_all(tx)
 
 
 @command(ADMINS)

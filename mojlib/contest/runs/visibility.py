@@ -4,7 +4,7 @@
 |---|---|
 | its team | the released verdict; until then, under review, only "Pending" |
 | other teams, the public | a mark on the board, pending while unreleased or frozen |
-| judges | the machine's verdict too, but nothing that tells whose it is |
+| judges | the machine's verdict too, and whether it is stale, but nothing that tells whose it is |
 | chiefs and admins | everything |
 """
 
@@ -17,6 +17,7 @@ from typing import NamedTuple
 
 from mojlib.contest.engine.context import Tx
 from mojlib.contest.engine.lookups import Round, find_round
+from mojlib.contest.runs.rejudging.stale import stale_among
 from mojlib.record import Record
 from mojlib.rules.clock import Phase
 from mojlib.rules.roles import CHIEFS, JURY, Role
@@ -31,19 +32,27 @@ def shown_runs(tx: Tx, runs: list[Record]) -> list[Record]:
     names = dict(tx.tuples("SELECT login, name FROM accounts")) if role in CHIEFS else {}
     rejudging = {each.submission_id for each in tx.find("judgings", state="queued") if each.rejudge_id}
     scoring = {each: find_round(tx, each).settings.scoring for each in {run["round_id"] for run in runs}}
+    stale = stale_among(tx, runs) if role in JURY else set()
     return [
         memo(
             (run["id"], role),
             _shown,
             *(run, role, run["login"] == login, names.get(run["login"])),
-            *(scoring[run["round_id"]], run["id"] in rejudging, _progress(tx, run)),
+            *(scoring[run["round_id"]], run["id"] in rejudging, run["id"] in stale, _progress(tx, run)),
         )
         for run in runs
     ]
 
 
 def _shown(
-    run: Record, role: Role, own: bool, name: str | None, mode: Mode, rejudging: bool, progress: Status
+    run: Record,
+    role: Role,
+    own: bool,
+    name: str | None,
+    mode: Mode,
+    rejudging: bool,
+    stale: bool,
+    progress: Status,
 ) -> Record:
     scored = mode is Mode.POINTS or run.practice
     verdict = None if run.late and role not in JURY else run.verdict
@@ -57,7 +66,7 @@ def _shown(
         score=points(run.score) if verdict and scored else None,
     )
     if role in JURY:
-        record.update(run.pick("machine", "cpu_seconds", "memory_mib"))
+        record.update(run.pick("machine", "cpu_seconds", "memory_mib", "held"), stale=stale)
         record.update(machine_score=points(run.machine_score) if scored else None)
     if role in CHIEFS:
         record.update(login=run.login, name=name)

@@ -96,3 +96,14 @@ def test_suggestions_prefer_contested_runs_and_follow_new_releases(table):
     assert table.chief.suggested_drill() == []
     for case in table.j1.my_drills():
         assert "Go by the evidence" in table.screen(table.j1, "judge", f"tab=drills&id={case.id}")
+
+
+def test_a_correction_changes_a_drills_right_answer(table):
+    run = known(table, "WA")
+    table.chief.close_drill(
+        table.chief.send_drill("Morning", [{"submission": run, "mode": "wrong", "shown": "PE"}])
+    )
+    assert [each.expected for each in table.j1.my_drills()] == ["WA"]
+    table.chief.correct(run, "PE", "Only the blanks differ")
+    assert [each.expected for each in table.j1.my_drills()] == ["PE"]
+    assert [each.mode for each in table.chief.drill_results()[0].cases] == ["shown"]

@@ -282,3 +282,45 @@ def test_runs_are_listed_by_a_problems_letter_or_name(table):
         [on_b],
         [on_b],
     ]
+
+
+def test_no_change_of_policy_releases_the_machine_over_a_vote(table):
+    disputed, confirmed = table.run("AC"), table.run("AC")
+    table.vote(disputed, j1="WA")
+    table.vote(confirmed, j1="AC")
+    table.chief.set_matrix([{"verdict": "AC"}])
+    table.admin.configure(manual_verdict=False)
+    assert (verdict_of(table, disputed), verdict_of(table, confirmed)) == (None, "AC")
+    assert [item.reason for item in table.chief.queue()] == ["disputed"]
+    table.vote(disputed, j2="WA")
+    assert verdict_of(table, disputed) == "WA"
+
+
+def test_the_order_of_the_options_decides_no_penalty(table):
+    pardon = {"label": "Pardon", "verdict": "WA", "penalty": False}
+    table.chief.set_options([pardon, {"label": "No", "verdict": "WA", "penalty": True}])
+    table.chief.decide(table.run("WA"), "wa")
+    table.chief.set_matrix([{}])
+    table.run("WA")
+    assert table.rows("SELECT label, penalty FROM releases ORDER BY id") == [
+        {"label": "No", "penalty": True},
+        {"label": "Wrong Answer", "penalty": True},
+    ]
+
+
+def test_votes_for_a_judge_error_go_to_the_chief(table):
+    table.vote(run := table.run("WA"), j1="JE", j2="JE")
+    assert [(alarm.id, alarm.kind) for alarm in table.chief.alarms()] == [(run, "judge_error")]
+    assert (verdict_of(table, run), refusal_of(table.j3.claim, run)) == (None, "for_chief")
+    table.chief.decide(run, "WA")
+    assert (verdict_of(table, run), table.chief.alarms()) == ("WA", [])
+
+
+def test_correcting_only_the_label_keeps_the_score(table):
+    table.admin.configure(scoring="points")
+    table.chief.decide(run := table.run("WA", score="200/3"), "WA", score=80)
+    table.chief.set_options([{"label": "Partly right", "verdict": "WA", "penalty": True}])
+    table.chief.correct(run, "Partly right", "A kinder word")
+    assert table.t1.submission(run).pick("label", "score") == {"label": "Partly right", "score": 80}
+    table.chief.correct(run, "TLE", "Too slow after all")
+    assert table.t1.submission(run).score == 0

@@ -227,7 +227,7 @@ def test_hold_fix_and_rejudge(automatic):
     assert "Applied" in page
 
 
-def test_a_hold_stays_while_stale_runs_remain(automatic):
+def test_lifting_a_hold_sends_the_stale_results_to_the_judges(automatic):
     table = automatic
     table.chief.hold_problem("A")
     one, other = table.run("WA"), table.run("WA", team="t2")
@@ -235,7 +235,80 @@ def test_a_hold_stays_while_stale_runs_remain(automatic):
     rejudge = table.chief.rejudge(one)
     table.grade(one, "AC")
     table.chief.apply_rejudge(rejudge, lift_holds=True)
-    assert (told(table, one), told(table, other)) == (None, None)
+    assert (told(table, one), told(table, other)) == ("AC", None)
+    assert [(item.id, item.reason, item.held) for item in table.j1.queue()] == [(other, "stale", False)]
+
+
+def test_a_stale_result_is_marked_and_needs_a_vote_cast_under_the_mark(table):
+    table.vote(run := table.run("WA"), j1="WA")
+    table.admin.edit_problem("A", cpu_seconds=7)
+    table.chief.set_quorum(1)
+    table.admin.configure(manual_verdict=False)
+    assert told(table, run) is None
+    seen = [*table.j2.queue(), *table.j2.submissions(), table.j2.evidence(run), table.chief.timeline(run)]
+    assert [each.stale for each in seen] == [True] * 4
+    for tab in ("status", "submissions", f"timeline&id={run}"):
+        assert "Graded with older tests or limits." in table.screen(table.chief, "chief", f"tab={tab}")
+    table.vote(run, j2="WA")
+    assert told(table, run) == "WA"
+
+
+def failing(test):
+    return {"verdict": "WA", "tests": (Outcome(test, Verdict.WA, 0.01, 3),)}
+
+
+def test_an_overruled_run_that_now_fails_another_test_is_reviewed_again(table):
+    overruled, same, confirmed = (table.run(**failing("2")) for _ in range(3))
+    for run, verdict in {overruled: "AC", same: "AC", confirmed: "WA"}.items():
+        table.vote(run, j1=verdict, j2=verdict)
+    table.admin.configure(manual_verdict=False)
+    rejudge = table.chief.rejudge()
+    for run, test in {overruled: "3", same: "2", confirmed: "3"}.items():
+        table.grade(run, **failing(test))
+    preview = table.chief.rejudge_preview(rejudge)
+    assert [(each.id, each.failed_before, each.failed_test) for each in preview.changes] == [
+        (overruled, "2", "3")
+    ]
+    assert (preview.gained, preview.lost) == (0, 1)
+    table.chief.apply_rejudge(rejudge)
+    assert [(item.id, item.reason, item.verdict) for item in table.j1.queue()] == [
+        (overruled, "overruled", "AC")
+    ]
+    table.vote(overruled, j1="WA", j2="WA")
+    assert [told(table, run) for run in (overruled, same)] == ["WA", "AC"]
+
+
+def test_a_judge_error_on_the_way_does_not_undo_a_ruling(automatic):
+    table = automatic
+    table.chief.correct(run := table.run("WA"), "AC", "The test is wrong")
+    rejudge = table.chief.rejudge()
+    for _attempt in range(3):
+        table.grade(run, "JE")
+    table.chief.apply_rejudge(rejudge)
+    table.chief.grade_again()
+    table.grade(run, "WA")
+    assert [(item.reason, item.verdict) for item in table.j1.queue()] == [("overruled", "AC")]
+
+
+def test_an_accept_that_the_team_has_already_is_not_gained(table):
+    table.chief.decide(run := table.run("WA"), "AC")
+    rejudge = table.chief.rejudge()
+    table.grade(run, "AC")
+    preview = table.chief.rejudge_preview(rejudge)
+    assert (len(preview.changes), preview.gained, preview.lost) == (1, 0, 0)
+
+
+@pytest.mark.parametrize("command", ["correct", "decide"])
+def test_the_chief_can_rule_after_a_rejudge_on_a_held_problem(automatic, command):
+    table = automatic
+    run = table.run("WA")
+    table.chief.hold_problem("A")
+    rejudge = table.chief.rejudge()
+    table.grade(run, "TLE")
+    table.chief.apply_rejudge(rejudge)
+    getattr(table.chief, command)(run, "AC", "An appeal")
+    table.chief.hold_problem("A", held=False)
+    assert (told(table, run), table.chief.queue()) == ("AC", [])
 
 
 def test_a_rejudge_is_not_applied_after_another_change_of_tests(automatic):

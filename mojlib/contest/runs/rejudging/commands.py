@@ -15,10 +15,11 @@ from mojlib.contest.review.bulk import in_bulk
 from mojlib.contest.review.claims import end_claims
 from mojlib.contest.review.policy import hold_problem
 from mojlib.contest.review.settling import settle, unreleased_cases
-from mojlib.contest.runs.rejudging.preview import CHANGED, counts_of, find_rejudge, preview_of
-from mojlib.contest.runs.rejudging.stale import VERSION, stale_runs, stale_versions
+from mojlib.contest.runs.rejudging.preview import CHANGED, CONTESTED, counts_of, find_rejudge, preview_of
+from mojlib.contest.runs.rejudging.stale import VERSION, stale_versions
 from mojlib.record import Record
 from mojlib.rules.refusal import Refused
+from mojlib.rules.review import Caution
 from mojlib.rules.roles import CHIEFS
 from mojlib.rules.scoring import Mode
 
@@ -162,7 +163,7 @@ def apply_rejudge(caller: Caller, rejudge: Id, lift_holds: bool = False) -> int:
     """Make a finished rejudge count, as a whole, and return how many results changed.
 
     An unchanged result keeps its votes and rulings. A changed one is reviewed afresh, and meanwhile the old
-    verdict stands. `lift_holds` also frees its problems, except those that still have stale runs.
+    verdict stands. `lift_holds` also frees its problems. Any stale results that wait on them go to the judges.
     """
     with _closing(caller, rejudge, "applied") as (tx, preview):
         _check_applicable(preview)
@@ -170,23 +171,26 @@ def apply_rejudge(caller: Caller, rejudge: Id, lift_holds: bool = False) -> int:
         _refuse_archived(tx, MEMBERS, rejudge)
         changed = _make_current(tx, rejudge)
         members = set(tx.column(MEMBERS, rejudge))
+        held = tx.column(
+            f"SELECT DISTINCT problem FROM runs WHERE held AND NOT practice AND id IN ({MEMBERS})", rejudge
+        )
         with in_bulk(tx) as bulk:
             for case in unreleased_cases(tx):
                 if case.run.id in members:
                     settle(bulk, case)
-            for row in stale_runs(bulk) if lift_holds else ():
-                if row.problem in preview.held and not row.runs:
-                    hold_problem(bulk, row.problem, held=False)
+            for letter in held if lift_holds else ():
+                hold_problem(bulk, letter, held=False)
     return changed
 
 
 def _make_current(tx: Tx, rejudge: int) -> int:
     """A changed result gets a new review, and the others move theirs to the new judging. Returns how many changed."""
-    changed = tx.column(
-        "SELECT runs.id FROM judgings new JOIN runs ON runs.id = new.submission_id "
+    results = tx.rows(
+        f"SELECT runs.id, {CONTESTED} AS contested FROM judgings new JOIN runs ON runs.id = new.submission_id "
         f"WHERE {CHANGED} AND new.rejudge_id = ?",
         *(tx.settings.scoring is Mode.POINTS, rejudge),
     )
+    changed, contested = [each.id for each in results], [each.id for each in results if each.contested]
     _supersede_reviews(tx, changed)
     tx.run(
         f"""
@@ -201,9 +205,12 @@ def _make_current(tx: Tx, rejudge: int) -> int:
         *(rejudge, rejudge),
     )
     tx.run(
-        "INSERT INTO reviews (submission_id, judging_id, state) SELECT submission_id, id, 'waiting' FROM judgings "
-        f"WHERE rejudge_id = ? AND submission_id IN ({LISTED}) ORDER BY id",
-        *(rejudge, _listing(changed)),
+        f"""
+        INSERT INTO reviews (submission_id, judging_id, state, reason)
+        SELECT submission_id, id, 'waiting', if(submission_id IN ({LISTED}), ?, NULL)
+        FROM judgings WHERE rejudge_id = ? AND submission_id IN ({LISTED}) ORDER BY id
+        """,
+        *(_listing(contested), Caution.OVERRULED, rejudge, _listing(changed)),
     )
     return len(changed)
 

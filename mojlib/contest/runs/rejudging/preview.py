@@ -6,6 +6,7 @@ from mojlib.contest.engine.arguments import Id
 from mojlib.contest.engine.context import Tx
 from mojlib.contest.engine.lookups import Round, current_round, find_round
 from mojlib.contest.engine.operations import view
+from mojlib.contest.engine.settings import STANDARD_OPTIONS
 from mojlib.contest.results.board import entrants, ranked
 from mojlib.contest.runs.rejudging.stale import stale_versions
 from mojlib.contest.runs.visibility import board_runs, points
@@ -15,10 +16,18 @@ from mojlib.rules.roles import CHIEFS
 from mojlib.rules.scoring import Mode, Row, Run
 from mojlib.rules.verdicts import Verdict
 
-CHANGED = """(machine IS DISTINCT FROM new.verdict OR (
-    (? OR practice) AND (machine_score, machine_subtask_scores) != (new.score, new.subtask_scores)
-))"""
+OVERRULED = "runs.id IN (SELECT submission_id FROM overruled)"
+FAILS_ELSEWHERE = "runs.failed_test IS DISTINCT FROM new.failed_test"
+CHANGED = f"""(
+    machine IS DISTINCT FROM new.verdict
+    OR ((? OR practice) AND (machine_score, machine_subtask_scores) != (new.score, new.subtask_scores))
+    OR ({OVERRULED} AND {FAILS_ELSEWHERE})
+)"""
 """SQL on `runs` and a `new` judging. Its parameter says whether scores count, which under ICPC rules they do not."""
+CONTESTED = f"""({OVERRULED} AND new.verdict != 'AC' AND (
+    {FAILS_ELSEWHERE} OR machine = 'JE' OR runs.id IN (SELECT id FROM unreleased WHERE reason = 'overruled')
+))"""
+"""Likewise: a changed result that the machine may not release, since people have not seen the run fail there."""
 
 
 def find_rejudge(tx: Tx, rejudge: int) -> Record:
@@ -33,7 +42,8 @@ def new_results(tx: Tx, rejudge: int) -> list[Record]:
     return tx.rows(
         f"""
         SELECT runs.id, login, name, problem, language, late, runs.verdict AS released,
-            machine, machine_score, new.verdict, new.score, new.subtask_scores, new.failed_test, {CHANGED} AS changed
+            machine, machine_score, new.verdict, new.score, new.subtask_scores, new.failed_test,
+            runs.failed_test AS failed_before, {CHANGED} AS changed
         FROM judgings new JOIN runs ON runs.id = new.submission_id JOIN accounts USING (login)
         WHERE new.rejudge_id = ? AND new.state = 'graded' AND (changed OR released IS NULL)
         ORDER BY runs.id
@@ -63,7 +73,9 @@ def preview_of(tx: Tx, row: Record) -> Record:
     scored = tx.settings.scoring is Mode.POINTS
     changes = [
         Record(
-            each.pick("id", "login", "name", "problem", "language", "released", "failed_test"),
+            each.pick(
+                "id", "login", "name", "problem", "language", "released", "failed_before", "failed_test"
+            ),
             before=each.machine,
             after=each.verdict,
             score_before=points(each.machine_score) if scored else None,
@@ -96,7 +108,7 @@ def _moves(tx: Tx, round_: Round, results: list[Record]) -> list[Record]:
 
 
 def _released(tx: Tx, run: Run, result: Record) -> Run:
-    option = tx.settings.option_for(Verdict(result.verdict))
+    option = STANDARD_OPTIONS[Verdict(result.verdict)]
     return run._replace(
         verdict=option.verdict,
         penalty=option.penalty,
@@ -118,11 +130,19 @@ def _heading(row: Record) -> Record:
 def rejudge_preview(tx: Tx, rejudge: Id) -> Record:
     """A rejudge's progress, its `changes` of machine result and, once `finished`, the `ranks` that would move.
 
-    For one that is closed, it is what the chief saw when closing it.
+    `gained` and `lost` count accepts, against what the teams were told. For one that is closed,
+    it is what the chief saw when closing it.
     """
     row = find_rejudge(tx, rejudge)
     preview = loads(tx.files.read(row.preview_digest)) if row.preview_digest else preview_of(tx, row)
-    return Record(_heading(row) | preview)
+    accepts = [
+        (each.released == Verdict.AC, each.after == Verdict.AC)
+        for each in preview.changes
+        if each.after != Verdict.JE
+    ]
+    return Record(
+        _heading(row) | preview, gained=accepts.count((False, True)), lost=accepts.count((True, False))
+    )
 
 
 @view(CHIEFS, follows=["rejudges"], shared=True)

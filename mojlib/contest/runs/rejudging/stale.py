@@ -1,9 +1,12 @@
 """Runs that were graded against tests or limits which have changed since."""
 
+from collections.abc import Callable, Iterable
+
 from mojlib.contest.engine.context import Tx
 from mojlib.contest.engine.lookups import current_round
 from mojlib.contest.engine.operations import view
 from mojlib.grading.needs import graded_part
+from mojlib.grading.problem import Problem
 from mojlib.record import Record
 from mojlib.rules.roles import CHIEFS
 
@@ -13,8 +16,19 @@ VERSION = "problem_id || ':' || package_digest"
 
 def grades_alike(tx: Tx, digest: str, other: str) -> bool:
     """A corrected statement or one more reference solution changes no verdict."""
-    package = tx.contest.package
-    return digest == other or graded_part(package(digest)) == graded_part(package(other))
+    return digest == other or tx.contest.memo((digest, other), _alike, tx.contest.package, digest, other)
+
+
+def _alike(package: Callable[[str], Problem], digest: str, other: str) -> bool:
+    return graded_part(package(digest)) == graded_part(package(other))
+
+
+def stale_among(tx: Tx, runs: Iterable[Record]) -> set[int]:
+    """The ids of those rows of `runs` that are stale."""
+    latest = dict(tx.tuples("SELECT id, package_digest FROM problems"))
+    return {
+        run["id"] for run in runs if not grades_alike(tx, run["package_digest"], latest[run["problem_id"]])
+    }
 
 
 def stale_versions(tx: Tx) -> list[str]:
