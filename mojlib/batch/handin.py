@@ -39,6 +39,8 @@ def find_handin(folder: Path | None, task: Task, other_stems: Collection[str]) -
     if task.any_language:
         endings |= dict.fromkeys(ending for each in LANGUAGES.values() for ending in each.extensions)
     names = [place / f"{task.stem}{ending}" for ending in endings]
+    allowed = task.problem.allowed_languages
+    names = [name for name in names if not allowed or _language(name) in allowed] or names[:1]
     if right := [name for name in names if os.path.isfile(folder / name)]:  # noqa: PTH113 (it never raises)
         notes = [Slip("two_sources", {"found": str(right[0]), "other": str(other)}) for other in right[1:]]
         return _read(folder, right[0], (), tuple(notes))

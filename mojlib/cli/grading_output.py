@@ -45,7 +45,15 @@ def _language_of(problem: Problem, source: Path, chosen: str | None) -> str:
             id=chosen,
             ids=", ".join(LANGUAGES),
         )
-    return chosen or language_for(source.name).id
+    language = chosen or language_for(source.name).id
+    if problem.allowed_languages and language not in problem.allowed_languages:
+        raise Refused(
+            "language_not_allowed",
+            "{name} takes only these languages: {ids}. Send a source in one of them.",
+            name=problem.name,
+            ids=", ".join(problem.allowed_languages),
+        )
+    return language
 
 
 def grade_and_print(

@@ -89,6 +89,10 @@ class Assessment:
         self._on_status(Status.COMPILING)
         if not self.problem.tests:
             raise GradingError(_("The problem has no tests."))
+        if (most_kib := self.problem.max_source_kib) and len(self.job.source) > most_kib * 1024:
+            raise CompileError(
+                _("The source is above this problem's limit of {kib:g} KiB.").format(kib=most_kib)
+            )
         if not self.problem.answer_only:
             sources, answer = sources_of(self.job), self.problem.tests[-1].answer
             if slot.workspace.view(slot.workspace.toolchain(sources.language)).shows(answer):

@@ -33,6 +33,7 @@ class Program:
 
     name: str
     files: tuple[File, ...]
+    flags: tuple[str, ...] = ()  # for the compiler, after the language's usual ones
 
 
 class Mode(StrEnum):
@@ -43,6 +44,7 @@ class Mode(StrEnum):
     SPACED_TOKENS = "spaced_tokens"  # and the same white space between them
     LINE_TOKENS = "line_tokens"  # the same tokens on each line; another layout is PE
     FILLED_LINES = "filled_lines"  # as LINE_TOKENS, with empty lines ignored anywhere
+    SQUEEZED_LINES = "squeezed_lines"  # the same lines, once blanks and then empty lines are dropped
     STRICT_LINES = "strict_lines"  # the same lines, blanks at their ends included
     INTEGERS = "integers"  # tokens, where 07 and +7 are 7
     NO_WHITESPACE = "no_whitespace"  # all white space dropped
@@ -69,6 +71,9 @@ class Protocol(StrEnum):
     ARBITER = "arbiter"
     LEMON = "lemon"
     TESTLIB_SHARE = "testlib_share"  # `quitp` gives a share of the test, from 0 to 1
+    TESTLIB_PERCENT = "testlib_percent"  # and here a percentage
+    LEMON_TESTLIB = "lemon_testlib"
+    MOJ_RANKING = "moj_ranking"  # as MOJ, and a test that passes has a score
     HYDRO = "hydro"
     UOJ = "uoj"
     SYZOJ = "syzoj"
@@ -160,6 +165,7 @@ class LanguageSettings:
     files: tuple[File, ...] = ()  # put beside the source; those in its language are compiled with it
     main_file: str = ""  # the one of `files` that starts the program, if it is the jury's
     forks: bool = False  # the jury's files start the submission in processes of its own
+    run_files: tuple[File, ...] = ()  # put in the submission's working folder
 
 
 @dataclass(frozen=True)
@@ -182,6 +188,7 @@ class Solution:
     label: str  # the author's word for it, such as "accepted" or "slow"
     claims: tuple[Claim, ...] = ()
     sets_time_limit: bool = True
+    timed_tests: tuple[str, ...] = ()  # it must finish these in time, and so bounds the limit even if wrong
 
 
 @dataclass(frozen=True)
@@ -193,6 +200,7 @@ class Timing:
     margin: float = 1.5  # a too-slow solution should need this many times the limit
     step_seconds: float = 1.0
     per_language: bool = False  # each language with a correct solution gets a limit of its own
+    extra_seconds: float = 0.0  # added after the factor
 
 
 @dataclass(frozen=True)
@@ -240,6 +248,10 @@ class Problem:
     timing: Timing = Timing()
 
     tags: tuple[str, ...] = ()  # its topics, which may give the solution away
+    max_source_kib: float | None = None  # a larger source is CE
+    scoreless_verdicts: tuple[
+        Verdict, ...
+    ] = ()  # a run that is rejected, and has one of these, scores nothing
 
     def settings_for(self, language: str) -> LanguageSettings:
         by_language = {settings.language: settings for settings in self.language_settings}

@@ -3,7 +3,7 @@
 import math
 import re
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from fractions import Fraction
 from functools import partial
 
@@ -17,6 +17,7 @@ from mojlib.text import decode
 
 INPUT, OUTPUT, ANSWER = "input", "output", "answer"  # in the working folder
 FEEDBACK = "feedback/"
+MOJ_RESULT = "out"
 NEXT_PASS = f"{FEEDBACK}nextpass.in"
 MESSAGE_CHARACTERS = 2000
 NUMBER = rb"[-+]?(\d{1,40}\.?\d{0,400}|\.\d{1,400})([eE][-+]?\d{1,2})?"
@@ -34,6 +35,7 @@ class Judgement:
     message: str = ""
     next_input: bytes | None = None  # it asks for another pass
     carried: Mapping[str, bytes] = field(default_factory=dict)  # files that it finds again in that pass
+    output: bytes | None = None  # what an interactor hands to the checker, if not its output file
 
 
 @dataclass(frozen=True)
@@ -156,12 +158,29 @@ def _moj(report: Report, _test: Test) -> Judgement:
     return Judgement(Outcome(verdict), as_message(report.stdout, report.stderr))
 
 
-def _moj_interactor(report: Report, _test: Test) -> Judgement:
-    """The last line of its stderr is the result."""
-    result = report.stderr.strip().rpartition(b"\n")[2]
-    if report.exit_code or not result:
+def _moj_score(text: bytes) -> Fraction:
+    """Whatever is no plain number counts as zero."""
+    return _number(text) if re.fullmatch(rb"-?\d{1,40}(\.\d{1,400})?", text.strip()) else Fraction(0)
+
+
+def _moj_ranking(report: Report, test: Test) -> Judgement:
+    judgement = _moj(report, test)
+    if judgement.outcome.verdict is not Verdict.AC:
+        return judgement
+    scores = re.findall(rb"^SCORE=(.*)", b"\n".join((report.stdout, report.stderr)), re.M)
+    return replace(judgement, outcome=Outcome(Verdict.AC, _moj_score(b"".join(scores[:1]))))
+
+
+def _moj_interactor(ranking: bool, report: Report, _test: Test) -> Judgement:
+    """The result is the last line of /tmp/out, or else of its stderr, where a crash leaves a line too."""
+    written = report.files.get(MOJ_RESULT, b"")
+    result = (written or report.stderr).strip().rpartition(b"\n")[2]
+    if result.startswith(b"WRONG"):
+        return Judgement(Outcome(Verdict.WA), as_message(result))
+    if not result or (report.exit_code and not written):
         raise NoAnswer
-    return Judgement(Outcome(Verdict.WA if result.startswith(b"WRONG") else Verdict.AC), as_message(result))
+    outcome = Outcome(Verdict.AC, _moj_score(result) if ranking else None)
+    return Judgement(outcome, as_message(result), output=written or result + b"\n")
 
 
 def _arbiter(report: Report, _test: Test) -> Judgement:
@@ -174,11 +193,32 @@ def _lemon_full_score(test: Test) -> int:
     return int(test.points) if test.points > 0 and test.points.denominator == 1 else 100
 
 
+def _lemon_outcome(score: Fraction | float, test: Test) -> Outcome:
+    """A score is cut to a whole number, and any above full marks is full marks."""
+    full_score = _lemon_full_score(test)
+    return _by_share(Fraction(min(int(score), full_score), full_score))
+
+
 def _lemon(report: Report, test: Test) -> Judgement:
     if report.exit_code:
         raise NoAnswer
-    share = _number(_file(report, "score")) / _lemon_full_score(test)
-    return Judgement(_by_share(share), decode(report.files.get("message", b"")[:MESSAGE_CHARACTERS]).strip())
+    score = _number(b"".join(_file(report, "score").split()[:1]))
+    message = decode(report.files.get("message", b"")[:MESSAGE_CHARACTERS]).strip()
+    return Judgement(_lemon_outcome(score, test), message)
+
+
+def _lemon_testlib(report: Report, test: Test) -> Judgement:
+    """LemonLime reads the message and not the exit code, and multiplies a share in floating point."""
+    status, full_score = b"".join(TESTLIB_STATUS.findall(report.stderr)[-1:]), _lemon_full_score(test)
+    if share := re.match(rb"points (\S+)", status):
+        outcome = _lemon_outcome(float(_number(share[1])) * full_score, test)
+    elif percent := re.match(rb"partially correct \((\d{1,9})\)", status):
+        outcome = _lemon_outcome(Fraction(int(percent[1]) * full_score, 100), test)
+    elif status:
+        outcome = Outcome(Verdict.AC if status.startswith(b"ok") else Verdict.WA)
+    else:
+        return _testlib(report, test)
+    return Judgement(outcome, as_message(report.stderr))
 
 
 ADAPTERS = {
@@ -193,6 +233,10 @@ ADAPTERS = {
     Protocol.TESTLIB_SHARE: Adapter(
         lambda _test: _paths(INPUT, OUTPUT, ANSWER), partial(_testlib_share, Fraction)
     ),
+    Protocol.TESTLIB_PERCENT: Adapter(
+        lambda _test: _paths(INPUT, OUTPUT, ANSWER), partial(_testlib_share, lambda percent: percent / 100)
+    ),
+    Protocol.LEMON_TESTLIB: Adapter(lambda _test: _paths(INPUT, OUTPUT, ANSWER), _lemon_testlib),
     Protocol.HYDRO: Adapter(
         lambda _test: _paths(INPUT, OUTPUT, ANSWER), partial(_testlib_share, _hydro_share)
     ),
@@ -201,6 +245,7 @@ ADAPTERS = {
     Protocol.HUSTOJ: Adapter(lambda _test: _paths(INPUT, ANSWER, OUTPUT), _by_exit_code),
     Protocol.QDUOJ: Adapter(lambda _test: _paths(INPUT, OUTPUT), _by_exit_code),
     Protocol.MOJ: Adapter(lambda _test: _paths(OUTPUT, ANSWER, INPUT), _moj),
+    Protocol.MOJ_RANKING: Adapter(lambda _test: _paths(OUTPUT, ANSWER, INPUT), _moj_ranking),
     Protocol.ARBITER: Adapter(lambda _test: _paths(INPUT, OUTPUT, ANSWER), _arbiter, keep=("_eval.score",)),
     Protocol.LEMON: Adapter(
         lambda test: (
@@ -213,6 +258,9 @@ ADAPTERS = {
     ),
 }
 INTERACTOR_ADAPTERS = ADAPTERS | {
-    Protocol.MOJ: Adapter(lambda _test: _paths(INPUT), _moj_interactor),
+    Protocol.MOJ: Adapter(lambda _test: _paths(INPUT), partial(_moj_interactor, False), keep=(MOJ_RESULT,)),
+    Protocol.MOJ_RANKING: Adapter(
+        lambda _test: _paths(INPUT), partial(_moj_interactor, True), keep=(MOJ_RESULT,)
+    ),
     Protocol.SYZOJ: Adapter(lambda _test: (), _syzoj_interactor, keep=("score.txt",)),
 }

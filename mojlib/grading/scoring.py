@@ -112,6 +112,9 @@ class Scorecard:
         scores = tuple(walk.groups.get(group.name, NOT_RUN).score or ZERO for group in subtasks(self.problem))
         if walk.root.verdict is Verdict.AC and (self.problem.open_ended or score >= self.problem.points):
             return Total(Verdict.AC, score, scores, None, counted)
+        verdicts = {walk.root.verdict, *(verdict for _test, verdict in walk.failures)}
+        if walk.root.failed and not verdicts.isdisjoint(self.problem.scoreless_verdicts):
+            score, scores = ZERO, (ZERO,) * len(scores)
         if walk.failures:
             test, verdict = walk.failures[0]
             return Total(verdict, score, scores, test, counted)

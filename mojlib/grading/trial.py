@@ -144,7 +144,8 @@ class ProgramTrial(Trial):
         quota = quota_for(self.limits)
         if waiting_seconds:
             quota = replace(quota, wall_seconds=quota.wall_seconds + waiting_seconds)
-        files = {**{file.name: file.path for file in self.test.files}, **files}
+        included = self.problem.settings_for(self.submission.toolchain.language.id).run_files
+        files = {**{file.name: file.path for file in (*included, *self.test.files)}, **files}
         return self.submission.command(quota, self.test.arguments, files, keep, may_fork=self._forks)
 
     def _fault(self, report: Report) -> Judgement | None:
@@ -180,7 +181,7 @@ class ProgramTrial(Trial):
         if fault and (jury_report.stopped is Stop.REQUEST or not _rejects(judgement)):
             return Pass(fault, report)
         if self.checker and judgement.outcome.verdict is Verdict.AC:
-            return self._checked(report, jury_report.files.get(OUTPUT, b""), files)
+            return self._checked(report, judgement.output or jury_report.files.get(OUTPUT, b""), files)
         return Pass(judgement, report)
 
     def _flooding(self, report: Report) -> Judgement | None:

@@ -1,5 +1,6 @@
 """A LemonLime contest: a `.cdf` in JSON, beside `data/` and `source/`."""
 
+import re
 from dataclasses import replace
 from enum import IntEnum
 from fractions import Fraction
@@ -20,10 +21,22 @@ from mojlib.formats.exams.exam import (
     Task,
     child,
     listing,
-    noi_settings,
 )
+from mojlib.formats.exams.lemon_compilers import read_compilers
 from mojlib.formats.packages.package import Package
-from mojlib.grading.problem import Aggregation, Checker, Comparison, Group, Mode, Problem, Protocol, Test
+from mojlib.formats.packages.settings import Settings
+from mojlib.grading.problem import (
+    Aggregation,
+    Checker,
+    Comparison,
+    File,
+    Group,
+    Mode,
+    Problem,
+    Program,
+    Protocol,
+    Test,
+)
 from mojlib.grading.scoring_groups import full_marks
 from mojlib.i18n import _
 from mojlib.rules.refusal import Refused
@@ -33,6 +46,18 @@ DEPENDENCY = "_lemon_SUbtaskDEPENDENCE_fLAg"
 ORDINARY, ANSWERS_ONLY = 0, 1
 MAX_MIB = 32  # the file also holds every contestant's results
 MAX_TESTS = 50_000  # in a task, counting a test again in each subtask that depends on it
+INTERACTIVE_KEYS = (  # they stay behind when a task's type is changed
+    *("interactor", "interactorName", "grader"),
+    *("sourceFilesPath", "sourceFilesName", "graderFilesPath", "graderFilesName"),
+)
+DIFF_OPTION = re.compile(
+    r"-[abBEiqswZ]+|--(text|brief|strip-trailing-cr)"
+    r"|--ignore-(case|tab-expansion|trailing-space|space-change|all-space|blank-lines)"
+)
+DIFF_SCRIPT = """\
+diff --strip-trailing-cr {options} "$2" "$1"
+case $? in 0) exit 4;; 1) exit 6;; *) exit 1;; esac
+"""
 FileName = Annotated[str, Field(pattern=r"^[^/\x00]*$")]
 
 
@@ -71,6 +96,7 @@ class _Task(_Saved):
     real_precision: Annotated[int, Field(ge=0, le=30)] = 3
     special_judge: str = ""
     answer_file_extension: FileName = "out"
+    compiler_configuration: dict[str, str] = Field(default_factory=dict)
     test_cases: list[_Subtask]
 
 
@@ -96,6 +122,7 @@ def read(package: Package, path: Path, findings: Findings) -> Exam:
     for number, saved in enumerate(contest.tasks, start=1):
         name = saved.get("problemTitle") or number
         try:
+            Settings(path.name, saved).allow_only(list(map(to_camel, _Task.model_fields)), INTERACTIVE_KEYS)
             tasks.append(_task(package, _Task.model_validate(saved), findings))
         except ValidationError as error:
             sentence = _("{task} is not graded. {why}")
@@ -135,6 +162,8 @@ def _task(package: Package, saved: _Task, findings: Findings) -> Task:
         cpu_seconds=max(test.cpu_seconds or 0 for test in tests),
         memory_mib=max(test.memory_mib or 0 for test in tests),
     )
+    compilers = Settings("compilerConfiguration", saved.compiler_configuration)
+    language_settings, allowed_languages = read_compilers(compilers, limits)
     problem = Problem(
         name=saved.problem_title,
         title=saved.problem_title,
@@ -145,9 +174,10 @@ def _task(package: Package, saved: _Task, findings: Findings) -> Task:
         input_file="" if saved.standard_input_check or answer_only else saved.input_file_name,
         output_file="" if saved.standard_output_check or answer_only else saved.output_file_name,
         answer_only=answer_only,
-        comparison=_comparison(package, saved),
+        comparison=_comparison(saved),
         checker=_checker(package, saved),
-        language_settings=noi_settings({}),
+        allowed_languages=allowed_languages,
+        language_settings=language_settings,
     )
     stem = saved.source_file_name or saved.problem_title
     return Task(problem, stem, in_subfolder=saved.sub_folder_check, any_language=True)
@@ -173,6 +203,7 @@ def _subtasks(package: Package, saved: _Task, findings: Findings) -> tuple[list[
                     answer,
                     cpu_seconds=subtask.time_limit / 1000,
                     memory_mib=subtask.memory_limit if subtask.memory_limit > 0 else 4096,
+                    whole_points=True,
                     output_name=f"{input.stem}.{saved.answer_file_extension}",
                 )
                 own.append(test)
@@ -205,28 +236,31 @@ def _subtasks(package: Package, saved: _Task, findings: Findings) -> tuple[list[
     return tests, groups
 
 
-def _comparison(package: Package, saved: _Task) -> Comparison:
+def _comparison(saved: _Task) -> Comparison:
     match saved.comparison_mode:
         case Comparing.IGNORING_SPACES:
             return Comparison(Mode.LINE_TOKENS)
         case Comparing.REALS:
             tolerance = float(f"1e-{saved.real_precision}")
             return Comparison(Mode.TOKENS, absolute_tolerance=tolerance, relative_tolerance=tolerance)
-        case Comparing.DIFF:
-            options = set(saved.diff_arguments.split())
-            package.note(
-                _(
-                    "{task}: diff is not run. Lines are compared, honouring only its options -b, -w and -i."
-                ).format(task=saved.problem_title)
-            )
-            mode = Mode.LINE_TOKENS if options & {"-b", "--ignore-space-change"} else Mode.LINES
-            mode = Mode.NO_WHITESPACE if options & {"-w", "--ignore-all-space"} else mode
-            return Comparison(mode, case_sensitive=not options & {"-i", "--ignore-case"})
     return Comparison()
 
 
+def _diff(package: Package, saved: _Task) -> Checker:
+    """The answer may come from Windows, so CR is dropped whatever the options."""
+    options = saved.diff_arguments.split()
+    if not all(map(DIFF_OPTION.fullmatch, options)):
+        raise Settings(saved.problem_title, {"diffArguments": saved.diff_arguments}).unsupported(
+            "diffArguments"
+        )
+    script = package.derive(DIFF_SCRIPT.format(options=" ".join(options)).encode())
+    return Checker(Program("diff", (File("diff.sh", script),)), Protocol.MOJ)
+
+
 def _checker(package: Package, saved: _Task) -> Checker | None:
-    protocols = {Comparing.LEMON_CHECKER: Protocol.LEMON, Comparing.TESTLIB_CHECKER: Protocol.TESTLIB}
+    if saved.comparison_mode is Comparing.DIFF:
+        return _diff(package, saved)
+    protocols = {Comparing.LEMON_CHECKER: Protocol.LEMON, Comparing.TESTLIB_CHECKER: Protocol.LEMON_TESTLIB}
     if saved.comparison_mode not in protocols:
         return None
     path = _data_path(package, saved.special_judge)

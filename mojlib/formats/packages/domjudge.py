@@ -6,8 +6,11 @@ from mojlib.formats.packages.package import Package
 from mojlib.formats.packages.settings import Settings
 from mojlib.i18n import _
 
-HONOURED = ("name", "timelimit")
-CONTEST_MATTERS = ("probid", "externalid", "short-name", "color", "points", "allow_submit", "allow_judge")
+USED = ("name", "timelimit")
+CONTEST_MATTERS = (
+    *("probid", "externalid", "short-name", "shortname", "label", "color", "points"),
+    *("allow_submit", "allow_judge", "lazy_eval_results"),
+)
 ASSIGNMENT = re.compile(r"([\w-]+)\s*=(.*)")
 QUOTED = re.compile(r"""(["'])(.*)\1(?:\s*;.*|\s+#.*)?""")
 COMMENT = re.compile(r";|\s#")
@@ -23,7 +26,7 @@ def read_ini(package: Package) -> Settings:
         elif line[0] not in ";#[":
             raise package.malformed(path, _("“{line}” is not `key = value`").format(line=line[:80]))
     ini = Settings(package.label(path), values)
-    package.ignore(ini, ini.other_than(HONOURED + CONTEST_MATTERS))
+    ini.allow_only(USED, CONTEST_MATTERS)
     return ini
 
 

@@ -49,7 +49,13 @@ CLAIMS = {
     "memory-limit-exceeded": Claim(AC + MLE, MLE),
 }
 TOKEN_CHECKERS = ("std::wcmp.cpp", "std::ncmp.cpp")  # our own comparison accepts the same, with no process
-JUDGING_KEYS = ("cpu-name", "cpu-speed", "input-file", "output-file", "run-count")
+AS_PERCENT = "treat-points-from-checker-as-percent"
+JUDGING_KEYS = ("cpu-name", "cpu-speed", "input-file", "output-file", "run-count", "testset", AS_PERCENT)
+TESTSET_KEYS = (
+    *("name", "time-limit", "memory-limit", "test-count", "tests", "groups"),
+    *("input-path-pattern", "output-path-pattern", "answer-path-pattern"),
+)
+POINTS_POLICIES = ("each-test", "complete-group")
 LANGUAGES_BY_TYPE = {
     "c": ("c",),
     "cpp": ("cpp",),
@@ -60,6 +66,7 @@ LANGUAGES_BY_TYPE = {
     "rust": ("rust",),
     "go": ("go",),
 }
+ALL_LANGUAGES = tuple(language for languages in LANGUAGES_BY_TYPE.values() for language in languages)
 LANGUAGE_TAGS = {
     "english": "en",
     "russian": "ru",
@@ -95,7 +102,9 @@ class _Reader:
     def problem(self) -> Problem:
         testset = self._testset()
         judging, sizes = self._settings(self.xml.find("judging")), self._settings(testset)
-        self.package.ignore(judging, judging.other_than((*JUDGING_KEYS, "testset")))
+        judging.allow_only(JUDGING_KEYS)
+        sizes.allow_only(TESTSET_KEYS)
+        protocol = Protocol.TESTLIB_PERCENT if judging.text(AS_PERCENT) == "true" else Protocol.TESTLIB
         if (judging.number("run-count") or 1) != 1:
             raise Refused(
                 "unsupported_task",
@@ -120,12 +129,13 @@ class _Reader:
             limits=Limits(milliseconds / 1000, math.ceil(memory_bytes / 2**20)),
             points=full_marks(scoring, {test.name: test for test in tests}),
             statements=self._statements(),
+            tags=tuple(filter(None, (tag.get("value") for tag in self.xml.iterfind("tags/tag")))),
             input_file=self._file_name(judging, "input-file"),
             output_file=self._file_name(judging, "output-file"),
-            interactor=None if interactor is None else self._jury(interactor),
+            interactor=None if interactor is None else self._jury(interactor, protocol),
             language_settings=self._graders(),
             comparison=Comparison(Mode.TOKENS),
-            checker=None if checker is None or by_tokens else self._jury(checker),
+            checker=None if checker is None or by_tokens else self._jury(checker, protocol),
             scoring=scoring,
             attachments=tuple(self._file(element) for element in self.xml.iterfind("files/attachments/file")),
             validators=tuple(validators),
@@ -146,15 +156,19 @@ class _Reader:
             raise judging.invalid(key)
         return "" if name in ("stdin", "stdout") else name
 
-    def _jury(self, element: Element) -> Checker:
+    def _jury(self, element: Element, protocol: Protocol = Protocol.TESTLIB) -> Checker:
+        if element.get("type", "testlib") != "testlib":
+            raise self._settings(element).unsupported("type")
         source = self._file(element.find("source"))
-        return Checker(Program(source.name, (source, *self.headers)), Protocol.TESTLIB)
+        return Checker(Program(source.name, (source, *self.headers)), protocol)
 
     def _testset(self) -> Element:
         testsets = sorted(self.xml.iterfind("judging/testset"), key=lambda one: one.get("name") != "tests")
         if not testsets:
             raise flat.no_tests(self.package)
         for other in testsets[1:]:
+            if other.get("name") != "pretests" and self._settings(other).number("test-count"):
+                raise Settings(self.source, {"testset": other.get("name")}).unsupported("testset")
             self.package.note(_("The test set {name} is left out.").format(name=other.get("name")))
         return testsets[0]
 
@@ -209,21 +223,24 @@ class _Reader:
         )
 
     def _scoring(self, testset: Element, tests: tuple[Test, ...]) -> Group:
-        if not any(test.points for test in tests):
+        described = {group.get("name"): group for group in testset.iterfind("groups/group")}
+        stated = {name: self._settings(group).number("points") for name, group in described.items()}
+        if not any(test.points for test in tests) and not any(stated.values()):
             return Group("", tuple(test.name for test in tests), Aggregation.ALL_OR_NOTHING, Fraction(100))
         by_group: dict[str, list[Test]] = {}
         labels = [element.get("group", "") for element in testset.iterfind("tests/test")]
         for label, test in zip(labels + [""] * len(tests), tests, strict=False):
             by_group.setdefault(label, []).append(test)
-        described = {group.get("name"): group for group in testset.iterfind("groups/group")}
 
         groups = []
         for label, members in by_group.items():
             element = described.get(label, Element("group"))
             requires = (one.get("group", "") for one in element.iterfind("dependencies/dependency"))
             group = Group(label or "-", tuple(test.name for test in members), requires=tuple(requires))
+            if element.get("points-policy", "each-test") not in POINTS_POLICIES:
+                raise self._settings(element).unsupported("points-policy")
             if element.get("points-policy") == "complete-group":
-                points = sum((test.points for test in members), Fraction(0))
+                points = sum((test.points for test in members), Fraction(0)) or stated[label] or Fraction(0)
                 group = replace(group, aggregation=Aggregation.ALL_OR_NOTHING, points=points)
             groups.append(group)
         return Group("", self._in_running_order(groups))
@@ -242,18 +259,23 @@ class _Reader:
         return tuple(ordered.values())
 
     def _graders(self) -> tuple[LanguageSettings, ...]:
-        """Resources that are compiled with solutions."""
+        """Resources that are compiled with solutions, or that these read as they run."""
         files: dict[str, list[File]] = {}
+        run_files: dict[str, list[File]] = {}
         for resource in self.xml.iterfind("files/resources/file"):
-            if resource.find("assets/asset[@name='solution']") is not None:
-                for kind in set(re.findall(r"(?:^|[;,])\s*([a-z]+)", resource.get("for-types", ""))):
-                    for language in LANGUAGES_BY_TYPE.get(kind, ()):
-                        files.setdefault(language, []).append(self._file(resource))
+            if resource.find("assets/asset[@name='solution']") is None:
+                continue
+            at_run = resource.find("stages/stage[@name='run']") is not None
+            for kind in set(re.findall(r"(?:^|[;,])\s*([a-z]+|\*)", resource.get("for-types", ""))):
+                for language in ALL_LANGUAGES if kind == "*" else LANGUAGES_BY_TYPE.get(kind, ()):
+                    files.setdefault(language, []).append(self._file(resource))
+                    run_files.setdefault(language, []).extend([self._file(resource)] if at_run else [])
         starts = re.compile(rb"void\s+main\s*\(|__main__")
         return tuple(
             LanguageSettings(
                 language,
                 files=tuple(own),
+                run_files=tuple(run_files[language]),
                 main_file=next((file.name for file in own if starts.search(file.path.read_bytes())), ""),
             )
             for language, own in files.items()

@@ -7,7 +7,7 @@ read no further than its first fault.
 
 import codecs
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 
 from mojlib.grading.compare import pieces
@@ -53,6 +53,8 @@ def compare(output: bytes, answer: bytes, comparison: Comparison) -> Mismatch | 
     output, answer = output.rstrip(), answer.rstrip()
     if output == answer or _same_but_for_line_ends(output, answer):
         return None
+    if mode is Mode.SQUEEZED_LINES:
+        return _compare_squeezed_lines(output, answer, comparison)
     if mode is Mode.FILLED_LINES and not _compare_lines(_filled(output), _filled(answer), comparison):
         return None
     if mode in (Mode.LINES, Mode.LINE_TOKENS, Mode.FILLED_LINES):
@@ -123,6 +125,14 @@ def _compare_lines(output: bytes, answer: bytes, comparison: Comparison) -> Mism
 
 def _filled(text: bytes) -> bytes:
     return re.sub(rb"\n\s+", b"\n", text.lstrip())
+
+
+def _compare_squeezed_lines(output: bytes, answer: bytes, comparison: Comparison) -> Mismatch | None:
+    ours, theirs = (_filled(text.translate(None, b" \t\r\v\f")) for text in (output, answer))
+    if not pieces.find_fault(ours, theirs, pieces.LINES, comparison.case_sensitive):
+        return None
+    mismatch = _compare_lines(output, answer, comparison)
+    return mismatch and replace(mismatch, verdict=Verdict.WA)
 
 
 def _compare_strict_lines(output: bytes, answer: bytes, comparison: Comparison) -> Mismatch | None:

@@ -12,6 +12,7 @@ from mojlib.grading.problem import LanguageSettings, Program
 from mojlib.text import decode
 
 CODING_LINE = rb"\A((?:[^\n]*\n)??[ \t]*#[^\n]*?coding[:=][ \t]*)([-\w.]+)"  # Python reads it itself
+SHELL_LINE = re.compile(rb"#!.*\b(ba)?sh\b")  # where such scripts are written, /bin/sh is often bash
 QUADRATIC_ENCODINGS = ("punycode", "idna")  # left to the compiler, which has limits
 
 
@@ -63,7 +64,8 @@ def _as_script(files: Mapping[str, bytes], main: str) -> Sources:
     }
     if "build" in files:
         return Sources(replace(SCRIPT, compile=("./build",), run=("{program}/run",)), files, main, ())
-    if not main.endswith(".sh") and files[main].startswith((b"\x7fELF", b"#!")):
+    for_bash = main.endswith(".sh") and SHELL_LINE.match(files[main])
+    if files[main].startswith((b"\x7fELF", b"#!")) and not for_bash:
         return Sources(replace(SCRIPT, run=("{program}/{main}",)), files, main, ())
     return Sources(SCRIPT, {**files, main: files[main].replace(b"\r\n", b"\n")}, main, ())
 
@@ -90,5 +92,7 @@ def submission_sources(
 def jury_sources(program: Program) -> Sources:
     main, *others = program.files
     language = find_language(main.name) or SCRIPT
-    settings = LanguageSettings(language.id, files=tuple(others))
+    settings = LanguageSettings(
+        language.id, compile_flags=language.flags + program.flags, files=tuple(others)
+    )
     return submission_sources(language, main.name, main.path.read_bytes(), settings)

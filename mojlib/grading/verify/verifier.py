@@ -11,7 +11,7 @@ from functools import partial
 from mojlib.grading.job import Executor
 from mojlib.grading.problem import Problem, Solution
 from mojlib.grading.verify.claims import examine, is_correct, is_too_slow, slowed
-from mojlib.grading.verify.data import inspect_files, probe_checker, validate_inputs
+from mojlib.grading.verify.data import inspect_files, only, probe_checker, validate_inputs
 from mojlib.grading.verify.report import Diagnostic, Level, ProblemReport, SolutionReport, State, Times
 from mojlib.grading.verify.runner import Runner
 from mojlib.i18n import _
@@ -77,6 +77,9 @@ class _Verification:
         self.lock = threading.Lock()
         self.rows = {one: SolutionReport(one.program.name, one.label) for one in problem.solutions}
         self.measured: dict[Solution, SolutionReport] = {}  # correct solutions that passed, given the time
+        self.finishers: dict[
+            Solution, SolutionReport
+        ] = {}  # others that bound the limit, on their timed tests
         self.findings = [Diagnostic(Level.WARNING, "note", note) for note in problem.notes]
 
     def run(self) -> ProblemReport:
@@ -99,7 +102,35 @@ class _Verification:
     def measure_correct(self) -> None:
         generous = replace(self.problem, limits=replace(self.problem.limits, cpu_seconds=MEASURING_SECONDS))
         setters = [one for one in self.problem.solutions if is_correct(one) and one.sets_time_limit]
-        self._together([partial(self._examine, solution, generous) for solution in setters])
+        others = [one for one in self.problem.solutions if one.timed_tests and one.sets_time_limit]
+        self._together(
+            [partial(self._examine, solution, generous) for solution in setters]
+            + [partial(self._time, solution, generous) for solution in others if not is_correct(solution)]
+        )
+
+    def _time(self, solution: Solution, problem: Problem) -> Iterable[Diagnostic]:
+        """On all its timed tests, whatever it answers. One that runs out of time even now bounds nothing."""
+        tests = [test for test in problem.tests if test.name in solution.timed_tests]
+        seconds = 0.0
+        for language in self.runner.languages_for(solution.program)[-1:]:
+            while tests:
+                result = self.runner.run(
+                    only(problem, tests, stop_at_failure=True), solution.program, language
+                )
+                if result.verdict in (Verdict.TLE, Verdict.JE) or not result.tests:
+                    return ()
+                seconds = max(seconds, *(test.cpu_seconds for test in result.tests))
+                ran = {test.name for test in result.tests}
+                tests = (
+                    [test for test in tests if test.name not in ran]
+                    if result.verdict is not Verdict.AC
+                    else []
+                )
+            with self.lock:
+                self.finishers[solution] = replace(
+                    self.rows[solution], language=language, cpu_seconds=seconds
+                )
+        return ()
 
     def _together(self, tasks: Sequence[Callable[[], Iterable[Diagnostic]]]) -> list[Diagnostic]:
         threads = ThreadPoolExecutor(max(self.runner.graders.capacity, 1))
@@ -145,7 +176,7 @@ class _Verification:
         fastest = min(too_slow, key=lambda row: row.cpu_seconds, default=None)
         slowest = max(self.measured.values(), key=lambda row: row.cpu_seconds, default=None)
         by_language: dict[str, float] = {}
-        for solution, row in self.measured.items():
+        for solution, row in (self.measured | self.finishers if self.measured else {}).items():
             for language in self.runner.languages_for(solution.program) if timing.per_language else [""]:
                 by_language[language] = max(by_language.get(language, 0.0), self._limit_for(row))
         return Times(
@@ -161,7 +192,9 @@ class _Verification:
 
     def _limit_for(self, row: SolutionReport) -> float:
         timing = self.problem.timing
-        steps = max(1, math.ceil(row.cpu_seconds * timing.factor / timing.step_seconds))
+        steps = max(
+            1, math.ceil((row.cpu_seconds * timing.factor + timing.extra_seconds) / timing.step_seconds)
+        )
         return float(steps * Fraction(str(timing.step_seconds)))
 
     def _was_idle(self, row: SolutionReport) -> bool:

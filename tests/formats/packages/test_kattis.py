@@ -80,17 +80,31 @@ def test_a_bad_setting_is_refused_by_name(tmp_path, settings, words):
     assert "problem.yaml" in sentence
 
 
-def test_what_is_not_honoured_is_named(tmp_path):
+def test_what_changes_no_verdict_is_let_be(tmp_path):
     files = {
         "data/secret/testdata.yaml": "full_feedback: true",
-        "static_validator/a.py": "",
         "data/invalid_input/1.in": "",
+        "data/gen.py": "",
     }
-    notes = " ".join(
-        read(tmp_path, NEW + "embargo_until: 2030-01-01\nlimits: {code: 1}", TESTS | files).notes
-    )
-    for word in ("embargo_until", "code", "full_feedback", "static validator", "invalid_input"):
-        assert word in notes
+    problem = read(tmp_path, NEW + "embargo_until: 2030-01-01\nkeywords: [dp, two pointers]", TESTS | files)
+    assert (problem.notes, problem.tags) == ((), ("dp", "two pointers"))
+
+
+@pytest.mark.parametrize(
+    ("name", "text", "words"),
+    [
+        ("data/secret/test_group.yaml", "static_validation_score: 20", "static_validation_score"),
+        ("data/secret/test_group.yaml", "max_scor: 20", "max_scor"),
+        ("data/secret/2.ans", "", "2.ans has no input"),
+        ("data/extra/1.in", "", "extra/1.in is not under"),
+        ("output_validator/check.bf", "", "check.bf"),
+        ("domjudge-problem.ini", "special_compare=float", "special_compare"),
+        ("problem.yaml", "limits: {time: 3}", "setting time"),
+        ("problem.yaml", "problem_format_version: 2031-01", "2031-01"),
+    ],
+)
+def test_what_may_change_a_verdict_is_refused(tmp_path, name, text, words):
+    assert words in str(refusal(write(tmp_path, TESTS | {"problem.yaml": NEW, name: text})))
 
 
 def test_arguments_come_from_the_problem_the_group_and_the_test(tmp_path):
@@ -117,9 +131,7 @@ def test_a_custom_validator_gets_the_flags_and_is_used_only_if_asked_for(tmp_pat
         "z.cpp",
         ("any", "thing"),
     )
-    unasked = read(tmp_path / "off", "", files)
-    assert unasked.checker is None
-    assert "validation: custom" in unasked.notes[0]
+    assert "validation: custom" in str(refusal(write(tmp_path / "off", files | {"problem.yaml": ""})))
 
 
 def test_an_interactive_problem_shows_dialogues_and_never_its_inputs(tmp_path):
@@ -178,6 +190,34 @@ def test_legacy_scoring_with_linked_tests(tmp_path):
     assert total(problem, {"sample/1": WA}) == ("AC", 100)
     assert total(problem, {"secret/easy/2": WA}) == ("WA", 70)
     assert total(problem, {"secret/easy/1": WA}) == ("WA", 0)
+
+
+@pytest.mark.parametrize(("flags", "score"), [("sum", 0), ("accept_if_any_accepted", 75)])
+def test_a_rejected_legacy_run_has_no_score_but_a_rejected_group_has(tmp_path, flags, score):
+    files = {
+        "data/testdata.yaml": "on_reject: continue\ngrader_flags: ignore_sample",
+        "data/secret/testdata.yaml": f"accept_score: 25\ngrader_flags: {flags}",
+        "data/secret/hard/testdata.yaml": "grader_flags: sum",
+    }
+    assert total(read(tmp_path, "type: scoring", GROUPS | files), {"secret/hard/2": WA}) == ("WA", score)
+
+
+def test_the_samples_may_be_required_when_there_are_none(tmp_path):
+    files = pairs("data/secret/1") | {"data/secret/test_group.yaml": "require_pass: sample"}
+    assert total(read(tmp_path, NEW + "type: scoring", files), {}) == ("AC", 100)
+
+
+def test_which_solutions_must_finish_which_tests(tmp_path):
+    files = TESTS | {
+        f"submissions/{name}.py": "" for name in ("wrong_answer/a", "brute_force/b", "rejected/c")
+    }
+    files["submissions/submissions.yaml"] = (
+        "brute_force/b.py: {sample: {permitted: [AC]}}\n"
+        "rejected/c.py: {sample: {permitted: [AC], use_for_time_limit: false}}"
+    )
+    timed = [solution.timed_tests for solution in read(tmp_path / "new", NEW, files).solutions]
+    assert timed == [("sample/1",), (), ("sample/1", "secret/1")]
+    assert not any(solution.timed_tests for solution in read(tmp_path / "old", "", files).solutions)
 
 
 def test_legacy_scores_from_a_validator_with_no_range(tmp_path):

@@ -1,7 +1,7 @@
 import pytest
 
 from mojlib.formats import read_problem
-from mojlib.grading.problem import Protocol
+from mojlib.grading.problem import Limits, Protocol
 from mojlib.grading.scoring_groups import subtasks
 from tests.formats.samples import names, refusal, write
 
@@ -31,13 +31,63 @@ def test_a_typical_package(tmp_path):
     assert {test.points for test in problem.tests} == {20}
 
 
-def test_conf_is_parsed_and_never_run(tmp_path):
-    problem = read(
-        tmp_path, {"conf": f"touch {tmp_path}/ran\nCPUNEEDED=$(touch {tmp_path}/ran)\nSAMPLE=não\n"}
-    )
+@pytest.mark.parametrize("line", ["touch {}", "CPUNEEDED=$(touch {})"])
+def test_conf_is_parsed_and_never_run(tmp_path, line):
+    conf = {"conf": line.format(tmp_path / "ran")}
+    assert refusal(write(tmp_path, TESTS | conf)).code == "unsupported_setting"
     assert not (tmp_path / "ran").exists()
-    assert ["touch" in problem.notes[0], "CPUNEEDED" in problem.notes[1]] == [True, True]
-    assert not any(test.sample for test in problem.tests)
+
+
+def test_samples_may_be_hidden(tmp_path):
+    assert not any(test.sample for test in read(tmp_path, {"conf": "SAMPLE=não"}).tests)
+
+
+@pytest.mark.parametrize(
+    ("files", "stated", "seconds", "memory_mib"),
+    [
+        ({"conf": "ULIMITS[-v]=$((128 * 1024))"}, False, 5, 128),
+        ({"conf": "ULIMITS[-v]=131072\nMEMLIMITMB=64"}, False, 5, 64),
+        ({"conf": "ULIMITS[-v]=unlimited\nTLMOD[calibrafactor]=1.980+0"}, True, 2, 1024),
+        ({"conf": 'TLMOD[calibrafactor]="7+2"'}, False, 12, 1024),
+        ({"tl": "#importado\nTL[default]=3"}, True, 3, 1024),
+        ({"tl": "TL[default]=3", "sols/good/a.c": ""}, False, 5, 1024),
+    ],
+)
+def test_limits(tmp_path, files, stated, seconds, memory_mib):
+    problem = read(tmp_path, files)
+    assert (problem.timing.stated, problem.limits) == (stated, Limits(seconds, memory_mib))
+
+
+def test_languages_and_tags(tmp_path):
+    files = {
+        ".moj-meta.json": '{"languages": ["py", "c"], "public": true}',
+        "tags": "#grafos\n\n#busca binária\n",
+        "scripts/c/compile.sh": "cat > Makefile <<'EOF'\nCFLAGS=-O1 -std=c99\n%: %.c\n\t@gcc $^ -o $@ -lm\nEOF\nmake",
+        "scripts/c/run.sh": "source binfile.sh\nexec ./$BIN < /tmp/in > /tmp/out",
+        "scripts/java/compare.sh": "exit 4",
+    }
+    problem = read(tmp_path, files)
+    assert (problem.allowed_languages, problem.tags) == (("python", "pypy", "c"), ("grafos", "busca binária"))
+    assert problem.settings_for("c").compile_flags == ("-O1", "-std=c99", "-lm")
+
+
+@pytest.mark.parametrize(
+    ("name", "text"),
+    [
+        ("scripts/c/compile.sh", "if grep -q qsort *.c; then exit 1; fi"),
+        ("scripts/c/run.sh", "./$BIN < /tmp/in | sort > /tmp/out"),
+        ("scripts/c/prep.sh", "cp $PROBLEMTEMPLATEDIR/words $1"),
+        ("scripts/cpp/compare.sh", "exit 4"),
+        ("scripts/rs/compile.sh", "cat > jury.rs <<'EOF'\nfn main() {}\nEOF"),
+        ("scripts/compare.sh", "exec $MOJTOOLS_DIR/bridge"),
+        ("scripts/summary.sh", "SCORE=7"),
+        ("scripts/arbitro.c", ""),
+        ("tests/output/lost", ""),
+        ("tests/score", "s* - 100 pontos, or 50"),
+    ],
+)
+def test_what_cannot_be_followed_is_refused_by_name(tmp_path, name, text):
+    assert name in str(refusal(write(tmp_path, TESTS | {name: text})))
 
 
 def test_limits_by_language(tmp_path):
@@ -97,4 +147,3 @@ def test_a_function_problem_takes_only_the_languages_with_a_driver(tmp_path):
         "jury.c",
         "int main() {}\n",
     )
-    assert "hs/compile.sh is not honoured" in problem.notes[1]

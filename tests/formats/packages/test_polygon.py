@@ -55,6 +55,12 @@ def test_a_full_package(tmp_path):
     assert problem.notes == ("The test set pretests is left out.",)
 
 
+def test_points_as_percentages_and_tags(tmp_path):
+    percent = '<tags><tag value="dp"/></tags><judging treat-points-from-checker-as-percent="true"'
+    problem = read_problem(package(tmp_path, "<judging", percent))
+    assert (problem.checker.protocol, problem.tags) == (Protocol.TESTLIB_PERCENT, ("dp",))
+
+
 def test_the_stock_token_checker_needs_no_process(tmp_path):
     problem = read_problem(package(tmp_path, 'name="own"', 'name="std::wcmp.cpp"'))
     assert (problem.checker, problem.comparison.mode, problem.comparison.case_sensitive) == (
@@ -112,6 +118,8 @@ def test_a_grader_is_compiled_with_solutions(tmp_path):
         ("files/check.cpp", "../../outside.cpp", "outside the contest's folder"),
         ('input-file="sum.in"', 'input-file="../x"', "input-file cannot be"),
         ("<judging", '<judging run-count="2"', "twice"),
+        ("<judging", '<judging mode="odd"', "setting mode"),
+        ('name="pretests"/>', 'name="extra"><test-count>2</test-count></testset>', "extra"),
     ],
 )
 def test_refusals(tmp_path, old, new, words):

@@ -32,6 +32,10 @@ from mojlib.rules.refusal import Refused
 
 TASK_FILE = re.compile(r"task(\d{1,3})_(\d{1,3})\.info", re.IGNORECASE)
 REPEATED_KEYS = ("CCL", "MARK")
+TASK_KEYS = (
+    *("NAME", "TITLE", "TYPE", "INFILESUFFIX", "ANSFILESUFFIX", "PLUG", "LIMIT", "MEMLIMITS", "SAMPLES"),
+    *REPEATED_KEYS,
+)
 MAX_TESTS = 10_000
 
 
@@ -77,7 +81,7 @@ def read(package: Package, findings: Findings) -> Exam:
         day = read_info(package, child(folder, f"day{number}.info"))
         for key in ("PLAYERDIR", "CASEDIR", "BASESCORE"):
             if day.text(key, "0") != "0":
-                package.ignore(day, [key])
+                raise day.unsupported(key)
         places = _counted(day, "TASKNUM", set(files[number]), f"task{number}_{{}}.info", findings)
         infos[number] = [read_info(package, files[number][place]) for place in places]
 
@@ -139,6 +143,7 @@ class _Reader:
             self.findings.add(Level.WARNING, "unused_tests", sentence, files=listing(unused))
 
     def _problem(self, info: Settings, players: Path) -> Problem:
+        info.allow_only(TASK_KEYS)
         if not re.fullmatch(r"\w[\w .+-]*", info.text("NAME")):
             raise info.invalid("NAME")
         suffixes = (

@@ -25,19 +25,22 @@ from mojlib.grading.problem import (
     Statement,
     Timing,
 )
-from mojlib.i18n import _
 from mojlib.rules.refusal import Refused
 
 VERSIONS = ("legacy", "legacy-icpc", "2023-07-draft", "2023-07", "2025-09-draft", "2025-09", "draft")
 KEYS = (
     *("problem_format_version", "type", "name", "limits", "validation", "validator_flags"),
-    *("grading", "scoring", "languages", "constants", "allow_file_writing"),
-    *("uuid", "version", "author", "credits", "source", "source_url", "license", "rights_owner", "keywords"),
+    *("grading", "scoring", "languages", "constants", "keywords"),
+)
+HARMLESS_KEYS = (
+    *("uuid", "version", "author", "credits", "source", "source_url", "license", "rights_owner"),
+    *("embargo_until", "allow_file_writing"),  # a submission may always write in its own folder
 )
 LIMIT_KEYS = (
-    *("time_limit", "time_multiplier", "time_safety_margin", "time_multipliers", "time_resolution"),
+    *("time_limit", "time_multiplier", "time_safety_margin", "time_multipliers", "time_resolution", "code"),
     *("memory", "output", "validation_time", "validation_memory", "validation_output", "validation_passes"),
 )
+COMPILER_LIMIT_KEYS = ("compilation_time", "compilation_memory")  # the machine's business, not the problem's
 TRAITS = ("pass-fail", "scoring", "interactive", "multi-pass", "submit-answer", "default", "custom", "score")
 LANGUAGES = {"python3": ("python", "pypy"), "default": ("*",)}  # the other codes are ours too
 STATEMENT_FOLDERS = ("statement", "problem_statement", "")
@@ -49,23 +52,19 @@ def read(package: Package) -> Problem:
     meta = package.yaml(package.folder / "problem.yaml")
     version = meta.text("problem_format_version", "legacy")
     legacy = version.startswith("legacy")
-    package.ignore(meta, meta.other_than(KEYS))
     if version not in VERSIONS:
-        package.note(
-            _("The format version {version} is unknown, and is read as 2025-09.").format(version=version)
-        )
+        raise meta.unsupported("problem_format_version")
+    meta.allow_only(KEYS, HARMLESS_KEYS)
     package.constants = _constants(meta.section("constants"))
 
     ini, limits = domjudge.read_ini(package), meta.section("limits")
-    package.ignore(limits, limits.other_than(LIMIT_KEYS))
+    limits.allow_only(LIMIT_KEYS, COMPILER_LIMIT_KEYS)
     seconds = limits.positive("time_limit") or domjudge.time_limit(package, ini)
     traits = _traits(meta)
     judge = _output_validator(package, meta, traits, legacy)
     validators = _programs(package, "input_validators", "input_format_validators")
     data = kattis_tests.read(package, meta, traits, legacy, judge is not None, validators)
     statements = statements_in(package, *(package.folder / name for name in STATEMENT_FOLDERS))
-    if (package.folder / "static_validator").exists():
-        package.note(_("The static validator is not run."))
 
     problem = Problem(
         name=package.name,
@@ -76,8 +75,10 @@ def read(package: Package) -> Problem:
             memory_mib=math.ceil(limits.positive("memory") or DEFAULT_MEMORY_MIB),
             output_mib=math.ceil(limits.positive("output") or Limits().output_mib),
         ),
+        max_source_kib=limits.positive("code"),
         points=data.points,
         statements=statements,
+        tags=_keywords(meta),
         interactor=judge if "interactive" in traits else None,
         max_passes=int(limits.positive("validation_passes") or 2) if "multi-pass" in traits else 1,
         answer_only="submit-answer" in traits,
@@ -90,6 +91,7 @@ def read(package: Package) -> Problem:
         scoring=data.scoring,
         custom_grader=_custom_grader(package) if data.needs_grader else None,
         open_ended=data.open_ended,
+        scoreless_verdicts=data.scoreless_verdicts,
         attachments=package.files(package.folder / "attachments"),
         transcripts=data.transcripts,
         validators=tuple(Checker(program, Protocol.KATTIS) for program in validators),
@@ -118,6 +120,13 @@ def _traits(meta: Settings) -> frozenset[str]:
     return frozenset(traits)
 
 
+def _keywords(meta: Settings) -> tuple[str, ...]:
+    """A list, or text that is cut at commas if it has any, and else at blanks."""
+    if isinstance(text := meta.values.get("keywords"), str) and "," in text:
+        return tuple(filter(None, map(str.strip, text.split(","))))
+    return meta.words("keywords")
+
+
 def _constants(section: Settings) -> dict[str, str]:
     constants = {}
     for name, value in section.values.items():
@@ -131,6 +140,7 @@ def _constants(section: Settings) -> dict[str, str]:
 
 def _timing(limits: Settings, legacy: bool, stated: bool) -> Timing:
     multipliers = limits.section("time_multipliers")
+    multipliers.allow_only(("ac_to_time_limit", "time_limit_to_tle"))
     factor = multipliers.positive("ac_to_time_limit") or limits.positive("time_multiplier")
     margin = multipliers.positive("time_limit_to_tle") or limits.positive("time_safety_margin")
     return Timing(
@@ -173,10 +183,11 @@ def _output_validator(
     if not programs:
         return None
     if legacy and not needed and (package.folder / "problem.yaml").exists() and not program:
-        package.note(
-            _("The output validator is not used, as problem.yaml does not say `validation: custom`.")
+        raise Refused(
+            "unasked_checker",
+            "{file} does not ask for the output validator. Add `validation: custom`, or remove the validator.",
+            file=meta.source,
         )
-        return None
     if len(programs) > 1:
         raise Refused(
             "several_checkers",
@@ -184,6 +195,7 @@ def _output_validator(
             name=package.name,
             names=", ".join(program.name for program in programs),
         )
+    package.harmless(package.folder / "output_validators")  # what is no source, such as an old binary
     checker, limits = Checker(programs[0], Protocol.KATTIS), meta.section("limits")
     own = Limits(
         cpu_seconds=limits.positive("validation_time") or checker.limits.cpu_seconds,
@@ -212,7 +224,9 @@ def _included_files(package: Package) -> tuple[LanguageSettings, ...]:
         main = next((file.name for file in sources if Path(file.name).stem.lower() in MAIN_STEMS), "")
         forks = any(re.search(rb"\bfork\s*\(", file.path.read_bytes()) for file in sources)
         for language in LANGUAGES.get(folder.name, (folder.name,)):
-            settings.append(LanguageSettings(language, files=files, main_file=main, forks=forks))
+            settings.append(
+                LanguageSettings(language, files=files, run_files=files, main_file=main, forks=forks)
+            )
     return tuple(settings)
 
 

@@ -21,7 +21,7 @@ SCORE_MODES = {
 }
 AGGREGATIONS = {"sum": Aggregation.SUM, "min": Aggregation.MIN, "pass-fail": Aggregation.ALL_OR_NOTHING}
 VERDICT_MODES = ("worst_error", "no_errors", "first_error", "always_accept")
-GRADER_FLAGS = (*SCORE_MODES, *VERDICT_MODES, "ignore_sample", "accept_if_any_accepted")
+DRAFT_KEYS = {"score": "max_score", "aggregation": "score_aggregation", "require_pass": "require_pass"}
 
 
 @dataclass(frozen=True)
@@ -47,6 +47,15 @@ def is_unbounded(points: Fraction) -> bool:
     return points > 10**20
 
 
+def misplaced_test(package: Package, test: str) -> Refused:
+    return Refused(
+        "misplaced_test",
+        "In {name}, test {test} is not under data/sample or data/secret. Move it there.",
+        name=package.name,
+        test=test,
+    )
+
+
 class Scoring:
     """Turns folders into groups, and gives each test its points."""
 
@@ -60,10 +69,6 @@ class Scoring:
         settings, flags = folder.settings, folder.settings.words("grader_flags")
         custom = settings.text("grading") == "custom"
         self.needs_grader |= custom
-        if not custom:
-            self.package.ignore(
-                settings, (f"grader_flags: {flag}" for flag in flags if flag not in GRADER_FLAGS)
-            )
         most = parse_number((settings.words("range") or ("",))[-1])
         points = settings.number("accept_score") if "accept_score" in settings else Fraction(1)
 
@@ -102,17 +107,15 @@ class Scoring:
         members = []
         for member in folder.members:
             if isinstance(member, str):
-                raise Refused(
-                    "misplaced_test",
-                    "In {name}, test {test} is not under data/sample or data/secret. Move it there.",
-                    name=self.package.name,
-                    test=member,
-                )
+                raise misplaced_test(self.package, member)
             if member.name == "sample":
                 members.append(Group("sample", tuple(member.test_names()), ignored=True))
             else:
                 members.append(self._group(member, FULL_MARKS, "sum"))
         return Group("", tuple(members))
+
+    def _has_tests(self, folder: str) -> bool:
+        return any(test.startswith(f"{folder}/") for test in self.tests)
 
     def _group(self, folder: Folder, default_points: Fraction, default_aggregation: str) -> Group:
         own = _scoring_settings(folder)
@@ -121,11 +124,10 @@ class Scoring:
         aggregation = AGGREGATIONS.get(own.text("score_aggregation", default_aggregation))
         if aggregation is None:
             raise own.invalid("score_aggregation")
-        requires = own.words("require_pass")
-        if not all(
-            any(test.startswith(f"{name}/") for test in self.tests) and name < folder.name
-            for name in requires
-        ):
+        requires = tuple(
+            name for name in own.words("require_pass") if name != "sample" or self._has_tests(name)
+        )
+        if not all(self._has_tests(name) and name < folder.name for name in requires):
             raise own.invalid("require_pass")
 
         inner = [member for member in folder.members if isinstance(member, Folder)]
@@ -154,6 +156,8 @@ class Scoring:
 
 def _scoring_settings(folder: Folder) -> Settings:
     """With the names of 2025-09 for what the 2023 draft kept under `scoring`."""
-    draft = folder.own.section("scoring").values
-    renamed = {"score": "max_score", "aggregation": "score_aggregation"}
-    return folder.own.over(Settings("", {renamed.get(key, key): value for key, value in draft.items()}))
+    draft = folder.own.section("scoring")
+    draft.allow_only(DRAFT_KEYS, DRAFT_KEYS.values())
+    return folder.own.over(
+        Settings("", {DRAFT_KEYS.get(key, key): value for key, value in draft.values.items()})
+    )

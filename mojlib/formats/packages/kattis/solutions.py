@@ -70,6 +70,8 @@ def read(
             label = folder.name if folder.is_dir() else ""
             solution = Solution(program, label, _claims(package, program, label, scoring, legacy))
             solution = _with_rules(package, solution, rules, tests)
+            if legacy:  # only its accepted solutions bound the limit
+                solution = replace(solution, timed_tests=())
             if solution.claims:
                 solutions.append(solution)
             else:
@@ -130,12 +132,13 @@ def _secret_groups(scoring: Group | None) -> Iterator[Group]:
 def _with_rules(package: Package, solution: Solution, rules: Settings, tests: tuple[Test, ...]) -> Solution:
     """Applies submissions.yaml."""
     claims, sets_time_limit = list(solution.claims), True
+    untimed: list[Claim] = []
     for pattern in rules.values:
         if not _matches(pattern, solution.program.name):
             continue
         rule = rules.section(pattern)
-        package.ignore(rule, (key for key in UNHONOURED_KEYS if key in rule))
-        sets_time_limit &= rule.text("use_for_time_limit").lower() != "false"
+        _note_unchecked(package, rule, [key for key in UNHONOURED_KEYS if key in rule])
+        sets_time_limit &= _is_timed(rule)
         if pattern == solution.label and claims:  # naming the folder itself changes its default
             claims[0] = _claim(rule, claims[0])
         else:
@@ -144,10 +147,25 @@ def _with_rules(package: Package, solution: Solution, rules: Settings, tests: tu
             names = tuple(test.name for test in tests if _matches(part, test.name))
             if names:
                 claims.append(_claim(rule.section(part), Claim(tests=names, group=part)))
+                untimed += [] if _is_timed(rule.section(part)) else claims[-1:]
             else:
-                package.ignore(rule, [part])
+                _note_unchecked(package, rule, [part])
     said = tuple(claim for claim in claims if replace(claim, tests=(), group="") != Claim())
-    return replace(solution, claims=said, sets_time_limit=sets_time_limit)
+    in_time = [
+        one for one in said if one.permitted and Verdict.TLE not in one.permitted and one not in untimed
+    ]
+    timed = (test.name for test in tests if any(not one.tests or test.name in one.tests for one in in_time))
+    return replace(solution, claims=said, sets_time_limit=sets_time_limit, timed_tests=tuple(timed))
+
+
+def _is_timed(rule: Settings) -> bool:
+    return rule.text("use_for_time_limit").lower() != "false"
+
+
+def _note_unchecked(package: Package, rule: Settings, keys: list[str]) -> None:
+    """These bear on `verify` alone, never on a team's verdict."""
+    for key in keys:
+        package.note(_("In {file}, the setting {key} is not honoured.").format(file=rule.source, key=key))
 
 
 def _claim(rule: Settings, default: Claim) -> Claim:

@@ -1,16 +1,18 @@
 """The `data/` folder of a Kattis package: tests and their arguments."""
 
+import re
 from dataclasses import dataclass, replace
 from fractions import Fraction
 from pathlib import Path
 
-from mojlib.formats.packages import flat
+from mojlib.formats.packages import accounting, flat
 from mojlib.formats.packages.kattis.scoring import (
     FULL_MARKS,
     LEGACY_SCORING_KEYS,
     Folder,
     Scoring,
     is_unbounded,
+    misplaced_test,
 )
 from mojlib.formats.packages.package import Package
 from mojlib.formats.packages.settings import Settings
@@ -18,12 +20,16 @@ from mojlib.grading.problem import Aggregation, Comparison, File, Group, Mode, P
 from mojlib.grading.scoring_groups import full_marks
 from mojlib.i18n import _
 from mojlib.rules.refusal import Refused
+from mojlib.rules.verdicts import Verdict
 
 KEYS = (
     *LEGACY_SCORING_KEYS,
-    *("max_score", "score_aggregation", "require_pass", "scoring", "args", "hint", "description"),
+    *("max_score", "score_aggregation", "require_pass", "scoring", "args"),
     *("input_validator_flags", "input_validator_args", "output_validator_flags", "output_validator_args"),
 )
+HARMLESS_KEYS = ("hint", "description", "full_feedback", "input_visualizer_args", "output_visualizer_args")
+TESTS_OF_TOOLS = re.compile(r"(in)?valid_(input|answer|output)s?|bad|fuzz|testing_tool_test")  # under data/
+REJECTIONS = tuple(verdict for verdict in Verdict if verdict is not Verdict.AC)
 
 
 @dataclass(frozen=True)
@@ -33,6 +39,7 @@ class Data:
     scoring: Group
     points: Fraction
     open_ended: bool
+    scoreless_verdicts: tuple[Verdict, ...]
     needs_grader: bool
     transcripts: tuple[File, ...]
 
@@ -76,6 +83,7 @@ def read(
     if not reader.tests:
         raise flat.no_tests(package)
     scoring = Scoring(package, reader.tests, checker_scores=checked and ("score" in traits or not legacy))
+    scoreless_verdicts: tuple[Verdict, ...] = ()
     if "scoring" not in traits:
         group = Group("", tuple(reader.tests), Aggregation.ALL_OR_NOTHING, FULL_MARKS)
     elif legacy or any(key in folder.own for folder in root.folders() for key in LEGACY_SCORING_KEYS):
@@ -86,8 +94,8 @@ def read(
                 "{file} lets the lowest score win, and boards rank the highest. Invert the scores.",
                 file=meta.source,
             )
-        package.ignore(grading, grading.other_than(("objective", "show_test_data_groups")))
-        group = scoring.legacy_group(root)
+        grading.allow_only(("objective", "show_test_data_groups"))
+        group, scoreless_verdicts = scoring.legacy_group(root), REJECTIONS
     else:
         group = scoring.root(root)
     points = full_marks(group, reader.tests)
@@ -100,6 +108,7 @@ def read(
         scoring=group,
         points=FULL_MARKS if open_ended else points,
         open_ended=open_ended,
+        scoreless_verdicts=scoreless_verdicts,
         needs_grader=scoring.needs_grader,
         transcripts=tuple(reader.transcripts),
     )
@@ -134,20 +143,24 @@ class _Reader:
                 members += self._test(entry, inner.removesuffix(".in"), settings, inside)
             elif entry.suffix == ".interaction" and name.startswith("sample"):
                 self.transcripts.append(File(entry.name, self.package.path(entry)))
-            elif entry.suffix == ".ans" and f"{entry.stem}.in" not in inside:
-                self.package.leave_out_answer(entry)
+            elif entry.suffix.lower() in (".in", ".ans") and not _has_input(entry, inside):
+                raise accounting.missing_input(self.package, entry)
             elif entry.suffix == ".files" or not entry.is_dir():
                 continue
             elif not name and entry.name not in ("sample", "secret"):
-                sentence = _("{file} is neither sample nor secret, and is left out.")
-                self.package.note(sentence.format(file=self.package.label(entry)))
+                self._check_other_folder(entry)
             elif (folder := self.folder(entry, inner, settings)).members:
                 members.append(folder)
         return Folder(name, own, settings, tuple(members))
 
+    def _check_other_folder(self, folder: Path) -> None:
+        inputs = (path for path in self.package.walk(folder) if path.suffix == ".in")
+        if not TESTS_OF_TOOLS.fullmatch(folder.name) and (stray := next(inputs, None)):
+            raise misplaced_test(self.package, str(stray.relative_to(folder.parent)))
+
     def _settings(self, path: Path | None) -> Settings:
         settings = self.package.yaml(path) if path else Settings("", {})
-        self.package.ignore(settings, settings.other_than(KEYS))
+        settings.allow_only(KEYS, HARMLESS_KEYS)
         return settings
 
     def _test(self, path: Path, name: str, settings: Settings, beside: dict[str, Path]) -> list[str]:
@@ -191,6 +204,11 @@ class _Reader:
             shown_answer=companion(".ans.statement", ".out") if sample else None,
         )
         return [name]
+
+
+def _has_input(answer: Path, beside: dict[str, Path]) -> bool:
+    """A sample may be only for the statement."""
+    return any(answer.stem + suffix in beside for suffix in (".in", ".in.statement", ".interaction"))
 
 
 def _validator_arguments(settings: Settings, validator: Program) -> tuple[str, ...]:

@@ -1,29 +1,28 @@
-"""MOJ's packages. Their `conf` is a shell script, which is parsed and never run."""
+"""MOJ's packages: tests, groups, statements and solutions."""
 
-import math
 import re
-import shlex
 from dataclasses import replace
 from fnmatch import fnmatchcase
 from fractions import Fraction
 
 from mojlib.formats.documents import parse_json
-from mojlib.formats.packages import flat
-from mojlib.formats.packages.moj.scripts import LANGUAGES, read_scripts
+from mojlib.formats.packages import accounting, flat
+from mojlib.formats.packages.moj.conf import language_settings, limits, read_conf
+from mojlib.formats.packages.moj.languages import read_languages
+from mojlib.formats.packages.moj.scripts import read_scripts
 from mojlib.formats.packages.package import Package, natural_key
 from mojlib.formats.packages.parts import STATEMENT_SUFFIXES, in_showing_order, program_at, statement_at
 from mojlib.formats.packages.settings import Settings, parse_number
 from mojlib.grading.problem import (
     Aggregation,
     Claim,
+    Comparison,
     Group,
-    LanguageSettings,
-    Limits,
+    Mode,
     Problem,
     Solution,
     Statement,
     Test,
-    Timing,
 )
 from mojlib.rules.refusal import Refused
 from mojlib.rules.verdicts import Verdict
@@ -35,73 +34,54 @@ CLAIMS = {
     "slow": Claim(AC + TLE, TLE),
     "wrong": Claim(required=(Verdict.WA, Verdict.PE, Verdict.RE, Verdict.TLE, Verdict.MLE, Verdict.OLE)),
 }
-HONOURED = re.compile(
-    r"MEMLIMITMB|SAMPLE|ULIMITS\[-f\]|TLOVERRIDE\[\w+\]|TLMOD\[(calibrafactor|\w+\.(sum|mult|drift))\]"
-)
-OPERATIONAL = re.compile(  # they steer MOJ's own judges and change no verdict here
-    r"ULIMITS\[-u\]|ALLOWPARALLELTEST|MAXPARALLELTESTS|STOPWHEN_\w+|TLERERUN|CALIBRATIONTL|PUBLIC"
-)
-ASSIGNMENT = re.compile(r"(?:export\s+)?(\w+(?:\[[^\]]*\])?)\s*=(.*)")
-DEFAULT_MEMORY_MIB = 1024
-STAND_IN_SECONDS = 5.0
+COMPARISON = Comparison(Mode.SQUEEZED_LINES, case_sensitive=False)
 
 
 def read(package: Package) -> Problem:
-    conf = _conf(package)
-    tests = _tests(
-        package, shows_samples=conf.text("SAMPLE").lower() not in ("no", "n", "nao", "não", "false", "0")
-    )
-    scoring = _groups(package, tests)
-    if scoring is None:  # every test counts the same, samples too
+    conf, meta, scripts = read_conf(package), _meta(package), read_scripts(package)
+    interactive = scripts.interactor is not None
+    hides_samples = conf.text("SAMPLE").lower() in ("no", "n", "nao", "não", "false", "0")
+    tests = _tests(package, shows_samples=not hides_samples and not interactive)
+    scoring = None if scripts.ranking else _groups(package, tests)
+    if scripts.ranking:
+        package.harmless(package.folder / "tests" / "score")  # summary.sh stands in for it
+        scoring = Group("", tuple(test.name for test in tests))
+    elif scoring is None:  # every test counts the same, samples too
         tests = tuple(replace(test, points=Fraction(100, len(tests))) for test in tests)
-        scoring = Group("", tuple(test.name for test in tests), points=Fraction(100))
+        scoring = Group("", tuple(test.name for test in tests))
 
-    scripts = read_scripts(package)
-    seconds = conf.positive("TLOVERRIDE[default]")
+    solutions = _solutions(package)
+    own_limits, timing = limits(package, conf, calibrated=any(one.label == "good" for one in solutions))
+    built, allowed = read_languages(package, meta.words("languages"), interactive)
     return Problem(
         name=package.name,
-        title=_title(package) or package.name,
-        tests=tuple(replace(test, sample=False) for test in tests) if scripts.interactor else tests,
-        limits=Limits(
-            cpu_seconds=seconds or STAND_IN_SECONDS,
-            memory_mib=math.ceil(conf.positive("MEMLIMITMB") or DEFAULT_MEMORY_MIB),
-            output_mib=math.ceil((conf.positive("ULIMITS[-f]") or 0) / 1024) or Limits().output_mib,
-        ),
-        points=scoring.points or Fraction(0),
+        title=meta.text("display_title") or meta.text("title") or _heading(package) or package.name,
+        tests=tests,
+        limits=own_limits,
+        points=Fraction(100) if scoring.points is None else scoring.points,
         statements=_statements(package),
+        tags=tuple(line.lstrip("# ") for line in package.lines(package.folder / "tags") if line.strip("# ")),
         interactor=scripts.interactor,
-        allowed_languages=tuple(scripts.drivers),
-        language_settings=_language_settings(conf, scripts.drivers),
+        allowed_languages=allowed,
+        language_settings=language_settings(conf, built),
+        comparison=COMPARISON,
         checker=scripts.checker,
         scoring=scoring,
+        open_ended=scripts.ranking,
+        scoreless_verdicts=(Verdict.WA,) if scripts.ranking else (),
         validators=(scripts.validator,) if scripts.validator else (),
-        solutions=_solutions(package),
-        timing=Timing(
-            stated=seconds is not None,
-            factor=conf.positive("TLMOD[calibrafactor]") or 1.35,
-            margin=1.0,
-            step_seconds=0.1,
-            per_language=True,
-        ),
+        solutions=solutions,
+        timing=timing,
     )
 
 
-def _conf(package: Package) -> Settings:
-    path, values = package.folder / "conf", {}
-    for line in package.lines(path):
-        try:
-            if assignment := ASSIGNMENT.fullmatch(line):
-                key = re.sub("[\"']", "", assignment[1])
-                values[key] = " ".join(shlex.split(assignment[2], comments=True)).rstrip(";")
-            elif not line.startswith("#"):
-                package.leave_out_line(path, line)
-        except ValueError as error:
-            raise package.malformed(path, f"{line[:80]}: {error}") from error
-    conf = Settings(package.label(path), values)
-    package.ignore(
-        conf, (key for key in values if not (HONOURED.fullmatch(key) or OPERATIONAL.fullmatch(key)))
-    )
-    return conf
+def _meta(package: Package) -> Settings:
+    """A clone by MOJ's command line has the same in `.moj-id`. Their other keys say who may see the problem."""
+    for path in (package.folder / ".moj-meta.json", package.folder / ".moj-id"):
+        if path.exists():
+            values = package.parsed(path, parse_json)
+            return Settings(package.label(path), values if isinstance(values, dict) else {})
+    return Settings("", {})
 
 
 def _tests(package: Package, shows_samples: bool) -> tuple[Test, ...]:
@@ -110,8 +90,8 @@ def _tests(package: Package, shows_samples: bool) -> tuple[Test, ...]:
         raise flat.no_tests(package)
     names = {path.name for path in inputs}
     for answer in answers:
-        if answer.name not in names:
-            package.leave_out_answer(answer)
+        if answer.name not in names and not accounting.is_clutter(answer):
+            raise accounting.missing_input(package, answer)
     return tuple(
         Test(
             path.name,
@@ -135,8 +115,8 @@ def _groups(package: Package, tests: tuple[Test, ...]) -> Group | None:
         found = re.fullmatch(r"([^#].*?)[-–]\s*([\d.,]+)\s*[A-Za-z]*", line)
         if found and (points := parse_number(found[2])) is not None:
             lines.append((found[1].replace(",", " ").split(), points))
-        elif not line.startswith("#"):
-            package.leave_out_line(path, line)
+        elif re.match(r"[^#].*[-–].*\d", line):  # MOJ too skips a line with no points
+            raise accounting.unsupported_line(package, path, line)
 
     members: list[list[str]] = [[] for _line in lines]
     for test in tests:
@@ -172,28 +152,6 @@ def _groups(package: Package, tests: tuple[Test, ...]) -> Group | None:
     return Group("", tuple(groups), points=sum((points for _globs, points in lines), Fraction(0)))
 
 
-def _language_settings(conf: Settings, drivers: dict[str, LanguageSettings]) -> tuple[LanguageSettings, ...]:
-    settings = dict(drivers)
-    for code, languages in LANGUAGES.items():
-        if not any(re.search(rf"\[{code}[.\]]", key) for key in conf.values) and languages[0] not in drivers:
-            continue
-        override = conf.positive(f"TLOVERRIDE[{code}]") if code != "default" else None
-        drift = float(conf.number(f"TLMOD[{code}.drift]") or conf.number("TLMOD[default.drift]") or 0)
-        factor = conf.positive(f"TLMOD[{code}.mult]") or 1.0
-        extra = float(conf.number(f"TLMOD[{code}.sum]") or 0)
-        if "TLOVERRIDE[default]" in conf:
-            factor, extra = 1.0, 0.0
-        for language in languages:
-            earlier = settings.get(language, LanguageSettings(language))
-            settings[language] = replace(
-                earlier,
-                cpu_seconds=override + drift if override else earlier.cpu_seconds,
-                time_factor=factor,
-                extra_seconds=extra * factor + drift,
-            )
-    return tuple(one for one in settings.values() if one != LanguageSettings("*"))
-
-
 def _statements(package: Package) -> tuple[Statement, ...]:
     statements = []
     for path in package.entries(package.folder / "docs"):
@@ -207,12 +165,10 @@ def _statements(package: Package) -> tuple[Statement, ...]:
     return in_showing_order(statements)
 
 
-def _title(package: Package) -> str:
-    meta, statement = package.folder / ".moj-meta.json", package.folder / "docs" / "enunciado.md"
-    values = package.parsed(meta, parse_json) if meta.exists() else {}
+def _heading(package: Package) -> str:
+    statement = package.folder / "docs" / "enunciado.md"
     first_line = re.match(r"% *(.+)", package.text(statement)) if statement.exists() else None
-    title = Settings(package.label(meta), values if isinstance(values, dict) else {}).text("display_title")
-    return title or (first_line[1].strip() if first_line else "")
+    return first_line[1].strip() if first_line else ""
 
 
 def _solutions(package: Package) -> tuple[Solution, ...]:

@@ -1,38 +1,19 @@
-"""The `scripts/` folder of a MOJ package. A `compile.sh` is parsed and never run."""
+"""The jury's programs in the `scripts/` folder of a MOJ package."""
 
 import re
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from mojlib.formats.packages import testlib
-from mojlib.formats.packages.package import Package, is_source
-from mojlib.grading.problem import Checker, File, LanguageSettings, Protocol
+from mojlib.formats.packages import accounting, testlib
+from mojlib.formats.packages.moj.languages import without_comments
+from mojlib.formats.packages.package import Package
+from mojlib.formats.packages.parts import program_at
+from mojlib.grading.problem import Checker, File, Program, Protocol
 from mojlib.i18n import _
 from mojlib.rules.refusal import Refused
 
-LANGUAGES = {
-    "default": ("*",),
-    "c": ("c",),
-    "cpp": ("cpp",),
-    "java": ("java",),
-    "pas": ("pascal",),
-    "rs": ("rust",),
-    "kt": ("kotlin",),
-    "go": ("go",),
-    "py3": ("python", "pypy"),
-    "py": ("python", "pypy"),
-}
-DRIVER = re.compile(  # as in the shell, the end of the script also ends a here-document
-    r"^[ \t]*cat[ \t]*(?:>[ \t]*(\S+)[ \t]*)?<<[ \t]*['\"](\w+)['\"][^\n]*\n(.*?)(?:^\2$|\Z)",
-    re.DOTALL | re.MULTILINE,
-)
-PYTHON_DRIVER = "__judge_run.py"
-LOADS_SUBMISSION = """\
-import pathlib as __pathlib
-for __path in sorted(__pathlib.Path(__file__).parent.glob("*.py*")):
-    if __path.suffix != ".pyc" and not __path.name.startswith("__"):
-        exec(compile(__path.read_bytes(), __path.name, "exec"))
-"""
+INTERACTORS = ("arbitro.cpp", "arbitro.cc", "arbitro.py", "arbitro.sh", "arbitro")  # MOJ takes the first
+CPP_FLAGS = ("-std=gnu++17", "-include", "cassert", "-include", "cstring", "-include", "cstdint")
 
 
 @dataclass(frozen=True)
@@ -40,76 +21,79 @@ class Scripts:
     interactor: Checker | None
     checker: Checker | None
     validator: Checker | None
-    drivers: dict[str, LanguageSettings]
+    ranking: bool  # a run's score is the sum of what each test reports
 
 
 def read_scripts(package: Package) -> Scripts:
     scripts = {path.name: path for path in package.entries(package.folder / "scripts")}
-    interactor = _script(
-        package, scripts, Protocol.MOJ, "arbitro.cpp", "arbitro.cc", "arbitro.py", "arbitro.sh"
-    )
-    checker = _script(package, scripts, Protocol.TESTLIB, "checker.cpp")
-    if "compare.sh" in scripts and not _only_points_to_mojtools(package, scripts["compare.sh"]):
-        if interactor:
-            package.leave_out(scripts["compare.sh"])
-        else:
-            checker = _script(package, scripts, Protocol.MOJ, "compare.sh")
-    if "summary.sh" in scripts:
-        package.leave_out(scripts["summary.sh"])
-    validator = _script(package, scripts, Protocol.TESTLIB, "validator.cpp", needed=False)
-    drivers = {} if interactor else _drivers(package, scripts)
-    return Scripts(interactor, None if interactor else checker, validator, drivers)
+    ranking = "summary.sh" in scripts and _ranks(package, scripts["summary.sh"])
+    protocol = Protocol.MOJ_RANKING if ranking else Protocol.MOJ
+    arbiters = [scripts[name] for name in INTERACTORS if name in scripts]
+    package.harmless(*arbiters[1:])
+    interactor = Checker(_program(package, arbiters[0]), protocol) if arbiters else None
+    checker = _checker(package, scripts, protocol, interactive=interactor is not None)
+    if ranking and not any(one and one.protocol is protocol for one in (interactor, checker)):
+        raise accounting.unsupported(package, scripts["summary.sh"])
+    return Scripts(interactor, checker, _validator(package, scripts.get("validator.cpp")), ranking)
 
 
-def _only_points_to_mojtools(package: Package, script: Path) -> bool:
-    return "MOJTOOLS_DIR" in package.text(script)
+def _ranks(package: Package, summary: Path) -> bool:
+    """It is MOJ's own script for rankings, or the older one that adds up `tests/score`."""
+    code = without_comments(package.text(summary))
+    if "summary-score.sh" in code or "SCORE_KIND=rank" in code:
+        return True
+    if re.search(r"tests/score|score-summary\.sh", code) and (package.folder / "tests" / "score").exists():
+        return False
+    raise accounting.unsupported(package, summary)
 
 
-def _script(
-    package: Package, scripts: dict[str, Path], protocol: Protocol, *names: str, needed: bool = True
+def _checker(
+    package: Package, scripts: dict[str, Path], protocol: Protocol, interactive: bool
 ) -> Checker | None:
-    path = next((scripts[name] for name in names if name in scripts), None)
+    """MOJ runs `compare.sh` alone, but its own versions of that only hand over to another program."""
+    compare = scripts.get("compare.sh")
+    code = without_comments(package.text(compare)) if compare else ""
+    if compare and "output_validator" in code and "${RUN[@]}" in code:  # as MOJ's importer writes it
+        if program := program_at(package, package.folder / "output_validator"):
+            return Checker(program, Protocol.KATTIS)
+        raise accounting.unsupported(package, compare)
+    if compare and "MOJTOOLS_DIR" not in code:
+        package.harmless(*(path for name, path in scripts.items() if name.startswith("checker")))
+        return Checker(_with_neighbours(package, compare, code), protocol)
+    if "checker.cpp" in scripts and not interactive:
+        return Checker(_program(package, scripts["checker.cpp"]), Protocol.TESTLIB)
+    if compare and not interactive:
+        raise accounting.unsupported(package, compare)
+    return None
+
+
+def _with_neighbours(package: Package, script: Path, code: str) -> Program:
+    """With all that lies beside it, and the package's other folders that it names, in their places."""
+    named = {name for name in re.findall(r"[\w.-]+", code) if ".." in code} - {"tests", "docs", "sols"}
+    if re.search(r"\.\./tests\b", code):
+        raise accounting.unsupported(package, script)
+    places = (path for path in package.entries(package.folder) if path == script.parent or path.name in named)
+    paths = [path for place in places for path in (package.walk(place) if place.is_dir() else [place])]
+    paths.sort(key=lambda path: path != script)
+    files = (File(str(path.relative_to(package.folder)), package.path(path)) for path in paths)
+    return Program(script.name, tuple(files))
+
+
+def _program(package: Package, source: Path) -> Program:
+    if source.suffix not in (".cpp", ".cc"):
+        return Program(source.name, (package.file(source),))
+    program = testlib.program(package, source)
+    headers = (path for path in package.entries(source.parent) if path.suffix in (".h", ".hpp"))
+    files = {file.name: file for file in (*program.files, *map(package.file, headers))}
+    return replace(program, files=tuple(files.values()), flags=CPP_FLAGS)
+
+
+def _validator(package: Package, source: Path | None) -> Checker | None:
+    """Only `verify` runs it, so the problem can do without."""
     try:
-        return Checker(testlib.program(package, path), protocol) if path else None
+        return Checker(_program(package, source), Protocol.TESTLIB) if source else None
     except Refused as refusal:
-        if needed or refusal.code != "missing_testlib":
+        if refusal.code != "missing_testlib":
             raise
         package.note(refusal.sentence(_))
         return None
-
-
-def _drivers(package: Package, scripts: dict[str, Path]) -> dict[str, LanguageSettings]:
-    """Where teams submit a function, `compile.sh` holds the jury's main program as a here-document."""
-    drivers: dict[str, LanguageSettings] = {}
-    for code, folder in scripts.items():
-        for path in package.entries(folder):
-            found = _driver(package, path) if path.name == "compile.sh" and code in LANGUAGES else None
-            if found:
-                drivers |= {language: replace(found, language=language) for language in LANGUAGES[code]}
-                sentence = _("Of {file}, only the jury's main program is used.")
-                package.note(sentence.format(file=package.label(path)))
-            else:
-                package.leave_out(path)
-    return drivers
-
-
-def _driver(package: Package, path: Path) -> LanguageSettings | None:
-    script, code = package.text(path).replace("\r\n", "\n"), path.parent.name
-    documents = [(Path(name).name, body) for name, _mark, body in DRIVER.findall(script)]
-    appended_to_submission = len(documents) == 1 and not documents[0][0]
-    if code in ("py", "py3") and appended_to_submission:
-        files = [File(PYTHON_DRIVER, package.derive((LOADS_SUBMISSION + documents[0][1]).encode()))]
-    elif code in ("c", "cpp", "java"):
-        sources = [(name, body) for name, body in documents if is_source(name) or name.endswith(".h")]
-        files = [File(name, package.derive(body.encode())) for name, body in sources]
-    else:
-        return None
-    main = next(
-        (
-            file.name
-            for file in files
-            if file.name == PYTHON_DRIVER or f"BIN={Path(file.name).stem}.class" in script
-        ),
-        "",
-    )
-    return LanguageSettings(code, files=tuple(files), main_file=main) if files else None
