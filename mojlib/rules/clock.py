@@ -18,6 +18,8 @@ class Clock:
     paused_at: float | None = None
     paused_seconds: float = 0.0
     freeze_pinned_seconds: float | None = None  # see `lasting`
+    held_at: float | None = None  # see `held`
+    held_start: float | None = None
 
     def elapsed(self, now: float) -> float:
         """Negative before a scheduled start. It runs on after the end, to say how late a run was."""
@@ -26,7 +28,7 @@ class Clock:
         return (now if self.paused_at is None else self.paused_at) - self.starts_at - self.paused_seconds
 
     def phase(self, now: float, extra_seconds: float = 0.0) -> Phase:
-        if self.starts_at is None or now < self.starts_at:
+        if self.starts_at is None or (self.paused_at is None and now < self.starts_at):
             return Phase.WAITING
         if self.elapsed(now) >= self.duration_seconds + extra_seconds:
             return Phase.ENDED
@@ -50,7 +52,34 @@ class Clock:
 
     def resumed(self, now: float) -> "Clock":
         pause = 0.0 if self.paused_at is None else now - self.paused_at
-        return replace(self, paused_at=None, paused_seconds=self.paused_seconds + pause)
+        clock = self.shifted(min(0.0, pause))  # the machine's clock may have been set back since
+        return replace(clock, paused_at=None, paused_seconds=self.paused_seconds + max(0.0, pause))
+
+    def shifted(self, seconds: float) -> "Clock":
+        """The same clock, on a machine whose time of day has been moved."""
+        return replace(
+            self,
+            starts_at=self.starts_at and self.starts_at + seconds,
+            paused_at=self.paused_at and self.paused_at + seconds,
+        )
+
+    def held(self, last_known: float) -> "Clock":
+        """Paused, or with its start withdrawn, until someone says how much time has passed."""
+        if self.phase(last_known) is Phase.WAITING:
+            return replace(self, starts_at=None, held_at=last_known, held_start=self.starts_at)
+        return replace(self, paused_at=last_known, held_at=last_known, held_start=None)
+
+    @property
+    def is_held(self) -> bool:
+        """Resuming or scheduling it in the usual way ends a hold too."""
+        return self.held_at is not None and (self.starts_at is None or self.paused_at == self.held_at)
+
+    def released(self, now: float, passed_seconds: float) -> "Clock":
+        """A round whose start was missed starts now, whole."""
+        free = replace(self, held_at=None, held_start=None)
+        if self.held_start is None or self.held_at is None:
+            return free.resumed(now - passed_seconds)
+        return replace(free, starts_at=now + max(0.0, self.held_start - self.held_at - passed_seconds))
 
     def lasting(self, seconds: float, now: float, freeze_minutes: int) -> "Clock":
         """With another length. The freeze follows the end, unless that would show or hide past verdicts."""

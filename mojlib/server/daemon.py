@@ -15,12 +15,15 @@ from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
 
+import duckdb
 from tornado.httpserver import HTTPServer
 from tornado.netutil import bind_sockets, bind_unix_socket
 
 from mojlib.cluster import Fleet, assemble
 from mojlib.cluster.addresses import EVERY_ADDRESS, own_addresses
 from mojlib.contest import Contest
+from mojlib.contest.engine.context import Caller
+from mojlib.contest.engine.timekeeping import note_time
 from mojlib.contest.room.overview import Ticker
 from mojlib.contest.storage import backups
 from mojlib.grading.grader import physical_cores
@@ -73,7 +76,9 @@ def serve(folder: Path, options: Options, on_ready: Callable[[Address], None]) -
 async def _serve(folder: Path, options: Options, on_ready: Callable[[Address], None]) -> None:
     async with AsyncExitStack() as resources:
         contest = resources.enter_context(Contest(folder))
+        contest.database.verify()
         sockets = _bind(options)
+        resources.callback(_save, contest, stopping=True)
         runtime = resources.enter_context(_runtime_folder(contest.folder))
         services = resources.enter_context(closing(Services(contest, runtime)))
         contest.graders = graders = resources.enter_context(closing(_graders(contest.folder, options)))
@@ -181,7 +186,13 @@ async def _tick(services: Services) -> None:
 async def _back_up(services: Services) -> None:
     while True:
         await asyncio.sleep(backups.CHECK_SECONDS)
-        await services.on(services.slow, lambda: backups.back_up_if_due(services.contest))
+        await services.on(services.slow, lambda: _save(services.contest))
+
+
+def _save(contest: Contest, *, stopping: bool = False) -> None:
+    with suppress(duckdb.Error), Caller(contest).writing() as tx:  # a full disk must not stop the backups
+        note_time(tx)
+    backups.back_up_if_due(contest, stopping=stopping)
 
 
 async def _collect_garbage(services: Services) -> None:

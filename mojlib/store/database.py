@@ -11,6 +11,7 @@ import duckdb
 
 from mojlib.rules.refusal import Refused
 from mojlib.store.index import Indexes, Written
+from mojlib.store.layout import BACKUPS
 from mojlib.store.recall import Recall
 from mojlib.store.transaction import Sql, Transaction
 
@@ -21,8 +22,45 @@ CONFIG: dict[str, Any] = {
     "autoinstall_known_extensions": False,
     "autoload_known_extensions": False,
     "python_enable_replacements": False,
+    "storage_compatibility_version": "v2.0.0",  # that of the oldest DuckDB that mojlib runs on
     "threads": 1,  # the queries are small, and the cores belong to the graders
 }
+BACKUP_STORAGE = "v1.0.0"  # so that any DuckDB since can read a backup
+DAMAGE = (
+    "Corrupt",
+    "not a valid DuckDB",
+    "Could not read enough bytes",
+    "Could not read all bytes",
+    "replaying WAL",
+)
+
+
+@contextmanager
+def _naming_damage(path: Path) -> Iterator[None]:
+    """DuckDB gives a damaged file and a full disk the same type of error, so its words must tell."""
+    try:
+        yield
+    except duckdb.Error as error:
+        if not isinstance(error, duckdb.SerializationException) and not any(
+            each in str(error) for each in DAMAGE
+        ):
+            raise
+        raise Refused(
+            "damaged_database",
+            "The database is damaged: {error}. Bring back a backup: mojlib restore {backups} NEW",
+            error=str(error).partition("\n")[0],
+            backups=path.with_name(BACKUPS),
+        ) from None
+
+
+def check_place(path: Path) -> None:
+    """DuckDB takes all after a `?` for a URL's query, and so puts its log elsewhere. It sees through links."""
+    if "?" in str(path.resolve()):
+        raise Refused(
+            "bad_folder",
+            "The database cannot live under a name with “?” in it: {path}. Rename that folder, or choose another.",
+            path=path.resolve(),
+        )
 
 
 class _Overtaken(BaseException):
@@ -33,8 +71,10 @@ class Database:
     def __init__(
         self, path: Path, before_migrating: Callable[["Database"], object] = lambda database: None
     ) -> None:
+        check_place(path)
         self._path = path
-        self._connection = duckdb.connect(path, config=CONFIG)
+        with _naming_damage(path):
+            self._connection = duckdb.connect(path, config=CONFIG)
         self._writer = threading.Lock()  # DuckDB alone would let two transactions pass the same check
         self._upkeep = threading.RLock()
         self._recall, self._indexes = Recall(), Indexes()
@@ -104,7 +144,7 @@ class Database:
         """A disk that fills during a checkpoint spoils the connection, though not the file."""
         connection = self._connection
         try:
-            with connection.cursor() as cursor:
+            with _naming_damage(self._path), connection.cursor() as cursor:
                 yield cursor
         except (duckdb.FatalException, duckdb.ConnectionException):
             with self._upkeep:
@@ -117,11 +157,19 @@ class Database:
         """A consistent copy, made while others read and write. Copying the file itself would drop its lock."""
         with self._upkeep, self._cursor() as cursor:
             target = str(path).replace("'", "''")
-            cursor.execute(f"ATTACH '{target}' AS backup")
+            cursor.execute(f"ATTACH '{target}' AS backup (STORAGE_VERSION '{BACKUP_STORAGE}')")
             try:
                 cursor.execute(f'COPY FROM DATABASE "{self._path.stem}" TO backup')
             finally:
                 cursor.execute("DETACH backup")
+
+    def verify(self) -> None:
+        """Reads every row, since reading a block checks its sum."""
+        with self._cursor() as cursor:
+            for (table,) in cursor.execute(
+                "SELECT table_name FROM duckdb_tables() WHERE database_name = current_database()"
+            ).fetchall():
+                cursor.execute(f"SELECT sum(hash(COLUMNS(*))) FROM {table}").fetchall()
 
     def close(self) -> None:
         with self._writer, self._upkeep:

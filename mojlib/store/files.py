@@ -4,6 +4,7 @@ import dataclasses
 import hashlib
 import io
 import os
+import re
 import shutil
 from collections.abc import Callable, Iterator, Mapping
 from functools import cache
@@ -17,6 +18,7 @@ from mojlib.i18n import N_
 from mojlib.rules.refusal import Refused
 
 T = TypeVar("T")
+DIGEST = re.compile("[0-9a-f]{64}")
 PARTIAL = "partial"  # the folder of those that are still being written
 
 
@@ -39,18 +41,26 @@ class DamagedFile(Refused):
 class Files:
     """Whatever hands out a file, or its content, raises `DamagedFile` unless that matches its hash."""
 
-    def __init__(self, root: Path) -> None:
+    def __init__(self, root: Path, *, create: bool = True) -> None:
         self.root = root
-        root.mkdir(exist_ok=True)
-        (root / PARTIAL).mkdir(exist_ok=True)
+        if create:
+            root.mkdir(exist_ok=True)
+            (root / PARTIAL).mkdir(exist_ok=True)
         self._checked: dict[str, int] = {}  # by digest, the `_version` that was found intact
+
+    def digests(self) -> set[str]:
+        """The names that are there, whatever their content."""
+        return {path.name for path in self.root.glob("*") if DIGEST.fullmatch(path.name)}
+
+    def forget_checks(self) -> None:
+        self._checked.clear()
 
     def has(self, digest: str) -> bool:
         """Whether it is there and intact. It is read the first time, and again if it has been touched."""
         path = self.root / digest
         try:
             if self._checked.get(digest) != (version := _version(path)):
-                if not is_intact(path):
+                if not _is_intact(path):
                     return False
                 self._checked[digest] = version
         except OSError:
@@ -67,10 +77,24 @@ class Files:
 
     def put(self, content: bytes | Path) -> str:
         """Storing a file again mends a damaged one."""
+        digest, is_new = self._write(content)
+        if is_new:
+            sync(self.root)
+        return digest
+
+    def fetch(self, source: "Files") -> set[str]:
+        """Copies what `source` has intact and this store has not. Returns what `source` has damaged, and this lacks."""
+        wanted = {digest for digest in source.digests() if not self.has(digest)}
+        for digest in filter(source.has, wanted):
+            self._write(source.root / digest)
+        sync(self.root)
+        return {digest for digest in wanted if not self.has(digest)}
+
+    def _write(self, content: bytes | Path) -> tuple[str, bool]:
         with io.BytesIO(content) if isinstance(content, bytes) else content.open("rb") as source:
             digest = hashlib.file_digest(source, "sha256").hexdigest()
             if self.has(digest):
-                return digest
+                return digest, False
             source.seek(0)
             partial = self.root / PARTIAL / uuid4().hex
             try:
@@ -83,8 +107,7 @@ class Files:
             except BaseException:
                 partial.unlink(missing_ok=True)
                 raise
-        sync(self.root)
-        return digest
+        return digest, True
 
     def put_model(self, model: object) -> str:
         """Stores a dataclass as JSON, along with each file that it names."""
@@ -102,7 +125,7 @@ class Files:
             self.path(path.name)
 
 
-def is_intact(path: Path) -> bool:
+def _is_intact(path: Path) -> bool:
     """Whether a file can be read, and has the hash that is its name."""
     try:
         with path.open("rb") as file:

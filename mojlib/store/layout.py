@@ -3,3 +3,5 @@
 DATABASE = "contest.duckdb"
 FILES = "files"
 BACKUPS = "backups"
+LOG = "contest.duckdb.wal"
+ACKNOWLEDGED = "acknowledged"

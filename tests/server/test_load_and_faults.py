@@ -9,7 +9,6 @@ from pathlib import Path
 
 import pytest
 
-from mojlib.contest.engine.core import steady_clock
 from tests.benchmarks.history import JUDGES, make_history
 from tests.daemon import Daemon, eventually
 from tests.server.crowd import Crowd
@@ -47,14 +46,6 @@ def test_a_full_disk_refuses_and_loses_nothing(tmp_path):
         [*namespace, *script], cwd=Path(__file__).parents[2], capture_output=True, text=True
     )
     assert done.returncode == 0, done.stderr
-
-
-def test_the_contests_time_ignores_a_step_of_the_machines_clock(monkeypatch):
-    clock, real = steady_clock(0), time.time
-    before = clock()
-    monkeypatch.setattr(time, "time", lambda: real() - 3600)
-    assert before <= clock()
-    assert before <= steady_clock(not_before=before)()  # and so after a restart
 
 
 def test_a_running_contest_goes_on_through_steps_of_the_clock(tmp_path, monkeypatch):

@@ -1,6 +1,7 @@
 // Buttons and forms that run a command. They go straight to the daemon, which checks every one.
 //
 //   data-command, data-arguments   what to run; a form adds its fields
+//   data-with                      for a button inside a form: the one field to send along, as it is typed
 //   data-confirm                   a question to ask first; {name} is that field's value
 //   data-done                      a message for afterwards; {result} and {name} come from the result
 //   data-then                      where to go afterwards, filled in the same way, or "reload"
@@ -40,6 +41,7 @@ async function run(element, submitter) {
   element.setAttribute("aria-busy", "true");
   try {
     const values = { ...JSON.parse(fixed), ...(form && (await argumentsOf(form))) };
+    if (element.dataset.with) values[element.dataset.with] = element.form.elements[element.dataset.with].value;
     const shown = (name) => form?.querySelector(`[name="${name}"]:checked`)?.dataset.text ?? values[name];
     if (confirm && !(await confirmed(fill(confirm, shown)))) return;
     const result = await request("POST", `/api/${command}`, JSON.stringify(values));

@@ -12,6 +12,7 @@ from mojlib.contest.engine.arguments import refusing_invalid
 from mojlib.contest.engine.settings import Settings, load_settings
 from mojlib.record import Record
 from mojlib.rules.roles import JURY, Role
+from mojlib.store.acknowledged import Progress
 from mojlib.store.transaction import Sql
 
 if TYPE_CHECKING:
@@ -44,6 +45,7 @@ class Tx(Sql):
         self.user = user
         self.now = contest.clock()
         self.touched: set[str] = set()
+        self.progress = Progress()
         self._settings: Settings | None = None
 
     @property
@@ -66,10 +68,11 @@ class Tx(Sql):
         self.touch(*topics_of(run))
 
     def log(self, kind: str, submission: int | None = None, /, **details: object) -> None:
-        self.run(
-            "INSERT INTO events (logged_at, actor, kind, submission_id, details) VALUES (?, ?, ?, ?, ?)",
+        [(event,)] = self.run(
+            "INSERT INTO events (logged_at, actor, kind, submission_id, details) VALUES (?, ?, ?, ?, ?) RETURNING id",
             *(self.now, self.user.login, kind, submission, to_json(details).decode()),
-        )
+        ).fetchall()
+        self.progress = Progress(event, max(self.progress.run, submission or 0))
 
 
 @dataclass(frozen=True)
@@ -89,4 +92,5 @@ class Caller:
     def writing(self) -> Iterator[Tx]:
         with self.contest.database.writing() as sql:
             yield (tx := Tx(sql, self.contest, self.user))
+        self.contest.acknowledged.note(tx.progress)
         self.contest.topics.touch(*self.touches, *tx.touched)

@@ -7,7 +7,7 @@ import time
 from collections import Counter
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import AbstractContextManager, ExitStack, closing, contextmanager, nullcontext
-from functools import lru_cache, partial
+from functools import cache, lru_cache, partial
 from pathlib import Path
 from typing import Any, Self
 
@@ -16,6 +16,7 @@ import duckdb
 from mojlib.contest.engine.arguments import Download
 from mojlib.contest.engine.context import Caller, Tx, User
 from mojlib.contest.engine.operations import EVERYTHING, Operation, operation_named
+from mojlib.contest.engine.timekeeping import SteadyClock, take_up_time
 from mojlib.contest.engine.topics import Reading, Topics
 from mojlib.grading.job import Graders
 from mojlib.grading.problem import Problem
@@ -23,16 +24,11 @@ from mojlib.i18n import use_locale
 from mojlib.memo import Memo
 from mojlib.rules.refusal import Refused
 from mojlib.rules.verdicts import Status
-from mojlib.store.backups import write_backup
+from mojlib.store.acknowledged import Acknowledged, Progress
+from mojlib.store.backups import BackupFolder
 from mojlib.store.database import Database
 from mojlib.store.files import Files
 from mojlib.store.layout import BACKUPS, DATABASE, FILES
-
-
-def steady_clock(not_before: float) -> Callable[[], float]:
-    """The time of day when it is made, and from then on unmoved by any change of the machine's clock."""
-    offset = max(time.time(), not_before) - time.clock_gettime(time.CLOCK_BOOTTIME)
-    return lambda: offset + time.clock_gettime(time.CLOCK_BOOTTIME)
 
 
 class Contest:
@@ -44,15 +40,20 @@ class Contest:
                 "{folder} holds no contest that you may open. Make one with mojlib init.",
                 folder=folder,
             )
+        self.clock = clock or SteadyClock()
+        self.topics = Topics()
+        self.backup_folder = cache(BackupFolder)  # by path
         with ExitStack() as resources:
             self._lock_folder(resources)
+            self.files = Files(self.folder / FILES)
+            self.acknowledged = resources.enter_context(closing(Acknowledged(self.folder)))
             self.database = Database(self.folder / DATABASE, self._back_up_before_migrating)
             resources.callback(self.database.close)
-            self.files = Files(self.folder / FILES)
-            with self.database.reading() as sql:
-                self.clock = clock or steady_clock(sql.value("SELECT max(logged_at) FROM events") or 0)
+            self._check_nothing_is_lost()
+            if clock is None:
+                with Caller(self).writing() as tx:
+                    take_up_time(tx)
             self._resources = resources.pop_all()
-        self.topics = Topics()
         self.memo = Memo()
         self.package = lru_cache(maxsize=128)(partial(self.files.read_model, Problem))
         self.graders: Graders | None = None  # set by the daemon
@@ -72,7 +73,29 @@ class Contest:
             ) from None
 
     def _back_up_before_migrating(self, database: Database) -> None:
-        write_backup(database, self.folder / FILES, self.folder / BACKUPS, "migration", time.time())
+        (folder := self.folder / BACKUPS).mkdir(mode=0o700, exist_ok=True)
+        self.backup_folder(folder).write(database, self.files, "migration", time.time())
+
+    def _check_nothing_is_lost(self) -> None:
+        with self.database.reading() as sql:
+            found = Progress(
+                *(sql.value(f"SELECT max(id) FROM {table}") or 0 for table in ("events", "submissions"))
+            )
+        promised = self.acknowledged.progress
+        if found.event < promised.event:
+            raise Refused(
+                "lost_changes",
+                "The database has lost its latest changes: it ends at change {event} of {events}, "
+                "and at run {run} of {runs}. Bring back a backup with mojlib restore {backups} NEW, "
+                "or keep what is left with mojlib restore {folder} NEW",
+                event=found.event,
+                events=promised.event,
+                run=found.run,
+                runs=max(found.run, promised.run),
+                backups=self.folder / BACKUPS,
+                folder=self.folder,
+            )
+        self.acknowledged.note(found)
 
     def some_graders(self) -> AbstractContextManager[Graders]:
         """The daemon's or, with no daemon, a pool for the moment."""

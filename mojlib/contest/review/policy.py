@@ -11,6 +11,7 @@ from mojlib.contest.engine.operations import command, view
 from mojlib.contest.engine.settings import Settings
 from mojlib.contest.people.accounts import voters
 from mojlib.contest.review.settling import settle_all
+from mojlib.contest.storage.backups import choose_second_folder
 from mojlib.grading.languages.definitions import LANGUAGES
 from mojlib.record import Record
 from mojlib.rules.matrix import Rule, releases
@@ -64,6 +65,8 @@ def configure(tx: Tx, /, **changes: Any) -> None:
     if tx.settings.languages != before.languages:
         for language in tx.settings.languages:
             check_language(language)
+    if tx.settings.backup_folder != before.backup_folder:
+        choose_second_folder(tx)
     settle_all(tx)
 
 

@@ -7,10 +7,18 @@ from typing import Annotated
 
 from pydantic import Field
 
-from mojlib.contest.engine.arguments import Minutes, Name
+from mojlib.contest.engine.arguments import Id, Minutes, Name
 from mojlib.contest.engine.context import Tx
-from mojlib.contest.engine.lookups import Round, current_round, find_account, live_round
+from mojlib.contest.engine.lookups import (
+    Round,
+    current_round,
+    find_account,
+    find_round,
+    live_round,
+    rounds_where,
+)
 from mojlib.contest.engine.operations import command, view
+from mojlib.contest.engine.timekeeping import machine_step_seconds
 from mojlib.contest.people.accounts import Logins
 from mojlib.contest.review.settling import settle_all
 from mojlib.i18n import N_, _
@@ -33,6 +41,14 @@ def parse_start(tx: Tx, text: str) -> float:
     """`now`, a time of day today, or an ISO date and time; in the contest's time zone unless it has its own."""
     if text.lower() == "now":
         return tx.now
+    if abs(step := machine_step_seconds(tx)) > 60:
+        raise Refused(
+            "clock_changed",
+            "The machine's clock was moved by {minutes} minutes while mojlib ran, so {text} could mean two times. "
+            "Restart mojlib serve, which then follows it, and try again.",
+            minutes=round(abs(step) / 60),
+            text=text,
+        )
     moment = None
     with suppress(ValueError):
         today = tx.settings.local_time(tx.now).date()
@@ -109,6 +125,39 @@ def resume_round(tx: Tx) -> None:
     """Let the clock run again."""
     round_ = _round_in(tx, Phase.PAUSED)
     _set_clock(tx, round_, round_.clock.resumed(tx.now), "round_resumed")
+
+
+@view(ADMINS, shared=True)
+def held_rounds(tx: Tx) -> list[Record]:
+    """The rounds that wait for `release_clock`. `gap_seconds` is how long the machine's clock says it has been."""
+    return [
+        Record(
+            id=round_.id,
+            name=round_.name,
+            since=clock.held_at,
+            gap_seconds=tx.now - clock.held_at,
+            starts_at=clock.held_start,
+            left_seconds=max(0, clock.duration_seconds - clock.elapsed(tx.now)),
+        )
+        for round_ in rounds_where(tx, "state = 'live' ORDER BY id")
+        if (clock := round_.clock).is_held and clock.held_at
+    ]
+
+
+@command(ADMINS)
+def release_clock(
+    tx: Tx,
+    minutes: Annotated[float, Field(ge=0, le=MAX_ROUND_DAYS * 1440)] | None = None,
+    round: Id | None = None,
+) -> None:
+    """Say how many minutes have passed since a round's clock was held: by default, as the machine's clock says."""
+    round_ = find_round(tx, round)
+    if not (round_.clock.is_held and round_.clock.held_at):
+        raise Refused("not_held", "The clock of {name} is not held.", name=round_.name)
+    passed = tx.now - round_.clock.held_at if minutes is None else minutes * 60
+    if passed < 0:
+        raise Refused("bad_time", "The machine's clock has gone back. Say how many minutes have passed.")
+    _set_clock(tx, round_, round_.clock.released(tx.now, passed), "round_released")
 
 
 @command(ADMINS)

@@ -1,7 +1,9 @@
-"""Backups: every few minutes while anything changes, before a promotion, and on request."""
+"""Backups: every few minutes while anything changes, around a round's closing, at a stop, and on request."""
 
 import logging
 import os
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Annotated
 
@@ -11,91 +13,189 @@ from pydantic import Field
 from mojlib.contest.engine.context import Caller, Tx
 from mojlib.contest.engine.core import Contest
 from mojlib.contest.engine.operations import command, view
+from mojlib.i18n import _
+from mojlib.record import Record
 from mojlib.rules.refusal import Refused
 from mojlib.rules.roles import ADMINS
-from mojlib.store.backups import AUTOMATIC, Backup, backups_in, write_backup
+from mojlib.store.backups import AUTOMATIC, Backup, BackupFolder
 from mojlib.store.layout import BACKUPS
 
 CHECK_SECONDS = 20
 EVERY_SECONDS = 300
 
+Place = Annotated[str, Field(max_length=1000)]
 log = logging.getLogger(__name__)
 
 
-def _folders(tx: Tx) -> list[Path]:
-    own = tx.contest.folder / BACKUPS
+def folders(tx: Tx) -> list[BackupFolder]:
+    """The contest's own, and then the second, if there is one."""
+    own = tx.contest.backup_folder(tx.contest.folder / BACKUPS)
     return [own, _within(tx, tx.settings.backup_folder)] if tx.settings.backup_folder else [own]
 
 
-def _within(tx: Tx, place: str) -> Path:
-    """Each contest has a folder of its own there, so that two can share a disk."""
-    born = int(tx.value("SELECT logged_at FROM events WHERE id = 1") * 1000)
+def _within(tx: Tx, place: str, home: Path | None = None) -> BackupFolder:
+    """Each contest has a folder of its own there, so that two can share a disk. A restored one is another."""
+    born = tx.value("SELECT arg_max(logged_at, id) FROM events WHERE id = 1 OR kind = 'restored'")
+    home = home or tx.contest.folder
     place = os.path.expanduser(place)  # noqa: PTH111 (that raises on ~typo)
-    return tx.contest.folder / place / f"{tx.contest.folder.name}-{born:x}"
-
-
-def _kept_in(folder: Path) -> list[Backup]:
-    """A place that cannot be read has none. Writing to it says why."""
-    try:
-        return backups_in(folder)
-    except OSError:
-        return []
+    return tx.contest.backup_folder(home / place / f"{home.name}-{int(born * 1000):x}")
 
 
 def last_backup(tx: Tx) -> Backup | None:
     """That of the place which is furthest behind. Views that use this follow the topic `backups`."""
-    latest = [found[-1] if (found := _kept_in(folder)) else None for folder in _folders(tx)]
-    return min(latest, key=lambda backup: backup.at if backup else 0)
+    latest = [found[-1] if (found := folder.backups()) else None for folder in folders(tx)]
+    return min(latest, key=lambda backup: backup.event if backup else -1)
 
 
-def _write(contest: Contest, folder: Path, reason: str) -> Backup:
+def choose_second_folder(tx: Tx, home: Path | None = None) -> None:
+    """For a setting that has just changed. `home` is where a contest that is being made will be."""
+    if tx.settings.backup_folder:
+        folder = _within(tx, tx.settings.backup_folder, home)
+        with _refusing(folder):
+            folder.path.mkdir(mode=0o700, exist_ok=True)
+        folder.failure = None
+
+
+@contextmanager
+def _refusing(folder: BackupFolder) -> Iterator[None]:
     try:
-        return write_backup(contest.database, contest.files.root, folder, reason, contest.clock())
-    except (OSError, ValueError, duckdb.IOException) as error:
+        yield
+    except (OSError, ValueError, duckdb.Error) as error:
         raise Refused(
             "backup_failed",
             "Cannot back up to {folder}: {error}. Check that the disk is there and has room.",
-            folder=folder,
-            error=error,
+            folder=folder.path.parent,
+            error=getattr(error, "strerror", error),
         ) from None
-    finally:
-        contest.topics.touch("backups")
+
+
+@contextmanager
+def _attempt(contest: Contest, folder: BackupFolder) -> Iterator[None]:
+    """A failure stands until a backup succeeds there."""
+    try:
+        with _refusing(folder):
+            _reach(contest, folder.path)
+            yield
+    except Refused as refusal:
+        if str(refusal) != str(folder.failure):
+            log.warning("%s", refusal)
+            folder.failure = refusal
+            contest.topics.touch("backups")
+        raise
+
+
+def _reach(contest: Contest, folder: Path) -> None:
+    """An unmounted disk leaves its mount point behind, but takes our folder with it."""
+    place = folder.parent
+    machine_disks = (contest.folder.stat().st_dev, Path("/").stat().st_dev)
+    if place != contest.folder and not folder.is_dir() and place.stat().st_dev in machine_disks:
+        raise Refused(
+            "backup_failed",
+            "The disk at {folder} is not there. Plug it in and mount it, or choose another folder.",
+            folder=place,
+        )
+    folder.mkdir(mode=0o700, exist_ok=True)
+
+
+def _write(contest: Contest, folder: BackupFolder, reason: str) -> Backup:
+    with _attempt(contest, folder):
+        backup = folder.write(contest.database, contest.files, reason, contest.clock())
+    folder.failure = None
+    contest.topics.touch("backups")
+    return backup
 
 
 def back_up_before(tx: Tx, step: str) -> None:
     """What was committed before this transaction. An absent second disk does not hold up the contest."""
-    own, *others = _folders(tx)
+    own, *others = folders(tx)
     _write(tx.contest, own, step)
     for folder in others:
-        _try(tx.contest, folder, step)
+        with suppress(Refused):
+            _write(tx.contest, folder, step)
 
 
-def back_up_if_due(contest: Contest) -> None:
+def back_up_if_due(contest: Contest, *, stopping: bool = False) -> None:
+    """It also notices a disk that has gone, though nothing is due."""
     with Caller(contest).reading() as tx:
-        folders, changed_at = _folders(tx), tx.value("SELECT max(logged_at) FROM events")
-    for folder in folders:
-        last = max((backup.at for backup in _kept_in(folder)), default=0)
-        if last <= changed_at and contest.clock() >= last + EVERY_SECONDS:
-            _try(contest, folder, AUTOMATIC)
+        due = [(folder, _reason_due(tx, folder, stopping)) for folder in folders(tx)]
+    for folder, reason in due:
+        if reason:
+            with suppress(Refused):
+                _write(contest, folder, reason)
+        else:
+            probe(contest, folder)
 
 
-def _try(contest: Contest, folder: Path, reason: str) -> None:
-    try:
-        _write(contest, folder, reason)
-    except Refused as refusal:
-        log.warning("%s", refusal)
+def probe(contest: Contest, folder: BackupFolder) -> None:
+    with suppress(Refused), _attempt(contest, folder):
+        pass
+
+
+def _reason_due(tx: Tx, folder: BackupFolder, stopping: bool) -> str | None:
+    if not (kept := folder.backups()):
+        return AUTOMATIC
+    unsaved = tx.column("SELECT DISTINCT kind FROM events WHERE id > ?", kept[-1].event)
+    if "round_closed" in unsaved:
+        return "closing"
+    waited = abs(tx.now - kept[-1].at) >= EVERY_SECONDS
+    return AUTOMATIC if folder.failure or (unsaved and (waited or stopping)) else None
 
 
 @command(ADMINS, slow=True, touches=())
-def back_up(caller: Caller, to: Annotated[str, Field(max_length=1000)] = "") -> list[Backup]:
-    """Back up now: to the usual places, or else into the folder `to` on the daemon's machine."""
-    with caller.reading() as tx:
-        folders = [_within(tx, to)] if to else _folders(tx)
-    return [_write(caller.contest, folder, "manual") for folder in folders]
+def back_up(caller: Caller, to: Place = "", backup_folder: Place | None = None) -> list[Backup]:
+    """Back up now: to the usual places, or else into the folder `to` on the daemon's machine.
+
+    A file that is damaged on one side is mended from the other. `backup_folder` changes that setting first.
+    """
+    with caller.writing() as tx:
+        if backup_folder not in (None, tx.settings.backup_folder):
+            tx.change_settings(backup_folder=backup_folder)
+            choose_second_folder(tx)
+            tx.touch("*")
+        usual = folders(tx)
+        chosen = [_within(tx, to)] if to else usual
+    for folder in chosen:
+        folder.distrust()
+        if folder not in usual:
+            with _refusing(folder):
+                folder.path.mkdir(mode=0o700, exist_ok=True)
+    return [_write(caller.contest, folder, "manual") for folder in chosen]
 
 
 @view(ADMINS, follows=["backups"], shared=True)
 def backups(tx: Tx) -> list[Backup]:
     """The backups in the usual places, newest first."""
-    found = [backup for folder in _folders(tx) for backup in _kept_in(folder)]
-    return sorted(found, key=lambda backup: -backup.at)
+    found = [backup for folder in folders(tx) for backup in folder.backups()]
+    return sorted(found, key=lambda backup: (backup.event, backup.at), reverse=True)
+
+
+@view(ADMINS, follows=["backups"], shared=True)
+def backup_failures(tx: Tx) -> list[str]:
+    """Why a usual place gets no backups, as last seen. It asks no disk, since every page of an admin shows it."""
+    failures = [folder.failure.sentence(_) for folder in folders(tx) if folder.failure]
+    latest = tx.row(
+        "SELECT kind, details->>'backup_folder' AS folder FROM events "
+        "WHERE kind IN ('restored', 'settings') AND folder IS NOT NULL ORDER BY id DESC LIMIT 1"
+    )
+    if latest and latest.kind == "restored" and latest.folder:
+        failures.append(
+            _(
+                "This restored contest no longer backs up to {folder}. Choose a folder, or save Settings with none."
+            ).format(folder=latest.folder)
+        )
+    return failures
+
+
+@view(ADMINS, follows=["backups"], shared=True)
+def backup_warnings(tx: Tx) -> list[Record]:
+    """What makes the backups worth less than they seem: each has a `message` and a `remedy`."""
+    own, *others = folders(tx)
+    found = []
+    with suppress(OSError):  # which is a failure
+        if any(each.path.stat().st_dev == tx.contest.folder.stat().st_dev for each in others):
+            message = _("The second folder is on the contest's own disk.")
+            found.append(Record(message=message, remedy=_("Choose a folder on another disk.")))
+    if any(each.lost for each in (own, *others)):
+        message = _("Some files are damaged both in the contest and in a backup.")
+        found.append(Record(message=message, remedy=_("Run mojlib check on the contest.")))
+    return found

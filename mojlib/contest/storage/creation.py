@@ -11,8 +11,10 @@ from mojlib.contest.engine.core import Contest
 from mojlib.contest.people.accounts import create_accounts
 from mojlib.contest.review.policy import check_language
 from mojlib.contest.rounds.timing import parse_start
+from mojlib.contest.storage.backups import choose_second_folder
 from mojlib.formats.tables.roster import Person, credentials_csv
 from mojlib.rules.refusal import Refused
+from mojlib.store.database import check_place
 from mojlib.store.layout import DATABASE
 from mojlib.store.private import write_private
 from mojlib.writing import writing
@@ -25,6 +27,7 @@ def new_folder(folder: Path) -> Iterator[Path]:
     """An empty draft. What it holds moves to `folder`, which only its owner can open, if the block ends well."""
     if folder.is_file() or (folder.exists() and any(folder.iterdir())):
         raise Refused("not_empty", "{folder} is not an empty folder. Choose a new one.", folder=folder)
+    check_place(folder)
     with writing(folder):
         folder.parent.mkdir(parents=True, exist_ok=True)
         scratch = tempfile.TemporaryDirectory(dir=folder if folder.exists() else folder.parent)
@@ -62,6 +65,8 @@ def create_contest(
                 parse_start(tx, start)  # a slip is told before the packages take their minutes
         contest.call(OWNER, "add_round", first)
         people = create_accounts(Caller(contest, OWNER), people)
+        with Caller(contest).reading() as tx:
+            choose_second_folder(tx, home=folder)
         if start is not None:
             contest.call(OWNER, "start_round", {"at": start})
         write_private(draft / CREDENTIALS, credentials_csv(people))

@@ -266,9 +266,10 @@ def test_an_archive_is_never_held_and_asks_for_no_ruling(table):
     assert refusal_of(table.chief.hold_problem, "A") == "no_live_round"
 
 
-@pytest.mark.parametrize("place", ["~no-such-user/backups", "x" * 900], ids=["home", "long"])
-def test_a_mistyped_backup_folder_holds_up_no_promotion(table, day, place):
-    table.admin.configure(backup_folder=place)
+def test_an_absent_second_disk_holds_up_no_promotion(table, day, tmp_path):
+    (stick := tmp_path / "stick").mkdir()
+    table.admin.configure(backup_folder=str(stick))
+    stick.rename(tmp_path / "elsewhere")
     table.admin.end_round()
     assert table.admin.promote() == day
     assert [backup.reason for backup in table.admin.backups()] == ["promotion"]

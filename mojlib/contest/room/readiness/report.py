@@ -5,7 +5,7 @@ from dataclasses import asdict
 
 from mojlib.contest.engine.context import Tx
 from mojlib.contest.engine.operations import view
-from mojlib.contest.room.readiness import alarm, people, probes, setup
+from mojlib.contest.room.readiness import alarm, backups, people, probes, setup
 from mojlib.contest.room.readiness.lines import Line, Question, Scope, scope_of, worst
 from mojlib.i18n import N_, _
 from mojlib.record import Record
@@ -32,7 +32,7 @@ CHECKS: dict[str, tuple[str, Check]] = {
     "problems": (N_("Problems pass their reference solutions"), setup.problems_verified),
     "documents": (N_("Documents are current and published"), setup.documents_published),
     "disk": (N_("Disk space"), setup.disk_space),
-    "backup": (N_("The last backup"), setup.backed_up),
+    "backup": (N_("The last backup"), backups.backed_up),
 }
 SUBJECTS = ("readiness", "runs", "queue", "presence", "graders", "documents", "backups", "time")
 

@@ -1,0 +1,121 @@
+"""The real clock of a contest, on a machine whose time of day, uptime and boot the test sets."""
+
+import shutil
+import time
+from datetime import UTC, datetime
+from types import SimpleNamespace
+
+import pytest
+
+from mojlib.client import Client
+from mojlib.client.direct import DirectTransport
+from mojlib.contest import Contest
+from mojlib.contest.engine import timekeeping
+from mojlib.contest.engine.context import Caller
+from tests.table import make_contest, refusal_of
+
+HOUR = 3600
+STEPS = pytest.mark.parametrize("step", [6 * HOUR, -6 * HOUR], ids=["forward", "back"])
+
+
+class Laptop:
+    def __init__(self, folder):
+        self.folder, self.contest = folder, None
+        self.time, self.uptime, self.boot = time.time(), timekeeping.uptime(), timekeeping.boot_id()
+
+    def wait(self, seconds):
+        self.time += seconds
+        self.uptime += seconds
+        self.contest.topics.touch("*")
+
+    def restart(self, step=0, down=0, reboot=False):
+        if self.contest:
+            with Caller(self.contest).writing() as tx:
+                timekeeping.note_time(tx)
+            self.contest.close()
+            self.wait(down)
+        self.time += step
+        if reboot:
+            self.boot, self.uptime = f"after {self.boot}", 30
+        self.contest = Contest(self.folder)
+        self.admin = Client(DirectTransport(self.contest))
+
+    def in_hours(self, hours):
+        return datetime.fromtimestamp(self.time + hours * HOUR, UTC).isoformat()
+
+    def clock(self):
+        """The phase, and the minutes to the next one."""
+        round_ = self.admin.overview().round
+        next_at = {"waiting": round_.starts_at, "running": round_.ends_at}.get(round_.phase)
+        return round_.phase, next_at and round((next_at - self.time) / 60)
+
+
+@pytest.fixture(scope="module")
+def waiting(tmp_path_factory):
+    return make_contest(tmp_path_factory.mktemp("waiting") / "camp", logins=[], start=None)
+
+
+@pytest.fixture
+def laptop(waiting, tmp_path, monkeypatch):
+    laptop = Laptop(shutil.copytree(waiting, tmp_path / "camp"))
+    monkeypatch.setattr(timekeeping, "time", SimpleNamespace(time=lambda: laptop.time))
+    monkeypatch.setattr(timekeeping, "uptime", lambda: laptop.uptime)
+    monkeypatch.setattr(timekeeping, "boot_id", lambda: laptop.boot)
+    laptop.restart()
+    yield laptop
+    laptop.contest.close()
+
+
+@STEPS
+def test_a_corrected_clock_neither_starts_nor_ends_a_round(laptop, step):
+    laptop.admin.start_round(laptop.in_hours(4))
+    laptop.restart(step, down=HOUR)
+    assert laptop.clock() == ("waiting", 180)
+    laptop.wait(4 * HOUR)
+    laptop.restart(step, down=600)
+    assert laptop.clock() == ("running", 230)
+    laptop.wait(4 * HOUR)
+    laptop.restart(step)
+    assert laptop.clock() == ("ended", None)
+
+
+@STEPS
+def test_a_start_is_scheduled_by_the_corrected_clock(laptop, step):
+    laptop.time += step
+    assert refusal_of(laptop.admin.start_round, laptop.in_hours(4)) == "clock_changed"
+    laptop.restart()
+    laptop.admin.start_round(laptop.in_hours(4))
+    assert laptop.clock() == ("waiting", 240)
+
+
+@STEPS
+def test_after_a_reboot_a_running_round_is_held_for_the_admin(laptop, step):
+    laptop.admin.start_round()
+    laptop.wait(HOUR)
+    laptop.restart(step, down=600, reboot=True)
+    assert laptop.clock() == ("paused", None)
+    laptop.restart(reboot=True)
+    assert [held.left_seconds for held in laptop.admin.held_rounds()] == [pytest.approx(4 * HOUR)]
+    laptop.admin.release_clock(minutes=10)
+    assert laptop.clock() == ("running", 230)
+    assert refusal_of(laptop.admin.release_clock) == "not_held"
+
+
+@STEPS
+def test_a_held_round_can_go_by_the_machines_clock_once_that_is_right(laptop, step):
+    laptop.admin.start_round(laptop.in_hours(4))
+    laptop.restart(step, down=HOUR, reboot=True)
+    assert laptop.clock() == ("waiting", None)
+    laptop.restart(-step)
+    laptop.admin.release_clock()
+    assert laptop.clock() == ("waiting", 180)
+
+
+def test_a_missed_start_is_made_up_whole_and_an_ended_round_stays_ended(laptop):
+    laptop.admin.start_round(laptop.in_hours(1))
+    laptop.restart(down=9 * HOUR, reboot=True)
+    laptop.admin.release_clock()
+    assert laptop.clock() == ("running", 300)
+    laptop.wait(6 * HOUR)
+    laptop.restart(-4 * HOUR, reboot=True)
+    assert (laptop.clock(), laptop.admin.held_rounds()) == (("ended", None), [])
