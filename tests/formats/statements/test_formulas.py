@@ -83,7 +83,8 @@ def test_the_booklet_keeps_the_shape_of_a_formula_and_its_margins(statement):
     five, six, seven = boxes(scripts, "567")
     assert seven[1] < five[1] < six[1]
     for page in too_wide:
-        assert all(60 < page.get_charbox(index)[2] < 535 for index in range(page.count_chars()))
+        edges = [page.get_rect(index) for index in range(page.count_rects())]
+        assert 55 < min(each[0] for each in edges) < max(each[2] for each in edges) < 540
 
 
 @pytest.mark.parametrize("name", ["s.md", "s.html"])

@@ -254,4 +254,7 @@ def _cell(cell: Element, size: str) -> str:
     rules = (f"{edge}: 0.5pt" for edge in ("top", "right", "bottom", "left") if f"border-{edge}" in style)
     paddings = {edge: style.get(f"padding-{edge}", "0.4em").strip() for edge in ("left", "right")}
     inset = (f"{edge}: {length if LENGTH.fullmatch(length) else '0em'}" for edge, length in paddings.items())
-    return f"(math.{size}({_row(cell.parts)}), {side}, ({', '.join(rules) or ':'}), ({', '.join(inset)}))"
+    body = _row(cell.parts)
+    if paddings["left"] == "0":  # it continues the cell before, so an operator at its start has two sides
+        body = _joined(["box()", body])
+    return f"(math.{size}({body}), {side}, ({', '.join(rules) or ':'}), ({', '.join(inset)}))"
