@@ -1,35 +1,61 @@
-"""A roster: `login,name` rows, with or without a header, as CSV or a spreadsheet."""
+"""A roster: a table of logins and names, with or without a header, or an ICPC or DOMjudge file of accounts."""
 
 import csv
 import io
 import re
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
-from mojlib.formats.tables.table import Row, as_text_cell, find_header, read_rows
+from mojlib.formats.tables import icpc
+from mojlib.formats.tables.columns import Column, columns_named, header_of
+from mojlib.formats.tables.table import SPREADSHEETS, Row, as_text_cell, folded, read_rows
 from mojlib.rules.refusal import Refused
-from mojlib.rules.roles import LOGIN
+from mojlib.rules.roles import LOGIN, Role, role_of
+from mojlib.text import decode
 
 MAX_ROSTER_BYTES = 5 * 2**20
 MAX_PEOPLE = 5000
 MOST_ROWS = 2 * MAX_PEOPLE  # with titles, and a header that each printed page repeats
 MAX_NAME_CHARACTERS = 200
-SPELLINGS = {
-    "login": (
-        *("login", "username", "user", "account", "handle", "usuário", "账号", "用户名"),
-        *("id", "team id", "student id", "matrícula", "编号", "选手编号", "考号", "准考证号", "学号"),
-    ),
-    "name": (
-        *("name", "full name", "team name", "team"),
-        *("nome", "nome completo", "nome da equipe", "equipe", "time"),
-        *("姓名", "选手姓名", "队名", "名字", "名称"),
-    ),
-    "password": ("password", "senha", "密码"),
-    "guest": ("guest", "convidado", "打星"),
-    "group": ("group", "grupo", "turma", "分组", "组别"),
-}
 YES = {"yes", "y", "true", "1", "x", "sim", "s", "verdadeiro", "是"}
 NO = {"", "no", "n", "false", "0", "não", "nao", "falso", "否"}
+ROLES = {
+    **dict.fromkeys(("", "team", "time", "equipe", "队伍", "选手"), Role.TEAM),
+    **dict.fromkeys(("judge", "jury", "juiz", "裁判"), Role.JUDGE),
+    **dict.fromkeys(("cjudge", "chiefjudge", "juizchefe", "裁判长"), Role.CHIEF),
+    **dict.fromkeys(("admin", "administrador", "管理员"), Role.ADMIN),
+    **dict.fromkeys(("staff", "balloon", "志愿者"), Role.STAFF),
+    "screen": Role.SCREEN,
+}
+FOREIGN_ROLES = {
+    "analyst",
+    "cds",
+    "judgehost",
+    "apireader",
+    "apiwriter",
+    "apisourcereader",
+    "clarificationrw",
+}
+TOTAL = re.compile(
+    r"((sub|grand )?tota(l|is|ls)|sum|soma|count|contagem|quantidade)\b(?![-._@]\w)\D*(\d+( \D+)?)?"
+    r"|(合计|总计|共计|小计|总数|总人数|共).*",
+    re.IGNORECASE,
+)
+AMOUNT = re.compile(r"(\d[\d.,]*( ?\w+)?)?")
+USUAL_HEADINGS = {
+    "code",
+    "codigo",
+    "cod",
+    "number",
+    "numero",
+    "num",
+    "no",
+    "nr",
+    "nick",
+    "nickname",
+    "email",
+    "ra",
+}
 
 
 @dataclass(frozen=True)
@@ -39,32 +65,49 @@ class Person:
     password: str = ""  # empty: one is generated
     guest: bool | None = None  # None where the roster does not say
     group: str = ""
+    members: tuple[str, ...] = ()
+    seat: str = ""
+    institution: str = ""
+    others: tuple[tuple[str, str], ...] = ()  # the heading and text of each other cell that is filled in
+
+
+@dataclass(frozen=True)
+class Roster:
+    people: list[Person]
+    columns: list[Column]
+    examples: list[str]  # the first text in each column
+    left_out: list[Row]  # totals, and accounts of kinds that mojlib does not have
 
 
 def read_roster(data: bytes, logins: re.Pattern[str] = LOGIN) -> list[Person]:
     """All of the people, or a refusal that names the first bad line."""
+    return parse_roster(data, logins).people
+
+
+def parse_roster(data: bytes, logins: re.Pattern[str] = LOGIN) -> Roster:
+    """The people, and how the file was understood."""
     if len(data) > MAX_ROSTER_BYTES:
         raise Refused("too_large", "A roster may take up to {mib} MiB. Split it.", mib=MAX_ROSTER_BYTES >> 20)
-    rows = read_rows(data, MOST_ROWS)
-    header = find_header(rows, SPELLINGS, ["login", "name"]) or _header_without_names(rows)
-    columns, body = header or ({"login": 0, "name": 1}, _without_title(rows, logins))
-    if not body:
-        raise Refused("bad_roster", "The roster names nobody. Give each person a row: login, name.")
-    if len(body) > MAX_PEOPLE or len(rows) > MOST_ROWS:
-        raise Refused("too_large", "A roster may have up to {most} rows. Split it.", most=MAX_PEOPLE)
-
-    above = [len(row.cells) for row in rows if row.line < body[0].line]
-    width = max(above) if header else min(max(len(row.cells), 2) for row in body)
+    columns, body = _table(data, logins)
+    if len(body) > MAX_PEOPLE:
+        raise _too_many()
+    if not any(column.field == "login" for column in columns) and body:
+        raise Refused("bad_roster", "This file lists no teams or accounts. Choose teams.tsv or accounts.tsv.")
+    columns = [_as_used(column, place, body) for place, column in enumerate(columns)]
     lines: dict[str, int] = {}
-    people = []
+    people, left_out = [], []
     for row in body:
-        if len(row.cells) > width:
+        cells = {column.field: text for column, text in zip(columns, row.cells, strict=False)}
+        if _is_total(row) or folded(cells.get("role", "")) in FOREIGN_ROLES:
+            left_out.append(row)
+            continue
+        if len(row.cells) > len(columns):
             raise Refused(
                 "bad_roster",
                 "Line {line} has more cells than the others. Put a name with a comma in quotes.",
                 line=row.line,
             )
-        person = _person(row, columns, logins)
+        people.append(person := _with_the_rest(_person(row, cells, logins), row, columns))
         if (earlier := lines.setdefault(person.login.lower(), row.line)) != row.line:
             raise Refused(
                 "bad_roster",
@@ -73,26 +116,72 @@ def read_roster(data: bytes, logins: re.Pattern[str] = LOGIN) -> list[Person]:
                 login=person.login,
                 earlier=earlier,
             )
-        people.append(person)
-    return people
+    if not people:
+        raise Refused("bad_roster", "The roster names nobody. Give each person a row: login, name.")
+    examples = [next(filter(None, (row.cell(place) for row in body)), "") for place in range(len(columns))]
+    return Roster(people, columns, examples, left_out)
 
 
-def _header_without_names(rows: list[Row]) -> tuple[dict[str, int], list[Row]] | None:
+def _too_many() -> Refused:
+    return Refused("too_large", "A roster may have up to {most} rows. Split it.", most=MAX_PEOPLE)
+
+
+def _table(data: bytes, logins: re.Pattern[str]) -> icpc.Table:
+    if not data.startswith(SPREADSHEETS) and (listed := icpc.from_objects(decode(data))):
+        return listed
+    rows = read_rows(data, MOST_ROWS)
+    if len(rows) > MOST_ROWS:
+        raise _too_many()
+    if table := icpc.from_tsv(rows) or header_of(rows, ["login", "name"]) or _header_without_names(rows):
+        return table
+    body = _without_title(rows, logins)
+    people = [row for row in body if not _is_total(row)]
+    if people and _is_unlike_the_rest(people[0], people[1:]):
+        raise Refused(
+            "bad_roster",
+            "Line {line} looks like a header, but “{text}” is no heading that mojlib knows. "
+            "Head the columns login and name, or put such a header above this line.",
+            line=people[0].line,
+            text=people[0].cells[0][:80],
+        )
+    width = min((len(row.cells) for row in people), default=0)
+    return [Column("", "login"), Column("", "name"), *[Column("", "")] * (width - 2)], body
+
+
+def _header_without_names(rows: list[Row]) -> icpc.Table | None:
     """A header that we know only in part must not become an account, nor its columns be guessed."""
     first = next((index for index, row in enumerate(rows) if len(row.cells) > 1), None)
     if first is None:
-        return find_header(rows, SPELLINGS, ["login"])
-    columns, body = find_header(rows[first:], SPELLINGS, []) or ({}, [])
-    if "login" in columns and len(columns) == len(rows[first].cells):
-        return columns, body
-    if columns:
+        return header_of(rows, ["login"])
+    fields = [column.field for column in columns_named(rows[first])]
+    if "login" in fields and all(fields) and "members" not in fields:
+        return header_of(rows[first:], [])
+    if any(fields) and ("login" in fields or not _has_digits(rows[first].cells[0])):
         raise Refused(
             "bad_roster",
             "Line {line} looks like a header, but has no column “{column}”. Give one that heading.",
             line=rows[first].line,
-            column="name" if "login" in columns else "login",
+            column="name" if "login" in fields else "login",
         )
     return None
+
+
+def _has_digits(text: str) -> bool:
+    return any(map(str.isdecimal, text))
+
+
+def _is_unlike_the_rest(first: Row, rest: list[Row]) -> bool:
+    """Whether it could be a header in words that we do not know."""
+    word = first.cells[0]
+    if not rest or _has_digits(word) or role_of(word) is not Role.TEAM:
+        return False
+    teams = [row for row in rest if role_of(row.cells[0]) is Role.TEAM]
+    numbered = all(_has_digits(row.cells[0]) for row in teams)
+    return (
+        folded(word) in USUAL_HEADINGS
+        or (numbered and len(teams) > (1 if word.islower() else 0))
+        or (not word.islower() and len(rest) > 1 and all(row.cells[0].islower() for row in rest))
+    )
 
 
 def _without_title(rows: list[Row], logins: re.Pattern[str]) -> list[Row]:
@@ -109,8 +198,34 @@ def _without_title(rows: list[Row], logins: re.Pattern[str]) -> list[Row]:
     return rows[first:]
 
 
-def _person(row: Row, columns: dict[str, int], logins: re.Pattern[str]) -> Person:
-    login, name, password, guest, group = (row.cell(columns.get(field)) for field in SPELLINGS)
+def _as_used(column: Column, place: int, body: list[Row]) -> Column:
+    """Under a heading such as "type" there may be roles, or anything else."""
+    if column.field != "role":
+        return column
+    words = {folded(row.cell(place)) for row in body if not _is_total(row)}
+    roles = {ROLES.get(word) for word in words - FOREIGN_ROLES}
+    return replace(column, field="") if None in roles and roles <= {None, Role.TEAM} else column
+
+
+def _is_total(row: Row) -> bool:
+    """A team may be called Total, but it has a name beside it."""
+    label, *rest = [cell for cell in row.cells if cell] or [""]
+    return bool(TOTAL.fullmatch(label)) and all(AMOUNT.fullmatch(cell) for cell in rest)
+
+
+def _person(row: Row, cells: dict[str, str], logins: re.Pattern[str]) -> Person:
+    login, name, password, guest, group = (
+        cells.get(field, "") for field in ("login", "name", "password", "guest", "group")
+    )
+    if (role := ROLES.get(folded(cells.get("role", "")))) is None:
+        raise Refused(
+            "bad_roster",
+            "Line {line}: “{role}” is not a role. Write team, judge, cjudge, admin, staff or screen.",
+            line=row.line,
+            role=cells["role"][:80],
+        )
+    if login and role not in (Role.TEAM, role_of(login)):
+        login = f"{login}.{role}"
     if not logins.fullmatch(login):
         raise Refused(
             "bad_roster",
@@ -118,7 +233,7 @@ def _person(row: Row, columns: dict[str, int], logins: re.Pattern[str]) -> Perso
             line=row.line,
             login=login[:80],
         )
-    if max(len(name), len(group), len(password)) > MAX_NAME_CHARACTERS:
+    if max(len(cells.get(field, "")) for field in ("name", "group", "password")) > MAX_NAME_CHARACTERS:
         raise Refused(
             "bad_roster",
             "Line {line}: keep each cell within {most} characters.",
@@ -129,6 +244,23 @@ def _person(row: Row, columns: dict[str, int], logins: re.Pattern[str]) -> Perso
         raise Refused("bad_roster", "Line {line}: write yes or no under guest.", line=row.line)
     is_guest = guest.lower() in YES if guest else None
     return Person(login, " ".join(name.split()) or login, password, is_guest, group)
+
+
+def _with_the_rest(person: Person, row: Row, columns: list[Column]) -> Person:
+    filled = [(column, text) for column, text in zip(columns, row.cells, strict=False) if text]
+    texts = {column.field: text for column, text in filled}
+    lists = [text for column, text in filled if column.field == "members"]
+    one_each = sum(column.field == "members" for column in columns) > 1
+    names = lists if one_each else re.split(r"[,;/|\n，；、]", "".join(lists))
+    return replace(
+        person,
+        members=tuple(" ".join(name.split()) for name in names if name.strip()),
+        seat=texts.get("seat", ""),
+        institution=texts.get("institution", ""),
+        others=tuple(
+            (column.heading, text) for column, text in filled if not column.field and column.heading
+        ),
+    )
 
 
 def credentials_csv(people: Iterable[Person]) -> str:

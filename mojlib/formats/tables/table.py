@@ -53,10 +53,10 @@ def find_header(
     A field takes the earliest of its spellings that the row has.
     """
     for index, row in enumerate(rows[:HEADER_WITHIN_ROWS]):
-        names = [_folded(cell) for cell in row.cells]
+        names = [folded(cell) for cell in row.cells]
         columns: dict[str, int] = {}
         for field, words in spellings.items():
-            found = (names.index(word) for word in map(_folded, words) if word in names)
+            found = (names.index(word) for word in map(folded, words) if word in names)
             if (column := next((each for each in found if each not in columns.values()), None)) is not None:
                 columns[field] = column
         if all(field in columns for field in required):
@@ -64,7 +64,7 @@ def find_header(
     return None
 
 
-def _folded(name: str) -> str:
+def folded(name: str) -> str:
     return "".join(filter(str.isalnum, unicodedata.normalize("NFKD", name))).casefold()
 
 
@@ -81,7 +81,7 @@ def _separated_rows(text: str) -> Iterator[Row]:
 
 def _text_rows(text: str, separator: str) -> Iterator[Row]:
     reader = csv.reader(io.StringIO(text, newline=None), delimiter=separator, skipinitialspace=True)
-    return (row for cells in reader if any(cells) and (row := _row(reader.line_num, cells)).cells)
+    return (row for cells in reader if any(cells) and (row := clean_row(reader.line_num, cells)).cells)
 
 
 def _sheet_rows(data: bytes) -> Iterator[Row]:
@@ -90,7 +90,7 @@ def _sheet_rows(data: bytes) -> Iterator[Row]:
         [text] = confined.read_each(f"{__name__}:_sheet_as_json", [data])
     except confined.Overrun:
         raise _sheet_too_large() from None
-    return (row for line, cells in json.loads(text) if (row := _row(line, cells)).cells)
+    return (row for line, cells in json.loads(text) if (row := clean_row(line, cells)).cells)
 
 
 def _sheet_as_json(data: bytes) -> str:
@@ -121,7 +121,7 @@ def _sheet_too_large() -> Refused:
     )
 
 
-def _row(line: int, cells: list[str]) -> Row:
+def clean_row(line: int, cells: list[str]) -> Row:
     if len(cells) > MAX_COLUMNS:
         raise _not_a_table(_("line {line} has more than {count} cells").format(line=line, count=MAX_COLUMNS))
     cells = [
