@@ -7,17 +7,25 @@ from functools import cache
 
 from mojlib.contest.engine.arguments import Download, File, Id
 from mojlib.contest.engine.context import Caller, Tx
-from mojlib.contest.engine.lookups import Round, find_round, live_round, problems_of, sees_problems
+from mojlib.contest.engine.lookups import (
+    Round,
+    find_round,
+    live_round,
+    problems_of,
+    rounds_where,
+    sees_problems,
+)
 from mojlib.contest.engine.operations import command, view
 from mojlib.contest.messages.facts import FACT_NAMES, field_values, fields_of, statement_files
 from mojlib.contest.messages.templates import COVER, Locale, source_digest, template_text
+from mojlib.contest.rounds.packages import open_round
 from mojlib.contest.rounds.problems import problem_file, statement
 from mojlib.formats.statements import pdf
 from mojlib.i18n import N_, _, nearest_locale, use_locale
 from mojlib.record import Record, tag_of
 from mojlib.rules.documents import Kind, changed_facts, team_may_read
 from mojlib.rules.refusal import Refused
-from mojlib.rules.roles import CHIEFS, JURY, PLAYERS
+from mojlib.rules.roles import ADMINS, CHIEFS, JURY, PLAYERS
 
 TITLES = {
     Kind.INFO_SHEET: N_("Info sheet"),
@@ -60,15 +68,21 @@ class Facts:
         return [_(FACT_NAMES[name]) for name in changed_facts(stated, actual)]
 
 
+def _round(tx: Tx, round_id: int | None) -> Round:
+    return live_round(tx) if round_id is None else open_round(tx, round_id)
+
+
 @command(CHIEFS, touches=["documents"], slow=True)
-def generate_document(caller: Caller, kind: Kind, language: Locale | None = None) -> int:
+def generate_document(
+    caller: Caller, kind: Kind, language: Locale | None = None, round: Id | None = None
+) -> int:
     """Typeset a new edition, in your own language by default, and return its id. It is a draft until published.
 
-    `kind` is info_sheet, booklet or time_limits.
+    `kind` is info_sheet, booklet or time_limits. An admin may name a planned `round`.
     """
     chosen = language or nearest_locale(caller.user.locale)
     with use_locale(chosen), replace(caller, user=replace(caller.user, locale=chosen)).reading() as tx:
-        round_ = live_round(tx)
+        round_ = _round(tx, round)
         if kind.reveals_problems and not problems_of(tx, round_):
             raise Refused("no_problems", "This round has no problems yet. Add them first.")
         template = template_text(tx, kind, chosen)
@@ -79,16 +93,18 @@ def generate_document(caller: Caller, kind: Kind, language: Locale | None = None
             stated += ["cover", *SUBJECTS[kind]]
             if cover := source_digest(tx, COVER):
                 parts = [pdf.Insert(_("the cover"), tx.files.read(cover))]
-            parts += [part for row in problems_of(tx, round_) for part in _problem_parts(tx, row.letter)]
+            parts += [
+                part for row in problems_of(tx, round_) for part in _problem_parts(tx, round_, row.letter)
+            ]
         facts = Facts(tx, round_).of(kind, chosen, stated)
         document = pdf.Document(_(TITLES[kind]), f"{tx.settings.name} · {round_.name}", chosen, parts)
     content = pdf.typeset(document)
     return _add_edition(caller, round_, content, kind=kind, language=chosen, uploaded=False, facts=facts)
 
 
-def _problem_parts(tx: Tx, letter: str) -> list[pdf.Part]:
+def _problem_parts(tx: Tx, round_: Round, letter: str) -> list[pdf.Part]:
     """What the problem's page shows. A PDF statement follows a page with its letter, limits and samples."""
-    shown = statement(tx, letter)
+    shown = statement(tx, letter, round_.id)
     details = [
         _("Time limit: {seconds} s").format(seconds=f"{shown.cpu_seconds:g}"),
         _("Memory limit: {mib} MiB").format(mib=shown.memory_mib),
@@ -118,15 +134,15 @@ def _problem_parts(tx: Tx, letter: str) -> list[pdf.Part]:
             "Problem {letter} has no statement. Add one to its package, or upload the booklet.",
             letter=letter,
         )
-    original = pdf.Insert(label, problem_file(tx, letter, shown.pdf).read())
+    original = pdf.Insert(label, problem_file(tx, letter, shown.pdf, round_.id).read())
     return [replace(page, note=_("The statement begins on the next page.")), original]
 
 
 @command(CHIEFS, touches=["documents"], slow=True)
-def upload_document(caller: Caller, kind: Kind, file: File) -> int:
+def upload_document(caller: Caller, kind: Kind, file: File, round: Id | None = None) -> int:
     """Take a PDF of your own as a new edition, and return its id. It is a draft until published."""
     with caller.reading() as tx:
-        round_ = live_round(tx)
+        round_ = _round(tx, round)
         language = nearest_locale(tx.user.locale)
         facts = Facts(tx, round_).of(kind, language, SUBJECTS[kind])
     return _add_edition(caller, round_, file.data, kind=kind, language=language, uploaded=True, facts=facts)
@@ -138,7 +154,7 @@ def _add_edition(
     pages = pdf.count_pages(content, _("This file"))
     digest = caller.contest.files.put(content)
     with caller.writing() as tx:
-        if live_round(tx).id != round_.id:
+        if find_round(tx, round_.id).state == "closed":
             raise Refused("round_changed", "The round changed meanwhile. Do this again for the new one.")
         edition: int = tx.insert(
             "documents",
@@ -160,13 +176,14 @@ def _editions(tx: Tx, round_: Round, kind: Kind) -> list[Record]:
 
 
 @command(CHIEFS, touches=["documents"], slow=True)
-def publish_document(caller: Caller, kind: Kind) -> None:
+def publish_document(caller: Caller, kind: Kind, round: Id | None = None) -> None:
     """Give teams the latest edition. What reveals the problems reaches them only at the start.
 
+    An edition that is published for a planned `round` waits for its promotion.
     A stale edition that was generated is refused. Publishing a stale upload says that it is still right.
     """
     with caller.reading() as tx:
-        round_ = live_round(tx)
+        round_ = _round(tx, round)
         if not (editions := _editions(tx, round_, kind)):
             raise Refused("no_document", "There is nothing to publish. Generate or upload it first.")
         latest, facts = editions[0], Facts(tx, round_)
@@ -178,15 +195,15 @@ def publish_document(caller: Caller, kind: Kind) -> None:
             )
         stated = facts.of(kind, latest.language, json.loads(latest.facts))
     with caller.writing() as tx:
-        _unpublish(tx, round_, kind)
+        _unpublish(tx, open_round(tx, round_.id), kind)
         tx.update("documents", latest.id, published_at=tx.now, facts=json.dumps(stated))
         tx.log("document_published", kind=kind, edition=latest.id)
 
 
 @command(CHIEFS, touches=["documents"])
-def unpublish_document(tx: Tx, kind: Kind) -> None:
+def unpublish_document(tx: Tx, kind: Kind, round: Id | None = None) -> None:
     """Take a document away from the teams."""
-    _unpublish(tx, live_round(tx), kind)
+    _unpublish(tx, _round(tx, round), kind)
     tx.log("document_unpublished", kind=kind)
 
 
@@ -196,10 +213,12 @@ def _unpublish(tx: Tx, round_: Round, kind: Kind) -> None:
 
 def _is_published(round_: Round, edition: Record) -> bool:
     """Closing a round takes the mark away."""
-    return edition.published_at is not None and round_.state == "live"
+    return edition.published_at is not None and round_.state != "closed"
 
 
 def _readable(tx: Tx, round_: Round, edition: Record) -> bool:
+    if round_.state == "planned":
+        return tx.user.role in ADMINS
     published, started = _is_published(round_, edition), sees_problems(tx, round_)
     return tx.user.role in CHIEFS or team_may_read(Kind(edition.kind), published=published, started=started)
 
@@ -208,6 +227,7 @@ def _readable(tx: Tx, round_: Round, edition: Record) -> bool:
 def documents(tx: Tx, round: Id | None = None) -> list[Record]:
     """Each kind of document with its `published` edition and, for chiefs, a newer `draft`. Either may be None.
 
+    Nothing in an archive is published. Its `draft` is the edition that teams had, if they had any.
     For the jury, an edition's `stale` lists what has changed since it was made.
     """
     round_ = find_round(tx, round)
@@ -221,6 +241,8 @@ def documents(tx: Tx, round: Id | None = None) -> list[Record]:
     for kind in Kind:
         editions = [each for each in _editions(tx, round_, kind) if _readable(tx, round_, each)]
         published = next((each for each in editions if _is_published(round_, each)), None)
+        if round_.state == "closed":
+            editions.sort(key=lambda each: each.published_at is None)
         listed.append(
             Record(
                 kind=kind,
@@ -237,7 +259,8 @@ def documents(tx: Tx, round: Id | None = None) -> list[Record]:
 def document_file(tx: Tx, edition: Id) -> Download:
     """An edition as a PDF, by the id that `documents` gives."""
     row = tx.row("SELECT * FROM documents WHERE id = ?", edition)
-    if row is None or not _readable(tx, find_round(tx, row.round_id), row):
+    rounds = rounds_where(tx, "id = ?", row.round_id) if row else []
+    if row is None or not any(_readable(tx, round_, row) for round_ in rounds):
         raise Refused("unknown_document", "There is no such document that you may read.")
     return Download(f"{row.kind}.pdf", tx.files.path(row.digest), "application/pdf")
 

@@ -132,6 +132,38 @@ def test_what_reveals_the_problems_waits_for_the_start_and_promotion_unpublishes
     assert [each.published.stale for each in table.chief.documents()] == [[], [], []]
 
 
+def test_a_planned_round_has_its_documents_ready_for_its_promotion(table, tmp_path):
+    day = table.admin.add_round("Day 1", problems=[write_problem(tmp_path, "secret")])
+    booklet = table.admin.generate_document("booklet", round=day)
+    assert all(each in pages_of(table.admin.document_file(booklet))[0] for each in ("Day 1", "secret"))
+    sheet = table.admin.upload_document("info_sheet", blank_pdf(tmp_path / "ours.pdf"), round=day)
+    for kind in ("booklet", "info_sheet"):
+        table.admin.publish_document(kind, round=day)
+    assert f"edition={booklet}" in table.screen(table.admin, "admin", f"tab=documents&round={day}")
+    assert not any(each.published or each.draft for each in table.admin.documents())
+    for reader in (table.t1, table.j1, table.chief):
+        assert refusal_of(reader.document_file, sheet) == "unknown_document"
+
+    table.admin.end_round()
+    table.admin.promote()
+    assert listed(table.t1, "info_sheet").published.id == sheet
+    assert refusal_of(table.t1.document_file, booklet) == "unknown_document"
+    table.admin.start_round()
+    assert table.t1.document_file(booklet).startswith(b"%PDF")
+    assert listed(table.chief, "booklet").published.stale == []
+
+
+def test_the_archive_keeps_the_edition_that_teams_had(table, tmp_path):
+    had = table.chief.upload_document("booklet", blank_pdf(tmp_path / "ours.pdf"))
+    table.chief.publish_document("booklet")
+    later = table.chief.upload_document("booklet", blank_pdf(tmp_path / "ours.pdf", pages=2))
+    promote_to(table, write_problem(tmp_path, "next"))
+    archive = table.screen(table.admin, "admin", "tab=documents&round=1")
+    assert f"edition={had}" in archive
+    assert f"edition={later}" not in archive
+    assert refusal_of(table.admin.publish_document, "booklet", round=1) == "closed"
+
+
 def test_a_stale_upload_can_be_confirmed(table, tmp_path):
     table.chief.upload_document("info_sheet", blank_pdf(tmp_path / "ours.pdf"))
     table.chief.publish_document("info_sheet")
