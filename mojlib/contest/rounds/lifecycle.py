@@ -204,11 +204,14 @@ def _close(tx: Tx, *, has_successor: bool) -> None:
     round_ = current_round(tx)
     if round_.state == "live":
         end_claims(tx, "not_needed")
+        closed_before = tx.value("SELECT coalesce(max(closed_at), 0) FROM rounds")
         tx.update(
             "rounds",
             round_.id,
             state="closed",
-            closed_at=tx.now,
+            closed_at=max(
+                tx.now, closed_before + 0.001
+            ),  # it orders the rounds, though the clock be set back
             final_settings=tx.settings.model_dump_json(),
             final_entrants=to_json(entrants(tx, round_)).decode(),
         )

@@ -13,6 +13,8 @@ from mojlib.store.files import Files
 from mojlib.store.layout import ACKNOWLEDGED, BACKUPS, DATABASE, FILES, LOG
 
 RECEIPT_GAP = 100_000  # as many runs as a contest is built for, so more than any backup can lack
+RECEIPTS_A_MINUTE = 100  # on top of that, since an earlier restore of the same backup may have been in use
+MAX_RECEIPT_GAP = 10_000_000
 
 
 @dataclass(frozen=True)
@@ -44,13 +46,17 @@ def restore(source: Path, folder: Path, *, incomplete: bool = False) -> Restored
                     count=lacking,
                 )
             with Caller(contest, OWNER).writing() as tx:
-                last_change = tx.value("SELECT arg_max(logged_at, id) FROM events WHERE actor != ''")
-                second_folder, next_run = tx.settings.backup_folder, _skip_receipts(tx)
+                at = (
+                    backup.at
+                    if backup
+                    else tx.value("SELECT arg_max(logged_at, id) FROM events WHERE actor != ''")
+                )
+                second_folder, next_run = tx.settings.backup_folder, _skip_receipts(tx, at)
                 tx.change_settings(backup_folder="")  # this may be a drill, which must stay off the real disk
                 tx.log("restored", source=str(path), backup_folder=second_folder)
         (draft / ACKNOWLEDGED).unlink()
         shutil.rmtree(draft / BACKUPS, ignore_errors=True)  # from before a migration, and so without files
-    return Restored(path, backup.at if backup else last_change, next_run, second_folder, lacking)
+    return Restored(path, at, next_run, second_folder, lacking)
 
 
 def _copy_files(contest: Contest, source: Files) -> int:
@@ -60,8 +66,9 @@ def _copy_files(contest: Contest, source: Files) -> int:
         return sum(not contest.files.has(digest) for digest in needed_files(sql, contest.files))
 
 
-def _skip_receipts(tx: Tx) -> int:
+def _skip_receipts(tx: Tx, since: float) -> int:
     """Teams hold the numbers of runs that came after the backup. None may come to mean another run."""
-    last = tx.run("SELECT nextval('submission_ids')").fetchall()[0][0] + RECEIPT_GAP
+    gap = min(RECEIPT_GAP + int(abs(tx.now - since) / 60 * RECEIPTS_A_MINUTE), MAX_RECEIPT_GAP)
+    last = tx.run("SELECT nextval('submission_ids')").fetchall()[0][0] + gap
     tx.run("SELECT setval('submission_ids', ?)", last)
     return int(last + 1)

@@ -12,7 +12,7 @@ from mojlib.client.direct import DirectTransport
 from mojlib.contest import Contest
 from mojlib.contest.engine import timekeeping
 from mojlib.contest.engine.context import Caller
-from tests.table import make_contest, refusal_of
+from tests.table import IdleGraders, make_contest, refusal_of
 
 HOUR = 3600
 STEPS = pytest.mark.parametrize("step", [6 * HOUR, -6 * HOUR], ids=["forward", "back"])
@@ -38,6 +38,7 @@ class Laptop:
         if reboot:
             self.boot, self.uptime = f"after {self.boot}", 30
         self.contest = Contest(self.folder)
+        self.contest.graders = IdleGraders()
         self.admin = Client(DirectTransport(self.contest))
 
     def in_hours(self, hours):
@@ -109,6 +110,16 @@ def test_a_held_round_can_go_by_the_machines_clock_once_that_is_right(laptop, st
     laptop.restart(-step)
     laptop.admin.release_clock()
     assert laptop.clock() == ("waiting", 180)
+
+
+def test_rounds_keep_their_order_though_the_clock_goes_back(laptop):
+    second = laptop.admin.add_round("Second")
+    laptop.admin.end_round()
+    laptop.admin.promote()
+    laptop.restart(-6 * HOUR)
+    laptop.admin.end_round()
+    laptop.admin.close_round()
+    assert laptop.admin.overview().round.id == second
 
 
 def test_a_missed_start_is_made_up_whole_and_an_ended_round_stays_ended(laptop):

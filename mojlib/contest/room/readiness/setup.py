@@ -9,7 +9,6 @@ from mojlib.contest.room.readiness.lines import Line, Question, Scope, Status, l
 from mojlib.contest.rounds.lifecycle import blockers
 from mojlib.contest.rounds.verification import Verification, verification_of
 from mojlib.contest.runs.machines import graders
-from mojlib.contest.storage.backups import last_backup
 from mojlib.grading.verify.report import State
 from mojlib.i18n import _
 from mojlib.record import Record
@@ -20,7 +19,6 @@ from mojlib.rules.verdicts import Verdict
 MACHINE_VERDICTS = [verdict for verdict in Verdict if verdict not in (Verdict.JE, Verdict.CS)]
 LEAST_DISK_GIB = 0.5
 COMFORTABLE_DISK_GIB = 2
-UNSAVED_SECONDS = 900  # three automatic backups missed
 STALLED_SECONDS = 60
 
 
@@ -158,14 +156,3 @@ def disk_space(tx: Tx, scope: Scope) -> Line:
         return Line(Status.PASS, evidence)
     remedy = _("Make room on the contest's disk: {gib} GiB or more.").format(gib=COMFORTABLE_DISK_GIB)
     return Line(Status.FAIL if free_gib < LEAST_DISK_GIB else Status.WARN, evidence, remedy)
-
-
-def backed_up(tx: Tx, scope: Scope) -> Line:
-    remedy = _("Have the admin back up now, and check the backup folder.")
-    if (backup := last_backup(tx)) is None:
-        return Line(Status.FAIL, _("There is no backup yet, in one place at least."), remedy)
-    saved_until = backup.at + 1  # its time is rounded
-    unsaved_since = tx.value("SELECT min(logged_at) FROM events WHERE logged_at > ?", saved_until)
-    if unsaved_since and tx.now > unsaved_since + UNSAVED_SECONDS:
-        return Line(Status.FAIL, _("Changes made over 15 minutes ago are in no backup."), remedy, backup.at)
-    return Line(Status.PASS, _("It holds all that is over 15 minutes old."), at=backup.at)
