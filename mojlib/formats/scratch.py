@@ -7,7 +7,7 @@ from contextlib import contextmanager
 from contextvars import ContextVar
 from pathlib import Path
 
-_made: set[Path] = set()
+_made: dict[Path, Path | None] = {}  # with the zip that each one holds
 _made_in_block: ContextVar[list[Path] | None] = ContextVar("scratch", default=None)
 
 
@@ -23,12 +23,12 @@ def removed_afterwards() -> Iterator[None]:
         _remove(folders)
 
 
-def new_folder() -> Path:
+def new_folder(archive: Path | None = None) -> Path:
     """It lasts to the end of `removed_afterwards`, or of the process."""
     import tempfile
 
     folder = Path(tempfile.mkdtemp(prefix="mojlib-package-")).resolve()
-    _made.add(folder)
+    _made[folder] = archive
     if (folders := _made_in_block.get()) is not None:
         folders.append(folder)
     return folder
@@ -38,10 +38,16 @@ def folder_holding(path: Path) -> Path | None:
     return next((folder for folder in (path, *path.parents) if folder in _made), None)
 
 
+def archives_holding(path: Path) -> Iterator[Path]:
+    """The zip that a path was unpacked from, then the zip that held that one, and so on."""
+    while (folder := folder_holding(path)) and (archive := _made.get(folder)):
+        yield (path := archive)
+
+
 def _remove(folders: list[Path]) -> None:
     for folder in folders:
         shutil.rmtree(folder, ignore_errors=True)
-        _made.discard(folder)
+        _made.pop(folder, None)
 
 
 atexit.register(lambda: _remove(list(_made)))

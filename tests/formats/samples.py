@@ -1,12 +1,15 @@
 """Builds packages on disk from a mapping of names to contents."""
 
 import zipfile
+from fractions import Fraction
 from pathlib import Path
 
 import pytest
 
 from mojlib.formats import read_problem
+from mojlib.grading.scoring import Outcome, Scorecard
 from mojlib.rules.refusal import Refused
+from mojlib.rules.verdicts import Verdict
 
 
 def write(folder, files):
@@ -46,6 +49,15 @@ def refusal(path):
     with pytest.raises(Refused) as caught:
         read_problem(path)
     return caught.value
+
+
+def score_of(problem, shares):
+    """Of a run that passes each test but these, which are named by their input's stem."""
+    card = Scorecard(problem, partial_scores=True)
+    while test := next(card.wanted(), None):
+        share = Fraction(str(shares.get(test.input.stem, 1)))
+        card.record(test, Outcome(Verdict.AC) if share == 1 else Outcome(Verdict.WA, share=share))
+    return card.total().score
 
 
 def names(problem):

@@ -41,6 +41,11 @@ def is_clutter(path: Path) -> bool:
     return suffix not in TEST_SUFFIXES and CLUTTER_NAME.fullmatch(path.name) is not None
 
 
+def is_executable(package: Package, path: Path) -> bool:
+    """Compiled for Linux or macOS, as `a.out` is."""
+    return path.is_file() and package.peek(path).startswith((b"\x7fELF", b"\xcf\xfa\xed\xfe"))
+
+
 def unaccounted(package: Package, paths: Iterable[Path]) -> Iterator[Path]:
     """The files at or under the paths that are, so far, neither used nor known to be harmless."""
     for path in paths:

@@ -50,7 +50,7 @@ def unpack(path: Path) -> Path:
             names = [_checked_name(path, name) for name in _names(members)]
             expanded.add(path, entries=_count_with_folders(names))
 
-            private = scratch.new_folder()
+            private = scratch.new_folder(path.absolute())
             _expanded[private] = expanded
             folder = private / (path.stem.strip(".") or "package")
             folder.mkdir()

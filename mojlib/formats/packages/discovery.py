@@ -7,8 +7,8 @@ from pathlib import Path
 from mojlib.formats import scratch
 from mojlib.formats.documents import parse_xml, parse_yaml
 from mojlib.formats.limits import check_limits
-from mojlib.formats.packages import accounting, flat
-from mojlib.formats.packages.package import Package, entries, is_archive, natural_key
+from mojlib.formats.packages import accounting, flat, loose, pairs
+from mojlib.formats.packages.package import Package, entries, is_archive, is_source, natural_key
 from mojlib.formats.packages.readers import FLAT, marked_format
 from mojlib.grading.problem import Problem
 from mojlib.grading.scoring import Outcome, Scorecard
@@ -82,16 +82,34 @@ def _opened(path: Path) -> Path:
 
 def _find(folder: Path, depth: int) -> list[Path]:
     try:
-        if marked_format(folder) or (flat.holds(folder, ".in") and flat.holds(folder, *flat.ANSWER_SUFFIXES)):
+        if marked_format(folder) or (
+            pairs.holds(folder, ".in") and pairs.holds(folder, *pairs.ANSWER_SUFFIXES)
+        ):
             return [folder]
         children = sorted(entries(folder), key=lambda child: natural_key(child.name)) if depth else []
         by_child = [_find_in_child(child, depth - 1) for child in children]
         if any(marked_format(path) for paths in by_child for path in paths):
             by_child = [paths for paths in by_child if not _is_by_product(paths)]
         found = [path for paths in by_child for path in paths]
-        return _in_contest_order(folder, found) or ([folder] if flat.holds(folder, ".in") else [])
+        inside = all(path.is_relative_to(folder) for path in found)  # and not from a zip
+        if found and inside and _has_own_parts(folder) and not any(map(_stands_alone, found)):
+            return [folder]
+        return _in_contest_order(folder, found) or ([folder] if pairs.holds(folder, ".in") else [])
     except OSError as error:
         raise _unreadable(error) from error
+
+
+def _has_own_parts(folder: Path) -> bool:
+    """A checker or a statement makes it one problem, whatever its folders of tests are called."""
+    return any(
+        path.name.lower() == "statement.md"
+        or (is_source(path.name) and loose.USUAL_CHECKER_NAME.fullmatch(path.stem))
+        for path in entries(folder)
+    )
+
+
+def _stands_alone(folder: Path) -> bool:
+    return bool(marked_format(folder)) or pairs.may_be_a_problem(folder)
 
 
 def _find_in_child(child: Path, depth: int) -> list[Path]:
@@ -108,7 +126,7 @@ def _is_by_product(folders: list[Path]) -> bool:
     """Beside real packages, contests keep hand-made inputs, and every problem's samples for download."""
     if any(map(marked_format, folders)):
         return False
-    return len(folders) != 1 or not flat.holds(folders[0], *flat.ANSWER_SUFFIXES)
+    return len(folders) != 1 or not pairs.holds(folders[0], *pairs.ANSWER_SUFFIXES)
 
 
 def _in_contest_order(folder: Path, found: list[Path]) -> list[Path]:

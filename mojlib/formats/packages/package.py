@@ -154,10 +154,13 @@ class Package:
     def _existing(self, path: Path) -> Path:
         real = self.resolve(path)
         if not real.is_file():
-            raise Refused(
-                "missing_file", "{file} is missing, or is a broken link. Add it.", file=self.label(path)
-            )
+            raise self.missing(path)
         return real
+
+    def missing(self, path: Path) -> Refused:
+        return Refused(
+            "missing_file", "{file} is missing, or is a broken link. Add it.", file=self.label(path)
+        )
 
     def file(self, path: Path, name: str = "") -> File:
         """A source or statement, with the package's constants put in."""

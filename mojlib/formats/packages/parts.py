@@ -11,7 +11,12 @@ from mojlib.grading.problem import File, Program, Statement
 MAIN_STEMS = ("__main__", "main")
 SCRIPT_NAMES = ("run", "build")
 STATEMENT_SUFFIXES = (".md", ".html", ".tex", ".pdf")  # the best to show comes first
-STATEMENT_NAME = re.compile(r"(?:statement|problem)(?:\.([\w-]+))?", re.IGNORECASE)
+STATEMENT_NAME = re.compile(r"(?:statement|problem)(?:\.([\w-]+)|_([a-z]{2}(?:_[a-z]{2})?))?", re.IGNORECASE)
+LANGUAGES = {
+    **{name: (name,) for name in ("c", "cpp", "java", "pascal", "rust", "go", "kotlin")},
+    "cc": ("cpp",), "pas": ("pascal",), "rs": ("rust",), "kt": ("kotlin",),
+    **dict.fromkeys(("py", "python"), ("python", "pypy")),
+}
 ASSET_SUFFIXES = frozenset({".png", ".jpg", ".jpeg", ".gif", ".svg", ".webp", ".pdf", ".tex"})
 
 
@@ -39,10 +44,21 @@ def _main_file(files: list[File]) -> File | None:
     return next(iter(sources), None)
 
 
+def languages_named(name: str) -> tuple[str, ...]:
+    """Ours for another judge's name of a language or a dialect, such as `cc.cc14o2` or `python3`."""
+    if "pypy" in name:
+        return ("pypy",)
+    return LANGUAGES.get(re.split(r"[\d.-]", name)[0], ())
+
+
+def is_statement(path: Path) -> bool:
+    return path.suffix.lower() in STATEMENT_SUFFIXES and STATEMENT_NAME.fullmatch(path.stem) is not None
+
+
 def statements_in(package: Package, *folders: Path) -> tuple[Statement, ...]:
     """Those named `problem` or `statement`, perhaps with a language before the ending."""
     return in_showing_order(
-        statement_at(package, path, named[1] or "en")
+        statement_at(package, path, named[1] or named[2] or "en")
         for folder in folders
         for path in package.entries(folder)
         if path.suffix.lower() in STATEMENT_SUFFIXES and (named := STATEMENT_NAME.fullmatch(path.stem))

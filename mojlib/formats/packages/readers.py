@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Protocol
 
-from mojlib.formats.packages import flat
+from mojlib.formats.packages import flat, foreign, layouts, pairs
 from mojlib.formats.packages.package import Package
 from mojlib.grading.problem import Problem
 
@@ -23,7 +23,7 @@ class Reader(Protocol):
 @dataclass(frozen=True)
 class Format:
     reader: Callable[[], Reader]
-    markers: tuple[str, ...]  # any one of these paths marks a package
+    marks: Callable[[Path], object]  # whether a folder is one of its packages
     judged: tuple[str, ...]  # the files and folders that the format's own judge reads, as globs; "." is all
 
 
@@ -45,16 +45,58 @@ def _kattis() -> Reader:
     return kattis
 
 
-POLYGON = Format(_polygon, markers=("problem.xml",), judged=())
-MOJ = Format(_moj, markers=("tests/input",), judged=())
-KATTIS = Format(_kattis, markers=("problem.yaml", "data/secret", "data/sample"), judged=())
-FLAT = Format(lambda: flat, markers=(), judged=())
+def _hydro() -> Reader:
+    from mojlib.formats.packages import hydro
 
-MARKED = (POLYGON, MOJ, KATTIS)  # in this order: a MOJ package may hold a problem.yaml that MOJ ignores
+    return hydro
+
+
+def _uoj() -> Reader:
+    from mojlib.formats.packages import uoj
+
+    return uoj
+
+
+def _syzoj() -> Reader:
+    from mojlib.formats.packages import syzoj
+
+    return syzoj
+
+
+def _luogu() -> Reader:
+    from mojlib.formats.packages import luogu
+
+    return luogu
+
+
+def _any_of(*paths: str) -> Callable[[Path], bool]:
+    return lambda folder: any((folder / path).exists() for path in paths)
+
+
+def _is_hydro(folder: Path) -> bool:
+    exported = (folder / "problem.yaml").exists() and (folder / "testdata").is_dir()
+    return (exported and not (folder / "data").exists()) or layouts.hydro_config(folder) is not None
+
+
+def _is_luogu(folder: Path) -> bool:
+    return bool(layouts.luogu_config(folder) or layouts.settings_file(folder, "interactive_lib.cpp"))
+
+
+POLYGON = Format(_polygon, _any_of("problem.xml"), judged=())
+MOJ = Format(_moj, _any_of("tests/input"), judged=())
+KATTIS = Format(_kattis, _any_of("data/secret", "data/sample"), judged=())
+LUOGU = Format(_luogu, _is_luogu, judged=(".",))
+HYDRO = Format(_hydro, _is_hydro, judged=())  # these three read only the files that their settings name
+UOJ = Format(_uoj, layouts.uoj_config, judged=())
+SYZOJ = Format(_syzoj, layouts.syzoj_config, judged=())
+FOREIGN = Format(lambda: foreign, foreign.system_of, judged=())
+FLAT = Format(lambda: flat, lambda folder: pairs.holds(folder, ".in"), judged=(".",))
+
+MARKED = (POLYGON, MOJ, KATTIS, LUOGU, HYDRO, UOJ, SYZOJ, FOREIGN)  # the first that marks a folder reads it
 
 
 def marked_format(folder: Path) -> Format | None:
-    found = next((one for one in MARKED if any((folder / path).exists() for path in one.markers)), None)
-    if found is KATTIS and not (folder / "data").exists() and flat.holds(folder, ".in"):
-        return FLAT  # other judges have a problem.yaml too
+    found = next((one for one in MARKED if one.marks(folder)), None)
+    if found is None and (folder / "problem.yaml").exists():  # several judges have one
+        return FLAT if FLAT.marks(folder) and not (folder / "data").exists() else KATTIS
     return found

@@ -34,6 +34,20 @@ class Settings:
             raise self.invalid(key)
         return Settings(self.source, values)
 
+    def sections(self, key: str) -> list["Settings"]:
+        """A list of mappings."""
+        rows = self.values[key] if key in self else []
+        if not isinstance(rows, list) or not all(isinstance(row, dict) for row in rows):
+            raise self.invalid(key)
+        return [Settings(self.source, row) for row in rows]
+
+    def file_name(self, key: str) -> str:
+        """For a working folder, which it may not leave."""
+        name = self.text(key)
+        if "/" in name or name.startswith("."):
+            raise self.invalid(key)
+        return name
+
     def text(self, key: str, default: str = "") -> str:
         value = self.values[key] if key in self else default
         if not isinstance(value, str):

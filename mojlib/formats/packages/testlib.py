@@ -3,30 +3,82 @@
 import re
 from pathlib import Path
 
+from mojlib.formats import scratch
 from mojlib.formats.packages.package import Package
-from mojlib.grading.problem import Program
+from mojlib.formats.packages.settings import Settings
+from mojlib.grading.problem import Checker, Comparison, File, Mode, Program, Protocol
+from mojlib.i18n import _
 from mojlib.rules.refusal import Refused
 
 HEADER = "testlib.h"
+INCLUDE = re.compile(rb'#\s*include\s*["<]testlib\.h')
+OWN_HEADER = re.compile(rb'#\s*include\s*"([\w.-]+\.h(?:pp)?)"')
 SYSTEM_FOLDERS = (Path("/usr/include"), Path("/usr/local/include"))
+STANDARD_CHECKERS = {  # our own comparisons accept the same, with no process
+    **dict.fromkeys(
+        ("wcmp", "ncmp", "icmp", "hcmp", "caseicmp", "casencmp", "casewcmp"), Comparison(Mode.TOKENS)
+    ),
+    **dict.fromkeys(("yesno", "nyesno"), Comparison(Mode.TOKENS, case_sensitive=False)),
+    **dict.fromkeys(("acmp", "rcmp"), Comparison(Mode.TOKENS, absolute_tolerance=1.5e-6)),
+    "rncmp": Comparison(Mode.TOKENS, absolute_tolerance=1.5e-5),
+    **{
+        name: Comparison(Mode.TOKENS, absolute_tolerance=error, relative_tolerance=error)
+        for name, error in {"rcmp4": 1e-4, "rcmp6": 1e-6, "dcmp": 1e-6, "rcmp9": 1e-9}.items()
+    },
+    "lcmp": Comparison(Mode.LINE_TOKENS),
+    "fcmp": Comparison(Mode.STRICT_LINES),
+    "bcmp": Comparison(Mode.EXACT),
+}
 
 
 def is_used_by(source: Path) -> bool:
-    return re.search(rb'#\s*include\s*["<]testlib\.h', source.read_bytes()) is not None
+    return INCLUDE.search(source.read_bytes()) is not None
 
 
 def program(package: Package, source: Path) -> Program:
-    """With the header from beside it, from the contest's folder, or from the system."""
+    """With the headers beside it that it includes, and testlib from wherever it is found."""
     file = package.file(source)
-    if not is_used_by(file.path):
-        return Program(source.name, (file,))
+    text = file.path.read_bytes()
+    names = dict.fromkeys(name.decode() for name in OWN_HEADER.findall(text))
+    beside = (source.with_name(name) for name in names if name != HEADER)
+    files = (file, *(package.file(path) for path in beside if path.is_file()))
+    if not INCLUDE.search(text):
+        return Program(source.name, files)
+    if (header := _header(package, source)) is None:
+        raise Refused(
+            "missing_testlib",
+            "{file} needs testlib.h. Put a copy beside it, or in the folder that holds the problems.",
+            file=package.label(source),
+        )
+    return Program(source.name, files + header)
+
+
+def _header(package: Package, source: Path) -> tuple[File, ...] | None:
+    """From beside the source, the contest's folder, or beside the zip. The system's needs no copy."""
     for folder in (source.parent, package.folder, package.folder.parent):
         if (folder / HEADER).is_file():
-            return Program(source.name, (file, package.file(folder / HEADER)))
-    if any((folder / HEADER).is_file() for folder in SYSTEM_FOLDERS):
-        return Program(source.name, (file,))
-    raise Refused(
-        "missing_testlib",
-        "{file} needs testlib.h. Put a copy beside it, or in the folder that holds the problems.",
-        file=package.label(source),
+            return (package.file(folder / HEADER),)
+    for archive in scratch.archives_holding(package.folder):
+        if (path := archive.with_name(HEADER)).is_file():
+            return (File(HEADER, path.resolve()),)
+    return () if any((folder / HEADER).is_file() for folder in SYSTEM_FOLDERS) else None
+
+
+def validators(package: Package, source: Path) -> tuple[Checker, ...]:
+    """The input validator there, if any. It changes no verdict, so the problem can do without it."""
+    if not source.is_file():
+        return ()
+    if INCLUDE.search(package.peek(source)) and _header(package, source) is None:
+        package.note(_("{file} is not run, since it needs testlib.h.").format(file=package.label(source)))
+        return ()
+    return (Checker(program(package, source), Protocol.TESTLIB),)
+
+
+def unknown_standard_checker(settings: Settings, key: str) -> Refused:
+    return Refused(
+        "unknown_checker",
+        "{file} asks for the standard checker {name}, which mojlib does not have. "
+        "Put its source in the package, as the problem's own checker.",
+        file=settings.source,
+        name=settings.text(key)[:80],
     )

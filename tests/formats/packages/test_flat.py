@@ -1,8 +1,8 @@
 import pytest
 
-from mojlib.formats import read_problem
+from mojlib.formats import find_problems, read_problem
 from mojlib.grading.problem import Mode, Protocol
-from tests.formats.samples import names, pairs, refusal, under, write
+from tests.formats.samples import names, pairs, refusal, under, write, zipped
 
 
 def test_samples_come_first_and_the_rest_in_numeric_order(tmp_path):
@@ -46,11 +46,6 @@ def test_a_missing_answer_is_refused_by_name(tmp_path, others):
     assert "Add 2.ans or 2.out" in str(refusal(write(tmp_path, others | {"2.in": ""})))
 
 
-def test_an_answer_without_an_input_is_noted(tmp_path):
-    (note,) = read_problem(write(tmp_path, pairs("1") | {"2.ans": ""})).notes
-    assert "2.ans has no input" in note
-
-
 def test_a_testlib_checker_is_used_with_the_contests_header(tmp_path):
     contest = write(tmp_path / "day", under("a", pairs("1") | {"chk.cpp": '#include "testlib.h"'}))
     write(contest, {"testlib.h": ""})
@@ -61,13 +56,89 @@ def test_a_testlib_checker_is_used_with_the_contests_header(tmp_path):
     )
 
 
-def test_another_checker_is_not_dropped_in_silence(tmp_path):
-    (note,) = read_problem(write(tmp_path, pairs("1") | {"checker.py": ""})).notes
-    assert "checker.py is not used" in note
+CHECKER = '#include "testlib.h"\nint main(int n, char** a) { registerTestlibCmd(n, a); }'
 
 
-def test_another_judges_settings_are_named(tmp_path):
-    problem = read_problem(
-        write(tmp_path / "p", pairs("testdata/1") | {"problem.yaml": "", "testdata/config.yaml": ""})
+@pytest.mark.parametrize(
+    ("tests", "others"),
+    [
+        (["sample1", "big/deep/1"], {}),
+        (["tests/samples/1", "tests/subtask1/1", "tests/subtask2/1"], {}),
+        (["easy/1", "hard/1"], {"statement.md": ""}),
+    ],
+)
+def test_tests_in_subfolders_belong_to_the_problem(tmp_path, tests, others):
+    problem = read_problem(write(tmp_path, pairs(*tests) | others))
+    assert [(test.name, test.sample) for test in problem.tests] == [
+        (name, "sample" in name) for name in tests
+    ]
+
+
+def test_problems_beside_a_shared_checker_stay_apart(tmp_path):
+    assert len(find_problems(write(tmp_path, pairs("A/1", "B/1") | {"check.sh": ""}))) == 2
+
+
+@pytest.mark.parametrize(
+    ("name", "source", "protocol"),
+    [
+        ("testdata/checker.cpp", CHECKER, Protocol.TESTLIB),
+        ("files/is_tree.cc", CHECKER, Protocol.TESTLIB),
+        ("std/chk.cpp", CHECKER + "// quitp(0.5)", Protocol.TESTLIB_SHARE),
+        ("chk.cpp", CHECKER + "// quitp(7)", Protocol.TESTLIB),
+        ("spj_cpp.cpp", CHECKER, Protocol.TESTLIB),
+        ("spj_python3.py", "open('user_out')", Protocol.SYZOJ),
+    ],
+)
+def test_a_checker_is_known_by_what_it_holds(tmp_path, name, source, protocol):
+    checker = read_problem(write(tmp_path, pairs("1") | {name: source, "testlib.h": ""})).checker
+    assert (checker.program.name, checker.protocol) == (name.rpartition("/")[2], protocol)
+
+
+def test_the_header_is_found_beside_a_zip_of_zips(tmp_path):
+    inner = zipped(tmp_path / "a.zip", pairs("1") | {"chk.cpp": CHECKER})
+    day = write(tmp_path / "day", {"testlib.h": "header"})
+    checker = read_problem(zipped(day / "all.zip", {"a.zip": inner.read_bytes()})).checker
+    assert checker.program.files[1].path.read_text() == "header"
+
+
+@pytest.mark.parametrize(
+    ("files", "code", "named"),
+    [
+        ({"2.ans": ""}, "missing_input", "2.ans"),
+        ({"checker.py": ""}, "unknown_checker", "checker.py"),
+        ({"tools/validator.py": ""}, "unknown_checker", "validator.py"),
+        ({"spj": b"\x7fELF"}, "unknown_checker", "spj"),
+        ({"x.cpp": 'fopen(argv[3], "r")'}, "unknown_checker", "x.cpp"),
+        ({"grader.cpp": ""}, "unsupported_file", "grader.cpp"),
+        ({"chk.cpp": CHECKER, "checker.cpp": CHECKER + " "}, "several_checkers", "chk.cpp"),
+        ({"old/chk.cpp": CHECKER}, "unused_file", "old/chk.cpp"),
+        (pairs("old/1"), "unused_file", "old/1.in"),
+        (pairs("B/1"), "unused_file", "B/1.in"),
+        ({"input2.txt": "", "output2.txt": ""}, "unused_file", "input2.txt"),
+        ({"init.yml": ""}, "unused_file", "init.yml"),
+        ({"problem.yaml": "validation: custom"}, "unsupported_setting", "validation"),
+        ({"problem.json": "", "subtasks.json": ""}, "foreign_task", "TPS"),
+        ({"task.yaml": ""}, "foreign_task", "CMS"),
+        ({"description/problem.info": ""}, "foreign_task", "BOCA"),
+    ],
+)
+def test_what_could_change_a_verdict_is_refused_by_name(tmp_path, files, code, named):
+    refused = refusal(write(tmp_path, pairs("1") | files))
+    assert (refused.code, named in str(refused)) == (code, True)
+
+
+def test_an_authors_clutter_changes_nothing(tmp_path):
+    clutter = (
+        "README.md",
+        "std.cpp",
+        "std.exe",
+        "gen.py",
+        "Makefile",
+        "ideas.txt",
+        "sol/1.out",
+        "1.out",
+        "data.zip",
     )
-    assert problem.notes == ("p/problem.yaml is not honoured.", "p/testdata/config.yaml is not honoured.")
+    files = dict.fromkeys(clutter, "") | {"a.out": b"\x7fELF", "validator.cpp": "registerValidation();"}
+    problem = read_problem(write(tmp_path, pairs("1") | files))
+    assert (names(problem), problem.checker, problem.notes) == (["1"], None, ())

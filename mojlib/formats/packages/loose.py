@@ -1,0 +1,144 @@
+"""Files that no setting names. What each one is has to be told from its name and its contents."""
+
+import re
+from collections.abc import Iterable
+from enum import Enum, auto
+from pathlib import Path
+
+from mojlib.formats.packages import accounting, pairs, testlib
+from mojlib.formats.packages.package import Package, is_source
+from mojlib.grading.problem import Checker, Protocol
+from mojlib.rules.refusal import Refused
+
+USUAL_CHECKER_NAME = re.compile(r"check|checker|chk|spj|spj_\w+", re.IGNORECASE)
+CHECKER_NAME = re.compile(
+    r"checker(?!s)|validator|verifier|comparator|scorer|corretor"
+    r"|(?<![a-z])(check|chk|spj|judge|validate|compare|[a-z]?cmp)(?![a-z])",
+    re.IGNORECASE,
+)
+RUNNER_NAME = re.compile(r"interact|grader|implementer|(?<![a-z])(manager|stub)(?![a-z])", re.IGNORECASE)
+OPENS_ARGUMENT = re.compile(rb"(open|ifstream\s+\w+)\s*\(\s*(sys\.)?argv\[[23]\]")
+WHOLE_POINTS = re.compile(rb"quitp\s*\(\s*([2-9]|[1-9]\d)")  # so not a share
+TOOL_SUFFIXES = frozenset(
+    {".h", ".hpp", ".exe", ".dll", ".jar", ".bat", ".cmd", ".ps1", ".mk", ".zip", ".7z", ".rar", ".gz"}
+)
+TOOL_NAMES = frozenset({"makefile", "cmakelists.txt", "dockerfile", "normalised.tsv"})
+TEST_OR_SETTINGS_NAME = re.compile(
+    r"\d|input|output|answer|expected|score|points|subtask|group|limit|conf|(?<![a-z])(in|out|ans)(?![a-z])",
+    re.IGNORECASE,
+)
+
+
+class Kind(Enum):
+    CHECKER = auto()  # whose protocol can be told
+    INTERACTOR = auto()
+    OTHER_CHECKER = auto()  # nothing says how it is called
+    RUNNER = auto()  # a grader or manager; nothing says how it is joined to a submission
+    HARMLESS = auto()  # a solution, a generator, an input validator, a build script, notes
+    UNKNOWN = auto()
+
+
+def kind_of(package: Package, path: Path) -> Kind:
+    suffix = path.suffix.lower()
+    if is_source(path.name):
+        return _kind_of_source(path, package.peek(path))
+    if suffix in ("", ".exe", ".jar") and CHECKER_NAME.search(path.stem):
+        return Kind.OTHER_CHECKER
+    if suffix in TOOL_SUFFIXES or path.name.lower() in TOOL_NAMES or accounting.is_executable(package, path):
+        return Kind.HARMLESS
+    is_prose = suffix == ".txt" and not TEST_OR_SETTINGS_NAME.search(path.stem)
+    return Kind.HARMLESS if is_prose else Kind.UNKNOWN
+
+
+def _kind_in_its_place(package: Package, path: Path) -> Kind:
+    kind, folders = kind_of(package, path), path.relative_to(package.folder).parent.parts
+    judges = kind in (Kind.CHECKER, Kind.INTERACTOR)
+    if judges and any(map(pairs.SET_ASIDE_FOLDER.fullmatch, folders)):
+        return Kind.UNKNOWN
+    among_tools = any(map(pairs.TOOL_FOLDER.fullmatch, folders))
+    return (
+        Kind.HARMLESS if among_tools and not judges and not USUAL_CHECKER_NAME.fullmatch(path.stem) else kind
+    )
+
+
+def _kind_of_source(path: Path, source: bytes) -> Kind:
+    if b"registerInteraction" in source:
+        return Kind.INTERACTOR
+    if b"registerTestlibCmd" in source or (b"user_out" in source and CHECKER_NAME.search(path.stem)):
+        return Kind.CHECKER
+    if b"registerValidation" in source or b"registerGen" in source or path.stem.lower().startswith("gen"):
+        return Kind.HARMLESS
+    if b"registerLemonChecker" in source:
+        return Kind.OTHER_CHECKER
+    if USUAL_CHECKER_NAME.fullmatch(path.stem) and testlib.INCLUDE.search(source):
+        return Kind.CHECKER
+    if path.stem.lower().startswith("spj_"):
+        return Kind.CHECKER
+    if RUNNER_NAME.search(path.stem):
+        return Kind.RUNNER
+    named = CHECKER_NAME.search(path.stem) or OPENS_ARGUMENT.search(source)
+    return Kind.OTHER_CHECKER if named else Kind.HARMLESS
+
+
+def jury_programs(package: Package) -> tuple[Checker | None, Checker | None]:
+    """The checker and the interactor among the files that are left. Those of no known kind stay unaccounted for."""
+    found: dict[Kind, list[Path]] = {kind: [] for kind in Kind}
+    for path in list(accounting.unaccounted(package, [package.folder])):
+        found[_kind_in_its_place(package, path)].append(path)
+    checker, interactor = (_only(package, found[kind]) for kind in (Kind.CHECKER, Kind.INTERACTOR))
+    if found[Kind.RUNNER]:
+        raise accounting.unsupported(package, found[Kind.RUNNER][0])
+    if found[Kind.OTHER_CHECKER] and not checker:
+        raise Refused(
+            "unknown_checker",
+            "{file} looks like a checker, but nothing says how to call it. Use testlib, or make a Kattis package "
+            "with it in output_validator/. If it only checks inputs, move it to input_validators/.",
+            file=package.label(found[Kind.OTHER_CHECKER][0]),
+        )
+    package.harmless(*(path for kind in Kind if kind is not Kind.UNKNOWN for path in found[kind]))
+    return _jury(package, checker), _jury(package, interactor)
+
+
+def _only(package: Package, paths: list[Path]) -> Path | None:
+    """Copies count as one, and a usual name is preferred."""
+    usual = [path for path in paths if USUAL_CHECKER_NAME.fullmatch(path.stem)] or paths
+    different = list({package.peek(path): path for path in usual}.values())
+    if len(different) > 1:
+        raise Refused(
+            "several_checkers",
+            "Both {first} and {second} could judge this problem. Remove one of them.",
+            first=package.label(different[0]),
+            second=package.label(different[1]),
+        )
+    return next(iter(usual), None)
+
+
+def _jury(package: Package, path: Path | None) -> Checker | None:
+    if path is None:
+        return None
+    program, source = testlib.program(package, path), package.peek(path)
+    if not testlib.INCLUDE.search(source) and b"register" not in source:
+        return syzoj_checker(package, path)
+    if any(b'"user_out"' in file.path.read_bytes() for file in program.files):  # SYZOJ's copy of testlib
+        return syzoj_checker(package, path)
+    gives_shares = b"quitp" in source and not WHOLE_POINTS.search(source)
+    return Checker(program, Protocol.TESTLIB_SHARE if gives_shares else Protocol.TESTLIB)
+
+
+def syzoj_checker(package: Package, path: Path) -> Checker:
+    """It may also be given the submission's source, which mojlib keeps from checkers."""
+    if re.search(rb"""(open|stream\s+\w+)\s*\(\s*["']code["']""", package.peek(path)):
+        raise accounting.unsupported(package, path)
+    return Checker(testlib.program(package, path), Protocol.SYZOJ)
+
+
+def refuse_unnamed_checker(package: Package, paths: Iterable[Path], settings_file: str) -> None:
+    """For settings that name no checker: the author may have forgotten the one that lies beside them."""
+    for path in paths:
+        if is_source(path.name) and kind_of(package, path) in (Kind.CHECKER, Kind.INTERACTOR):
+            raise Refused(
+                "unnamed_checker",
+                "{file} is a checker or an interactor, but {settings} does not name it. Name it there, or remove it.",
+                file=package.label(path),
+                settings=settings_file,
+            )
