@@ -91,25 +91,23 @@ def _find(folder: Path, depth: int) -> list[Path]:
         if any(marked_format(path) for paths in by_child for path in paths):
             by_child = [paths for paths in by_child if not _is_by_product(paths)]
         found = [path for paths in by_child for path in paths]
-        inside = all(path.is_relative_to(folder) for path in found)  # and not from a zip
-        if found and inside and _has_own_parts(folder) and not any(map(_stands_alone, found)):
+        if found and _are_its_parts(folder, found):
             return [folder]
         return _in_contest_order(folder, found) or ([folder] if pairs.holds(folder, ".in") else [])
     except OSError as error:
         raise _unreadable(error) from error
 
 
-def _has_own_parts(folder: Path) -> bool:
-    """A checker or a statement makes it one problem, whatever its folders of tests are called."""
-    return any(
-        path.name.lower() == "statement.md"
-        or (is_source(path.name) and loose.USUAL_CHECKER_NAME.fullmatch(path.stem))
-        for path in entries(folder)
-    )
-
-
-def _stands_alone(folder: Path) -> bool:
-    return bool(marked_format(folder)) or pairs.may_be_a_problem(folder)
+def _are_its_parts(folder: Path, found: list[Path]) -> bool:
+    """A checker or a statement makes a folder one problem, whatever its folders of tests are called."""
+    if any(map(marked_format, found)):
+        return False
+    beside = entries(folder)
+    has_checker = any(is_source(one.name) and loose.USUAL_CHECKER_NAME.fullmatch(one.stem) for one in beside)
+    if has_checker and len(found) == 1:  # better refused than judged without it
+        return True
+    plain = all(path.is_relative_to(folder) and not pairs.may_be_a_problem(path) for path in found)
+    return plain and (has_checker or folder / "statement.md" in beside)
 
 
 def _find_in_child(child: Path, depth: int) -> list[Path]:

@@ -14,7 +14,10 @@ STATEMENT_SUFFIXES = (".md", ".html", ".tex", ".pdf")  # the best to show comes 
 STATEMENT_NAME = re.compile(r"(?:statement|problem)(?:\.([\w-]+)|_([a-z]{2}(?:_[a-z]{2})?))?", re.IGNORECASE)
 LANGUAGES = {
     **{name: (name,) for name in ("c", "cpp", "java", "pascal", "rust", "go", "kotlin")},
-    "cc": ("cpp",), "pas": ("pascal",), "rs": ("rust",), "kt": ("kotlin",),
+    "cc": ("cpp",),
+    "pas": ("pascal",),
+    "rs": ("rust",),
+    "kt": ("kotlin",),
     **dict.fromkeys(("py", "python"), ("python", "pypy")),
 }
 ASSET_SUFFIXES = frozenset({".png", ".jpg", ".jpeg", ".gif", ".svg", ".webp", ".pdf", ".tex"})

@@ -94,6 +94,11 @@ def test_a_checker_is_known_by_what_it_holds(tmp_path, name, source, protocol):
     assert (checker.program.name, checker.protocol) == (name.rpartition("/")[2], protocol)
 
 
+def test_zipped_tests_are_not_judged_without_the_checker_beside_them(tmp_path):
+    zipped(write(tmp_path, {"checker.cpp": CHECKER, "testlib.h": ""}) / "data.zip", pairs("1"))
+    assert refusal(tmp_path).code == "no_tests"
+
+
 def test_the_header_is_found_beside_a_zip_of_zips(tmp_path):
     inner = zipped(tmp_path / "a.zip", pairs("1") | {"chk.cpp": CHECKER})
     day = write(tmp_path / "day", {"testlib.h": "header"})
