@@ -31,7 +31,9 @@ DOCUMENT = re.compile(  # as in the shell, the end of the script also ends a her
 )
 MEDDLING = re.compile(r"(?<![\w.-])(e?grep|sed|awk|perl|nm|objdump|cp|ln|base64)\s")
 FINDS_THE_SOURCE = re.compile(r"\$\(ls |grep[^|]*\b(main|class)\b")
-PLAIN_RUN = re.compile(r'[^|]*(BIN\}?|\.jar|\.class\))"?\s*<\s*/tmp/in\s*>\s*/tmp/out')
+USES_TEST = re.compile(r"^(?!\s*\w+=\S+$).*(?:/tmp/in|/tmp/out|STDIN|STDOUT)\b.*", re.MULTILINE)
+PLAIN_RUN = re.compile(r'[^|]*(BIN\}?|\.jar|\.class\))"?(\s*[<>]\s*[^\s|]+){2}\s*')
+EXPANSION = re.compile(r"(?<!\\)(\$[\w({]|`)")
 COMPILER_LINE = re.compile(r"^(?:C(?:XX)?FLAGS\s*[+:]?=|\s*@?g(?:cc|\+\+) )(.*)", re.MULTILINE)
 PYTHON_DRIVER = "__judge_run.py"
 LOADS_SUBMISSION = """\
@@ -79,7 +81,7 @@ def _check_script(package: Package, path: Path, interactive: bool) -> None:
     if path.name not in ("prep.sh", "run.sh", "compare.sh") or (interactive and path.name != "compare.sh"):
         return
     code = without_comments(package.text(path))
-    starts = [line.strip() for line in code.splitlines() if re.search(r"/tmp/(in|out)\b", line)]
+    starts = USES_TEST.findall(code)
     unusual_run = path.name == "run.sh" and not (starts and all(map(PLAIN_RUN.fullmatch, starts)))
     if path.name == "compare.sh" or unusual_run or _meddles(code):
         raise accounting.unsupported(package, path)
@@ -93,11 +95,12 @@ def _building(package: Package, path: Path) -> LanguageSettings | None:
     """Where teams submit a function, the jury's main program is a here-document. None if it is of no use."""
     script, code = package.text(path).replace("\r\n", "\n"), path.parent.name
     files, commands = [], DOCUMENT.sub("", script)
-    for before, quoted, _mark, after, body in DOCUMENT.findall(script):
-        name = Path((before or after).strip("\"'")).name
+    for before, quoted, _mark, after, text in DOCUMENT.findall(script):
+        name = Path((before or after).strip("\"'").replace("$RANDOM", "")).name
+        body = text if quoted else re.sub(r"\\\n|\\([$`\\])", r"\1", text)
         if name and not is_source(name) and not name.endswith((".h", ".hpp")):
-            commands += body  # a Makefile
-        elif not quoted and re.search(r"[$`\\]", body):
+            commands += f"\n{body}"  # a Makefile
+        elif not quoted and EXPANSION.search(text):
             return None
         elif name and code in ("c", "cpp", "java"):
             files.append(File(name, package.derive(body.encode())))

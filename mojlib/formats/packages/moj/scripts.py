@@ -57,7 +57,12 @@ def _checker(
         if program := program_at(package, package.folder / "output_validator"):
             return Checker(program, Protocol.KATTIS)
         raise accounting.unsupported(package, compare)
-    if compare and "MOJTOOLS_DIR" not in code:
+    bridged = (
+        "checker.cpp" in code
+        and "checker.cpp" in scripts
+        and testlib.is_used_by(package.path(scripts["checker.cpp"]))
+    )
+    if compare and "MOJTOOLS_DIR" not in code and not bridged:
         package.harmless(*(path for name, path in scripts.items() if name.startswith("checker")))
         return Checker(_with_neighbours(package, compare, code), protocol)
     if "checker.cpp" in scripts and not interactive:
