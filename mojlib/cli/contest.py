@@ -12,7 +12,7 @@ from mojlib.i18n import _
 from mojlib.rules.refusal import Refused
 
 if TYPE_CHECKING:
-    from mojlib.server.daemon import Address
+    from mojlib.server.daemon import Address, Options
 
 app = typer.Typer()
 
@@ -94,22 +94,28 @@ def serve(
     plain_http: Annotated[
         bool, Option("--plain-http", help=_("No TLS: passwords travel in the clear."))
     ] = False,
+    behind_proxy: Annotated[
+        str | None,
+        Option(metavar="ADDRESS", help=_("Believe the forwarded headers of the proxy at this address.")),
+    ] = None,
 ) -> None:
     if key and not certificate:
         raise Refused("bad_certificate", "A key needs its certificate. Give --certificate too.")
     from mojlib.server import daemon
+    from mojlib.server.proxy import parse_proxy
 
-    options = daemon.Options(host, port, graders, plain_http, certificate, key, cluster_port)
-    daemon.serve(folder, options, lambda address: _announce(address, folder, host))
+    proxy = None if behind_proxy is None else parse_proxy(behind_proxy)
+    options = daemon.Options(host, port, graders, plain_http, certificate, key, cluster_port, proxy)
+    daemon.serve(folder, options, lambda address: _announce(address, folder, options))
 
 
-def _announce(address: "Address", folder: Path, host: str) -> None:
+def _announce(address: "Address", folder: Path, options: "Options") -> None:
     from mojlib.contest.storage.creation import CREDENTIALS
     from mojlib.server.tls import is_loopback
 
     if (folder / CREDENTIALS).exists():
         print(_("Log in as admin.admin, with the password in {path}").format(path=folder / CREDENTIALS))
-    if is_loopback(host):
+    if is_loopback(options.host) and options.proxy is None:
         print(_("Only this machine can connect. To let the room in, add --host 0.0.0.0"))
     if address.fingerprint:
         print(_("Certificate fingerprint (SHA-256): {fingerprint}").format(fingerprint=address.fingerprint))

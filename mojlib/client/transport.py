@@ -172,6 +172,11 @@ class FolderTransport:
                     raise
             time.sleep(0.1)
 
+    def is_served(self) -> bool:
+        with suppress(Refused), self._daemon.dial():
+            return True
+        return False
+
     def _post_once(self, name: str, arguments: Mapping[str, Any]) -> Answer:
         try:
             return self._daemon.post(name, arguments)

@@ -43,16 +43,19 @@ class Credentials(BaseModel):
 
 
 class LogIn(JsonHandler):
+    def count_request(self) -> None:
+        """Wrong passwords have a throttle of their own, and a right one always passes."""
+
     async def post(self) -> None:
         with refusing_invalid():
             given = Credentials.model_validate_json(self.request.body)
         self.answer(f'"{await token_for(self, given.login, given.password)}"'.encode())
 
 
-async def token_for(handler: Handler, login: str, password: str) -> str:
+async def token_for(handler: Handler, login: str, password: str, browser: str = "") -> str:
     services, address, locale = handler.services, handler.visit.address, handler.browser_locale
     return await services.on(
-        services.hashers, lambda: services.logins.log_in(login, password, address, locale)
+        services.hashers, lambda: services.logins.log_in(login, password, address, locale, browser)
     )
 
 

@@ -37,13 +37,17 @@ class Clics(JsonHandler):
 
     @property
     def user(self) -> User:
-        return (self.session and self.services.logins.user(self.session)) or super().user
+        return (self.session and self.services.logins.use(self.session, self.visit.address)) or super().user
 
     async def prepare(self) -> None:  # type: ignore[override]
         super().prepare()
         scheme, _, credentials = self.request.headers.get("Authorization", "").partition(" ")
         if scheme.lower() == "basic":
             await self._authenticate(credentials)
+        super().count_request()
+
+    def count_request(self) -> None:
+        """Not until `prepare` knows whose it is."""
 
     async def _authenticate(self, credentials: str) -> None:
         """Clients send their password with each poll. It is hashed once, and its session is used from then on."""

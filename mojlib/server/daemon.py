@@ -9,6 +9,7 @@ import shutil
 import signal
 import socket
 import sys
+import time
 from collections.abc import Awaitable, Callable, Iterator
 from contextlib import AsyncExitStack, closing, contextmanager, suppress
 from dataclasses import dataclass
@@ -19,6 +20,7 @@ import duckdb
 from tornado.httpserver import HTTPServer
 from tornado.netutil import bind_sockets, bind_unix_socket
 
+from mojlib.client.transport import FolderTransport
 from mojlib.cluster import Fleet, assemble
 from mojlib.cluster.addresses import EVERY_ADDRESS, own_addresses
 from mojlib.contest import Contest
@@ -33,12 +35,14 @@ from mojlib.server.api import UPLOADS
 from mojlib.server.dispatcher import Dispatcher
 from mojlib.server.forwarding import GATEWAY_SOCKET
 from mojlib.server.handler import Endpoint
+from mojlib.server.proxy import Proxy
 from mojlib.server.relays import relay_all
 from mojlib.server.routes import application
 from mojlib.server.services import Services
 
 TICK_SECONDS = 0.25
 COLLECTION_SECONDS = 120
+FOLDER_WAIT_SECONDS = 120
 LULL_SECONDS = 0.5
 MAX_DESCRIPTORS = 65_536
 MAX_FORM_BYTES = 64 * 1024
@@ -55,6 +59,7 @@ class Options:
     certificate: Path | None = None
     key: Path | None = None
     cluster_port: int | None = None
+    proxy: Proxy | None = None  # whose forwarded headers are believed
 
 
 @dataclass(frozen=True)
@@ -75,7 +80,7 @@ def serve(folder: Path, options: Options, on_ready: Callable[[Address], None]) -
 
 async def _serve(folder: Path, options: Options, on_ready: Callable[[Address], None]) -> None:
     async with AsyncExitStack() as resources:
-        contest = resources.enter_context(Contest(folder))
+        contest = resources.enter_context(await _open(folder))
         contest.database.verify()
         sockets = _bind(options)
         resources.callback(_save, contest, stopping=True)
@@ -92,6 +97,7 @@ async def _serve(folder: Path, options: Options, on_ready: Callable[[Address], N
         parts: list[Callable[[], Awaitable[None]]] = [
             lambda: _gateway(runtime),
             lambda: _tick(services),
+            lambda: _save_logins(services),
             lambda: _back_up(services),
             lambda: _collect_garbage(services),
             Dispatcher(services, graders).run,
@@ -105,6 +111,18 @@ async def _serve(folder: Path, options: Options, on_ready: Callable[[Address], N
             for task in running:
                 task.cancel()
             await asyncio.wait(running)
+
+
+async def _open(folder: Path) -> Contest:
+    """A notebook or a command has the folder only for a moment, so we wait for it. For another daemon we do not."""
+    deadline = time.monotonic() + FOLDER_WAIT_SECONDS
+    while True:
+        try:
+            return Contest(folder)
+        except Refused as refusal:
+            if refusal.code != "in_use" or FolderTransport(folder).is_served() or time.monotonic() > deadline:
+                raise
+        await asyncio.sleep(0.05)
 
 
 def _graders(folder: Path, options: Options) -> Fleet:
@@ -142,7 +160,7 @@ def _listen(
         make = (
             partial(tls.Server, context=context) if context and endpoint is Endpoint.NETWORK else HTTPServer
         )
-        server = make(application(services, endpoint, port), max_body_size=MAX_FORM_BYTES)
+        server = make(application(services, endpoint, port, options.proxy), max_body_size=MAX_FORM_BYTES)
         server.add_sockets(listeners)
         resources.push_async_callback(server.close_all_connections)
         resources.callback(server.stop)
@@ -181,6 +199,12 @@ async def _tick(services: Services) -> None:
     while True:
         await services.on(services.readers, ticker.tick)
         await asyncio.sleep(TICK_SECONDS)
+
+
+async def _save_logins(services: Services) -> None:
+    while True:
+        await asyncio.sleep(1)
+        await services.in_background(services.logins.save)
 
 
 async def _back_up(services: Services) -> None:

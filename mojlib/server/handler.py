@@ -25,6 +25,7 @@ STATUSES = {
     "login_required": 401,
     "bad_login": 401,
     "forbidden": 403,
+    "other_machine": 403,
     "cross_site": 403,
     "not_found": 404,
     "unknown_operation": 404,
@@ -57,6 +58,7 @@ def refusal_body(refusal: Refused, locale: str) -> bytes:
 
 class Handler(RequestHandler):
     answers_json = False
+    leads_to_login = False  # it is then counted apart from what else its address sends
 
     @property
     def services(self) -> Services:
@@ -85,17 +87,17 @@ class Handler(RequestHandler):
 
     @property
     def user(self) -> User:
-        """As of now: a socket that stays open sees its login expire."""
+        """As of now: a socket that stays open renews its login, and sees it revoked."""
         scheme, _, secret = self.request.headers.get("Authorization", "").partition(" ")
+        logins = self.services.logins
         match self.settings["endpoint"]:
             case Endpoint.OWNER:
                 return replace(OWNER, locale=self.browser_locale)
             case Endpoint.KERNELS:
-                session = secret
+                user = logins.user(secret)
             case _:
                 token = secret if scheme == "Bearer" else self.get_cookie(self.cookie_name)
-                session = session_of(token) if token else ""
-        user = self.services.logins.user(session) if session else None
+                user = logins.use(session_of(token), self.visit.address) if token else None
         return user or User("", "", Role.PUBLIC, self.browser_locale)
 
     def set_default_headers(self) -> None:
@@ -116,7 +118,7 @@ class Handler(RequestHandler):
 
     def count_request(self) -> None:
         if self.settings["endpoint"] is Endpoint.NETWORK:
-            self.services.limits.count_request(self.user, self.visit.address)
+            self.services.limits.count_request(self.user, self.visit.address, self.leads_to_login)
 
     def render_page(self, template: str, **context: object) -> None:
         with use_locale(self.user.locale), use_prefix(self.visit.prefix):

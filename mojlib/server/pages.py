@@ -1,11 +1,12 @@
 """The login form, and each role's pages."""
 
+import secrets
+from typing import Any
 from urllib.parse import quote
 
 from markupsafe import Markup
 from tornado.web import HTTPError, StaticFileHandler
 
-from mojlib.contest.people.logins import SESSION_SECONDS
 from mojlib.dashboards.console import Console
 from mojlib.dashboards.pages import PAGES, Page, home_of
 from mojlib.rules.refusal import Refused
@@ -15,8 +16,22 @@ from mojlib.server.forwarding import ask_gateway
 from mojlib.server.handler import POLICY, STATUSES, Handler
 from mojlib.server.readings import Readings
 
+COOKIE_SECONDS = 365 * 86_400
+
+
+async def _overview(handler: Handler) -> Any:
+    services, readings = handler.services, Readings(handler.services.contest, handler.user)
+    return await services.on(services.readers, lambda: readings.value("overview", {}))
+
 
 class Front(Handler):
+    leads_to_login = True
+
+    def count_request(self) -> None:
+        """Wrong passwords have a throttle of their own, and a right one always passes."""
+        if self.request.method != "POST":
+            super().count_request()
+
     async def get(self) -> None:
         if self.user.role is Role.PUBLIC:
             await self._form()
@@ -25,27 +40,32 @@ class Front(Handler):
 
     async def post(self) -> None:
         login = self.get_body_argument("login", "")
+        password = self.get_body_argument("password", "", strip=False)
+        browser = self.get_cookie(f"{self.cookie_name}-browser") or secrets.token_urlsafe(32)
         try:
-            token = await token_for(self, login, self.get_body_argument("password", "", strip=False))
+            token = await token_for(self, login, password, browser)
         except Refused as refusal:
-            self.set_status(STATUSES[refusal.code])
+            self.set_status(STATUSES.get(refusal.code, 409))
             await self._form(login=login, refusal=refusal)
             return
+        self._keep(self.cookie_name, token)
+        self._keep(f"{self.cookie_name}-browser", browser)
+        self._go_on(role_of(login.strip()))
+
+    def _keep(self, name: str, secret: str) -> None:
+        """A page's socket cannot renew a cookie, so it is the daemon that ends a login."""
         self.set_cookie(
-            self.cookie_name,
-            token,
-            max_age=SESSION_SECONDS,
+            name,
+            secret,
+            max_age=COOKIE_SECONDS,
             path=self.url("/"),
             httponly=True,
             samesite="Lax",
             secure=self.visit.secure,
         )
-        self._go_on(role_of(login.strip()))
 
     async def _form(self, login: str = "", refusal: Refused | None = None) -> None:
-        readings = Readings(self.services.contest, self.user)
-        overview = await self.services.on(self.services.readers, lambda: readings.value("overview", {}))
-        self.render_page("login.html", me=overview, login=login, refusal=refusal)
+        self.render_page("login.html", me=await _overview(self), login=login, refusal=refusal)
 
     def _go_on(self, role: Role) -> None:
         wanted = PAGES.get(self.get_query_argument("next", ""))
@@ -54,11 +74,16 @@ class Front(Handler):
 
 
 class ContestPage(Handler):
+    def prepare(self) -> None:
+        page = PAGES.get(self.path_args[0])
+        self.leads_to_login = page is not None and Role.PUBLIC not in page.roles
+        super().prepare()
+
     async def get(self, name: str) -> None:
         if name not in PAGES:
             raise HTTPError(404)
         page, role = PAGES[name], self.user.role
-        if role is Role.PUBLIC and role not in page.roles:
+        if role is Role.PUBLIC and (self.leads_to_login or (await _overview(self)).private_board):
             self.redirect(f"/?next={quote(name)}")
         elif role not in page.roles:
             raise Refused("forbidden", "This page is not for your role.")

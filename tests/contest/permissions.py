@@ -46,14 +46,14 @@ OPERATIONS_OF = {
     "admin": """
         configure known_languages back_up backups backup_failures backup_warnings check_storage
         accounts add_account preview_roster import_roster edit_account reset_passwords revoke_logins
-        remove_account restore_account
+        remove_account restore_account access access_alerts clear_lock release_machine
         packages add_problems replace_package edit_problem restore_limits remove_problem
         verify_problems verification
         add_round edit_round move_round delete_round round_totals promote close_round
         clock start_round pause_round resume_round extend_round end_round give_extra_time held_rounds release_clock
         reveal_next reveal_back unfreeze refreeze
         add_batch grade_batch stop_batch remove_batch batches batch batch_file add_batch_round
-        open_practice close_practice set_camp_formula
+        open_practice close_practice protected_problems set_camp_formula
         compare_sources similar_sources identical_sources recurring_pairs source_pair sources_for_tools
         add_remote_problem move_remote_problem remote_problems remote_judges reread_remote_judges
     """,

@@ -22,13 +22,17 @@ from mojlib.grading.job import Graders
 from mojlib.grading.problem import Problem
 from mojlib.i18n import use_locale
 from mojlib.memo import Memo
+from mojlib.rules.guessing import Guesses
 from mojlib.rules.refusal import Refused
+from mojlib.rules.roles import Role
 from mojlib.rules.verdicts import Status
 from mojlib.store.acknowledged import Acknowledged, Progress
 from mojlib.store.backups import BackupFolder
 from mojlib.store.database import Database
 from mojlib.store.files import Files
 from mojlib.store.layout import BACKUPS, DATABASE, FILES
+
+BEFORE_LOGIN = ("overview", "operations")  # all that is public while the board is private
 
 
 class Contest:
@@ -58,6 +62,7 @@ class Contest:
         self.package = lru_cache(maxsize=128)(partial(self.files.read_model, Problem))
         self.graders: Graders | None = None  # set by the daemon
         self.present: Counter[str] = Counter()  # open pages, by login; replaced, never changed
+        self.guesses = Guesses()  # of passwords
         self.in_flight: dict[int, Status] = {}  # by judging; after a restart they are simply graded again
 
     def _lock_folder(self, resources: ExitStack) -> None:
@@ -164,7 +169,7 @@ class Contest:
                 return kept
         latest = self.topics.latest  # first, so that a change that races the reading leaves it stale
         started = time.thread_time()
-        found = self.database.read(lambda sql: operation.function(Tx(sql, self, user), **values))
+        found = self.database.read(lambda sql: _view(operation, Tx(sql, self, user), values))
         if isinstance(result := _sendable(operation, found), Reading):
             self.topics.keep(key, result, latest, time.thread_time() - started)
         return result
@@ -180,6 +185,12 @@ def _naming_a_full_disk() -> Iterator[None]:
         raise Refused(
             "disk_full", "The contest's disk is full, so nothing was stored. Tell the staff, then try again."
         ) from error
+
+
+def _view(operation: Operation, tx: Tx, values: dict[str, Any]) -> object:
+    if tx.user.role is Role.PUBLIC and operation.name not in BEFORE_LOGIN and tx.settings.private_board:
+        raise Refused("login_required", "Log in first.")
+    return operation.function(tx, **values)
 
 
 def _topics(operation: Operation, user: User, values: dict[str, Any]) -> list[str]:

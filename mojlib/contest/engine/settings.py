@@ -65,6 +65,9 @@ class Settings(BaseModel):
     freeze_minutes: Annotated[int, Field(ge=0, le=100_000)] = 0
     hidden_board: bool = False
 
+    private_board: bool = False  # the scoreboard and the camp's standings need a login
+    bind_teams: bool = False  # each to the first machine that it uses in a round
+
     judges_answer: bool = False  # whether plain judges may answer clarifications
     canned_replies: tuple[Name, ...] = CANNED_REPLIES
 

@@ -185,6 +185,7 @@ def reset_passwords(caller: Caller, logins: Logins, password: Password = "") -> 
             tx.update("accounts", person.login, password_hash=password_hash)
         tx.run("DELETE FROM sessions WHERE login IN ? AND id != ?", list(found), tx.user.session)
         tx.log("passwords_reset", logins=list(found))
+    caller.contest.guesses.clear(found)
     return _slips(people)
 
 

@@ -1,83 +1,106 @@
-"""Logging in and out."""
+"""Logging in, and staying so."""
 
 import hashlib
 import math
 import secrets
 import threading
+from typing import NamedTuple
 
-from mojlib.contest.engine.arguments import Name
 from mojlib.contest.engine.context import Caller, Tx, User
 from mojlib.contest.engine.core import Contest
 from mojlib.contest.engine.lookups import find_account
-from mojlib.contest.engine.operations import EVERYTHING, command
+from mojlib.contest.engine.operations import EVERYTHING
 from mojlib.contest.people import passwords
+from mojlib.contest.people.machines import TeamMachines
+from mojlib.record import Record
+from mojlib.rules.guessing import Guesser
 from mojlib.rules.refusal import Refused
-from mojlib.rules.roles import ADMINS, MEMBERS, Role
-from mojlib.rules.throttle import Throttle
+from mojlib.rules.roles import Role
 
-SESSION_SECONDS = 16 * 3600
+SESSION_SECONDS = 16 * 3600  # since it was last used
+RENEWAL_SECONDS = 60
+KNOWN_BROWSERS = 20  # for each account
 
 
 def session_of(token: str) -> str:
     return hashlib.sha256(token.encode(errors="replace")).hexdigest()
 
 
-class Logins:
-    """Guessing is throttled by address, so that nobody can lock a team out from another desk."""
+class Use(NamedTuple):
+    at: float
+    address: str
 
+
+def _wrong() -> Refused:
+    return Refused("bad_login", "Wrong login or password. Check your slip, or ask the staff.")
+
+
+class Logins:
     def __init__(self, contest: Contest) -> None:
         self._contest = contest
-        self._by_login = Throttle(free=5)
-        self._by_address = Throttle(free=100)
+        self._caller = Caller(contest, touches=["presence", "logins"])
+        self._machines = TeamMachines(contest)
         self._lock = threading.Lock()
-        self._known: dict[str, tuple[User, float]] = {}
+        self._known: dict[str, tuple[User, float]] = {}  # by session, with when it expires
         self._known_at = contest.topics.last_change([EVERYTHING])
+        self._uses: dict[str, Use] = {}  # by session, since they were last saved
+        self._saved_at = contest.clock()
 
-    def log_in(self, login: str, password: str, address: str, locale: str = "en") -> str:
-        """Returns the token."""
-        login = login.strip().lower()[:100]
-        self._count_attempt(login, address)
-        caller = Caller(self._contest, touches=["presence"])
-        with caller.reading() as tx:
-            account = tx.row("SELECT * FROM accounts WHERE lower(login) = ? AND NOT removed", login)
-        wrong = Refused("bad_login", "Wrong login or password. Check your slip, or ask the staff.")
-        if not passwords.matches(account.password_hash if account else None, password) or account is None:
-            with self._lock:
-                self._by_address.fail(address, self._contest.clock())
-            raise wrong
-        with self._lock:
-            self._by_login.forget(f"{address} {login}")
+    def log_in(self, login: str, password: str, address: str, locale: str = "en", browser: str = "") -> str:
+        """Returns the token. `browser` is the secret of a cookie that outlives logins."""
+        browser = browser and session_of(browser)
+        account = self._check_password(login.strip().lower()[:100], password, address, browser)
+        if account.role == Role.TEAM and not self._machines.admits(account.login, address):
+            raise Refused(
+                "other_machine",
+                "Your team is bound to another machine. Use that one, or ask the staff to release it.",
+            )
         token = secrets.token_urlsafe(32)
-        with caller.writing() as tx:
-            if find_account(tx, login).password_hash != account.password_hash:  # reset while we checked it
-                raise wrong
-            expires_at = tx.now + SESSION_SECONDS
-            tx.run("DELETE FROM sessions WHERE expires_at < ?", tx.now)
+        with self._caller.writing() as tx:
+            if find_account(tx, account.login).password_hash != account.password_hash:  # reset meanwhile
+                raise _wrong()
+            tx.run("DELETE FROM sessions WHERE expires_at < ?", tx.now - 2 * RENEWAL_SECONDS)
             tx.insert(
-                "sessions", id=session_of(token), login=account.login, locale=locale, expires_at=expires_at
+                "sessions",
+                id=session_of(token),
+                login=account.login,
+                locale=locale,
+                address=address,
+                started_at=tx.now,
+                used_at=tx.now,
+                expires_at=tx.now + SESSION_SECONDS,
             )
             tx.update("accounts", account.login, last_login_at=tx.now)
+            if browser:
+                _know_browser(tx, account.login, browser)
         return token
 
-    def _count_attempt(self, login: str, address: str) -> None:
-        """An attempt is a failure until it succeeds, so that guesses sent together are counted too."""
-        now, key = self._contest.clock(), f"{address} {login}"
-        with self._lock:
-            wait = max(self._by_login.wait_seconds(key, now), self._by_address.wait_seconds(address, now))
-            if wait:
-                raise Refused(
-                    "throttled",
-                    "Too many wrong passwords. Try again in {seconds} s.",
-                    seconds=math.ceil(wait),
-                )
-            self._by_login.fail(key, now)
+    def _check_password(self, login: str, password: str, address: str, browser: str) -> Record:
+        guesses, now = self._contest.guesses, self._contest.clock()
+        with self._caller.reading() as tx:
+            account = tx.row("SELECT * FROM accounts WHERE lower(login) = ? AND NOT removed", login)
+            browsers = tx.column("SELECT browser FROM known_browsers WHERE lower(login) = ?", login)
+        guesser = Guesser(login, address, browser if browser in browsers else "")
+        if wait_seconds := guesses.begin(guesser, now):
+            raise Refused(
+                "throttled",
+                "Too many wrong passwords. Try again in {seconds} s.",
+                seconds=math.ceil(wait_seconds),
+            )
+        # A login that does not exist takes as long as any other, until made-up ones would use up the CPU.
+        worth_hashing = account is not None or not guesses.is_busy(address, now)
+        right = worth_hashing and passwords.matches(account.password_hash if account else None, password)
+        guesses.end(guesser, now, right=right and account is not None)
+        if not right or account is None:
+            raise _wrong()
+        return account
 
     def user(self, session: str) -> User | None:
         """None once the login has expired or been revoked."""
         with self._lock:
             if (stamp := self._contest.topics.last_change([EVERYTHING])) != self._known_at:
                 self._known, self._known_at = {}, stamp
-            known = self._known
+            known, use = self._known, self._uses.get(session)
         if session not in known:
             with self._contest.database.reading() as sql:
                 row = sql.row(
@@ -89,18 +112,49 @@ class Logins:
                 return None
             known[session] = User(row.login, row.name, Role(row.role), row.locale, session), row.expires_at
         user, expires_at = known[session]
-        return user if self._contest.clock() < expires_at else None
+        return user if self._contest.clock() < (use.at + SESSION_SECONDS if use else expires_at) else None
+
+    def use(self, session: str, address: str) -> User | None:
+        """`user`, for a request over the network. It renews the login, and a bound team has none elsewhere."""
+        user = self.user(session)
+        if user is None or (user.role is Role.TEAM and not self._machines.admits(user.login, address)):
+            return None
+        with self._lock:
+            self._uses[session] = Use(self._contest.clock(), address)
+        return user
+
+    def save(self) -> None:
+        """Call it often. Requests only note what they learn, so that none waits for the disk."""
+        self._machines.save()
+        if (now := self._contest.clock()) >= self._saved_at + RENEWAL_SECONDS:
+            self._saved_at = now
+            self._renew()
+
+    def _renew(self) -> None:
+        if not (uses := self._uses.copy()):
+            return
+        with self._caller.writing() as tx:
+            tx.run(
+                "UPDATE sessions SET used_at = u.used_at, expires_at = u.used_at + $1, address = u.address "
+                "FROM (SELECT unnest($2) AS id, unnest($3) AS used_at, unnest($4) AS address) u "
+                "WHERE sessions.id = u.id",
+                SESSION_SECONDS,
+                list(uses),
+                [use.at for use in uses.values()],
+                [use.address for use in uses.values()],
+            )
+        with self._lock:
+            for session, use in uses.items():
+                if kept := self._known.get(session):
+                    self._known[session] = kept[0], use.at + SESSION_SECONDS
+                if self._uses[session] is use:
+                    del self._uses[session]
 
 
-@command(MEMBERS)
-def log_out(tx: Tx) -> None:
-    """End this login."""
-    tx.run("DELETE FROM sessions WHERE id = ?", tx.user.session)
-
-
-@command(ADMINS)
-def revoke_logins(tx: Tx, login: Name) -> None:
-    """Log an account out everywhere."""
-    account = find_account(tx, login)
-    tx.run("DELETE FROM sessions WHERE login = ?", account.login)
-    tx.log("logins_revoked", login=account.login)
+def _know_browser(tx: Tx, login: str, browser: str) -> None:
+    tx.run(
+        "DELETE FROM known_browsers WHERE login = $1 AND browser NOT IN (SELECT browser FROM known_browsers "
+        "WHERE login = $1 AND browser != $2 ORDER BY logged_in_at DESC LIMIT $3)",
+        *(login, browser, KNOWN_BROWSERS - 1),
+    )
+    tx.insert("known_browsers", login=login, browser=browser, logged_in_at=tx.now)
