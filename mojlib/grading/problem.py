@@ -252,6 +252,11 @@ class Problem:
     scoreless_verdicts: tuple[
         Verdict, ...
     ] = ()  # a run that is rejected, and has one of these, scores nothing
+    titles: tuple[tuple[str, str], ...] = ()  # the title by language, such as ("pt", "Padaria")
+
+    def title_in(self, locale: str) -> str:
+        fitting = (title for language, title in self.titles if language[:2].lower() == locale[:2])
+        return next(filter(None, fitting), self.title)
 
     def settings_for(self, language: str) -> LanguageSettings:
         by_language = {settings.language: settings for settings in self.language_settings}

@@ -6,7 +6,7 @@ from dataclasses import asdict, dataclass
 from mojlib.cluster.machine import version_here
 from mojlib.contest.engine.context import Tx
 from mojlib.contest.engine.lookups import Round, problems_of
-from mojlib.contest.rounds.problems import best_statement, languages_for
+from mojlib.contest.rounds.problems import best_statement, languages_for, title_of
 from mojlib.contest.runs.submissions import MAX_SOURCE_KIB
 from mojlib.grading.languages.definitions import LANGUAGES, Language
 from mojlib.grading.problem import Limits, Problem
@@ -59,7 +59,7 @@ def field_values(tx: Tx, round_: Round) -> dict[str, object]:
         ),
         "verdicts": Table([_("Verdict"), _("Meaning"), _("Costs a penalty")], _verdict_rows(round_)),
         "problems": Table(
-            [_("Problem"), _("Title")], [[row.letter, row.title] for row, _package in problems]
+            [_("Problem"), _("Title")], [[row.letter, title_of(tx, row)] for row, _package in problems]
         ),
         "limits": Table(
             [_("Problem"), _("Title"), _("Language"), _("Time limit"), _("Memory limit")],
@@ -119,7 +119,7 @@ def _limit_rows(tx: Tx, row: Record, package: Problem) -> list[list[str]]:
         groups.setdefault(_spans(limits), []).append(LANGUAGES[language].name)
     shared = len(groups) == 1 and not package.allowed_languages
     return [
-        [row.letter, row.title, _("All") if shared else ", ".join(names), *spans]
+        [row.letter, title_of(tx, row), _("All") if shared else ", ".join(names), *spans]
         for spans, names in groups.items()
     ]
 

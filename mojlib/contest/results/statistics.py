@@ -5,6 +5,7 @@ from mojlib.contest.engine.context import Tx
 from mojlib.contest.engine.lookups import find_round, problems_of
 from mojlib.contest.engine.operations import view
 from mojlib.contest.results.board import entrants
+from mojlib.contest.rounds.problems import title_of
 from mojlib.record import Record
 from mojlib.rules.roles import JURY
 from mojlib.rules.statistics import period_minutes
@@ -46,7 +47,11 @@ def statistics(tx: Tx, round: Id | None = None) -> Record:
     return Record(
         verdicts=verdicts_by("true").get(True, {}),
         problems=[
-            Record(row.pick("letter", "title", "colour") | teams[row.id], verdicts=by_problem.get(row.id, {}))
+            Record(
+                row.pick("letter", "colour") | teams[row.id],
+                title=title_of(tx, row),
+                verdicts=by_problem.get(row.id, {}),
+            )
             for row in problems_of(tx, round_)
         ],
         languages=[Record(language=key, verdicts=counts) for key, counts in verdicts_by("language").items()],

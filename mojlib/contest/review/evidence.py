@@ -30,7 +30,7 @@ def evidence_for(tx: Tx, run: Record) -> Record:
     )
     return Record(
         shown,
-        title=package.title,
+        title=package.title_in(tx.user.locale),
         source=_source(tx, run),
         log=run.result_digest
         and log_of(package, run.language, tx.files.read_model(Result, run.result_digest)),

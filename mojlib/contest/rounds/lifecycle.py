@@ -101,10 +101,11 @@ def move_round(tx: Tx, round: Id, place: Annotated[int, Field(ge=1)]) -> None:
 
 @command(ADMINS)
 def delete_round(tx: Tx, round: Id) -> None:
-    """Delete a planned round, with its problems."""
+    """Delete a planned round, with its problems and documents."""
     round_ = _planned_round(tx, round)
     for problem in problems_of(tx, round_):
         delete_problem(tx, problem)
+    tx.run("DELETE FROM documents WHERE round_id = ?", round_.id)
     tx.run("DELETE FROM rounds WHERE id = ?", round_.id)
     tx.log("round_deleted", round=round_.id, name=round_.name)
 

@@ -14,6 +14,7 @@ from mojlib.contest.engine.operations import view
 from mojlib.formats import scratch
 from mojlib.grading.languages.definitions import LANGUAGES
 from mojlib.grading.problem import File, Problem, Statement
+from mojlib.i18n import current_locale
 from mojlib.record import Record
 from mojlib.rules.refusal import Refused
 from mojlib.rules.roles import ADMINS, JURY, PLAYERS
@@ -93,10 +94,18 @@ def known_languages(tx: Tx) -> list[Record]:
     return [Record(id=each.id, name=each.name, ready=each.id in ready) for each in LANGUAGES.values()]
 
 
+def title_of(tx: Tx, row: Record) -> str:
+    """In the reader's language, unless the organisers gave the problem a title of their own."""
+    package = tx.contest.package(row.package_digest)
+    from_package = row.title in (package.title, *dict(package.titles).values())
+    return package.title_in(current_locale.get()) if from_package else str(row.title)
+
+
 def summary_of(tx: Tx, row: Record) -> Record:
     package = tx.contest.package(row.package_digest)
     summary = Record(
-        row.pick("id", "letter", "name", "title", "colour"),
+        row.pick("id", "letter", "name", "colour"),
+        title=title_of(tx, row),
         points=float(Fraction(row.points)),
         cpu_seconds=package.limits.cpu_seconds,
         memory_mib=package.limits.memory_mib,

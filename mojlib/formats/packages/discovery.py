@@ -10,6 +10,7 @@ from mojlib.formats.limits import check_limits
 from mojlib.formats.packages import accounting, flat, loose, pairs
 from mojlib.formats.packages.package import Package, entries, is_archive, is_source, natural_key
 from mojlib.formats.packages.readers import FLAT, marked_format
+from mojlib.formats.packages.titles import with_titles
 from mojlib.grading.problem import Problem
 from mojlib.grading.scoring import Outcome, Scorecard
 from mojlib.i18n import _
@@ -29,6 +30,7 @@ def read_problem(path: Path) -> Problem:
     try:
         package = Package(folder)
         problem = _with_room_for_answers(kind.reader().read(package), package)
+        problem = with_titles(problem, package)
         accounting.check(package, kind.judged)
         check_limits(problem)
         _check_points(problem)

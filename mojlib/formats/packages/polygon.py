@@ -120,11 +120,12 @@ class _Reader:
         scoring = self._scoring(testset, tests)
         interactor, checker = self.xml.find("assets/interactor"), self.xml.find("assets/checker")
         by_tokens = checker is None or (checker.get("name") in TOKEN_CHECKERS and interactor is None)
-        titles = {name.get("language"): name.get("value") for name in self.xml.iterfind("names/name")}
+        titles = {name.get("language", ""): name.get("value", "") for name in self.xml.iterfind("names/name")}
         name = self.xml.get("short-name") or self.package.name
         return Problem(
             name=name,
             title=titles.get("english") or next(iter(titles.values()), None) or name,
+            titles=tuple((LANGUAGE_TAGS.get(language, ""), title) for language, title in titles.items()),
             tests=tests,
             limits=Limits(milliseconds / 1000, math.ceil(memory_bytes / 2**20)),
             points=full_marks(scoring, {test.name: test for test in tests}),

@@ -164,6 +164,18 @@ def test_the_archive_keeps_the_edition_that_teams_had(table, tmp_path):
     assert refusal_of(table.admin.publish_document, "booklet", round=1) == "closed"
 
 
+def test_a_title_is_in_the_language_of_its_reader_or_document(table, tmp_path):
+    package = write_problem(tmp_path, "bread")
+    (package / "statement.pt.md").write_text("# Padaria\n\nSome.", "utf-8")
+    promote_to(table, package)
+    judge = table.as_("j1.judge", "pt_BR")
+    assert [each.problems()[0].title for each in (table.chief, judge)] == ["Problem bread", "Padaria"]
+    assert all("Padaria" in page for page in generated(table, "booklet", language="pt_BR"))
+    assert listed(table.chief, "booklet").draft.stale == []
+    table.admin.edit_problem("A", title="Ours")
+    assert judge.problems()[0].title == "Ours"
+
+
 def test_a_stale_upload_can_be_confirmed(table, tmp_path):
     table.chief.upload_document("info_sheet", blank_pdf(tmp_path / "ours.pdf"))
     table.chief.publish_document("info_sheet")

@@ -14,6 +14,7 @@ from mojlib.formats.packages.kattis import tests as kattis_tests
 from mojlib.formats.packages.package import Package, is_source
 from mojlib.formats.packages.parts import MAIN_STEMS, program_at, statements_in
 from mojlib.formats.packages.settings import Settings
+from mojlib.formats.packages.titles import heading_of
 from mojlib.grading.problem import (
     Checker,
     File,
@@ -69,6 +70,7 @@ def read(package: Package) -> Problem:
     problem = Problem(
         name=package.name,
         title=_title(package, meta, statements) or ini.text("name") or package.name,
+        titles=tuple(_titles(meta).items()),
         tests=data.tests,
         limits=Limits(
             cpu_seconds=seconds or STAND_IN_SECONDS,
@@ -230,18 +232,18 @@ def _included_files(package: Package) -> tuple[LanguageSettings, ...]:
     return tuple(settings)
 
 
+def _titles(meta: Settings) -> dict[str, str]:
+    if not isinstance(meta.values.get("name"), dict):
+        return {}
+    names = meta.section("name")
+    return {language: names.text(language) for language in names.values}
+
+
 def _title(package: Package, meta: Settings, statements: tuple[Statement, ...]) -> str:
     if isinstance(meta.values.get("name"), dict):
-        names = meta.section("name")
-        return names.text("en") or names.text(next(iter(names.values), ""))
+        titles = _titles(meta)
+        return titles.get("en") or next(iter(titles.values()), "")
     if "name" in meta:
         return meta.text("name")
-    for statement in statements:
-        if statement.file.name.endswith(".tex"):
-            text = package.text(package.folder / statement.file.path)
-            plain = re.search(r"%% *plainproblemname: *(.+)", text) or re.search(
-                r"\\problemname *\{(.{1,300})\}", text
-            )
-            if plain:
-                return re.sub(r"\\([&%#_$])", r"\1", plain[1]).strip()
-    return ""
+    headings = (heading_of(package, each) for each in statements if each.file.name.endswith(".tex"))
+    return next(filter(None, headings), "")
