@@ -3,9 +3,11 @@
 import html
 import re
 from collections.abc import Mapping
+from itertools import pairwise
 
 from math_core import LatexError, LatexToMathML
 
+WRAPS = "data-wraps"  # marks a long formula, whose children are the pieces between which a line may end
 MATHML_TAGS = {
     *("math", "semantics", "mrow", "mstyle", "mpadded", "mphantom", "menclose"),
     *("mi", "mn", "mo", "ms", "mtext", "mspace"),
@@ -15,12 +17,14 @@ MATHML_TAGS = {
 MATHML_ATTRIBUTES = {
     *("display", "displaystyle", "scriptlevel", "mathvariant", "linethickness", "columnspan", "rowspan"),
     *("accent", "accentunder", "form", "stretchy", "symmetric", "largeop", "movablelimits"),
-    *("lspace", "rspace", "minsize", "maxsize", "width", "alttext", "notation", "style"),
+    *("lspace", "rspace", "minsize", "maxsize", "width", "alttext", "notation", "style", WRAPS),
 }
 MATHML_STYLES = {
     *("color", "text-align", "justify-items", "margin-left", "padding-left", "padding-right"),
     *("border-top", "border-right", "border-bottom", "border-left"),
 }
+LONG_CHARACTERS = 25
+BREAKS = re.compile(r"<mo>[,;=≠≈≡≤≥+−×⋅⊕∧∨→⇒]</mo>|<mo>&[lg]t;</mo>")
 UNSET = "data-unset"  # marks the source of a formula that cannot be set, and holds the parser's reason
 
 SIZES = (
@@ -65,6 +69,7 @@ TEXT_ESCAPES = {
 }
 TYPEWRITER = re.compile("<code>.*?</code>")
 AS_TYPED = str.maketrans("ˆ˜‘’", "^~`'")  # in typewriter type, they are what a program reads or prints
+VECTOR_ARROW = (">\u20d7</mo>", ' scriptlevel="2">→</mo>')  # Chromium draws the combining one off its letter
 RESPELLINGS = (
     (re.compile(r"\\\n"), "\\\\ \n"),
     (re.compile(r"(?<!\\)%(?=.*\Z)"), r"\\%"),  # no comment, since it would hide the formula's own end
@@ -91,7 +96,22 @@ def to_mathml(latex: str, display: bool, macros: Mapping[str, str] | None = None
         reason = re.sub(r"^\d+: ", "", str(error))
         return f'<code {UNSET}="{html.escape(reason)}">{html.escape(latex)}</code>'
     mathml = TYPEWRITER.sub(lambda code: code[0].translate(AS_TYPED), mathml)
-    return mathml.replace("<math", f'<math alttext="{html.escape(latex)}"', 1)
+    mathml = mathml.replace(*VECTOR_ARROW)
+    return _in_pieces(mathml).replace("<math", f'<math alttext="{html.escape(latex)}"', 1)
+
+
+def _in_pieces(mathml: str) -> str:
+    """Browsers do not break a formula by themselves."""
+    if len(re.sub("<[^>]*>", "", mathml)) < LONG_CHARACTERS:
+        return mathml
+    opening, _, body = mathml.removesuffix("</math>").partition(">")
+    cuts, depth = [0], 0
+    for tag in re.finditer("<[^>]*>", body):
+        if depth == 0 and (operator := BREAKS.match(body, tag.start())):
+            cuts.append(operator.end())
+        depth += -1 if tag[0].startswith("</") else 0 if tag[0].endswith("/>") else 1
+    pieces = "".join(f"<mrow>{body[start:end]}</mrow>" for start, end in pairwise([*cuts, len(body)]))
+    return f"{opening} {WRAPS}>{pieces}</math>" if len(cuts) > 1 else mathml
 
 
 def _used(macros: Mapping[str, str], latex: str) -> dict[str, str]:

@@ -23,6 +23,7 @@ FORMULAS = [
     r"\text{se $n$ é par} \to \mathbb{Z}, 50%",
     r'\text{") \#panic() "} \color{red}{w} \boxed{z} \{1, 2\}',
     r"a = 1 \\ b = 2",
+    r"1 \le n, m \le 200000, -1000 < c_i + d_i < 1000, \left(q, r\right)",
     r"\verb!#_%\^{! \thicksim \color{#6a5acd} 3 \kern{1pt} 4",
     r"\begin{aligned}s &= t + 1 \\ &\ne 0\end{aligned}",
 ]
@@ -54,10 +55,10 @@ def printed(*markups):
 
 
 def test_the_booklet_has_the_signs_of_each_formula_on_the_page(statement):
-    marks = [("$", "$"), ("$$", "$$")]
-    pages = ["<p>NEXT</p>".join(to_html(statement(a + each + b)) for each in FORMULAS) for a, b in marks]
+    shown_alone = [to_html(statement(mark + each + mark)) for each in FORMULAS for mark in ("$", "$$")]
+    pages = ["<p>NEXT</p>".join(shown_alone[start::3]) for start in range(3)]
     for page, paper in zip(pages, printed(*pages), strict=True):
-        assert len(formulas_in(page)) == len(FORMULAS)
+        assert len(formulas_in(page)) == page.count("NEXT") + 1
         shown = html.unescape(re.sub(r'<(?:[^>"]|"[^"]*")*>', "", page)).split("NEXT")
         on_paper = re.search("BEGIN(.*)END", paper.get_text_range(), re.DOTALL)[1].split("NEXT")
         assert list(map(signs, on_paper)) == list(map(signs, shown))

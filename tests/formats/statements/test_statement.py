@@ -102,6 +102,7 @@ def test_an_author_gets_no_script_style_form_or_request(show, name):
         "stretchy",
         "style",
         "data-unset",
+        "data-wraps",
     }
     assert "position" not in "".join(re.findall("<[^>]*>", markup))
 

@@ -6,6 +6,8 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field
 from html.parser import HTMLParser
 
+from mojlib.formats.statements.maths import LONG_CHARACTERS, WRAPS
+
 INVISIBLE = re.compile("[\u2061-\u2064\u200b\ufe00-\ufe0f]")
 LENGTH = re.compile(r"-?\d*\.?\d+(em|pt|mm|cm|in)")
 OPERANDS = {  # how many children an element must have
@@ -37,7 +39,6 @@ ACCENTS = dict(
     )
 )
 OWN_SPACING = {"&": "0.17em", ".": "0.08em"}  # on either side, where typst would leave none
-LONG_CHARACTERS = 25  # a formula in a line of text may then be broken after a comma
 FENCES = "()[]{}|‖⟨⟩⌊⌋⌈⌉⟦⟧"
 TEXT_STYLES = {"code": "math.mono", "b": "math.bold", "i": "math.italic", "em": "math.italic"}
 
@@ -91,9 +92,9 @@ def formula_source(mathml: str) -> str:
     if len(root.text) < LONG_CHARACTERS:
         return f"math.equation({_row(root.parts)})"
     pieces: list[list[Element]] = [[]]
-    for part in root.parts:
+    for part in root.parts:  # typst breaks a line at an operator, but not at a comma
         pieces[-1].append(part)
-        if part.tag == "mo" and part.text == "," and "rspace" not in part.attributes:
+        if WRAPS in root.attributes and part.text.endswith((",", ";")):
             pieces.append([])
     return f"in-pieces({', '.join(map(_row, pieces))})"
 
