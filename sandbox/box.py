@@ -121,6 +121,7 @@ class Box:
             "argv": command.argv,
             "environment": dict(command.environment),
             "may_fork": command.may_fork,
+            "forks_fail": command.forks_fail,
             "keep": command.keep,
             "cpu_seconds": quota.cpu_seconds,
             "wall_seconds": quota.wall_seconds,

@@ -16,7 +16,7 @@ class SandboxError(Exception):
 @dataclass(frozen=True)
 class Quota:
     cpu_seconds: float  # over all threads
-    wall_seconds: float  # not counting waits for a free core
+    wall_seconds: float  # computing or asleep: waits for a free core and pauses do not count
     memory_mib: int  # resident
     output_mib: int  # on standard output, and again in files
 
@@ -29,6 +29,7 @@ class Command:
     may_fork: bool = False  # for compilers and the jury's programs
     files: Files = field(default_factory=dict)  # copied into the working folder
     keep: tuple[str, ...] = ()  # files to bring back from it: names, each with at most one "*"
+    forks_fail: bool = False  # without `may_fork`, an attempt gets an error, and does not end the run
 
 
 class Stop(StrEnum):
@@ -50,6 +51,7 @@ class Report:
     forbidden_call: str
     cpu_seconds: float
     wall_seconds: float
+    awake_seconds: float  # computing, or waiting for a core
     memory_mib: float
     declared_mib: float  # static data, touched or not
     written_mib: float  # to anywhere; counted only if standard output is a pipe, which has no size

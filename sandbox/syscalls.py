@@ -5,6 +5,7 @@ import fcntl
 import mmap
 import os
 from functools import cache
+from typing import Any
 
 from mojlib.sandbox import memory_files
 from mojlib.sandbox.inside.kernel import FORBIDDEN, LARGE_MAPPING, LARGE_REMAPPING
@@ -102,6 +103,21 @@ def _compile_filter(may_fork: bool) -> bytes:
         for command in FCNTL_COMMANDS:
             add(ALLOW, "fcntl", Arg(1, EQ, command))
 
+    return _exported(rules)
+
+
+def _compile_no_forks_filter() -> bytes:
+    """It joins the single process's filter. Of two answers, the kernel prefers an error to a stop."""
+    from pyseccomp import ALLOW, ERRNO, MASKED_EQ, Arg, SyscallFilter
+
+    rules = SyscallFilter(ALLOW)
+    rules.add_rule(ERRNO(errno.EPERM), "clone", Arg(0, MASKED_EQ, CLONE_THREAD, 0))
+    for name in ("fork", "vfork"):
+        rules.add_rule(ERRNO(errno.EPERM), name)
+    return _exported(rules)
+
+
+def _exported(rules: Any) -> bytes:
     with os.fdopen(memory_files.create(), "w+b") as file:
         rules.export_bpf(file)
         file.seek(0)
@@ -109,9 +125,9 @@ def _compile_filter(may_fork: bool) -> bytes:
 
 
 @cache
-def compile_filters() -> tuple[bytes, bytes]:
-    """For a single process, and for a program that may fork."""
-    return _compile_filter(may_fork=False), _compile_filter(may_fork=True)
+def compile_filters() -> tuple[bytes, bytes, bytes]:
+    """For a single process, for a program that may fork, and the addition for one whose forks fail."""
+    return _compile_filter(may_fork=False), _compile_filter(may_fork=True), _compile_no_forks_filter()
 
 
 def call_name(number: int) -> str:

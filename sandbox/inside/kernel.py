@@ -44,11 +44,20 @@ def resume(task: int, signal: int = 0) -> None:
     _ptrace(PTRACE_CONT, task, None, signal)  # fails only if the task was killed meanwhile
 
 
-def trapped_call(task: int) -> tuple[int, list[int], int]:
-    """The number and arguments of the call that the filter stopped, and its reason (0 if the task died)."""
+def _stop_info(task: int) -> bytes:
     info = ctypes.create_string_buffer(88)
     _ptrace(PTRACE_GET_SYSCALL_INFO, task, len(info), info)
-    number, *arguments, reason = struct.unpack_from("7QI", info, 24)
+    return info.raw
+
+
+def stack_pointer(task: int) -> int:
+    """Of a task that is stopped for any reason."""
+    return int(struct.unpack_from("Q", _stop_info(task), 16)[0])
+
+
+def trapped_call(task: int) -> tuple[int, list[int], int]:
+    """The number and arguments of the call that the filter stopped, and its reason (0 if the task died)."""
+    number, *arguments, reason = struct.unpack_from("7QI", _stop_info(task), 24)
     return number, arguments, reason
 
 

@@ -14,7 +14,7 @@ from . import folders, kernel
 SHARE_MEMORY_UNTIL_EXEC = 0x100 | 0x4000 | 17  # CLONE_VM, CLONE_VFORK, and SIGCHLD at the end
 SIGKILL = 9
 EXEC_FAILED = 127
-MAX_CALLS = 8
+MAX_CALLS = 9
 CONTEXT_BYTES, STACK_BYTES = 8192, 16384
 LINK_AND_STACK, LINK_AND_STACK_OFFSET = "PPiN", 8  # uc_link and uc_stack in ucontext_t
 

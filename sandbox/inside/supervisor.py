@@ -22,10 +22,13 @@ NO_CORE_DUMP = 1  # at 0 the kernel would still start the machine's crash report
 
 
 class Supervisor:
-    def __init__(self, channel: Channel, single_filter: bytes, forking_filter: bytes) -> None:
+    def __init__(
+        self, channel: Channel, single_filter: bytes, forking_filter: bytes, no_forks_filter: bytes
+    ) -> None:
         self.channel = channel
         self.single_locks = kernel.fence_calls(folders.WORK) + kernel.filter_calls(single_filter)
         self.forking_locks = kernel.filter_calls(forking_filter)
+        self.no_forks_locks = kernel.filter_calls(no_forks_filter) + self.single_locks
         _signal.pthread_sigmask(_signal.SIG_SETMASK, ())
         self.launcher = Launcher()
         _signal.pthread_sigmask(_signal.SIG_SETMASK, (_signal.SIGCHLD,))
@@ -54,7 +57,8 @@ class Supervisor:
         os.set_blocking(errors, False)
         stdout = os.dup(stderr) if stdout is None else stdout
         resource.setrlimit(resource.RLIMIT_STACK, lowered(resource.RLIMIT_STACK, request["stack_bytes"]))
-        locks = self.forking_locks if request["may_fork"] else self.single_locks
+        single_locks = self.no_forks_locks if request["forks_fail"] else self.single_locks
+        locks = self.forking_locks if request["may_fork"] else single_locks
         pid = self.launcher.start(request["argv"], request["environment"], (stdin, stdout, stderr), locks)
         # Of a pipe we keep no end, so that its reader learns when the program closes it.
         output_file = os.dup(stdout) if stat.S_ISREG(os.fstat(stdout).st_mode) else None

@@ -8,7 +8,8 @@ import os
 import resource
 import time
 
-from . import folders, kernel
+from . import folders, kernel, proc
+from .stopwatch import Stopwatch
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -24,27 +25,9 @@ STDERR_BYTES = 16 * KIB
 LARGE_MAPPING_BYTES = 256 * MIB  # the filter shows us requests from this size on
 FREE_BYTES = 4096 * MIB  # under a high recursion limit, PyPy reserves 1.3 GB for each thread
 WALL_FACTOR_WHEN_STARVED = 20
+MAX_STACK_DEPTH_BYTES = 1 << 44  # a stack pointer further away is on another stack, or is garbage
 PROT_WRITE = 2
 F_SETPIPE_SZ = 1031
-
-
-def _proc(task: int, name: str) -> bytes:
-    try:
-        file = os.open(f"/proc/{task}/{name}", os.O_RDONLY)
-    except OSError:  # it has just ended
-        return b""
-    try:
-        return os.read(file, 4096)
-    except OSError:
-        return b""
-    finally:
-        os.close(file)
-
-
-def _number(status: bytes, label: bytes) -> int:
-    """A field of /proc/PID/status. The task's name, which it chooses, is on a line before them all."""
-    start = status.find(b"\n" + label)
-    return 0 if start < 0 else int(status[start : start + 40].split()[1])
 
 
 def lowered(kind: int, wanted: int) -> tuple[int, int]:
@@ -62,6 +45,7 @@ class Watch:
         self.stdout, self.stderr = stdout, stderr
         self.order = order  # what the owner wants meanwhile: "stop", "stop_when_idle" or nothing
         self.started = time.monotonic()
+        self.stopwatch = Stopwatch(self.started)
         self.tasks: set[int] = set()
         self.task_count = 1
         self.running = False  # it got as far as exec
@@ -70,7 +54,7 @@ class Watch:
         self.cpu_seconds: dict[int, float] = {}  # by process, ended ones included
         self.peak_bytes = self.declared_bytes = self.stack_bytes = self.written_bytes = 0
         self.backstop_bytes = 0
-        self.hit_backstop = False
+        self.was_refused = False  # memory, by the backstop or at the end of the stack
         self.error_text = b""
         self.initial_usage = folders.usage(folders.WORK)
 
@@ -88,7 +72,7 @@ class Watch:
             now = time.monotonic()
             if now >= next_poll:
                 flooding = self._drain_stderr() > STDERR_BYTES
-                self._poll(now - self.started)
+                self._poll(now)
                 next_poll = now + (POLL_SECONDS / 10 if flooding else POLL_SECONDS)
             elif not task:
                 _signal.sigtimedwait((_signal.SIGCHLD,), next_poll - now)
@@ -102,7 +86,7 @@ class Watch:
         if not self.running:
             self._on_exec(signal)
         elif event == kernel.EVENT_EXIT:
-            self._measure(_proc(task, "status"))
+            self._measure(proc.read(task, "status"))
         elif event == kernel.EVENT_SECCOMP:
             self._on_trapped_call(task)
         elif event == kernel.EVENT_EXEC:
@@ -111,6 +95,8 @@ class Watch:
         elif event:
             self._on_new_task(task)
         elif signal != _signal.SIGSTOP:  # which is also how each new task reports for tracing
+            if signal == _signal.SIGSEGV:
+                self._on_segfault(task)
             kernel.resume(task, signal)
             return
         kernel.resume(task)
@@ -121,7 +107,7 @@ class Watch:
             self._stop("memory")
             return
         kernel.follow(self.pid)
-        self.declared_bytes = _number(_proc(self.pid, "status"), b"VmData") * KIB
+        self.declared_bytes = proc.number(proc.read(self.pid, "status"), b"VmData") * KIB
         self._set_backstop(self.pid)
         for kind, wanted in (
             (resource.RLIMIT_FSIZE, self.request["output_bytes"] + 1),
@@ -147,6 +133,12 @@ class Watch:
         else:
             self._set_backstop(parent)
 
+    def _on_segfault(self, task: int) -> None:
+        """A local array that is larger than the stack crashes before any of it is touched, or measured."""
+        if task == self.pid:
+            depth_bytes = proc.stack_start(task) - kernel.stack_pointer(task)
+            self.was_refused |= self.request["memory_bytes"] < depth_bytes < MAX_STACK_DEPTH_BYTES
+
     def _on_trapped_call(self, task: int) -> None:
         number, arguments, reason = kernel.trapped_call(task)
         if reason == kernel.LARGE_MAPPING:
@@ -158,42 +150,43 @@ class Watch:
                 self.forbidden_call = number
             self._stop("call" if reason else "")
             return
-        if _number(_proc(task, "status"), b"VmData") * KIB + growth > self.backstop_bytes:
-            self.hit_backstop = True
+        if proc.number(proc.read(task, "status"), b"VmData") * KIB + growth > self.backstop_bytes:
+            self.was_refused = True
 
     def _measure(self, status: bytes) -> None:
-        if process := _number(status, b"Tgid"):
+        if process := proc.number(status, b"Tgid"):
             self.cpu_seconds[process] = time.clock_gettime(kernel.cpu_clock(process))
             if self.stdout is None:
                 self._measure_traffic(process)
-        self.peak_bytes = max(self.peak_bytes, _number(status, b"VmHWM") * KIB)
-        self.stack_bytes = max(self.stack_bytes, _number(status, b"VmStk") * KIB)
-        if _number(status, b"VmData") * KIB + LARGE_MAPPING_BYTES > self.backstop_bytes:
-            self.hit_backstop = True
+        self.peak_bytes = max(self.peak_bytes, proc.number(status, b"VmHWM") * KIB)
+        self.stack_bytes = max(self.stack_bytes, proc.number(status, b"VmStk") * KIB)
+        if proc.number(status, b"VmData") * KIB + LARGE_MAPPING_BYTES > self.backstop_bytes:
+            self.was_refused = True
 
     def _measure_traffic(self, process: int) -> None:
-        counts = b"\n" + _proc(process, "io")
-        self.written_bytes = max(self.written_bytes, _number(counts, b"wchar"))
+        counts = b"\n" + proc.read(process, "io")
+        self.written_bytes = max(self.written_bytes, proc.number(counts, b"wchar"))
 
     def _processes(self) -> dict[int, bytes]:
         """The status of one living thread of each process."""
         found = {}
         for task in self.tasks:
-            if b"\nVmHWM" in (status := _proc(task, "status")):
-                found[_number(status, b"Tgid")] = status
+            if b"\nVmHWM" in (status := proc.read(task, "status")):
+                found[proc.number(status, b"Tgid")] = status
                 if not self.request["may_fork"]:
                     break
         return found
 
-    def _poll(self, elapsed_seconds: float) -> None:
+    def _poll(self, now: float) -> None:
         order = self.order()
         earlier_cpu_seconds, resident_bytes = sum(self.cpu_seconds.values()), 0
         for status in self._processes().values():
             self._measure(status)
-            resident_bytes += (_number(status, b"VmRSS") + _number(status, b"VmPTE")) * KIB
+            resident_bytes += (proc.number(status, b"VmRSS") + proc.number(status, b"VmPTE")) * KIB
         self.peak_bytes = max(self.peak_bytes, resident_bytes)
         cpu_seconds = sum(self.cpu_seconds.values())
-        progressed = cpu_seconds != earlier_cpu_seconds
+        self.stopwatch.poll(now, cpu_seconds - earlier_cpu_seconds, self.tasks)
+        is_idle = self.stopwatch.is_asleep and cpu_seconds == earlier_cpu_seconds
 
         if self.peak_bytes > self.request["memory_bytes"]:
             self._stop("memory")
@@ -201,9 +194,9 @@ class Watch:
             self._stop("output")
         elif cpu_seconds > self.request["cpu_seconds"]:
             self._stop("cpu")
-        elif self._out_of_wall_time(elapsed_seconds):
+        elif self._out_of_wall_time(cpu_seconds):
             self._stop("wall")
-        elif order == "stop" or (order == "stop_when_idle" and not progressed and self._is_asleep()):
+        elif order == "stop" or (order == "stop_when_idle" and is_idle):
             self._stop("request")
 
     def _wrote_too_much(self) -> bool:
@@ -211,20 +204,14 @@ class Watch:
         written = max(size - initial_size, 0 if self.stdout is None else os.fstat(self.stdout).st_size)
         return written > self.request["output_bytes"] or count - initial_count > MAX_NEW_FILES
 
-    def _out_of_wall_time(self, elapsed_seconds: float) -> bool:
-        """Time spent waiting for a free core is the machine's, not the program's."""
-        limit: float = self.request["wall_seconds"]
-        if elapsed_seconds <= limit:
-            return False
-        counts = [_proc(task, "schedstat").split() for task in self.tasks]
-        starved_seconds = max((int(count[1]) for count in counts if count), default=0) / 1e9
-        is_idle = elapsed_seconds > limit + starved_seconds
-        if not is_idle and elapsed_seconds > limit * WALL_FACTOR_WHEN_STARVED:
+    def _out_of_wall_time(self, cpu_seconds: float) -> bool:
+        """A program is charged for computing and for sleeping. The rest of the time is the machine's."""
+        limit, watch = self.request["wall_seconds"], self.stopwatch
+        if watch.asleep_seconds + min(cpu_seconds, watch.awake_seconds) > limit:
+            return True
+        if watch.asleep_seconds + watch.awake_seconds > limit * WALL_FACTOR_WHEN_STARVED:
             raise OSError("this machine is too busy to give the run a core")
-        return is_idle
-
-    def _is_asleep(self) -> bool:
-        return self.running and all(b"\nState:\tS" in _proc(task, "status") for task in self.tasks)
+        return False
 
     def _drain_stderr(self) -> int:
         """Keeps both ends. It is read only now and then, since waking us would cost the writer time."""
@@ -251,7 +238,7 @@ class Watch:
         stack_limit = lowered(resource.RLIMIT_STACK, self.request["stack_bytes"])[0]
         if status and stack_limit < self.request["stack_bytes"] and self.stack_bytes + MIB > stack_limit:
             raise OSError(f"the stack is held to {stack_limit // MIB} MiB by `ulimit -Hs`")
-        if self.peak_bytes > self.request["memory_bytes"] or (status and self.hit_backstop):
+        if self.peak_bytes > self.request["memory_bytes"] or (status and self.was_refused):
             self.stopped = self.stopped or "memory"
         if self._wrote_too_much():
             self.stopped = self.stopped or "output"
@@ -261,6 +248,7 @@ class Watch:
             "forbidden_call": self.forbidden_call,
             "cpu_seconds": max(sum(self.cpu_seconds.values()), usage.ru_utime + usage.ru_stime),
             "wall_seconds": wall_seconds,
+            "awake_seconds": self.stopwatch.awake_seconds,
             "memory_mib": self.peak_bytes / MIB,
             "declared_mib": self.declared_bytes / MIB,
             "written_mib": self.written_bytes / MIB,

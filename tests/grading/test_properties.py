@@ -48,7 +48,7 @@ def test_only_a_public_class_at_the_top_names_the_file(before, modifier, after):
 
 @given(st.sampled_from([0, 1, 3, 4, 7, 42, 43]), texts, st.dictionaries(st.sampled_from(SCORE_FILES), texts))
 def test_whatever_a_checker_writes_is_a_judgement_or_no_answer(exit_code, stderr, files):
-    report = Report(exit_code, None, "", 0, 0, 0, 0, 0, stderr, files)
+    report = Report(exit_code, None, "", 0, 0, 0, 0, 0, 0, stderr, files)
     test = problem.Test("1", Path(), Path(), points=Fraction(5))
     for adapter in (*ADAPTERS.values(), INTERACTOR_ADAPTERS[problem.Protocol.MOJ]):
         with suppress(NoAnswer):
