@@ -31,6 +31,11 @@ def use_locale(locale: str) -> Iterator[None]:
         current_locale.reset(token)
 
 
+def language_name() -> str:
+    """What the reader's language calls itself, which is a sample of its script."""
+    return LOCALES[current_locale.get()]
+
+
 @cache
 def _translations(locale: str) -> gettext.NullTranslations:
     if locale == "en":

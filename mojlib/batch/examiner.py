@@ -17,7 +17,7 @@ from mojlib.grading.build import CompileError, prepare_usual, preprocess
 from mojlib.grading.job import Job, Result
 from mojlib.grading.problem import Comparison, Mode, Problem
 from mojlib.grading.slot import Slot, Workspace
-from mojlib.i18n import _
+from mojlib.i18n import LOCALES, _
 from mojlib.rules.refusal import Refused
 from mojlib.rules.verdicts import Verdict
 from mojlib.sandbox.runs import SandboxError
@@ -48,7 +48,14 @@ class Examiner:
         """It waits for the graders, and never has more than one job with them."""
         if handin.source is None:
             return Attempt(slips=handin.slips)
-        job = Job(problem, handin.language, PurePath(handin.name).name, handin.source, partial_scores=True)
+        job = Job(
+            problem,
+            handin.language,
+            PurePath(handin.name).name,
+            handin.source,
+            partial_scores=True,
+            known_text=LOCALES["zh_CN"],
+        )
         try:
             attempt = self._examine(job, list(handin.slips))
         except (SandboxError, Refused) as error:

@@ -7,7 +7,7 @@ from dataclasses import replace
 from mojlib.batch.pragmas import Token
 from mojlib.batch.slips import Slip
 from mojlib.grading.job import Job
-from mojlib.text import decode
+from mojlib.text import CHINESE, UNICODE, decode
 
 LITERAL = r'"((?:[^"\\]|\\.)*+)"'
 C_OPENINGS = (
@@ -58,7 +58,9 @@ def with_streams_mended(job: Job, opened: Opened) -> tuple[Job, list[Slip]]:
         if wanted in names or not (wanted or names):
             continue
         found = names[0] if names else ""
-        shown = decode(found.replace("\\\\", "\\").encode("latin-1")) if found else standard
+        shown = (
+            decode(found.replace("\\\\", "\\").encode("latin-1"), (*UNICODE, CHINESE)) if found else standard
+        )
         slips.append(Slip(code, {"found": shown, "wanted": wanted or standard}))
         files[standard] = found
         if found and (not re.fullmatch(r"\w[\w. -]*", found, re.ASCII) or opened[0] == opened[1]):

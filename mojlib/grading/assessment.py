@@ -29,8 +29,9 @@ def language_of(job: Job) -> Language:
 
 
 def sources_of(job: Job) -> Sources:
+    settings = job.problem.settings_for(job.language)
     return submission_sources(
-        language_of(job), job.filename, job.source, job.problem.settings_for(job.language)
+        language_of(job), job.filename, job.source, settings, job.problem, job.known_text
     )
 
 
@@ -63,6 +64,7 @@ class Assessment:
         self._builds += [partial(self._build_jury, role, one) for role, one in programs.items() if one]
         self._builds_left = len(self._builds)
         self._built: dict[str, Executable] = {}
+        self._reading = ""  # says how the source was read, unless as UTF-8
         self._warmed: set[Slot] = set()
 
         self._wanted: Iterator[Test] = iter(())
@@ -100,12 +102,19 @@ class Assessment:
                     "Programs could read {path}, as it lies among the system's tools. Move it elsewhere."
                 )
                 raise GradingError(sentence.format(path=answer))
-            self._built[SUBMISSION] = build(slot, sources, SUBMISSION)
+            if not sources.encoding.startswith("utf-8"):
+                self._reading = _("The source was read as {encoding}.").format(
+                    encoding=sources.encoding.upper()
+                )
+            try:
+                self._built[SUBMISSION] = build(slot, sources, SUBMISSION)
+            except CompileError as error:
+                raise CompileError(f"{self._reading}\n{error}".lstrip("\n")) from error
         self._after_build(slot)
 
     def _build_jury(self, role: str, program: Program, slot: Slot) -> None:
         try:
-            self._built[role] = build(slot, jury_sources(program), role)
+            self._built[role] = build(slot, jury_sources(program, self.problem), role)
         except CompileError as error:
             sentence = _("The jury's program {name} does not compile: {output}")
             raise GradingError(sentence.format(name=program.name, output=error)) from error
@@ -166,6 +175,8 @@ class Assessment:
         tests = []
         for finding in counted:
             result = finding.result if finding is failure else replace(finding.result, output_digest="")
+            if finding is failure and self._reading:
+                result = replace(result, message=f"{result.message} {self._reading}".lstrip())
             if result.verdict is Verdict.PE and self.job.accept_presentation:
                 result = replace(result, verdict=Verdict.AC)
             tests.append(result)

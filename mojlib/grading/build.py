@@ -12,7 +12,7 @@ from mojlib.grading.languages import jvm
 from mojlib.grading.languages.definitions import Language, Preparation
 from mojlib.grading.languages.sources import Sources
 from mojlib.grading.languages.toolchain import Toolchain
-from mojlib.grading.slot import PREPARED, SUBMISSION, Slot
+from mojlib.grading.slot import GRADER, PREPARED, SUBMISSION, Slot
 from mojlib.i18n import _
 from mojlib.sandbox.box import Box
 from mojlib.sandbox.inside.folders import PROGRAM
@@ -60,7 +60,8 @@ class Executable:
         )
         allowed = replace(quota, memory_mib=memory_mib + language.extra_memory_mib)
         environment = self.toolchain.environment(memory_mib)
-        return Command((*argv, *arguments), allowed, environment, may_fork or language.may_fork, files, keep)
+        may_fork = may_fork or language.may_fork
+        return Command((*argv, *arguments), allowed, environment, may_fork, files, keep, language.forks_fail)
 
 
 def build(slot: Slot, sources: Sources, role: str) -> Executable:
@@ -68,10 +69,10 @@ def build(slot: Slot, sources: Sources, role: str) -> Executable:
     toolchain = slot.workspace.toolchain(language)
     files, output, main_class = dict(sources.files), "", ""
     if language.compile:
-        key = key_of(toolchain.identity, repr(language), sources.flags, sources.main, files)
+        key = key_of(toolchain.identity, repr(language), sources.flags, sources.main, sources.secret, files)
         with cache.making(key):
             if not (built := cache.load_build(key)):
-                built = _compile(slot, toolchain, sources, role)
+                built = _compile(slot, toolchain, _concealed(slot, toolchain, sources), role)
                 cache.store_build(key, built)
         files, output = built
     if "{main_class}" in language.run:
@@ -143,20 +144,53 @@ def _tool_command(
     )
 
 
-def _compile(
-    slot: Slot, toolchain: Toolchain, sources: Sources, role: str
-) -> tuple[Mapping[str, bytes], str]:
-    language, names = sources.language, sources.to_compile
+def _concealed(slot: Slot, toolchain: Toolchain, sources: Sources) -> Sources:
+    """With the jury's sources compiled beforehand, so that they are not there when the submission is.
+
+    Some cannot be compiled without it. They stay, and the submission must not ask the compiler for files.
+    """
+    language, jury = sources.language, sources.of_the_jury()
+    if jury is None:
+        return sources.with_concealed({})
+    if language.conceal:
+        cache = slot.workspace.cache
+        key = key_of(toolchain.identity, language.conceal, jury.flags, jury.files)
+        with cache.making(key):
+            if not (products := cache.load_build(key)):
+                report = _run_compiler(slot, toolchain, jury, GRADER, language.conceal, ("*",))
+                made = () if report.exit_code else report.files.items()
+                products = {name: content for name, content in made if content != jury.files.get(name)}
+                if products:
+                    cache.store_build(key, products)
+        if products:
+            return sources.with_concealed(products)
+    if language.reads_files and (
+        found := re.search(language.reads_files.encode(), sources.files[sources.own])
+    ):
+        sentence = _("This problem is built with the jury's files, so a source may not use {text}.")
+        raise CompileError(sentence.format(text=found[0].decode(errors="replace")))
+    return sources
+
+
+def _run_compiler(
+    slot: Slot,
+    toolchain: Toolchain,
+    sources: Sources,
+    role: str,
+    template: tuple[str, ...],
+    keep: tuple[str, ...],
+) -> Report:
+    names = sources.to_compile
 
     def attempt(speed_ups: tuple[str, ...]) -> Report:
         argv = toolchain.command(
-            language.compile,
+            template,
             sources=names,
             main=names[0],
             flags=sources.flags,
             speed_ups=toolchain.extra_flags + speed_ups,
         )
-        command = _tool_command(toolchain, argv, COMPILER_QUOTA, sources.files, language.products)
+        command = _tool_command(toolchain, argv, COMPILER_QUOTA, sources.files, keep)
         return slot.empty_box(toolchain, role).run(
             command, merge_output=True, cancelled=slot.workspace.closing.is_set
         )
@@ -164,7 +198,15 @@ def _compile(
     report = attempt(_speed_ups(slot, toolchain, sources))
     if report.exit_code and PREPARED.encode() in report.stderr:  # the cache was damaged or emptied meanwhile
         report = attempt(())
-    output = _check(report, COMPILER_QUOTA)
+    return report
+
+
+def _compile(
+    slot: Slot, toolchain: Toolchain, sources: Sources, role: str
+) -> tuple[Mapping[str, bytes], str]:
+    language = sources.language
+    report = _run_compiler(slot, toolchain, sources, role, language.compile, language.products)
+    output = _check(replace(report, stderr=sources.without_secret_lines(report.stderr)), COMPILER_QUOTA)
     if not report.files:
         raise CompileError(output + _("The compiler made no program of this source."))
     return report.files, output

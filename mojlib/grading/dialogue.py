@@ -19,10 +19,11 @@ from typing import BinaryIO
 from mojlib.sandbox.box import CHECK_MILLISECONDS, Box
 from mojlib.sandbox.runs import Command, Report, Stop
 
+Party = tuple[Box, Command]
 EXHAUSTED = (Stop.CPU, Stop.MEMORY, Stop.OUTPUT)  # how endless queries can end a sound interactor
 
 
-def _pipe(stack: ExitStack) -> tuple[BinaryIO, BinaryIO]:
+def pipe(stack: ExitStack) -> tuple[BinaryIO, BinaryIO]:
     reading, writing = os.pipe()
     os.fchmod(reading, 0o666)  # for programs that open /dev/stdin
     return stack.enter_context(os.fdopen(reading, "rb", 0)), stack.enter_context(os.fdopen(writing, "wb", 0))
@@ -39,8 +40,8 @@ def _is_full(sink: BinaryIO) -> bool:
 
 
 def converse(
-    submission: tuple[Box, Command],
-    interactor: tuple[Box, Command],
+    submission: Party,
+    interactor: Party,
     ended_well: Callable[[Report], bool],
     accepts: Callable[[Report], bool],
     cancelled: Callable[[], bool],
@@ -48,7 +49,7 @@ def converse(
     """Both reports. An interactor that was left waiting by a failed submission is stopped on request."""
     (team, team_command), (jury, jury_command) = submission, interactor
     with ExitStack() as stack:
-        (queries, query_sink), (replies, reply_sink) = _pipe(stack), _pipe(stack)
+        (queries, query_sink), (replies, reply_sink) = pipe(stack), pipe(stack)
         jury.start(jury_command, queries.fileno(), reply_sink.fileno())
         reply_sink.close()
         team.start(team_command, replies.fileno(), query_sink.fileno())

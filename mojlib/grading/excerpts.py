@@ -32,11 +32,12 @@ def _around(text: bytes, line: int, offset: int) -> bytes:
 
 
 def difference(
-    input: Content, answer: Path, output: bytes, stderr: bytes, mismatch: Mismatch | None
+    input: Content, answer: Content, output: bytes, stderr: bytes, mismatch: Mismatch | None
 ) -> Difference:
     if mismatch is None:
         return Difference(_head(input), _head(answer), _head(output), stderr=_both_ends(stderr))
-    sides = ((answer.read_bytes(), mismatch.answer_offset), (output, mismatch.output_offset))
+    answer = answer.read_bytes() if isinstance(answer, Path) else answer
+    sides = ((answer, mismatch.answer_offset), (output, mismatch.output_offset))
     faulty_line = min(text.count(b"\n", 0, offset) for text, offset in sides)
     first = max(faulty_line - LINES_BEFORE, 0)
     if any(offset - start_of_line(text, first) > EXCERPT_BYTES // 2 for text, offset in sides):

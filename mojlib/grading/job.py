@@ -20,6 +20,7 @@ class Job:
     source: bytes
     partial_scores: bool = False  # go on after a failure for as long as points can still be won
     accept_presentation: bool = False  # a test that would be PE passes, whatever the problem says
+    known_text: str = ""  # in its author's language, if that is known: it helps to tell the source's encoding
 
 
 @dataclass(frozen=True)

@@ -9,21 +9,26 @@ from functools import cached_property
 from mojlib.grading import excerpts
 from mojlib.grading.build import Executable
 from mojlib.grading.compare.outputs import Mismatch, compare
-from mojlib.grading.dialogue import EXHAUSTED, converse
+from mojlib.grading.dialogue import EXHAUSTED, Party, converse
+from mojlib.grading.encodings import alike, for_the_jury
 from mojlib.grading.endings import fault_of, quota_for
 from mojlib.grading.job import Difference, TestResult
 from mojlib.grading.jury import Referee
+from mojlib.grading.languages.definitions import find_language
 from mojlib.grading.problem import Limits, Problem, Test
 from mojlib.grading.protocols import ANSWER, INPUT, OUTPUT, Judgement
+from mojlib.grading.replay import replay
 from mojlib.grading.scoring import Outcome
 from mojlib.grading.slot import Slot
 from mojlib.i18n import _
 from mojlib.rules.verdicts import Verdict
 from mojlib.sandbox.box import Box
 from mojlib.sandbox.inside.watch import WALL_FACTOR_WHEN_STARVED
-from mojlib.sandbox.runs import Command, Content, Files, Report, Stop
+from mojlib.sandbox.runs import Command, Content, Files, Report, SandboxError, Stop
 
 BUSY_INTERACTOR = 0.1  # of the wall time; beyond this, waiting for it is not the submission's idleness
+STARVED_INTERACTOR = 0.5  # the same, after the submission was given longer than the interactor may compute
+REPLAY_SLOWDOWN = 20  # we are slower to reply than a compiled program is to ask
 
 
 @dataclass(frozen=True)
@@ -42,6 +47,7 @@ class Pass:
     report: Report | None = None
     output: bytes = b""
     mismatch: Mismatch | None = None
+    answer: bytes | None = None  # as it was compared
 
 
 @dataclass(frozen=True)
@@ -69,13 +75,19 @@ class Trial:
 
     def _checked(self, report: Report | None, output: bytes, files: Files) -> Pass:
         if self.checker:
+            output, answer = for_the_jury(self.test, output)
+            files = {**files, ANSWER: answer}
             return Pass(
                 self.checker.check(self.slot, self.test, files, output, self.cancelled), report, output
             )
-        mismatch = compare(output, self.test.answer.read_bytes(), self.problem.comparison_for(self.test))
+        answer, comparison = self.test.answer.read_bytes(), self.problem.comparison_for(self.test)
+        mismatch = compare(output, answer, comparison)
+        if mismatch and (converted := alike(output, answer)) != (output, answer):
+            output, answer = converted
+            mismatch = compare(output, answer, comparison)
         if mismatch is None:
             return Pass(Judgement(Outcome(Verdict.AC)), report)
-        return Pass(Judgement(Outcome(mismatch.verdict), mismatch.message), report, output, mismatch)
+        return Pass(Judgement(Outcome(mismatch.verdict), mismatch.message), report, output, mismatch, answer)
 
     def _finding(self, passes: list[Pass], input: Content) -> TrialResult:
         last, reports = passes[-1], [one.report for one in passes if one.report]
@@ -93,7 +105,8 @@ class Trial:
         difference = None
         if outcome != Outcome(Verdict.AC):
             stderr = last.report.stderr if last.report else b""
-            difference = excerpts.difference(input, self.test.answer, last.output, stderr, last.mismatch)
+            answer = self.test.answer if last.answer is None else last.answer
+            difference = excerpts.difference(input, answer, last.output, stderr, last.mismatch)
             result = replace(result, output_digest=hashlib.sha256(last.output).hexdigest()[:16])
         return TrialResult(outcome, result, difference, last.report.declared_mib if last.report else 0.0)
 
@@ -144,7 +157,8 @@ class ProgramTrial(Trial):
         quota = quota_for(self.limits)
         if waiting_seconds:
             quota = replace(quota, wall_seconds=quota.wall_seconds + waiting_seconds)
-        included = self.problem.settings_for(self.submission.toolchain.language.id).run_files
+        run_files = self.problem.settings_for(self.submission.toolchain.language.id).run_files
+        included = (file for file in run_files if not find_language(file.name))  # sources are secret
         files = {**{file.name: file.path for file in (*included, *self.test.files)}, **files}
         return self.submission.command(quota, self.test.arguments, files, keep, may_fork=self._forks)
 
@@ -169,14 +183,20 @@ class ProgramTrial(Trial):
         return self._checked(report, output, jury_files)
 
     def _interactive_pass(self, interactor: Referee, files: Files) -> Pass:
+        files = {**files, ANSWER: for_the_jury(self.test, b"")[1]}
+        patient_seconds = self.limits.cpu_seconds + quota_for(interactor.checker.limits).wall_seconds
         report, jury_report = self._converse(interactor, files, waiting_seconds=self.limits.cpu_seconds)
-        kept_waiting = jury_report.cpu_seconds > BUSY_INTERACTOR * report.wall_seconds
-        if report.stopped is Stop.WALL and kept_waiting and jury_report.stopped is not Stop.CPU:
-            longer_seconds = self.limits.cpu_seconds + quota_for(interactor.checker.limits).wall_seconds
-            report, jury_report = self._converse(interactor, files, longer_seconds)
+        if _kept_waiting(report, jury_report, BUSY_INTERACTOR):
+            report, jury_report = self._converse(interactor, files, patient_seconds)
+            if _kept_waiting(report, jury_report, STARVED_INTERACTOR):
+                raise SandboxError("this machine is too busy to give the interactor a core")
 
         fault, judgement = self._fault(report), interactor.judgement(jury_report, self.test)
         if jury_report.stopped in EXHAUSTED:
+            if not self._flooding(report) and report.written_mib:
+                waiting_seconds = patient_seconds + REPLAY_SLOWDOWN * self.limits.cpu_seconds
+                again = replay(*self._parties(interactor, files, waiting_seconds), self.cancelled)
+                report = again if self._flooding(again) else report
             return Pass(self._flooding(report) or judgement, report)
         if fault and (jury_report.stopped is Stop.REQUEST or not _rejects(judgement)):
             return Pass(fault, report)
@@ -193,17 +213,25 @@ class ProgramTrial(Trial):
             return self._fault(replace(report, stopped=Stop.OUTPUT))
         return self._fault(report) if report.stopped is Stop.CPU else None
 
-    def _converse(self, interactor: Referee, files: Files, waiting_seconds: float) -> tuple[Report, Report]:
+    def _parties(self, interactor: Referee, files: Files, waiting_seconds: float) -> tuple[Party, Party]:
         command = self._command({}, waiting_seconds=waiting_seconds)
         patience_seconds = command.quota.wall_seconds * WALL_FACTOR_WHEN_STARVED  # it outlasts the submission
         jury_command = interactor.command(self.test, files, patience_seconds, keep=(OUTPUT,))
+        return (self._box(), command), (interactor.executable.installed(self.slot), jury_command)
+
+    def _converse(self, interactor: Referee, files: Files, waiting_seconds: float) -> tuple[Report, Report]:
         return converse(
-            (self._box(), command),
-            (interactor.executable.installed(self.slot), jury_command),
+            *self._parties(interactor, files, waiting_seconds),
             ended_well=lambda report: self._fault(report) is None,
             accepts=lambda report: not _rejects(interactor.judgement(report, self.test)),
             cancelled=self.cancelled,
         )
+
+
+def _kept_waiting(report: Report, jury_report: Report, share: float) -> bool:
+    """Whether a submission seemed idle while the interactor was computing, or waiting for a core."""
+    was_busy = jury_report.awake_seconds > share * report.wall_seconds
+    return report.stopped is Stop.WALL and was_busy and jury_report.stopped is not Stop.CPU
 
 
 def _rejects(judgement: Judgement) -> bool:

@@ -9,7 +9,7 @@ import numpy as np
 from mojlib.similarity.records import Comparison, Pair, Side, Source
 from mojlib.similarity.tokens import Reader
 from mojlib.similarity.winnowing import Fingerprints, Hashes, fingerprints
-from mojlib.text import decode
+from mojlib.text import decode_source
 
 LEAST_SHARE = 0.55
 LEAST_SHARED = 12  # fingerprints, or about 40 tokens: shorter programs coincide by chance
@@ -29,7 +29,7 @@ def compare(sources: Sequence[Source]) -> Comparison:
     reader = Reader()
     by_problem = defaultdict(list)
     for source in sorted(sources, key=lambda each: each.id):
-        prints = fingerprints(reader.read(decode(source.path.read_bytes()), source.syntax))
+        prints = fingerprints(reader.read(decode_source(source.path.read_bytes()), source.syntax))
         by_problem[source.problem].append(_Read(source, prints, np.unique(prints.hashes)))
     everywhere = _in_at_least(TEMPLATE_PROBLEMS, by_problem.values())
     best: dict[tuple[str, ...], tuple[float, _Read, _Read]] = {}

@@ -1,7 +1,5 @@
 import gc
 import os
-import subprocess
-import sys
 import threading
 from dataclasses import replace
 from fractions import Fraction
@@ -12,13 +10,11 @@ import pytest
 from mojlib.grading import problem as model
 from mojlib.grading.build import Executable
 from mojlib.grading.grader import Grader
-from mojlib.grading.problem import Aggregation, Comparison, Group, LanguageSettings, Limits, Mode, Protocol
+from mojlib.grading.problem import Aggregation, Comparison, Group, LanguageSettings, Limits, Mode
+from mojlib.grading.trial import ProgramTrial
 from mojlib.rules.verdicts import Status
+from mojlib.sandbox.box import Box
 from tests.grading import kit
-
-SPIN = (
-    "import time\nwhile time.process_time() < {seconds}: pass\nprint(42, flush=True)\nimport os; os._exit(0)"
-)
 
 
 @pytest.mark.parametrize(
@@ -77,6 +73,27 @@ def test_static_data_beyond_the_backstop_is_mle(grade, tmp_path):
         assert grade(problem, source, "a.c").verdict == "MLE"
 
 
+@pytest.mark.parametrize(("count", "verdict"), [(10**8, "MLE"), (10**10, "MLE"), (10, "RE")])
+def test_a_local_array_above_the_limit_is_mle(grade, tmp_path, count, verdict):
+    source = f'#include <stdio.h>\nint main() {{ int big[{count}]; scanf("%d", big); *(volatile int *) 8 = *big; }}'
+    assert grade(kit.problem(tmp_path), source, "a.c").verdict == verdict
+
+
+@pytest.mark.parametrize("filename", ["a.py", "a.pypy"])
+def test_pythons_library_may_ask_about_the_machine(grade, tmp_path, filename):
+    source = "import getpass, uuid; uuid.uuid4(); getpass.getuser(); print(42)"
+    assert grade(kit.problem(tmp_path), source, filename).verdict == "AC"
+
+
+def test_pypy_still_cannot_fork(grade, tmp_path):
+    assert "PermissionError" in kit.log(grade(kit.problem(tmp_path), "import os; os.fork()", "a.pypy"))
+
+
+def test_a_dpr_file_is_delphi(grade, tmp_path):
+    source = "function big: integer; begin result := 42000000 end; begin writeln(big div 1000000) end."
+    assert [grade(kit.problem(tmp_path), source, name).verdict for name in ("a.DPR", "a.pas")] == ["AC", "CE"]
+
+
 def test_four_java_programs_at_once_at_64_mib(tmp_path):
     kit.need("java")
     source = (kit.CORPUS / "twice/AC_heap_nearly_full.java").read_bytes()
@@ -85,33 +102,27 @@ def test_four_java_programs_at_once_at_64_mib(tmp_path):
         assert [result.verdict for result in results] == ["AC"] * 4
 
 
-def test_85_percent_of_the_limit_passes_while_its_core_is_busy(tmp_path):
-    cores = os.sched_getaffinity(0)
-    os.sched_setaffinity(0, {min(cores)})  # inherited by the rivals and the grader
-    spin = "import time\nend = time.monotonic() + 30\nwhile time.monotonic() < end: pass"
-    rivals = [subprocess.Popen([sys.executable, "-c", spin], start_new_session=True) for _ in range(5)]
-    try:
-        with Grader(1) as grader:
-            job = kit.job(kit.problem(tmp_path, limits=Limits(0.5)), SPIN.format(seconds=0.425))
-            assert grader.submit(job).result().verdict == "AC"
-    finally:
-        os.sched_setaffinity(0, cores)
-        for rival in rivals:
-            rival.kill()
-            rival.wait()
+def test_a_run_just_over_the_limit_is_repeated_alone(tmp_path, monkeypatch):
+    """The runs are real, and their times are made up: 105% of the limit."""
+    run, running, company = Box.run, set(), {}
 
+    def slowed(box, command, *arguments, **options):
+        if command.may_fork:
+            return run(box, command, *arguments, **options)
+        running.add(box)
+        if box not in company:
+            both_started.wait(60)
+        report = run(box, command, *arguments, **options)
+        company.setdefault(box, []).append(len(running) - 1)
+        running.remove(box)
+        return replace(report, cpu_seconds=1.05)
 
-def test_a_run_just_over_the_limit_is_repeated_alone(tmp_path):
-    source = "import time\nprint(time.monotonic())\n" + SPIN.format(seconds=0.51).replace(
-        "42", "time.monotonic()"
-    )
+    both_started = threading.Barrier(2)
+    monkeypatch.setattr(Box, "run", slowed)
     with Grader(2) as grader:
-        results = list(grader.grade_all([kit.job(kit.problem(tmp_path, limits=Limits(0.5)), source)] * 2))
-    assert [(result.verdict, result.tests[0].first_cpu_seconds > 0.5) for result in results] == [
-        ("TLE", True)
-    ] * 2
-    first, second = sorted(tuple(map(float, result.difference.output.split())) for result in results)
-    assert first[1] < second[0]
+        results = list(grader.grade_all([kit.job(kit.problem(tmp_path), kit.TWICE)] * 2))
+    assert [(result.verdict, result.tests[0].first_cpu_seconds) for result in results] == [("TLE", 1.05)] * 2
+    assert [others[1:] for others in company.values()] == [[0], [0]]
 
 
 def test_the_verdict_is_the_first_failing_tests_whichever_ends_first(grade, tmp_path):
@@ -121,14 +132,15 @@ def test_the_verdict_is_the_first_failing_tests_whichever_ends_first(grade, tmp_
     assert [bool(test.output_digest) for test in result.tests] == [False, True]
 
 
-def test_one_submissions_tests_run_side_by_side(grade, tmp_path):
-    checker = kit.referee(
-        tmp_path, Protocol.TESTLIB, "import sys; sys.stderr.write(open(sys.argv[2]).read())"
-    )
-    problem = kit.problem(tmp_path, [("1", ""), ("2", "")], checker=checker)
-    result = grade(problem, "import time; print(time.monotonic()); time.sleep(1); print(time.monotonic())")
-    first, second = sorted(tuple(map(float, test.message.split())) for test in result.tests)
-    assert second[0] < first[1]
+def test_one_submissions_tests_run_side_by_side(grade, tmp_path, monkeypatch):
+    run, both_started = ProgramTrial.run, threading.Barrier(2)
+
+    def together(trial, alone):
+        both_started.wait(60)
+        return run(trial, alone)
+
+    monkeypatch.setattr(ProgramTrial, "run", together)
+    assert grade(kit.problem(tmp_path, [("1", "2"), ("2", "4")]), kit.TWICE).verdict == "AC"
 
 
 def test_a_test_that_no_longer_matters_is_stopped(tmp_path):

@@ -8,11 +8,12 @@ from mojlib.contest.engine.context import Tx
 from mojlib.contest.engine.lookups import find_run
 from mojlib.contest.engine.operations import command, view
 from mojlib.contest.room.balloons import DESK
+from mojlib.i18n import language_name
 from mojlib.record import Record
 from mojlib.rules.paper import pages_of
 from mojlib.rules.refusal import Refused
 from mojlib.rules.roles import Role, Roles
-from mojlib.text import decode
+from mojlib.text import decode_source
 
 TEAMS = Roles({Role.TEAM})
 MAX_PAGES = 10
@@ -36,7 +37,10 @@ def request_printout(
     if not printing_offered(tx):
         raise Refused("no_printing", "There is no printing in this contest.")
     filename, content = _chosen(tx, source, text, submission)
-    if len(content) > MAX_KIB * 1024 or (pages := len(pages_of(text := decode(content)))) > MAX_PAGES:
+    if (
+        len(content) > MAX_KIB * 1024
+        or (pages := len(pages_of(text := decode_source(content, language_name())))) > MAX_PAGES
+    ):
         raise Refused("too_large", "A printout may have up to {pages} pages. Send a part.", pages=MAX_PAGES)
     if content.startswith(NOT_TEXT) or "\0" in text or not text.strip():
         raise Refused("not_text", "Only source code and other plain text can be printed.")

@@ -11,7 +11,7 @@ from mojlib.formats.packages.package import entries, natural_key
 from mojlib.grading.problem import LanguageSettings, Limits, Problem
 from mojlib.i18n import _
 from mojlib.rules.refusal import Refused
-from mojlib.text import decode
+from mojlib.text import CHINESE, UNICODE, decode
 
 NOI_FLAGS = {"cpp": ("-O2", "-std=c++14", "-static"), "c": ("-O2", "-static", "-lm"), "pascal": ("-O2",)}
 NOI_ENDINGS = {".cpp": "cpp", ".c": "c", ".pas": "pascal"}  # of two sources, the earlier ending is graded
@@ -99,7 +99,7 @@ def day_folders(folder: Path) -> dict[int, Path]:
 
 def readable(name: str | Path) -> str:
     """A file's name as text. One that was unzipped from Windows may still be in GBK."""
-    return str(name) if str(name).isprintable() else decode(os.fsencode(name))
+    return str(name) if str(name).isprintable() else decode(os.fsencode(name), (*UNICODE, CHINESE))
 
 
 def listing(names: Iterable[str]) -> str:

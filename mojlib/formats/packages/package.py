@@ -210,9 +210,7 @@ class Package:
         return re.sub(CONSTANT, value, real.read_bytes()) if self.constants else real.read_bytes()
 
     def text(self, path: Path, most_mib: float = limits.MAX_TEXT_MIB) -> str:
-        data = self._with_constants(path, most_mib)
-        plain = data.isascii() and b"\0" not in data  # loading the detector would slow every `mojlib grade`
-        return data.decode() if plain else decode(data)
+        return decode(self._with_constants(path, most_mib))
 
     def lines(self, path: Path | None) -> list[str]:
         """Those that hold anything, trimmed. There are none in a file that is not there."""

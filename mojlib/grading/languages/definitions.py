@@ -36,7 +36,10 @@ class Language:
     compile: tuple[str, ...] = ()
     flags: tuple[str, ...] = ()  # the part of `compile` that a problem may replace
     flags_with_tool: Mapping[str, tuple[str, ...]] = field(default_factory=dict)
+    flags_with_extension: Mapping[str, tuple[str, ...]] = field(default_factory=dict)
     products: tuple[str, ...] = ("main",)  # patterns of the files that `compile` leaves for `run`
+    conceal: tuple[str, ...] = ()  # compiles a linked grader's sources with no submission beside them
+    reads_files: str = ""  # a pattern of what makes the compiler copy another file into the program
     preprocess: tuple[str, ...] = ()
     prepare: tuple[Preparation, ...] = ()  # the first that applies is used
     tools: tuple[str, ...] = ()  # needed beside the main tool
@@ -45,9 +48,10 @@ class Language:
     environment: Mapping[str, str] = field(default_factory=dict)
     extra_memory_mib: int = 0  # the runtime's own, allowed on top of the limit
     out_of_memory: str = ""  # what the runtime says on stderr when its heap is full
-    needs_utf8: bool = False
+    needs_utf8: bool = False  # otherwise its strings are bytes, and are put in the encoding of the inputs
     named_after_class: bool = False
     may_fork: bool = False
+    forks_fail: bool = False  # its library tries to start a process, and does without
 
     def __post_init__(self) -> None:
         if not (self.extensions and self.run and self.version_command):

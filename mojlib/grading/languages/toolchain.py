@@ -15,7 +15,7 @@ from mojlib.rules.refusal import Refused
 
 PLACEHOLDER = re.compile(r"\{(\w+)\}")
 PROXY_FOLDERS = ("shims", "ccache")  # what is in these only passes the call on, through the user's home
-COMMON_ENVIRONMENT = {"HOME": "/tmp", "LC_CTYPE": "C.UTF-8", "ONLINE_JUDGE": "1"}
+COMMON_ENVIRONMENT = {"HOME": "/tmp", "LC_CTYPE": "C.UTF-8", "ONLINE_JUDGE": "1", "USER": "nobody"}
 
 
 @dataclass(frozen=True)

@@ -1,0 +1,87 @@
+"""How a file was saved never changes a verdict.
+
+Inputs reach a program byte for byte. Sources, answers and outputs are converted to meet them: to UTF-8, unless
+the inputs are themselves in GBK or Windows-1252.
+"""
+
+from contextlib import suppress
+from functools import lru_cache
+from pathlib import Path
+
+from mojlib.grading.problem import Problem, Test
+from mojlib.text import (
+    CHINESE,
+    SAMPLE_BYTES,
+    UNICODE,
+    WESTERN,
+    decode,
+    encoding_of,
+    is_ascii,
+    likely_encodings,
+)
+
+KEPT_BYTES = 4096  # of each file's lines that are not ASCII
+
+
+def _foreign_lines(path: Path) -> bytes:
+    """A sample. It is empty for a file in ASCII, and for one that is lost, which its test will report."""
+    with suppress(OSError):
+        return _sample(path, path.stat().st_mtime_ns)
+    return b""
+
+
+@lru_cache(maxsize=4096)
+def _sample(path: Path, _modified: int) -> bytes:
+    with path.open("rb") as file:
+        while block := file.read(SAMPLE_BYTES):
+            if b"\0" in block:  # UTF-16, which has other lines
+                return block[:KEPT_BYTES]
+            if not block.isascii():
+                lines = (block + file.readline(SAMPLE_BYTES)).splitlines(keepends=True)
+                words = (word for line in lines if not line.isascii() for word in line.split())
+                return b"\n".join([*(word for word in words if not word.isascii()), b""])[:KEPT_BYTES]
+    return b""
+
+
+@lru_cache(maxsize=4096)
+def _certain_text(sample: bytes) -> str:
+    encoding = encoding_of(sample)
+    return sample.decode(encoding, "ignore") if encoding in UNICODE else ""
+
+
+def known_text(problem: Problem) -> str:
+    """Words of the problem that are sure to be read right: its answers', else its title's and statement's."""
+    answers = dict.fromkeys(_certain_text(_foreign_lines(test.answer)) for test in problem.tests)
+    if not (text := "\n".join(answers)).isascii():
+        return text
+    statements = (one.file for one in problem.statements if not one.file.name.lower().endswith(".pdf"))
+    return "\n".join([problem.title, *(_certain_text(_foreign_lines(file.path)) for file in statements)])
+
+
+def input_encoding(tests: tuple[Test, ...], known: str) -> str:
+    sample = next(filter(None, (_foreign_lines(test.input) for test in tests)), b"")
+    encoding = encoding_of(sample, likely_encodings(sample, known))
+    return encoding if encoding in (CHINESE, WESTERN) else "utf-8"
+
+
+def converted(data: bytes, known: str, target: str = "utf-8") -> bytes:
+    """With no byte order mark. Bytes that are no text stay apart from each other, as they must not compare equal."""
+    encoding = encoding_of(data, likely_encodings(data, known))
+    if encoding == target:
+        return data
+    return data.decode(encoding, "backslashreplace").encode(target, "backslashreplace")
+
+
+def alike(output: bytes, answer: bytes, target: str = "utf-8") -> tuple[bytes, bytes]:
+    """Both in one encoding. Each is what is known of the other."""
+    if is_ascii(output) and is_ascii(answer):
+        return output, answer
+    answer = converted(answer, decode(output), target)
+    return converted(output, answer.decode(target, "replace"), target), answer
+
+
+def for_the_jury(test: Test, output: bytes) -> tuple[bytes, bytes | Path]:
+    """The output and the answer, as a checker or an interactor gets them."""
+    if not _foreign_lines(test.answer):
+        return output, test.answer
+    return alike(output, test.answer.read_bytes(), input_encoding((test,), decode(output)))

@@ -1,0 +1,62 @@
+"""A submission that is linked with the jury's sources cannot read them."""
+
+import pytest
+
+from mojlib.grading.problem import LanguageSettings
+from tests.grading import kit
+
+SECRET = "the answer is doubled"
+C = {
+    "twice.h": "int twice(int);",
+    "grader.c": f'#include <stdio.h>\n#include "twice.h"\nint TOKEN = 7; // {SECRET}\n'
+    'int main() { printf("%d", twice(21)); }',
+    "grader.py": f"# {SECRET}",
+}
+
+
+def linked(folder, files, main_file=""):
+    beside = tuple(kit.file(folder, name, text) for name, text in files.items())
+    return kit.problem(
+        folder,
+        language_settings=(LanguageSettings("*", files=beside, run_files=beside, main_file=main_file),),
+    )
+
+
+@pytest.mark.parametrize(
+    "source", ['char TOKEN;\n#include "grader.c"', '#include "grader.py"', 'asm(".incbin \\"grader.c\\"");']
+)
+def test_the_jurys_sources_are_not_there_when_c_is_compiled(grade, tmp_path, source):
+    result = grade(linked(tmp_path, C), source + "\nint twice(int n) { return 2 * n; }", "source.c")
+    assert result.verdict == "CE"
+    assert "No such file" in result.compiler_output or "not found" in result.compiler_output
+    assert SECRET not in result.compiler_output
+
+
+@pytest.mark.parametrize("filename", ["source.py", "source.pypy"])
+def test_a_python_driver_is_there_only_as_bytecode(grade, tmp_path, filename):
+    driver = f"# {SECRET}\nimport helper\nif __name__ == '__main__': exec(open('/program/{filename}').read())"
+    problem = linked(
+        tmp_path, {"driver.py": driver, "helper.py": f"N = 42  # {SECRET}", "a.c": SECRET}, "driver.py"
+    )
+    source = (
+        "import glob\nfiles = [open(name, 'rb').read() for name in glob.glob('/program/*') + glob.glob('*.*')]\n"
+        f"print(helper.N + sum({SECRET[::-1].encode()}[::-1] in text for text in files))"
+    )
+    assert grade(problem, source, filename).verdict == "AC"
+
+
+def test_a_grader_that_needs_the_submission_is_not_quoted(grade, tmp_path):
+    grader = f'#include <stdio.h>\n#include "source.c"\nint main() {{ printf("%d", twice(21)); }} // {SECRET}'
+    problem = linked(tmp_path, {"grader.c": grader})
+    right, clashing, reading = (
+        grade(problem, source, "source.c")
+        for source in (
+            "static int twice(int n) { return 2 * n; }",
+            "static int twice;",
+            '#include "grader.c"',
+        )
+    )
+    assert (right.verdict, clashing.verdict, reading.verdict) == ("AC", "CE", "CE")
+    assert "twice" in clashing.compiler_output
+    assert SECRET not in clashing.compiler_output
+    assert "may not use" in reading.compiler_output
