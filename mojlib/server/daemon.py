@@ -29,6 +29,7 @@ from mojlib.contest.engine.timekeeping import note_time
 from mojlib.contest.room.overview import Ticker
 from mojlib.contest.storage import backups
 from mojlib.grading.grader import physical_cores
+from mojlib.i18n import _
 from mojlib.rules.refusal import Refused
 from mojlib.server import tls
 from mojlib.server.api import UPLOADS
@@ -115,13 +116,18 @@ async def _serve(folder: Path, options: Options, on_ready: Callable[[Address], N
 
 async def _open(folder: Path) -> Contest:
     """A notebook or a command has the folder only for a moment, so we wait for it. For another daemon we do not."""
-    deadline = time.monotonic() + FOLDER_WAIT_SECONDS
+    deadline, announced = time.monotonic() + FOLDER_WAIT_SECONDS, False
     while True:
         try:
             return Contest(folder)
         except Refused as refusal:
             if refusal.code != "in_use" or FolderTransport(folder).is_served() or time.monotonic() > deadline:
                 raise
+        if not announced:
+            announced = True
+            print(
+                _("Another mojlib has {folder} open. Waiting for it…").format(folder=folder), file=sys.stderr
+            )
         await asyncio.sleep(0.05)
 
 
