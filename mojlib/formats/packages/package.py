@@ -2,7 +2,7 @@
 
 import os
 import re
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import TypeVar
 
@@ -44,6 +44,10 @@ def is_archive(path: Path) -> bool:
     return path.suffix.lower() in (".zip", ".kpp") and path.is_file()
 
 
+def is_code(name: str) -> bool:
+    return is_source(name) or Path(name).suffix.lower() in (".h", ".hh", ".hpp")
+
+
 def is_source(name: str) -> bool:
     return Path(name).suffix.lower() in SOURCE_SUFFIXES
 
@@ -68,21 +72,9 @@ class Package:
     def accounts_for(self, path: Path) -> bool:
         return path in self._accounted
 
-    def ignore(self, settings: Settings, keys: Iterable[str]) -> None:
-        for key in keys:
-            self.note(
-                _("In {file}, the setting {key} is not honoured.").format(file=settings.source, key=key)
-            )
-
     def leave_out(self, path: Path) -> None:
+        """For what teams would have been shown. What bears on verdicts is never left out."""
         self.note(_("{file} is not honoured.").format(file=self.label(path)))
-
-    def leave_out_line(self, path: Path, line: str) -> None:
-        sentence = _("In {file}, the line “{line}” is not honoured.")
-        self.note(sentence.format(file=self.label(path), line=line[:80]))
-
-    def leave_out_answer(self, path: Path) -> None:
-        self.note(_("{file} has no input beside it, and is left out.").format(file=self.label(path)))
 
     def label(self, path: Path) -> str:
         """A file's name as messages give it."""

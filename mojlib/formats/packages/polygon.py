@@ -10,7 +10,7 @@ from xml.etree.ElementTree import Element
 
 from mojlib.formats.documents import parse_xml
 from mojlib.formats.packages import flat
-from mojlib.formats.packages.package import Package
+from mojlib.formats.packages.package import Package, is_code
 from mojlib.formats.packages.parts import STATEMENT_SUFFIXES, in_showing_order, statement_at
 from mojlib.formats.packages.settings import Settings
 from mojlib.grading.problem import (
@@ -266,7 +266,9 @@ class _Reader:
         for resource in self.xml.iterfind("files/resources/file"):
             if resource.find("assets/asset[@name='solution']") is None:
                 continue
-            at_run = resource.find("stages/stage[@name='run']") is not None
+            at_run = resource.find("stages/stage[@name='run']") is not None and not is_code(
+                resource.get("path", "")
+            )
             for kind in set(re.findall(r"(?:^|[;,])\s*([a-z]+|\*)", resource.get("for-types", ""))):
                 for language in ALL_LANGUAGES if kind == "*" else LANGUAGES_BY_TYPE.get(kind, ()):
                     files.setdefault(language, []).append(self._file(resource))

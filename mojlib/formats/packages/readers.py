@@ -82,9 +82,11 @@ def _is_luogu(folder: Path) -> bool:
     return bool(layouts.luogu_config(folder) or layouts.settings_file(folder, "interactive_lib.cpp"))
 
 
-POLYGON = Format(_polygon, _any_of("problem.xml"), judged=())
-MOJ = Format(_moj, _any_of("tests/input"), judged=())
-KATTIS = Format(_kattis, _any_of("data/secret", "data/sample"), judged=())
+POLYGON = Format(_polygon, _any_of("problem.xml"), judged=())  # it reads only what problem.xml names
+MOJ = Format(_moj, _any_of("tests/input"), judged=("scripts/arbitro*", "scripts/checker.*"))
+KATTIS = Format(
+    _kattis, _any_of("data/secret", "data/sample"), judged=("output_validator", "output_validators")
+)
 LUOGU = Format(_luogu, _is_luogu, judged=(".",))
 HYDRO = Format(_hydro, _is_hydro, judged=())  # these three read only the files that their settings name
 UOJ = Format(_uoj, layouts.uoj_config, judged=())

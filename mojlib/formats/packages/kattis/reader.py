@@ -11,7 +11,7 @@ from pathlib import Path
 from mojlib.formats.packages import domjudge
 from mojlib.formats.packages.kattis import solutions as kattis_solutions
 from mojlib.formats.packages.kattis import tests as kattis_tests
-from mojlib.formats.packages.package import Package, is_source
+from mojlib.formats.packages.package import Package, is_code, is_source
 from mojlib.formats.packages.parts import MAIN_STEMS, program_at, statements_in
 from mojlib.formats.packages.settings import Settings
 from mojlib.formats.packages.titles import heading_of
@@ -225,9 +225,10 @@ def _included_files(package: Package) -> tuple[LanguageSettings, ...]:
         sources = [file for file in files if is_source(file.name)]
         main = next((file.name for file in sources if Path(file.name).stem.lower() in MAIN_STEMS), "")
         forks = any(re.search(rb"\bfork\s*\(", file.path.read_bytes()) for file in sources)
+        data = tuple(file for file in files if not is_code(file.name))  # the jury's code stays secret
         for language in LANGUAGES.get(folder.name, (folder.name,)):
             settings.append(
-                LanguageSettings(language, files=files, run_files=files, main_file=main, forks=forks)
+                LanguageSettings(language, files=files, run_files=data, main_file=main, forks=forks)
             )
     return tuple(settings)
 

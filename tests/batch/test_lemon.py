@@ -1,0 +1,60 @@
+"""What a LemonLime task says of compilers, of diff and of whole points."""
+
+import json
+
+import pytest
+
+from tests.batch.folders import mistakes, plan_of, said
+
+
+def contest(*cases, **task):
+    case = {"fullScore": 7, "inputFiles": ["1.in"], "outputFiles": ["1.ans"]}
+    streams = {"standardInputCheck": True, "standardOutputCheck": True}
+    task = {"problemTitle": "a", "testCases": [case, *cases]} | streams | task
+    return {"c.cdf": json.dumps({"tasks": [task]}), "data/1.in": "", "data/1.ans": "a b\r\nc\r\n"}
+
+
+def totals(results):
+    return {player.id: mark.score for player, _column, mark in results.each_mark()}
+
+
+def test_compilers_are_set_as_the_wizard_sets_them(tmp_path):
+    chosen = {"g++": "C++20 O3", "gcc": "C99 UB Catching", "fpc": "disable", "python": "default"}
+    files = contest(compilerConfiguration=chosen) | {"source/x/a.c": ""}
+    problem = plan_of(tmp_path, files).columns[0].task.problem
+    assert problem.settings_for("cpp").compile_flags == ("-O3", "-std=c++20", "-lm", "-static")
+    assert problem.settings_for("c").compile_flags == ("-std=c99", "-lm", "-fsanitize=undefined")
+    assert (problem.limits_for("python").cpu_seconds, problem.limits_for("c").cpu_seconds) == (10, 1)
+    assert {"c", "cpp", "pascal"} - set(problem.allowed_languages) == {"pascal"}
+
+
+@pytest.mark.parametrize(
+    "task",
+    [
+        {"compilerConfiguration": {"g++": "mine"}},
+        {"comparisonMode": 2, "diffArguments": "-I mine"},
+        {"x": "mine"},
+    ],
+)
+def test_a_setting_that_cannot_be_followed_stops_its_task(tmp_path, task):
+    plan = plan_of(tmp_path, contest(**task) | {"source/x/a.c": ""})
+    assert "unsupported_setting" in mistakes(plan)
+    assert "mine" in said(plan, "unsupported_setting")
+
+
+def test_diff_decides_and_a_disabled_language_earns_nothing(graded):
+    files = contest(comparisonMode=2, diffArguments="-w --brief", compilerConfiguration={"gcc": "disable"})
+    files |= {"source/spaces/a.py": r"print('ab\nc')", "source/lines/a.py": "print('a b c')"}
+    files |= {"source/disabled/a.c": '#include <stdio.h>\nint main() { puts("a b\\nc"); }'}
+    assert totals(graded(files)) == {"spaces": 7, "lines": 0, "disabled": 0}
+
+
+def test_every_subtask_scores_a_whole_number(graded):
+    flag = "1_lemon_SUbtaskDEPENDENCE_fLAg"
+    later = {"fullScore": 10, "inputFiles": ["2.in", flag], "outputFiles": ["1.ans"]}
+    files = contest(later, comparisonMode=5, specialJudge="judge") | {
+        "data/2.in": "2",
+        "source/x/a.py": "pass",
+    }
+    files["data/judge"] = "#!/bin/sh\necho points 0.5 >&2"
+    assert totals(graded(files)) == {"x": 3 + 4}
