@@ -18,6 +18,9 @@ CHECKER_NAME = re.compile(
 )
 RUNNER_NAME = re.compile(r"interact|grader|implementer|(?<![a-z])(manager|stub)(?![a-z])", re.IGNORECASE)
 OPENS_ARGUMENT = re.compile(rb"(open|ifstream\s+\w+)\s*\(\s*(sys\.)?argv\[[23]\]")
+OPENS_SUBMISSION = re.compile(
+    rb"""(open|stream\s+\w+)\s*\(\s*["']code["']"""
+)  # SYZOJ allows it, and we do not
 WHOLE_POINTS = re.compile(rb"quitp\s*\(\s*([2-9]|[1-9]\d)")  # so not a share
 TOOL_SUFFIXES = frozenset(
     {".h", ".hpp", ".exe", ".dll", ".jar", ".bat", ".cmd", ".ps1", ".mk", ".zip", ".7z", ".rar", ".gz"}
@@ -96,7 +99,9 @@ def jury_programs(package: Package) -> tuple[Checker | None, Checker | None]:
             file=package.label(found[Kind.OTHER_CHECKER][0]),
         )
     package.harmless(*(path for kind in Kind if kind is not Kind.UNKNOWN for path in found[kind]))
-    return _jury(package, checker), _jury(package, interactor)
+    return checker and testlib_or_syzoj(package, checker), interactor and testlib_or_syzoj(
+        package, interactor
+    )
 
 
 def _only(package: Package, paths: list[Path]) -> Path | None:
@@ -113,23 +118,16 @@ def _only(package: Package, paths: list[Path]) -> Path | None:
     return next(iter(usual), None)
 
 
-def _jury(package: Package, path: Path | None) -> Checker | None:
-    if path is None:
-        return None
+def testlib_or_syzoj(package: Package, path: Path) -> Checker:
+    """Either may be found where the other is expected, and SYZOJ has a testlib of its own."""
     program, source = testlib.program(package, path), package.peek(path)
-    if not testlib.INCLUDE.search(source) and b"register" not in source:
-        return syzoj_checker(package, path)
-    if any(b'"user_out"' in file.path.read_bytes() for file in program.files):  # SYZOJ's copy of testlib
-        return syzoj_checker(package, path)
-    gives_shares = b"quitp" in source and not WHOLE_POINTS.search(source)
-    return Checker(program, Protocol.TESTLIB_SHARE if gives_shares else Protocol.TESTLIB)
-
-
-def syzoj_checker(package: Package, path: Path) -> Checker:
-    """It may also be given the submission's source, which mojlib keeps from checkers."""
-    if re.search(rb"""(open|stream\s+\w+)\s*\(\s*["']code["']""", package.peek(path)):
+    uses_testlib = testlib.INCLUDE.search(source) or re.search(rb"register(TestlibCmd|Interaction)", source)
+    if uses_testlib and not any(b'"user_out"' in file.path.read_bytes() for file in program.files):
+        gives_shares = b"quitp" in source and not WHOLE_POINTS.search(source)
+        return Checker(program, Protocol.TESTLIB_SHARE if gives_shares else Protocol.TESTLIB)
+    if OPENS_SUBMISSION.search(source):
         raise accounting.unsupported(package, path)
-    return Checker(testlib.program(package, path), Protocol.SYZOJ)
+    return Checker(program, Protocol.SYZOJ)
 
 
 def refuse_unnamed_checker(package: Package, paths: Iterable[Path], settings_file: str) -> None:

@@ -66,7 +66,7 @@ def points_in(settings: Settings, key: str) -> Fraction | None:
 def shared_out(total: Fraction, stated: Sequence[Fraction | None]) -> list[Fraction]:
     """What is not stated shares the rest in whole points, and the last ones get one more."""
     count = stated.count(None)
-    each, odd = divmod(max(total - sum(filter(None, stated)), 0), count or 1)
+    each, odd = divmod(max(total - sum(points or 0 for points in stated), Fraction(0)), count or 1)
     shares = (Fraction(each + (index >= count - odd)) for index in range(count))
     return [next(shares) if points is None else points for points in stated]
 

@@ -9,7 +9,16 @@ from mojlib.formats.packages.package import Package
 from mojlib.formats.packages.parts import languages_named
 from mojlib.formats.packages.settings import Settings
 from mojlib.formats.packages.subtasks import DataFolder, Subtask, points_in, scored_by, tests_of
-from mojlib.grading.problem import Aggregation, Checker, Comparison, File, LanguageSettings, Mode, Problem
+from mojlib.grading.problem import (
+    Aggregation,
+    Checker,
+    Comparison,
+    File,
+    LanguageSettings,
+    Mode,
+    Problem,
+    Protocol,
+)
 
 KEYS = ("subtasks", "inputFile", "outputFile", "userOutput", "specialJudge", "interactor", "extraSourceFiles")
 HARMLESS_KEYS = ("fullScore",)  # its judge never reads it
@@ -65,7 +74,10 @@ def _jury(data: DataFolder, config: Settings, key: str) -> Checker | None:
         return None
     program = config.section(key)
     program.allow_only(("language", "fileName"))
-    return loose.syzoj_checker(data.package, data.locate(program.text("fileName", "?")))
+    jury = loose.testlib_or_syzoj(data.package, data.locate(program.text("fileName", "?")))
+    return (
+        jury if jury.protocol is Protocol.SYZOJ else replace(jury, protocol=Protocol.HYDRO)
+    )  # share or percentage
 
 
 def _extra_sources(data: DataFolder, config: Settings) -> tuple[LanguageSettings, ...]:

@@ -31,6 +31,12 @@ def test_subtasks_add_take_the_worst_or_multiply(tmp_path):
     assert [file.name for file in problem.settings_for("cpp").files] == ["lib.h"]
 
 
+@pytest.mark.parametrize(("header", "protocol"), [("", Protocol.HYDRO), ('"user_out"', Protocol.SYZOJ)])
+def test_a_testlib_checker_is_called_as_its_header_expects(tmp_path, header, protocol):
+    files = {"j.cpp": '#include "testlib.h"', "testlib.h": header}
+    assert read_problem(folder_with(tmp_path, JUDGE, files)).checker.protocol is protocol
+
+
 @pytest.mark.parametrize(
     ("config", "files", "words"),
     [

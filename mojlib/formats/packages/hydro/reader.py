@@ -105,7 +105,7 @@ def _jury(data: DataFolder, config: Settings, key: str, protocol: Protocol) -> C
     if BEYOND_TESTLIB.search(package.peek(path)):
         raise accounting.unsupported(package, path)
     is_syzoj = protocol is Protocol.SYZOJ
-    program = loose.syzoj_checker(package, path).program if is_syzoj else testlib.program(package, path)
+    program = loose.testlib_or_syzoj(package, path).program if is_syzoj else testlib.program(package, path)
     files = {file.name: file for file in program.files}
     for extra in _extra_files(data, config, "judge_extra_files"):
         if extra.name not in files and Path(extra.name).suffix not in INCLUDED_SUFFIXES:
