@@ -11,11 +11,12 @@ from mojlib.grading.job import Job, Result
 from mojlib.grading.jury import CustomGrader, Referee
 from mojlib.grading.languages.definitions import LANGUAGES, SCRIPT, Language
 from mojlib.grading.languages.sources import Sources, jury_sources, submission_sources
+from mojlib.grading.messages import joined, say, wording_of
 from mojlib.grading.problem import Checker, Program, Test
 from mojlib.grading.scoring import Outcome, Scorecard
 from mojlib.grading.slot import CHECKER, GRADER, INTERACTOR, SUBMISSION, GradingError, Slot
 from mojlib.grading.trial import ProgramTrial, Trial, TrialResult
-from mojlib.i18n import _
+from mojlib.i18n import N_
 from mojlib.rules.verdicts import Status, Verdict
 
 Task = Callable[[Slot], None]
@@ -24,7 +25,7 @@ Task = Callable[[Slot], None]
 def language_of(job: Job) -> Language:
     language = SCRIPT if job.language == SCRIPT.id else LANGUAGES.get(job.language)
     if language is None:
-        raise GradingError(_("This grader knows no language {id}.").format(id=job.language))
+        raise GradingError(say("This grader knows no language {id}.", id=job.language))
     return language
 
 
@@ -90,34 +91,30 @@ class Assessment:
     def _build_submission(self, slot: Slot) -> None:
         self._on_status(Status.COMPILING)
         if not self.problem.tests:
-            raise GradingError(_("The problem has no tests."))
+            raise GradingError(say("The problem has no tests."))
         if (most_kib := self.problem.max_source_kib) and len(self.job.source) > most_kib * 1024:
-            raise CompileError(
-                _("The source is above this problem's limit of {kib:g} KiB.").format(kib=most_kib)
-            )
+            raise CompileError(say("The source is above this problem's limit of {kib:g} KiB.", kib=most_kib))
         if not self.problem.answer_only:
             sources, answer = sources_of(self.job), self.problem.tests[-1].answer
             if slot.workspace.view(slot.workspace.toolchain(sources.language)).shows(answer):
-                sentence = _(
+                sentence = N_(
                     "Programs could read {path}, as it lies among the system's tools. Move it elsewhere."
                 )
-                raise GradingError(sentence.format(path=answer))
+                raise GradingError(say(sentence, path=answer))
             if not sources.encoding.startswith("utf-8"):
-                self._reading = _("The source was read as {encoding}.").format(
-                    encoding=sources.encoding.upper()
-                )
+                self._reading = say("The source was read as {encoding}.", encoding=sources.encoding.upper())
             try:
                 self._built[SUBMISSION] = build(slot, sources, SUBMISSION)
             except CompileError as error:
-                raise CompileError(f"{self._reading}\n{error}".lstrip("\n")) from error
+                raise CompileError(joined(self._reading, str(error), between="\n")) from error
         self._after_build(slot)
 
     def _build_jury(self, role: str, program: Program, slot: Slot) -> None:
         try:
             self._built[role] = build(slot, jury_sources(program, self.problem), role)
         except CompileError as error:
-            sentence = _("The jury's program {name} does not compile: {output}")
-            raise GradingError(sentence.format(name=program.name, output=error)) from error
+            sentence = N_("The jury's program {name} does not compile: {output}")
+            raise GradingError(say(sentence, name=program.name, output=error)) from error
         self._after_build(slot)
 
     def _warm_up(self, slot: Slot) -> None:
@@ -176,7 +173,8 @@ class Assessment:
         for finding in counted:
             result = finding.result if finding is failure else replace(finding.result, output_digest="")
             if finding is failure and self._reading:
-                result = replace(result, message=f"{result.message} {self._reading}".lstrip())
+                message = joined(result.message, self._reading)
+                result = replace(result, message=message, wording=message.wording)
             if result.verdict is Verdict.PE and self.job.accept_presentation:
                 result = replace(result, verdict=Verdict.AC)
             tests.append(result)
@@ -190,5 +188,6 @@ class Assessment:
             compiler_output=submission.compiler_output if submission else "",
             difference=failure.difference if failure else None,
             message=total.message or blame,
+            wording=wording_of(total.message or blame),
             declared_mib=max((finding.declared_mib for finding in counted), default=0.0),
         )

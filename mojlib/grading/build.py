@@ -12,8 +12,9 @@ from mojlib.grading.languages import jvm
 from mojlib.grading.languages.definitions import Language, Preparation
 from mojlib.grading.languages.sources import Sources
 from mojlib.grading.languages.toolchain import Toolchain
+from mojlib.grading.messages import joined, say
 from mojlib.grading.slot import GRADER, PREPARED, SUBMISSION, Slot
-from mojlib.i18n import _
+from mojlib.i18n import N_
 from mojlib.sandbox.box import Box
 from mojlib.sandbox.inside.folders import PROGRAM
 from mojlib.sandbox.runs import Command, Files, Quota, Report, SandboxError
@@ -79,7 +80,11 @@ def build(slot: Slot, sources: Sources, role: str) -> Executable:
         text = sources.files[sources.main].decode(errors="replace")
         main_class = jvm.main_class(files, PurePath(sources.main).stem, text) or ""
         if not main_class:
-            raise CompileError(output + _("No class has a method `public static void main(String[] args)`."))
+            raise CompileError(
+                joined(
+                    output, say("No class has a method `public static void main(String[] args)`."), between=""
+                )
+            )
     run = language.run if role == SUBMISSION else language.jury_run or language.run
     return Executable(toolchain, role, run, files, sources.main, main_class, output)
 
@@ -167,8 +172,8 @@ def _concealed(slot: Slot, toolchain: Toolchain, sources: Sources) -> Sources:
     if language.reads_files and (
         found := re.search(language.reads_files.encode(), sources.files[sources.own])
     ):
-        sentence = _("This problem is built with the jury's files, so a source may not use {text}.")
-        raise CompileError(sentence.format(text=found[0].decode(errors="replace")))
+        sentence = N_("This problem is built with the jury's files, so a source may not use {text}.")
+        raise CompileError(say(sentence, text=found[0].decode(errors="replace")))
     return sources
 
 
@@ -208,7 +213,7 @@ def _compile(
     report = _run_compiler(slot, toolchain, sources, role, language.compile, language.products)
     output = _check(replace(report, stderr=sources.without_secret_lines(report.stderr)), COMPILER_QUOTA)
     if not report.files:
-        raise CompileError(output + _("The compiler made no program of this source."))
+        raise CompileError(joined(output, say("The compiler made no program of this source."), between=""))
     return report.files, output
 
 
@@ -216,7 +221,7 @@ def _check(report: Report, quota: Quota) -> str:
     output = report.stderr.decode(errors="replace")
     if report.stopped:
         ending = describe(report, quota)
-        raise CompileError(f"{output}\n{_('The compiler was stopped. {why}').format(why=ending)}".lstrip())
+        raise CompileError(joined(output, joined(say("The compiler was stopped."), ending), between="\n"))
     if report.exit_code == -SIGKILL:
         raise SandboxError("the compiler was killed from outside, perhaps for lack of memory")
     if report.exit_code:

@@ -15,8 +15,8 @@ from typing import Self
 from mojlib.grading.assessment import Assessment, Task
 from mojlib.grading.build import CompileError
 from mojlib.grading.job import Job, Result
+from mojlib.grading.messages import say, wording_of
 from mojlib.grading.slot import GradingError, Slot, Workspace
-from mojlib.i18n import _
 from mojlib.rules.refusal import Refused
 from mojlib.rules.verdicts import Status, Verdict
 from mojlib.sandbox.runs import SandboxError
@@ -139,8 +139,12 @@ class Grader:
                 self._wanting_quiet -= 1
 
 
+def _judge_error(message: str) -> Result:
+    return Result(Verdict.JE, message=message, wording=wording_of(message))
+
+
 def stopped_result() -> Result:
-    return Result(Verdict.JE, message=_("The grader stopped before it had finished."))
+    return _judge_error(say("The grader stopped before it had finished."))
 
 
 def _attempt(task: Task, slot: Slot, tries: int = 2) -> Result | None:
@@ -148,18 +152,18 @@ def _attempt(task: Task, slot: Slot, tries: int = 2) -> Result | None:
     try:
         task(slot)
     except CompileError as error:
-        return Result(Verdict.CE, compiler_output=str(error))
+        return Result(Verdict.CE, compiler_output=str(error), compiler_wording=wording_of(str(error)))
     except SandboxError as error:
         slot.clear()
         if tries > 1 and not slot.workspace.closing.is_set():
             return _attempt(task, slot, tries - 1)
-        return Result(Verdict.JE, message=_("The sandbox failed: {error}").format(error=error))
+        return _judge_error(say("The sandbox failed: {error}", error=error))
     except Refused as refusal:
-        return Result(Verdict.JE, message=refusal.sentence(_))
+        return _judge_error(say(refusal.template, **refusal.values))
     except (GradingError, OSError) as error:
         slot.clear()
-        return Result(Verdict.JE, message=str(error))
+        return _judge_error(str(error))
     except Exception:
         slot.clear()
-        return Result(Verdict.JE, message=traceback.format_exc())
+        return _judge_error(traceback.format_exc())
     return None

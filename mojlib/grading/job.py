@@ -2,10 +2,11 @@
 
 from collections.abc import Callable
 from concurrent.futures import Future
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from fractions import Fraction
 from typing import Protocol
 
+from mojlib.grading.messages import Wording, translated
 from mojlib.grading.problem import Problem
 from mojlib.rules.verdicts import Status, Verdict
 
@@ -46,6 +47,7 @@ class TestResult:
     share: Fraction | None = None  # or which part of the test's worth
     first_cpu_seconds: float | None = None  # of a run that ended just over the limit and was repeated alone
     exit_code: int = 0  # of a run that ended by itself; negative for a signal
+    wording: Wording = ()  # of the message
 
 
 @dataclass(frozen=True)
@@ -60,6 +62,17 @@ class Result:
     difference: Difference | None = None  # of the first failing test
     message: str = ""  # on JE: what went wrong
     declared_mib: float = 0.0  # static data, which counts against the limit only once it is touched
+    wording: Wording = ()  # of the message
+    compiler_wording: Wording = ()  # of the compiler's output, if we added to it
+
+    def translated(self) -> "Result":
+        """With its texts in the reader's language."""
+        return replace(
+            self,
+            tests=tuple(replace(test, message=translated(test.message, test.wording)) for test in self.tests),
+            compiler_output=translated(self.compiler_output, self.compiler_wording),
+            message=translated(self.message, self.wording),
+        )
 
     @property
     def cpu_seconds(self) -> float:

@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 
 from mojlib.grading.build import Executable
 from mojlib.grading.endings import describe, quota_for
+from mojlib.grading.messages import joined, say
 from mojlib.grading.problem import Checker, Limits, Test
 from mojlib.grading.protocols import (
     ADAPTERS,
@@ -16,7 +17,7 @@ from mojlib.grading.protocols import (
 )
 from mojlib.grading.scoring import Outcome
 from mojlib.grading.slot import INTERACTOR, Slot
-from mojlib.i18n import _
+from mojlib.i18n import N_
 from mojlib.rules.verdicts import Verdict
 from mojlib.sandbox.runs import Command, Files, Report
 
@@ -66,14 +67,14 @@ class Referee:
                 raise NoAnswer
             return self._adapter.read(report, test)
         except NoAnswer as error:
-            sentence = _("The jury's program {name} failed on test {test}.")
+            sentence = N_("The jury's program {name} failed on test {test}.")
             parts = (
-                sentence.format(name=self.checker.program.name, test=test.name),
+                say(sentence, name=self.checker.program.name, test=test.name),
                 describe(report, self.checker.limits),
                 str(error),
                 as_message(report.stderr),
             )
-            return Judgement(Outcome(Verdict.JE), " ".join(part for part in parts if part))
+            return Judgement(Outcome(Verdict.JE), joined(*parts))
 
 
 @dataclass

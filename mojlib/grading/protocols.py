@@ -7,9 +7,9 @@ from dataclasses import dataclass, field, replace
 from fractions import Fraction
 from functools import partial
 
+from mojlib.grading.messages import say
 from mojlib.grading.problem import Protocol, Test
 from mojlib.grading.scoring import Outcome
-from mojlib.i18n import _
 from mojlib.rules.verdicts import Verdict
 from mojlib.sandbox.inside.folders import WORK
 from mojlib.sandbox.runs import Report
@@ -59,19 +59,19 @@ def _paths(*names: str) -> tuple[str, ...]:
 
 def _number(text: bytes) -> Fraction:
     if not re.fullmatch(NUMBER, text.strip()):
-        raise NoAnswer(_("Its score, {text}, is not a number.").format(text=repr(as_message(text)[:40])))
+        raise NoAnswer(say("Its score, {text}, is not a number.", text=repr(as_message(text)[:40])))
     return Fraction(text.decode().strip())
 
 
 def _file(report: Report, name: str) -> bytes:
     if name not in report.files:
-        raise NoAnswer(_("It wrote no score to {path}.").format(path=f"{WORK}/{name}"))
+        raise NoAnswer(say("It wrote no score to {path}.", path=f"{WORK}/{name}"))
     return report.files[name]
 
 
 def _by_share(share: Fraction) -> Outcome:
     if not 0 <= share <= 1:
-        raise NoAnswer(_("It gave {percent:g}% of the test's points.").format(percent=float(share * 100)))
+        raise NoAnswer(say("It gave {percent:g}% of the test's points.", percent=float(share * 100)))
     return Outcome(Verdict.AC) if share == 1 else Outcome(Verdict.WA, share=share)
 
 

@@ -9,6 +9,7 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 from fractions import Fraction
 
+from mojlib.grading.messages import say
 from mojlib.grading.problem import Aggregation, Group, Passes, Problem, Test
 from mojlib.grading.scoring_groups import (
     ZERO,
@@ -19,7 +20,7 @@ from mojlib.grading.scoring_groups import (
     with_equal_shares,
     worth_of,
 )
-from mojlib.i18n import _
+from mojlib.i18n import N_
 from mojlib.rules.verdicts import Verdict
 
 ROUNDING = Fraction(1, 10_000)  # a jury's program prints floats, which may overshoot a maximum by this much
@@ -175,9 +176,9 @@ class _Walk:
             mark = self._aggregate(group, self._members(group, stakes))
         if group.points is not None and mark.score is not None and mark.score > group.points:
             if stakes.counts and mark.score > group.points + ROUNDING:
-                sentence = _("Group {group} scored {score:g}, above its maximum of {most:g}.")
+                sentence = N_("Group {group} scored {score:g}, above its maximum of {most:g}.")
                 self._blame(
-                    sentence.format(group=group.name, score=float(mark.score), most=float(group.points))
+                    say(sentence, group=group.name, score=float(mark.score), most=float(group.points))
                 )
             mark = Mark(mark.verdict, group.points)
         self.groups[group.name] = mark
@@ -210,8 +211,8 @@ class _Walk:
 
         score, worth = _earned(test, outcome, self.card.problem.open_ended), worth_of(test)
         if stakes.counts and not self.card.problem.open_ended and not _in_range(test, outcome, score):
-            sentence = _("The checker gave {score:g} points on test {test}, which is worth {most:g}.")
-            return self._blame(sentence.format(score=float(score), test=test.name, most=float(worth)), run)
+            sentence = N_("The checker gave {score:g} points on test {test}, which is worth {most:g}.")
+            return self._blame(say(sentence, score=float(score), test=test.name, most=float(worth)), run)
 
         verdict = outcome.verdict
         if verdict is Verdict.PE and self.card.accept_presentation:
@@ -251,8 +252,8 @@ class _Walk:
         except (ValueError, KeyError):
             mark = Mark(Verdict.JE, ZERO)
         if mark.verdict is Verdict.JE:
-            sentence = _("The custom grader gave no verdict and score for group {group}: {reply}")
-            return self._blame(sentence.format(group=group.name, reply=repr(reply[:200])))
+            sentence = N_("The custom grader gave no verdict and score for group {group}: {reply}")
+            return self._blame(say(sentence, group=group.name, reply=repr(reply[:200])))
         return mark
 
     def _blame(self, message: str, test: Test | None = None) -> Mark:

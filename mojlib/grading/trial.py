@@ -15,12 +15,12 @@ from mojlib.grading.endings import fault_of, quota_for
 from mojlib.grading.job import Difference, TestResult
 from mojlib.grading.jury import Referee
 from mojlib.grading.languages.definitions import find_language
+from mojlib.grading.messages import say, wording_of
 from mojlib.grading.problem import Limits, Problem, Test
 from mojlib.grading.protocols import ANSWER, INPUT, OUTPUT, Judgement
 from mojlib.grading.replay import replay
 from mojlib.grading.scoring import Outcome
 from mojlib.grading.slot import Slot
-from mojlib.i18n import _
 from mojlib.rules.verdicts import Verdict
 from mojlib.sandbox.box import Box
 from mojlib.sandbox.inside.watch import WALL_FACTOR_WHEN_STARVED
@@ -62,7 +62,7 @@ class Trial:
     def judge_output(self, output: bytes | None) -> TrialResult:
         """For an answer-only task."""
         if output is None:
-            message = _("No file {name} was handed in.").format(name=self.test.output_name)
+            message = say("No file {name} was handed in.", name=self.test.output_name)
             return self._finding([Pass(Judgement(Outcome(Verdict.WA), message))], self.test.input)
         if len(output) > self.problem.limits.output_mib << 20:
             return self._finding([Pass(Judgement(Outcome(Verdict.OLE)), output=output)], self.test.input)
@@ -98,6 +98,7 @@ class Trial:
             cpu_seconds=max((report.cpu_seconds for report in reports), default=0.0),
             memory_mib=max((report.memory_mib for report in reports), default=0.0),
             message=last.judgement.message,
+            wording=wording_of(last.judgement.message),
             points=outcome.points,
             share=outcome.share,
             exit_code=last.report.exit_code if last.report and not last.report.stopped else 0,
@@ -141,9 +142,7 @@ class ProgramTrial(Trial):
         passes = [self._pass(input, {})]
         while self.problem.max_passes > 1 and (next_input := passes[-1].judgement.next_input) is not None:
             if len(passes) == self.problem.max_passes:
-                message = _("The jury's program asked for more than {count} passes.").format(
-                    count=len(passes)
-                )
+                message = say("The jury's program asked for more than {count} passes.", count=len(passes))
                 passes.append(Pass(Judgement(Outcome(Verdict.JE), message)))
             else:
                 input = next_input
@@ -177,9 +176,7 @@ class ProgramTrial(Trial):
         if fault := self._fault(report):
             return Pass(fault, report, output)
         if writes and writes not in report.files:
-            return Pass(
-                Judgement(Outcome(Verdict.WA), _("It wrote no file {name}.").format(name=writes)), report
-            )
+            return Pass(Judgement(Outcome(Verdict.WA), say("It wrote no file {name}.", name=writes)), report)
         return self._checked(report, output, jury_files)
 
     def _interactive_pass(self, interactor: Referee, files: Files) -> Pass:

@@ -49,6 +49,7 @@ def _source(tx: Tx, run: Record) -> str:
 
 def log_of(package: Problem, language: str, result: Result) -> Record:
     """Every test of the problem, with no verdict on those that were not run."""
+    result = result.translated()
     results = {test.name: test for test in result.tests}
     tests = []
     for test in package.tests:

@@ -13,8 +13,9 @@ from functools import partial
 from mojlib.grading.compare import pieces
 from mojlib.grading.compare.numbers import first_distant, first_other_integer
 from mojlib.grading.compare.pieces import Fault
+from mojlib.grading.messages import say
 from mojlib.grading.problem import Comparison, Mode
-from mojlib.i18n import _
+from mojlib.i18n import N_
 from mojlib.rules.verdicts import Verdict
 
 WHITESPACE = b" \t\n\r\v\f"
@@ -117,9 +118,9 @@ def _compare_lines(output: bytes, answer: bytes, comparison: Comparison) -> Mism
     fault = pieces.find_fault(output, answer, cutting, comparison.case_sensitive)
     if fault is None:
         return None
-    message = _("Line {line}: the tokens are right, but the spaces or line breaks are not.")
+    message = N_("Line {line}: the tokens are right, but the spaces or line breaks are not.")
     return _compare_tokens(output, answer, comparison) or Mismatch(
-        Verdict.PE, message.format(line=_line_number(output, fault.output_offset)), *fault
+        Verdict.PE, say(message, line=_line_number(output, fault.output_offset)), *fault
     )
 
 
@@ -147,9 +148,9 @@ def _compare_spacing(output: bytes, answer: bytes) -> Mismatch | None:
     if ours == theirs:
         return None
     line = _line_number(ours, pieces.common_prefix(ours, theirs))
-    message = _("Line {line}: the tokens are right, but the spaces or line breaks are not.")
+    message = N_("Line {line}: the tokens are right, but the spaces or line breaks are not.")
     starts = (pieces.start_of_line(text, line - 1) for text in (output, answer))
-    return Mismatch(Verdict.WA, message.format(line=line), *starts)
+    return Mismatch(Verdict.WA, say(message, line=line), *starts)
 
 
 def _compare_without(dropped: bytes, output: bytes, answer: bytes, comparison: Comparison) -> Mismatch | None:
@@ -162,21 +163,21 @@ def _compare_without(dropped: bytes, output: bytes, answer: bytes, comparison: C
 def _other_bytes(output: bytes, answer: bytes) -> Mismatch:
     offset = pieces.common_prefix(output, answer)
     expected, found = (repr(text[offset : offset + 10])[1:] for text in (answer, output))
-    message = _("Line {line}: expected {expected}, found {found}.")
+    message = N_("Line {line}: expected {expected}, found {found}.")
     line = _line_number(output, offset)
-    return Mismatch(Verdict.WA, message.format(line=line, expected=expected, found=found), offset, offset)
+    return Mismatch(Verdict.WA, say(message, line=line, expected=expected, found=found), offset, offset)
 
 
 def _wrong_token(output: bytes, answer: bytes, fault: Fault) -> Mismatch:
     found, expected = _quote(output, fault.output_offset), _quote(answer, fault.answer_offset)
     if not found:
-        message = _("The output ends where {expected} was expected.")
+        message = N_("The output ends where {expected} was expected.")
     elif not expected:
-        message = _("Line {line}: found {found} after the end of the answer.")
+        message = N_("Line {line}: found {found} after the end of the answer.")
     else:
-        message = _("Line {line}: expected {expected}, found {found}.")
+        message = N_("Line {line}: expected {expected}, found {found}.")
     line = _line_number(output, fault.output_offset)
-    return Mismatch(Verdict.WA, message.format(line=line, expected=expected, found=found), *fault)
+    return Mismatch(Verdict.WA, say(message, line=line, expected=expected, found=found), *fault)
 
 
 def _quote(text: bytes, offset: int) -> str:
