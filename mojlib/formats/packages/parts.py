@@ -6,20 +6,14 @@ from pathlib import Path
 from urllib.parse import quote
 
 from mojlib.formats.packages.package import Package, is_source
+from mojlib.grading.languages.definitions import languages_by_name
 from mojlib.grading.problem import File, Program, Statement
 
 MAIN_STEMS = ("__main__", "main")
 SCRIPT_NAMES = ("run", "build")
 STATEMENT_SUFFIXES = (".md", ".html", ".tex", ".pdf")  # the best to show comes first
 STATEMENT_NAME = re.compile(r"(?:statement|problem)(?:\.([\w-]+)|_([a-z]{2}(?:_[a-z]{2})?))?", re.IGNORECASE)
-LANGUAGES = {
-    **{name: (name,) for name in ("c", "cpp", "java", "pascal", "rust", "go", "kotlin")},
-    "cc": ("cpp",),
-    "pas": ("pascal",),
-    "rs": ("rust",),
-    "kt": ("kotlin",),
-    **dict.fromkeys(("py", "python"), ("python", "pypy")),
-}
+LANGUAGES = languages_by_name("hydro")  # SYZOJ's names are among them
 ASSET_SUFFIXES = frozenset({".png", ".jpg", ".jpeg", ".gif", ".svg", ".webp", ".pdf", ".tex"})
 
 

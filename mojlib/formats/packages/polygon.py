@@ -13,6 +13,7 @@ from mojlib.formats.packages import flat
 from mojlib.formats.packages.package import Package, is_code
 from mojlib.formats.packages.parts import STATEMENT_SUFFIXES, in_showing_order, statement_at
 from mojlib.formats.packages.settings import Settings
+from mojlib.grading.languages.definitions import languages_by_name
 from mojlib.grading.problem import (
     Aggregation,
     Checker,
@@ -56,16 +57,7 @@ TESTSET_KEYS = (
     *("input-path-pattern", "output-path-pattern", "answer-path-pattern"),
 )
 POINTS_POLICIES = ("each-test", "complete-group")
-LANGUAGES_BY_TYPE = {
-    "c": ("c",),
-    "cpp": ("cpp",),
-    "java": ("java",),
-    "python": ("python", "pypy"),
-    "pas": ("pascal",),
-    "kotlin": ("kotlin",),
-    "rust": ("rust",),
-    "go": ("go",),
-}
+LANGUAGES_BY_TYPE = languages_by_name("polygon")
 ALL_LANGUAGES = tuple(language for languages in LANGUAGES_BY_TYPE.values() for language in languages)
 LANGUAGE_TAGS = {
     "english": "en",

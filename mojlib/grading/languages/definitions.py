@@ -33,6 +33,7 @@ class Language:
     self_test: str  # reads a number and prints its double
     jury_run: tuple[str, ...] = ()  # for checkers and the like, if not `run`
     lexer: str = "text"  # a pygments alias
+    known_as: Mapping[str, tuple[str, ...]] = field(default_factory=dict)  # by judge, where it is not `id`
     compile: tuple[str, ...] = ()
     flags: tuple[str, ...] = ()  # the part of `compile` that a problem may replace
     flags_with_tool: Mapping[str, tuple[str, ...]] = field(default_factory=dict)
@@ -56,6 +57,10 @@ class Language:
     def __post_init__(self) -> None:
         if not (self.extensions and self.run and self.version_command):
             raise ValueError(f"[{self.id}]: extensions, run and version_command must not be empty")
+
+    def names_at(self, judge: str) -> tuple[str, ...]:
+        """What another judge or package format calls it, the likeliest first."""
+        return self.known_as.get(judge, (self.id,))
 
     def version(self) -> str:
         """What the toolchain on this machine calls itself. Empty if it is not installed."""
@@ -120,6 +125,17 @@ SCRIPT = Language(
     may_fork=True,
 )
 """For the jury alone: a shell script, a `run` file with or without a `build`, or a compiled program."""
+
+
+def languages_by_name(judge: str) -> dict[str, tuple[str, ...]]:
+    """From each name that another judge or package format uses, to the ids of our languages that it covers."""
+    found: dict[str, tuple[str, ...]] = {}
+    for language in LANGUAGES.values():
+        for name in reversed(
+            language.names_at(judge)
+        ):  # so that a setting under the likeliest name is read last
+            found[name] = (*found.get(name, ()), language.id)
+    return found
 
 
 def find_language(filename: str) -> Language | None:

@@ -15,6 +15,7 @@ from mojlib.formats.packages.package import Package, is_code, is_source
 from mojlib.formats.packages.parts import MAIN_STEMS, program_at, statements_in
 from mojlib.formats.packages.settings import Settings
 from mojlib.formats.packages.titles import heading_of
+from mojlib.grading.languages.definitions import languages_by_name
 from mojlib.grading.problem import (
     Checker,
     File,
@@ -43,7 +44,7 @@ LIMIT_KEYS = (
 )
 COMPILER_LIMIT_KEYS = ("compilation_time", "compilation_memory")  # the machine's business, not the problem's
 TRAITS = ("pass-fail", "scoring", "interactive", "multi-pass", "submit-answer", "default", "custom", "score")
-LANGUAGES = {"python3": ("python", "pypy"), "default": ("*",)}  # the other codes are ours too
+LANGUAGES = languages_by_name("kattis_package") | {"default": ("*",)}
 STATEMENT_FOLDERS = ("statement", "problem_statement", "")
 DEFAULT_MEMORY_MIB = 2048
 STAND_IN_SECONDS = 5.0

@@ -10,20 +10,11 @@ from pathlib import Path
 
 from mojlib.formats.packages import accounting
 from mojlib.formats.packages.package import Package, is_source
+from mojlib.grading.languages.definitions import languages_by_name
 from mojlib.grading.problem import File, LanguageSettings
 from mojlib.i18n import _
 
-LANGUAGES = {
-    "c": ("c",),
-    "cpp": ("cpp",),
-    "java": ("java",),
-    "pas": ("pascal",),
-    "rs": ("rust",),
-    "kt": ("kotlin",),
-    "go": ("go",),
-    "py3": ("python", "pypy"),
-    "py": ("python", "pypy"),
-}
+LANGUAGES = languages_by_name("moj")
 DOCUMENT = re.compile(  # as in the shell, the end of the script also ends a here-document
     r"^[ \t]*cat[ \t]*(?:>[ \t]*(\S+)[ \t]*)?<<[ \t]*(['\"]?)(\w+)['\"]?(?:[ \t]*>[ \t]*(\S+))?[^\n]*\n"
     r"(.*?)(?:^\3$|\Z)",
