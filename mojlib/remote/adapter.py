@@ -2,7 +2,7 @@
 
 import re
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Container, Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from email.utils import parsedate_to_datetime
@@ -60,6 +60,7 @@ class Judgement:
     verdict: Verdict
     words: str  # the remote judge's own
     share: Fraction | None = None  # of full marks, if it says
+    score: Fraction | None = None  # if it gives one without saying what full marks are
 
 
 class _Pinned(HTTPAdapter):
@@ -161,12 +162,23 @@ class Adapter(ABC):
             text = text.replace(secret, "…")
         return " ".join(re.sub(r"<[^<>]*>", " ", text[:20_000]).split())[:MAX_MESSAGE_LENGTH]
 
-    def missing(self) -> Failure:
-        return _Missing(_("It no longer lists the submission."))
+    def no_such_problem(self, problem: str) -> Failure:
+        return Rejected(_("Its contest shows no problem {problem}.").format(problem=problem))
 
-    def language(self, job: Job, usual: str | None) -> str:
-        if chosen := self.judge.languages.get(job.language, usual):
-            return chosen
+    def missing(self, cause: str = "") -> Failure:
+        """For a submission whose verdict will never come."""
+        return _Missing(cause or _("It no longer lists the submission."))
+
+    def names_of(self, language: str) -> tuple[str, ...]:
+        """What this kind of judge may call one of our languages, the likeliest first."""
+        if chosen := self.judge.languages.get(language):
+            return (chosen,)
+        return LANGUAGES[language].names_at(self.judge.kind) if language in LANGUAGES else ()
+
+    def language(self, job: Job, offered: Container[str] | None = None) -> str:
+        for name in self.names_of(job.language):
+            if offered is None or name in offered or job.language in self.judge.languages:
+                return name
         raise Rejected(
             _("It has no language for {language}. Name one with mojlib remote add --language.").format(
                 language=job.language

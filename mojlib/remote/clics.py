@@ -1,7 +1,10 @@
 """The CLICS Contest API, as DOMjudge and mojlib serve it."""
 
 import base64
+from contextlib import suppress
+from datetime import datetime
 from fractions import Fraction
+from time import time
 from typing import Any
 from urllib.parse import quote
 
@@ -11,7 +14,7 @@ from mojlib.i18n import _
 from mojlib.remote.adapter import Adapter, Judgement, Rejected, file_and_entry
 from mojlib.rules.verdicts import Verdict
 
-STANDARD_LANGUAGES = {"python": ("python3",), "pypy": ("pypy3", "python3"), "pascal": ("pas",)}
+LAST_VERDICT_SECONDS = 1800  # after the end of its contest
 TYPES = {
     Verdict.AC: "AC APE",
     Verdict.PE: "PE",
@@ -44,12 +47,12 @@ class Clics(Adapter):
         self._problems = {each[key].casefold(): each for key in ("label", "id") for each in problems}
 
     def _send(self, problem: str, job: Job) -> str:
-        names = (job.language, *STANDARD_LANGUAGES.get(job.language, ()))
+        names = self.names_of(job.language)
         if problem.casefold() not in self._problems or self._languages.keys().isdisjoint(names):
             self.log_in()  # its contest may have started or changed since
         if problem.casefold() not in self._problems:
-            raise Rejected(_("Its contest shows no problem {problem}.").format(problem=problem))
-        language = self.language(job, next((name for name in names if name in self._languages), None))
+            raise self.no_such_problem(problem)
+        language = self.language(job, self._languages)
         name, entry_point = file_and_entry(job)
         submission = {
             "problem_id": self._problems[problem.casefold()]["id"],
@@ -69,7 +72,25 @@ class Clics(Adapter):
             and False not in (each.get("current"), each.get("valid"))
         ]
         if not counting or not (type_id := counting[-1].get("judgement_type_id")):
+            self._check_still_due(submission)
             return None
-        score, most = counting[-1].get("score"), self._problems.get(problem.casefold(), {}).get("max_score")
-        share = Fraction(str(score)) / Fraction(str(most)) if most and score is not None else None
-        return Judgement(VERDICTS.get(type_id, Verdict.JE), type_id, share)
+        verdict, given = VERDICTS.get(type_id, Verdict.JE), counting[-1].get("score")
+        if given is None:
+            return Judgement(verdict, type_id)
+        if most := self._problems.get(problem.casefold(), {}).get("max_score"):
+            return Judgement(verdict, type_id, share=Fraction(str(given)) / Fraction(str(most)))
+        return Judgement(verdict, type_id, score=Fraction(str(given)))  # DOMjudge sends no max_score
+
+    def _check_still_due(self, submission: str) -> None:
+        """DOMjudge and mojlib take a run after their contest's end, and never show a verdict for it."""
+        ended = None
+        with suppress(Rejected):  # the standard lets a server leave this endpoint out
+            ended = self._get("state").get("ended")
+        if not ended:
+            return
+        ended_at = datetime.fromisoformat(ended).timestamp()
+        sent_at = datetime.fromisoformat(
+            self._get(f"submissions/{quote(submission, safe='')}")["time"]
+        ).timestamp()
+        if sent_at >= ended_at or time() > ended_at + LAST_VERDICT_SECONDS:
+            raise self.missing(_("Its contest has ended. Have it extended, or move the problem to another."))

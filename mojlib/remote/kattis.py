@@ -6,17 +6,6 @@ from mojlib.grading.job import Job
 from mojlib.remote.adapter import Adapter, Judgement, Outage, Rejected, file_and_entry
 from mojlib.rules.verdicts import Verdict
 
-LANGUAGES = {
-    "c": "C",
-    "cpp": "C++",
-    "go": "Go",
-    "java": "Java",
-    "kotlin": "Kotlin",
-    "pascal": "Pascal",
-    "pypy": "Python 3",
-    "python": "Python 3",
-    "rust": "Rust",
-}
 LAST_PENDING_STATUS = 5
 STATUSES = {
     6: Judgement(Verdict.JE, "Judge Error"),
@@ -48,7 +37,7 @@ class Kattis(Adapter):
             "submit_ctr": "2",
             "script": "true",
             "problem": problem,
-            "language": self.language(job, LANGUAGES.get(job.language)),
+            "language": self.language(job),
             "mainclass": "" if entry_point == name else entry_point,
             "tag": "",
         }

@@ -8,6 +8,7 @@ from typing import Any
 from requests import Response
 
 from mojlib.grading.job import Job
+from mojlib.grading.languages.definitions import LANGUAGES
 from mojlib.remote.adapter import Adapter, Judgement, file_and_entry
 from mojlib.rules.verdicts import Verdict
 
@@ -39,13 +40,33 @@ class Moj(Adapter):
     def _send(self, problem: str, job: Job) -> str:
         """MOJ knows a language by its extension."""
         name = PurePath(file_and_entry(job)[0])
-        extension = self.language(job, "py" if job.language == "pypy" else name.suffix[1:])
+        extension = self.language(job)
         submission = {
-            "problem_id": problem,
+            "problem_id": self._full_id(problem),
             "filename": f"{name.stem}.{extension}",
             "code_b64": base64.b64encode(job.source).decode(),
         }
         return str(self._call("submit", submission).json()["submission_id"])
+
+    def names_of(self, language: str) -> tuple[str, ...]:
+        """One that the user added goes by its own extension."""
+        names = super().names_of(language)
+        return (
+            (LANGUAGES[language].extensions[0][1:],)
+            if names == (language,) and language in LANGUAGES
+            else names
+        )
+
+    def _full_id(self, problem: str) -> str:
+        """MOJ takes a run for any id, but grades only `collection#name`. A letter or a bare name is looked up."""
+        if "#" in problem:
+            return problem
+        for each in self._call("contest/problems").json()["problems"]:
+            full_id = str(each["problem_id"])
+            names = (each["short_name"], full_id.partition("#")[2], full_id.replace("#", "/"))
+            if problem.casefold() in map(str.casefold, names):
+                return full_id
+        raise self.no_such_problem(problem)
 
     def _poll(self, problem: str, submission: str) -> Judgement | None:
         """A line is time:user:problem:language:verdict:epoch:id, and the verdict may hold colons."""
@@ -59,10 +80,13 @@ class Moj(Adapter):
         if words.startswith(PENDING):
             return None
         verdict = VERDICTS.get(words.removesuffix(" (Ignored)"), Verdict.JE)
-        if verdict in (Verdict.AC, Verdict.CE, Verdict.JE):
+        if verdict in (Verdict.CE, Verdict.JE):
             return Judgement(verdict, words)
         summary = self._call("submission/summary", ids=submission).json().get(submission, {})
+        # A ranking problem has no full marks: its score_max only repeats its score.
+        ranking = summary.get("score" if summary.get("score_kind") == "rank" else "heur_score")
+        if ranking is not None:
+            return Judgement(verdict, words, score=Fraction(str(ranking)))
         score, most = summary.get("score"), summary.get("score_max")
-        return Judgement(
-            verdict, words, Fraction(str(score)) / Fraction(str(most)) if score and most else None
-        )
+        share = Fraction(str(score)) / Fraction(str(most)) if most and score is not None else None
+        return Judgement(verdict, words, share)

@@ -160,7 +160,8 @@ class Relay:
             message = _("{judge} judged it as submission {id}: {verdict}.").format(
                 judge=self._name, id=remote_id, verdict=adapter.excerpt(judgement.words)
             )
-            self._record(ticket, replace(result_of(judgement, ticket.job), message=message))
+            result = result_of(judgement, ticket.job)
+            self._record(ticket, replace(result, message=f"{message} {result.message}".strip()))
 
     def _remote_problem(self, tx: Tx, ticket: jobs.Ticket) -> str:
         return str(
@@ -183,8 +184,23 @@ class Relay:
 
 
 def result_of(judgement: Judgement, job: Job) -> Result:
-    """Here AC means full marks, so an accept with less is a wrong answer with a score."""
-    share = Fraction(judgement.verdict is Verdict.AC) if judgement.share is None else judgement.share
-    share = min(max(share, Fraction(0)), Fraction(1))
+    """Here AC means full marks, so an accept with less is a wrong answer with a score.
+
+    A score that comes with no maximum is out of the problem's points, and shows them to be wrong if it is more.
+    """
+    full, share, message = job.problem.points, judgement.share, ""
+    if judgement.score is not None:
+        figures = {"score": float(judgement.score), "full": float(full)}
+        message = _("It scored {score:g}, and full marks are set here as {full:g}.").format(**figures)
+        if judgement.score > full:
+            return Result(
+                Verdict.JE, message=f"{message} {_('Have the admin correct them, and grade it again.')}"
+            )
+        share = judgement.score / full
+    share = (
+        Fraction(judgement.verdict is Verdict.AC)
+        if share is None
+        else min(max(share, Fraction(0)), Fraction(1))
+    )
     verdict = Verdict.WA if judgement.verdict is Verdict.AC and share < 1 else judgement.verdict
-    return Result(verdict, share * job.problem.points)
+    return Result(verdict, share * full, message=message)

@@ -77,10 +77,11 @@ class Moj(Simulated):
             return 200, {"success": True, "token": self.session}
         if request.headers["Authorization"] != f"Bearer {self.session}":
             return error(401, "auth_required")
+        if path == "/api/v1/contest/problems":
+            return 200, {"success": True, "problems": [{"short_name": "H", "problem_id": "club#hello"}]}
         if path == "/api/v1/submit":
             sent = json.loads(body)
-            if sent["problem_id"] != "hello":
-                return error(400, "problem_invalid")
+            assert sent["problem_id"] == "club#hello"
             name = sent["filename"]
             number = self.take("hello", name.rpartition(".")[2], name, "", base64.b64decode(sent["code_b64"]))
             return 200, {"success": True, "submission_id": f"{number:032x}", "status": "queued"}
@@ -96,6 +97,9 @@ class Domjudge(Simulated):
     """Its verdicts are a judgement type, or the whole list of judgements."""
 
     kind, contest = "clics", "demo"
+    max_score = 50  # which DOMjudge itself leaves out
+    ended = None
+    received_at = "2026-07-01T12:00:00.000+02:00"
 
     def answer(self, request, path, query, body):
         if (
@@ -105,9 +109,17 @@ class Domjudge(Simulated):
             return 401, {"code": 401, "message": "Unauthorized"}
         endpoint = path.removeprefix("/api/contests/demo/")
         if endpoint == "languages":
-            return 200, [{"id": each, "entry_point_required": each == "java"} for each in ("python3", "java")]
+            return 200, [
+                {"id": each, "entry_point_required": each == "java"} for each in ("python3", "java", "golang")
+            ]
         if endpoint == "problems":
-            return 200, [{"id": "hello", "label": "H", "max_score": 50}]
+            return 200, [
+                {"id": "hello", "label": "H"} | ({"max_score": self.max_score} if self.max_score else {})
+            ]
+        if endpoint == "state":
+            return 200, {"ended": self.ended}
+        if endpoint.startswith("submissions/"):
+            return 200, {"time": self.received_at}
         if endpoint == "submissions":
             sent = json.loads(body)
             assert not sent.keys() & {"id", "time", "team_id"}

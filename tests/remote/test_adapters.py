@@ -1,15 +1,18 @@
 import socket
 from fractions import Fraction
+from time import time
 
 import pytest
 from pydantic import ValidationError
 
+from mojlib.formats.contest_api import absolute_time
 from mojlib.grading.job import Job
 from mojlib.grading.problem import Problem
 from mojlib.remote.adapter import Outage, Rejected, Unsure, file_and_entry
 from mojlib.remote.adapters import adapter_for
 from mojlib.remote.judges import RemoteJudge
 from mojlib.server import tls
+from mojlib.server.relay import result_of
 from tests.remote.servers import HANG_UP, LOGIN, SECRET, Domjudge, Kattis, Moj, serving
 
 SOURCE = "print(1)  # 中文\r\n".encode("gbk")
@@ -177,6 +180,45 @@ def test_moj_partial_scores():
         sent = adapter.send("hello", job())
         server.verdicts[1], server.summary = "Wrong Answer", {"score": 30, "score_max": 120}
         assert adapter.poll("hello", sent).share == Fraction(1, 4)
+
+
+@pytest.mark.parametrize("problem", ["h", "hello", "club/hello", "club#hello"])
+def test_moj_is_sent_a_problems_full_id(problem):
+    with serving(Moj()) as server:
+        assert adapter_for(account(server)).send(problem, job())
+
+
+@pytest.mark.parametrize(
+    "summary",
+    [
+        {"score": 37, "score_max": 37, "score_kind": "rank"},
+        {"score": 100, "score_max": 100, "heur_score": 37},
+    ],
+)
+def test_an_accept_on_a_moj_ranking_problem_is_worth_its_score(summary):
+    with serving(Moj()) as server:
+        adapter = adapter_for(account(server))
+        sent = adapter.send("hello", job())
+        server.verdicts[1], server.summary = "Accepted", summary
+        assert result_of(adapter.poll("hello", sent), job()).score == 37
+
+
+def test_domjudge_calls_go_golang():
+    with serving(Domjudge()) as server:
+        adapter_for(account(server)).send("hello", job("go"))
+    assert server.received[0][1] == "golang"
+
+
+def test_a_run_from_before_the_end_is_awaited_for_a_while():
+    with serving(Domjudge()) as server:
+        adapter = adapter_for(account(server))
+        sent = adapter.send("hello", job())
+        server.received_at = absolute_time(time() - 7200)
+        server.ended = absolute_time(time() - 60)
+        assert adapter.poll("hello", sent) is None
+        server.ended = absolute_time(time() - 3600)
+        with pytest.raises(Rejected, match="has ended"):
+            adapter.poll("hello", sent)
 
 
 def test_clics_labels_languages_rejudges_and_scores():

@@ -78,6 +78,30 @@ def test_a_team_that_comes_late_is_sent_before_those_that_flood(far, table):
     ]
 
 
+def test_a_score_with_no_maximum_is_out_of_the_problems_points(far, table):
+    table.admin.configure(manual_verdict=False, scoring="points")
+    far.server.max_score = None
+    for number, score in enumerate(["60.000000000", "100.000000000", "150.000000000"], 1):
+        table.submit(problem="C")
+        far.server.verdicts[number] = [{"judgement_type_id": "AC", "score": score}]
+        far.after(10)
+    far.after(10)
+    assert [(run.verdict, run.score) for run in table.t1.submissions()] == [
+        ("WA", 60),
+        ("AC", 100),
+        (None, None),
+    ]
+
+
+def test_a_run_sent_after_the_remote_contests_end_comes_to_the_chief(far, table):
+    far.server.ended, far.server.received_at = "2099-01-01T10:00:00+02:00", "2099-01-01T08:00:01Z"
+    run = table.submit(problem="C")
+    far.after(0)
+    far.after(10)
+    assert [alarm.id for alarm in table.chief.alarms()] == [run]
+    assert "Its contest has ended." in table.chief.evidence(run).log.message
+
+
 def test_a_lost_source_stops_no_other_run(far, table):
     lost, _sound = table.submit(problem="C"), table.submit(problem="C")
     table.contest.files.path(table.t1.submission(lost).receipt).unlink()
