@@ -24,6 +24,7 @@ from mojlib.contest.results.history import (
     round_named,
 )
 from mojlib.contest.review.evidence import log_of
+from mojlib.contest.rounds.problems import title_of
 from mojlib.contest.runs.shared_tests import sharing_of
 from mojlib.contest.runs.submissions import store_run
 from mojlib.contest.runs.visibility import shown_runs
@@ -138,10 +139,10 @@ def practice_archive(tx: Tx) -> list[Record]:
     """The rounds that are open for practice. A problem has its number of `solvers`, and your `state` on it."""
     rounds = past_rounds(tx, "id IN (SELECT round_id FROM practice_rounds)")
     teams = campers(tx, rounds)
-    return [_shelf(each, teams, tx.user.login) for each in rounds]
+    return [_shelf(tx, each, teams, tx.user.login) for each in rounds]
 
 
-def _shelf(past: PastRound, teams: dict[str, Record], login: str) -> Record:
+def _shelf(tx: Tx, past: PastRound, teams: dict[str, Record], login: str) -> Record:
     solvers = Counter(
         letter
         for team in teams
@@ -150,7 +151,8 @@ def _shelf(past: PastRound, teams: dict[str, Record], login: str) -> Record:
     )
     problems = [
         Record(
-            row.pick("id", "letter", "title", "colour"),
+            row.pick("id", "letter", "colour"),
+            title=title_of(tx, row),
             solvers=solvers[row.letter],
             state=past.effort(login, row.letter).state,
         )
