@@ -45,7 +45,8 @@ OPERATIONS_OF = {
     """,
     "admin": """
         configure known_languages back_up backups backup_failures backup_warnings check_storage
-        accounts add_account preview_roster import_roster edit_account reset_passwords revoke_logins
+        accounts add_account preview_roster explain_roster import_roster
+        edit_account reset_passwords revoke_logins
         remove_account restore_account access access_alerts clear_lock release_machine
         packages add_problems replace_package edit_problem restore_limits remove_problem
         verify_problems verification

@@ -1,7 +1,7 @@
 """Accounts. A login never changes, and an account is never erased: it is marked as removed."""
 
 from collections.abc import Sequence
-from dataclasses import replace
+from dataclasses import asdict, replace
 from typing import Annotated, Literal
 
 from pydantic import BeforeValidator, Field, StringConstraints
@@ -12,7 +12,7 @@ from mojlib.contest.engine.lookups import find_account
 from mojlib.contest.engine.operations import command, view
 from mojlib.contest.people import passwords
 from mojlib.contest.review.claims import end_claims
-from mojlib.formats.tables.roster import MAX_PEOPLE, Person, read_roster
+from mojlib.formats.tables.roster import MAX_PEOPLE, Person, parse_roster, read_roster
 from mojlib.record import Record
 from mojlib.rules.refusal import Refused
 from mojlib.rules.review import check_quorum
@@ -26,6 +26,7 @@ Logins = Annotated[
 """A list, or one text with commas or blanks between the logins."""
 
 Password = Annotated[str, StringConstraints(max_length=200)]
+IMPORTED_FIELDS = ("login", "name", "password", "guest", "group", "role")  # of a roster
 
 
 def create_accounts(caller: Caller, people: Sequence[Person]) -> list[Person]:
@@ -115,7 +116,34 @@ def _by_login(tx: Tx) -> dict[str, Record]:
 @command(ADMINS, touches=[], slow=True)
 def preview_roster(caller: Caller, roster: File) -> list[Record]:
     """What `import_roster` would do. Each row's `effect` is `new`, `changed`, `same` or `removed`."""
-    people = read_roster(roster.data)
+    return _effects(caller, read_roster(roster.data))
+
+
+@command(ADMINS, touches=[], slow=True)
+def explain_roster(caller: Caller, roster: File) -> Record:
+    """How a roster is read: its `people` as in `preview_roster`, its `columns`, and the rows that are `left_out`.
+
+    A column has its `heading`, an `example`, the `field` that it was taken for, and whether that is `imported`.
+    """
+    read = parse_roster(roster.data)
+    return Record(
+        people=_effects(caller, read.people),
+        columns=[
+            Record(
+                asdict(column),
+                number=number,
+                example="" if column.field == "password" else example[:80],
+                imported=column.field in IMPORTED_FIELDS,
+            )
+            for number, (column, example) in enumerate(zip(read.columns, read.examples, strict=True), 1)
+        ],
+        left_out=[
+            Record(line=row.line, text=" · ".join(filter(None, row.cells[:2]))[:80]) for row in read.left_out
+        ],
+    )
+
+
+def _effects(caller: Caller, people: Sequence[Person]) -> list[Record]:
     with caller.reading() as tx:
         known = _by_login(tx)
     preview = []

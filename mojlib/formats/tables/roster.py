@@ -98,7 +98,7 @@ def parse_roster(data: bytes, logins: re.Pattern[str] = LOGIN) -> Roster:
     people, left_out = [], []
     for row in body:
         cells = {column.field: text for column, text in zip(columns, row.cells, strict=False)}
-        if _is_total(row) or folded(cells.get("role", "")) in FOREIGN_ROLES:
+        if _is_total(row, cells.get("login", "")) or folded(cells.get("role", "")) in FOREIGN_ROLES:
             left_out.append(row)
             continue
         if len(row.cells) > len(columns):
@@ -207,10 +207,11 @@ def _as_used(column: Column, place: int, body: list[Row]) -> Column:
     return replace(column, field="") if None in roles and roles <= {None, Role.TEAM} else column
 
 
-def _is_total(row: Row) -> bool:
+def _is_total(row: Row, login: str = "") -> bool:
     """A team may be called Total, but it has a name beside it."""
-    label, *rest = [cell for cell in row.cells if cell] or [""]
-    return bool(TOTAL.fullmatch(label)) and all(AMOUNT.fullmatch(cell) for cell in rest)
+    labels = (login, next(filter(None, row.cells), ""))
+    label = next(filter(TOTAL.fullmatch, labels), None)
+    return label is not None and all(cell == label or AMOUNT.fullmatch(cell) for cell in row.cells)
 
 
 def _person(row: Row, cells: dict[str, str], logins: re.Pattern[str]) -> Person:

@@ -63,6 +63,21 @@ def test_a_roster_is_previewed_and_then_imported(table, door, roster):
     )
 
 
+def test_the_preview_says_what_becomes_of_each_column_and_row(table, roster):
+    read = table.admin.explain_roster(
+        roster("User;Nome do time;Senha;Mesa;Cor\nn1;Ants;secret;4;red\nTotal;1\n")
+    )
+    assert [(each.heading, each.field, each.imported, each.example) for each in read.columns] == [
+        ("User", "login", True, "n1"),
+        ("Nome do time", "name", True, "Ants"),
+        ("Senha", "password", True, ""),
+        ("Mesa", "seat", False, "4"),
+        ("Cor", "", False, "red"),
+    ]
+    assert [each.login for each in read.people] == ["n1"]
+    assert read.left_out == [{"line": 3, "text": "Total · 1"}]
+
+
 def test_a_bad_row_is_named_and_nothing_is_imported(table, roster):
     with pytest.raises(Refused, match="Line 4"):
         table.admin.import_roster(roster("login,name\nnew,New\nt1,Renamed\nnot a login,Name\n"))

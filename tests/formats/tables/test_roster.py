@@ -70,6 +70,10 @@ def test_every_column_is_returned_and_a_total_is_no_team(text):
     assert [row.line for row in roster.left_out] == [3]
 
 
+def test_a_total_is_found_under_the_logins_wherever_they_are():
+    assert read(b"name,login\nAnts,t1\n1,Total\n") == [("t1", "Ants")]
+
+
 def test_teams_that_only_look_like_totals_or_headings_stay():
     assert read(b"t1,School\ntotal,Total Recall\nsum1,42\n") == [
         ("t1", "School"),
