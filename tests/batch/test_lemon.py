@@ -49,6 +49,11 @@ def test_diff_decides_and_a_disabled_language_earns_nothing(graded):
     assert totals(graded(files)) == {"spaces": 7, "lines": 0, "disabled": 0}
 
 
+def test_line_by_line_forgives_no_blank(graded):
+    files = {"source/same/a.py": r"print('a b\nc')", "source/blank/a.py": r"print('a b \nc')"}
+    assert totals(graded(contest(comparisonMode=0) | files)) == {"same": 7, "blank": 0}
+
+
 def test_every_subtask_scores_a_whole_number(graded):
     flag = "1_lemon_SUbtaskDEPENDENCE_fLAg"
     later = {"fullScore": 10, "inputFiles": ["2.in", flag], "outputFiles": ["1.ans"]}

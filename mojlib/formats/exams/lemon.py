@@ -238,6 +238,8 @@ def _subtasks(package: Package, saved: _Task, findings: Findings) -> tuple[list[
 
 def _comparison(saved: _Task) -> Comparison:
     match saved.comparison_mode:
+        case Comparing.LINES:
+            return Comparison(Mode.STRICT_LINES)
         case Comparing.IGNORING_SPACES:
             return Comparison(Mode.LINE_TOKENS)
         case Comparing.REALS:
