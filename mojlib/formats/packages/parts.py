@@ -21,7 +21,10 @@ def program_at(package: Package, path: Path) -> Program | None:
     """The program in a file or folder; None for what is no source, such as a binary left behind."""
     if not path.is_dir():
         return Program(path.name, (package.file(path),)) if is_source(path.name) else None
-    files = [package.file(inner, str(inner.relative_to(path))) for inner in package.walk(path)]
+    paths = list(package.walk(path))
+    if not any(is_source(inner.name) or inner.name in SCRIPT_NAMES for inner in paths):
+        return None  # and its files do not count as used
+    files = [package.file(inner, str(inner.relative_to(path))) for inner in paths]
     main = _main_file(files)
     return Program(path.name, (main, *(file for file in files if file is not main))) if main else None
 
