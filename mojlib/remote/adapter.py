@@ -20,6 +20,7 @@ from mojlib.grading.languages.definitions import LANGUAGES
 from mojlib.i18n import _
 from mojlib.remote.judges import RemoteJudge
 from mojlib.rules.verdicts import Verdict
+from mojlib.text import decode_source
 
 T = TypeVar("T")
 
@@ -201,7 +202,7 @@ def file_and_entry(job: Job) -> tuple[str, str]:
     extension = LANGUAGES[job.language].extensions[0] if job.language in LANGUAGES else ".txt"
     if job.language not in ("java", "kotlin"):
         return (f"main{extension}",) * 2
-    source = job.source.decode(errors="replace")
+    source = decode_source(job.source)
     code = jvm.code_of(source)
     package = re.search(r"\bpackage\s+([\w.]+)", code)
     prefix = f"{package[1]}." if package else ""

@@ -4,7 +4,7 @@ import pytest
 
 from mojlib.grading.doctor import self_test
 from mojlib.grading.grader import Grader
-from mojlib.grading.languages import LANGUAGES, language_for
+from mojlib.grading.languages.definitions import LANGUAGES, language_for
 from tests.grading import kit
 
 SOURCES = [*kit.corpus_sources("twice"), *kit.corpus_sources("guess")]
