@@ -77,6 +77,7 @@ def test_languages_and_tags(tmp_path):
         ("scripts/c/compile.sh", "if grep -q qsort *.c; then exit 1; fi"),
         ("scripts/c/run.sh", "./$BIN < /tmp/in | sort > /tmp/out"),
         ("scripts/c/prep.sh", "cp $PROBLEMTEMPLATEDIR/words $1"),
+        ("scripts/c/compile.sh", "cat > words.txt <<'EOF'\nword\nEOF"),
         ("scripts/cpp/compare.sh", "exit 4"),
         ("scripts/rs/compile.sh", "cat > jury.rs <<'EOF'\nfn main() {}\nEOF"),
         ("scripts/compare.sh", "exec $MOJTOOLS_DIR/bridge"),

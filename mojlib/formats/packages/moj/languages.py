@@ -9,7 +9,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from mojlib.formats.packages import accounting
-from mojlib.formats.packages.package import Package, is_source
+from mojlib.formats.packages.package import Package, is_code
 from mojlib.grading.languages.definitions import languages_by_name
 from mojlib.grading.problem import File, LanguageSettings
 from mojlib.i18n import _
@@ -89,11 +89,11 @@ def _building(package: Package, path: Path) -> LanguageSettings | None:
     for before, quoted, _mark, after, text in DOCUMENT.findall(script):
         name = Path((before or after).strip("\"'").replace("$RANDOM", "")).name
         body = text if quoted else re.sub(r"\\\n|\\([$`\\])", r"\1", text)
-        if name and not is_source(name) and not name.endswith((".h", ".hpp")):
-            commands += f"\n{body}"  # a Makefile
+        if name.lower() == "makefile":
+            commands += f"\n{body}"
         elif not quoted and EXPANSION.search(text):
             return None
-        elif name and code in ("c", "cpp", "java"):
+        elif is_code(name) and code in ("c", "cpp", "java"):
             files.append(File(name, package.derive(body.encode())))
         elif not name and code in ("py", "py3") and not files:
             files.append(File(PYTHON_DRIVER, package.derive((LOADS_SUBMISSION + body).encode())))
