@@ -32,7 +32,7 @@ def result(grade, tmp_path):
     "files",
     [
         {
-            "scripts/compare.sh": "#!/usr/bin/env python3\r\nimport sys, lib.same\r\nsys.exit(lib.same.code())",
+            "scripts/compare.sh": "\ufeff#!/usr/bin/env python3\r\nimport sys, lib.same\r\nsys.exit(lib.same.code())",
             "scripts/lib/same.py": "import filecmp, sys\ncode = lambda: 4 if filecmp.cmp(*sys.argv[1:3]) else 6",
         },
         {

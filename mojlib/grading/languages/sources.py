@@ -1,6 +1,7 @@
 """The files of one program, named and encoded as its compiler wants them."""
 
 import re
+from codecs import BOM_UTF8
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from pathlib import PurePath
@@ -78,8 +79,10 @@ def _readable(source: bytes, language: Language, problem: Problem | None, known:
 
 
 def _as_script(files: Mapping[str, bytes], main: str) -> Sources:
+    scripts = (name for name, text in files.items() if text.removeprefix(BOM_UTF8).startswith(b"#!"))
     files = {
-        name: text.replace(b"\r\n", b"\n") if text.startswith(b"#!") else text for name, text in files.items()
+        **files,
+        **{name: files[name].removeprefix(BOM_UTF8).replace(b"\r\n", b"\n") for name in scripts},
     }
     if "build" in files:
         return Sources(replace(SCRIPT, compile=("./build",), run=("{program}/run",)), files, main, ())
