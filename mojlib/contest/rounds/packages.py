@@ -10,7 +10,13 @@ from mojlib.contest.engine.context import Caller, Tx
 from mojlib.contest.engine.lookups import Round, find_problem, find_round, problems_of
 from mojlib.contest.engine.operations import command, view
 from mojlib.contest.review.settling import settle_all
-from mojlib.contest.rounds.problems import append_problems, import_packages, read_packages, summary_of
+from mojlib.contest.rounds.problems import (
+    append_problems,
+    import_packages,
+    read_packages,
+    summary_of,
+    title_of,
+)
 from mojlib.contest.rounds.verification import verification_of
 from mojlib.formats import scratch
 from mojlib.grading.problem import Problem
@@ -62,6 +68,8 @@ def replace_package(caller: Caller, problem: Name, package: Packages, round: Id 
 
     A package that states no time limit takes over the one in force. Verdicts stand until they are rejudged.
     """
+    from mojlib.formats.statements.check import check_statements
+
     with caller.reading() as tx:
         round_id = open_round(tx, round).id
         before = caller.contest.package(_imported(find_problem(tx, open_round(tx, round_id), problem)))
@@ -69,6 +77,7 @@ def replace_package(caller: Caller, problem: Name, package: Packages, round: Id 
         found = read_packages(package)
         if len(found) != 1:
             raise Refused("several_problems", "Give exactly one package. That was {count}.", count=len(found))
+        check_statements(found)
         [new] = found
         if not new.timing.stated and before.timing.stated:
             new = _with_times_of(before, new)
@@ -113,6 +122,8 @@ def edit_problem(
     round_ = open_round(tx, round)
     row = find_problem(tx, round_, problem)
     tx.run("UPDATE problems SET letter = ? WHERE round_id = ? AND letter = ?", row.letter, round_.id, letter)
+    if title == title_of(tx, row):  # as the form showed it, so it stays in each reader's language
+        title = None
     looks = Record(letter=letter or row.letter, title=title or row.title, colour=colour or row.colour)
     tx.update("problems", row.id, **looks)
     tx.log("problem_edited", problem=row.id, **looks)

@@ -97,8 +97,7 @@ def known_languages(tx: Tx) -> list[Record]:
 def title_of(tx: Tx, row: Record) -> str:
     """In the reader's language, unless the organisers gave the problem a title of their own."""
     package = tx.contest.package(row.package_digest)
-    from_package = row.title in (package.title, *dict(package.titles).values())
-    return package.title_in(current_locale.get()) if from_package else str(row.title)
+    return package.title_in(current_locale.get()) if row.title == package.title else str(row.title)
 
 
 def summary_of(tx: Tx, row: Record) -> Record:

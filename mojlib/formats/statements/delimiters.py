@@ -5,11 +5,11 @@ from collections.abc import Callable
 from dataclasses import dataclass
 
 FORMULA = (
-    r"(?P<mark>\${6}|\${3}|\${2})(?P<fenced>(?:\\.|(?!(?P=mark))[^\\]){1,10000}?)(?P=mark)"  # Polygon has 3 and 6
-    r"|\\\[(?P<brackets>(?:\\[^\[]|[^\\]){1,10000}?)\\\]"
-    r"|\\\((?P<parentheses>(?:\\[^(]|[^\\]){1,2000}?)\\\)"
+    r"(?P<mark>\${6}|\${3}|\${2})(?P<fenced>(?:\\.|(?!(?P=mark))[^\\])+?)(?P=mark)"  # Polygon has 3 and 6
+    r"|\\\[(?P<brackets>(?:\\[^\[]|[^\\])+?)\\\]"
+    r"|\\\((?P<parentheses>(?:\\[^(]|[^\\])+?)\\\)"
     r"|(?P<bare>\\begin\{(?P<name>(?:equation|align|gather|multline|eqnarray)\*?)\}.{1,10000}?\\end\{(?P=name)\})"
-    r"|\$(?P<dollars>(?:\\(?:text\w*|mbox)\{[^{}\n]*\}|\\.|(?!\n\s*\n)[^\\$]){1,2000}+)\$"
+    r"|\$(?P<dollars>(?:\\(?:text\w*|mbox)\{[^{}\n]*\}|\\.|(?!\n\s*\n)[^\\$])++)\$"
     r"|\\[\\$]"
 )
 CURRENCY = re.compile(r"(?<![A-Za-z\\])(R|US?|AU?|CA?|HK|NT|NZ|S|Cr)\Z")
@@ -23,7 +23,7 @@ class Formula:
     source: str  # with its delimiters
     latex: str
     display: bool
-    line: str  # what comes before it on its line
+    margin: str  # how its line begins
 
 
 def replace_formulas(text: str, skipped: str, replacement: Callable[[Formula], str]) -> str:
@@ -37,12 +37,15 @@ def replace_formulas(text: str, skipped: str, replacement: Callable[[Formula], s
         )
         if not kind:
             continue
-        line = text[text.rfind("\n", 0, start) + 1 : start]
-        if _is_text(kind, line[-4:], found[kind], text[position : position + 2]):
+        line_start = text.rfind("\n", 0, start) + 1
+        if _is_text(
+            kind, text[max(line_start, start - 4) : start], found[kind], text[position : position + 2]
+        ):
             position = start + 1
             continue
+        margin = text[line_start : min(start, line_start + 20)].lstrip()
         display = kind in ("brackets", "bare") or found["mark"] in ("$" * 2, "$" * 6)
-        parts += [text[done:start], replacement(Formula(found[0], found[kind], display, line))]
+        parts += [text[done:start], replacement(Formula(found[0], found[kind], display, margin))]
         done = position
     return "".join(parts) + text[done:]
 

@@ -62,9 +62,9 @@ def _parser() -> MarkdownIt:
 
 
 def _mathml(formula: Formula) -> str:
-    latex, line = formula.latex, formula.line.lstrip()
-    if line.startswith(">"):
+    latex = formula.latex
+    if formula.margin.startswith(">"):
         latex = re.sub(r"\n[ >]*", "\n", latex)
-    if line.startswith("|"):
+    if formula.margin.startswith("|"):
         latex = latex.replace("\\|", "|")  # how a table's cell escapes it
     return to_mathml(re.sub("&(lt|gt|amp);", lambda entity: html.unescape(entity[0]), latex), formula.display)
