@@ -33,7 +33,11 @@ def digest_of(path: Path) -> str:
 def _edition() -> str:
     """Another mojlib may judge otherwise, so it grades afresh."""
     return key_of(
-        *(digest_of(path) for part in ("batch", "grading") for path in sorted(OUR_CODE.glob(f"{part}/*.py")))
+        *(
+            digest_of(path)
+            for part in ("batch", "grading")
+            for path in sorted(OUR_CODE.glob(f"{part}/**/*.py"))
+        )
     )
 
 

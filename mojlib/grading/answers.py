@@ -5,7 +5,7 @@ from pathlib import PurePosixPath
 
 from mojlib.grading.build import CompileError
 from mojlib.grading.job import Job
-from mojlib.grading.messages import say
+from mojlib.grading.messages import worded
 from mojlib.grading.problem import Test
 from mojlib.grading.zips import BadZip, open_zip, read_member
 
@@ -24,5 +24,5 @@ def output_for(job: Job, test: Test) -> bytes | None:
                 if PurePosixPath(member.filename.replace("\\", "/")).name.lower() == wanted:
                     return read_member(archive, member, job.problem.limits.output_mib << 20)
     except BadZip as error:
-        raise CompileError(say("The zip cannot be read: {error}", error=error)) from error
+        raise CompileError(worded("The zip cannot be read: {error}", error=error)) from error
     return None

@@ -11,7 +11,7 @@ from mojlib.grading.job import Job, Result
 from mojlib.grading.jury import CustomGrader, Referee
 from mojlib.grading.languages.definitions import LANGUAGES, SCRIPT, Language
 from mojlib.grading.languages.sources import Sources, jury_sources, submission_sources
-from mojlib.grading.messages import joined, say, wording_of
+from mojlib.grading.messages import joined, worded, wording_of
 from mojlib.grading.problem import Checker, Program, Test
 from mojlib.grading.scoring import Outcome, Scorecard
 from mojlib.grading.slot import CHECKER, GRADER, INTERACTOR, SUBMISSION, GradingError, Slot
@@ -25,7 +25,7 @@ Task = Callable[[Slot], None]
 def language_of(job: Job) -> Language:
     language = SCRIPT if job.language == SCRIPT.id else LANGUAGES.get(job.language)
     if language is None:
-        raise GradingError(say("This grader knows no language {id}.", id=job.language))
+        raise GradingError(worded("This grader knows no language {id}.", id=job.language))
     return language
 
 
@@ -91,18 +91,22 @@ class Assessment:
     def _build_submission(self, slot: Slot) -> None:
         self._on_status(Status.COMPILING)
         if not self.problem.tests:
-            raise GradingError(say("The problem has no tests."))
+            raise GradingError(worded("The problem has no tests."))
         if (most_kib := self.problem.max_source_kib) and len(self.job.source) > most_kib * 1024:
-            raise CompileError(say("The source is above this problem's limit of {kib:g} KiB.", kib=most_kib))
+            raise CompileError(
+                worded("The source is above this problem's limit of {kib:g} KiB.", kib=most_kib)
+            )
         if not self.problem.answer_only:
             sources, answer = sources_of(self.job), self.problem.tests[-1].answer
             if slot.workspace.view(slot.workspace.toolchain(sources.language)).shows(answer):
                 sentence = N_(
                     "Programs could read {path}, as it lies among the system's tools. Move it elsewhere."
                 )
-                raise GradingError(say(sentence, path=answer))
+                raise GradingError(worded(sentence, path=answer))
             if not sources.encoding.startswith("utf-8"):
-                self._reading = say("The source was read as {encoding}.", encoding=sources.encoding.upper())
+                self._reading = worded(
+                    "The source was read as {encoding}.", encoding=sources.encoding.upper()
+                )
             try:
                 self._built[SUBMISSION] = build(slot, sources, SUBMISSION)
             except CompileError as error:
@@ -114,7 +118,7 @@ class Assessment:
             self._built[role] = build(slot, jury_sources(program, self.problem), role)
         except CompileError as error:
             sentence = N_("The jury's program {name} does not compile: {output}")
-            raise GradingError(say(sentence, name=program.name, output=error)) from error
+            raise GradingError(worded(sentence, name=program.name, output=error)) from error
         self._after_build(slot)
 
     def _warm_up(self, slot: Slot) -> None:

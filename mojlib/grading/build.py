@@ -12,7 +12,7 @@ from mojlib.grading.languages import jvm
 from mojlib.grading.languages.definitions import Language, Preparation
 from mojlib.grading.languages.sources import Sources
 from mojlib.grading.languages.toolchain import Toolchain
-from mojlib.grading.messages import joined, say
+from mojlib.grading.messages import joined, worded
 from mojlib.grading.slot import GRADER, PREPARED, SUBMISSION, Slot
 from mojlib.i18n import N_
 from mojlib.sandbox.box import Box
@@ -82,7 +82,9 @@ def build(slot: Slot, sources: Sources, role: str) -> Executable:
         if not main_class:
             raise CompileError(
                 joined(
-                    output, say("No class has a method `public static void main(String[] args)`."), between=""
+                    output,
+                    worded("No class has a method `public static void main(String[] args)`."),
+                    between="",
                 )
             )
     run = language.run if role == SUBMISSION else language.jury_run or language.run
@@ -173,7 +175,7 @@ def _concealed(slot: Slot, toolchain: Toolchain, sources: Sources) -> Sources:
         found := re.search(language.reads_files.encode(), sources.files[sources.own])
     ):
         sentence = N_("This problem is built with the jury's files, so a source may not use {text}.")
-        raise CompileError(say(sentence, text=found[0].decode(errors="replace")))
+        raise CompileError(worded(sentence, text=found[0].decode(errors="replace")))
     return sources
 
 
@@ -213,7 +215,7 @@ def _compile(
     report = _run_compiler(slot, toolchain, sources, role, language.compile, language.products)
     output = _check(replace(report, stderr=sources.without_secret_lines(report.stderr)), COMPILER_QUOTA)
     if not report.files:
-        raise CompileError(joined(output, say("The compiler made no program of this source."), between=""))
+        raise CompileError(joined(output, worded("The compiler made no program of this source."), between=""))
     return report.files, output
 
 
@@ -221,7 +223,7 @@ def _check(report: Report, quota: Quota) -> str:
     output = report.stderr.decode(errors="replace")
     if report.stopped:
         ending = describe(report, quota)
-        raise CompileError(joined(output, joined(say("The compiler was stopped."), ending), between="\n"))
+        raise CompileError(joined(output, joined(worded("The compiler was stopped."), ending), between="\n"))
     if report.exit_code == -SIGKILL:
         raise SandboxError("the compiler was killed from outside, perhaps for lack of memory")
     if report.exit_code:

@@ -15,7 +15,7 @@ from typing import Self
 from mojlib.grading.assessment import Assessment, Task
 from mojlib.grading.build import CompileError
 from mojlib.grading.job import Job, Result
-from mojlib.grading.messages import say, wording_of
+from mojlib.grading.messages import worded, wording_of
 from mojlib.grading.slot import GradingError, Slot, Workspace
 from mojlib.rules.refusal import Refused
 from mojlib.rules.verdicts import Status, Verdict
@@ -144,7 +144,7 @@ def _judge_error(message: str) -> Result:
 
 
 def stopped_result() -> Result:
-    return _judge_error(say("The grader stopped before it had finished."))
+    return _judge_error(worded("The grader stopped before it had finished."))
 
 
 def _attempt(task: Task, slot: Slot, tries: int = 2) -> Result | None:
@@ -157,9 +157,9 @@ def _attempt(task: Task, slot: Slot, tries: int = 2) -> Result | None:
         slot.clear()
         if tries > 1 and not slot.workspace.closing.is_set():
             return _attempt(task, slot, tries - 1)
-        return _judge_error(say("The sandbox failed: {error}", error=error))
+        return _judge_error(worded("The sandbox failed: {error}", error=error))
     except Refused as refusal:
-        return _judge_error(say(refusal.template, **refusal.values))
+        return _judge_error(worded(refusal.template, **refusal.values))
     except (GradingError, OSError) as error:
         slot.clear()
         return _judge_error(str(error))

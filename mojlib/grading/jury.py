@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 
 from mojlib.grading.build import Executable
 from mojlib.grading.endings import describe, quota_for
-from mojlib.grading.messages import joined, say
+from mojlib.grading.messages import joined, worded
 from mojlib.grading.problem import Checker, Limits, Test
 from mojlib.grading.protocols import (
     ADAPTERS,
@@ -69,7 +69,7 @@ class Referee:
         except NoAnswer as error:
             sentence = N_("The jury's program {name} failed on test {test}.")
             parts = (
-                say(sentence, name=self.checker.program.name, test=test.name),
+                worded(sentence, name=self.checker.program.name, test=test.name),
                 describe(report, self.checker.limits),
                 str(error),
                 as_message(report.stderr),

@@ -36,7 +36,7 @@ def _message(phrases: Iterable[Phrase]) -> Message:
     return message
 
 
-def say(template: str, /, **values: object) -> Message:
+def worded(template: str, /, **values: object) -> Message:
     plain = (
         (name, value if isinstance(value, int | float) else f"{value}") for name, value in values.items()
     )
@@ -47,7 +47,7 @@ def joined(*parts: str, between: str = " ") -> Message:
     """Empty parts are left out."""
     texts = [text for part in parts if part for text in (between, part) if text][bool(between) :]
     return _message(
-        phrase for text in texts for phrase in wording_of(text) or say(VERBATIM, text=text).wording
+        phrase for text in texts for phrase in wording_of(text) or worded(VERBATIM, text=text).wording
     )
 
 

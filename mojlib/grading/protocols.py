@@ -7,7 +7,7 @@ from dataclasses import dataclass, field, replace
 from fractions import Fraction
 from functools import partial
 
-from mojlib.grading.messages import say
+from mojlib.grading.messages import worded
 from mojlib.grading.problem import Protocol, Test
 from mojlib.grading.scoring import Outcome
 from mojlib.rules.verdicts import Verdict
@@ -59,19 +59,19 @@ def _paths(*names: str) -> tuple[str, ...]:
 
 def _number(text: bytes) -> Fraction:
     if not re.fullmatch(NUMBER, text.strip()):
-        raise NoAnswer(say("Its score, {text}, is not a number.", text=repr(as_message(text)[:40])))
+        raise NoAnswer(worded("Its score, {text}, is not a number.", text=repr(as_message(text)[:40])))
     return Fraction(text.decode().strip())
 
 
 def _file(report: Report, name: str) -> bytes:
     if name not in report.files:
-        raise NoAnswer(say("It wrote no score to {path}.", path=f"{WORK}/{name}"))
+        raise NoAnswer(worded("It wrote no score to {path}.", path=_paths(name)[0]))
     return report.files[name]
 
 
 def _by_share(share: Fraction) -> Outcome:
     if not 0 <= share <= 1:
-        raise NoAnswer(say("It gave {percent:g}% of the test's points.", percent=float(share * 100)))
+        raise NoAnswer(worded("It gave {percent:g}% of the test's points.", percent=float(share * 100)))
     return Outcome(Verdict.AC) if share == 1 else Outcome(Verdict.WA, share=share)
 
 

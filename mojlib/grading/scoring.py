@@ -9,7 +9,7 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 from fractions import Fraction
 
-from mojlib.grading.messages import say
+from mojlib.grading.messages import worded
 from mojlib.grading.problem import Aggregation, Group, Passes, Problem, Test
 from mojlib.grading.scoring_groups import (
     ZERO,
@@ -178,7 +178,7 @@ class _Walk:
             if stakes.counts and mark.score > group.points + ROUNDING:
                 sentence = N_("Group {group} scored {score:g}, above its maximum of {most:g}.")
                 self._blame(
-                    say(sentence, group=group.name, score=float(mark.score), most=float(group.points))
+                    worded(sentence, group=group.name, score=float(mark.score), most=float(group.points))
                 )
             mark = Mark(mark.verdict, group.points)
         self.groups[group.name] = mark
@@ -212,7 +212,7 @@ class _Walk:
         score, worth = _earned(test, outcome, self.card.problem.open_ended), worth_of(test)
         if stakes.counts and not self.card.problem.open_ended and not _in_range(test, outcome, score):
             sentence = N_("The checker gave {score:g} points on test {test}, which is worth {most:g}.")
-            return self._blame(say(sentence, score=float(score), test=test.name, most=float(worth)), run)
+            return self._blame(worded(sentence, score=float(score), test=test.name, most=float(worth)), run)
 
         verdict = outcome.verdict
         if verdict is Verdict.PE and self.card.accept_presentation:
@@ -253,7 +253,7 @@ class _Walk:
             mark = Mark(Verdict.JE, ZERO)
         if mark.verdict is Verdict.JE:
             sentence = N_("The custom grader gave no verdict and score for group {group}: {reply}")
-            return self._blame(say(sentence, group=group.name, reply=repr(reply[:200])))
+            return self._blame(worded(sentence, group=group.name, reply=repr(reply[:200])))
         return mark
 
     def _blame(self, message: str, test: Test | None = None) -> Mark:

@@ -15,7 +15,7 @@ from mojlib.grading.endings import fault_of, quota_for
 from mojlib.grading.job import Difference, TestResult
 from mojlib.grading.jury import Referee
 from mojlib.grading.languages.definitions import find_language
-from mojlib.grading.messages import say, wording_of
+from mojlib.grading.messages import worded, wording_of
 from mojlib.grading.problem import Limits, Problem, Test
 from mojlib.grading.protocols import ANSWER, INPUT, OUTPUT, Judgement
 from mojlib.grading.replay import replay
@@ -62,7 +62,7 @@ class Trial:
     def judge_output(self, output: bytes | None) -> TrialResult:
         """For an answer-only task."""
         if output is None:
-            message = say("No file {name} was handed in.", name=self.test.output_name)
+            message = worded("No file {name} was handed in.", name=self.test.output_name)
             return self._finding([Pass(Judgement(Outcome(Verdict.WA), message))], self.test.input)
         if len(output) > self.problem.limits.output_mib << 20:
             return self._finding([Pass(Judgement(Outcome(Verdict.OLE)), output=output)], self.test.input)
@@ -142,7 +142,7 @@ class ProgramTrial(Trial):
         passes = [self._pass(input, {})]
         while self.problem.max_passes > 1 and (next_input := passes[-1].judgement.next_input) is not None:
             if len(passes) == self.problem.max_passes:
-                message = say("The jury's program asked for more than {count} passes.", count=len(passes))
+                message = worded("The jury's program asked for more than {count} passes.", count=len(passes))
                 passes.append(Pass(Judgement(Outcome(Verdict.JE), message)))
             else:
                 input = next_input
@@ -176,7 +176,9 @@ class ProgramTrial(Trial):
         if fault := self._fault(report):
             return Pass(fault, report, output)
         if writes and writes not in report.files:
-            return Pass(Judgement(Outcome(Verdict.WA), say("It wrote no file {name}.", name=writes)), report)
+            return Pass(
+                Judgement(Outcome(Verdict.WA), worded("It wrote no file {name}.", name=writes)), report
+            )
         return self._checked(report, output, jury_files)
 
     def _interactive_pass(self, interactor: Referee, files: Files) -> Pass:

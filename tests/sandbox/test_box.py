@@ -1,5 +1,6 @@
 """What a program in a box cannot do, tried on files and servers that the tests set up themselves."""
 
+import itertools
 import json
 import os
 import signal
@@ -238,13 +239,19 @@ Box(View()).run(Command(("/bin/sleep", "60"), {Quota(60, 60, 64, 1)}))
 
 def test_a_run_that_the_machine_starves_is_our_failure_and_not_idle(monkeypatch):
     run = object.__new__(watch.Watch)
-    run.request, run.tasks = {"wall_seconds": 1}, {2}
-    monkeypatch.setattr(watch, "_proc", lambda task, name: b"5 %d 5" % (30 * 10**9))  # it has waited for 30 s
-    assert not run._out_of_wall_time(19)
+    run.request, run.stopwatch = {"wall_seconds": 1}, watch.Stopwatch(0)
+    ticks = itertools.count(0.25, 0.25)
+
+    def after(seconds, *, awake):
+        monkeypatch.setattr(watch.proc, "is_awake", lambda task: awake)
+        for now in itertools.islice(ticks, int(4 * seconds)):
+            run.stopwatch.poll(now, 0, {2})
+        return run._out_of_wall_time(0.1)
+
+    assert not after(19, awake=True)
     with pytest.raises(OSError, match="too busy"):
-        run._out_of_wall_time(21)
-    monkeypatch.setattr(watch, "_proc", lambda task, name: b"5 %d 5" % 10**9)
-    assert run._out_of_wall_time(2.1)
+        after(2, awake=True)
+    assert after(1, awake=False)
 
 
 def test_a_signal_to_the_whole_group_stays_in_the_box(box):

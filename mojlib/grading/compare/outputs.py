@@ -13,7 +13,7 @@ from functools import partial
 from mojlib.grading.compare import pieces
 from mojlib.grading.compare.numbers import first_distant, first_other_integer
 from mojlib.grading.compare.pieces import Fault
-from mojlib.grading.messages import say
+from mojlib.grading.messages import worded
 from mojlib.grading.problem import Comparison, Mode
 from mojlib.i18n import N_
 from mojlib.rules.verdicts import Verdict
@@ -120,7 +120,7 @@ def _compare_lines(output: bytes, answer: bytes, comparison: Comparison) -> Mism
         return None
     message = N_("Line {line}: the tokens are right, but the spaces or line breaks are not.")
     return _compare_tokens(output, answer, comparison) or Mismatch(
-        Verdict.PE, say(message, line=_line_number(output, fault.output_offset)), *fault
+        Verdict.PE, worded(message, line=_line_number(output, fault.output_offset)), *fault
     )
 
 
@@ -150,7 +150,7 @@ def _compare_spacing(output: bytes, answer: bytes) -> Mismatch | None:
     line = _line_number(ours, pieces.common_prefix(ours, theirs))
     message = N_("Line {line}: the tokens are right, but the spaces or line breaks are not.")
     starts = (pieces.start_of_line(text, line - 1) for text in (output, answer))
-    return Mismatch(Verdict.WA, say(message, line=line), *starts)
+    return Mismatch(Verdict.WA, worded(message, line=line), *starts)
 
 
 def _compare_without(dropped: bytes, output: bytes, answer: bytes, comparison: Comparison) -> Mismatch | None:
@@ -165,7 +165,7 @@ def _other_bytes(output: bytes, answer: bytes) -> Mismatch:
     expected, found = (repr(text[offset : offset + 10])[1:] for text in (answer, output))
     message = N_("Line {line}: expected {expected}, found {found}.")
     line = _line_number(output, offset)
-    return Mismatch(Verdict.WA, say(message, line=line, expected=expected, found=found), offset, offset)
+    return Mismatch(Verdict.WA, worded(message, line=line, expected=expected, found=found), offset, offset)
 
 
 def _wrong_token(output: bytes, answer: bytes, fault: Fault) -> Mismatch:
@@ -177,7 +177,7 @@ def _wrong_token(output: bytes, answer: bytes, fault: Fault) -> Mismatch:
     else:
         message = N_("Line {line}: expected {expected}, found {found}.")
     line = _line_number(output, fault.output_offset)
-    return Mismatch(Verdict.WA, say(message, line=line, expected=expected, found=found), *fault)
+    return Mismatch(Verdict.WA, worded(message, line=line, expected=expected, found=found), *fault)
 
 
 def _quote(text: bytes, offset: int) -> str:
