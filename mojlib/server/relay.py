@@ -193,9 +193,8 @@ def result_of(judgement: Judgement, job: Job) -> Result:
         figures = {"score": float(judgement.score), "full": float(full)}
         message = _("It scored {score:g}, and full marks are set here as {full:g}.").format(**figures)
         if judgement.score > full:
-            return Result(
-                Verdict.JE, message=f"{message} {_('Have the admin correct them, and grade it again.')}"
-            )
+            remedy = _("Have the admin correct them, and grade it again.")
+            return Result(Verdict.JE, message=f"{message} {remedy}")
         share = judgement.score / full
     share = (
         Fraction(judgement.verdict is Verdict.AC)
