@@ -70,6 +70,9 @@ TEXT_ESCAPES = {
 TYPEWRITER = re.compile("<code>.*?</code>")
 AS_TYPED = str.maketrans("ˆ˜‘’", "^~`'")  # in typewriter type, they are what a program reads or prints
 VECTOR_ARROW = (">\u20d7</mo>", ' scriptlevel="2">→</mo>')  # Chromium draws the combining one off its letter
+LAST_RULE = re.compile(  # the parser gives an array's last \hline a row of its own, one cell wide
+    r'<mtable(?: style="([^"]*)")?((?:(?!</?mtable).)*)<mtr><mtd style="border-top:([^;]*);[^"]*"></mtd></mtr></mtable>'
+)
 RESPELLINGS = (
     (re.compile(r"\\\n"), "\\\\ \n"),
     (re.compile(r"(?<!\\)%(?=.*\Z)"), r"\\%"),  # no comment, since it would hide the formula's own end
@@ -97,6 +100,7 @@ def to_mathml(latex: str, display: bool, macros: Mapping[str, str] | None = None
         return f'<code {UNSET}="{html.escape(reason)}">{html.escape(latex)}</code>'
     mathml = TYPEWRITER.sub(lambda code: code[0].translate(AS_TYPED), mathml)
     mathml = mathml.replace(*VECTOR_ARROW)
+    mathml = LAST_RULE.sub(r'<mtable style="\1border-bottom:\3;"\2</mtable>', mathml)
     return _in_pieces(mathml).replace("<math", f'<math alttext="{html.escape(latex)}"', 1)
 
 

@@ -129,6 +129,9 @@ def test_verbatim_text_in_a_formula_is_as_typed(statement):
 def test_an_array_keeps_its_alignment_and_rules_on_the_page(statement):
     markup = to_html(statement(r"$\begin{array}{r|l}1&2\end{array}$"))
     assert re.search(r'<mtd style="text-align: ?right;[^"]*border-right', markup)
+    framed = to_html(statement(r"$\begin{array}{|c|c|}\hline 1&2\\\hline\end{array}$"))
+    assert framed.count("<mtr>") == 1
+    assert re.search('<mtable style="[^"]*border-top[^"]*border-bottom', framed)
 
 
 def test_what_a_statement_cannot_show_is_a_finding(statement):

@@ -246,16 +246,24 @@ def _table(table: Element) -> str:
     columns = max(map(len, rows), default=0)
     size = _size(table)
     padded = (cell for row in rows for cell in row + [Element("mtd")] * (columns - len(row)))
-    return f"cells({columns}, {', '.join(_cell(cell, size) for cell in padded)})" if columns else "[]"
+    return (
+        f"cells({columns}, {_rules(table)}, {', '.join(_cell(cell, size) for cell in padded)})"
+        if columns
+        else "[]"
+    )
+
+
+def _rules(element: Element) -> str:
+    edges = (edge for edge in ("top", "right", "bottom", "left") if f"border-{edge}" in element.style)
+    return "(" + (", ".join(f"{edge}: 0.5pt" for edge in edges) or ":") + ")"
 
 
 def _cell(cell: Element, size: str) -> str:
     style = cell.style
     side = next((each for each in ("left", "right") if each in style.get("text-align", "")), "center")
-    rules = (f"{edge}: 0.5pt" for edge in ("top", "right", "bottom", "left") if f"border-{edge}" in style)
     paddings = {edge: style.get(f"padding-{edge}", "0.4em").strip() for edge in ("left", "right")}
     inset = (f"{edge}: {length if LENGTH.fullmatch(length) else '0em'}" for edge, length in paddings.items())
     body = _row(cell.parts)
     if paddings["left"] == "0":  # it continues the cell before, so an operator at its start has two sides
         body = _joined(["box()", body])
-    return f"(math.{size}({body}), {side}, ({', '.join(rules) or ':'}), ({', '.join(inset)}))"
+    return f"(math.{size}({body}), {side}, {_rules(cell)}, ({', '.join(inset)}))"

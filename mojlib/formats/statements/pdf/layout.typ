@@ -28,7 +28,7 @@
 })
 
 // An array. Each cell has its body, its alignment and its rules.
-#let cells(columns, ..all) = box(baseline: 50% - 0.25em, grid(
+#let cells(columns, frame, ..all) = box(stroke: frame, baseline: 50% - 0.25em, grid(
   columns: columns,
   ..all.pos().map(((body, side, rules, inset)) => grid.cell(
     align: side + horizon, stroke: rules, inset: (y: 0.35em, ..inset), box(math.equation(block: true, body)),
