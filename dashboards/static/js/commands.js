@@ -3,15 +3,20 @@
 //   data-command, data-arguments   what to run; a form adds its fields
 //   data-with                      for a button inside a form: the one field to send along, as it is typed
 //   data-confirm                   a question to ask first; {name} is that field's value
-//   data-done                      a message for afterwards; {result} and {name} come from the result
+//   data-done                      a message for afterwards; {result} and {name} come from the result, or else the fields
 //   data-then                      where to go afterwards, filled in the same way, or "reload"
 //   data-show                      a template in results/ that shows the result in a dialog
 //   data-keep                      leave the form as it was filled in
+//   data-repeats                   a double click is two clicks; on any other button its second half does nothing
 //
 // A form's submit button may override any of these.
 import { navigate, tell } from "./console.js";
+import { discard, sending } from "./drafts.js";
+import { textOf } from "./fields.js";
 import { argumentsOf, Refusal, request } from "./forms.js";
+import { fill, message, rootOf } from "./messages.js";
 import { redraw } from "./morph.js";
+import { forgetAll } from "./storage.js";
 
 export function toast(text, kind = "") {
   const note = Object.assign(document.createElement("p"), { className: `toast ${kind}`, textContent: text });
@@ -22,8 +27,10 @@ export function toast(text, kind = "") {
   setTimeout(() => note.remove(), kind === "bad" ? 15000 : 4000);
 }
 
-function fill(text, lookUp) {
-  return text.replace(/\{(\w+)\}/g, (whole, name) => lookUp(name) ?? whole);
+// How the form's choices read, by their fields' names.
+function chosenIn(form) {
+  const choices = [...(form?.querySelectorAll("option:checked, [type=radio]:checked") ?? [])];
+  return Object.fromEntries(choices.map((choice) => [(choice.closest("select") ?? choice).name, textOf(choice)]));
 }
 
 function confirmed(question) {
@@ -36,19 +43,31 @@ function confirmed(question) {
 
 async function run(element, submitter) {
   if (element.hasAttribute("aria-busy")) return;
-  const { command, arguments: fixed = "{}", confirm, done, then, show, keep } = { ...element.dataset, ...submitter?.dataset };
+  const { command, arguments: fixed = "{}", done, then, show, keep } = { ...element.dataset, ...submitter?.dataset };
   const form = element instanceof HTMLFormElement ? element : null;
   element.setAttribute("aria-busy", "true");
   try {
+    const root = rootOf(element);
+    const dropDraft = form && keep === undefined && sending(form);
     const values = { ...JSON.parse(fixed), ...(form && (await argumentsOf(form))) };
     if (element.dataset.with) values[element.dataset.with] = element.form.elements[element.dataset.with].value;
-    const shown = (name) => form?.querySelector(`[name="${name}"]:checked`)?.dataset.text ?? values[name];
-    if (confirm && !(await confirmed(fill(confirm, shown)))) return;
+    const shown = { ...values, ...chosenIn(form) };
+    const question = () => fill(submitter?.dataset.confirm ?? element.dataset.confirm ?? "", (name) => ({ ...shown, ...chosenIn(form) })[name]);
+    const asked = question();
+    if (asked && !(await confirmed(asked))) return;
+    // The page went on changing behind the question. The answer holds only for what was asked.
+    if (asked && !(element.isConnected && question() === asked && (form?.checkValidity() ?? true))) {
+      throw new Refusal(message(root, "overtaken"));
+    }
     const result = await request("POST", `/api/${command}`, JSON.stringify(values));
     const fromResult = (name) => (name === "result" ? result : result?.[name]);
     element.closest("dialog")?.close();
-    if (form && keep === undefined) letGo(form);
-    if (done) toast(fill(done, fromResult));
+    if (command === "log_out") forgetAll();
+    if (dropDraft) {
+      dropDraft();
+      letGo(form);
+    }
+    if (done) toast(fill(done, (name) => fromResult(name) ?? shown[name]));
     if (show) tell({ show, result });
     if (then === "reload") location.reload();
     else if (then?.startsWith("/")) location.assign(then);
@@ -64,8 +83,8 @@ async function run(element, submitter) {
 // The form goes back to showing what is stored.
 function letGo(form) {
   for (const list of form.querySelectorAll("[data-edited]")) list.removeAttribute("data-edited");
-  redraw();
   form.reset();
+  redraw();
   if (form.contains(document.activeElement)) document.activeElement.blur();
 }
 
@@ -73,6 +92,24 @@ addEventListener("submit", (event) => {
   if (!event.target.matches("[data-command], [data-filter]")) return;
   event.preventDefault();
   if (event.target.matches("[data-command]")) run(event.target, event.submitter);
+});
+
+// The server may answer between the halves of a double click, and the second would then act on a fresh form.
+addEventListener(
+  "click",
+  (event) => {
+    const button = event.target.closest("button[data-command], form[data-command] button:not([type=button]), dialog button");
+    if (event.detail < 2 || !button || "repeats" in button.dataset) return;
+    event.preventDefault();
+    event.stopPropagation();
+  },
+  { capture: true },
+);
+
+addEventListener("click", ({ target }) => {
+  if (!target.matches("[data-discard]")) return;
+  discard(target.form);
+  letGo(target.form);
 });
 
 addEventListener("click", (event) => {

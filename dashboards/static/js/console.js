@@ -1,7 +1,10 @@
 // Keeps the page's regions current. Screens are drawn in Python, by a kernel or by the daemon.
 import { url } from "./addresses.js";
 import { setServerTime } from "./clock.js";
+import { keep, restore } from "./drafts.js";
+import { defaultOf, put } from "./fields.js";
 import { morph } from "./morph.js";
+import { openFor } from "./storage.js";
 
 const SILENCE_MS = 7000;
 const FIRST_LOAD_MS = 30000;
@@ -50,13 +53,21 @@ const drawing = new MessageChannel();
 drawing.port2.onmessage = () => {
   if (!undrawn.size) return;
   const moved = receivedRoute !== shownRoute;
-  shownRoute = receivedRoute;
+  shownRoute = root.dataset.route = receivedRoute;
   for (const name of undrawn) morph(document.getElementById(name), lines[name].join("\n"), moved);
   if (moved && !keepScroll) document.getElementById("main").scrollTo(0, 0);
   if (undrawn.has("result")) document.getElementById("result-dialog").showModal();
   undrawn.clear();
+  if (shownRoute === currentRoute()) agreeWithRoute();
   document.dispatchEvent(new CustomEvent("drawn"));
 };
+
+// Filters show what the address says, after Back too. A screen may name a more exact address, with data-address.
+function agreeWithRoute() {
+  for (const field of root.querySelectorAll("form[data-filter] [name]")) put(field, defaultOf(field));
+  const address = root.querySelector("[data-address]")?.dataset.address;
+  if (address) navigate(address, true);
+}
 
 // `inPlace` is for a change that is no step of its own, such as a filter.
 export function navigate(query, inPlace = false) {
@@ -70,7 +81,7 @@ function setOnline(online) {
   document.getElementById("offline").hidden = online;
 }
 
-// A plain page opens a new socket and keeps what was typed. A panel needs a new kernel, so it reloads.
+// A plain page opens a new socket. A panel needs a new kernel, so it reloads.
 async function lose() {
   setOnline(false);
   if (recovering) return;
@@ -126,5 +137,9 @@ root.addEventListener("input", (event) => {
   navigate(`?${params}`, true);
 });
 
+if (root.dataset.login) openFor(root.dataset.login);
+const early = root.querySelector("form[data-command] :is(input, textarea):focus"); // typed in before this was loaded
+if (early && early.value !== early.defaultValue) keep(early);
+restore(root);
 setServerTime(Number(root.dataset.now));
 if (plain) openSocket();

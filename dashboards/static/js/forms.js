@@ -1,10 +1,13 @@
 // A form's fields as a command's arguments, and lists whose rows can be added and removed.
 //
 //   a checkbox               true or false; with a name that ends in [], a list of the ticked values
+//   a text area              with a name that ends in [], a list of its lines
 //   a file                   {name, data}; with data-upload, the paths to which the files were uploaded
 //   [data-list] [data-row]   a list, with one object for each row
 //   a number, date or choice that is left empty is left out
 import { url } from "./addresses.js";
+import { clearFile, keep } from "./drafts.js";
+import { message, rootOf } from "./messages.js";
 
 const MAX_FILE_BYTES = 20 * 2 ** 20;
 
@@ -27,7 +30,8 @@ export async function argumentsOf(scope) {
     const value = await valueOf(field);
     if (field.name.endsWith("[]")) {
       const list = (values[field.name.slice(0, -2)] ??= []);
-      if (field.type === "checkbox" ? field.checked : value) list.push(field.value);
+      if (field.type === "textarea") list.push(...value.split("\n").filter((line) => line.trim()));
+      else if (field.type === "checkbox" ? field.checked : value) list.push(field.value);
     } else if (value !== undefined) values[field.name] = value;
   }
   for (const list of [...scope.querySelectorAll("[data-list]")].filter(own)) {
@@ -41,32 +45,35 @@ async function valueOf(field) {
   if (field.type === "radio" && !field.checked) return undefined;
   if (field.type === "file") {
     if (!field.files.length) return undefined;
-    return "upload" in field.dataset ? Promise.all([...field.files].map(upload)) : inline(field.files[0]);
+    const send = "upload" in field.dataset ? Promise.all([...field.files].map(upload)) : inline(field.files[0]);
+    return send.catch((error) => explain(error, field));
   }
   if (!field.value && !["text", "textarea", "search"].includes(field.type)) return undefined;
   return field.type === "number" || "number" in field.dataset ? Number(field.value) : field.value;
 }
 
-function upload(file) {
+// A browser will not read a file that has changed since it was chosen, and only its owner can choose it again.
+function explain(error, field) {
+  if (!(error instanceof DOMException)) throw error;
+  const name = [...field.files].map((file) => file.name).join(", ");
+  clearFile(field);
+  throw new Refusal(message(rootOf(field), "fileChanged", { name }));
+}
+
+async function upload(file) {
+  await file.slice(0, 1).arrayBuffer(); // or a changed file would look like a lost connection
   return request("PUT", `/upload/${encodeURIComponent(file.name)}`, file);
 }
 
-function inline(file) {
+async function inline(file) {
   if (file.size > MAX_FILE_BYTES) throw new Refusal(document.getElementById("toasts").dataset.tooLarge);
   return new Promise((resolve, reject) => {
     const reader = new FileReader();
     reader.onload = () => resolve({ name: file.name, data: reader.result.split(",")[1] ?? "" });
-    reader.onerror = () => reject(new Refusal(reader.error.message));
+    reader.onerror = () => reject(reader.error);
     reader.readAsDataURL(file);
   });
 }
-
-// A list that someone has edited is theirs until they save it: updates leave it alone.
-function markEdited(list) {
-  list?.toggleAttribute("data-edited", true);
-}
-
-addEventListener("input", (event) => markEdited(event.target.closest("[data-list]")));
 
 addEventListener("click", (event) => {
   const button = event.target.closest("[data-add-row], [data-remove-row], [data-copy]");
@@ -76,10 +83,11 @@ addEventListener("click", (event) => {
     const list = button.form.querySelector(`[data-list="${addRow}"]`);
     list.append(button.form.querySelector(`[data-row-for="${addRow}"]`).content.cloneNode(true));
     list.lastElementChild.querySelector("[name]").focus();
-    markEdited(list);
+    keep(list);
   } else if ("removeRow" in button.dataset) {
-    markEdited(button.closest("[data-list]"));
+    const list = button.closest("[data-list]");
     button.closest("[data-row]").remove();
+    keep(list);
   } else {
     const text = button.closest("div").querySelector("pre");
     getSelection().selectAllChildren(text);

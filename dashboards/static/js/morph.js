@@ -1,10 +1,13 @@
 // Changes a region into new HTML while touching as little as possible, so that scrolling, selection, focus
-// and whatever is being typed all survive. Elements are matched by id, and otherwise in order.
+// and whatever is being typed all survive. Elements are matched by what they stand for, and otherwise in order.
+import { holdCursor, restore } from "./drafts.js";
 
 const latest = new Map(); // what each region should show once the pointer lets go
 // A long table marks its rows data-lone, if they hold no table. Those that are as they were are not parsed again.
 const LONE_ROW = /<tr id="([^"&]+)" data-lone>.*?<\/tr>/gs;
 const sources = new Map(); // of each region's lone rows, by id
+const CONTROLS = new Set(["FORM", "BUTTON", "INPUT", "TEXTAREA", "SELECT", "OPTION"]);
+const CHOICES = "option, [type=radio], [type=checkbox]";
 let heldRow = null;
 
 export function morph(region, html, moved = false) {
@@ -17,8 +20,11 @@ export function morph(region, html, moved = false) {
     return before.get(id) === source ? `<tr id="${id}" data-same></tr>` : source;
   });
   sources.set(region, now);
+  const returnCursor = holdCursor(region);
   morphChildren(region, template.content, moved);
   for (const row of region.querySelectorAll("tr[data-same]")) row.outerHTML = now.get(row.id); // its table is new
+  restore(region);
+  returnCursor();
 }
 
 function morphChildren(parent, target, moved) {
@@ -26,31 +32,43 @@ function morphChildren(parent, target, moved) {
   const pointed = !moved && parent.matches("[data-steady]") && parent.querySelector(":scope > tr:hover");
   if (pointed) holdRowsDownTo(pointed, wanted);
 
-  const byId = new Map();
-  const unnamed = new Map();
-  for (const node of [...parent.childNodes].reverse()) {
-    if (idOf(node)) byId.set(idOf(node), node);
-    else if (unnamed.has(node.nodeName)) unnamed.get(node.nodeName).push(node);
-    else unnamed.set(node.nodeName, [node]);
+  const unused = new Map();
+  for (const node of [...parent.childNodes].filter((each) => !isAdded(each)).reverse()) {
+    const key = keyOf(node);
+    if (unused.has(key)) unused.get(key).push(node);
+    else unused.set(key, [node]);
   }
   const nodes = wanted.map((next) => {
-    const old = idOf(next) ? byId.get(idOf(next)) : unnamed.get(next.nodeName)?.pop();
-    if (old?.nodeName !== next.nodeName) return next;
-    morphNode(old, next, moved);
-    return old;
+    const old = unused.get(keyOf(next))?.pop();
+    if (old) morphNode(old, next, moved);
+    return old ?? next;
   });
+  for (const node of [...unused.values()].flat()) node.remove();
 
-  const kept = new Set(nodes);
-  for (const node of [...parent.childNodes]) if (!kept.has(node)) node.remove();
+  // To move an element would take the cursor out of it, so the others move round the one that has it.
+  const focused = parent.contains(document.activeElement) && nodes.find((node) => node.contains(document.activeElement));
   let place = parent.firstChild;
   for (const node of nodes) {
-    if (node === place) place = place.nextSibling;
+    while (isAdded(place)) place = place.nextSibling;
+    if (node === place || node === focused) place = node.nextSibling;
     else parent.insertBefore(node, place);
   }
 }
 
+function isAdded(node) {
+  return node instanceof Element && node.hasAttribute("data-added");
+}
+
 function idOf(node) {
   return node instanceof Element ? node.getAttribute("id") : null;
+}
+
+// A form, button, field or choice is never turned into another one, under someone's hand.
+function keyOf(node) {
+  if (!(node instanceof Element)) return node.nodeName;
+  if (!CONTROLS.has(node.nodeName)) return `${node.nodeName} ${idOf(node) ?? ""}`;
+  const names = ["id", "name", "data-command", "data-arguments", ...(node.matches(CHOICES) ? ["value"] : [])];
+  return JSON.stringify([node.nodeName, ...names.map((name) => node.getAttribute(name))]);
 }
 
 function morphNode(old, next, moved) {
@@ -60,7 +78,7 @@ function morphNode(old, next, moved) {
     return;
   }
   if (next.hasAttribute("data-same")) return;
-  if (old.matches("[data-edited]") && !moved) return;
+  if (old.matches("[data-edited]")) return;
   const isUsers = (name) => name === "open" || name === "aria-busy";
   for (const name of old.getAttributeNames()) if (!next.hasAttribute(name) && !isUsers(name)) old.removeAttribute(name);
   for (const { name, value } of next.attributes) {

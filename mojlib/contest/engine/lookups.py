@@ -95,10 +95,14 @@ def problems_of(tx: Tx, round_: Round) -> list[Record]:
 
 
 def find_problem(tx: Tx, round_: Round, problem: str) -> Record:
-    """By its letter or its name."""
+    """By its letter, its name, or `#` and its id, which no other problem ever takes over."""
     if not sees_problems(tx, round_):
         raise Refused("not_started", "The round has not started. Wait for the countdown.")
     rows = problems_of(tx, round_)
+    if problem.startswith("#") and problem[1:].isdecimal():
+        if same := next((row for row in rows if row.id == int(problem[1:])), None):
+            return same
+        raise Refused("unknown_problem", "That problem is not in {name}. Choose again.", name=round_.name)
     for key in ("letter", "name"):
         for row in rows:
             if row[key].casefold() == problem.casefold():

@@ -26,6 +26,12 @@ def latest_claim(tx: Tx) -> Stored | None:
     return latest and tx.find("claims", id=latest)[0]
 
 
+def given_up_claims(tx: Tx) -> dict[int, int]:
+    """For each review that the user has given up, the id of the latest such claim."""
+    query = "SELECT review_id, max(id) AS id FROM claims WHERE judge = ? AND ending = 'gave_up' GROUP BY ALL"
+    return {row.review_id: row.id for row in tx.rows(query, tx.user.login)}
+
+
 def end_claim(tx: Tx, claim: Stored, ending: str) -> None:
     tx.update("claims", claim.id, ended_at=min(tx.now, claim.expires_at), ending=ending)
     if ending != "voted":

@@ -10,7 +10,7 @@ from mojlib.contest.engine.context import Tx
 from mojlib.contest.engine.lookups import find_run, live_round
 from mojlib.contest.engine.operations import command
 from mojlib.contest.engine.settings import STANDARD_OPTIONS
-from mojlib.contest.review.claims import end_claim, expire_claims, held_claim, latest_claim
+from mojlib.contest.review.claims import end_claim, expire_claims, given_up_claims, held_claim, latest_claim
 from mojlib.contest.review.settling import Case, open_case, open_cases, release, settle
 from mojlib.record import Record
 from mojlib.rules.refusal import Refused
@@ -80,13 +80,21 @@ def claim(tx: Tx, submission: Id) -> Record:
 
 @command(JURY, touches=["queue", "claim:{login}"])
 def claim_next(tx: Tx) -> Record:
-    """Take the oldest run that you may evaluate. If you hold one already, return that."""
+    """Take the oldest run that you may evaluate. If you hold one already, return that.
+
+    Runs that you gave up come last, in the order in which you gave them up.
+    """
     if held := held_claim(tx):
         return Record(id=held.submission_id, expires_at=held.expires_at)
+    given_up, skipped = given_up_claims(tx), []
     for case in open_cases(tx):
         if why_not_claim(case.item, tx.user.login) is None:
-            return _take(tx, case)
-    raise Refused("nothing_to_claim", "No run is waiting for your vote just now.")
+            if case.run.review_id not in given_up:
+                return _take(tx, case)
+            skipped.append(case)
+    if not skipped:
+        raise Refused("nothing_to_claim", "No run is waiting for your vote just now.")
+    return _take(tx, min(skipped, key=lambda case: given_up[case.run.review_id]))
 
 
 @command(JURY, touches=["queue", "claim:{login}"])

@@ -103,8 +103,8 @@ def _link(tx: Tx, problem: Record, judge: str, remote_problem: str) -> None:
 def remote_problems(tx: Tx, round: Id | None = None) -> list[Record]:
     """A round's remote problems, each with its `judge` and its id there."""
     return tx.rows(
-        "SELECT letter AS problem, title, judge, remote_problem FROM remote_problems JOIN problems ON id = problem_id "
-        "WHERE round_id = ? ORDER BY length(letter), letter",
+        "SELECT id, letter AS problem, title, judge, remote_problem "
+        "FROM remote_problems JOIN problems ON id = problem_id WHERE round_id = ? ORDER BY length(letter), letter",
         find_round(tx, round).id,
     )
 

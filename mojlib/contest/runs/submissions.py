@@ -23,7 +23,7 @@ from mojlib.contest.rounds.problems import languages_for
 from mojlib.contest.runs.rows import as_runs
 from mojlib.contest.runs.visibility import shown_runs
 from mojlib.grading.job import Result
-from mojlib.grading.languages.definitions import LANGUAGES, language_for
+from mojlib.grading.languages.definitions import LANGUAGES, find_language
 from mojlib.grading.problem import Problem
 from mojlib.record import Record
 from mojlib.rules.clock import Phase
@@ -139,14 +139,26 @@ def _content(package: Problem, source: File | None, text: str) -> bytes:
 
 def _language(tx: Tx, package: Problem, source: File | None, chosen: str) -> str:
     allowed = languages_for(tx, package)
-    language = chosen.lower() or (source and language_for(source.name).id)
-    if not chosen and source and language not in allowed:  # such as .py where only PyPy is offered
-        suffix = PurePath(source.name).suffix.lower()
-        language = next((each for each in allowed if suffix in LANGUAGES[each].extensions), language)
+    language = chosen.lower() or (source and _language_by_name(source.name, allowed))
     if not language or language not in allowed:
         known = ", ".join(f"{LANGUAGES[each].name} ({each})" for each in allowed if each in LANGUAGES)
         raise Refused("unknown_language", "Choose one of these languages: {known}.", known=known)
     return str(language)
+
+
+def _language_by_name(filename: str, allowed: list[str]) -> str:
+    """The usual one for its ending if that is allowed, or else another, as where .py can only mean PyPy."""
+    if (usual := find_language(filename)) and usual.id in allowed:
+        return usual.id
+    if other := [each for each in allowed if PurePath(filename).suffix.lower() in LANGUAGES[each].extensions]:
+        return other[0]
+    raise Refused(
+        "unknown_language",
+        "The name {filename} does not end as this problem's languages do. Choose its language, "
+        "or give it one of these endings: {endings}.",
+        filename=filename,
+        endings=" ".join(dict.fromkeys(map(extension_of, allowed))),
+    )
 
 
 @view(PLAYERS, follows=["team:{login}", "runs:{role}"])

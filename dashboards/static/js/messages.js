@@ -1,0 +1,14 @@
+// What the scripts say to people. The words are in templates/parts/messages.html, in the reader's language.
+
+// The console that holds an element. It names the account, and carries the words.
+export function rootOf(element) {
+  return element.closest("[data-login]");
+}
+
+export function fill(text, lookUp) {
+  return text.replace(/\{(\w+)\}/g, (whole, name) => lookUp(name) ?? whole);
+}
+
+export function message(root, name, values = {}) {
+  return fill(JSON.parse(root.dataset.messages)[name], (key) => values[key]);
+}
