@@ -157,6 +157,8 @@ def _concealed(slot: Slot, toolchain: Toolchain, sources: Sources) -> Sources:
     Some cannot be compiled without it. They stay, and the submission must not ask the compiler for files.
     """
     language, jury = sources.language, sources.of_the_jury()
+    if sources.own in sources.secret:  # the jury's file of that name has replaced it
+        return sources
     if jury is None:
         return sources.with_concealed({})
     if language.conceal:

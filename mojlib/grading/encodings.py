@@ -4,6 +4,7 @@ Inputs reach a program byte for byte. Sources, answers and outputs are converted
 the inputs are themselves in GBK or Windows-1252.
 """
 
+import codecs
 from contextlib import suppress
 from functools import lru_cache
 from pathlib import Path
@@ -20,10 +21,15 @@ from mojlib.text import (
     likely_encodings,
 )
 
-KEPT_BYTES = 4096  # of each file's lines that are not ASCII
+BYTE_ORDER_MARKS = (
+    codecs.BOM_UTF8,
+    codecs.BOM_UTF16_LE,
+    codecs.BOM_UTF16_BE,
+)  # on outputs that are handed in
+KEPT_BYTES = 4096  # of each file's words that are not ASCII
 
 
-def _foreign_lines(path: Path) -> bytes:
+def _foreign_words(path: Path) -> bytes:
     """A sample. It is empty for a file in ASCII, and for one that is lost, which its test will report."""
     with suppress(OSError):
         return _sample(path, path.stat().st_mtime_ns)
@@ -34,11 +40,10 @@ def _foreign_lines(path: Path) -> bytes:
 def _sample(path: Path, _modified: int) -> bytes:
     with path.open("rb") as file:
         while block := file.read(SAMPLE_BYTES):
-            if b"\0" in block:  # UTF-16, which has other lines
+            if b"\0" in block:  # UTF-16, whose words cannot be told apart yet
                 return block[:KEPT_BYTES]
             if not block.isascii():
-                lines = (block + file.readline(SAMPLE_BYTES)).splitlines(keepends=True)
-                words = (word for line in lines if not line.isascii() for word in line.split())
+                words = (block + file.readline(SAMPLE_BYTES)).split()
                 return b"\n".join([*(word for word in words if not word.isascii()), b""])[:KEPT_BYTES]
     return b""
 
@@ -51,15 +56,15 @@ def _certain_text(sample: bytes) -> str:
 
 def known_text(problem: Problem) -> str:
     """Words of the problem that are sure to be read right: its answers', else its title's and statement's."""
-    answers = dict.fromkeys(_certain_text(_foreign_lines(test.answer)) for test in problem.tests)
+    answers = dict.fromkeys(_certain_text(_foreign_words(test.answer)) for test in problem.tests)
     if not (text := "\n".join(answers)).isascii():
         return text
     statements = (one.file for one in problem.statements if not one.file.name.lower().endswith(".pdf"))
-    return "\n".join([problem.title, *(_certain_text(_foreign_lines(file.path)) for file in statements)])
+    return "\n".join([problem.title, *(_certain_text(_foreign_words(file.path)) for file in statements)])
 
 
 def input_encoding(tests: tuple[Test, ...], known: str) -> str:
-    sample = next(filter(None, (_foreign_lines(test.input) for test in tests)), b"")
+    sample = next(filter(None, (_foreign_words(test.input) for test in tests)), b"")
     encoding = encoding_of(sample, likely_encodings(sample, known))
     return encoding if encoding in (CHINESE, WESTERN) else "utf-8"
 
@@ -74,7 +79,7 @@ def converted(data: bytes, known: str, target: str = "utf-8") -> bytes:
 
 def alike(output: bytes, answer: bytes, target: str = "utf-8") -> tuple[bytes, bytes]:
     """Both in one encoding. Each is what is known of the other."""
-    if is_ascii(output) and is_ascii(answer):
+    if is_ascii(answer) and not output.startswith(BYTE_ORDER_MARKS):
         return output, answer
     answer = converted(answer, decode(output), target)
     return converted(output, answer.decode(target, "replace"), target), answer
@@ -82,6 +87,6 @@ def alike(output: bytes, answer: bytes, target: str = "utf-8") -> tuple[bytes, b
 
 def for_the_jury(test: Test, output: bytes) -> tuple[bytes, bytes | Path]:
     """The output and the answer, as a checker or an interactor gets them."""
-    if not _foreign_lines(test.answer):
+    if not _foreign_words(test.answer) and not output.startswith(BYTE_ORDER_MARKS):
         return output, test.answer
     return alike(output, test.answer.read_bytes(), input_encoding((test,), decode(output)))

@@ -3,6 +3,7 @@
 import pytest
 
 from mojlib.grading.encodings import alike
+from mojlib.grading.job import Job
 from mojlib.grading.languages.definitions import LANGUAGES
 from mojlib.grading.languages.sources import submission_sources
 from mojlib.grading.problem import Comparison, LanguageSettings, Mode, Protocol
@@ -97,3 +98,9 @@ def test_the_log_says_how_a_rejected_source_was_read(grade, tmp_path, statement)
     assert "read as GB18030" in kit.log(
         grade(kit.problem(tmp_path), f"# 输出答案\n{statement}".encode("gbk"))
     )
+
+
+def test_an_output_that_is_handed_in_may_be_utf_16(grader, tmp_path):
+    for checker in (None, kit.referee(tmp_path, Protocol.TESTLIB, EQUAL)):
+        problem = kit.problem(tmp_path, answer_only=True, checker=checker)
+        assert grader.submit(Job(problem, "", "1.out", "42\r\n".encode("utf-16"))).result().verdict == "AC"

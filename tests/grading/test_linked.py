@@ -60,3 +60,8 @@ def test_a_grader_that_needs_the_submission_is_not_quoted(grade, tmp_path):
     assert "twice" in clashing.compiler_output
     assert SECRET not in clashing.compiler_output
     assert "may not use" in reading.compiler_output
+
+
+def test_a_jurys_file_replaces_a_submission_of_its_name(grade, tmp_path):
+    result = grade(linked(tmp_path, C), "int twice(int n) { return 2 * n; }", "grader.c")
+    assert (result.verdict, "twice" in result.compiler_output) == ("CE", True)
