@@ -8,6 +8,7 @@ import mojlib
 from mojlib.analysis.camp import read_snapshot
 from mojlib.dashboards.presenters import agreement
 from tests.analysis.simulation import simulate, store
+from tests.browsing import confirm
 from tests.daemon import eventually
 from tests.table import ADD
 
@@ -88,6 +89,7 @@ def test_a_drill_a_replay_and_the_report_in_the_browser(daemon, room):
     judge = room.visit(daemon.url, "j1.judge")
     chief = room.visit(daemon.url, "chief.cjudge", "/contest/chief/?tab=drill_desk")
     chief.get_by_role("button", name="Send").click()
+    confirm(chief)
     expect(judge.locator("#tab-drills .badge")).to_have_text("1")
     judge.click("#tab-drills")
     judge.get_by_role("link", name="Take the next case").click()

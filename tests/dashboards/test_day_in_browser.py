@@ -41,7 +41,7 @@ def zipped(package):
 
 def submit(team, text, run):
     open_tab(team, "home", "#submit")
-    team.select_option("#submit [name=problem]", "A")
+    team.select_option("#submit [name=problem]", index=1)
     team.select_option("#submit [name=language]", "python")
     team.fill("#submit [name=text]", text)
     press(team, "Submit")

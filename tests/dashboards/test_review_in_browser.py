@@ -15,7 +15,7 @@ def test_two_judges_disagree_and_the_chief_resolves(daemon, room, tmp_path):
     chief.evaluate("addEventListener('sounded', (event) => window.heard = event.detail)")
 
     (source := tmp_path / "mine.py").write_text(ADD)
-    team.select_option("[name=problem]", "A")
+    team.select_option("[name=problem]", label="A · Problem add")
     team.set_input_files("[name=source]", source)
     team.get_by_role("button", name="Submit").click()
     expect(team.locator("#runs-1")).to_contain_text("Pending")
