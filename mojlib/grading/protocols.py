@@ -262,5 +262,6 @@ INTERACTOR_ADAPTERS = ADAPTERS | {
     Protocol.MOJ_RANKING: Adapter(
         lambda _test: _paths(INPUT), partial(_moj_interactor, True), keep=(MOJ_RESULT,)
     ),
+    Protocol.UOJ: Adapter(lambda _test: (*_paths(INPUT), "/dev/stdin", *_paths(ANSWER)), _uoj),
     Protocol.SYZOJ: Adapter(lambda _test: (), _syzoj_interactor, keep=("score.txt",)),
 }

@@ -311,3 +311,21 @@ def test_an_input_validator_runs_as_a_job(grade, tmp_path):
         "import sys; sys.exit(42 if int(open('least.txt').read()) < int(input()) < int(sys.argv[2]) else 43)"
     )
     assert [test.verdict for test in grade(problem, source, partial_scores=True).tests] == ["AC", "RE"]
+
+
+@pytest.mark.parametrize(
+    ("protocol", "body"),
+    [
+        (
+            Protocol.SYZOJ,
+            "print(21, flush=True); print(100 if input() == '42' else -1, file=open('score.txt', 'w'))",
+        ),
+        (
+            Protocol.UOJ,
+            "print(read(1), flush=True); sys.stderr.write('ok' if read(2) == read(3) else 'wrong')",
+        ),
+    ],
+)
+def test_the_interactors_of_syzoj_and_uoj(grade, tmp_path, protocol, body):
+    problem = kit.problem(tmp_path, interactor=kit.referee(tmp_path, protocol, HEAD + body))
+    assert [grade(problem, source).verdict for source in (kit.TWICE, "print(41)")] == ["AC", "WA"]

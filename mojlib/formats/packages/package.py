@@ -140,7 +140,9 @@ class Package:
 
     def peek(self, path: Path) -> bytes:
         """The start of a file, to tell what it is. That is not yet a use."""
-        with self._existing(path).open("rb") as file:
+        real = self._existing(path)
+        self._check_source_size(path, real)
+        with real.open("rb") as file:
             return file.read(PEEK_BYTES)
 
     def _existing(self, path: Path) -> Path:
@@ -148,6 +150,10 @@ class Package:
         if not real.is_file():
             raise self.missing(path)
         return real
+
+    def _check_source_size(self, path: Path, real: Path) -> None:
+        if is_source(path.name) and real.stat().st_size > limits.MAX_SOURCE_MIB << 20:
+            raise limits.file_too_large(self.label(path), limits.MAX_SOURCE_MIB)
 
     def missing(self, path: Path) -> Refused:
         return Refused(
@@ -157,9 +163,8 @@ class Package:
     def file(self, path: Path, name: str = "") -> File:
         """A source or statement, with the package's constants put in."""
         real = self.path(path)
+        self._check_source_size(path, real)
         fits = real.stat().st_size <= limits.MAX_SOURCE_MIB << 20
-        if is_source(path.name) and not fits:
-            raise limits.file_too_large(self.label(path), limits.MAX_SOURCE_MIB)
         if self.constants and fits and path.suffix != ".pdf":
             filled = self._with_constants(path, limits.MAX_SOURCE_MIB)
             real = real if filled == real.read_bytes() else self.derive(filled)
@@ -178,6 +183,7 @@ class Package:
         import hashlib
 
         self._scratch = self._scratch or scratch.new_folder()
+        self._real_folders[self._scratch] = self._scratch  # so it can be read like any other
         path = self._scratch / hashlib.sha256(data).hexdigest()
         path.write_bytes(data)
         return path

@@ -13,6 +13,7 @@ from mojlib.formats.packages import flat
 from mojlib.formats.packages.package import Package, is_code
 from mojlib.formats.packages.parts import STATEMENT_SUFFIXES, in_showing_order, statement_at
 from mojlib.formats.packages.settings import Settings
+from mojlib.formats.packages.subtasks import in_running_order
 from mojlib.grading.languages.definitions import languages_by_name
 from mojlib.grading.problem import (
     Aggregation,
@@ -144,9 +145,7 @@ class _Reader:
         return self.package.file(self.package.folder / self._settings(element).text("path", "?"))
 
     def _file_name(self, judging: Settings, key: str) -> str:
-        name = judging.text(key)
-        if "/" in name or name.startswith("."):
-            raise judging.invalid(key)
+        name = judging.file_name(key)
         return "" if name in ("stdin", "stdout") else name
 
     def _jury(self, element: Element, protocol: Protocol = Protocol.TESTLIB) -> Checker:
@@ -236,20 +235,7 @@ class _Reader:
                 points = sum((test.points for test in members), Fraction(0)) or stated[label] or Fraction(0)
                 group = replace(group, aggregation=Aggregation.ALL_OR_NOTHING, points=points)
             groups.append(group)
-        return Group("", self._in_running_order(groups))
-
-    def _in_running_order(self, groups: list[Group]) -> tuple[Group, ...]:
-        """Each after those that it depends on."""
-        ordered: dict[str, Group] = {}
-        while groups:
-            ready = next((group for group in groups if ordered.keys() >= set(group.requires)), None)
-            if ready is None:
-                raise Settings(self.source, {"dependency": ", ".join(groups[0].requires)}).invalid(
-                    "dependency"
-                )
-            ordered[ready.name] = ready
-            groups.remove(ready)
-        return tuple(ordered.values())
+        return Group("", in_running_order(groups, self.source))
 
     def _graders(self) -> tuple[LanguageSettings, ...]:
         """Resources that are compiled with solutions, or that these read as they run."""

@@ -100,6 +100,8 @@ class Settings:
         )
 
     def invalid(self, key: str) -> Refused:
+        if key not in self.values:
+            return Refused("bad_setting", "In {file}, {key} is missing. Add it.", file=self.source, key=key)
         return Refused(
             "bad_setting",
             "In {file}, {key} cannot be “{value}”. Correct it or leave it out.",

@@ -59,6 +59,8 @@ def _settings(package: Package, path: Path) -> Settings:
         values[key] = rest[0]
     conf = Settings(package.label(path), values)
     conf.allow_only([key for key in values if KEY.fullmatch(key) or HARMLESS_KEY.fullmatch(key)])
+    if "use_builtin_judger" not in conf:
+        raise conf.invalid("use_builtin_judger")
     if conf.text("use_builtin_judger") != "on":
         raise conf.unsupported("use_builtin_judger")
     return conf
@@ -194,7 +196,12 @@ class _Reader:
         raise testlib.unknown_standard_checker(self.conf, "use_builtin_checker")
 
     def _jury(self, name: str) -> Checker:
-        return Checker(testlib.program(self.package, self.data.locate(name)), Protocol.UOJ)
+        """UOJ names standard input as an interactor's second file, which `registerInteraction` would write to."""
+        path = self.data.locate(name)
+        writes = b"registerInteraction" in self.package.peek(path)
+        return Checker(
+            testlib.program(self.package, path), Protocol.TESTLIB_SHARE if writes else Protocol.UOJ
+        )
 
     def _implementers(self) -> tuple[LanguageSettings, ...]:
         """`require/` is put beside each submission, and only the implementer is compiled with it."""

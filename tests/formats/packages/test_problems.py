@@ -57,7 +57,8 @@ def test_a_link_may_lead_into_the_contests_folder(tmp_path):
 )
 def test_a_link_may_not_lead_out_of_it(tmp_path, link, target):
     write(tmp_path, pairs("outside/1", "contest/.hidden/1"))
-    package = write(tmp_path / "contest/a", KATTIS | {"data/sample/1.ans": "", link: Path(target)})
+    answer = {"data/sample/1.ans": ""} if link.endswith(".in") else {}
+    package = write(tmp_path / "contest/a", KATTIS | answer | {link: Path(target)})
     assert refusal(package).code == "link_escapes"
 
 
