@@ -36,6 +36,7 @@ from mojlib.text import decode
 MAX_SOURCE_KIB = 256
 MAX_ANSWERS_KIB = 16 * 1024
 MAX_RUNS_A_MINUTE = 300
+MAX_WAITING_RUNS = 60  # of one team in one round: one a second for the whole of the last minute
 REPEAT_SECONDS = 5
 ANSWERS = "answers"  # the language of a run on an answer-only problem
 
@@ -88,6 +89,8 @@ def store_run(
         raise Refused(
             "throttled", "You have sent {count} runs in a minute. Wait a little.", count=len(recent)
         )
+    if tx.user.role is Role.TEAM:
+        _refuse_backlog(tx, round_)
     submission: int = tx.insert(
         "submissions",
         round_id=round_.id,
@@ -104,6 +107,19 @@ def store_run(
     tx.log("submit", submission)
     tx.touch_run(Record(id=submission, login=tx.user.login))
     return submission
+
+
+def _refuse_backlog(tx: Tx, round_: Round) -> None:
+    own = tx.find("submissions", login=tx.user.login)
+    pending = {each.id for each in own if each.round_id == round_.id and each.verdict is None}
+    if len(pending) < MAX_WAITING_RUNS:
+        return
+    if sum(each.submission_id in pending for each in tx.find("judgings", state="queued")) >= MAX_WAITING_RUNS:
+        raise Refused(
+            "throttled",
+            "You have {count} runs waiting to be graded. Send this one when one of them is.",
+            count=MAX_WAITING_RUNS,
+        )
 
 
 def _refuse_repeat(tx: Tx, recent: list[Stored], language: str, content: bytes) -> None:
