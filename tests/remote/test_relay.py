@@ -92,6 +92,17 @@ def test_a_score_with_no_maximum_is_out_of_the_problems_points(far, table):
         (None, None),
     ]
 
+    table.admin.move_remote_problem("C", "far", "hello", points=150)
+    table.chief.grade_again()
+    far.server.verdicts[4] = far.server.verdicts[3]
+    far.after(10)
+    far.after(10)
+    assert [(run.score, run.stale) for run in table.chief.submissions()] == [
+        (60, True),
+        (100, True),
+        (150, False),
+    ]
+
 
 def test_a_run_sent_after_the_remote_contests_end_comes_to_the_chief(far, table):
     far.server.ended, far.server.received_at = "2099-01-01T10:00:00+02:00", "2099-01-01T08:00:01Z"

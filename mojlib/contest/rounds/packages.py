@@ -1,6 +1,7 @@
 """Setting up the problems of the live round or a planned one: packages, letters, colours and limits."""
 
 from dataclasses import replace
+from fractions import Fraction
 from typing import Annotated
 
 from pydantic import Field, StringConstraints
@@ -144,6 +145,14 @@ def restore_limits(tx: Tx, problem: Name, round: Id | None = None) -> None:
     """Go back to the package's own limits."""
     row = find_problem(tx, open_round(tx, round), problem)
     _set_package(tx, row, _imported(row), None, None)
+
+
+def set_points(tx: Tx, row: Record, points: Fraction) -> None:
+    """For a remote problem, which has no tests to share them."""
+    if points != Fraction(row.points):
+        digest = tx.files.put_model(replace(tx.contest.package(_imported(row)), points=points))
+        tx.update("problems", row.id, points=str(points))
+        _set_package(tx, row, digest, row.chosen_cpu_seconds, row.chosen_memory_mib)
 
 
 def _imported(problem: Record) -> str:

@@ -1,5 +1,6 @@
 """Problems that another judge grades."""
 
+from fractions import Fraction
 from itertools import count
 from pathlib import PurePath
 from typing import Annotated
@@ -10,7 +11,7 @@ from mojlib.contest.engine.arguments import File, Id, Name
 from mojlib.contest.engine.context import Tx
 from mojlib.contest.engine.lookups import find_problem, find_round, problems_of
 from mojlib.contest.engine.operations import command, view
-from mojlib.contest.rounds.packages import open_round
+from mojlib.contest.rounds.packages import open_round, set_points
 from mojlib.contest.rounds.problems import append_problems
 from mojlib.grading import problem as model
 from mojlib.record import Record
@@ -19,6 +20,7 @@ from mojlib.rules.refusal import Refused
 from mojlib.rules.roles import ADMINS, CHIEFS
 
 STATEMENT_FORMATS = (".md", ".html", ".tex", ".pdf")
+Points = Annotated[float, Field(gt=0, le=10**9)]
 
 
 def _check_judge(tx: Tx, judge: str) -> None:
@@ -53,10 +55,12 @@ def add_remote_problem(
     cpu_seconds: Annotated[float, Field(ge=0.01, le=600)] = 1,
     memory_mib: Annotated[int, Field(ge=4, le=65536)] = 256,
     round: Id | None = None,
+    points: Points = 100,
 ) -> str:
     """Add a problem that a remote `judge` grades, by its id there, and return its letter.
 
-    The limits are only shown to the teams: the remote judge applies its own.
+    The limits are only shown to the teams: the remote judge applies its own. `points` should be the full
+    marks there, since DOMjudge and MOJ's ranking problems give a score and no maximum.
     """
     _check_judge(tx, judge)
     round_ = open_round(tx, round)
@@ -67,6 +71,7 @@ def add_remote_problem(
         name,  # teams see it, and its id there would lead them to published solutions
         title,
         tests=(),
+        points=Fraction(str(points)),
         limits=model.Limits(cpu_seconds, memory_mib),
         statements=statements,
     )
@@ -77,14 +82,21 @@ def add_remote_problem(
 
 @command(ADMINS)
 def move_remote_problem(
-    tx: Tx, problem: Name, judge: Name, remote_problem: Name, round: Id | None = None
+    tx: Tx,
+    problem: Name,
+    judge: Name,
+    remote_problem: Name,
+    round: Id | None = None,
+    points: Points | None = None,
 ) -> None:
-    """Correct where a remote problem is graded. Runs that still wait go there, and the rest can be rejudged."""
+    """Correct where a remote problem is graded, or its `points`. Waiting runs follow; the rest can be rejudged."""
     _check_judge(tx, judge)
     row = find_problem(tx, open_round(tx, round), problem)
     before = tx.row("SELECT * FROM remote_problems WHERE problem_id = ?", row.id)
     if before is None:
         raise Refused("not_remote", "Problem {letter} is graded here, by its own tests.", letter=row.letter)
+    if points is not None:
+        set_points(tx, row, Fraction(str(points)))
     if (before.judge, before.remote_problem) != (judge, remote_problem):
         tx.run(
             "DELETE FROM graded_on WHERE judging_id IN (SELECT id FROM judgings WHERE state = 'queued' "
@@ -103,7 +115,7 @@ def _link(tx: Tx, problem: Record, judge: str, remote_problem: str) -> None:
 def remote_problems(tx: Tx, round: Id | None = None) -> list[Record]:
     """A round's remote problems, each with its `judge` and its id there."""
     return tx.rows(
-        "SELECT id, letter AS problem, title, judge, remote_problem "
+        "SELECT id, letter AS problem, title, judge, remote_problem, points::DOUBLE AS points "
         "FROM remote_problems JOIN problems ON id = problem_id WHERE round_id = ? ORDER BY length(letter), letter",
         find_round(tx, round).id,
     )

@@ -324,3 +324,11 @@ def test_correcting_only_the_label_keeps_the_score(table):
     assert table.t1.submission(run).pick("label", "score") == {"label": "Partly right", "score": 80}
     table.chief.correct(run, "TLE", "Too slow after all")
     assert table.t1.submission(run).score == 0
+
+
+def test_the_chief_is_asked_before_a_ruling_passes_a_hold(table):
+    table.vote(table.run("WA"), j1="WA", j2="AC")
+    question = 'data-confirm="Problem A is held, but your ruling goes to the team at once.'
+    assert question not in table.screen(table.chief, "chief", "tab=conflicts")
+    table.chief.hold_problem("A")
+    assert question in table.screen(table.chief, "chief", "tab=conflicts")

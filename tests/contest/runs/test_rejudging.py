@@ -247,7 +247,7 @@ def test_a_stale_result_is_marked_and_needs_a_vote_cast_under_the_mark(table):
     assert told(table, run) is None
     seen = [*table.j2.queue(), *table.j2.submissions(), table.j2.evidence(run), table.chief.timeline(run)]
     assert [each.stale for each in seen] == [True] * 4
-    for tab in ("status", "submissions", f"timeline&id={run}"):
+    for tab in ("status", "submissions", f"review&id={run}", f"timeline&id={run}"):
         assert "Graded with older tests or limits." in table.screen(table.chief, "chief", f"tab={tab}")
     table.vote(run, j2="WA")
     assert told(table, run) == "WA"
