@@ -82,7 +82,8 @@ class Item:
     def error(self) -> Caution | None:
         if self.machine is Verdict.JE:
             return Caution.JUDGE_ERROR
-        return Caution.VOTED_ERROR if self.agreed and self.agreed.verdict is Verdict.JE else None
+        errors = sum(vote.option.verdict is Verdict.JE for vote in self.votes)
+        return Caution.VOTED_ERROR if errors >= self.quorum and not self.in_conflict else None
 
     @property
     def for_chief(self) -> bool:

@@ -58,7 +58,7 @@ class Model:
         return max(self.quorum - len(run.votes), self.stale(run) and not run.saw_stale)
 
     def for_chief(self, run):
-        return run.conflict or (not self.needed(run) and "JE" in run.votes.values())
+        return run.conflict or (len(run.votes) >= self.quorum and "JE" in run.votes.values())
 
     def queued(self, run):
         return run.open and (self.for_chief(run) or not self.held)
