@@ -99,8 +99,9 @@ def jury_programs(package: Package) -> tuple[Checker | None, Checker | None]:
             file=package.label(found[Kind.OTHER_CHECKER][0]),
         )
     package.harmless(*(path for kind in Kind if kind is not Kind.UNKNOWN for path in found[kind]))
-    return checker and testlib_or_syzoj(package, checker), interactor and testlib_or_syzoj(
-        package, interactor
+    return (
+        testlib_or_syzoj(package, checker) if checker else None,
+        testlib_or_syzoj(package, interactor) if interactor else None,
     )
 
 
