@@ -56,7 +56,10 @@ def cases(table):
     "long ini": (FLAT | {"domjudge-problem.ini": "a=b\n" * 100_000}, "file_too_large"),
     "blanks in an ini": (FLAT | {"domjudge-problem.ini": f"name = a{BLANKS}b"}, "read"),
     "blanks in a score file": (MOJ | {"tests/score": f"a{BLANKS}b\n* - 100"}, "read"),
-    "open here-documents": (MOJ | {"scripts/c/compile.sh": "\n" * 200_000 + "cat <<'A'\n" * 50_000}, "unsupported_file"),
+    "open here-documents": (
+        MOJ | {"scripts/c/compile.sh": "\n" * 200_000 + "cat <<'A'\n" * 50_000},
+        "unsupported_file",
+    ),
     "stars in a glob": (
         KATTIS | {f"submissions/accepted/{'a' * 60}.py": "", "submissions/submissions.yaml": f"'*/{'*a' * 20}b':"},
         "read",
