@@ -35,7 +35,11 @@ def evidence_for(tx: Tx, run: Record) -> Record:
         log=run.result_digest
         and log_of(package, run.language, tx.files.read_model(Result, run.result_digest)),
         # Not its id, which would let a judge chain runs into a team.
-        previous=previous and {"source": _source(tx, previous), "verdict": previous.verdict},
+        previous=previous
+        and {
+            "source": _source(tx, Record(previous, package_digest=run.package_digest)),
+            "verdict": previous.verdict,
+        },
     )
 
 

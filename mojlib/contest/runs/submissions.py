@@ -22,16 +22,18 @@ from mojlib.contest.engine.operations import command, view
 from mojlib.contest.rounds.problems import languages_for
 from mojlib.contest.runs.rows import as_runs
 from mojlib.contest.runs.visibility import shown_runs
+from mojlib.grading.encodings import known_text
 from mojlib.grading.job import Result
 from mojlib.grading.languages.definitions import LANGUAGES, find_language
 from mojlib.grading.problem import Problem
+from mojlib.i18n import language_name
 from mojlib.record import Record
 from mojlib.rules.clock import Phase
 from mojlib.rules.refusal import Refused
 from mojlib.rules.roles import CHIEFS, JURY, PLAYERS, Role, Roles
 from mojlib.rules.verdicts import Verdict
 from mojlib.store.index import Stored
-from mojlib.text import decode
+from mojlib.text import decode_source, is_ascii
 
 MAX_SOURCE_KIB = 256
 MAX_ANSWERS_KIB = 16 * 1024
@@ -248,7 +250,7 @@ def _released_compiler_output(tx: Tx, run: Record) -> str:
     )
     if judging is None or judging.verdict != Verdict.CE:
         return ""
-    return tx.files.read_model(Result, judging.result_digest).compiler_output
+    return tx.files.read_model(Result, judging.result_digest).translated().compiler_output
 
 
 @view(PLAYERS)
@@ -262,10 +264,16 @@ def neutral_suffix(run: Record) -> str:
     """A file's own name could tell a judge whose it is."""
     if run.language == ANSWERS and run.filename.lower().endswith(".zip"):
         return ".zip"
+    own = PurePath(run.filename).suffix.lower()
+    if run.language in LANGUAGES and own in LANGUAGES[run.language].flags_with_extension:
+        return own
     return extension_of(run.language)
 
 
 def source_text(tx: Tx, run: Record) -> str:
     if neutral_suffix(run) == ".zip":
         return ""
-    return decode(tx.files.read(run.source_digest)[: MAX_SOURCE_KIB * 1024])
+    source, known = tx.files.read(run.source_digest)[: MAX_SOURCE_KIB * 1024], language_name()
+    if not is_ascii(source) and (digest := run.get("package_digest")):
+        known += known_text(tx.contest.package(digest))
+    return decode_source(source, known)
