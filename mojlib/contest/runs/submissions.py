@@ -84,7 +84,9 @@ def store_run(
     package = tx.contest.package(problem.package_digest)
     content = _content(package, source, text)
     language = ANSWERS if package.answer_only else _language(tx, package, source, language)
-    recent = [each for each in tx.find("submissions", login=tx.user.login) if each.submitted_at > tx.now - 60]
+    recent = [
+        each for each in tx.find("submissions", login=tx.user.login) if 0 <= tx.now - each.submitted_at < 60
+    ]
     if not again:
         _refuse_repeat(tx, [each for each in recent if each.problem_id == problem.id], language, content)
     if len(recent) >= MAX_RUNS_A_MINUTE:

@@ -122,6 +122,12 @@ def test_rounds_keep_their_order_though_the_clock_goes_back(laptop):
     assert laptop.admin.overview().round.id == second
 
 
+def test_an_old_run_is_no_repeat_once_the_clock_has_gone_back(laptop):
+    first = laptop.admin.submit("A", text="print(3)", language="python")
+    laptop.restart(-6 * HOUR, down=600)
+    assert laptop.admin.submit("A", text="print(3)", language="python") > first
+
+
 def test_a_missed_start_is_made_up_whole_and_an_ended_round_stays_ended(laptop):
     laptop.admin.start_round(laptop.in_hours(1))
     laptop.restart(down=9 * HOUR, reboot=True)
