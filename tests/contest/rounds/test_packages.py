@@ -2,6 +2,7 @@ import shutil
 
 import pytest
 
+from tests.formats.samples import pairs, write
 from tests.table import ADD, refusal_of, write_problem
 
 
@@ -105,3 +106,11 @@ def test_no_two_problems_share_a_colour(table, tmp_path):
     table.admin.edit_problem("A", letter="C")
     table.admin.add_problems([write_problem(tmp_path, f"p{number}") for number in range(18)])
     assert len({problem.colour for problem in table.admin.problems()}) == 20
+
+
+def test_a_hydro_export_is_stored_and_its_tags_stay_from_teams(table, tmp_path):
+    files = {"problem.yaml": "title: Echo\ntag: [greedy]", "problem_zh.md": "原样输出。"}
+    table.admin.add_problems(write(tmp_path / "echo", files | pairs("testdata/1")))
+    shown = str(table.t1.problems())
+    assert "Echo" in shown
+    assert "greedy" not in shown
