@@ -92,7 +92,9 @@ def test_a_score_with_no_maximum_is_out_of_the_problems_points(far, table):
         (None, None),
     ]
 
-    table.admin.move_remote_problem("C", "far", "hello", points=150)
+    for points in (7.5, 150):
+        table.admin.move_remote_problem("C", "far", "hello", points=points)
+        assert [each.points for each in table.admin.remote_problems()] == [points]
     table.chief.grade_again()
     far.server.verdicts[4] = far.server.verdicts[3]
     far.after(10)

@@ -113,12 +113,13 @@ def _link(tx: Tx, problem: Record, judge: str, remote_problem: str) -> None:
 
 @view(ADMINS, shared=True)
 def remote_problems(tx: Tx, round: Id | None = None) -> list[Record]:
-    """A round's remote problems, each with its `judge` and its id there."""
-    return tx.rows(
-        "SELECT id, letter AS problem, title, judge, remote_problem, points::DOUBLE AS points "
+    """A round's remote problems, each with its `judge`, its id there, and its `points`."""
+    rows = tx.rows(
+        "SELECT id, letter AS problem, title, judge, remote_problem, points "
         "FROM remote_problems JOIN problems ON id = problem_id WHERE round_id = ? ORDER BY length(letter), letter",
         find_round(tx, round).id,
     )
+    return [Record(row, points=float(Fraction(row.points))) for row in rows]
 
 
 @view(ADMINS, shared=True)
