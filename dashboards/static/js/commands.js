@@ -52,7 +52,8 @@ async function run(element, submitter) {
     const values = { ...JSON.parse(fixed), ...(form && (await argumentsOf(form))) };
     if (element.dataset.with) values[element.dataset.with] = element.form.elements[element.dataset.with].value;
     const shown = { ...values, ...chosenIn(form) };
-    const question = () => fill(submitter?.dataset.confirm ?? element.dataset.confirm ?? "", (name) => ({ ...shown, ...chosenIn(form) })[name]);
+    const wording = () => submitter?.dataset.confirm ?? element.dataset.confirm ?? "";
+    const question = () => fill(wording(), (name) => chosenIn(form)[name] ?? values[name]);
     const asked = question();
     if (asked && !(await confirmed(asked))) return;
     // The page went on changing behind the question. The answer holds only for what was asked.
