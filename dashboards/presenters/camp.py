@@ -10,11 +10,12 @@ def lines_in(stretches: Iterable[Sequence[int]]) -> set[int]:
 
 
 def balloon_desk(balloons: Sequence[Record], group: str) -> Record:
-    """All the `groups`, and the balloons of one, or of all, under each state."""
+    """All the `groups`, and the balloons of one, or of all, under each state. The latest delivery is first."""
     desk = Record(
         groups=sorted({each["group"] for each in balloons} - {""}), due=[], delivered=[], withdrawn=[]
     )
     for balloon in balloons:
         if group in ("", balloon["group"]):
             desk[balloon["state"]].append(balloon)
+    desk.delivered.sort(key=lambda each: (each["turn"], each["seconds"]), reverse=True)
     return desk

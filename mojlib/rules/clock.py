@@ -20,6 +20,7 @@ class Clock:
     freeze_pinned_seconds: float | None = None  # see `lasting`
     held_at: float | None = None  # see `held`
     held_start: float | None = None
+    skipped: bool = False  # ended before its start
 
     def elapsed(self, now: float) -> float:
         """Negative before a scheduled start. It runs on after the end, to say how late a run was."""
@@ -28,6 +29,8 @@ class Clock:
         return (now if self.paused_at is None else self.paused_at) - self.starts_at - self.paused_seconds
 
     def phase(self, now: float, extra_seconds: float = 0.0) -> Phase:
+        if self.skipped:
+            return Phase.ENDED
         if self.starts_at is None or (self.paused_at is None and now < self.starts_at):
             return Phase.WAITING
         if self.elapsed(now) >= self.duration_seconds + extra_seconds:
@@ -46,6 +49,9 @@ class Clock:
         if self.freeze_pinned_seconds is None:
             return max(0.0, self.duration_seconds - freeze_minutes * 60)
         return self.freeze_pinned_seconds if self.freeze_pinned_seconds < self.duration_seconds else None
+
+    def skip(self) -> "Clock":
+        return Clock(None, self.duration_seconds, skipped=True)
 
     def paused(self, now: float) -> "Clock":
         return replace(self, paused_at=now)

@@ -24,7 +24,7 @@ OPERATIONS_OF = {
     """,
     "team": "my_round ask request_printout cancel_printout",
     "team admin staff": "printing_offered printouts printout",
-    "admin staff": "balloons deliver_balloon take_back_balloon finish_printout",
+    "admin staff": "balloons deliver_balloon take_back_balloon take_printout free_printout finish_printout",
     "judge cjudge admin": """
         queue queue_head my_votes queue_item counters my_claim evidence options claim claim_next extend give_up
         vote statistics
@@ -36,7 +36,7 @@ OPERATIONS_OF = {
         settings set_quorum set_options set_matrix matrix_effect set_review_policy replay_review_policy
         hold_problem stale_runs rejudge rejudges rejudge_preview apply_rejudge drop_rejudge grade_again
         timeline judging_log bad_tests clear_test
-        edit_answer set_canned_replies post_news edit_news withdraw_news
+        edit_answer set_canned_replies post_news edit_news withdraw_news restore_news
         document_template set_document_template set_cover
         generate_document upload_document publish_document unpublish_document
         send_drill close_drill suggested_drill drill_results snapshot snapshot_mark
@@ -51,6 +51,7 @@ OPERATIONS_OF = {
         packages add_problems replace_package edit_problem restore_limits remove_problem
         verify_problems verification
         add_round edit_round move_round delete_round round_totals promote close_round
+        explain_promote explain_close_round move_freeze explain_move_freeze
         clock start_round pause_round resume_round extend_round end_round give_extra_time held_rounds release_clock
         reveal_next reveal_back unfreeze refreeze
         add_batch grade_batch stop_batch remove_batch batches batch batch_file add_batch_round

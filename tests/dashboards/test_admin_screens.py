@@ -46,6 +46,9 @@ def test_saving_the_settings_cannot_lift_a_freeze_by_accident(table):
         html = table.screen(table.admin, "admin", "tab=settings")
         return html.partition('name="freeze_minutes"')[2].partition(">")[0]
 
+    assert "disabled" in field()
+    table.wait(60)
+    table.admin.end_round()
     assert "disabled" not in field()
     table.admin.configure(freeze_minutes=300)
     assert "disabled" in field()

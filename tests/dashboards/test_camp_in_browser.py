@@ -22,7 +22,7 @@ def test_the_desk_and_then_practice(daemon, room):
     page.fill("[name=text]", ("W" * COLUMNS + "\n") * 2 * LINES)
     page.get_by_role("button", name="Send to the desk").click()
     desk.click("#tab-printouts")
-    desk.get_by_role("link", name="Open").click()
+    desk.locator("#printouts").get_by_role("button", name="I'll take it").click()
     expect(desk.locator(".leaf")).to_have_count(2)
     for paper in ("A4", "Letter"):
         assert len(PdfDocument(desk.pdf(format=paper, margin=dict.fromkeys(("top", "bottom"), "10mm")))) == 2

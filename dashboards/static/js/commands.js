@@ -3,6 +3,7 @@
 //   data-command, data-arguments   what to run; a form adds its fields
 //   data-with                      for a button inside a form: the one field to send along, as it is typed
 //   data-confirm                   a question to ask first; {name} is that field's value
+//   data-explain                   ask first, in the words of the view explain_<command>, which takes the same arguments
 //   data-done                      a message for afterwards; {result} and {name} come from the result, or else the fields
 //   data-then                      where to go afterwards, filled in the same way, or "reload"
 //   data-show                      a template in results/ that shows the result in a dialog
@@ -43,7 +44,7 @@ function confirmed(question) {
 
 async function run(element, submitter) {
   if (element.hasAttribute("aria-busy")) return;
-  const { command, arguments: fixed = "{}", done, then, show, keep } = { ...element.dataset, ...submitter?.dataset };
+  const { command, arguments: fixed = "{}", done, then, show, keep, explain } = { ...element.dataset, ...submitter?.dataset };
   const form = element instanceof HTMLFormElement ? element : null;
   element.setAttribute("aria-busy", "true");
   try {
@@ -53,11 +54,14 @@ async function run(element, submitter) {
     if (element.dataset.with) values[element.dataset.with] = element.form.elements[element.dataset.with].value;
     const shown = { ...values, ...chosenIn(form) };
     const wording = () => submitter?.dataset.confirm ?? element.dataset.confirm ?? "";
-    const question = () => fill(wording(), (name) => chosenIn(form)[name] ?? values[name]);
-    const asked = question();
+    const question = async () =>
+      explain === undefined
+        ? fill(wording(), (name) => chosenIn(form)[name] ?? values[name])
+        : request("POST", `/api/explain_${command}`, JSON.stringify(values));
+    const asked = await question();
     if (asked && !(await confirmed(asked))) return;
     // The page went on changing behind the question. The answer holds only for what was asked.
-    if (asked && !(element.isConnected && question() === asked && (form?.checkValidity() ?? true))) {
+    if (asked && !(element.isConnected && (await question()) === asked && (form?.checkValidity() ?? true))) {
       throw new Refusal(message(root, "overtaken"));
     }
     const result = await request("POST", `/api/${command}`, JSON.stringify(values));

@@ -35,6 +35,10 @@ class Round:
             return Phase.WAITING if self.state == "planned" else Phase.ENDED
         return self.clock.phase(now, self.extra_for(login))
 
+    def has_started(self, now: float) -> bool:
+        """A skipped round has ended, but never started."""
+        return self.phase(now) is not Phase.WAITING and not self.clock.skipped
+
     def extra_for(self, login: str | None) -> float:
         return (
             max(self.extra_seconds.values(), default=0.0)
@@ -45,7 +49,7 @@ class Round:
     def frozen_since(self, now: float) -> float | None:
         """The contest time at which the board froze, for as long as it is frozen."""
         seconds = self.clock.freeze_seconds(self.freeze_minutes)
-        if seconds is None or self.thawed or self.phase(now) is Phase.WAITING:
+        if seconds is None or self.thawed or not self.has_started(now):
             return None
         return seconds if self.clock.elapsed(now) >= seconds else None
 
@@ -69,6 +73,12 @@ def current_round(tx: Tx) -> Round:
     return rounds_where(tx, "state != 'planned' ORDER BY closed_at DESC NULLS FIRST, id DESC LIMIT 1")[0]
 
 
+def latest_started_round(tx: Tx) -> Round:
+    """The current round or, until that starts, the one that ran last."""
+    rounds = rounds_where(tx, "state != 'planned' ORDER BY closed_at DESC NULLS FIRST, id DESC")
+    return next((each for each in rounds if each.has_started(tx.now)), rounds[0])
+
+
 def live_round(tx: Tx) -> Round:
     round_ = current_round(tx)
     if round_.state != "live":
@@ -87,7 +97,7 @@ def find_round(tx: Tx, round_id: int | None) -> Round:
 
 
 def sees_problems(tx: Tx, round_: Round) -> bool:
-    return tx.user.role in JURY or round_.phase(tx.now) is not Phase.WAITING
+    return tx.user.role in JURY or round_.has_started(tx.now)
 
 
 def problems_of(tx: Tx, round_: Round) -> list[Record]:

@@ -27,14 +27,20 @@ def post_news(tx: Tx, title: Name, text: Text = "") -> int:
 
 @command(CHIEFS, touches=["desk"])
 def edit_news(tx: Tx, item: Id, title: Name, text: Text = "") -> None:
-    """Replace a news item, which then shows as new. This also brings back one that was withdrawn."""
-    _revise(tx, item, "news_edited", title=title, text=text, withdrawn=False)
+    """Replace a news item, which then shows as new. One that was withdrawn stays so."""
+    _revise(tx, item, "news_edited", title=title, text=text)
 
 
 @command(CHIEFS, touches=["desk"])
 def withdraw_news(tx: Tx, item: Id) -> None:
     """Take a news item away from the teams. The jury keeps its history."""
     _revise(tx, item, "news_withdrawn", withdrawn=True)
+
+
+@command(CHIEFS, touches=["desk"])
+def restore_news(tx: Tx, item: Id) -> None:
+    """Show the teams a withdrawn news item again."""
+    _revise(tx, item, "news_restored", withdrawn=False)
 
 
 def _revise(tx: Tx, item: int, event: str, **changes: object) -> None:

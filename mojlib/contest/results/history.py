@@ -121,7 +121,7 @@ def past_rounds(tx: Tx, condition: str) -> list[PastRound]:
             Fraction(str(weights.get(round_.id, 1))),
             round_.id in opened,
         )
-        for round_ in rounds_where(tx, f"state = 'closed' AND {condition} ORDER BY {ORDER}")
+        for round_ in rounds_where(tx, f"state = 'closed' AND NOT skipped AND {condition} ORDER BY {ORDER}")
     ]
 
 

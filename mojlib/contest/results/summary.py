@@ -2,7 +2,7 @@
 
 from mojlib.contest.engine.arguments import Word
 from mojlib.contest.engine.context import Tx
-from mojlib.contest.engine.lookups import current_round, rounds_where
+from mojlib.contest.engine.lookups import latest_started_round, rounds_where
 from mojlib.contest.engine.operations import view
 from mojlib.contest.results.board import board
 from mojlib.contest.results.history import round_named
@@ -10,18 +10,13 @@ from mojlib.contest.results.standings import CampTotals
 from mojlib.contest.rounds.lifecycle import ORDER
 from mojlib.contest.runs.practice import practice_ranking
 from mojlib.record import Record
-from mojlib.rules.clock import Phase
 from mojlib.rules.roles import CHIEFS
 
 
 @view(CHIEFS, follows=["board"], shared=True)
 def round_results(tx: Tx, round: Word = "", public: bool = True) -> Record:
     """The `board` of a round, given by name or id. By default, of the latest that has started."""
-    round_ = round_named(tx, round) if round else current_round(tx)
-    if not round and round_.phase(tx.now) is Phase.WAITING:
-        round_ = next(
-            iter(rounds_where(tx, "state = 'closed' ORDER BY closed_at DESC, id DESC LIMIT 1")), round_
-        )
+    round_ = round_named(tx, round) if round else latest_started_round(tx)
     return board(tx, round_.id, public=public)
 
 
@@ -32,9 +27,7 @@ def camp_results(tx: Tx, public: bool = True, detailed: bool = False) -> Record:
     Each table comes with those of its `by_group`, and each team with its `progress`, if it is `detailed`.
     """
     tally = CampTotals.of(tx)
-    started = [
-        each for each in rounds_where(tx, f"true ORDER BY {ORDER}") if each.phase(tx.now) is not Phase.WAITING
-    ]
+    started = [each for each in rounds_where(tx, f"true ORDER BY {ORDER}") if each.has_started(tx.now)]
     boards = [Record(board(tx, each.id, public=public), warmup=each.warmup) for each in started]
     standings = tally.table()
     for each in boards:

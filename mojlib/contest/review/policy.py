@@ -52,14 +52,16 @@ def options(tx: Tx) -> tuple[Option, ...]:
 def configure(tx: Tx, /, **changes: Any) -> None:
     """Change settings by name, such as `configure(manual_verdict=True, freeze_minutes=60)`.
 
-    While the board is frozen, `freeze_minutes` cannot change: that could show frozen verdicts.
+    While the board is frozen, `freeze_minutes` could show frozen verdicts, so only `move_freeze` changes it.
     """
     before, frozen = tx.settings, current_round(tx).frozen_since(tx.now) is not None
     if own := sorted({"options", "matrix"} & changes.keys()):
         raise Refused("bad_argument", "Change {name} with set_{name}.", name=own[0])
     tx.change_settings(**changes)
     if frozen and tx.settings.freeze_minutes != before.freeze_minutes:
-        raise Refused("frozen", "The scoreboard is still frozen. Reveal it first.")
+        raise Refused(
+            "frozen", "The scoreboard is frozen. Move the freeze on the Clock tab, or reveal it first."
+        )
     if tx.settings.quorum != before.quorum:
         check_quorum(tx.settings.quorum, len(voters(tx)))
     if tx.settings.languages != before.languages:

@@ -3,10 +3,11 @@
 from collections import defaultdict
 from itertools import chain
 from operator import itemgetter
+from typing import NamedTuple
 
 from mojlib.contest.engine.arguments import Name
 from mojlib.contest.engine.context import Tx
-from mojlib.contest.engine.lookups import current_round, problems_of
+from mojlib.contest.engine.lookups import latest_started_round, problems_of
 from mojlib.contest.engine.operations import command, view
 from mojlib.contest.results.board import entrants, standings_of
 from mojlib.contest.runs.visibility import Audience, audience_of, board_is_hidden, revealed_problems
@@ -20,28 +21,37 @@ from mojlib.store.index import Group
 DESK = ADMINS | {Role.STAFF}
 
 
+class Delivery(NamedTuple):
+    contest_seconds: float
+    by: str
+    turn: int  # later deliveries have higher ones
+
+
 @view(DESK, follows=["board", "balloons"], shared=True, as_is=True)
 def balloons(tx: Tx) -> list[Record]:
-    """The current round's balloons, oldest first. A `state` is due, delivered, or withdrawn (to be fetched back)."""
+    """The balloons of the round that started last, oldest first.
+
+    A `state` is due, delivered, or withdrawn (to be fetched back).
+    """
     found = _balloons_by_team(tx)
     return sorted(chain.from_iterable(found.values()), key=itemgetter("seconds", "login", "key"))
 
 
 def _balloons_by_team(tx: Tx) -> dict[str, list[Record]]:
-    round_ = current_round(tx)
+    round_ = latest_started_round(tx)
     if board_is_hidden(tx, round_, public=True):
         return {}
     teams = {team["login"]: team for team in entrants(tx, round_)}
     problems = {row.letter: row.pick("id", "letter", "title", "colour") for row in problems_of(tx, round_)}
     audience, revealed = audience_of(tx, round_, public=True), revealed_problems(tx, round_)
     submissions = tx.find_each("submissions", login=teams)
-    delivered: dict[str, dict[str, tuple[float, str]]] = defaultdict(dict)
-    for login, letter, seconds, who in tx.tuples(
-        "SELECT login, letter, contest_seconds, delivered_by FROM balloons "
+    delivered: dict[str, dict[str, Delivery]] = defaultdict(dict)
+    for login, letter, *delivery in tx.tuples(
+        "SELECT login, letter, contest_seconds, delivered_by, turn FROM balloons "
         "JOIN problems p ON p.id = problem_id WHERE round_id = ?",
         round_.id,
     ):
-        delivered[login][letter] = seconds, who
+        delivered[login][letter] = Delivery(*delivery)
     return {
         row.team: tx.contest.memo(
             row.team,
@@ -57,7 +67,7 @@ def _team_balloons(
     team: Record,
     problems: dict[str, Record],
     cells: dict[str, Cell],
-    delivered: dict[str, tuple[float, str]],
+    delivered: dict[str, Delivery],
     audience: Audience,
     submissions: Group,
     revealed: set[int],
@@ -67,7 +77,7 @@ def _team_balloons(
     pending = {(run.problem, run.seconds) for run in runs if run.verdict is None}
     found = []
     for letter in earned.keys() | delivered.keys():
-        seconds, who = delivered.get(letter, (0, None))
+        seconds, who, turn = delivered.get(letter, (0, None, 0))
         stands = letter in earned or (letter, seconds) in pending  # as when a freeze is moved over it
         balloon = Record(
             team.pick("login", "name", "group"),
@@ -77,6 +87,7 @@ def _team_balloons(
             first=letter in cells and cells[letter].first,
             state="due" if letter not in delivered else "delivered" if stands else "withdrawn",
             delivered_by=who,
+            turn=turn,
         )
         found.append(balloon)
     return found
@@ -85,9 +96,9 @@ def _team_balloons(
 def _find(tx: Tx, team: str, problem: str) -> Record:
     by_team = {login.lower(): own for login, own in _balloons_by_team(tx).items()}
     for balloon in by_team.get(team.lower(), ()):
-        if balloon.problem.letter == problem.upper():
+        if problem.upper() in (balloon.problem.letter, f"#{balloon.problem.id}"):
             return balloon
-    raise Refused("no_balloon", "{team} has no balloon for {problem} now.", team=team, problem=problem)
+    raise Refused("no_balloon", "That balloon of {team} is not on the list now.", team=team)
 
 
 @command(DESK, touches=["balloons"])
@@ -102,6 +113,7 @@ def deliver_balloon(tx: Tx, team: Name, problem: Name) -> None:
         login=balloon.login,
         contest_seconds=balloon.seconds,
         delivered_by=tx.user.login,
+        turn=tx.value("SELECT coalesce(max(turn), 0) + 1 FROM balloons"),
     )
     tx.log("balloon_delivered", login=balloon.login, problem=balloon.problem.id)
 

@@ -7,6 +7,7 @@ from mojlib.contest.engine.operations import EVERYTHING, view
 from mojlib.contest.review.claims import expire_claims, overdue_claims
 from mojlib.grading.languages.definitions import LANGUAGES
 from mojlib.record import Record
+from mojlib.rules.clock import Phase
 from mojlib.rules.roles import EVERYONE, JURY, Role
 
 BEAT_SECONDS = 5
@@ -17,7 +18,10 @@ def overview(tx: Tx) -> Record:
     """Who you are, the contest, and the current round's clock as it runs for you."""
     user, settings, round_ = tx.user, tx.settings, current_round(tx)
     whose = user.login if user.role is Role.TEAM else None
-    clock, extra_seconds = round_.clock, round_.extra_for(whose)
+    clock, phase = round_.clock, round_.phase(tx.now, whose)
+    # The room's clock is everyone's. It turns to the last team's extra time only once that has run out.
+    overtime = whose is None and phase is not Phase.ENDED and clock.phase(tx.now) is Phase.ENDED
+    extra_seconds = round_.extra_for(whose) if whose or overtime else 0.0
     length_seconds = clock.duration_seconds + extra_seconds
     return Record(
         login=user.login,
@@ -35,7 +39,9 @@ def overview(tx: Tx) -> Record:
             name=round_.name,
             warmup=round_.warmup,
             state=round_.state,
-            phase=round_.phase(tx.now, whose),
+            phase=phase,
+            overtime=overtime,
+            skipped=clock.skipped,
             starts_at=clock.starts_at,
             ends_at=clock.ends_at(extra_seconds),
             length_seconds=length_seconds,

@@ -5,7 +5,7 @@ from typing import Literal
 
 from mojlib.contest.engine.arguments import File, Id
 from mojlib.contest.engine.context import Tx
-from mojlib.contest.engine.lookups import find_run
+from mojlib.contest.engine.lookups import current_round, find_run
 from mojlib.contest.engine.operations import command, view
 from mojlib.contest.room.balloons import DESK
 from mojlib.i18n import language_name
@@ -45,8 +45,10 @@ def request_printout(
     if content.startswith(NOT_TEXT) or "\0" in text or not text.strip():
         raise Refused("not_text", "Only source code and other plain text can be printed.")
     digest = tx.files.put(text.encode())
+    round_id = current_round(tx).id
     waiting = tx.column(
-        "SELECT text_digest FROM printouts WHERE login = ? AND state = 'waiting'", tx.user.login
+        "SELECT text_digest FROM printouts WHERE round_id = ? AND login = ? AND state = 'waiting'",
+        *(round_id, tx.user.login),
     )
     if digest in waiting:
         raise Refused("repeated", "This text is waiting to be printed already.")
@@ -56,6 +58,7 @@ def request_printout(
         )
     printout = tx.insert(
         "printouts",
+        round_id=round_id,
         login=tx.user.login,
         filename=filename,
         text_digest=digest,
@@ -76,12 +79,16 @@ def _chosen(tx: Tx, source: File | None, text: str, submission: int | None) -> t
 
 
 def _listed(tx: Tx, condition: str, *values: object) -> list[Record]:
-    """A team gets only its own."""
+    """Those of the current round. A team gets only its own."""
     return tx.rows(
-        'SELECT id, login, name, team_group AS "group", filename, pages, requested_at, state '
-        f"FROM printouts JOIN accounts USING (login) WHERE (? OR login = ?) AND {condition}",
-        *(tx.user.role in DESK, tx.user.login, *values),
+        'SELECT id, login, name, team_group AS "group", filename, pages, requested_at, state, taken_by '
+        f"FROM printouts JOIN accounts USING (login) WHERE round_id = ? AND (? OR login = ?) AND {condition}",
+        *(current_round(tx).id, tx.user.role in DESK, tx.user.login, *values),
     )
+
+
+def waiting_printouts(tx: Tx) -> list[Record]:
+    return _listed(tx, "state = 'waiting' ORDER BY id")
 
 
 def _find(tx: Tx, printout: int) -> Record:
@@ -94,7 +101,7 @@ def _find(tx: Tx, printout: int) -> Record:
 def printouts(tx: Tx) -> list[Record]:
     """Those that wait, oldest first, and then the latest that are finished. A team sees its own."""
     finished = _listed(tx, "state != 'waiting' ORDER BY id DESC LIMIT ?", FINISHED_SHOWN)
-    return _listed(tx, "state = 'waiting' ORDER BY id") + finished
+    return waiting_printouts(tx) + finished
 
 
 @view(TEAMS | DESK, follows=["printing"])
@@ -103,6 +110,23 @@ def printout(tx: Tx, printout: Id) -> Record:
     found = _find(tx, printout)
     text = tx.files.read(tx.value("SELECT text_digest FROM printouts WHERE id = ?", printout)).decode()
     return Record(found, sheets=pages_of(text))
+
+
+@command(DESK, touches=["printing"])
+def take_printout(tx: Tx, printout: Id) -> None:
+    """Say that you will print it, so that nobody else does."""
+    if (who := _find_waiting(tx, printout).taken_by) not in (None, tx.user.login):
+        raise Refused("already_taken", "{who} has taken this printout already.", who=who)
+    tx.update("printouts", printout, taken_by=tx.user.login)
+    tx.log("printout_taken", printout=printout)
+
+
+@command(DESK, touches=["printing"])
+def free_printout(tx: Tx, printout: Id) -> None:
+    """Put a printout that someone took back for anyone to take."""
+    _find_waiting(tx, printout)
+    tx.update("printouts", printout, taken_by=None)
+    tx.log("printout_freed", printout=printout)
 
 
 @command(DESK, touches=["printing"])
@@ -117,8 +141,13 @@ def cancel_printout(tx: Tx, printout: Id) -> None:
     _finish(tx, printout, "cancelled")
 
 
-def _finish(tx: Tx, printout: int, state: str) -> None:
-    if _find(tx, printout).state != "waiting":
+def _find_waiting(tx: Tx, printout: int) -> Record:
+    if (found := _find(tx, printout)).state != "waiting":
         raise Refused("not_waiting", "Printout {id} has left the queue already.", id=printout)
+    return found
+
+
+def _finish(tx: Tx, printout: int, state: str) -> None:
+    _find_waiting(tx, printout)
     tx.update("printouts", printout, state=state)
     tx.log("printout_finished", printout=printout, state=state)

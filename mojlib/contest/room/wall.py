@@ -85,7 +85,7 @@ def wall(tx: Tx, details: bool = False) -> Record:
     pace = _pace(tx, span)
     return Record(
         counters={stage: stages[stage] for stage in Stage},
-        omits_runs=before < inf and round_.phase(tx.now) is not Phase.WAITING,
+        omits_runs=before < inf and round_.has_started(tx.now),
         conflict_since=min((case.run.conflict_at for case in items if case.run.conflict_at), default=None),
         questions=len(questions := unanswered(tx)),
         question_since=questions[0].asked_at if questions else None,

@@ -16,12 +16,16 @@ from mojlib.contest.engine.lookups import (
     rounds_where,
 )
 from mojlib.contest.engine.operations import command, view
+from mojlib.contest.messages.clarifications import unanswered
 from mojlib.contest.results.board import entrants
 from mojlib.contest.review.claims import end_claims
+from mojlib.contest.room.balloons import balloons
+from mojlib.contest.room.printing import waiting_printouts
 from mojlib.contest.rounds.packages import delete_problem, open_round
 from mojlib.contest.rounds.problems import append_problems, import_packages
 from mojlib.contest.rounds.timing import parse_start, set_length
 from mojlib.contest.storage.backups import back_up_before
+from mojlib.figures import date_and_time
 from mojlib.i18n import _
 from mojlib.record import Record
 from mojlib.rules import promotion
@@ -131,6 +135,7 @@ def rounds(tx: Tx) -> list[Record]:
             warmup=each.warmup,
             state=each.state,
             phase=each.phase(tx.now),
+            skipped=each.clock.skipped,
             starts_at=each.clock.starts_at,
             minutes=each.clock.duration_seconds / 60,
         )
@@ -197,10 +202,14 @@ def blockers(tx: Tx) -> list[Record]:
     return [Record(code=each.code, message=each.sentence(_)) for each in found]
 
 
-def _close(tx: Tx, *, has_successor: bool) -> None:
+def _check_blockers(tx: Tx, *, has_successor: bool) -> None:
     if found := _blockers(tx, has_successor=has_successor):
         reasons = " ".join(each.sentence(_) for each in found)
         raise Refused("blocked", "The round cannot be closed yet. {reasons}", reasons=reasons)
+
+
+def _close(tx: Tx, *, has_successor: bool) -> None:
+    _check_blockers(tx, has_successor=has_successor)
     back_up_before(tx, "promotion")
     round_ = current_round(tx)
     if round_.state == "live":
@@ -219,14 +228,53 @@ def _close(tx: Tx, *, has_successor: bool) -> None:
         tx.log("round_closed", round=round_.id)
 
 
+def _start_ahead(tx: Tx, round_: Round) -> float | None:
+    starts_at = round_.clock.starts_at
+    return starts_at if starts_at and starts_at > tx.now else None
+
+
+def _loose_ends(tx: Tx) -> list[str]:
+    """What blocks nothing, but is left undone when the current round is archived."""
+    counts = {
+        _("Questions with no answer: {count}."): len(unanswered(tx)),
+        _("Printouts that will not be printed: {count}."): len(waiting_printouts(tx)),
+        _("Balloons still to deliver, which stay listed until the next round starts: {count}."): sum(
+            each.state == "due" for each in balloons(tx)
+        ),
+    }
+    return [sentence.format(count=count) for sentence, count in counts.items() if count]
+
+
+@view(ADMINS, follows=["time", "desk", "printing", "balloons", "board"])
+def explain_promote(tx: Tx) -> str:
+    """What `promote` would do now."""
+    successor = next_round(tx)
+    _check_blockers(tx, has_successor=successor is not None)
+    assert successor is not None
+    question = _("Archive {current} and make {next} live? This cannot be undone.")
+    start = _("{next} then waits until you start it.")
+    if starts_at := _start_ahead(tx, successor):
+        start = _("{next} then starts by itself at {time}.")
+    time = starts_at and date_and_time(tx.settings.local_time(starts_at))
+    named = f"{question} {start}".format(current=current_round(tx).name, next=successor.name, time=time)
+    return " ".join([named, *_loose_ends(tx)])
+
+
+@view(ADMINS, follows=["time", "desk", "printing", "balloons", "board"])
+def explain_close_round(tx: Tx) -> str:
+    """What `close_round` would do now."""
+    question = _("Archive {name}, and leave no round live? This cannot be undone.")
+    _check_blockers(tx, has_successor=True)
+    return " ".join([question.format(name=live_round(tx).name), *_loose_ends(tx)])
+
+
 @command(ADMINS)
 def promote(tx: Tx) -> Id:
-    """Archive the current round and make the next one live. If its time has come, it starts now, whole."""
+    """Archive the current round and make the next one live. If its time has passed, it waits for `start_round`."""
     successor = next_round(tx)
     _close(tx, has_successor=successor is not None)
     assert successor is not None
-    starts_at = successor.clock.starts_at
-    tx.update("rounds", successor.id, state="live", starts_at=starts_at and max(starts_at, tx.now))
+    tx.update("rounds", successor.id, state="live", starts_at=_start_ahead(tx, successor))
     tx.log("round_promoted", round=successor.id)
     return successor.id
 

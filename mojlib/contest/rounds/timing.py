@@ -76,13 +76,13 @@ def _set_clock(tx: Tx, round_: Round, clock: Clock, event: str) -> None:
     tx.log(event, round=round_.id, **asdict(clock))
 
 
-def _reveal_has_begun(tx: Tx, round_: Round) -> bool:
+def reveal_has_begun(tx: Tx, round_: Round) -> bool:
     return round_.thawed or bool(tx.value("SELECT count(*) FROM revealed WHERE round_id = ?", round_.id))
 
 
 def _move_deadlines(tx: Tx, round_: Round) -> None:
     """After a change of anyone's deadline. A run sent into a cell that is already revealed would show at once."""
-    if _reveal_has_begun(tx, round_):
+    if reveal_has_begun(tx, round_):
         raise Refused(
             "revealed", "The reveal has begun. Freeze the scoreboard again before you change the time."
         )
@@ -104,8 +104,10 @@ def _move_deadlines(tx: Tx, round_: Round) -> None:
 @command(ADMINS)
 def start_round(tx: Tx, at: Name = "now") -> None:
     """Start the live round now, or schedule it: `14:30` or `2027-01-31 14:30`."""
-    round_ = _round_in(tx, Phase.WAITING)
-    clock = replace(round_.clock, starts_at=parse_start(tx, at))
+    round_ = live_round(tx)
+    if not round_.clock.skipped:
+        _round_in(tx, Phase.WAITING)
+    clock = replace(round_.clock, starts_at=parse_start(tx, at), skipped=False)
     if clock.phase(tx.now) is Phase.ENDED:  # a start cannot be undone
         raise Refused(
             "bad_time", "A round that started at {text} would be over already. Check the date.", text=at
@@ -184,11 +186,15 @@ def set_length(tx: Tx, round_: Round, seconds: float) -> None:
 
 @command(ADMINS)
 def end_round(tx: Tx) -> None:
-    """End the live round now, for teams with extra time too."""
+    """End the live round now, for teams with extra time too.
+
+    Before its start, this skips it: no team ever sees its problems, unless it is started after all.
+    """
     round_ = live_round(tx)
+    if not round_.has_started(tx.now):
+        _set_clock(tx, round_, round_.clock.skip(), "round_skipped")
+        return
     clock = round_.clock.resumed(tx.now)
-    if round_.phase(tx.now) is Phase.WAITING:
-        clock = replace(clock, starts_at=tx.now)
     seconds = min(clock.elapsed(tx.now), clock.duration_seconds)
     left = clock.elapsed(tx.now) - seconds
     tx.run("UPDATE extra_time SET seconds = least(seconds, ?) WHERE round_id = ?", left, round_.id)
@@ -225,7 +231,8 @@ def clock(tx: Tx) -> Record:
         length_seconds=clock.duration_seconds,
         paused_seconds=clock.paused_seconds,
         freeze_seconds=freeze_seconds,
-        revealed=_reveal_has_begun(tx, round_),
+        freeze_minutes=round_.freeze_minutes,
+        revealed=reveal_has_begun(tx, round_),
         extra_time=tx.rows(
             "SELECT login, name, seconds FROM extra_time JOIN accounts USING (login) "
             "WHERE round_id = ? AND seconds > 0 ORDER BY login",

@@ -50,6 +50,8 @@ def open_practice(tx: Tx, round: Name) -> list[Record]:
         raise Refused(
             "not_closed", "{name} is not closed yet. Promote the next round, or close it.", name=round_.name
         )
+    if round_.clock.skipped:
+        raise Refused("skipped", "{name} never ran, so no team may see its problems.", name=round_.name)
     tx.run("INSERT OR IGNORE INTO practice_rounds VALUES (?)", round_.id)
     # A hold that outlived the round would keep practice runs waiting for ever.
     tx.run("UPDATE problems SET held = false WHERE round_id = ?", round_.id)

@@ -92,8 +92,8 @@ _fraction = lru_cache(maxsize=4096)(Fraction)
 
 
 def board_is_hidden(tx: Tx, round_: Round, *, public: bool) -> bool:
-    phase = round_.phase(tx.now)
-    return public and (phase is Phase.WAITING or (round_.settings.hidden_board and phase is not Phase.ENDED))
+    until_the_end = round_.settings.hidden_board and round_.phase(tx.now) is not Phase.ENDED
+    return public and (until_the_end or not round_.has_started(tx.now))
 
 
 class Audience(NamedTuple):

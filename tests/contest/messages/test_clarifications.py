@@ -116,6 +116,10 @@ def test_news_is_posted_edited_and_withdrawn(table):
     table.chief.withdraw_news(item)
     assert table.t1.news() == table.t1.unread() == []
     assert [each.text for each in table.j1.news()[0].history[:2]] == ["At 12.", "At 13."]
+    table.chief.edit_news(item, "Lunch", "At 14.")
+    assert table.t1.news() == []
+    table.chief.restore_news(item)
+    assert [each.text for each in table.t1.news()] == ["At 14."]
     assert refusal_of(table.chief.edit_news, 99, "x") == "unknown_news"
 
 

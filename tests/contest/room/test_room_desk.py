@@ -104,3 +104,22 @@ def test_long_lines_are_folded_and_counted(line, rows):
     pages = pages_of(f"{line}\n" * LINES)
     assert [len(page) for page in pages] == [LINES] * rows
     assert "".join(text for _, text in pages[0][:rows]) == line
+
+
+def test_one_person_takes_a_printout(table):
+    printout = table.t1.request_printout(text="notes").id
+    table.desk.take_printout(printout)
+    assert refusal_of(table.admin.take_printout, printout) == "already_taken"
+    assert "data-print" not in table.screen(table.admin, "staff", f"tab=printouts&id={printout}")
+    table.admin.free_printout(printout)
+    table.admin.take_printout(printout)
+    assert "data-print" in table.screen(table.admin, "staff", f"tab=printouts&id={printout}")
+
+
+def test_the_latest_delivery_heads_its_list(table):
+    configure(table, manual_verdict=False)
+    play(table, (10, "t1", "A", "AC"), (10, "t2", "A", "AC"))
+    for team in ("t2", "t1"):
+        table.desk.deliver_balloon(team, "A")
+    page = table.screen(table.desk, "staff")
+    assert page.index("delivered-A-t1") < page.index("delivered-A-t2")

@@ -176,15 +176,57 @@ def test_an_archive_is_untouched_by_what_changes_later(table, day):
     assert table.admin.promote() == day
 
 
-@pytest.mark.parametrize(("delay_seconds", "phase"), [(600, "waiting"), (-600, "running")])
-def test_a_promoted_round_starts_at_its_time_and_loses_none(table, day, delay_seconds, phase):
+@pytest.mark.parametrize("ahead_seconds", [600, -600])
+def test_a_promoted_round_starts_by_itself_only_if_its_time_is_ahead(table, day, ahead_seconds):
     scheduled = table.admin.overview().round.starts_at // 1 + 3600
     table.admin.edit_round(day, start=datetime.fromtimestamp(scheduled, UTC).isoformat())
     table.admin.end_round()
-    table.wait(scheduled - delay_seconds - table.now)
+    table.wait(scheduled - ahead_seconds - table.now)
+    assert ("waits until you start it" in table.admin.explain_promote()) == (ahead_seconds < 0)
     table.admin.promote()
     shown = table.t1.overview().round
-    assert (shown.phase, shown.ends_at) == (phase, max(scheduled, table.now) + 7200)
+    assert (shown.phase, shown.ends_at) == ("waiting", scheduled + 7200 if ahead_seconds > 0 else None)
+
+
+def test_a_round_that_never_ran_shows_no_team_its_problems(table, day):
+    table.admin.end_round()
+    table.admin.promote()
+    assert 'id="end"' not in table.screen(table.admin, "admin", "tab=clock")
+    table.admin.end_round()
+    assert (table.t1.problems(), refusal_of(table.submit)) == ([], "not_started")
+    assert "Skipped" in table.screen(table.admin, "admin", "tab=clock")
+    table.screen(table.t1, "team")
+    table.admin.close_round()
+    assert table.t1.problems(round=day) == table.public.board(round=day).problems == []
+    assert refusal_of(table.admin.open_practice, str(day)) == "skipped"
+    assert [each.round_id for each in table.admin.camp_results().boards] == [1]
+    assert table.admin.rounds()[1].minutes == 120
+
+
+def test_a_skipped_round_can_be_started_after_all(table, day):
+    table.admin.end_round()
+    table.admin.promote()
+    table.admin.end_round()
+    table.admin.start_round()
+    assert table.t1.overview().round.ends_at == table.now + 7200
+    assert table.t1.problems()
+
+
+def test_a_promotion_says_what_is_left_and_keeps_the_balloons_until_the_start(table, day):
+    table.chief.decide(table.run("AC"), "AC")
+    table.t1.request_printout(text="notes")
+    table.wait(1)
+    table.admin.end_round()
+    assert table.admin.explain_promote().endswith(
+        "printed: 1. Balloons still to deliver, which stay listed until the next round starts: 1."
+    )
+    table.admin.promote()
+    assert table.desk.printouts() == table.t1.printouts() == []
+    table.t1.request_printout(text="notes")
+    assert "the last round" in table.screen(table.desk, "staff")
+    table.desk.deliver_balloon("t1", "A")
+    table.admin.start_round()
+    assert table.desk.balloons() == []
 
 
 def test_a_submission_that_races_the_promotion_lands_whole_in_one_round(table, day):

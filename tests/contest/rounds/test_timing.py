@@ -157,3 +157,25 @@ def test_the_freeze_cannot_be_changed_until_it_is_revealed(table, minutes):
     table.admin.unfreeze()
     table.admin.configure(freeze_minutes=minutes)
     assert table.admin.settings().freeze_minutes == minutes
+
+
+def test_a_mistyped_freeze_is_announced_and_can_be_corrected(table):
+    table.admin.configure(manual_verdict=False)
+    go_to(table, 100)
+    table.run()
+    assert "from minute 0 of 300" in (question := table.admin.explain_move_freeze(600))
+    assert question.endswith("sees: 0. Public verdicts that are hidden: 1.")
+    table.admin.move_freeze(600)
+    assert cell(table.public).pending == 1
+    assert table.admin.explain_move_freeze(60).endswith("sees: 1. Public verdicts that are hidden: 0.")
+    table.admin.move_freeze(60)
+    assert cell(table.public).minute == 100
+
+
+def test_the_rooms_clock_leaves_out_extra_time_until_the_end(table):
+    end = table.tv.overview().round.ends_at
+    table.admin.give_extra_time(["t1"], 30)
+    assert [each.overview().round.ends_at for each in (table.tv, table.t1)] == [end, end + 1800]
+    go_to(table, 301)
+    assert table.tv.overview().round.ends_at == end + 1800
+    assert "of extra time" in table.screen(table.tv, "wall")

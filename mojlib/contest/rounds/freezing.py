@@ -1,0 +1,58 @@
+"""Moving the freeze of a round that has started, which can show or hide verdicts."""
+
+from dataclasses import replace
+from math import inf
+from typing import Annotated
+
+from pydantic import Field
+
+from mojlib.contest.engine.context import Tx
+from mojlib.contest.engine.lookups import Round, live_round
+from mojlib.contest.engine.operations import command, view
+from mojlib.contest.rounds.timing import reveal_has_begun
+from mojlib.contest.runs.visibility import board_runs
+from mojlib.i18n import _
+from mojlib.rules.refusal import Refused
+from mojlib.rules.roles import ADMINS
+
+FreezeMinutes = Annotated[int, Field(ge=0, le=100_000)]
+
+
+def _unrevealed_round(tx: Tx) -> Round:
+    round_ = live_round(tx)
+    if reveal_has_begun(tx, round_):
+        raise Refused(
+            "revealed", "The reveal has begun. Freeze the scoreboard again before you change the time."
+        )
+    return round_
+
+
+@command(ADMINS)
+def move_freeze(tx: Tx, minutes: FreezeMinutes) -> None:
+    """Set `freeze_minutes` even while the board is frozen. Verdicts that the freeze then leaves are shown at once."""
+    round_ = _unrevealed_round(tx)
+    tx.change_settings(freeze_minutes=minutes)
+    tx.update("rounds", round_.id, freeze_pinned_seconds=None)
+    tx.log("freeze_moved", round=round_.id, minutes=minutes)
+
+
+@view(ADMINS, follows=["board", "time"])
+def explain_move_freeze(tx: Tx, minutes: FreezeMinutes) -> str:
+    """What `move_freeze` would do now."""
+    round_ = _unrevealed_round(tx)
+    moved = replace(round_.clock, freeze_pinned_seconds=None).freeze_seconds(minutes)
+    old, new = (inf if each is None else each for each in (round_.frozen_since(tx.now), moved))
+    judged = [run.seconds for run in board_runs(tx, round_, public=False) if run.verdict]
+    question = (
+        _("Have no freeze in {name}?")
+        if moved is None
+        else _("Freeze {name} from minute {minute} of {length}?")
+    )
+    effect = _("Frozen verdicts that everyone then sees: {shown}. Public verdicts that are hidden: {hidden}.")
+    return f"{question} {effect}".format(
+        name=round_.name,
+        minute=int((moved or 0) // 60),
+        length=int(round_.clock.duration_seconds // 60),
+        shown=sum(old <= seconds < new for seconds in judged),
+        hidden=sum(new <= seconds < old for seconds in judged),
+    )
