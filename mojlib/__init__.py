@@ -10,7 +10,7 @@ if TYPE_CHECKING:
     from mojlib import analysis
     from mojlib.analysis import load
     from mojlib.batch import check_folder, grade_folder
-    from mojlib.client import attach, connect
+    from mojlib.client import attach, connect, session
     from mojlib.contest.storage.creation import create_contest
     from mojlib.rules.refusal import Refused
 
@@ -23,6 +23,7 @@ __all__ = [
     "create_contest",
     "grade_folder",
     "load",
+    "session",
 ]
 
 _HOMES = {
@@ -33,6 +34,7 @@ _HOMES = {
     "create_contest": "mojlib.contest.storage.creation",
     "grade_folder": "mojlib.batch",
     "load": "mojlib.analysis",
+    "session": "mojlib.client",
 }
 
 

@@ -10,10 +10,8 @@ from typing import Self
 import pandas as pd
 
 from mojlib.analysis.frames import COLUMNS, plain, read_frames
-from mojlib.client import Client, attach
-from mojlib.rules.refusal import Refused
+from mojlib.client import Client, attach, find_contest
 from mojlib.rules.rounds import round_called
-from mojlib.store.layout import DATABASE
 
 BY_ROUND = ("problems", "submissions", "reviews", "votes", "claims", "releases")
 
@@ -69,18 +67,6 @@ class Camp:
     def __repr__(self) -> str:
         sizes = ", ".join(f"{len(getattr(self, name))} {name}" for name in COLUMNS)
         return f"<Camp {self.name!r} at {self.taken_at:%Y-%m-%d %H:%M}: {sizes}>"
-
-
-def find_contest() -> Path:
-    """A notebook's contest: the folder that MOJLIB_DIR names, or else the one that it lies in."""
-    if named := os.getenv("MOJLIB_DIR"):
-        return Path(named)
-    for folder in (Path.cwd(), *Path.cwd().parents):
-        if (folder / DATABASE).exists():
-            return folder
-    raise Refused(
-        "no_contest", "No contest is here. Start with mojlib lab DIR, or give the contest's folder."
-    )
 
 
 def load(contest: str | os.PathLike[str] | Client | None = None) -> Camp:

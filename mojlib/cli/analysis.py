@@ -37,10 +37,16 @@ def lab(
     folder: Folder,
     port: Annotated[int, Option(min=1, max=65535, help=_("If it is taken, the next free one."))] = 8888,
     browser: Annotated[bool, Option(help=_("Open it in the browser."))] = True,
+    login: Annotated[
+        str, Option("--as", metavar="LOGIN", help=_("Your own account. By default, the only chief's."))
+    ] = "",
 ) -> None:
-    from mojlib.client import attach
+    from mojlib.client.viewer import own_login
 
-    attach(folder).overview()  # refuses a folder that holds no contest
+    if acting := own_login(folder, login):
+        print(_("The notebooks act as {login}.").format(login=acting))
+    else:
+        print(_("To send commands from mojlib.session(), say who you are with --as LOGIN."))
     notebooks = copy_notebooks(folder.resolve())
     print(
         _("The notebooks are in {folder}. To get one anew, delete it.").format(folder=notebooks), flush=True
@@ -49,7 +55,7 @@ def lab(
     (settings / "overrides.json").write_text(NO_NEWS)
     places = [f"--ServerApp.root_dir={notebooks}", f"--LabApp.app_settings_dir={settings}", f"--port={port}"]
     command = [sys.executable, "-P", "-m", "jupyterlab", *places, *LAB_OPTIONS]
-    environment = os.environ | {"MOJLIB_DIR": str(folder.resolve())}
+    environment = os.environ | {"MOJLIB_DIR": str(folder.resolve()), "MOJLIB_LOGIN": login}
     os.execve(sys.executable, command if browser else [*command, "--no-browser"], environment)
 
 

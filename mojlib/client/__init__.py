@@ -5,9 +5,10 @@ from pathlib import Path
 
 from mojlib.client.facade import Client
 from mojlib.client.transport import FolderTransport, HttpTransport
+from mojlib.client.viewer import ReadOnly, find_contest, own_login, viewer
 from mojlib.record import loads
 
-__all__ = ["Client", "attach", "connect"]
+__all__ = ["Client", "attach", "connect", "find_contest", "session"]
 
 
 def connect(url: str, login: str, password: str, *, fingerprint: str | None = None) -> Client:
@@ -21,6 +22,24 @@ def connect(url: str, login: str, password: str, *, fingerprint: str | None = No
     return Client(transport)
 
 
-def attach(folder: str | os.PathLike[str]) -> Client:
-    """Act as the admin of a contest folder that you own, whether or not its daemon runs."""
+def session(login: str | None = None) -> Client:
+    """Act for whoever is using this notebook.
+
+    On a page that mojlib serves, that is always its viewer. In JupyterLab it is `login`, or the account that
+    `mojlib lab --as` named, or the contest's only chief. Failing those, it reads and sends no command.
+    """
+    if served := viewer():
+        return Client(served.transport())
+    folder = find_contest()
+    login = own_login(folder, login or os.getenv("MOJLIB_LOGIN"))
+    return Client(FolderTransport(folder, login) if login else ReadOnly(FolderTransport(folder)))
+
+
+def attach(folder: str | os.PathLike[str] | None = None) -> Client:
+    """Act as the admin of a contest folder that you own, whether or not its daemon runs.
+
+    With no folder it is `session()`. So it is on a page that this very contest serves, whoever wrote that.
+    """
+    if folder is None or (viewer() and Path(folder).expanduser().resolve() == find_contest().resolve()):
+        return session()
     return Client(FolderTransport(Path(folder)))

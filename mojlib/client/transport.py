@@ -158,9 +158,11 @@ class HttpTransport:
 class FolderTransport:
     """Through the owner's socket while the daemon runs. Otherwise it opens the database, for one call."""
 
-    def __init__(self, folder: Path) -> None:
+    def __init__(self, folder: Path, login: str = "") -> None:
+        """The owner may act under any `login`, and is otherwise the admin."""
         self._folder = folder.expanduser().resolve()
-        self._daemon = HttpTransport.to_socket(self._folder / OWNER_SOCKET)
+        self._login = login
+        self._daemon = HttpTransport.to_socket(self._folder / OWNER_SOCKET, login and f"As {login}")
 
     def post(self, name: str, arguments: Mapping[str, Any]) -> Answer:
         deadline = time.monotonic() + FOLDER_WAIT_SECONDS
@@ -185,9 +187,12 @@ class FolderTransport:
                 raise
         from mojlib.client.direct import DirectTransport
         from mojlib.contest import Contest
+        from mojlib.contest.people.logins import owner_as
 
         with Contest(self._folder) as contest:
-            return DirectTransport(contest).post(name, arguments)
+            return DirectTransport(contest, owner_as(contest, self._login, current_locale.get())).post(
+                name, arguments
+            )
 
     def place(self, package: Path) -> str:
         return str(package.resolve())

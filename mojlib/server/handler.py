@@ -2,7 +2,6 @@
 
 import json
 import traceback
-from dataclasses import replace
 from enum import Enum, auto
 from functools import cached_property
 from types import TracebackType
@@ -11,8 +10,8 @@ from urllib.parse import urlsplit
 
 from tornado.web import HTTPError, RequestHandler
 
-from mojlib.contest.engine.context import OWNER, User
-from mojlib.contest.people.logins import session_of
+from mojlib.contest.engine.context import User
+from mojlib.contest.people.logins import owner_as, session_of
 from mojlib.dashboards.addresses import url, use_prefix
 from mojlib.dashboards.markup import render
 from mojlib.i18n import _, nearest_locale, use_locale
@@ -48,7 +47,7 @@ class Endpoint(Enum):
 
     NETWORK = auto()  # a token, in a header or a cookie
     KERNELS = auto()  # private: a panel's kernel names the login that opened it, and never holds the token
-    OWNER = auto()  # private: whoever may open the contest's folder is its admin
+    OWNER = auto()  # private: whoever may open the contest's folder is its admin, or the login that they give
 
 
 def refusal_body(refusal: Refused, locale: str) -> bytes:
@@ -92,7 +91,7 @@ class Handler(RequestHandler):
         logins = self.services.logins
         match self.settings["endpoint"]:
             case Endpoint.OWNER:
-                return replace(OWNER, locale=self.browser_locale)
+                return owner_as(self.services.contest, secret, self.browser_locale)
             case Endpoint.KERNELS:
                 user = logins.user(secret)
             case _:

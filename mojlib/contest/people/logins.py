@@ -4,9 +4,10 @@ import hashlib
 import math
 import secrets
 import threading
+from dataclasses import replace
 from typing import NamedTuple
 
-from mojlib.contest.engine.context import Caller, Tx, User
+from mojlib.contest.engine.context import OWNER, Caller, Tx, User
 from mojlib.contest.engine.core import Contest
 from mojlib.contest.engine.lookups import find_account
 from mojlib.contest.engine.operations import EVERYTHING
@@ -24,6 +25,17 @@ KNOWN_BROWSERS = 20  # for each account
 
 def session_of(token: str) -> str:
     return hashlib.sha256(token.encode(errors="replace")).hexdigest()
+
+
+def owner_as(contest: Contest, login: str, locale: str) -> User:
+    """Whoever may open the contest's folder needs no password. They are its admin, unless they give a login."""
+    if not login:
+        return replace(OWNER, locale=locale)
+    with contest.database.reading() as sql:
+        row = sql.row("SELECT name, role, locale FROM accounts WHERE login = ? AND NOT removed", login)
+    if row is None:
+        return User("", "", Role.PUBLIC, locale)
+    return User(login, row.name, Role(row.role), row.locale or locale)
 
 
 class Use(NamedTuple):

@@ -17,6 +17,8 @@ from jupyter_core.utils import ensure_async
 from jupyter_server.services.kernels.kernelmanager import AsyncMappingKernelManager
 from tornado.web import HTTPError
 
+from mojlib.rules.roles import role_of
+
 MAX_KERNELS = 60
 MAX_KERNELS_EACH = 8
 # Spares are started ahead, and hold nobody's login until they are given out. Each takes a second of CPU, so the
@@ -73,6 +75,7 @@ class Kernels(AsyncMappingKernelManager):
         ticket = {
             "socket": f"{self.connection_dir}/kernels.sock",
             "session": who.session,
+            "role": role_of(who.login),
             "prefix": who.prefix,
         }
         self._ticket(kernel_id).write_text(json.dumps(ticket))
@@ -97,6 +100,7 @@ class Kernels(AsyncMappingKernelManager):
         }
         environment |= {
             "MOJLIB_TICKET": str(self._ticket(kernel_id)),
+            "MOJLIB_DIR": str(Path(self.connection_dir).resolve().parent),
             "IPYTHONDIR": f"{self.connection_dir}/ipython",
             "OPENBLAS_NUM_THREADS": "1",
         }
