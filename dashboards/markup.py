@@ -1,7 +1,8 @@
 """The templates' environment. Everything is escaped unless a template marks it safe."""
 
 import json
-from collections.abc import Collection, Hashable, Iterable, Mapping
+import posixpath
+from collections.abc import Callable, Collection, Hashable, Iterable, Mapping
 from datetime import UTC, datetime
 from functools import cache
 from importlib import import_module
@@ -14,6 +15,7 @@ from zoneinfo import ZoneInfo
 from jinja2 import Environment, FileSystemLoader, StrictUndefined, pass_context
 from jinja2.runtime import Context, Macro
 
+from mojlib import figures
 from mojlib.dashboards.addresses import current_prefix, url
 from mojlib.dashboards.pages import PAGES
 from mojlib.i18n import LOCALES, _, current_locale, ngettext
@@ -32,6 +34,11 @@ def link(tab: str, /, **params: object) -> str:
     )
 
 
+def way_back(back: str, default: str) -> str:
+    """Where a `back` parameter leads. It is a screen's name, or its whole address as `params.changed()` gives it."""
+    return back if back.startswith("?") else link(back or default)
+
+
 def duration(seconds: float | None) -> str:
     if seconds is None:
         return "–"
@@ -40,20 +47,22 @@ def duration(seconds: float | None) -> str:
     return f"−{text}" if seconds < 0 else text
 
 
-def number(value: float | None) -> str:
-    return "–" if value is None else f"{value:.2f}".rstrip("0").rstrip(".")
+def _clock_time(moment: datetime, pattern: str = "%H:%M:%S") -> str:
+    return moment.strftime(pattern)
 
 
-@pass_context
-def local_time(context: Context, epoch_seconds: float | None, pattern: str = "%H:%M:%S") -> str:
-    if epoch_seconds is None:
-        return "–"
-    zone = context["me"].time_zone
-    return (
-        datetime.fromtimestamp(epoch_seconds, UTC)
-        .astimezone(ZoneInfo(zone) if zone else None)
-        .strftime(pattern)
-    )
+def in_contest_zone(write: Callable[..., str]) -> Callable[..., str]:
+    """A filter that writes epoch seconds."""
+
+    @pass_context
+    def written(context: Context, epoch_seconds: float | None, *options: str) -> str:
+        if epoch_seconds is None:
+            return "–"
+        zone = context["me"].time_zone
+        moment = datetime.fromtimestamp(epoch_seconds, UTC).astimezone(ZoneInfo(zone) if zone else None)
+        return write(moment, *options)
+
+    return written
 
 
 def pair(item: Any, value: str | None = None, text: str | None = None) -> tuple[object, object]:
@@ -107,8 +116,13 @@ def environment() -> Environment:
     )
     templates.filters.update(
         duration=duration,
-        number=number,
-        local_time=local_time,
+        number=figures.number,
+        fixed=figures.fixed,
+        limit=figures.limit,
+        local_time=in_contest_zone(_clock_time),
+        local_date=in_contest_zone(figures.date),
+        local_date_and_time=in_contest_zone(figures.date_and_time),
+        file_name=posixpath.basename,
         json=json.dumps,
         pair=pair,
         matching=matching,
@@ -118,6 +132,7 @@ def environment() -> Environment:
         _=_,
         ngettext=ngettext,
         link=link,
+        way_back=way_back,
         url=url,
         once=once,
         presenter=presenter,

@@ -1,11 +1,35 @@
-"""Dates, numbers and sizes, as the reader's language writes them."""
+"""Dates and numbers, as the reader's language writes them."""
 
 from datetime import datetime
 
 from mojlib.i18n import current_locale
 
-_DATES = {"pt_BR": "%d/%m/%Y"}
+_DATE_PATTERNS = {"pt_BR": "%d/%m/%Y"}
+_DECIMAL_MARKS = {"pt_BR": ","}
+
+
+def date(moment: datetime) -> str:
+    return moment.strftime(_DATE_PATTERNS.get(current_locale.get(), "%Y-%m-%d"))
 
 
 def date_and_time(moment: datetime) -> str:
-    return moment.strftime(_DATES.get(current_locale.get(), "%Y-%m-%d") + " %H:%M")
+    return f"{date(moment)} {moment:%H:%M}"
+
+
+def fixed(value: float, places: int = 2) -> str:
+    """With every decimal place, so that a column lines up."""
+    return _localised(f"{value:.{places}f}")
+
+
+def number(value: float | None, places: int = 2) -> str:
+    """With no trailing zeros."""
+    return "–" if value is None else _localised(f"{value:.{places}f}".rstrip("0").rstrip("."))
+
+
+def limit(value: float | None) -> str:
+    """A limit is a promise, and is not rounded as a measurement is."""
+    return number(value, places=6)
+
+
+def _localised(digits: str) -> str:
+    return digits.replace(".", _DECIMAL_MARKS.get(current_locale.get(), "."))

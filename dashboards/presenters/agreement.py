@@ -144,6 +144,12 @@ class Sheet:
         return f"data:text/html;charset=utf-8;base64,{base64.b64encode(self.report.encode()).decode()}"
 
 
+def latest_reviewed(camp: Camp) -> str:
+    """The scope of the latest round that has votes or, if none has, runs."""
+    voted = camp.votes["round"]
+    return str(camp.latest().rounds["id"].item() if voted.empty else voted.iloc[-1])
+
+
 def case_links(params: Params) -> Callable[..., str]:
     """The panel's `opens`."""
 
@@ -173,14 +179,12 @@ class _Kept:
     mark: str
     camp: Camp
     refresh: str
-    route: dict[str, str]
     taken_at: float = field(default_factory=time.monotonic)
     sheets: dict[str, Sheet] = field(default_factory=dict)
 
     def serves(self, mark: str, route: dict[str, str]) -> bool:
-        moved = route != self.route and route.get("part") != "cases"
-        aged = time.monotonic() - self.taken_at > FRESH_SECONDS
-        return mark == self.mark and route.get("refresh") in (None, self.refresh) and not (moved and aged)
+        aged = time.monotonic() - self.taken_at > FRESH_SECONDS and route.get("part") != "cases"
+        return mark == self.mark and route.get("refresh") in (None, self.refresh) and not aged
 
 
 _kept: _Kept | None = None  # a kernel serves one page of one user
@@ -189,14 +193,13 @@ _kept: _Kept | None = None  # a kernel serves one page of one user
 def sheet_for(view: Views, params: Params) -> Sheet:
     """From a snapshot that is kept while votes come in, since each of them draws the screen again.
 
-    It is taken anew on Refresh, when the round or a setting changes, and on moving to another part once it is
+    It is taken anew on Refresh, when the round or a setting changes, and at the first drawing once it is
     a minute old. A list of cases always comes from the same snapshot as the cell that led to it.
     """
     global _kept
     mark, route = view.snapshot_mark(), {key: value for key, value in params.items() if value}
     if _kept is None or not _kept.serves(mark, route):
-        _kept = _Kept(mark, read_snapshot(view.snapshot(), categorical=True), params["refresh"], route)
-    _kept.route = route
+        _kept = _Kept(mark, read_snapshot(view.snapshot(), categorical=True), params["refresh"])
     if (scope := params["round"]) not in _kept.sheets:
         _kept.sheets[scope] = Sheet(_kept.camp, scope)
     return _kept.sheets[scope]

@@ -8,3 +8,11 @@ addEventListener("click", (event) => {
   localStorage.setItem("theme", theme);
   document.documentElement.style.colorScheme = theme;
 });
+
+// A visitor's language, which the daemon reads ahead of the browser's own.
+addEventListener("click", (event) => {
+  const locale = event.target.closest("button[data-locale]")?.dataset.locale;
+  if (!locale) return;
+  document.cookie = `mojlib-locale=${locale}; path=${document.documentElement.dataset.prefix}/; max-age=31536000; samesite=lax`;
+  location.replace(location.pathname + location.search); // a reload would post a refused login again
+});

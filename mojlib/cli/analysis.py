@@ -75,17 +75,17 @@ def report(
     folder: Folder,
     out: Annotated[Path, Option(metavar="FILE.html", dir_okay=False, help=_("Where to write it."))],
     round_: Annotated[
-        str, Option("--round", metavar="NAME|ID|all", help=_("By default, the latest that has runs."))
+        str, Option("--round", metavar="NAME|ID|all", help=_("By default, the latest that has votes."))
     ] = "",
 ) -> None:
     if out.suffix.lower() not in (".html", ".htm"):
         raise Refused("bad_format", "The report is a web page. Give a name that ends in .html.")
     from mojlib.analysis.camp import read_snapshot
     from mojlib.client import attach
-    from mojlib.dashboards.presenters.agreement import Sheet
+    from mojlib.dashboards.presenters.agreement import Sheet, latest_reviewed
 
     camp = read_snapshot(attach(folder).snapshot(), categorical=True)
-    sheet = Sheet(camp, round_ or str(camp.latest().rounds["id"].item()))
+    sheet = Sheet(camp, round_ or latest_reviewed(camp))
     with writing(out):
         out.write_text(sheet.report, "utf-8")
     print(printable("\n".join([sheet.title, *map(str, sheet.study.findings)])))

@@ -40,11 +40,11 @@ def add(
     from urllib.parse import urlsplit
 
     from mojlib.client import attach
-    from mojlib.contest.engine.arguments import refusing_invalid
     from mojlib.remote.adapter import Outage
     from mojlib.remote.adapters import adapter_for
     from mojlib.remote.judges import RemoteJudge, load_judges, save_judges
     from mojlib.server.tls import is_loopback
+    from mojlib.validation import refusing_invalid
 
     admin = attach(folder)
     admin.remote_judges()  # refuses a wrong folder before the password is asked for

@@ -6,9 +6,12 @@ from typing import Annotated, Self
 from urllib.parse import urlsplit
 
 from pydantic import BaseModel, Field, StringConstraints, TypeAdapter, ValidationError, model_validator
+from pydantic_core import PydanticCustomError
 
+from mojlib.i18n import N_
 from mojlib.rules.refusal import Refused
 from mojlib.store.private import write_private
+from mojlib.validation import OWN_WORDS
 
 FILE = "remote-judges.json"
 
@@ -34,11 +37,11 @@ class RemoteJudge(BaseModel, frozen=True, extra="forbid", hide_input_in_errors=T
     def _complete(self) -> Self:
         parts = urlsplit(self.url)
         if parts.scheme not in ("http", "https") or not parts.hostname or parts.port == 0:
-            raise ValueError("the address must look like https://judge.example")
+            raise PydanticCustomError(OWN_WORDS, N_("the address must look like https://judge.example"))
         if "@" in parts.netloc or parts.query or parts.fragment:
-            raise ValueError("the address must hold no login, ? or #")
+            raise PydanticCustomError(OWN_WORDS, N_("the address must hold no login, ? or #"))
         if self.kind is not Kind.KATTIS and not self.contest:
-            raise ValueError("this kind of judge needs the id of a contest")
+            raise PydanticCustomError(OWN_WORDS, N_("this kind of judge needs the id of a contest"))
         return self
 
 

@@ -9,12 +9,13 @@ from urllib.parse import quote
 from pydantic import BaseModel, TypeAdapter
 from tornado.web import stream_request_body
 
-from mojlib.contest.engine.arguments import Download, refusing_invalid
+from mojlib.contest.engine.arguments import Download
 from mojlib.contest.engine.operations import operation_named
 from mojlib.rules.refusal import Refused
 from mojlib.rules.roles import ADMINS, Role
 from mojlib.server.handler import Handler
 from mojlib.server.limits import check_json_values
+from mojlib.validation import refusing_invalid
 
 MAX_REQUEST_MIB = 28  # a file of 20 MiB, in base64
 MAX_UPLOAD_MIB = 2048

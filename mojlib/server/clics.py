@@ -14,7 +14,7 @@ from tornado.httputil import HTTPInputError, parse_body_arguments
 from tornado.iostream import StreamClosedError
 from tornado.web import stream_request_body
 
-from mojlib.contest.engine.arguments import Download, refusing_invalid
+from mojlib.contest.engine.arguments import Download
 from mojlib.contest.engine.context import User
 from mojlib.contest.engine.operations import operation_named
 from mojlib.contest.engine.topics import Reading
@@ -27,6 +27,7 @@ from mojlib.record import Record
 from mojlib.rules.refusal import Refused
 from mojlib.server.api import MAX_REQUEST_MIB, Collecting, JsonHandler, token_for
 from mojlib.server.handler import STATUSES
+from mojlib.validation import refusing_invalid
 
 KEEP_ALIVE_SECONDS = 30
 NOT_FOUND = ("unknown_round", "unknown_submission")

@@ -82,7 +82,9 @@ class Handler(RequestHandler):
 
     @property
     def browser_locale(self) -> str:
-        return nearest_locale(self.request.headers.get("Accept-Language", ""))
+        return nearest_locale(
+            self.get_cookie("mojlib-locale") or self.request.headers.get("Accept-Language", "")
+        )
 
     @property
     def user(self) -> User:

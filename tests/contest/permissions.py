@@ -19,7 +19,7 @@ OPERATIONS_OF = {
     "team judge cjudge admin": """
         problems statement problem_file submit submissions submission source_file rounds
         clarifications news unread mark_read documents document_file attachments
-        practise practice_runs practice_feedback practice_archive practice_rounds practice_ranking
+        practise practice_runs practice_feedback failing_input practice_archive practice_rounds practice_ranking
         fastest_solutions progress
     """,
     "team": "my_round ask request_printout cancel_printout",

@@ -1,14 +1,10 @@
 """The types that operations take and return, with their limits."""
 
-from collections.abc import Iterator
-from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Annotated
 
-from pydantic import Base64Bytes, BaseModel, Field, StringConstraints, ValidationError
-
-from mojlib.rules.refusal import Refused
+from pydantic import Base64Bytes, BaseModel, Field, StringConstraints
 
 Id = Annotated[int, Field(ge=0, lt=2**31)]
 Name = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1, max_length=200)]
@@ -37,17 +33,3 @@ class Download:
 
     def read(self) -> bytes:
         return self.content if isinstance(self.content, bytes) else self.content.read_bytes()
-
-
-@contextmanager
-def refusing_invalid() -> Iterator[None]:
-    try:
-        yield
-    except ValidationError as invalid:
-        first = invalid.errors()[0]
-        raise Refused(
-            "bad_argument",
-            "Correct “{name}”: {problem}.",
-            name=".".join(map(str, first["loc"]))[:100] or "request",
-            problem=first["msg"],
-        ) from None

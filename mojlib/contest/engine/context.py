@@ -8,12 +8,12 @@ from typing import TYPE_CHECKING
 
 from pydantic_core import to_json
 
-from mojlib.contest.engine.arguments import refusing_invalid
 from mojlib.contest.engine.settings import Settings, load_settings
 from mojlib.record import Record
 from mojlib.rules.roles import JURY, Role
 from mojlib.store.acknowledged import Progress
 from mojlib.store.transaction import Sql
+from mojlib.validation import refusing_invalid
 
 if TYPE_CHECKING:
     from mojlib.contest.engine.core import Contest

@@ -18,9 +18,10 @@ from typing import Any, TypeVar
 
 from pydantic import BaseModel, ConfigDict, create_model
 
-from mojlib.contest.engine.arguments import File, Packages, refusing_invalid
+from mojlib.contest.engine.arguments import File, Packages
 from mojlib.rules.refusal import Refused
 from mojlib.rules.roles import EVERYONE, Role, Roles
+from mojlib.validation import refusing_invalid
 
 EVERYTHING = "*"
 MAX_ARGUMENTS = 200  # more than any operation takes

@@ -7,6 +7,7 @@ from typing import Annotated
 from zoneinfo import ZoneInfo
 
 from pydantic import BaseModel, ConfigDict, Field, field_validator
+from pydantic_core import PydanticCustomError
 
 from mojlib.contest.engine.arguments import Name, Word
 from mojlib.i18n import N_
@@ -17,6 +18,7 @@ from mojlib.rules.risk import Risks
 from mojlib.rules.scoring import Counting, Mode, Rounding, Scoring
 from mojlib.rules.verdicts import FREE, Verdict
 from mojlib.store.transaction import Sql
+from mojlib.validation import OWN_WORDS
 
 VERDICT_NAMES = {
     Verdict.AC: N_("Accepted"),
@@ -81,7 +83,7 @@ class Settings(BaseModel):
         try:
             return name and ZoneInfo(name).key
         except (KeyError, OSError, ValueError):
-            raise ValueError("use a name such as America/Sao_Paulo") from None
+            raise PydanticCustomError(OWN_WORDS, N_("use a name such as America/Sao_Paulo")) from None
 
     @property
     def zone(self) -> tzinfo | None:

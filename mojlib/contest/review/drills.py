@@ -17,6 +17,7 @@ from mojlib.contest.review.evidence import evidence_for, log_of
 from mojlib.grading import excerpts
 from mojlib.grading.job import Result
 from mojlib.grading.problem import Problem
+from mojlib.i18n import _
 from mojlib.record import Record
 from mojlib.rules.refusal import Refused
 from mojlib.rules.roles import CHIEFS, JURY, Role
@@ -206,9 +207,10 @@ def _deciding_test(package: Problem, log: Record) -> Record | None:
         excerpt = log_of(
             package, "", Result(Verdict.AC, difference=replace(same, output=same.answer))
         ).difference
-    crash = (
-        test.message if test.verdict == Verdict.RE else ""
-    )  # its exit code or signal, which no output shows
+    # How it ended, which no excerpt of its output shows.
+    crash = test.message if test.verdict == Verdict.RE else ""
+    if test.verdict == Verdict.OLE:
+        crash = _("It wrote more than {mib} MiB.").format(mib=package.limits.output_mib)
     usage = test.pick("cpu_seconds", "cpu_limit_seconds", "memory_mib", "memory_limit_mib")
     return Record(usage, crash=crash, excerpt=excerpt)
 

@@ -6,6 +6,7 @@ from mojlib.contest.engine.lookups import find_run
 from mojlib.contest.engine.operations import view
 from mojlib.contest.runs.submissions import source_text
 from mojlib.contest.runs.visibility import shown_runs
+from mojlib.grading.excerpts import EXCERPT_BYTES
 from mojlib.grading.job import Difference, Result
 from mojlib.grading.problem import Problem
 from mojlib.i18n import _
@@ -75,4 +76,7 @@ def as_text(difference: Difference) -> dict[str, object]:
     parts = {
         name: getattr(difference, name).decode("latin-1") for name in ("input", "answer", "output", "stderr")
     }
-    return parts | {"first_line": difference.first_line}
+    return parts | {
+        "first_line": difference.first_line,
+        "input_is_cut": len(difference.input) >= EXCERPT_BYTES,
+    }

@@ -31,6 +31,7 @@ def overview(tx: Tx) -> Record:
         contest=settings.name,
         time_zone=settings.time_zone,
         scoring=settings.scoring,
+        penalty_minutes=settings.penalty_minutes,
         private_board=settings.private_board,
         languages={each: LANGUAGES[each].name for each in settings.languages if each in LANGUAGES},
         manual_verdict=settings.manual_verdict if user.role in JURY else None,

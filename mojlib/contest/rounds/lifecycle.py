@@ -84,7 +84,7 @@ def edit_round(
         changes["warmup"] = warmup
     if changes.keys() - {"name"} and round_.phase(tx.now) is not Phase.WAITING:
         raise Refused("wrong_phase", "The round has started. Only its name and length can change now.")
-    if minutes is not None and minutes * 60 != round_.clock.duration_seconds:
+    if minutes is not None and abs(minutes * 60 - round_.clock.duration_seconds) >= 0.5:  # a form rounds it
         set_length(tx, round_, minutes * 60)
     if changes:
         tx.update("rounds", round_.id, **changes)

@@ -4,7 +4,7 @@ from collections import Counter
 from dataclasses import replace
 from fractions import Fraction
 
-from mojlib.contest.engine.arguments import File, Id, Name, Word
+from mojlib.contest.engine.arguments import Download, File, Id, Name, Word
 from mojlib.contest.engine.context import Tx
 from mojlib.contest.engine.lookups import (
     Round,
@@ -23,7 +23,7 @@ from mojlib.contest.results.history import (
     past_rounds,
     round_named,
 )
-from mojlib.contest.review.evidence import log_of
+from mojlib.contest.review.evidence import evidence_for, log_of
 from mojlib.contest.rounds.problems import title_of
 from mojlib.contest.runs.shared_tests import sharing_of
 from mojlib.contest.runs.submissions import store_run
@@ -32,7 +32,7 @@ from mojlib.grading.job import Result
 from mojlib.record import Record
 from mojlib.rules.camp import ranks_by
 from mojlib.rules.refusal import Refused
-from mojlib.rules.roles import ADMINS, CHIEFS, PLAYERS, Role
+from mojlib.rules.roles import ADMINS, CHIEFS, JURY, PLAYERS, Role
 from mojlib.rules.verdicts import Verdict
 
 FASTEST = 10
@@ -123,6 +123,18 @@ def practice_feedback(tx: Tx, submission: Id) -> Record:
         raise Refused("not_practice", "Only a practice run comes with its tests.")
     graded = run.verdict and run.machine not in (None, Verdict.JE)
     return Record(round=run.round_id, log=_practice_log(tx, run) if graded else None)
+
+
+@view(PLAYERS, follows=["run:{submission}"])
+def failing_input(tx: Tx, submission: Id) -> Download:
+    """The whole input of a run's first failing test. A team gets it only where practice shows its beginning."""
+    run = find_run(tx, submission)
+    log = evidence_for(tx, run).log if tx.user.role in JURY else practice_feedback(tx, submission).log
+    failed = [test.name for test in log.tests if test.verdict not in (None, Verdict.AC)] if log else []
+    if not (failed and log.difference):
+        raise Refused("no_failing_test", "Run {run} has no failing test to show.", run=submission)
+    [test] = [each for each in tx.contest.package(run.package_digest).tests if each.name == failed[0]]
+    return Download(f"{run.problem}-{test.name.replace('/', '-')}.in", test.input)
 
 
 def _practice_log(tx: Tx, run: Record) -> Record | None:

@@ -30,7 +30,7 @@ def shown_runs(tx: Tx, runs: list[Record]) -> list[Record]:
     """Rows of the `runs` view, which for a team must be its own."""
     role, login, memo = tx.user.role, tx.user.login, tx.contest.memo
     names = dict(tx.tuples("SELECT login, name FROM accounts")) if role in CHIEFS else {}
-    rejudging = {each.submission_id for each in tx.find("judgings", state="queued") if each.rejudge_id}
+    rejudging = _in_open_rejudges(tx)
     scoring = {each: find_round(tx, each).settings.scoring for each in {run["round_id"] for run in runs}}
     stale = stale_among(tx, runs) if role in JURY else set()
     return [
@@ -42,6 +42,12 @@ def shown_runs(tx: Tx, runs: list[Record]) -> list[Record]:
         )
         for run in runs
     ]
+
+
+def _in_open_rejudges(tx: Tx) -> set[int]:
+    if not tx.value("SELECT count(*) FROM rejudges WHERE state = 'open'"):  # answered from memory
+        return set()
+    return set(tx.column("SELECT submission_id FROM rejudging"))
 
 
 def _shown(

@@ -40,6 +40,7 @@ from mojlib.grading.problem import (
 from mojlib.grading.scoring_groups import full_marks
 from mojlib.i18n import _
 from mojlib.rules.refusal import Refused
+from mojlib.validation import refusal_for
 
 BINARY_FORM = bytes.fromhex("20111127")
 DEPENDENCY = "_lemon_SUbtaskDEPENDENCE_fLAg"
@@ -116,7 +117,7 @@ def read(package: Package, path: Path, findings: Findings) -> Exam:
     try:
         contest = _Contest.model_validate(package.parsed(path, parse_json, MAX_MIB))
     except ValidationError as error:
-        raise package.malformed(path, _reason(error)) from None
+        raise package.malformed(path, refusal_for(error).sentence(_).rstrip(".")) from None
 
     tasks = []
     for number, saved in enumerate(contest.tasks, start=1):
@@ -126,16 +127,11 @@ def read(package: Package, path: Path, findings: Findings) -> Exam:
             tasks.append(_task(package, _Task.model_validate(saved), findings))
         except ValidationError as error:
             sentence = _("{task} is not graded. {why}")
-            findings.add(Level.ERROR, "bad_setting", sentence, task=name, why=_reason(error))
+            findings.add(Level.ERROR, "bad_setting", sentence, task=name, why=refusal_for(error).sentence(_))
         except Refused as refusal:
             findings.add_refusal(name, refusal)
     players = child(package.folder, "source") or package.folder / "source"
     return Exam(contest.contest_title or path.stem, (Day(1, tuple(tasks), players),), {})
-
-
-def _reason(error: ValidationError) -> str:
-    first = error.errors()[0]
-    return f"{'.'.join(map(str, first['loc']))}: {first['msg']}"
 
 
 def _data_path(package: Package, name: str) -> Path:

@@ -46,6 +46,7 @@ def test_an_earlier_run_rejudged_to_an_accept_takes_the_first_solve(automatic):
     assert table.t1.submissions()[0].status == "Pending Rejudge"
     assert refusal_of(table.chief.apply_rejudge, rejudge) == "rejudge_running"
     table.grade(slow, "AC")
+    assert table.t1.submissions()[0].status == "Pending Rejudge"
     preview = table.chief.rejudge_preview(rejudge)
     assert [(each.id, each.before, each.after) for each in preview.changes] == [(slow, "TLE", "AC")]
     assert [
