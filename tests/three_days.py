@@ -5,12 +5,12 @@ from tests.table import write_problem
 
 
 def configure(table, **settings):
-    with Caller(table.contest, touches=["*"]).writing() as tx:
+    with Caller(table.contest).writing() as tx:
         tx.change_settings(**settings)
 
 
 def edit_account(table, login, **columns):
-    with Caller(table.contest, touches=["*"]).writing() as tx:
+    with Caller(table.contest).writing() as tx:
         tx.update("accounts", login, **columns)
 
 
@@ -54,7 +54,7 @@ def practise(table, team, round_, problem, verdict="AC", **result):
 
 def hold_camp(table):
     configure(table, manual_verdict=False)
-    with Caller(table.contest, touches=["*"]).writing() as tx:
+    with Caller(table.contest).writing() as tx:
         tx.update("rounds", 1, warmup=True, name="Warm-up")
     play(table, (1, "t3", "A", "AC"), (1, "t3", "B", "AC"))
     next_day(table, "Day 1")

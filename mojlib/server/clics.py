@@ -17,7 +17,7 @@ from tornado.web import stream_request_body
 from mojlib.contest.engine.arguments import Download
 from mojlib.contest.engine.context import User
 from mojlib.contest.engine.operations import operation_named
-from mojlib.contest.engine.topics import Reading
+from mojlib.contest.engine.reading import Reading
 from mojlib.contest.people.logins import session_of
 from mojlib.contest.results.clics import Endpoint
 from mojlib.contest.runs.submissions import ANSWERS, MAX_ANSWERS_KIB
@@ -27,6 +27,7 @@ from mojlib.record import Record
 from mojlib.rules.refusal import Refused
 from mojlib.server.api import MAX_REQUEST_MIB, Collecting, JsonHandler, token_for
 from mojlib.server.handler import STATUSES
+from mojlib.server.readings import Readings
 from mojlib.validation import refusing_invalid
 
 KEEP_ALIVE_SECONDS = 30
@@ -235,12 +236,14 @@ class EventFeed(Clics):
 
     async def _stream(self) -> None:
         user = self.user
-        topics = self.services.contest.followed(user, "clics_events", self.arguments)
-        async with self.services.subscribe(*topics) as subscription:
+        async with self.services.subscribe() as subscription:
             touched, sent_at = True, time.monotonic()
             while self.user.login == user.login:
                 started = time.monotonic()
                 lines = await self._news() if touched else b""
+                subscription.topics = self.readings.topics
+                if self.readings.are_stale():
+                    subscription.touched.set()
                 if lines or started >= sent_at + KEEP_ALIVE_SECONDS:
                     sent_at = started
                     self.write(lines or b"\n")
@@ -252,12 +255,11 @@ class EventFeed(Clics):
 
     async def _news(self) -> bytes:
         """On a thread that no vote or page waits for."""
-        user = self.user
+        self.readings = Readings(self.services.contest, self.user)
 
         def compare() -> bytes:
-            reading = self.services.contest.call(user, "clics_events", self.arguments)
-            assert isinstance(reading, Reading)
-            now = {(event.type, event.id): event.data for event in reading.value}
+            events = self.readings.value("clics_events", self.arguments)
+            now = {(event.type, event.id): event.data for event in events}
             changed = [key for key in now if now[key] != self.sent.get(key)]
             gone = [key for key in reversed(self.sent) if key not in now]
             self.sent = now

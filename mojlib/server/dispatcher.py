@@ -8,15 +8,16 @@ from functools import partial
 from mojlib.cluster.fleet import Fleet
 from mojlib.cluster.machine import Lost, Machine, OnStatus
 from mojlib.contest.engine.context import Caller
-from mojlib.contest.engine.operations import EVERYTHING
 from mojlib.contest.runs import jobs
 from mojlib.contest.runs.machines import note_machine
+from mojlib.contest.runs.visibility import progress_topic
 from mojlib.grading.job import Result
 from mojlib.grading.needs import languages_of
 from mojlib.i18n import _
 from mojlib.rules.fairness import Usage
 from mojlib.rules.verdicts import Status, Verdict
 from mojlib.server.services import Services
+from mojlib.store.changes import table_topic
 from mojlib.store.files import DamagedFile
 
 RETRY_SECONDS = 2
@@ -42,7 +43,10 @@ class Dispatcher:
 
     async def run(self) -> None:
         services, known = self._services, None
-        async with services.subscribe(EVERYTHING, "jobs") as queue, asyncio.TaskGroup() as running:
+        async with (
+            services.subscribe(table_topic("judgings"), "jobs") as queue,
+            asyncio.TaskGroup() as running,
+        ):
             while True:
                 if (seats := self._fleet.seats()) != known:
                     known = seats
@@ -96,7 +100,7 @@ class Dispatcher:
         def progress(status: Status) -> None:
             if self._placed.get(ticket.judging_id) is machine:
                 contest.in_flight[ticket.judging_id] = status
-                contest.topics.touch(*ticket.topics)
+                contest.topics.touch(progress_topic(ticket.judging_id))
 
         def on_status(status: Status) -> None:
             loop.call_soon_threadsafe(progress, status)
@@ -112,7 +116,7 @@ class Dispatcher:
             await asyncio.sleep(RETRY_SECONDS)
         finally:
             del self._placed[ticket.judging_id], contest.in_flight[ticket.judging_id]
-            contest.topics.touch("jobs", *ticket.topics)
+            contest.topics.touch("jobs", progress_topic(ticket.judging_id))
 
     async def _run(self, machine: Machine, ticket: jobs.Ticket, on_status: OnStatus) -> None:
         try:

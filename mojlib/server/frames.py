@@ -12,8 +12,8 @@ Outcome = tuple[asyncio.Future[Any], Callable[[Any], None], Any]
 
 FRAMES_A_SECOND = 8
 FRAMES_IN_A_BURST = 6
-REST_FACTOR = 2  # so that a stream of changes takes at most a third of the daemon
-LONGEST_REST_SECONDS = 0.5
+IDLE_FACTOR = 2  # so that a stream of changes takes at most a third of the daemon
+LONGEST_PERIOD_SECONDS = 0.5
 BATCH_SECONDS = 0.005
 
 
@@ -23,8 +23,8 @@ class Pace:
     def __init__(self) -> None:
         self._due = 0.0
 
-    def rest_after(self, started: float, cpu_seconds: float, now: float) -> float:
-        period = min(max(1 / FRAMES_A_SECOND, (1 + REST_FACTOR) * cpu_seconds), LONGEST_REST_SECONDS)
+    def pause_after(self, started: float, cpu_seconds: float, now: float) -> float:
+        period = min(max(1 / FRAMES_A_SECOND, (1 + IDLE_FACTOR) * cpu_seconds), LONGEST_PERIOD_SECONDS)
         self._due = max(self._due, started) + period
         return max(0, self._due - now - FRAMES_IN_A_BURST / FRAMES_A_SECOND)
 
@@ -54,7 +54,7 @@ class Frames:
             waiting, self._waiting = self._waiting, []
             started = time.monotonic()
             cpu_seconds = await self._loop.run_in_executor(self._thread, self._frame, waiting)
-            await asyncio.sleep(pace.rest_after(started, cpu_seconds, time.monotonic()))
+            await asyncio.sleep(pace.pause_after(started, cpu_seconds, time.monotonic()))
 
     def _frame(self, looks: list[Look]) -> float:
         """Results go to the event loop in batches, since each hand-over costs as much as a small look."""

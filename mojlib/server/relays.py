@@ -5,8 +5,8 @@ import logging
 from concurrent.futures import ThreadPoolExecutor
 
 from mojlib.contest.engine.context import Caller
-from mojlib.contest.engine.operations import EVERYTHING
 from mojlib.server.services import Services
+from mojlib.store.changes import table_topic
 
 IDLE_SECONDS = 0.5
 AFTER_FAULT_SECONDS = 5
@@ -20,7 +20,7 @@ async def relay_all(services: Services) -> None:
             return set(tx.column("SELECT judge FROM remote_problems"))
 
     relayed = set[str]()
-    async with services.subscribe(EVERYTHING) as changes, asyncio.TaskGroup() as running:
+    async with services.subscribe(table_topic("remote_problems")) as changes, asyncio.TaskGroup() as running:
         while True:
             for judge in await services.on(services.readers, judges_in_use) - relayed:
                 relayed.add(judge)

@@ -14,17 +14,18 @@ from mojlib.contest import Contest
 from mojlib.contest.engine.arguments import Download
 from mojlib.contest.engine.context import User
 from mojlib.contest.engine.operations import operation_named
-from mojlib.contest.engine.topics import Reading
+from mojlib.contest.engine.reading import Reading
 from mojlib.contest.people.logins import Logins
 from mojlib.server.frames import Frames
 from mojlib.server.limits import Limits
+from mojlib.store.changes import Topic
 
 T = TypeVar("T")
 GIVE_WAY_SECONDS = 0.015
 
 
 class Subscription:
-    def __init__(self, topics: Iterable[str]) -> None:
+    def __init__(self, topics: Iterable[Topic]) -> None:
         self.topics = frozenset(topics)
         self.touched = asyncio.Event()
 
@@ -94,7 +95,7 @@ class Services:
         return await self._loop.run_in_executor(threads, work)
 
     @asynccontextmanager
-    async def subscribe(self, *topics: str) -> AsyncIterator[Subscription]:
+    async def subscribe(self, *topics: Topic) -> AsyncIterator[Subscription]:
         self._subscriptions.add(subscription := Subscription(topics))
         try:
             yield subscription
@@ -113,10 +114,10 @@ class Services:
             contest.present = contest.present - Counter([user.login])
             contest.topics.touch("presence")
 
-    def _announce(self, topics: frozenset[str]) -> None:
+    def _announce(self, topics: frozenset[Topic]) -> None:
         self._loop.call_soon_threadsafe(self._wake, topics)
 
-    def _wake(self, topics: frozenset[str]) -> None:
+    def _wake(self, topics: frozenset[Topic]) -> None:
         for subscription in self._subscriptions:
             if not subscription.topics.isdisjoint(topics):
                 subscription.touched.set()

@@ -10,10 +10,10 @@ from typing import Any, TypeVar
 import duckdb
 
 from mojlib.rules.refusal import Refused
-from mojlib.store.index import Indexes, Written
 from mojlib.store.layout import BACKUPS
-from mojlib.store.recall import Recall
-from mojlib.store.transaction import Sql, Transaction
+from mojlib.store.runs import RUNS_VIEW
+from mojlib.store.statements import Schema
+from mojlib.store.transaction import Memory, Sql, Transaction
 
 T = TypeVar("T")
 MIGRATIONS = sorted(Path(__file__).with_name("migrations").glob("*.sql"))
@@ -77,7 +77,8 @@ class Database:
             self._connection = duckdb.connect(path, config=CONFIG)
         self._writer = threading.Lock()  # DuckDB alone would let two transactions pass the same check
         self._upkeep = threading.RLock()
-        self._recall, self._indexes = Recall(), Indexes()
+        self._memory = Memory()
+        self.changes = self._memory.changes
         self._begun = self._finished = 0  # the numbers of the latest commits
         self._closed = False
         try:
@@ -89,23 +90,23 @@ class Database:
     @contextmanager
     def reading(self) -> Iterator[Sql]:
         """A consistent snapshot, which never waits for the writer."""
-        as_of = self._finished
+        as_of = self.changes.latest, self._finished
         with self._snapshot() as cursor:
-            yield Sql(Transaction(lambda: cursor, self._recall, self._indexes, as_of))
+            yield Sql(Transaction(lambda: cursor, self._memory, *as_of))
 
     def read(self, work: Callable[[Sql], T]) -> T:
         """Like `reading`, but takes the snapshot only if memory lacks an answer. `work` may be run twice."""
-        as_of = self._finished
+        as_of = self.changes.latest, self._finished
         with suppress(_Overtaken), ExitStack() as resources:
 
             @cache
             def late_snapshot() -> duckdb.DuckDBPyConnection:
                 cursor = resources.enter_context(self._snapshot())
-                if self._begun != as_of:
+                if self._begun != as_of[1]:
                     raise _Overtaken
                 return cursor
 
-            return work(Sql(Transaction(late_snapshot, self._recall, self._indexes, as_of)))
+            return work(Sql(Transaction(late_snapshot, self._memory, *as_of)))
         with self.reading() as sql:
             return work(sql)
 
@@ -122,22 +123,20 @@ class Database:
         """
         with self._writer, self._cursor() as cursor:
             cursor.begin()
-            transaction = Transaction(lambda: cursor, self._recall, self._indexes, self._finished)
+            transaction = Transaction(lambda: cursor, self._memory, self.changes.latest, self._finished)
             yield Sql(transaction)
             self._begun += 1
-            try:
-                self._tell_memory(transaction.written)
+            try:  # memory is told first, so that no reader who sees the commit is given older rows
+                self.changes.committing = transaction.touched
+                self._memory.indexes.committing(self._begun, transaction.written)
                 cursor.commit()
             except BaseException:
-                self._tell_memory(dict.fromkeys(transaction.written))
+                self._memory.indexes.committing(self._begun, dict.fromkeys(transaction.written))
                 raise
             finally:
                 self._finished = self._begun
-
-    def _tell_memory(self, written: Written) -> None:
-        """Before the commit, so that no reader who sees it is given older rows from memory."""
-        self._recall.committing(self._begun, written)
-        self._indexes.committing(self._begun, written)
+                self.changes.touch(*transaction.touched)
+                self.changes.committing = frozenset()
 
     @contextmanager
     def _cursor(self) -> Iterator[duckdb.DuckDBPyConnection]:
@@ -189,7 +188,11 @@ class Database:
             for migration in due:
                 sql.run(migration.read_text("utf-8"))
                 sql.insert("migrations", name=migration.stem)
+            sql.run(RUNS_VIEW)
             sql.run(VIEWS.read_text("utf-8"))
-            tables = sql.column("SELECT table_name FROM duckdb_tables()")
+            columns = sql.tuples(
+                "SELECT table_name, list(column_name) FROM duckdb_columns() "
+                "WHERE table_oid IN (SELECT table_oid FROM duckdb_tables()) GROUP BY ALL"
+            )
             views = dict(sql.tuples("SELECT view_name, sql FROM duckdb_views() WHERE NOT internal"))
-        self._recall = Recall(tables, views)
+        self._memory.schema = Schema(dict(columns), views)

@@ -1,6 +1,6 @@
 """Rows of the busy tables, kept in memory by the value of one column, and changed as the writer changes them.
 
-These tables are written many times a second, so `recall` would never get to answer. A group of rows is read
+These tables are written many times a second, so no query's result would last. A group of rows is read
 from the database when it is first asked for. It follows each `insert` and `update`, and any other statement
 that writes its table forgets it.
 """
@@ -41,7 +41,7 @@ Written = Mapping[str, list[Change] | None]
 
 @cache
 def row_type(*columns: str) -> Any:
-    return namedtuple("Stored", columns)
+    return namedtuple("Stored", columns, rename=True)
 
 
 def changed(group: Group, column: str, value: object, changes: Iterable[Change]) -> Group:

@@ -1,4 +1,7 @@
-"""Queries in one transaction, answered from memory where that is sure to give the same rows."""
+"""Queries in one transaction, answered from memory where that is sure to give the same rows.
+
+A transaction notes all that it reads and writes, wherever the answer came from.
+"""
 
 from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass, field
@@ -7,34 +10,79 @@ from typing import Any
 from duckdb import DuckDBPyConnection
 
 from mojlib.record import Record
+from mojlib.store.changes import (
+    KEY_COLUMNS,
+    Cache,
+    ChangeLog,
+    Entry,
+    Topic,
+    row_topics,
+    table_topic,
+    unknown_rows_topic,
+)
 from mojlib.store.index import INDEXES, Change, Group, Indexes, Stored, changed, row_type
-from mojlib.store.recall import Recall, Rows
+from mojlib.store.statements import Schema
+
+Rows = tuple[list[str], list[tuple[Any, ...]]]  # column names, and rows
 
 MAX_FOLLOWED_CHANGES = 100  # to one table; past that, reading it again is quicker
+KEPT_ROWS = 1500  # of one query
+KEPT_ROWS_IN_ALL = 100_000
+QUERY_ROWS = 10  # what keeping a query costs beside its rows
+
+
+@dataclass
+class Memory:
+    """What all of a database's transactions share."""
+
+    schema: Schema = field(default_factory=Schema)
+    indexes: Indexes = field(default_factory=Indexes)
+    queries: Cache[Rows] = field(default_factory=lambda: Cache(KEPT_ROWS_IN_ALL))
+    changes: ChangeLog = field(default_factory=ChangeLog)
 
 
 @dataclass(frozen=True)
 class Transaction:
     cursor: Callable[[], DuckDBPyConnection]
-    recall: Recall
-    indexes: Indexes
-    as_of: int  # the last commit that it is sure to see
+    memory: Memory
+    as_of_change: int  # the last change that it is sure to see
+    as_of: int  # and the last commit
+    read: set[Topic] = field(default_factory=set)
+    touched: set[Topic] = field(default_factory=set)
     written: dict[str, list[Change] | None] = field(default_factory=dict)
 
     def run(self, query: str, values: Sequence[object]) -> DuckDBPyConnection:
-        self.written.update(dict.fromkeys(self.recall.tables_written(query)))
+        statement = self.memory.schema.statement(query)
+        self.read.update(statement.topics(values))
+        for table in statement.writes:
+            self.written[table] = None
+            self._touch(table, None)
         return self.cursor().execute(query, values)
 
     def fetch(self, query: str, values: Sequence[object]) -> Rows:
-        recall = self.recall
-        if recall.tables_written(query) or not recall.tables_read(query).isdisjoint(self.written):
+        """The query must depend on its tables and parameters alone."""
+        memory, key = self.memory, (query, repr(values))
+        statement = memory.schema.statement(query)
+        if statement.writes or not statement.tables or not statement.tables.isdisjoint(self.written):
             return _rows(self.run(query, values))
-        if (rows := recall.get(query, values, self.as_of)) is None:
-            recall.keep(query, values, self.as_of, rows := _rows(self.run(query, values)))
+        kept = memory.queries.get(key)
+        if (
+            kept
+            and memory.changes.committing.isdisjoint(kept.topics)
+            and memory.changes.last_change(kept.topics) <= min(kept.as_of, self.as_of_change)
+        ):
+            self.read.update(kept.topics)
+            return kept.value
+        rows = _rows(self.run(query, values))
+        if (count := len(rows[1])) <= KEPT_ROWS:
+            memory.queries.put(
+                key, Entry(rows, statement.topics(values), self.as_of_change, count + QUERY_ROWS)
+            )
         return rows
 
     def find(self, table: str, column: str, values: Collection[Any]) -> dict[Any, Group]:
-        index, own = self.indexes.of(table, column), self.written.get(table, [])
+        self.read.update(row_topics(table, column, values))
+        index, own = self.memory.indexes.of(table, column), self.written.get(table, [])
         if own is None:
             return self._read_groups(table, column, values)
         found = index.get(values, self.as_of)
@@ -62,8 +110,10 @@ class Transaction:
         query = f"INSERT INTO {table} ({', '.join(row)}) VALUES ({', '.join('?' * len(row))}) RETURNING *"
         followed = self._followed(table)
         names, [values] = _rows(self.cursor().execute(query, [*row.values()]))
+        stored = row_type(*names)._make(values)
+        self._touch(table, [stored])
         if followed is not None:
-            followed.append(Change(None, row_type(*names)._make(values)))
+            followed.append(Change(None, stored))
         return values
 
     def update(self, table: str, column: str, key: object, changes: dict[str, object]) -> None:
@@ -73,8 +123,17 @@ class Transaction:
         self.cursor().execute(
             f"UPDATE {table} SET {assignments} WHERE {column} = ?", [*changes.values(), key]
         )
+        made = [Change(old, old._replace(**changes)) for old in found]
+        self._touch(table, None if followed is None else [row for change in made for row in change])
         if followed is not None:
-            followed.extend(Change(old, old._replace(**changes)) for old in found)
+            followed.extend(made)
+
+    def _touch(self, table: str, rows: list[Stored] | None) -> None:
+        self.touched.add(table_topic(table))
+        if rows is None:
+            self.touched.add(unknown_rows_topic(table))
+        for row in rows or ():
+            self.touched.update((table, key, getattr(row, key)) for key in KEY_COLUMNS if key in row._fields)
 
     def _followed(self, table: str) -> list[Change] | None:
         """Notes that the table is written. Where its changes are followed row by row, this is their list."""
@@ -93,6 +152,14 @@ class Sql:
 
     def __init__(self, transaction: Transaction) -> None:
         self.transaction = transaction
+
+    def follow(self, *topics: Topic) -> None:
+        """Notes a reading of something outside the database."""
+        self.transaction.read.update(topics)
+
+    def touch(self, *topics: Topic) -> None:
+        """Notes a change of something outside the database, to be announced with the commit."""
+        self.transaction.touched.update(topics)
 
     def run(self, query: str, *values: object) -> DuckDBPyConnection:
         return self.transaction.run(query, values)

@@ -1,25 +1,5 @@
 -- The joins that several queries share. They hold no data, and are made anew each time the database opens.
-
--- A submission with its problem and its current judging.
-CREATE OR REPLACE VIEW runs AS
-SELECT
-    s.*,
-    p.letter AS problem,
-    p.held,
-    p.points,
-    j.id AS judging_id,
-    j.state AS judging_state,
-    j.verdict AS machine,
-    j.score AS machine_score,
-    j.subtask_scores AS machine_subtask_scores,
-    j.cpu_seconds,
-    j.memory_mib,
-    j.failed_test,
-    j.result_digest,
-    coalesce(j.package_digest, p.package_digest) AS package_digest
-FROM submissions s
-JOIN problems p ON p.id = s.problem_id
-JOIN judgings j ON j.submission_id = s.id AND j.current;
+-- `runs` itself is declared in runs.py.
 
 -- A run whose machine result has not reached its team yet.
 CREATE OR REPLACE VIEW unreleased AS

@@ -91,7 +91,7 @@ def coverage(runs, items=300, error_rate=0.03, mix=USUAL_MIX, seed=0):
 def store(contest, votes, started_at):
     """Writes simulated votes into a new contest of `make_contest`, as five hours of its first round."""
     source = contest.files.put(b"int main() {}\n")
-    with Caller(contest, touches=["*"]).writing() as tx:
+    with Caller(contest).writing() as tx:
         tx.transaction.cursor().register(
             "simulated", votes.assign(place=range(len(votes)), source_digest=source)
         )

@@ -78,7 +78,7 @@ def main(scratch: Path, teams: int, runs_a_day: int) -> None:
             "practice_ranking": {},
         }
         for name, arguments in (views | {"clics_events": {"round": 2}}).items():
-            contest.topics.touch("board")
+            contest.topics.touch(("submissions",))
             timed(f"{name}, after a verdict", contest.call, OWNER, name, arguments)
     for suffix in (".csv", ".xlsx", ".html"):
         command = [

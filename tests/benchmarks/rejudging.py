@@ -41,7 +41,7 @@ def timed(name):
 
 
 def execute(table, statements):
-    with Caller(table.contest, touches=["*"]).writing() as tx:
+    with Caller(table.contest).writing() as tx:
         for statement in statements.split(";"):
             tx.run(statement)
 

@@ -10,7 +10,7 @@ def starts(cpu_seconds, frames):
     pace, now, moments = Pace(), 100.0, []
     for _ in range(frames):
         moments.append(now)
-        now += cpu_seconds + pace.rest_after(now, cpu_seconds, now + cpu_seconds)
+        now += cpu_seconds + pace.pause_after(now, cpu_seconds, now + cpu_seconds)
     return moments
 
 

@@ -19,6 +19,6 @@ def audit(sql):
             stored = defaultdict(list)
             for row in rows:
                 stored[row[names.index(column)]].append(row)
-            kept = list(sql.transaction.indexes.of(table, column)._groups)
+            kept = list(sql.transaction.memory.indexes.of(table, column)._groups)
             for value in kept:
                 assert list(sql.find(table, **{column: value})) == stored[value], (table, column, value)

@@ -4,7 +4,7 @@ from concurrent.futures import ThreadPoolExecutor
 import duckdb
 import pytest
 
-from mojlib.store import database, recall
+from mojlib.store import database, transaction
 from mojlib.store.backups import backups_in
 from mojlib.store.database import Database
 from tests.table import refusal_of
@@ -23,7 +23,7 @@ def add_row(sql):
     sql.insert("extra_time", round_id=1, login="x", seconds=1)
 
 
-def test_a_failed_transaction_leaves_nothing_even_in_what_is_recalled(db):
+def test_a_failed_transaction_leaves_nothing_even_in_what_is_cached(db):
     with pytest.raises(duckdb.Error), db.writing() as sql:  # noqa: PT012
         add_row(sql)
         assert sql.value(COUNT) == 1
@@ -40,13 +40,13 @@ def test_a_reader_keeps_its_snapshot(db):
             assert (late.value(COUNT), early.value(COUNT), late.value(COUNT)) == (1, 0, 1)
 
 
-def test_what_is_recalled_is_what_the_database_would_say(db):
+def test_what_is_cached_is_what_the_database_would_say(db):
     def work(seed):
         chance = random.Random(seed)
         for _ in range(60):
             with (db.writing if (writes := chance.random() < 0.3) else db.reading)() as sql:
-                recalled = sql.value(COUNT)
-                assert [(recalled,)] == sql.run(COUNT).fetchall()
+                cached = sql.value(COUNT)
+                assert [(cached,)] == sql.run(COUNT).fetchall()
                 if writes:
                     add_row(sql)
 
@@ -67,11 +67,11 @@ def test_a_new_migration_runs_after_a_backup_and_older_code_then_refuses(table, 
     assert refusal_of(table.restart) == "newer_format"
 
 
-def test_what_is_recalled_has_a_limit_in_all(db):
+def test_what_is_cached_has_a_limit_in_all(db):
     with db.writing() as sql:
-        sql.run("INSERT INTO extra_time SELECT range, 'x', 1 FROM range(?)", recall.KEPT_ROWS)
+        sql.run("INSERT INTO extra_time SELECT range, 'x', 1 FROM range(?)", transaction.KEPT_ROWS)
     with db.reading() as sql:
         for page in range(100):
             sql.tuples("SELECT * FROM extra_time WHERE seconds > ?", -page)
-        kept = sum(len(rows) for _as_of, (_names, rows) in sql.transaction.recall._kept.values())
-    assert 0 < kept <= recall.KEPT_ROWS_IN_ALL
+        kept = sum(len(each.value[1]) for each in sql.transaction.memory.queries._entries.values())
+    assert 0 < kept <= transaction.KEPT_ROWS_IN_ALL

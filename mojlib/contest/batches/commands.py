@@ -23,7 +23,7 @@ from mojlib.rules.roles import ADMINS
 Names = Annotated[str, Field(max_length=20_000)]
 
 
-@command(ADMINS, touches=[TOPIC], slow=True)
+@command(ADMINS, slow=True)
 def add_batch(
     caller: Caller,
     folder: Packages,
@@ -72,7 +72,7 @@ def add_batch(
     return batch
 
 
-@command(ADMINS, touches=[TOPIC], slow=True)
+@command(ADMINS, slow=True)
 def grade_batch(caller: Caller, batch: Id, regrade: bool = False, wait: bool = True) -> None:
     """Grade what has changed in a batch's folder, or with `regrade` all of it.
 
@@ -91,14 +91,15 @@ def grade_batch(caller: Caller, batch: Id, regrade: bool = False, wait: bool = T
     threading.Thread(target=contextvars.copy_context().run, args=[in_background], daemon=True).start()
 
 
-@command(ADMINS, touches=[TOPIC])
+@command(ADMINS)
 def stop_batch(tx: Tx, batch: Id) -> None:
     """Stop grading a batch. What has been graded is kept, so `grade_batch` resumes."""
     if progress := running.progress_of(tx.contest, find_batch(tx, batch).id):
         progress.stopping = True
+        tx.touch(TOPIC)
 
 
-@command(ADMINS, touches=[TOPIC])
+@command(ADMINS)
 def remove_batch(tx: Tx, batch: Id) -> None:
     """Take a batch off the list. Its folder, and any round made of it, stay as they are."""
     if running.progress_of(tx.contest, find_batch(tx, batch).id):

@@ -11,8 +11,8 @@ from weakref import WeakKeyDictionary
 from mojlib.batch import Results, grade
 from mojlib.contest.batches.stored import Request, find_batch, store_downloads, summarise
 from mojlib.contest.engine.context import Caller
-from mojlib.contest.engine.core import Contest
 from mojlib.contest.engine.lookups import current_round
+from mojlib.contest.engine.state import ContestState
 from mojlib.i18n import _
 from mojlib.rules.clock import Phase
 from mojlib.rules.refusal import Refused
@@ -30,11 +30,11 @@ class Progress:
     told_at: float = 0.0
 
 
-_running: WeakKeyDictionary[Contest, Progress] = WeakKeyDictionary()
+_running: WeakKeyDictionary[ContestState, Progress] = WeakKeyDictionary()
 _starting = threading.Lock()
 
 
-def progress_of(contest: Contest, batch: int) -> Progress | None:
+def progress_of(contest: ContestState, batch: int) -> Progress | None:
     progress = _running.get(contest)
     return progress if progress and progress.batch == batch else None
 

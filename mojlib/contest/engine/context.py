@@ -1,22 +1,18 @@
 """What an operation is given: who asks, the time, and one transaction."""
 
 import json
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
-from typing import TYPE_CHECKING
 
 from pydantic_core import to_json
 
 from mojlib.contest.engine.settings import Settings, load_settings
-from mojlib.record import Record
-from mojlib.rules.roles import JURY, Role
+from mojlib.contest.engine.state import ContestState
+from mojlib.rules.roles import Role
 from mojlib.store.acknowledged import Progress
 from mojlib.store.transaction import Sql
 from mojlib.validation import refusing_invalid
-
-if TYPE_CHECKING:
-    from mojlib.contest.engine.core import Contest
 
 
 @dataclass(frozen=True)
@@ -32,19 +28,13 @@ DAEMON = User("", "", Role.ADMIN)
 OWNER = User("admin.admin", "Administrator", Role.ADMIN)
 
 
-def topics_of(run: Record, *, team: bool = True) -> list[str]:
-    """For a change in a run, which the jury's lists may show, and perhaps its team's."""
-    return ["runs", f"run:{run.id}", *[f"team:{run.login}"] * team, *(f"runs:{role}" for role in JURY)]
-
-
 class Tx(Sql):
-    def __init__(self, sql: Sql, contest: "Contest", user: User) -> None:
+    def __init__(self, sql: Sql, contest: ContestState, user: User) -> None:
         super().__init__(sql.transaction)
         self.contest = contest
         self.files = contest.files
         self.user = user
         self.now = contest.clock()
-        self.touched: set[str] = set()
         self.progress = Progress()
         self._settings: Settings | None = None
 
@@ -61,17 +51,11 @@ class Tx(Sql):
             self.run("INSERT OR REPLACE INTO settings VALUES (?, ?)", key, json.dumps(value))
         self.log("settings", **values)
 
-    def touch(self, *topics: str) -> None:
-        self.touched.update(topics)
-
-    def touch_run(self, run: Record) -> None:
-        self.touch(*topics_of(run))
-
     def log(self, kind: str, submission: int | None = None, /, **details: object) -> None:
-        [(event,)] = self.run(
-            "INSERT INTO events (logged_at, actor, kind, submission_id, details) VALUES (?, ?, ?, ?, ?) RETURNING id",
-            *(self.now, self.user.login, kind, submission, to_json(details).decode()),
-        ).fetchall()
+        row = {"logged_at": self.now, "actor": self.user.login, "kind": kind, "submission_id": submission}
+        event = (
+            self.insert("events", **row, details=to_json(details).decode()) or 0
+        )  # in bulk, it has no id yet
         self.progress = Progress(event, max(self.progress.run, submission or 0))
 
 
@@ -79,9 +63,8 @@ class Tx(Sql):
 class Caller:
     """Someone who has yet to open a transaction."""
 
-    contest: "Contest"
+    contest: ContestState
     user: User = DAEMON
-    touches: Iterable[str] = ()
 
     @contextmanager
     def reading(self) -> Iterator[Tx]:
@@ -93,4 +76,3 @@ class Caller:
         with self.contest.database.writing() as sql:
             yield (tx := Tx(sql, self.contest, self.user))
         self.contest.acknowledged.note(tx.progress)
-        self.contest.topics.touch(*self.touches, *tx.touched)

@@ -1,14 +1,16 @@
 """Finding what a request names, or refusing it."""
 
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass, fields
 
 from mojlib.contest.engine.context import Tx
 from mojlib.contest.engine.settings import Settings, parse_settings
-from mojlib.contest.runs.rows import runs_by_id
 from mojlib.record import Record
 from mojlib.rules.clock import Clock, Phase
 from mojlib.rules.refusal import Refused
 from mojlib.rules.roles import ADMINS, JURY
+from mojlib.store.index import Stored
+from mojlib.store.runs import run_row
 
 CHANGEABLE = "(practice OR round_id IN (SELECT id FROM rounds WHERE state = 'live'))"
 """A condition on runs: they are not in an archive."""
@@ -123,6 +125,22 @@ def find_problem(tx: Tx, round_: Round, problem: str) -> Record:
         problem=problem,
         letters=", ".join(row.letter for row in rows),
     )
+
+
+def runs_by_id(tx: Tx, ids: Collection[int]) -> list[Record]:
+    """Those that exist, in the order given."""
+    found = tx.find_each("submissions", id=ids)
+    return as_runs(tx, [submission for each in ids for submission in found[each]])
+
+
+def as_runs(tx: Tx, submissions: Sequence[Stored]) -> list[Record]:
+    """Rows of the `runs` view, from memory. They are shared: to change one, copy it."""
+    judgings = tx.find_each("judgings", submission_id=[each.id for each in submissions])
+    problems = {row["id"]: row for row in tx.rows("SELECT * FROM problems")}
+    return [
+        tx.contest.memo(each.id, run_row, each, problems[each.problem_id], judgings[each.id])
+        for each in submissions
+    ]
 
 
 def find_run(tx: Tx, submission: int) -> Record:

@@ -1,12 +1,11 @@
 """One declaration for each command and view, from which its route, checks and client method follow.
 
-    @command(JURY, touches=["queue"])
+    @command(JURY)
     def give_up(tx: Tx, submission: Id) -> None: ...
 
 is `POST /api/give_up`, `me.give_up(7)` and `<button data-command="give_up">`, for the jury only.
 
-Topics say what to bring up to date. A view is computed again, and pushed if it then differs, when a topic
-that it `follows` is touched. Every view follows EVERYTHING, which a command touches unless it says otherwise.
+A view is computed again, and pushed if it then differs, when something that it read has changed.
 """
 
 import inspect
@@ -23,7 +22,7 @@ from mojlib.rules.refusal import Refused
 from mojlib.rules.roles import EVERYONE, Role, Roles
 from mojlib.validation import refusing_invalid
 
-EVERYTHING = "*"
+EVERYTHING = "*"  # the topic that every view follows, for a change of a round's phase
 MAX_ARGUMENTS = 200  # more than any operation takes
 F = TypeVar("F", bound=Callable[..., Any])
 
@@ -33,7 +32,8 @@ class Operation:
     function: Callable[..., Any]
     roles: Roles
     writes: bool
-    topics: tuple[str, ...]
+    follows: tuple[str, ...] = ()
+    refresh_seconds: float = 0
     slow: bool = False
     shared: bool = False
     as_is: bool = False
@@ -104,24 +104,37 @@ def operation_named(name: str) -> Operation:
     return OPERATIONS[name]
 
 
-def command(roles: Roles, *, touches: Iterable[str] = (EVERYTHING,), slow: bool = False) -> Callable[[F], F]:
+def command(roles: Roles, *, slow: bool = False) -> Callable[[F], F]:
     """A change, made in one transaction.
 
     A `slow` command is given a Caller instead of a Tx. It does its slow work first, and only then opens
     its transaction, so that it never keeps a vote waiting.
     """
-    return _publishing(roles=roles, writes=True, topics=tuple(touches), slow=slow)
+    return _publishing(roles=roles, writes=True, slow=slow)
 
 
 def view(
-    roles: Roles, *, follows: Iterable[str] = (), shared: bool = False, as_is: bool = False
+    roles: Roles,
+    *,
+    follows: Iterable[str] = (),
+    shared: bool = False,
+    as_is: bool = False,
+    refresh_seconds: float = 0,
 ) -> Callable[[F], F]:
-    """A reading. A topic may name `{login}`, `{role}` or an argument.
+    """A reading. It `follows` the topics of what it reads outside the database, such as `time` or `presence`.
 
     A `shared` view is the same for all users of one role, and so is computed once for them, as nobody in
     particular. An `as_is` view returns just what its JSON reads as, so the daemon's own pages need not parse it.
+    Open pages get a new answer at most once in `refresh_seconds`.
     """
-    return _publishing(roles=roles, writes=False, topics=(EVERYTHING, *follows), shared=shared, as_is=as_is)
+    return _publishing(
+        roles=roles,
+        writes=False,
+        follows=(EVERYTHING, *follows),
+        shared=shared,
+        as_is=as_is,
+        refresh_seconds=refresh_seconds,
+    )
 
 
 def _publishing(**declaration: Any) -> Callable[[F], F]:

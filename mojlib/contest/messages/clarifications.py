@@ -18,12 +18,8 @@ from mojlib.rules.roles import CHIEFS, JURY, PLAYERS, Role, Roles
 
 Text = Annotated[str, StringConstraints(strip_whitespace=True, max_length=4000)]
 
-# "questions:<role>" is for what only the jury sees, "desk:<login>" for one reader, and "desk" for everyone.
-JURY_TOPICS = tuple(f"questions:{role}" for role in JURY)
-READERS_TOPICS = ("desk", "desk:{login}", "questions:{role}")
 
-
-@command(Roles({Role.TEAM}), touches=JURY_TOPICS)
+@command(Roles({Role.TEAM}))
 def ask(tx: Tx, text: Text, problem: Word = "") -> int:
     """Ask the jury about a problem, or a general question, and return its id. Nobody is told who asked."""
     round_ = live_round(tx)
@@ -45,7 +41,6 @@ def ask(tx: Tx, text: Text, problem: Word = "") -> int:
         asked_at=tx.now,
     )
     Tx(tx, tx.contest, DAEMON).log("question_asked", question=question)  # the log must not name them either
-    tx.touch(f"desk:{tx.user.login}")
     return question
 
 
@@ -61,7 +56,7 @@ def _find(tx: Tx, question: int) -> tuple[Record, rules.Question]:
     return row, rules.Question(answered, row.holder, row.reserved_until)
 
 
-@command(JURY, touches=JURY_TOPICS)
+@command(JURY)
 def reserve_question(tx: Tx, question: Id) -> None:
     """Keep a question to yourself for five minutes, so that you can answer it."""
     if refusal := rules.why_not_reserve(_find(tx, question)[1], tx.user.login, tx.now):
@@ -70,7 +65,7 @@ def reserve_question(tx: Tx, question: Id) -> None:
     tx.log("question_reserved", question=question)
 
 
-@command(JURY, touches=JURY_TOPICS)
+@command(JURY)
 def free_question(tx: Tx, question: Id) -> None:
     """Give up your reservation."""
     if _find(tx, question)[1].holder != tx.user.login:
@@ -79,7 +74,7 @@ def free_question(tx: Tx, question: Id) -> None:
     tx.log("question_freed", question=question)
 
 
-@command(JURY, touches=JURY_TOPICS)
+@command(JURY)
 def answer_question(
     tx: Tx, question: Id, text: Text = "", public: bool = False, canned: Word = "", wording: Text = ""
 ) -> None:
@@ -93,10 +88,9 @@ def answer_question(
     _write_answer(tx, row, Record(canned=canned, text=text, public=public, wording=wording))
     tx.update("questions", question, holder=None, reserved_until=None)
     tx.log("question_answered", question=question, public=public)
-    tx.touch("desk" if public else f"desk:{row.login}")
 
 
-@command(CHIEFS, touches=["desk"])
+@command(CHIEFS)
 def edit_answer(
     tx: Tx,
     question: Id,
@@ -151,7 +145,7 @@ def read_revisions(tx: Tx) -> set[int]:
     return set(tx.column("SELECT revision FROM read_marks WHERE login = ?", tx.user.login))
 
 
-@view(PLAYERS, follows=READERS_TOPICS)
+@view(PLAYERS)
 def clarifications(tx: Tx, round: Id | None = None) -> list[Record]:
     """A round's questions, the latest news first. A team gets its own, and those answered to everyone.
 
@@ -207,7 +201,7 @@ def unanswered(tx: Tx) -> list[Record]:
     )
 
 
-@view(JURY, follows=["desk", "questions:{role}", "time"], shared=True)
+@view(JURY, follows=["time"], shared=True)
 def open_questions(tx: Tx) -> Record:
     """Whether you `may_answer`, and the `questions` that wait: each one's id, and who holds it now."""
     waiting = [

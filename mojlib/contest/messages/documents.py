@@ -72,7 +72,7 @@ def _round(tx: Tx, round_id: int | None) -> Round:
     return live_round(tx) if round_id is None else open_round(tx, round_id)
 
 
-@command(CHIEFS, touches=["documents"], slow=True)
+@command(CHIEFS, slow=True)
 def generate_document(
     caller: Caller, kind: Kind, language: Locale | None = None, round: Id | None = None
 ) -> int:
@@ -138,7 +138,7 @@ def _problem_parts(tx: Tx, round_: Round, letter: str) -> list[pdf.Part]:
     return [replace(page, note=_("The statement begins on the next page.")), original]
 
 
-@command(CHIEFS, touches=["documents"], slow=True)
+@command(CHIEFS, slow=True)
 def upload_document(caller: Caller, kind: Kind, file: File, round: Id | None = None) -> int:
     """Take a PDF of your own as a new edition, and return its id. It is a draft until published."""
     with caller.reading() as tx:
@@ -175,7 +175,7 @@ def _editions(tx: Tx, round_: Round, kind: Kind) -> list[Record]:
     )
 
 
-@command(CHIEFS, touches=["documents"], slow=True)
+@command(CHIEFS, slow=True)
 def publish_document(caller: Caller, kind: Kind, round: Id | None = None) -> None:
     """Give teams the latest edition. What reveals the problems reaches them only at the start.
 
@@ -200,7 +200,7 @@ def publish_document(caller: Caller, kind: Kind, round: Id | None = None) -> Non
         tx.log("document_published", kind=kind, edition=latest.id)
 
 
-@command(CHIEFS, touches=["documents"])
+@command(CHIEFS)
 def unpublish_document(tx: Tx, kind: Kind, round: Id | None = None) -> None:
     """Take a document away from the teams."""
     _unpublish(tx, _round(tx, round), kind)
@@ -223,7 +223,7 @@ def _readable(tx: Tx, round_: Round, edition: Record) -> bool:
     return tx.user.role in CHIEFS or team_may_read(Kind(edition.kind), published=published, started=started)
 
 
-@view(PLAYERS, follows=["documents"], shared=True)
+@view(PLAYERS, shared=True)
 def documents(tx: Tx, round: Id | None = None) -> list[Record]:
     """Each kind of document with its `published` edition and, for chiefs, a newer `draft`. Either may be None.
 

@@ -9,13 +9,13 @@ from mojlib.contest.engine.arguments import Id, Name
 from mojlib.contest.engine.context import Tx
 from mojlib.contest.engine.lookups import find_round, live_round, sees_problems
 from mojlib.contest.engine.operations import command, view
-from mojlib.contest.messages.clarifications import READERS_TOPICS, Text, clarifications, read_revisions
+from mojlib.contest.messages.clarifications import Text, clarifications, read_revisions
 from mojlib.record import Record
 from mojlib.rules.refusal import Refused
 from mojlib.rules.roles import CHIEFS, JURY, PLAYERS
 
 
-@command(CHIEFS, touches=["desk"])
+@command(CHIEFS)
 def post_news(tx: Tx, title: Name, text: Text = "") -> int:
     """Tell everyone something, and return the item's id. Teams read news from the round's start."""
     item: int = tx.insert(
@@ -25,19 +25,19 @@ def post_news(tx: Tx, title: Name, text: Text = "") -> int:
     return item
 
 
-@command(CHIEFS, touches=["desk"])
+@command(CHIEFS)
 def edit_news(tx: Tx, item: Id, title: Name, text: Text = "") -> None:
     """Replace a news item, which then shows as new. One that was withdrawn stays so."""
     _revise(tx, item, "news_edited", title=title, text=text)
 
 
-@command(CHIEFS, touches=["desk"])
+@command(CHIEFS)
 def withdraw_news(tx: Tx, item: Id) -> None:
     """Take a news item away from the teams. The jury keeps its history."""
     _revise(tx, item, "news_withdrawn", withdrawn=True)
 
 
-@command(CHIEFS, touches=["desk"])
+@command(CHIEFS)
 def restore_news(tx: Tx, item: Id) -> None:
     """Show the teams a withdrawn news item again."""
     _revise(tx, item, "news_restored", withdrawn=False)
@@ -55,7 +55,7 @@ def _revise(tx: Tx, item: int, event: str, **changes: object) -> None:
         tx.log(event, item=item)
 
 
-@view(PLAYERS, follows=["desk", "desk:{login}"])
+@view(PLAYERS)
 def news(tx: Tx, round: Id | None = None) -> list[Record]:
     """A round's news, the latest first. The jury also gets withdrawn items, and every revision as `history`."""
     round_ = find_round(tx, round)
@@ -77,16 +77,15 @@ def news(tx: Tx, round: Id | None = None) -> list[Record]:
     return sorted(shown, key=lambda each: -each.revision)
 
 
-@view(PLAYERS, follows=READERS_TOPICS)
+@view(PLAYERS)
 def unread(tx: Tx) -> list[int]:
     """The revisions of answers and news that you have not marked as read."""
     return [each.revision for each in (*clarifications(tx), *news(tx)) if each.unread]
 
 
-@command(PLAYERS, touches=[])
+@command(PLAYERS)
 def mark_read(tx: Tx, revisions: Annotated[list[Id], Field(max_length=100_000)] | None = None) -> None:
     """Mark these revisions of answers and news as read, or all that you can see now."""
     fresh = set(unread(tx))
-    if marked := sorted(fresh if revisions is None else fresh.intersection(revisions)):
-        tx.run("INSERT INTO read_marks SELECT ?, unnest(?)", tx.user.login, marked)
-        tx.touch(f"desk:{tx.user.login}")
+    for revision in sorted(fresh if revisions is None else fresh.intersection(revisions)):
+        tx.insert("read_marks", login=tx.user.login, revision=revision)

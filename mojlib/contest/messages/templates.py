@@ -37,7 +37,7 @@ def _store(tx: Tx, name: str, digest: str | None) -> None:
     tx.log("document_source_set", name=name, digest=digest)
 
 
-@view(CHIEFS, follows=["documents"], shared=True)
+@view(CHIEFS, shared=True)
 def document_template(tx: Tx, kind: Kind, language: Locale | None = None) -> Record:
     """A document's template in Markdown, with the `{{fields}}` that it may name. The booklet's is its cover."""
     chosen = language or nearest_locale(tx.user.locale)
@@ -50,7 +50,7 @@ def document_template(tx: Tx, kind: Kind, language: Locale | None = None) -> Rec
     )
 
 
-@command(CHIEFS, touches=["documents"])
+@command(CHIEFS)
 def set_document_template(
     tx: Tx,
     kind: Kind,
@@ -70,7 +70,7 @@ def set_document_template(
     _store(tx, name, tx.files.put(text.encode()) if text.strip() else None)
 
 
-@command(CHIEFS, touches=["documents"], slow=True)
+@command(CHIEFS, slow=True)
 def set_cover(caller: Caller, file: File | None = None) -> None:
     """Use a PDF as the booklet's cover, in this round and later ones. With no file, go back to the template."""
     if file:

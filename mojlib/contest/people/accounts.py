@@ -113,13 +113,13 @@ def _by_login(tx: Tx) -> dict[str, Record]:
     return {row.login.lower(): row for row in tx.rows("SELECT * FROM accounts")}
 
 
-@command(ADMINS, touches=[], slow=True)
+@command(ADMINS, slow=True)
 def preview_roster(caller: Caller, roster: File) -> list[Record]:
     """What `import_roster` would do. Each row's `effect` is `new`, `changed`, `same` or `removed`."""
     return _effects(caller, read_roster(roster.data))
 
 
-@command(ADMINS, touches=[], slow=True)
+@command(ADMINS, slow=True)
 def explain_roster(caller: Caller, roster: File) -> Record:
     """How a roster is read: its `people` as in `preview_roster`, its `columns`, and the rows that are `left_out`.
 
@@ -214,6 +214,7 @@ def reset_passwords(caller: Caller, logins: Logins, password: Password = "") -> 
         tx.run("DELETE FROM sessions WHERE login IN ? AND id != ?", list(found), tx.user.session)
         tx.log("passwords_reset", logins=list(found))
     caller.contest.guesses.clear(found)
+    caller.contest.topics.touch("guesses")
     return _slips(people)
 
 

@@ -5,12 +5,11 @@ import math
 import secrets
 import threading
 from dataclasses import replace
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from mojlib.contest.engine.context import OWNER, Caller, Tx, User
 from mojlib.contest.engine.core import Contest
 from mojlib.contest.engine.lookups import find_account
-from mojlib.contest.engine.operations import EVERYTHING
 from mojlib.contest.people import passwords
 from mojlib.contest.people.machines import TeamMachines
 from mojlib.record import Record
@@ -50,11 +49,9 @@ def _wrong() -> Refused:
 class Logins:
     def __init__(self, contest: Contest) -> None:
         self._contest = contest
-        self._caller = Caller(contest, touches=["presence", "logins"])
+        self._caller = Caller(contest)
         self._machines = TeamMachines(contest)
         self._lock = threading.Lock()
-        self._known: dict[str, tuple[User, float]] = {}  # by session, with when it expires
-        self._known_at = contest.topics.last_change([EVERYTHING])
         self._uses: dict[str, Use] = {}  # by session, since they were last saved
         self._saved_at = contest.clock()
 
@@ -109,21 +106,11 @@ class Logins:
 
     def user(self, session: str) -> User | None:
         """None once the login has expired or been revoked."""
-        with self._lock:
-            if (stamp := self._contest.topics.last_change([EVERYTHING])) != self._known_at:
-                self._known, self._known_at = {}, stamp
-            known, use = self._known, self._uses.get(session)
-        if session not in known:
-            with self._contest.database.reading() as sql:
-                row = sql.row(
-                    "SELECT login, name, role, coalesce(a.locale, s.locale) AS locale, expires_at "
-                    "FROM sessions s JOIN accounts a USING (login) WHERE id = ? AND NOT removed",
-                    session,
-                )
-            if row is None:
-                return None
-            known[session] = User(row.login, row.name, Role(row.role), row.locale, session), row.expires_at
-        user, expires_at = known[session]
+        use = self._uses.get(session)  # first, since it is forgotten once it has been saved
+        if (found := self._contest.cached(_sessions).get(session)) is None:
+            return None
+        login, name, role, locale, expires_at = found
+        user = User(login, name, Role(role), locale, session)
         return user if self._contest.clock() < (use.at + SESSION_SECONDS if use else expires_at) else None
 
     def use(self, session: str, address: str) -> User | None:
@@ -157,10 +144,17 @@ class Logins:
             )
         with self._lock:
             for session, use in uses.items():
-                if kept := self._known.get(session):
-                    self._known[session] = kept[0], use.at + SESSION_SECONDS
                 if self._uses[session] is use:
                     del self._uses[session]
+
+
+def _sessions(tx: Tx) -> dict[str, tuple[Any, ...]]:
+    """All in one query, or each login would cost one for every open page."""
+    rows = tx.tuples(
+        "SELECT id, login, name, role, coalesce(a.locale, s.locale), expires_at "
+        "FROM sessions s JOIN accounts a USING (login) WHERE NOT removed"
+    )
+    return {row[0]: row[1:] for row in rows}
 
 
 def _know_browser(tx: Tx, login: str, browser: str) -> None:

@@ -7,8 +7,8 @@ from typing import NamedTuple
 from mojlib.contest.engine.arguments import Name
 from mojlib.contest.engine.context import Caller, Tx
 from mojlib.contest.engine.core import Contest
-from mojlib.contest.engine.lookups import current_round, find_account, live_round
-from mojlib.contest.engine.operations import EVERYTHING, command
+from mojlib.contest.engine.lookups import Round, current_round, find_account, live_round
+from mojlib.contest.engine.operations import command
 from mojlib.rules.clock import Phase
 from mojlib.rules.roles import ADMINS
 
@@ -29,6 +29,10 @@ def team_machines(tx: Tx) -> dict[str, list[str]]:
     return dict(machines)
 
 
+def _bindings(tx: Tx) -> tuple[Round, bool, dict[str, list[str]]]:
+    return current_round(tx), tx.settings.bind_teams, team_machines(tx)
+
+
 class TeamMachines:
     """Asked on each request of a team, so it answers from memory, and writes later."""
 
@@ -36,40 +40,28 @@ class TeamMachines:
         self._contest = contest
         self._lock = threading.Lock()
         self._unsaved: list[Sighting] = []
-        self._read_at: int | None = None
 
     def admits(self, login: str, address: str) -> bool:
         """Notes the team as seen there. It is turned away only if it is bound to another machine."""
         now = self._contest.clock()
         with self._lock:
-            self._catch_up()
-            if self._round.phase(now, login) not in (Phase.RUNNING, Phase.PAUSED):
+            round_, binding, stored = self._contest.cached(_bindings)
+            if round_.phase(now, login) not in (Phase.RUNNING, Phase.PAUSED):
                 return True
-            if address not in self._machines.get(login, ()):
-                self._unsaved.append(sighting := Sighting(self._round.id, login, address, now))
-                self._remember(sighting)
-            return not self._binding or address == self._machines[login][0]
+            unsaved = [
+                each.address for each in self._unsaved if (each.round_id, each.login) == (round_.id, login)
+            ]
+            if address not in (known := [*stored.get(login, ()), *unsaved]):
+                self._unsaved.append(Sighting(round_.id, login, address, now))
+            return not binding or address == next(iter(known), address)
 
     def save(self) -> None:
         if sightings := self._unsaved.copy():
-            with Caller(self._contest, touches=["logins"]).writing() as tx:
+            with Caller(self._contest).writing() as tx:
                 for sighting in sightings:
                     tx.insert("team_machines", **sighting._asdict())
             with self._lock:
                 del self._unsaved[: len(sightings)]
-
-    def _catch_up(self) -> None:
-        if (stamp := self._contest.topics.last_change([EVERYTHING])) != self._read_at:
-            with Caller(self._contest).reading() as tx:
-                self._round, self._binding = current_round(tx), tx.settings.bind_teams
-                self._machines = team_machines(tx)
-            for sighting in self._unsaved:
-                self._remember(sighting)
-            self._read_at = stamp
-
-    def _remember(self, sighting: Sighting) -> None:
-        if sighting.round_id == self._round.id:
-            self._machines.setdefault(sighting.login, []).append(sighting.address)
 
 
 @command(ADMINS)

@@ -10,10 +10,8 @@ from mojlib.contest.people.machines import team_machines
 from mojlib.record import Record
 from mojlib.rules.roles import ADMINS, MEMBERS
 
-FOLLOWS = ["logins", "time"]
 
-
-@view(ADMINS, follows=FOLLOWS, shared=True)
+@view(ADMINS, follows=["guesses", "time"], shared=True)
 def access(tx: Tx, login: Name) -> Record:
     """An account's `sessions`, its `machines` in the current round, and the addresses that it is `locked_at`."""
     login = find_account(tx, login).login
@@ -26,7 +24,7 @@ def access(tx: Tx, login: Name) -> Record:
     )
 
 
-@view(ADMINS, follows=FOLLOWS, shared=True)
+@view(ADMINS, follows=["guesses", "time"], shared=True)
 def access_alerts(tx: Tx) -> list[Record]:
     """The accounts that are `locked_at` some addresses, or have been on several `machines` in the current round."""
     locks = _locks(tx)
@@ -45,12 +43,13 @@ def _locks(tx: Tx) -> dict[str, list[str]]:
     return {login: sorted(found) for login, found in addresses.items()}
 
 
-@command(ADMINS, touches=["logins"])
+@command(ADMINS)
 def clear_lock(tx: Tx, login: Name) -> None:
     """Forget the wrong passwords that were tried for an account, so that it can log in at once."""
     account = find_account(tx, login)
     tx.log("lock_cleared", login=account.login)
     tx.contest.guesses.clear([account.login])
+    tx.touch("guesses")
 
 
 @command(MEMBERS)

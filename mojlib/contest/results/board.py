@@ -52,7 +52,7 @@ def _guests(teams: Sequence[Record]) -> set[str]:
     return {team["login"] for team in teams if team["guest"]}
 
 
-@view(EVERYONE, follows=["board"], shared=True, as_is=True)
+@view(EVERYONE, shared=True, as_is=True)
 def board(tx: Tx, round: Id | None = None, group: Word = "", public: bool = False) -> Record:
     """The standings of a round, or of one group in it. The jury sees past the freeze unless it asks for `public`."""
     round_ = find_round(tx, round)

@@ -17,8 +17,6 @@ from mojlib.rules.rounds import round_called
 from mojlib.rules.scoring import Mode, Row
 from mojlib.rules.verdicts import Verdict
 
-PRACTICE_TOPICS = ("practice", "board")  # touched by a practice run, and by its verdict
-
 
 @dataclass(frozen=True)
 class Effort:

@@ -33,7 +33,7 @@ def _ahead(public_board: Record, taken: list[Step]) -> list[Step]:
     return list(steps_ahead(lines, set(taken)))
 
 
-@view(PROJECTORS, follows=["board"], shared=True, as_is=True)
+@view(PROJECTORS, shared=True, as_is=True)
 def reveal(tx: Tx) -> Record:
     """The public board, with the `team` and `problem` that the reveal comes to next, and its `last` step.
 

@@ -11,7 +11,7 @@ from mojlib.contest.engine.arguments import Id, Word
 from mojlib.contest.engine.context import Tx
 from mojlib.contest.engine.lookups import find_round
 from mojlib.contest.engine.operations import command, view
-from mojlib.contest.results.history import PRACTICE_TOPICS, PastRound, campers, counted_rounds, groups_of
+from mojlib.contest.results.history import PastRound, campers, counted_rounds, groups_of
 from mojlib.record import Record
 from mojlib.rules import camp
 from mojlib.rules.refusal import Refused
@@ -123,13 +123,13 @@ class CampTotals:
         return Record(self.teams[login], rank=final.rank, total=float(final.total), days=days, **counts)
 
 
-@view(EVERYONE, follows=PRACTICE_TOPICS, shared=True)
+@view(EVERYONE, shared=True)
 def camp_standings(tx: Tx, group: Word = "") -> Record:
     """The standings across the closed rounds, warm-ups left out. A group is ranked apart, by the same scores."""
     return CampTotals.of(tx).table(group)
 
 
-@view(PLAYERS, follows=PRACTICE_TOPICS)
+@view(PLAYERS)
 def progress(tx: Tx, team: Word = "") -> Record:
     """A team's closed rounds, day by day and problem by problem. By default your own."""
     tally, wanted = CampTotals.of(tx), team or tx.user.login

@@ -18,7 +18,7 @@ COUNTED = """
 """
 
 
-@view(JURY, follows=["board"], shared=True)
+@view(JURY, shared=True)
 def statistics(tx: Tx, round: Id | None = None) -> Record:
     """The board's teams' on-time runs, by released verdict: in all, and by problem, language and period."""
     round_ = find_round(tx, round)

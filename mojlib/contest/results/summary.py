@@ -13,14 +13,14 @@ from mojlib.record import Record
 from mojlib.rules.roles import CHIEFS
 
 
-@view(CHIEFS, follows=["board"], shared=True)
+@view(CHIEFS, shared=True)
 def round_results(tx: Tx, round: Word = "", public: bool = True) -> Record:
     """The `board` of a round, given by name or id. By default, of the latest that has started."""
     round_ = round_named(tx, round) if round else latest_started_round(tx)
     return board(tx, round_.id, public=public)
 
 
-@view(CHIEFS, follows=["board", "practice"], shared=True)
+@view(CHIEFS, shared=True)
 def camp_results(tx: Tx, public: bool = True, detailed: bool = False) -> Record:
     """The camp's `standings`, practice `ranking` and `boards`, as the public may see them unless `public` is off.
 

@@ -32,7 +32,7 @@ def in_bulk(tx: Tx) -> Iterator[Tx]:
 class _Bulk(Tx):
     def __init__(self, tx: Tx) -> None:
         super().__init__(tx, tx.contest, tx.user)
-        self._tx, self.now, self.touched = tx, tx.now, tx.touched
+        self._tx, self.now = tx, tx.now
         self._inserts: defaultdict[str, list[Row]] = defaultdict(list)
         self._updates: defaultdict[str, dict[object, Row]] = defaultdict(dict)
 
@@ -48,20 +48,16 @@ class _Bulk(Tx):
         else:
             super().update(table, key, **changes)
 
-    def log(self, kind: str, submission: int | None = None, /, **details: object) -> None:
-        event = {"logged_at": self.now, "actor": self.user.login, "kind": kind, "submission_id": submission}
-        self.insert("events", **event, details=to_json(details).decode())
-
     def run(self, query: str, *values: object) -> DuckDBPyConnection:
-        self.write(self.transaction.recall.tables_read(query))
+        self.write(self.transaction.memory.schema.statement(query).tables)
         return super().run(query, *values)
 
     def tuples(self, query: str, *values: object) -> Sequence[tuple[Any, ...]]:
-        self.write(self.transaction.recall.tables_read(query))
+        self.write(self.transaction.memory.schema.statement(query).tables)
         return super().tuples(query, *values)
 
     def rows(self, query: str, *values: object) -> list[Record]:
-        self.write(self.transaction.recall.tables_read(query))
+        self.write(self.transaction.memory.schema.statement(query).tables)
         return super().rows(query, *values)
 
     def find_each(self, table: str, /, **wanted: Collection[object]) -> dict[Any, Group]:

@@ -36,7 +36,6 @@ def end_claim(tx: Tx, claim: Stored, ending: str) -> None:
     tx.update("claims", claim.id, ended_at=min(tx.now, claim.expires_at), ending=ending)
     if ending != "voted":
         tx.log("claim_ended", claim.submission_id, judge=claim.judge, ending=ending)
-    tx.touch("queue", f"claim:{claim.judge}")
 
 
 def end_claims(tx: Tx, ending: str, **which: object) -> None:

@@ -69,7 +69,7 @@ def _take(tx: Tx, case: Case) -> Record:
     return Record(id=case.run.id, expires_at=expires_at)
 
 
-@command(JURY, touches=["queue", "claim:{login}"])
+@command(JURY)
 def claim(tx: Tx, submission: Id) -> Record:
     """Take a run to evaluate, for five minutes."""
     case, held = _open_case(tx, submission), held_claim(tx)
@@ -78,7 +78,7 @@ def claim(tx: Tx, submission: Id) -> Record:
     return _take(tx, case)
 
 
-@command(JURY, touches=["queue", "claim:{login}"])
+@command(JURY)
 def claim_next(tx: Tx) -> Record:
     """Take the oldest run that you may evaluate. If you hold one already, return that.
 
@@ -97,7 +97,7 @@ def claim_next(tx: Tx) -> Record:
     return _take(tx, min(skipped, key=lambda case: given_up[case.run.review_id]))
 
 
-@command(JURY, touches=["queue", "claim:{login}"])
+@command(JURY)
 def extend(tx: Tx, submission: Id) -> Record:
     """Add five minutes to your claim."""
     held = _live_claim(tx, submission)
@@ -106,13 +106,13 @@ def extend(tx: Tx, submission: Id) -> Record:
     return Record(id=submission, expires_at=held.expires_at + CLAIM_SECONDS)
 
 
-@command(JURY, touches=["queue"])
+@command(JURY)
 def give_up(tx: Tx, submission: Id) -> None:
     """Free your claim for another judge."""
     end_claim(tx, _live_claim(tx, submission), "gave_up")
 
 
-@command(JURY, touches=["queue"])
+@command(JURY)
 def vote(tx: Tx, submission: Id, verdict: Name) -> None:
     """Vote on the run that you hold, by a verdict's letters or an option's label. A vote is permanent."""
     case, option, judge = _open_case(tx, submission), find_option(tx, verdict), tx.user.login
@@ -161,7 +161,7 @@ def _exact(run: Record, score: float | None) -> Fraction | None:
     return None if score is None else Fraction(str(score))
 
 
-@command(CHIEFS, touches=["queue"])
+@command(CHIEFS)
 def decide(tx: Tx, submission: Id, verdict: Name, reason: Reason = "", score: Score | None = None) -> None:
     """Release a verdict at once, whatever the votes. It also settles a conflict, or a run not yet graded.
 
@@ -175,13 +175,13 @@ def decide(tx: Tx, submission: Id, verdict: Name, reason: Reason = "", score: Sc
     release(tx, run, option, how="ruling", reason=reason, score=_exact(run, score))
 
 
-@command(CHIEFS, touches=["queue"])
+@command(CHIEFS)
 def void(tx: Tx, submission: Id, reason: Reason = "") -> None:
     """Close a run that cannot be graded as a judge error, at no cost to its team."""
     decide(tx, submission, Verdict.JE, reason)
 
 
-@command(CHIEFS, touches=["queue"])
+@command(CHIEFS)
 def correct(tx: Tx, submission: Id, verdict: Name, reason: Reason, score: Score | None = None) -> None:
     """Change a released verdict. The old one stays on record, and so does the score if the verdict's letters do.
 
@@ -209,4 +209,3 @@ def _correct_drills(tx: Tx, run: Record) -> None:
         """,
         *(run.id, run.verdict, run.machine, run.failed_test),
     )
-    tx.touch("drills", "drills_closed")

@@ -48,7 +48,7 @@ class CaseRow(BaseModel, extra="forbid"):
     shown: Verdict | None = None
 
 
-@command(CHIEFS, touches=["drills"])
+@command(CHIEFS)
 def send_drill(
     tx: Tx, name: Name, cases: Annotated[list[CaseRow], Field(min_length=1, max_length=MAX_CASES)]
 ) -> int:
@@ -96,7 +96,7 @@ def _reference(case: CaseRow, run: Record) -> str | None:
     return case.shown or MISTAKEN_FOR.get(run.verdict, Verdict.WA)
 
 
-@command(CHIEFS, touches=["drills", "drills_closed"])
+@command(CHIEFS)
 def close_drill(tx: Tx, drill: Id) -> None:
     """Take no more answers, and let the judges see the right ones."""
     if not tx.row("SELECT id FROM drills WHERE id = ? AND closed_at IS NULL", drill):
@@ -105,7 +105,7 @@ def close_drill(tx: Tx, drill: Id) -> None:
     tx.log("drill_closed", drill=drill)
 
 
-@view(CHIEFS, follows=["drills", "board"], shared=True)
+@view(CHIEFS, shared=True)
 def suggested_drill(tx: Tx) -> list[Record]:
     """Cases for `send_drill` that no drill has used: of different verdicts, and contested ones first."""
     runs = tx.column(
@@ -125,7 +125,7 @@ def suggested_drill(tx: Tx) -> list[Record]:
     return [Record(submission=run, mode=modes[place % len(modes)]) for place, run in enumerate(runs)]
 
 
-@view(CHIEFS, follows=["drills"], shared=True)
+@view(CHIEFS, shared=True)
 def drill_results(tx: Tx) -> list[Record]:
     """Every drill, newest first: the `judges` asked, and its `cases` with their `answers` by judge."""
     answers: defaultdict[int, dict[str, str]] = defaultdict(dict)
@@ -169,13 +169,13 @@ def _for_judge(case: Record) -> Record:
     )
 
 
-@view(JURY, follows=["drills"])
+@view(JURY)
 def my_drills(tx: Tx) -> list[Record]:
     """The drill cases sent to you, with your `answer` and, once the drill is closed, the `expected` one."""
     return [_for_judge(case) for case in _my_cases(tx)]
 
 
-@view(JURY, follows=["drills"])
+@view(JURY)
 def drill_case(tx: Tx, case: Id) -> Record:
     """A case's source, the `reference` verdict if one is given, and what the program did on one test.
 
@@ -215,7 +215,7 @@ def _deciding_test(package: Problem, log: Record) -> Record | None:
     return Record(usage, crash=crash, excerpt=excerpt)
 
 
-@command(JURY, touches=["drills"])
+@command(JURY)
 def answer_drill(tx: Tx, case: Id, verdict: Name) -> None:
     """Answer a drill case, once, by a verdict's letters or an option's label."""
     row, option = _my_case(tx, case), find_option(tx, verdict)

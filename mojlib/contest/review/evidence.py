@@ -15,7 +15,7 @@ from mojlib.rules.roles import JURY
 from mojlib.store.files import DamagedFile
 
 
-@view(JURY, follows=["run:{submission}"])
+@view(JURY)
 def evidence(tx: Tx, submission: Id) -> Record:
     """A run with its source, its `log` (None until graded), and the same team's `previous` attempt."""
     return evidence_for(tx, find_run(tx, submission))

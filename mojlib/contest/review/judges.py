@@ -8,7 +8,7 @@ from mojlib.record import Record
 from mojlib.rules.roles import CHIEFS, Role
 
 
-@view(CHIEFS, follows=["queue"], shared=True)
+@view(CHIEFS, shared=True)
 def judge_table(tx: Tx) -> list[Record]:
     """For each judge in the current round: votes, mean seconds from claim to vote, agreements and conflicts.
 
@@ -33,7 +33,7 @@ def judge_table(tx: Tx) -> list[Record]:
     )
 
 
-@view(CHIEFS, follows=["runs", "queue", "graders"], shared=True)
+@view(CHIEFS, follows=["graders"], shared=True)
 def summary(tx: Tx) -> Record:
     """The current round's runs: how many there are, wait for a grader, and have their verdict."""
     [counts] = tx.rows(

@@ -49,13 +49,13 @@ def _listed(tx: Tx, found: list[Case]) -> list[Record]:
     ]
 
 
-@view(JURY, follows=["queue"])
+@view(JURY)
 def queue(tx: Tx) -> list[Record]:
     """The open items, oldest first. `machine` is the reference verdict, and `status` one of the four counters."""
     return _listed(tx, open_cases(tx))
 
 
-@view(JURY, follows=["queue"], shared=True)
+@view(JURY, shared=True)
 def queue_head(tx: Tx, problem: Word = "", machine: Word = "", status: Word = "") -> Record:
     """The `count` of open items that match, and the `first` hundred, without `voted` and `claimable`."""
     found = [
@@ -68,7 +68,7 @@ def queue_head(tx: Tx, problem: Word = "", machine: Word = "", status: Word = ""
     return Record(first=_listed_for_the_role(tx, found[:HEAD]), count=len(found))
 
 
-@view(JURY, follows=["queue"])
+@view(JURY)
 def my_votes(tx: Tx) -> list[int]:
     """The ids of the open items that you have voted on."""
     runs = {review.id: review.submission_id for review in tx.find("reviews", state="open")}
@@ -76,20 +76,20 @@ def my_votes(tx: Tx) -> list[int]:
     return sorted(runs[vote.review_id] for vote in votes if vote.judge == tx.user.login)
 
 
-@view(CHIEFS, follows=["queue"])
+@view(CHIEFS)
 def conflicts(tx: Tx) -> list[Record]:
     """The open items whose votes differ, with those votes."""
     return _listed(tx, cases_of(tx, (each for each in tx.find("reviews", state="open") if each.conflict_at)))
 
 
-@view(JURY, follows=["queue"], shared=True)
+@view(JURY, shared=True)
 def counters(tx: Tx) -> dict[Stage, int]:
     """How many open items are at each stage."""
     counts = Counter(case.item.stage for case in open_cases(tx))
     return {stage: counts[stage] for stage in Stage}
 
 
-@view(CHIEFS, follows=["queue"], shared=True)
+@view(CHIEFS, shared=True)
 def alarms(tx: Tx) -> list[Record]:
     """What only a chief can settle: conflicts and judge errors. Each has a `key` that is never used again."""
     return [
@@ -104,7 +104,7 @@ def alarms(tx: Tx) -> list[Record]:
     ]
 
 
-@view(JURY, follows=["claim:{login}"])
+@view(JURY)
 def my_claim(tx: Tx) -> Record | None:
     """Your latest claim. `ending` is None while it is live, and then says what ended it."""
     claim = latest_claim(tx)
@@ -114,7 +114,7 @@ def my_claim(tx: Tx) -> Record | None:
     return Record(id=claim.submission_id, expires_at=claim.expires_at, ending=ending)
 
 
-@view(JURY, follows=["queue"])
+@view(JURY)
 def queue_item(tx: Tx, submission: Id) -> Record | None:
     """One run as `queue` lists it, or None if it is not open."""
     case = open_case(tx, submission)

@@ -49,7 +49,7 @@ def set_review_policy(
     settle_all(tx)
 
 
-@view(CHIEFS, follows=["runs"], shared=True)
+@view(CHIEFS, shared=True)
 def replay_review_policy(
     tx: Tx,
     rules: Rules | None = None,

@@ -10,12 +10,12 @@ from fractions import Fraction
 from operator import attrgetter
 
 from mojlib.contest.engine.context import Tx
+from mojlib.contest.engine.lookups import runs_by_id
 from mojlib.contest.engine.settings import STANDARD_OPTIONS
 from mojlib.contest.review.bulk import in_bulk
 from mojlib.contest.review.claims import end_claim, end_claims, live_claims
 from mojlib.contest.review.holding import reason_to_hold
 from mojlib.contest.runs.rejudging.stale import stale_among
-from mojlib.contest.runs.rows import runs_by_id
 from mojlib.record import Record
 from mojlib.rules.review import Caution, Item, Option, Vote, score_for
 from mojlib.rules.verdicts import Verdict
@@ -152,7 +152,6 @@ def _move(tx: Tx, case: Case, state: str, reason: str | None) -> None:
         return
     opened_at = run.opened_at or (tx.now if state == "open" else None)
     tx.update("reviews", run.review_id, state=state, reason=reason, opened_at=opened_at)
-    tx.touch("queue")
     if state == "waiting":
         end_claims(tx, "not_needed", review_id=run.review_id)
 
@@ -187,9 +186,6 @@ def release(
     tx.log("release", run.id, how=how, reason=reason, **outcome)
     if how != "machine" or run.opened_at:
         end_claims(tx, "released", review_id=run.review_id)
-        tx.touch("queue")
-    tx.touch_run(run)
-    tx.touch("board")
 
 
 def _marks(run: Record, verdict: Verdict, score: Fraction | None) -> tuple[Fraction, str | None]:

@@ -27,7 +27,7 @@ class Delivery(NamedTuple):
     turn: int  # later deliveries have higher ones
 
 
-@view(DESK, follows=["board", "balloons"], shared=True, as_is=True)
+@view(DESK, shared=True, as_is=True)
 def balloons(tx: Tx) -> list[Record]:
     """The balloons of the round that started last, oldest first.
 
@@ -101,7 +101,7 @@ def _find(tx: Tx, team: str, problem: str) -> Record:
     raise Refused("no_balloon", "That balloon of {team} is not on the list now.", team=team)
 
 
-@command(DESK, touches=["balloons"])
+@command(DESK)
 def deliver_balloon(tx: Tx, team: Name, problem: Name) -> None:
     """Take a balloon off the list as you set out with it, so that nobody else does."""
     balloon = _find(tx, team, problem)
@@ -118,7 +118,7 @@ def deliver_balloon(tx: Tx, team: Name, problem: Name) -> None:
     tx.log("balloon_delivered", login=balloon.login, problem=balloon.problem.id)
 
 
-@command(DESK, touches=["balloons"])
+@command(DESK)
 def take_back_balloon(tx: Tx, team: Name, problem: Name) -> None:
     """Note that a team no longer has a balloon. If its problem is still solved, the balloon is due again."""
     balloon = _find(tx, team, problem)

@@ -29,7 +29,7 @@ def printing_offered(tx: Tx) -> bool:
     return bool(tx.value("SELECT count(*) FROM accounts WHERE role = ? AND NOT removed", Role.STAFF))
 
 
-@command(TEAMS, touches=["printing"])
+@command(TEAMS)
 def request_printout(
     tx: Tx, source: File | None = None, text: str = "", submission: Id | None = None
 ) -> Record:
@@ -97,14 +97,14 @@ def _find(tx: Tx, printout: int) -> Record:
     raise Refused("unknown_printout", "There is no printout {id} that you may see.", id=printout)
 
 
-@view(TEAMS | DESK, follows=["printing"])
+@view(TEAMS | DESK)
 def printouts(tx: Tx) -> list[Record]:
     """Those that wait, oldest first, and then the latest that are finished. A team sees its own."""
     finished = _listed(tx, "state != 'waiting' ORDER BY id DESC LIMIT ?", FINISHED_SHOWN)
     return waiting_printouts(tx) + finished
 
 
-@view(TEAMS | DESK, follows=["printing"])
+@view(TEAMS | DESK)
 def printout(tx: Tx, printout: Id) -> Record:
     """One printout with its `sheets`: for each page, its lines as a number and a text."""
     found = _find(tx, printout)
@@ -112,7 +112,7 @@ def printout(tx: Tx, printout: Id) -> Record:
     return Record(found, sheets=pages_of(text))
 
 
-@command(DESK, touches=["printing"])
+@command(DESK)
 def take_printout(tx: Tx, printout: Id) -> None:
     """Say that you will print it, so that nobody else does."""
     if (who := _find_waiting(tx, printout).taken_by) not in (None, tx.user.login):
@@ -121,7 +121,7 @@ def take_printout(tx: Tx, printout: Id) -> None:
     tx.log("printout_taken", printout=printout)
 
 
-@command(DESK, touches=["printing"])
+@command(DESK)
 def free_printout(tx: Tx, printout: Id) -> None:
     """Put a printout that someone took back for anyone to take."""
     _find_waiting(tx, printout)
@@ -129,13 +129,13 @@ def free_printout(tx: Tx, printout: Id) -> None:
     tx.log("printout_freed", printout=printout)
 
 
-@command(DESK, touches=["printing"])
+@command(DESK)
 def finish_printout(tx: Tx, printout: Id, outcome: Literal["delivered", "declined"] = "delivered") -> None:
     """Take a printout off the queue. Its team is shown the outcome."""
     _finish(tx, printout, outcome)
 
 
-@command(TEAMS, touches=["printing"])
+@command(TEAMS)
 def cancel_printout(tx: Tx, printout: Id) -> None:
     """Withdraw a printout of yours that still waits."""
     _finish(tx, printout, "cancelled")

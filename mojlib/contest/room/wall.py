@@ -64,7 +64,7 @@ def _secret_from(tx: Tx, round_: Round) -> float:
     return inf if frozen_since is None else frozen_since
 
 
-@view(WATCHERS, follows=["queue", "presence", "graders", "desk", "questions:cjudge", "time"], shared=True)
+@view(WATCHERS, follows=["presence", "graders", "time"], shared=True)
 def wall(tx: Tx, details: bool = False) -> Record:
     """The queue, its pace, and who is at work. `details`, for the jury only, adds runs' ids and frozen runs."""
     if details and tx.user.role not in JURY:
@@ -167,7 +167,7 @@ def _jury(tx: Tx, items: list[Case], *, letters: bool, ids: bool) -> list[Record
     return sorted(people, key=lambda each: not (each.present or each.claim))
 
 
-@view(WATCHERS, follows=["time"], shared=True)
+@view(WATCHERS, shared=True, refresh_seconds=5)
 def wall_problems(tx: Tx) -> list[Record]:
     """For each problem, how many teams have solved it, tried it and wait on it, by the public scoreboard."""
     public = board(tx, public=True)
@@ -184,7 +184,7 @@ def wall_problems(tx: Tx) -> list[Record]:
     return strip
 
 
-@view(WATCHERS, follows=["readiness", "time"], shared=True)
+@view(WATCHERS, follows=["time"], shared=True, refresh_seconds=1)
 def wall_readiness(tx: Tx) -> Record | None:
     """Readiness with no evidence and no names. There is none during a round that counts, or a hidden one."""
     round_ = current_round(tx)

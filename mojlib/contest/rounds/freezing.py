@@ -36,7 +36,7 @@ def move_freeze(tx: Tx, minutes: FreezeMinutes) -> None:
     tx.log("freeze_moved", round=round_.id, minutes=minutes)
 
 
-@view(ADMINS, follows=["board", "time"])
+@view(ADMINS, follows=["time"])
 def explain_move_freeze(tx: Tx, minutes: FreezeMinutes) -> str:
     """What `move_freeze` would do now."""
     round_ = _unrevealed_round(tx)

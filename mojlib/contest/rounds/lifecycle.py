@@ -143,7 +143,7 @@ def rounds(tx: Tx) -> list[Record]:
     ]
 
 
-@view(ADMINS, follows=["runs"], shared=True)
+@view(ADMINS, shared=True)
 def round_totals(tx: Tx, round: Id | None = None) -> Record:
     """How many teams, runs and votes a round had, and when it closed."""
     round_ = find_round(tx, round)
@@ -195,7 +195,7 @@ def _blockers(tx: Tx, *, has_successor: bool) -> list[Refused]:
     return promotion.blockers(situation)
 
 
-@view(CHIEFS, follows=["runs", "queue", "graders", "rejudges"], shared=True)
+@view(CHIEFS, follows=["graders"], shared=True)
 def blockers(tx: Tx) -> list[Record]:
     """Every reason why `promote` would be refused now."""
     found = _blockers(tx, has_successor=next_round(tx) is not None)
@@ -245,7 +245,7 @@ def _loose_ends(tx: Tx) -> list[str]:
     return [sentence.format(count=count) for sentence, count in counts.items() if count]
 
 
-@view(ADMINS, follows=["time", "desk", "printing", "balloons", "board"])
+@view(ADMINS, follows=["time"])
 def explain_promote(tx: Tx) -> str:
     """What `promote` would do now."""
     successor = next_round(tx)
@@ -260,7 +260,7 @@ def explain_promote(tx: Tx) -> str:
     return " ".join([named, *_loose_ends(tx)])
 
 
-@view(ADMINS, follows=["time", "desk", "printing", "balloons", "board"])
+@view(ADMINS, follows=["time"])
 def explain_close_round(tx: Tx) -> str:
     """What `close_round` would do now."""
     question = _("Archive {name}, and leave no round live? This cannot be undone.")

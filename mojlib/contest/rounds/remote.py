@@ -122,7 +122,7 @@ def remote_problems(tx: Tx, round: Id | None = None) -> list[Record]:
     return [Record(row, points=float(Fraction(row.points))) for row in rows]
 
 
-@view(ADMINS, shared=True)
+@view(ADMINS, follows=["judges_file"], shared=True)
 def remote_judges(tx: Tx) -> list[Record]:
     """The judges that `mojlib remote add` has set up. Their accounts are never shown."""
     judges = load_judges(tx.contest.folder).values()
@@ -132,10 +132,11 @@ def remote_judges(tx: Tx) -> list[Record]:
 @command(ADMINS)
 def reread_remote_judges(tx: Tx) -> None:
     """Bring open panels up to date after a change of remote judges. `mojlib remote` does it by itself."""
+    tx.touch("judges_file")
     tx.log("remote_judges", names=list(load_judges(tx.contest.folder)))
 
 
-@view(CHIEFS, follows=["graders"], shared=True)
+@view(CHIEFS, shared=True)
 def remote_outages(tx: Tx) -> list[Record]:
     """The remote judges that are holding runs up, with the latest `message` and `since` when."""
     return tx.rows(

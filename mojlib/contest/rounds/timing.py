@@ -220,7 +220,7 @@ def give_extra_time(
     _move_deadlines(tx, round_)
 
 
-@view(ADMINS, follows=["runs"], shared=True)
+@view(ADMINS, shared=True)
 def clock(tx: Tx) -> Record:
     """The current round's start, freeze and end, who has extra time, and the runs that came too late."""
     round_ = current_round(tx)

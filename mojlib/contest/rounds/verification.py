@@ -6,7 +6,7 @@ from functools import lru_cache
 from mojlib.contest.engine.arguments import Id, Name, Word
 from mojlib.contest.engine.context import Caller, Tx
 from mojlib.contest.engine.lookups import find_problem, find_round, problems_of
-from mojlib.contest.engine.operations import EVERYTHING, command, view
+from mojlib.contest.engine.operations import command, view
 from mojlib.grading.verify.report import Level, ProblemReport, State
 from mojlib.record import Record
 from mojlib.rules.roles import ADMINS
@@ -40,7 +40,7 @@ def _report(files: Files, digest: str) -> ProblemReport:
     return files.read_model(ProblemReport, digest)
 
 
-@command(ADMINS, touches=[], slow=True)
+@command(ADMINS, slow=True)
 def verify_problems(caller: Caller, problem: Word = "", round: Id | None = None) -> dict[str, bool]:
     """Run the reference solutions and validators of one problem, or of all in a round, and keep the reports.
 
@@ -66,7 +66,6 @@ def verify_problems(caller: Caller, problem: Word = "", round: Id | None = None)
                     tx.now,
                 )
                 tx.log("problem_verified", problem=row.id, package=row.package_digest, ok=report.ok)
-                tx.touch(EVERYTHING)
             fit[row.letter] = report.ok
     return fit
 

@@ -6,10 +6,10 @@ from dataclasses import dataclass
 from functools import cached_property, partial
 from itertools import islice
 
-from mojlib.contest.engine.context import Tx, topics_of
-from mojlib.contest.engine.core import Contest
+from mojlib.contest.engine.context import Tx
 from mojlib.contest.engine.lookups import find_run
 from mojlib.contest.engine.settings import Settings
+from mojlib.contest.engine.state import ContestState
 from mojlib.contest.review.settling import begin_review
 from mojlib.contest.runs.rejudging.stale import grades_alike
 from mojlib.contest.runs.submissions import ANSWERS, neutral_suffix
@@ -35,8 +35,11 @@ class Ticket:
     run: Record  # its id, login and problem_id
     package_digest: str
     share: Share
-    topics: list[str]  # those who may see how far it has come
     load: Callable[[], Job]
+
+    @property
+    def topics(self) -> list[str]:
+        return [f"progress:{self.judging_id}"]
 
     @cached_property
     def job(self) -> Job:
@@ -126,13 +129,12 @@ def _graded_name(package: Problem, run: Record) -> str:
 
 def _ticket(tx: Tx, judging: Stored, submission: Stored) -> Ticket:
     row, digest = Record(submission._asdict()), _digest(tx, submission)
-    team_sees = not tx.settings.manual_verdict or row.practice or judging.rejudge_id is not None
     run = row.pick("id", "login", "problem_id")
     load = partial(_job, tx.contest, tx.settings, digest, row)
-    return Ticket(judging.id, run, digest, _share(judging, submission), topics_of(run, team=team_sees), load)
+    return Ticket(judging.id, run, digest, _share(judging, submission), load)
 
 
-def _job(contest: Contest, settings: Settings, package_digest: str, run: Record) -> Job:
+def _job(contest: ContestState, settings: Settings, package_digest: str, run: Record) -> Job:
     package = contest.package(package_digest)
     contest.files.check_model(graded_part(package))
     return Job(
@@ -167,7 +169,6 @@ def record_result(tx: Tx, ticket: Ticket, result: Result, result_digest: str, re
     judging = next(
         (each for each in tx.find("judgings", id=ticket.judging_id) if each.state == "queued"), None
     )
-    tx.touch(*ticket.topics)
     latest = _digest(tx, ticket.run)
     if judging is None or not grades_alike(tx, ticket.package_digest, latest):
         return False
@@ -185,7 +186,6 @@ def record_result(tx: Tx, ticket: Ticket, result: Result, result_digest: str, re
         **judging_columns(result),
     )
     tx.log("graded", ticket.run.id, judging=judging.id, verdict=result.verdict)
-    tx.touch("judgings" if judging.current else "rejudges")
     if judging.current:
         begin_review(tx, find_run(tx, ticket.run.id))
     return True

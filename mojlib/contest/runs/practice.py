@@ -8,6 +8,7 @@ from mojlib.contest.engine.arguments import Download, File, Id, Name, Word
 from mojlib.contest.engine.context import Tx
 from mojlib.contest.engine.lookups import (
     Round,
+    as_runs,
     find_problem,
     find_round,
     find_run,
@@ -15,7 +16,6 @@ from mojlib.contest.engine.lookups import (
 )
 from mojlib.contest.engine.operations import command, view
 from mojlib.contest.results.history import (
-    PRACTICE_TOPICS,
     PastRound,
     campers,
     counted_rounds,
@@ -67,7 +67,7 @@ def close_practice(tx: Tx, round: Name) -> None:
     tx.log("practice_closed", round=round_.id)
 
 
-@command(PLAYERS, touches=["jobs", "practice"])
+@command(PLAYERS)
 def practise(
     tx: Tx,
     round: Name,
@@ -104,18 +104,19 @@ def protected_problems(tx: Tx, round: Id) -> list[Record]:
     ]
 
 
-@view(PLAYERS, follows=["team:{login}"])
+@view(PLAYERS)
 def practice_runs(tx: Tx, round: Id, problem: Word = "") -> list[Record]:
     """Your latest practice runs on a round, oldest first."""
-    runs = tx.rows(
-        "SELECT * FROM runs WHERE practice AND round_id = $1 AND login = $2 AND $3 IN ('', problem) "
-        "ORDER BY id DESC LIMIT $4",
-        *(round, tx.user.login, problem.upper(), RECENT_RUNS),
-    )
+    own = [
+        each
+        for each in tx.find("submissions", login=tx.user.login)
+        if each.practice and each.round_id == round
+    ]
+    runs = [run for run in as_runs(tx, own[::-1]) if problem.upper() in ("", run.problem)][:RECENT_RUNS]
     return shown_runs(tx, runs[::-1])
 
 
-@view(PLAYERS, follows=["run:{submission}"])
+@view(PLAYERS)
 def practice_feedback(tx: Tx, submission: Id) -> Record:
     """A practice run's `round`, and its `log` as judges see one: each test, and the first that failed."""
     run = find_run(tx, submission)
@@ -125,7 +126,7 @@ def practice_feedback(tx: Tx, submission: Id) -> Record:
     return Record(round=run.round_id, log=_practice_log(tx, run) if graded else None)
 
 
-@view(PLAYERS, follows=["run:{submission}"])
+@view(PLAYERS)
 def failing_input(tx: Tx, submission: Id) -> Download:
     """The whole input of a run's first failing test. A team gets it only where practice shows its beginning."""
     run = find_run(tx, submission)
@@ -148,7 +149,7 @@ def _practice_log(tx: Tx, run: Record) -> Record | None:
     return log_of(tx.contest.package(run.package_digest), run.language, replace(result, tests=tests))
 
 
-@view(PLAYERS, follows=PRACTICE_TOPICS)
+@view(PLAYERS)
 def practice_archive(tx: Tx) -> list[Record]:
     """The rounds that are open for practice. A problem has its number of `solvers`, and your `state` on it."""
     rounds = past_rounds(tx, "id IN (SELECT round_id FROM practice_rounds)")
@@ -181,7 +182,7 @@ def practice_rounds(tx: Tx) -> list[int]:
     return tx.column("SELECT round_id FROM practice_rounds ORDER BY round_id")
 
 
-@view(PLAYERS, follows=PRACTICE_TOPICS, shared=True)
+@view(PLAYERS, shared=True)
 def practice_ranking(tx: Tx, group: Word = "") -> Record:
     """Teams by the problems that they have solved of all closed rounds, on the day or since. Warm-ups are left out."""
     rounds = counted_rounds(tx)
@@ -200,7 +201,7 @@ def practice_ranking(tx: Tx, group: Word = "") -> Record:
     return Record(groups=groups_of(everyone), rows=sorted(rows, key=lambda row: -row.total))
 
 
-@view(PLAYERS, follows=PRACTICE_TOPICS, shared=True)
+@view(PLAYERS, shared=True)
 def fastest_solutions(tx: Tx, round: Id, problem: Name) -> list[Record]:
     """The quickest accepted run of each of the ten quickest teams. Judges are not told whose they are."""
     round_ = find_round(tx, round)

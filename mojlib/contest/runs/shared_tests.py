@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from mojlib.contest.engine.context import Tx
-from mojlib.contest.engine.core import Contest
+from mojlib.contest.engine.state import ContestState
 
 CHANCE_BYTES = 32  # unrelated problems may well have an input this small in common
 
@@ -34,6 +34,6 @@ def sharing_of(tx: Tx, package_digest: str) -> Sharing:
     return Sharing(frozenset(test.name for test in tests), list(rounds), reused)
 
 
-def _inputs(contest: Contest, package_digest: str) -> frozenset[str]:
+def _inputs(contest: ContestState, package_digest: str) -> frozenset[str]:
     """A stored file's name is its hash."""
     return frozenset(test.input.name for test in contest.package(package_digest).tests)

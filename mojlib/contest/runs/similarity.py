@@ -37,7 +37,7 @@ def _chosen(tx: Tx, name: str) -> Round:
     return round_named(tx, name) if name else current_round(tx)
 
 
-@command(ADMINS, touches=["similarity"], slow=True)
+@command(ADMINS, slow=True)
 def compare_sources(caller: Caller, round: Word = "") -> int:
     """Compare the teams' sources of a round, by default the current one. Returns how many pairs are alike."""
     with caller.reading() as tx:
@@ -77,7 +77,7 @@ def _names(tx: Tx) -> dict[str, str]:
     return dict(tx.tuples("SELECT login, name FROM accounts"))
 
 
-@view(ADMINS, follows=["similarity", "board"], shared=True)
+@view(ADMINS, shared=True)
 def similar_sources(tx: Tx, round: Word = "") -> Record:
     """The `pairs` of a round's latest comparison, the most alike first, and how many `runs_since` it lacks."""
     round_ = _chosen(tx, round)
@@ -113,7 +113,7 @@ def similar_sources(tx: Tx, round: Word = "") -> Record:
     )
 
 
-@view(ADMINS, follows=["board"], shared=True)
+@view(ADMINS, shared=True)
 def identical_sources(tx: Tx, round: Word = "") -> list[Record]:
     """Each source that several teams sent byte for byte, with the first run of each. It needs no comparison."""
     runs = tx.rows(
@@ -134,7 +134,7 @@ def identical_sources(tx: Tx, round: Word = "") -> list[Record]:
     ]
 
 
-@view(ADMINS, follows=["similarity"], shared=True)
+@view(ADMINS, shared=True)
 def recurring_pairs(tx: Tx) -> list[Record]:
     """The pairs of teams whose sources were alike in more than one of the compared rounds."""
     digests, names = dict(tx.tuples("SELECT round_id, report_digest FROM comparisons")), _names(tx)
@@ -161,7 +161,7 @@ def recurring_pairs(tx: Tx) -> list[Record]:
     )
 
 
-@view(ADMINS, follows=["similarity"])
+@view(ADMINS)
 def source_pair(tx: Tx, left: Id, right: Id) -> Record:
     """Two runs side by side. If a comparison paired them, each has the stretches of `lines` that match."""
     runs = [find_run(tx, left), find_run(tx, right)]

@@ -11,16 +11,17 @@ from mojlib.contest.engine.arguments import Download, File, Id, Name, Word
 from mojlib.contest.engine.context import Tx
 from mojlib.contest.engine.lookups import (
     Round,
+    as_runs,
     current_round,
     find_problem,
     find_round,
     find_run,
     live_round,
     problems_of,
+    runs_by_id,
 )
 from mojlib.contest.engine.operations import command, view
 from mojlib.contest.rounds.problems import languages_for
-from mojlib.contest.runs.rows import as_runs
 from mojlib.contest.runs.visibility import shown_runs
 from mojlib.grading.encodings import known_text
 from mojlib.grading.job import Result
@@ -43,7 +44,7 @@ REPEAT_SECONDS = 5
 ANSWERS = "answers"  # the language of a run on an answer-only problem
 
 
-@command(PLAYERS, touches=["board", "jobs"])
+@command(PLAYERS)
 def submit(
     tx: Tx,
     problem: Name,
@@ -109,7 +110,6 @@ def store_run(
     )
     tx.insert("judgings", submission_id=submission, current=True, queued_at=tx.now)
     tx.log("submit", submission)
-    tx.touch_run(Record(id=submission, login=tx.user.login))
     return submission
 
 
@@ -181,7 +181,7 @@ def _language_by_name(filename: str, allowed: list[str]) -> str:
     )
 
 
-@view(PLAYERS, follows=["team:{login}", "runs:{role}"])
+@view(PLAYERS)
 def submissions(
     tx: Tx,
     problem: Word = "",
@@ -209,11 +209,17 @@ def submissions(
         "id < ?": before,
     }
     used = {condition: value for condition, value in filters.items() if value not in (None, "")}
-    query = f"SELECT * FROM runs WHERE NOT practice AND {' AND '.join(used)} ORDER BY id DESC LIMIT ?"
-    return shown_runs(tx, tx.rows(query, *used.values(), last)[::-1])
+    which, values = (
+        f"WHERE NOT practice AND {' AND '.join(used)} ORDER BY id DESC LIMIT ?",
+        [*used.values(), last],
+    )
+    if tx.user.role in JURY:
+        return shown_runs(tx, tx.rows(f"SELECT * FROM runs {which}", *values)[::-1])
+    own = tx.column(f"SELECT id FROM submissions {which}", *values)  # which no other team's run makes stale
+    return shown_runs(tx, runs_by_id(tx, own[::-1]))
 
 
-@view(Roles({Role.TEAM}), follows=["team:{login}"])
+@view(Roles({Role.TEAM}))
 def my_round(tx: Tx, last: Annotated[int, Field(ge=1, le=10**6)] | None = None) -> Record:
     """Your latest `runs` in the current round, the `count` of them all, and the letters that you have `solved`."""
     round_ = current_round(tx)
@@ -230,7 +236,7 @@ def my_round(tx: Tx, last: Annotated[int, Field(ge=1, le=10**6)] | None = None) 
     )
 
 
-@view(PLAYERS, follows=["run:{submission}"])
+@view(PLAYERS)
 def submission(tx: Tx, submission: Id) -> Record:
     """One run with its source, and the compiler's output if its released verdict is CE."""
     run = find_run(tx, submission)
@@ -245,11 +251,8 @@ def submission(tx: Tx, submission: Id) -> Record:
 
 def _released_compiler_output(tx: Tx, run: Record) -> str:
     """From the judging whose verdict stands. A newer one may still be under review."""
-    judging = tx.row(
-        "SELECT j.verdict, j.result_digest FROM releases x JOIN reviews r ON r.id = x.review_id "
-        "JOIN judgings j ON j.id = r.judging_id WHERE x.submission_id = ? ORDER BY x.id DESC LIMIT 1",
-        run.id,
-    )
+    latest = tx.value("SELECT arg_max(review_id, id) FROM releases WHERE submission_id = ?", run.id)
+    judging = latest and tx.find("judgings", id=tx.find("reviews", id=latest)[0].judging_id)[0]
     if judging is None or judging.verdict != Verdict.CE:
         return ""
     return tx.files.read_model(Result, judging.result_digest).translated().compiler_output

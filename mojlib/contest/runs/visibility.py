@@ -12,6 +12,7 @@ from collections import defaultdict
 from collections.abc import Iterator
 from fractions import Fraction
 from functools import lru_cache
+from itertools import chain
 from operator import itemgetter
 from typing import NamedTuple
 
@@ -23,6 +24,7 @@ from mojlib.rules.clock import Phase
 from mojlib.rules.roles import CHIEFS, JURY, Role
 from mojlib.rules.scoring import Mode, Run
 from mojlib.rules.verdicts import Status, Verdict
+from mojlib.store.changes import Topic
 from mojlib.store.index import Group, Stored
 
 
@@ -30,7 +32,7 @@ def shown_runs(tx: Tx, runs: list[Record]) -> list[Record]:
     """Rows of the `runs` view, which for a team must be its own."""
     role, login, memo = tx.user.role, tx.user.login, tx.contest.memo
     names = dict(tx.tuples("SELECT login, name FROM accounts")) if role in CHIEFS else {}
-    rejudging = _in_open_rejudges(tx)
+    rejudging = _in_open_rejudges(tx, runs)
     scoring = {each: find_round(tx, each).settings.scoring for each in {run["round_id"] for run in runs}}
     stale = stale_among(tx, runs) if role in JURY else set()
     return [
@@ -44,10 +46,14 @@ def shown_runs(tx: Tx, runs: list[Record]) -> list[Record]:
     ]
 
 
-def _in_open_rejudges(tx: Tx) -> set[int]:
-    if not tx.value("SELECT count(*) FROM rejudges WHERE state = 'open'"):  # answered from memory
+def _in_open_rejudges(tx: Tx, runs: list[Record]) -> set[int]:
+    """A team's page reads only its own judgings, or every other team's would have it drawn again."""
+    if not (rejudges := tx.column("SELECT id FROM rejudges WHERE state = 'open'")):
         return set()
-    return set(tx.column("SELECT submission_id FROM rejudging"))
+    if tx.user.role in JURY:
+        return set(tx.column("SELECT submission_id FROM rejudging"))
+    judgings = tx.find_each("judgings", submission_id=[run["id"] for run in runs])
+    return {each.submission_id for each in chain(*judgings.values()) if each.rejudge_id in rejudges}
 
 
 def _shown(
@@ -81,13 +87,20 @@ def _shown(
     return record
 
 
+def progress_topic(judging: int) -> Topic:
+    """Touched when a judging's status in `contest.in_flight` changes."""
+    return f"progress:{judging}"
+
+
 def _progress(tx: Tx, run: Record) -> Status:
     """How far grading has come would tell a team whether it compiled, so under review it is not told."""
-    status = tx.contest.in_flight.get(run["judging_id"])
-    if status is None:
+    if run["judging_state"] != "queued":
         return Status.PENDING
     withheld = (tx.settings.manual_verdict and not run.practice) or run.held or run.late
-    return Status.PENDING if withheld and tx.user.role not in JURY else status
+    if withheld and tx.user.role not in JURY:
+        return Status.PENDING
+    tx.follow(progress_topic(run["judging_id"]))
+    return tx.contest.in_flight.get(run["judging_id"], Status.PENDING)
 
 
 def points(stored: str | None) -> float | None:

@@ -11,8 +11,8 @@ import duckdb
 from pydantic import Field
 
 from mojlib.contest.engine.context import Caller, Tx
-from mojlib.contest.engine.core import Contest
 from mojlib.contest.engine.operations import command, view
+from mojlib.contest.engine.state import ContestState
 from mojlib.i18n import _
 from mojlib.record import Record
 from mojlib.rules.refusal import Refused
@@ -35,7 +35,8 @@ def folders(tx: Tx) -> list[BackupFolder]:
 
 def _within(tx: Tx, place: str, home: Path | None = None) -> BackupFolder:
     """Each contest has a folder of its own there, so that two can share a disk. A restored one is another."""
-    born = tx.value("SELECT arg_max(logged_at, id) FROM events WHERE id = 1 OR kind = 'restored'")
+    restored = tx.value("SELECT arg_max(logged_at, id) FROM events WHERE kind = ?", "restored")
+    born = restored or tx.value("SELECT logged_at FROM events WHERE id = ?", 1)
     home = home or tx.contest.folder
     place = os.path.expanduser(place)  # noqa: PTH111 (that raises on ~typo)
     return tx.contest.backup_folder(home / place / f"{home.name}-{int(born * 1000):x}")
@@ -70,7 +71,7 @@ def _refusing(folder: BackupFolder) -> Iterator[None]:
 
 
 @contextmanager
-def _attempt(contest: Contest, folder: BackupFolder) -> Iterator[None]:
+def _attempt(contest: ContestState, folder: BackupFolder) -> Iterator[None]:
     """A failure stands until a backup succeeds there."""
     try:
         with _refusing(folder):
@@ -84,7 +85,7 @@ def _attempt(contest: Contest, folder: BackupFolder) -> Iterator[None]:
         raise
 
 
-def _reach(contest: Contest, folder: Path) -> None:
+def _reach(contest: ContestState, folder: Path) -> None:
     """An unmounted disk leaves its mount point behind, but takes our folder with it."""
     place = folder.parent
     machine_disks = (contest.folder.stat().st_dev, Path("/").stat().st_dev)
@@ -97,7 +98,7 @@ def _reach(contest: Contest, folder: Path) -> None:
     folder.mkdir(mode=0o700, exist_ok=True)
 
 
-def _write(contest: Contest, folder: BackupFolder, reason: str) -> Backup:
+def _write(contest: ContestState, folder: BackupFolder, reason: str) -> Backup:
     with _attempt(contest, folder):
         backup = folder.write(contest.database, contest.files, reason, contest.clock())
     folder.failure = None
@@ -114,7 +115,7 @@ def back_up_before(tx: Tx, step: str) -> None:
             _write(tx.contest, folder, step)
 
 
-def back_up_if_due(contest: Contest, *, stopping: bool = False) -> None:
+def back_up_if_due(contest: ContestState, *, stopping: bool = False) -> None:
     """It also notices a disk that has gone, though nothing is due."""
     with Caller(contest).reading() as tx:
         due = [(folder, _reason_due(tx, folder, stopping)) for folder in folders(tx)]
@@ -126,7 +127,7 @@ def back_up_if_due(contest: Contest, *, stopping: bool = False) -> None:
             probe(contest, folder)
 
 
-def probe(contest: Contest, folder: BackupFolder) -> None:
+def probe(contest: ContestState, folder: BackupFolder) -> None:
     with suppress(Refused), _attempt(contest, folder):
         pass
 
@@ -141,7 +142,7 @@ def _reason_due(tx: Tx, folder: BackupFolder, stopping: bool) -> str | None:
     return AUTOMATIC if folder.failure or (unsaved and (waited or stopping)) else None
 
 
-@command(ADMINS, slow=True, touches=())
+@command(ADMINS, slow=True)
 def back_up(caller: Caller, to: Place = "", backup_folder: Place | None = None) -> list[Backup]:
     """Back up now: to the usual places, or else into the folder `to` on the daemon's machine.
 
@@ -151,7 +152,6 @@ def back_up(caller: Caller, to: Place = "", backup_folder: Place | None = None) 
         if backup_folder not in (None, tx.settings.backup_folder):
             tx.change_settings(backup_folder=backup_folder)
             choose_second_folder(tx)
-            tx.touch("*")
         usual = folders(tx)
         chosen = [_within(tx, to)] if to else usual
     for folder in chosen:
@@ -175,7 +175,8 @@ def backup_failures(tx: Tx) -> list[str]:
     failures = [folder.failure.sentence(_) for folder in folders(tx) if folder.failure]
     latest = tx.row(
         "SELECT kind, details->>'backup_folder' AS folder FROM events "
-        "WHERE kind IN ('restored', 'settings') AND folder IS NOT NULL ORDER BY id DESC LIMIT 1"
+        "WHERE kind IN (?, ?) AND folder IS NOT NULL ORDER BY id DESC LIMIT 1",
+        *("restored", "settings"),
     )
     if latest and latest.kind == "restored" and latest.folder:
         failures.append(

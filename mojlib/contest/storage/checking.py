@@ -56,7 +56,7 @@ def damaged_files(database: Database, files: Files) -> list[Record]:
     ]
 
 
-@command(ADMINS, slow=True, touches=())
+@command(ADMINS, slow=True)
 def check_storage(caller: Caller) -> list[Record]:
     """Read the database and every file that it needs. Returns those that are missing or damaged."""
     caller.contest.database.verify()

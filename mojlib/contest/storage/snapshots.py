@@ -6,7 +6,6 @@ Parquet file, takes several times as long as the whole analysis.
 
 import io
 import json
-import secrets
 from dataclasses import dataclass
 from typing import Any
 
@@ -14,6 +13,7 @@ from mojlib.contest.engine.arguments import Download
 from mojlib.contest.engine.context import Tx
 from mojlib.contest.engine.lookups import current_round
 from mojlib.contest.engine.operations import view
+from mojlib.record import tag_of
 from mojlib.rules.roles import CHIEFS
 
 
@@ -65,6 +65,12 @@ TABLES = {
     ),
 }
 """All that leaves. Passwords, sessions, settings and the log, which knows who asked what, stay behind."""
+MILESTONES = (
+    *(f"SELECT * FROM {table}" for table in ("settings", "rounds", "problems", "rejudges")),
+    "SELECT login, name, team_group, guest, removed FROM accounts",
+    "SELECT id FROM drills WHERE closed_at IS NOT NULL",
+    "SELECT count(*) FROM releases WHERE how = 'correction'",
+)
 
 
 @view(CHIEFS)
@@ -98,7 +104,8 @@ def snapshot(tx: Tx) -> Download:
     return Download("snapshot.npz", content.getvalue())
 
 
-@view(CHIEFS, follows=["drills_closed"], shared=True)
+@view(CHIEFS, shared=True)
 def snapshot_mark(tx: Tx) -> str:
     """A word that changes when a snapshot is worth taking again, as at a promotion, but not with each vote."""
-    return secrets.token_hex(8)
+    milestones = [tx.tuples(f"{query} ORDER BY ALL") for query in MILESTONES]
+    return tag_of(repr([current_round(tx).phase(tx.now), milestones]).encode())

@@ -7,7 +7,7 @@ import pytest
 
 from mojlib import Refused
 from mojlib.contest.engine.context import Caller
-from mojlib.contest.runs.rows import runs_by_id
+from mojlib.contest.engine.lookups import runs_by_id
 from mojlib.dashboards import markup
 from mojlib.dashboards.console import Console
 from mojlib.dashboards.pages import PAGES

@@ -16,7 +16,7 @@ READERS = ("public", "t1", "t2", "j1", "tv", "desk", "chief", "admin")
 
 
 def configure(table, **settings):
-    with Caller(table.contest, touches=["*"]).writing() as tx:
+    with Caller(table.contest).writing() as tx:
         tx.change_settings(**settings)
 
 
@@ -24,7 +24,7 @@ def configure(table, **settings):
 def played(table):
     """Runs 1 to 3 are public, 4 and 5 are frozen, and 6 is the jury's."""
     configure(table, manual_verdict=False, freeze_minutes=60)
-    with Caller(table.contest, touches=["*"]).writing() as tx:
+    with Caller(table.contest).writing() as tx:
         tx.update("accounts", "t1", team_group="São Paulo")
         tx.update("accounts", "t3", guest=True)
     table.wait(600)

@@ -26,10 +26,12 @@ def test_it_writes_what_one_statement_at_a_time_would(table, tmp_path):
         with closing(copy.contest):
             with Caller(copy.contest).writing() as tx, manner(tx) as inner:
                 hold_problem(inner, "A", held=False)
-            return tx.touched, {each: copy.rows(f"SELECT * FROM {each} ORDER BY id") for each in TABLES}
+            return tx.transaction.written.keys(), {
+                each: copy.rows(f"SELECT * FROM {each} ORDER BY id") for each in TABLES
+            }
 
-    touched, rows = after_lifting("in-bulk", in_bulk)
-    assert (touched, rows) == after_lifting("singly", nullcontext)
+    written, rows = after_lifting("in-bulk", in_bulk)
+    assert (written, rows) == after_lifting("singly", nullcontext)
     assert [each.state for each in rows["reviews"]] == ["released", "released", "open", "open", "released"]
 
 

@@ -11,7 +11,7 @@ from tests.table import refusal_of
 
 
 def change_problem(table, change=lambda problem: problem.with_limits(cpu_seconds=7), letter="A"):
-    with Caller(table.contest, touches=["*"]).writing() as tx:
+    with Caller(table.contest).writing() as tx:
         row = tx.row("SELECT * FROM problems WHERE letter = ?", letter)
         digest = tx.files.put_model(change(table.contest.package(row.package_digest)))
         tx.update("problems", row.id, package_digest=digest)

@@ -20,8 +20,6 @@ from mojlib.contest.results.clics.reader import Reader
 from mojlib.record import Record
 from mojlib.rules.roles import EVERYONE
 
-FOLLOWS = ["board", "team:{login}"]
-
 
 class Endpoint(StrEnum):
     CONTEST = "contest"
@@ -67,13 +65,13 @@ def clics_contests(tx: Tx) -> list[Record]:
     return [configuration.contest(Reader(tx, round_)) for round_ in rounds]
 
 
-@view(EVERYONE, follows=FOLLOWS)
+@view(EVERYONE)
 def clics(tx: Tx, endpoint: Endpoint = Endpoint.CONTEST, round: Id | None = None, group_id: Word = "") -> Any:
     """One endpoint of the Contest API, for a round. `group_id` narrows the scoreboard."""
     return ANSWERS[endpoint](Reader(tx, find_round(tx, round), group_id=group_id))
 
 
-@view(EVERYONE, follows=FOLLOWS)
+@view(EVERYONE)
 def clics_events(tx: Tx, round: Id | None = None, public: bool = False, final: bool = False) -> list[Record]:
     """A round as it stands, as the Contest API's notifications. `public` keeps a chief out of the freeze.
 

@@ -20,13 +20,13 @@ def _latest(tx: Tx) -> Record | None:
     return tx.row("SELECT * FROM alarm_drills ORDER BY id DESC LIMIT 1")
 
 
-@command(CHIEFS, touches=["alarm_drill", "readiness"])
+@command(CHIEFS)
 def sound_alarm_drill(tx: Tx) -> None:
     """Raise the conflict alarm, marked as a drill, on every page that the chief has open."""
     tx.log("alarm_drill_sounded", drill=tx.insert("alarm_drills", sounded_at=tx.now))
 
 
-@view(CHIEFS, follows=["alarm_drill", "time"])
+@view(CHIEFS, follows=["time"])
 def alarm_drill(tx: Tx) -> int | None:
     """The drill that is ringing for you, if any. It rings for an admin only where there is no chief."""
     drill = _latest(tx)
@@ -35,7 +35,7 @@ def alarm_drill(tx: Tx) -> int | None:
     return None
 
 
-@command(CHIEFS, touches=["alarm_drill", "readiness"])
+@command(CHIEFS)
 def acknowledge_alarm_drill(tx: Tx, heard: bool) -> None:
     """End the drill, and say whether it could be heard. The banner asks only once sound is on."""
     if (drill := alarm_drill(tx)) is None:

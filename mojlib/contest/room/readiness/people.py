@@ -18,14 +18,13 @@ REHEARSED_VOTES = """
 """
 
 
-@command(JURY, touches=[])
+@command(JURY)
 def note_opened(tx: Tx, submission: Id) -> None:
     """Record that you have had a graded run's log and source before you. The review screen does this itself."""
     round_id, judge = current_round(tx).id, tx.user.login
     noted = tx.row("SELECT * FROM openings WHERE round_id = ? AND judge = ?", round_id, judge)
     if not noted and find_run(tx, submission).result_digest:
         tx.insert("openings", round_id=round_id, judge=judge, opened_at=tx.now)
-        tx.touch("readiness")
 
 
 def _times(tx: Tx, query: str, *values: object) -> dict[str, float]:

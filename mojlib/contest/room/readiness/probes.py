@@ -49,7 +49,7 @@ def _subjects(tx: Tx) -> dict[str, str]:
     return {name: tag_of(repr(subject).encode()) for name, subject in tried.items()}
 
 
-@command(CHIEFS, touches=["readiness"], slow=True)
+@command(CHIEFS, slow=True)
 def run_readiness_checks(caller: Caller) -> dict[str, str]:
     """Run each language's self-test and the canary on the graders. Returns what went wrong with each, or ""."""
     with caller.reading() as tx:

@@ -34,10 +34,9 @@ CHECKS: dict[str, tuple[str, Check]] = {
     "disk": (N_("Disk space"), setup.disk_space),
     "backup": (N_("The last backup"), backups.backed_up),
 }
-SUBJECTS = ("readiness", "runs", "queue", "presence", "graders", "documents", "backups", "time")
 
 
-@view(CHIEFS, follows=SUBJECTS, shared=True)
+@view(CHIEFS, follows=["presence", "graders", "backups", "time"], shared=True)
 def readiness(tx: Tx) -> Record:
     """Go or no-go: to start a round that is waiting, or else to promote the next one.
 

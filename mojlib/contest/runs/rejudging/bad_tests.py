@@ -63,7 +63,7 @@ def _suspects(tx: Tx, problem: Record, stale: list[str]) -> Iterator[Record]:
             )
 
 
-@view(CHIEFS, follows=["judgings"], shared=True)
+@view(CHIEFS, shared=True)
 def bad_tests(tx: Tx) -> list[Record]:
     """The live round's tests that many teams are stuck on, with how many `passed` and print the `same_output`."""
     round_ = current_round(tx)
@@ -85,7 +85,7 @@ def bad_tests(tx: Tx) -> list[Record]:
     ]
 
 
-@command(CHIEFS, touches=["judgings"])
+@command(CHIEFS)
 def clear_test(tx: Tx, problem: Name, test: Name) -> None:
     """Dismiss a bad-test alert. It comes back only if the teams start to agree on an output."""
     row = find_problem(tx, current_round(tx), problem)

@@ -126,7 +126,7 @@ def _heading(row: Record) -> Record:
     return Record(heading, scope=loads(row.scope))
 
 
-@view(CHIEFS, follows=["rejudges", "board"], shared=True)
+@view(CHIEFS, shared=True)
 def rejudge_preview(tx: Tx, rejudge: Id) -> Record:
     """A rejudge's progress, its `changes` of machine result and, once `finished`, the `ranks` that would move.
 
@@ -145,7 +145,7 @@ def rejudge_preview(tx: Tx, rejudge: Id) -> Record:
     )
 
 
-@view(CHIEFS, follows=["rejudges"], shared=True)
+@view(CHIEFS, shared=True)
 def rejudges(tx: Tx) -> list[Record]:
     """The current round's rejudges, and any other that is still open, oldest first."""
     rows = tx.rows(

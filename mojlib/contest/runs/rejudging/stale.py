@@ -41,7 +41,7 @@ def stale_versions(tx: Tx) -> list[str]:
     return [f"{row.problem_id}:{row.used}" for row in rows if not grades_alike(tx, row.used, row.latest)]
 
 
-@view(CHIEFS, follows=["judgings"], shared=True)
+@view(CHIEFS, shared=True)
 def stale_runs(tx: Tx) -> list[Record]:
     """The current round's problems that are held or have stale runs, which older tests or limits graded.
 

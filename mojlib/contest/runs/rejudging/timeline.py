@@ -12,7 +12,7 @@ from mojlib.rules.refusal import Refused
 from mojlib.rules.roles import CHIEFS
 
 
-@view(CHIEFS, follows=["run:{submission}", "queue"], shared=True)
+@view(CHIEFS, shared=True)
 def timeline(tx: Tx, submission: Id) -> Record:
     """A run with every one of its `judgings`, and its `events`: claims, votes, rulings, releases and rejudges."""
     run = find_run(tx, submission)
@@ -39,7 +39,7 @@ def timeline(tx: Tx, submission: Id) -> Record:
     )
 
 
-@view(CHIEFS, follows=["run:{submission}"], shared=True)
+@view(CHIEFS, shared=True)
 def judging_log(tx: Tx, submission: Id, judging: Id) -> Record:
     """The log of any judging in a run's `timeline`, with the tests and limits of its time."""
     run = find_run(tx, submission)
