@@ -25,11 +25,15 @@ def eventually(check, seconds=60):
 def process_of(daemon, text):
     for pid in descendants(daemon.process.pid):
         try:
-            if text in Path(f"/proc/{pid}/cmdline").read_text():
+            if any(text in Path(f"/proc/{pid}/{name}").read_text() for name in ("cmdline", "comm")):
                 return pid
         except OSError:
             continue
     return None
+
+
+def kernel_process(daemon, kernel_id=""):
+    return process_of(daemon, f"kernel-{kernel_id[:8]}")
 
 
 class Daemon:

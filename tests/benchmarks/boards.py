@@ -47,7 +47,7 @@ def main():
             folder = make_history(Path(scratch, "camp"), teams, runs)
             with Daemon(folder, graders=0) as daemon, chromium() as browser:
                 page = Room(browser).visit(daemon.url, "team0", "/contest/team/?tab=board")
-                time.sleep(5)  # for the spare kernels
+                time.sleep(5)  # for the fork server to warm up
                 print(
                     spread(f"{teams} teams, {runs} runs", verdict_times(page, daemon.connect("chief.cjudge")))
                 )

@@ -82,7 +82,7 @@ def command(label, *words, repeats=1):
 def commands(folder):
     command("call, with no daemon", MOJLIB, "call", folder, "board")
     with Daemon(folder, graders=0) as daemon:
-        time.sleep(5)  # for the spare kernels
+        time.sleep(5)  # for the fork server to warm up
         command("call, as the first to ask", MOJLIB, "call", folder, "board")
         client(daemon)
         command("call", MOJLIB, "call", folder, "board")

@@ -28,7 +28,7 @@ def footprint(daemon):
     for child in descendants(pid):
         with suppress(OSError):
             others += mib(child)
-            kernels += "dashboards.kernel" in Path(f"/proc/{child}/cmdline").read_text()
+            kernels += Path(f"/proc/{child}/comm").read_text().startswith("kernel-")
     descriptors = len(list(Path(f"/proc/{pid}/fd").iterdir()))
     return f"daemon {mib(pid)} MiB, {descriptors} descriptors; its children {others} MiB, {kernels} kernels"
 
@@ -69,7 +69,7 @@ def main():
         with Daemon(folder, graders=None, own_session=True) as daemon:
             panels = [] if options.soak else [OpenPanel(daemon, login, "judge") for login in JUDGES]
             panels.append(OpenPanel(daemon, "tv.screen", "wall"))
-            time.sleep(5)  # for the spare kernels
+            time.sleep(5)  # for the fork server to warm up
             crowd = Crowd(
                 daemon, [f"team{number}" for number in range(options.teams)], JUDGES, options.endless
             )

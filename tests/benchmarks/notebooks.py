@@ -39,7 +39,7 @@ def main():
         with tempfile.TemporaryDirectory() as scratch:
             screens(folder := make_history(Path(scratch, "camp"), teams, runs))
             with Daemon(folder, graders=0):
-                time.sleep(4)  # for the spare kernels
+                time.sleep(4)  # for the fork server to warm up
                 load = f"import mojlib; mojlib.load({str(folder)!r}).votes"
                 command("mojlib.load", sys.executable, "-c", load, repeats=3)
                 command("report", MOJLIB, "report", folder, "--out", folder.with_suffix(".html"))

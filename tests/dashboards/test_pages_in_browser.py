@@ -5,7 +5,7 @@ from playwright.sync_api import expect
 
 from mojlib.contest.storage.creation import create_contest
 from mojlib.formats.tables.roster import Person
-from tests.daemon import Daemon, eventually, process_of
+from tests.daemon import Daemon, eventually, kernel_process
 from tests.table import ADD, LOGINS, PASSWORD, write_problem
 
 MARKUP = '"><img class=injected src=x onerror=alert(1)>$x$'
@@ -117,9 +117,9 @@ def test_pages_recover_by_themselves(daemon, room):
     before = kernel()
     judge.reload()
     expect(judge.locator("#claim")).to_be_visible()
-    eventually(lambda: not process_of(daemon, before))
+    eventually(lambda: not kernel_process(daemon, before))
     with judge.expect_navigation():
-        os.kill(process_of(daemon, kernel()), signal.SIGKILL)
+        os.kill(kernel_process(daemon, kernel()), signal.SIGKILL)
     expect(judge.locator("#claim")).to_be_visible()
 
     daemon.kill()

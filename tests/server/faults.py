@@ -13,12 +13,13 @@ from mojlib import Refused
 from mojlib.contest import Contest
 from tests.daemon import Daemon, eventually, process_of
 from tests.server.panels import OpenPanel
+from tests.server.web import Visitor
 from tests.table import ADD
 
 VICTIMS = {
     "daemon": None,
     "gateway": "mojlib.server.gateway",
-    "kernel": "dashboards.kernel",
+    "kernel": "kernel-",
     "grader": "mojlib.grading",
 }
 
@@ -66,9 +67,12 @@ def _kill(daemon, victim):
     if victim == "daemon":
         daemon.kill()
         daemon.start()
-    else:
-        with suppress(ProcessLookupError):
-            os.kill(eventually(lambda: process_of(daemon, VICTIMS[victim])), signal.SIGKILL)
+        return
+    if victim == "kernel":
+        judge = Visitor(daemon, "j3.judge")
+        eventually(lambda: judge.get("/contest/judge/").status == 200)
+    with suppress(ProcessLookupError):
+        os.kill(eventually(lambda: process_of(daemon, VICTIMS[victim])), signal.SIGKILL)
 
 
 def _audit(folder, sources, votes):

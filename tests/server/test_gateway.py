@@ -1,6 +1,5 @@
 """What stock Voilà would allow, and ours must not."""
 
-import asyncio
 import json
 import os
 import re
@@ -10,8 +9,7 @@ from pathlib import Path
 import pytest
 from websockets.exceptions import InvalidStatus
 
-from mojlib.server.gateway.kernels import Kernels, OneKernelSpec
-from tests.daemon import eventually, process_of
+from tests.daemon import eventually, kernel_process, process_of
 from tests.server.panels import OpenPanel, kernel_of, send
 from tests.server.web import JSON, Visitor
 
@@ -70,7 +68,7 @@ def test_a_kernel_runs_no_code_from_the_browser(chief, tmp_path):
 
 
 def test_a_kernel_holds_no_cookie_and_none_of_the_daemons_environment(served, chief):
-    environment = Path(f"/proc/{process_of(served, chief.kernel)}/environ").read_text()
+    environment = Path(f"/proc/{kernel_process(served, chief.kernel)}/environ").read_text()
     ticket = (served.folder / "run" / f"ticket-{chief.kernel}.json").read_text()
     assert chief.headers["Cookie"].partition("=")[2] not in environment + ticket
     assert "PYTEST" not in environment
@@ -87,31 +85,30 @@ def test_the_template_and_theme_cannot_be_overridden_and_no_other_host_is_named(
 def test_kernels_are_capped_and_those_left_behind_are_ended(served):
     judge = Visitor(served, "j3.judge")
     kernels = [open_panel(judge) for _ in range(9)]
-    assert not process_of(served, kernels[0])
+    assert not kernel_process(served, kernels[0])
     assert judge.ask("POST", f"/panel/voila/api/shutdown/{kernels[1]}", "").status == 204
-    assert not process_of(served, kernels[1])
+    assert not kernel_process(served, kernels[1])
     with judge.socket(f"/panel/api/kernels/{kernels[2]}/channels") as channel:
         send(channel, "comm_info_request")
         channel.recv(60)
-        assert process_of(served, kernels[2])
-    eventually(lambda: not process_of(served, kernels[2]), 90)
+        assert kernel_process(served, kernels[2])
+    eventually(lambda: not kernel_process(served, kernels[2]), 90)
 
 
-def test_the_gateway_is_restarted(daemon):
-    os.kill(eventually(lambda: process_of(daemon, "mojlib.server.gateway")), signal.SIGKILL)
+@pytest.mark.parametrize("process", ["mojlib.server.gateway", "mojlib.dashboards.kernel"])
+def test_the_gateway_and_the_fork_server_are_restarted(daemon, process):
+    os.kill(eventually(lambda: process_of(daemon, process)), signal.SIGKILL)
     judge = Visitor(daemon, "j1.judge")
     assert eventually(lambda: "kernelId" in judge.get("/contest/judge/").text)
 
 
-def test_a_spare_that_cannot_start_does_not_end_the_gateway(tmp_path):
-    async def tend():
-        kernels = Kernels(kernel_spec_manager=OneKernelSpec(), connection_dir=str(tmp_path / "unwritable"))
-        with pytest.raises(TimeoutError):
-            await asyncio.wait_for(kernels.tend(), 0.7)
-        return kernels.list_kernel_ids()
-
-    (tmp_path / "unwritable").touch()
-    assert asyncio.run(tend()) == []
+def test_kernels_are_forked_from_one_thread_that_has_done_the_imports(served, chief):
+    status = Path(f"/proc/{kernel_process(served, chief.kernel)}/status").read_text()
+    server = Path("/proc", re.search(r"PPid:\s*(\d+)", status)[1])
+    eventually(lambda: "_backend_agg" in (server / "maps").read_text())
+    assert len(list((server / "task").iterdir())) == 1
+    kernel = kernel_process(served, open_panel(Visitor(served, "j1.judge")))
+    assert "pandas" in Path(f"/proc/{kernel}/maps").read_text()
 
 
 def test_a_judge_is_present_only_once_a_browser_has_joined_the_panel(daemon):

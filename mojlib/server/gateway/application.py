@@ -22,6 +22,7 @@ from voila.tornado.handler import TornadoVoilaHandler
 
 from mojlib import dashboards
 from mojlib.dashboards.pages import PAGES
+from mojlib.server.gateway.forks import ForkServer
 from mojlib.server.gateway.kernels import Kernels, OneKernelSpec, Visitor, visitor
 
 NOTEBOOKS = Path(dashboards.__file__).parent
@@ -119,9 +120,9 @@ def _application(voila: Voila) -> Application:
     )
 
 
-async def serve(runtime: Path, listener: socket.socket) -> None:
+async def serve(runtime: Path, fork_server: ForkServer, listener: socket.socket) -> None:
     logging.disable(logging.WARNING)  # each refusal would be one
     voila = _voila(runtime)
     listener.setblocking(False)
     HTTPServer(_application(voila)).add_socket(listener)
-    await voila.kernel_manager.tend()
+    await voila.kernel_manager.tend(fork_server)

@@ -2,28 +2,28 @@
 
 import asyncio
 import json
-import os
-import sys
+import signal
 import time
 import uuid
 from contextlib import suppress
 from contextvars import ContextVar
 from dataclasses import dataclass
 from pathlib import Path
+from queue import Empty
 from typing import Any
 
+from jupyter_client.asynchronous.client import AsyncKernelClient
+from jupyter_client.connect import KernelConnectionInfo
 from jupyter_client.kernelspec import KernelSpec, KernelSpecManager
-from jupyter_core.utils import ensure_async
+from jupyter_client.provisioning.local_provisioner import LocalProvisioner
 from jupyter_server.services.kernels.kernelmanager import AsyncMappingKernelManager
 from tornado.web import HTTPError
 
 from mojlib.rules.roles import role_of
+from mojlib.server.gateway.forks import Fork, ForkServer
 
 MAX_KERNELS = 60
 MAX_KERNELS_EACH = 8
-# Spares are started ahead, and hold nobody's login until they are given out. Each takes a second of CPU, so the
-# first two follow as soon as a panel has loaded, and the rest, for a jury that arrives together, after a calm.
-CALM_SECONDS_BEFORE_SPARE = (1, 1, 30, 35, 40)
 FIRST_CONNECTION_SECONDS = 60
 RECONNECTION_SECONDS = 3
 
@@ -51,16 +51,59 @@ class OneKernelSpec(KernelSpecManager):
         return {"python3": {"resource_dir": "", "spec": self.get_kernel_spec("python3").to_dict()}}
 
     def get_kernel_spec(self, kernel_name: str) -> KernelSpec:
-        command = [sys.executable, "-P", "-m", "mojlib.dashboards.kernel", "-f", "{connection_file}"]
-        return KernelSpec(argv=command, language="python", display_name="Python")
+        return KernelSpec(argv=["forked"], language="python", display_name="Python")
+
+
+class Forking(LocalProvisioner):
+    """Has a kernel forked, where Jupyter would start one."""
+
+    fork_server: ForkServer
+    _fork: Fork | None = None
+
+    @property
+    def has_process(self) -> bool:
+        return self._fork is not None
+
+    async def launch_kernel(self, cmd: list[str], **kwargs: Any) -> KernelConnectionInfo:
+        name, connection_file = f"kernel-{self.kernel_id[:8]}", self.parent.connection_file  # type: ignore[union-attr]
+        self._fork = await self.fork_server.fork(name, connection_file, kwargs["env"], kwargs["cwd"])
+        return self.connection_info
+
+    async def poll(self) -> int | None:
+        return None if self._fork and not self._fork.has_ended() else 0
+
+    async def wait(self) -> int | None:
+        if fork := self._fork:
+            self._fork = None
+            with fork.lifeline:
+                await fork.wait()
+        return 0
+
+    async def send_signal(self, signum: int) -> None:
+        if self._fork:
+            self._fork.send_signal(signum)
+
+    async def kill(self, restart: bool = False) -> None:
+        await self.send_signal(signal.SIGKILL)
+
+
+class PromptClient(AsyncKernelClient):
+    async def wait_for_ready(self, timeout: float | None = None) -> None:  # type: ignore[override]
+        """Until we hear what the kernel publishes. Jupyter's own would then wait for 0.2 s of silence."""
+        async with asyncio.timeout(timeout):
+            while True:
+                self.kernel_info()
+                with suppress(Empty):
+                    await self.get_iopub_msg(timeout=0.2)
+                    return
 
 
 class Kernels(AsyncMappingKernelManager):
+    _fork_server: ForkServer
+
     def __init__(self, **kwargs: Any) -> None:
         super().__init__(**kwargs)  # type: ignore[no-untyped-call]
         self._leases: dict[str, Lease] = {}
-        self._spares: list[str] = []
-        self._last_given_at = time.monotonic() - CALM_SECONDS_BEFORE_SPARE[0]
 
     def belongs(self, kernel_id: str | None, who: Visitor) -> bool:
         return kernel_id in self._leases and self._leases[kernel_id].owner == who
@@ -69,8 +112,7 @@ class Kernels(AsyncMappingKernelManager):
         """Voilà offers the whole environment and the request's; the kernel gets neither."""
         who = visitor.get()
         await self._make_room(who)
-        self._last_given_at = time.monotonic()
-        kernel_id = self._spares.pop(0) if self._spares else str(uuid.uuid4())
+        kernel_id = str(uuid.uuid4())
         self._leases[kernel_id] = Lease(who, time.monotonic() + FIRST_CONNECTION_SECONDS)
         ticket = {
             "socket": f"{self.connection_dir}/kernels.sock",
@@ -79,9 +121,20 @@ class Kernels(AsyncMappingKernelManager):
             "prefix": who.prefix,
         }
         self._ticket(kernel_id).write_text(json.dumps(ticket))
-        if kernel_id not in self:
-            await self._launch(kernel_id)
+        env = {"MOJLIB_TICKET": str(self._ticket(kernel_id))}
+        await super().start_kernel(
+            kernel_id=kernel_id, kernel_name="python3", env=env, cwd=self.connection_dir
+        )
         return kernel_id
+
+    def pre_start_kernel(self, kernel_name: str | None, kwargs: Any) -> tuple[Any, str, str]:
+        kernel, name, kernel_id = super().pre_start_kernel(kernel_name, kwargs)
+        kernel.client_factory = PromptClient
+        kernel.provisioner = forking = Forking(
+            kernel_id=kernel_id, kernel_spec=kernel.kernel_spec, parent=kernel
+        )
+        forking.fork_server = self._fork_server
+        return kernel, name, kernel_id
 
     async def _make_room(self, who: Visitor) -> None:
         own = [kernel_id for kernel_id, lease in self._leases.items() if lease.owner.login == who.login]
@@ -94,18 +147,6 @@ class Kernels(AsyncMappingKernelManager):
     def _ticket(self, kernel_id: str) -> Path:
         return Path(self.connection_dir, f"ticket-{kernel_id}.json")
 
-    async def _launch(self, kernel_id: str) -> None:
-        environment = {
-            name: os.environ[name] for name in ("PATH", "PYTHONPATH", "HOME", "TZ") if name in os.environ
-        }
-        environment |= {
-            "MOJLIB_TICKET": str(self._ticket(kernel_id)),
-            "MOJLIB_DIR": str(Path(self.connection_dir).resolve().parent),
-            "IPYTHONDIR": f"{self.connection_dir}/ipython",
-            "OPENBLAS_NUM_THREADS": "1",
-        }
-        await super().start_kernel(kernel_id=kernel_id, kernel_name="python3", env=environment)
-
     async def end(self, kernel_id: str) -> None:
         self._leases.pop(kernel_id, None)
         self._ticket(kernel_id).unlink(missing_ok=True)
@@ -117,12 +158,11 @@ class Kernels(AsyncMappingKernelManager):
         if lease := self._leases.get(kernel_id):
             lease.ends_at = time.monotonic() + RECONNECTION_SECONDS
 
-    async def tend(self) -> None:
-        while True:
+    async def tend(self, fork_server: ForkServer) -> None:
+        """Until that ends, and every kernel with it. The daemon then starts us both again."""
+        self._fork_server = fork_server
+        while fork_server.is_alive():
             await self._end_abandoned()
-            await self._end_dead_spares()
-            with suppress(OSError):  # a full disk must not take the open panels with it
-                await self._add_spare()
             await asyncio.sleep(0.5)
 
     async def _end_abandoned(self) -> None:
@@ -130,15 +170,3 @@ class Kernels(AsyncMappingKernelManager):
         for kernel_id, lease in list(self._leases.items()):
             if time.monotonic() > lease.ends_at and not self._kernel_connections.get(kernel_id):
                 await self.end(kernel_id)
-
-    async def _end_dead_spares(self) -> None:
-        for kernel_id, kernel in [(each, self.get_kernel(each)) for each in self._spares]:
-            if not await ensure_async(kernel.is_alive()) and kernel_id in self._spares:
-                self._spares.remove(kernel_id)
-                await self.end(kernel_id)
-
-    async def _add_spare(self) -> None:
-        calm_seconds = time.monotonic() - self._last_given_at
-        if len(self._spares) < sum(calm_seconds >= seconds for seconds in CALM_SECONDS_BEFORE_SPARE):
-            await self._launch(spare := str(uuid.uuid4()))
-            self._spares.append(spare)
