@@ -7,17 +7,23 @@ import os
 from collections.abc import Callable, Iterator
 from functools import cached_property
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
+from mojlib.client.decoding import decoded, hints_of
 from mojlib.client.transport import Transport
 from mojlib.record import Record, tag_of
 from mojlib.rules.refusal import Refused
 
+if TYPE_CHECKING:
+    from mojlib.client.api import Operations
+else:
+    Operations = object
+
 MAX_FILE_MIB = 20
 
 
-class Client:
-    """`dir(me)` lists the methods, and `help(me.vote)` explains one. Every refusal raises `mojlib.Refused`."""
+class Client(Operations):
+    """`dir(me)` lists what you may do, and `help(me.vote)` explains one. A refusal raises `mojlib.Refused`."""
 
     def __init__(self, transport: Transport) -> None:
         self.transport = transport
@@ -26,21 +32,26 @@ class Client:
     def _operations(self) -> dict[str, Record]:
         return dict(self.transport.post("operations", {}).value())
 
-    def __dir__(self) -> list[str]:
-        return [*self._operations, "watch"]
+    @cached_property
+    def _role(self) -> str:
+        return self.overview().role
 
-    def __getattr__(self, name: str) -> Callable[..., Any]:
+    def __dir__(self) -> list[str]:
+        return [name for name, each in self._operations.items() if self._role in each.roles] + ["watch"]
+
+    def _method(self, name: str) -> Callable[..., Any]:
         if name.startswith("_") or name not in self._operations:
             raise AttributeError(f"the contest has no command or view {name!r}")
         operation = self._operations[name]
-        signature = _signature(operation)
+        signature = _signature(name, operation)
 
         def method(*values: Any, **named: Any) -> Any:
-            arguments = signature.bind(*values, **named).arguments
-            arguments |= arguments.pop("_more", {})
+            more = named.keys() - signature.parameters if operation.takes_more else ()
+            arguments = {key: named.pop(key) for key in more}  # for the daemon to accept or refuse
+            arguments |= signature.bind(*values, **named).arguments
             kinds = {parameter.name: parameter.kind for parameter in operation.parameters}
             encoded = {key: self._encoded(kinds.get(key), value) for key, value in arguments.items()}
-            return self.transport.post(name, encoded).value()
+            return decoded(name, self.transport.post(name, encoded).value())
 
         method.__name__, method.__doc__ = name, operation.doc
         method.__dict__["__signature__"] = signature
@@ -54,26 +65,45 @@ class Client:
             return [self.transport.place(_existing(path)) for path in ([value] if is_path else value)]
         return value
 
-    def watch(self, view: str, **arguments: Any) -> Iterator[Any]:
+    def _watch(self, view: str, **arguments: Any) -> Iterator[Any]:
         """A view's value now, and again each time that it changes."""
         from mojlib.client.feed import open_feed
 
         with open_feed(self.transport.live()) as feed:
             answer = self.transport.post(view, arguments)
             feed.follow({json.dumps([view, arguments]): tag_of(answer.body)})
-            yield answer.value()
+            yield decoded(view, answer.value())
             while True:
                 for update in feed.receive().updates:
-                    yield update.answer.value()
+                    yield decoded(view, update.answer.value())
+
+    if not TYPE_CHECKING:  # mypy and editors read `Operations` instead
+        __getattr__, watch = _method, _watch
 
 
-def _signature(operation: Record) -> inspect.Signature:
-    Parameter = inspect.Parameter
+class _Unchanged:
+    def __repr__(self) -> str:
+        return "..."
+
+
+def _signature(name: str, operation: Record) -> inspect.Signature:
+    """The daemon says which parameters there are, since it may be of another version. We know their types."""
+    Parameter, hints = inspect.Parameter, hints_of(name)
     parameters = [
-        Parameter(each.name, Parameter.POSITIONAL_OR_KEYWORD, default=each.get("default", Parameter.empty))
+        Parameter(
+            each.name,
+            Parameter.POSITIONAL_OR_KEYWORD,
+            default=each.get("default", Parameter.empty),
+            annotation=hints.get(each.name, Parameter.empty),
+        )
         for each in operation.parameters
     ]
-    return inspect.Signature(parameters + [Parameter("_more", Parameter.VAR_KEYWORD)] * operation.takes_more)
+    keywords = [
+        Parameter(key, Parameter.KEYWORD_ONLY, default=_Unchanged(), annotation=hint)
+        for key, hint in hints.items()
+        if operation.takes_more and key not in ("return", *(each.name for each in parameters))
+    ]
+    return inspect.Signature(parameters + keywords, return_annotation=hints.get("return", Parameter.empty))
 
 
 def _existing(path: str | os.PathLike[str]) -> Path:

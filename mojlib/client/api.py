@@ -1,0 +1,1278 @@
+"""The client's methods and results. Do not edit: `python -m tests.generated` writes it."""
+
+# ruff: noqa: B006, E501
+# mypy: disable-error-code="empty-body"
+from __future__ import annotations
+
+from collections.abc import Iterator, Mapping, Sequence
+from os import PathLike
+from typing import Any, Literal, overload
+
+from mojlib.client.tables import Records
+from mojlib.record import Record, Struct
+
+Path = str | PathLike[str]
+
+
+class Backup(Struct):
+    at: float
+    reason: str
+    path: str
+    event: int
+
+
+class Option(Struct):
+    """What a judge can vote for."""
+
+    label: str
+    verdict: Literal["AC", "PE", "WA", "TLE", "MLE", "OLE", "RE", "CE", "JE", "CS"]
+    penalty: bool
+
+
+class Refusal(Struct):
+    code: str
+    message: str
+
+
+class Risks(Struct):
+    first_solves: bool
+    near_limit_percent: float
+    sample_percent: float
+
+
+class Rule(Struct):
+    """None on an axis is a wildcard. `problem` is the problem's id, which outlives a change of letter."""
+
+    problem: int | None
+    language: str | None
+    verdict: Literal["AC", "PE", "WA", "TLE", "MLE", "OLE", "RE", "CE", "JE", "CS"] | None
+    release: bool
+
+
+class Settings(Struct):
+    name: str
+    time_zone: str
+    address: str
+    backup_folder: str
+    languages: list[str]
+    manual_verdict: bool
+    quorum: int
+    options: Records[Option]
+    matrix: Records[Rule]
+    risks: Risks
+    scoring: Literal["icpc", "points"]
+    penalty_minutes: int
+    rounding: Literal["per-problem", "total"]
+    counting: Literal["best", "last", "subtask"]
+    accept_pe: bool
+    freeze_minutes: int
+    hidden_board: bool
+    private_board: bool
+    bind_teams: bool
+    judges_answer: bool
+    canned_replies: list[str]
+    camp_measure: Literal["relative", "absolute"]
+    camp_best: int
+    camp_upsolving: float
+
+
+class Operations:
+    def access(self, login: str) -> Record:
+        """An account's `sessions`, its `machines` in the current round, and the addresses that it is `locked_at`."""
+
+    def access_alerts(self) -> Records[Record]:
+        """The accounts that are `locked_at` some addresses, or have been on several `machines` in the current round."""
+
+    def accounts(self) -> Records[Record]:
+        """Every account, removed ones too, and whether it has a page open."""
+
+    def acknowledge_alarm_drill(self, heard: bool) -> None:
+        """End the drill, and say whether it could be heard. The banner asks only once sound is on."""
+
+    def add_account(
+        self, login: str, name: str = "", password: str = "", guest: bool = False, group: str = ""
+    ) -> Record:
+        """Add one account, and return its `login`, `name` and `password`. The login's suffix gives the role."""
+
+    def add_batch(
+        self,
+        folder: Path | Sequence[Path],
+        roster: Path | Mapping[str, object] | None = None,
+        day: int | None = None,
+        players: str = "",
+        tasks: str = "",
+        time_limit: float | None = None,
+        memory_limit: int | None = None,
+        stdio: bool = False,
+        allow_pragmas: bool = False,
+    ) -> int:
+        """Check an Arbiter, LemonLime or bare folder, or a zip of one, and return the batch's id.
+
+        Nothing is graded yet. `players` and `tasks` choose some, between commas. The rest is as in `mojlib batch`.
+        """
+
+    def add_batch_round(self, batch: int, day: int = 1, name: str = "", minutes: float = 240) -> Record:
+        """Bring a graded day in as a closed round, scored by points. Returns its id as `round`, and `newcomers`.
+
+        A player is the team whose login, or else whose name, is their ID. The others are the `newcomers`: they
+        get accounts that are marked as removed, which keeps them off the live board. Bringing the same day in
+        again makes the earlier round a warm-up, which counts for nothing.
+        """
+
+    def add_problems(self, problems: Path | Sequence[Path], round: int | None = None) -> list[str]:
+        """Add packages (folders, zips, or folders of those) to a round, the live one by default.
+
+        It returns their letters. If one cannot be read, none is added.
+        """
+
+    def add_remote_problem(
+        self,
+        judge: str,
+        remote_problem: str,
+        title: str,
+        statement: Path | Mapping[str, object] | None = None,
+        cpu_seconds: float = 1,
+        memory_mib: int = 256,
+        round: int | None = None,
+        points: float = 100,
+    ) -> str:
+        """Add a problem that a remote `judge` grades, by its id there, and return its letter.
+
+        The limits are only shown to the teams: the remote judge applies its own. `points` should be the full
+        marks there, since DOMjudge and MOJ's ranking problems give a score and no maximum.
+        """
+
+    def add_round(
+        self,
+        name: str,
+        problems: Path | Sequence[Path] = [],
+        minutes: float = 300,
+        start: str | None = None,
+        warmup: bool = False,
+    ) -> int:
+        """Plan a round, and return its id. With no `start` time, it waits for `start_round` once promoted."""
+
+    def alarm_drill(self) -> int | None:
+        """The drill that is ringing for you, if any. It rings for an admin only where there is no chief."""
+
+    def alarms(self) -> Records[Record]:
+        """What only a chief can settle: conflicts and judge errors. Each has a `key` that is never used again."""
+
+    def answer_drill(self, case: int, verdict: str) -> None:
+        """Answer a drill case, once, by a verdict's letters or an option's label."""
+
+    def answer_question(
+        self, question: int, text: str = "", public: bool = False, canned: str = "", wording: str = ""
+    ) -> None:
+        """Answer a question that you have reserved: to its author or, if `public`, to everyone.
+
+        A `canned` reply goes before the `text`. Other teams read `wording`, if given, in place of the question.
+        """
+
+    def apply_rejudge(self, rejudge: int, lift_holds: bool = False) -> int:
+        """Make a finished rejudge count, as a whole, and return how many results changed.
+
+        An unchanged result keeps its votes and rulings. A changed one is reviewed afresh, and meanwhile the old
+        verdict stands. `lift_holds` also frees its problems. Any stale results that wait on them go to the judges.
+        """
+
+    def ask(self, text: str, problem: str = "") -> int:
+        """Ask the jury about a problem, or a general question, and return its id. Nobody is told who asked."""
+
+    def attachments(self, round: int | None = None) -> Records[Record]:
+        """The files that come with a round's problems, for `problem_file`. Teams see none before the start."""
+
+    def back_up(self, to: str = "", backup_folder: str | None = None) -> Records[Backup]:
+        """Back up now: to the usual places, or else into the folder `to` on the daemon's machine.
+
+        A file that is damaged on one side is mended from the other. `backup_folder` changes that setting first.
+        """
+
+    def backup_failures(self) -> list[str]:
+        """Why a usual place gets no backups, as last seen. It asks no disk, since every page of an admin shows it."""
+
+    def backup_warnings(self) -> Records[Record]:
+        """What makes the backups worth less than they seem: each has a `message` and a `remedy`."""
+
+    def backups(self) -> Records[Backup]:
+        """The backups in the usual places, newest first."""
+
+    def bad_tests(self) -> Records[Record]:
+        """The live round's tests that many teams are stuck on, with how many `passed` and print the `same_output`."""
+
+    def balloons(self) -> Records[Record]:
+        """The balloons of the round that started last, oldest first.
+
+        A `state` is due, delivered, or withdrawn (to be fetched back).
+        """
+
+    def batch(self, batch: int) -> Record:
+        """A batch's tasks and `findings`, its ranking as `rows` once it is graded, and the rounds made of it."""
+
+    def batch_file(self, batch: int, name: str) -> bytes:
+        """One of a graded batch's `downloads`: results.csv, results.xlsx, report.html, sheets.zip or result.zip."""
+
+    def batches(self) -> Records[Record]:
+        """Every batch, the newest first, with its `progress` while it is being graded."""
+
+    def blockers(self) -> Records[Record]:
+        """Every reason why `promote` would be refused now."""
+
+    def board(self, round: int | None = None, group: str = "", public: bool = False) -> Record:
+        """The standings of a round, or of one group in it. The jury sees past the freeze unless it asks for `public`."""
+
+    def camp_results(self, public: bool = True, detailed: bool = False) -> Record:
+        """The camp's `standings`, practice `ranking` and `boards`, as the public may see them unless `public` is off.
+
+        Each table comes with those of its `by_group`, and each team with its `progress`, if it is `detailed`.
+        """
+
+    def camp_standings(self, group: str = "") -> Record:
+        """The standings across the closed rounds, warm-ups left out. A group is ranked apart, by the same scores."""
+
+    def cancel_printout(self, printout: int) -> None:
+        """Withdraw a printout of yours that still waits."""
+
+    def canned_replies(self) -> Records[Record]:
+        """The canned replies: each as it is stored (`reply`), and in your language (`shown`)."""
+
+    def check_storage(self) -> Records[Record]:
+        """Read the database and every file that it needs. Returns those that are missing or damaged."""
+
+    def claim(self, submission: int) -> Record:
+        """Take a run to evaluate, for five minutes."""
+
+    def claim_next(self) -> Record:
+        """Take the oldest run that you may evaluate. If you hold one already, return that.
+
+        Runs that you gave up come last, in the order in which you gave them up.
+        """
+
+    def clarifications(self, round: int | None = None) -> Records[Record]:
+        """A round's questions, the latest news first. A team gets its own, and those answered to everyone.
+
+        `answer` is None until there is one. The jury also gets each reservation, and every revision as `history`.
+        """
+
+    def clear_lock(self, login: str) -> None:
+        """Forget the wrong passwords that were tried for an account, so that it can log in at once."""
+
+    def clear_test(self, problem: str, test: str) -> None:
+        """Dismiss a bad-test alert. It comes back only if the teams start to agree on an output."""
+
+    def clics(
+        self,
+        endpoint: Literal[
+            "contest",
+            "judgement-types",
+            "languages",
+            "problems",
+            "groups",
+            "teams",
+            "submissions",
+            "judgements",
+            "awards",
+            "state",
+            "scoreboard",
+            "access",
+            "account",
+        ] = "contest",
+        round: int | None = None,
+        group_id: str = "",
+    ) -> Any:
+        """One endpoint of the Contest API, for a round. `group_id` narrows the scoreboard."""
+
+    def clics_contests(self) -> Records[Record]:
+        """The rounds as the Contest API's `contests`, the newest first."""
+
+    def clics_events(
+        self, round: int | None = None, public: bool = False, final: bool = False
+    ) -> Records[Record]:
+        """A round as it stands, as the Contest API's notifications. `public` keeps a chief out of the freeze.
+
+        `final` is for a copy that nothing will follow: it is marked as complete, as a resolver demands, once the
+        round has ended and every run has its verdict.
+        """
+
+    def clock(self) -> Record:
+        """The current round's start, freeze and end, who has extra time, and the runs that came too late."""
+
+    def close_drill(self, drill: int) -> None:
+        """Take no more answers, and let the judges see the right ones."""
+
+    def close_practice(self, round: int | str) -> None:
+        """Take no more practice runs for a round. Those made so far stay, and still count as upsolving."""
+
+    def close_round(self) -> None:
+        """Archive the live round with no successor."""
+
+    def compare_sources(self, round: int | str = "") -> int:
+        """Compare the teams' sources of a round, by default the current one. Returns how many pairs are alike."""
+
+    def configure(self) -> None:
+        """Change settings by name, such as `configure(manual_verdict=True, freeze_minutes=60)`.
+
+        While the board is frozen, `freeze_minutes` could show frozen verdicts, so only `move_freeze` changes it.
+        """
+
+    def conflicts(self) -> Records[Record]:
+        """The open items whose votes differ, with those votes."""
+
+    def correct(self, submission: int, verdict: str, reason: str, score: float | None = None) -> None:
+        """Change a released verdict. The old one stays on record, and so does the score if the verdict's letters do.
+
+        If a rejudge has given the run a result that is not released yet, this settles that too.
+        """
+
+    def counters(self) -> dict[str, int]:
+        """How many open items are at each stage."""
+
+    def decide(self, submission: int, verdict: str, reason: str = "", score: float | None = None) -> None:
+        """Release a verdict at once, whatever the votes. It also settles a conflict, or a run not yet graded.
+
+        It reaches the team even while its problem is held.
+        """
+
+    def delete_round(self, round: int) -> None:
+        """Delete a planned round, with its problems and documents."""
+
+    def deliver_balloon(self, team: str, problem: str) -> None:
+        """Take a balloon off the list as you set out with it, so that nobody else does."""
+
+    def document_file(self, edition: int) -> bytes:
+        """An edition as a PDF, by the id that `documents` gives."""
+
+    def document_template(
+        self,
+        kind: Literal["info_sheet", "booklet", "time_limits"],
+        language: Literal["en", "pt_BR", "zh_CN"] | None = None,
+    ) -> Record:
+        """A document's template in Markdown, with the `{{fields}}` that it may name. The booklet's is its cover."""
+
+    def documents(self, round: int | None = None) -> Records[Record]:
+        """Each kind of document with its `published` edition and, for chiefs, a newer `draft`. Either may be None.
+
+        Nothing in an archive is published. Its `draft` is the edition that teams had, if they had any.
+        For the jury, an edition's `stale` lists what has changed since it was made.
+        """
+
+    def drill_case(self, case: int) -> Record:
+        """A case's source, the `reference` verdict if one is given, and what the program did on one test.
+
+        Every case has the same form, with no run number, score, test verdict or checker's message, so that
+        nothing but the evidence tells a true reference from a false one.
+        """
+
+    def drill_results(self) -> Records[Record]:
+        """Every drill, newest first: the `judges` asked, and its `cases` with their `answers` by judge."""
+
+    def drop_rejudge(self, rejudge: int) -> None:
+        """Give a rejudge up, finished or not. No verdict changes, and its judgings stay on record."""
+
+    def edit_account(
+        self, login: str, name: str | None = None, guest: bool | None = None, group: str | None = None
+    ) -> None:
+        """Rename an account, make it a guest (on the board, but unranked), or put it in a group."""
+
+    def edit_answer(
+        self,
+        question: int,
+        text: str = "",
+        public: bool | None = None,
+        canned: str = "",
+        wording: str | None = None,
+    ) -> None:
+        """Replace an answer, which then shows as new. `public` and `wording` stay as they were unless given."""
+
+    def edit_news(self, item: int, title: str, text: str = "") -> None:
+        """Replace a news item, which then shows as new. One that was withdrawn stays so."""
+
+    def edit_problem(
+        self,
+        problem: str,
+        letter: str | None = None,
+        title: str | None = None,
+        colour: str | None = None,
+        cpu_seconds: float | None = None,
+        memory_mib: int | None = None,
+        round: int | None = None,
+    ) -> Record:
+        """Change a problem's letter, title, colour (`#rrggbb`) or limits. A letter that is taken is swapped.
+
+        A limit replaces all that the package fixes for single tests and languages.
+        """
+
+    def edit_round(
+        self,
+        round: int | None = None,
+        name: str | None = None,
+        minutes: float | None = None,
+        start: str | None = None,
+        warmup: bool | None = None,
+    ) -> None:
+        """Change a planned round or, by default, the live one. An empty `start` leaves it to be started by hand.
+
+        Once a round has started, only its name and length can change.
+        """
+
+    def end_round(self) -> None:
+        """End the live round now, for teams with extra time too.
+
+        Before its start, this skips it: no team ever sees its problems, unless it is started after all.
+        """
+
+    def evidence(self, submission: int) -> Record:
+        """A run with its source, its `log` (None until graded), and the same team's `previous` attempt."""
+
+    def explain_close_round(self) -> str:
+        """What `close_round` would do now."""
+
+    def explain_move_freeze(self, minutes: int) -> str:
+        """What `move_freeze` would do now."""
+
+    def explain_promote(self) -> str:
+        """What `promote` would do now."""
+
+    def explain_roster(self, roster: Path | Mapping[str, object]) -> Record:
+        """How a roster is read: its `people` as in `preview_roster`, its `columns`, and the rows that are `left_out`.
+
+        A column has its `heading`, an `example`, the `field` that it was taken for, and whether that is `imported`.
+        """
+
+    def extend(self, submission: int) -> Record:
+        """Add five minutes to your claim."""
+
+    def extend_round(self, minutes: float) -> None:
+        """Make the live round longer, even after its end. Late runs that now fit are counted."""
+
+    def failing_input(self, submission: int) -> bytes:
+        """The whole input of a run's first failing test. A team gets it only where practice shows its beginning."""
+
+    def fastest_solutions(self, round: int, problem: str) -> Records[Record]:
+        """The quickest accepted run of each of the ten quickest teams. Judges are not told whose they are."""
+
+    def finish_printout(self, printout: int, outcome: Literal["delivered", "declined"] = "delivered") -> None:
+        """Take a printout off the queue. Its team is shown the outcome."""
+
+    def free_printout(self, printout: int) -> None:
+        """Put a printout that someone took back for anyone to take."""
+
+    def free_question(self, question: int) -> None:
+        """Give up your reservation."""
+
+    def generate_document(
+        self,
+        kind: Literal["info_sheet", "booklet", "time_limits"],
+        language: Literal["en", "pt_BR", "zh_CN"] | None = None,
+        round: int | None = None,
+    ) -> int:
+        """Typeset a new edition, in your own language by default, and return its id. It is a draft until published.
+
+        `kind` is info_sheet, booklet or time_limits. An admin may name a planned `round`.
+        """
+
+    def give_extra_time(self, logins: Sequence[str], minutes: float) -> None:
+        """Let some teams go on after the end. It replaces what they had; 0 takes it away."""
+
+    def give_up(self, submission: int) -> None:
+        """Free your claim for another judge."""
+
+    def grade_again(self, submission: int | None = None) -> int:
+        """Send a run that is held as a judge error back to the graders, or all such runs. Returns how many.
+
+        It needs no preview, since there is no result to lose.
+        """
+
+    def grade_batch(self, batch: int, regrade: bool = False, wait: bool = True) -> None:
+        """Grade what has changed in a batch's folder, or with `regrade` all of it.
+
+        With `wait` off it returns at once, and `batch` shows the progress. While a round runs, it takes at most
+        half of the graders' places.
+        """
+
+    def graders(self) -> Record:
+        """The grading `machines`, with their languages, their speed against the first, and any `differences`.
+
+        A difference is one that could change a verdict. A machine's `state` is ready, testing or lost.
+        """
+
+    def held_rounds(self) -> Records[Record]:
+        """The rounds that wait for `release_clock`. `gap_seconds` is how long the machine's clock says it has been."""
+
+    def hold_problem(self, problem: str, held: bool = True) -> None:
+        """Keep a problem's verdicts from the teams while it is being fixed, or let them flow again."""
+
+    def identical_sources(self, round: int | str = "") -> Records[Record]:
+        """Each source that several teams sent byte for byte, with the first run of each. It needs no comparison."""
+
+    def import_roster(self, roster: Path | Mapping[str, object]) -> Records[Record]:
+        """Add a roster's accounts, all or none, and return the new ones with their passwords.
+
+        An account that exists takes the roster's name, group and guest mark. It keeps its password.
+        """
+
+    def judge_table(self) -> Records[Record]:
+        """For each judge in the current round: votes, mean seconds from claim to vote, agreements and conflicts.
+
+        Every voter on an item is credited. An item with a single vote is neither an agreement nor a conflict.
+        """
+
+    def judging_log(self, submission: int, judging: int) -> Record:
+        """The log of any judging in a run's `timeline`, with the tests and limits of its time."""
+
+    def known_languages(self) -> Records[Record]:
+        """Every language that a contest can allow, and whether it is `ready`: some grader has tested it."""
+
+    def log_out(self) -> None:
+        """End this login."""
+
+    def mark_read(self, revisions: Sequence[int] | None = None) -> None:
+        """Mark these revisions of answers and news as read, or all that you can see now."""
+
+    def matrix_effect(self) -> Records[Record]:
+        """For each problem of the current round, the languages in which the matrix releases each verdict."""
+
+    def move_freeze(self, minutes: int) -> None:
+        """Set `freeze_minutes` even while the board is frozen. Verdicts that the freeze then leaves are shown at once."""
+
+    def move_remote_problem(
+        self,
+        problem: str,
+        judge: str,
+        remote_problem: str,
+        round: int | None = None,
+        points: float | None = None,
+    ) -> None:
+        """Correct where a remote problem is graded, or its `points`. Waiting runs follow; the rest can be rejudged."""
+
+    def move_round(self, round: int, place: int) -> None:
+        """Put a planned round in another place among the planned ones. Place 1 is promoted next."""
+
+    def my_claim(self) -> Record | None:
+        """Your latest claim. `ending` is None while it is live, and then says what ended it."""
+
+    def my_drills(self) -> Records[Record]:
+        """The drill cases sent to you, with your `answer` and, once the drill is closed, the `expected` one."""
+
+    def my_round(self, last: int | None = None) -> Record:
+        """Your latest `runs` in the current round, the `count` of them all, and the letters that you have `solved`."""
+
+    def my_votes(self) -> list[int]:
+        """The ids of the open items that you have voted on."""
+
+    def news(self, round: int | None = None) -> Records[Record]:
+        """A round's news, the latest first. The jury also gets withdrawn items, and every revision as `history`."""
+
+    def note_opened(self, submission: int) -> None:
+        """Record that you have had a graded run's log and source before you. The review screen does this itself."""
+
+    def open_practice(self, round: int | str) -> Records[Record]:
+        """Let everyone practise on a closed round, given by name or id, and return its `protected_problems`.
+
+        Teams are then shown the tests that they fail.
+        """
+
+    def open_questions(self) -> Record:
+        """Whether you `may_answer`, and the `questions` that wait: each one's id, and who holds it now."""
+
+    def operations(self) -> Record:
+        """Every command and view, with its parameters and the roles that may use it."""
+
+    def options(self) -> Records[Option]:
+        """What a judge can vote for."""
+
+    def overview(self) -> Record:
+        """Who you are, the contest, and the current round's clock as it runs for you."""
+
+    def packages(self, round: int | None = None) -> Records[Record]:
+        """A round's problems, with what their packages hold, where their limits come from, and how they verified."""
+
+    def pause_round(self) -> None:
+        """Stop the clock. Teams cannot submit until it is resumed."""
+
+    def post_news(self, title: str, text: str = "") -> int:
+        """Tell everyone something, and return the item's id. Teams read news from the round's start."""
+
+    def practice_archive(self) -> Records[Record]:
+        """The rounds that are open for practice. A problem has its number of `solvers`, and your `state` on it."""
+
+    def practice_feedback(self, submission: int) -> Record:
+        """A practice run's `round`, and its `log` as judges see one: each test, and the first that failed."""
+
+    def practice_ranking(self, group: str = "") -> Record:
+        """Teams by the problems that they have solved of all closed rounds, on the day or since. Warm-ups are left out."""
+
+    def practice_rounds(self) -> list[int]:
+        """The ids of the rounds that are open for practice."""
+
+    def practice_runs(self, round: int, problem: str = "") -> Records[Record]:
+        """Your latest practice runs on a round, oldest first."""
+
+    def practise(
+        self,
+        round: int | str,
+        problem: str,
+        source: Path | Mapping[str, object] | None = None,
+        language: str = "",
+        text: str = "",
+        again: bool = False,
+    ) -> int:
+        """Like `submit`, for a round that is open for practice, given by name or id. No judge reviews the run."""
+
+    def preview_roster(self, roster: Path | Mapping[str, object]) -> Records[Record]:
+        """What `import_roster` would do. Each row's `effect` is `new`, `changed`, `same` or `removed`."""
+
+    def printing_offered(self) -> bool:
+        """Whether teams can print, which they can while there is a `.staff` account to do it."""
+
+    def printout(self, printout: int) -> Record:
+        """One printout with its `sheets`: for each page, its lines as a number and a text."""
+
+    def printouts(self) -> Records[Record]:
+        """Those that wait, oldest first, and then the latest that are finished. A team sees its own."""
+
+    def problem_file(self, problem: str, name: str, round: int | None = None) -> bytes:
+        """A problem's PDF statement or attachment, by the name that `statement` gives."""
+
+    def problems(self, round: int | None = None) -> Records[Record]:
+        """The problems of a round, the current one by default. Teams see none before the start."""
+
+    def progress(self, team: str = "") -> Record:
+        """A team's closed rounds, day by day and problem by problem. By default your own."""
+
+    def promote(self) -> int:
+        """Archive the current round and make the next one live. If its time has passed, it waits for `start_round`."""
+
+    def protected_problems(self, round: int) -> Records[Record]:
+        """A closed round's problems that share secret `tests` with `rounds` which are not closed.
+
+        Practice hides those tests, and takes no runs on a `problem` that is `reused`.
+        """
+
+    def publish_document(
+        self, kind: Literal["info_sheet", "booklet", "time_limits"], round: int | None = None
+    ) -> None:
+        """Give teams the latest edition. What reveals the problems reaches them only at the start.
+
+        An edition that is published for a planned `round` waits for its promotion.
+        A stale edition that was generated is refused. Publishing a stale upload says that it is still right.
+        """
+
+    def queue(self) -> Records[Record]:
+        """The open items, oldest first. `machine` is the reference verdict, and `status` one of the four counters."""
+
+    def queue_head(self, problem: str = "", machine: str = "", status: str = "") -> Record:
+        """The `count` of open items that match, and the `first` hundred, without `voted` and `claimable`."""
+
+    def queue_item(self, submission: int) -> Record | None:
+        """One run as `queue` lists it, or None if it is not open."""
+
+    def readiness(self) -> Record:
+        """Go or no-go: to start a round that is waiting, or else to promote the next one.
+
+        Each of the `lines` has a `status` (pass, warn or fail), its `evidence`, the time `at` which that arose, a
+        `remedy`, and who or what is `missing`. The report's own `status` is the worst of them.
+        `rehearsals` are the rounds whose evidence counts.
+        """
+
+    def recurring_pairs(self) -> Records[Record]:
+        """The pairs of teams whose sources were alike in more than one of the compared rounds."""
+
+    def refreeze(self) -> None:
+        """Take the reveal back to its start."""
+
+    def rejudge(
+        self,
+        submission: int | Sequence[int] | None = None,
+        problem: str = "",
+        language: str = "",
+        verdict: str = "",
+        stale: bool = False,
+        reason: str = "",
+    ) -> int:
+        """Grade again the live round's runs that match every filter given, and return the rejudge's id.
+
+        `submission` is an id or a list of them. `verdict` is the released one, or else the machine's. `stale` takes
+        those that older tests or limits graded. Nothing changes until `apply_rejudge`.
+        """
+
+    def rejudge_preview(self, rejudge: int) -> Record:
+        """A rejudge's progress, its `changes` of machine result and, once `finished`, the `ranks` that would move.
+
+        `gained` and `lost` count accepts, against what the teams were told. For one that is closed,
+        it is what the chief saw when closing it.
+        """
+
+    def rejudges(self) -> Records[Record]:
+        """The current round's rejudges, and any other that is still open, oldest first."""
+
+    def release_clock(self, minutes: float | None = None, round: int | None = None) -> None:
+        """Say how many minutes have passed since a round's clock was held: by default, as the machine's clock says."""
+
+    def release_machine(self, login: str) -> None:
+        """Let a team move: log it out on its first machine of the live round, and count the next one as its first."""
+
+    def remote_judges(self) -> Records[Record]:
+        """The judges that `mojlib remote add` has set up. Their accounts are never shown."""
+
+    def remote_outages(self) -> Records[Record]:
+        """The remote judges that are holding runs up, with the latest `message` and `since` when."""
+
+    def remote_problems(self, round: int | None = None) -> Records[Record]:
+        """A round's remote problems, each with its `judge`, its id there, and its `points`."""
+
+    def remove_account(self, login: str) -> None:
+        """Shut an account out and take it off the board. Its runs and votes are kept, for `restore_account`."""
+
+    def remove_batch(self, batch: int) -> None:
+        """Take a batch off the list. Its folder, and any round made of it, stay as they are."""
+
+    def remove_problem(self, problem: str, round: int | None = None) -> None:
+        """Remove a problem to which no team has submitted, along with the jury's own trial runs on it."""
+
+    def replace_package(self, problem: str, package: Path | Sequence[Path], round: int | None = None) -> None:
+        """Give a problem new tests, checker and statement. Its letter, colour, runs and chosen limits stay.
+
+        A package that states no time limit takes over the one in force. Verdicts stand until they are rejudged.
+        """
+
+    def replay_review_policy(
+        self,
+        rules: Sequence[Mapping[str, object]] | None = None,
+        first_solves: bool | None = None,
+        near_limit_percent: float | None = None,
+        sample_percent: float | None = None,
+    ) -> Record:
+        """What `set_review_policy`, with these arguments, would have meant for the runs so far. It changes nothing.
+
+        For each round: the runs `held` by reason (the sample at its expected size), the `judge_hours` that they
+        take, and how many `overturned` verdicts it would have `missed`. `misses` lists the latest of those.
+        """
+
+    def request_printout(
+        self, source: Path | Mapping[str, object] | None = None, text: str = "", submission: int | None = None
+    ) -> Record:
+        """Ask the desk to print a text file, pasted `text`, or one of your runs. Returns its `id` and `pages`."""
+
+    def reread_remote_judges(self) -> None:
+        """Bring open panels up to date after a change of remote judges. `mojlib remote` does it by itself."""
+
+    def reserve_question(self, question: int) -> None:
+        """Keep a question to yourself for five minutes, so that you can answer it."""
+
+    def reset_passwords(self, logins: Sequence[str], password: str = "") -> Records[Record]:
+        """Give accounts new passwords, log them out, and return each `login`, `name` and `password`.
+
+        The passwords are generated, unless you choose the `password` of a single account. You stay logged in.
+        """
+
+    def restore_account(self, login: str) -> None:
+        """Undo `remove_account`. The password is the one that it had."""
+
+    def restore_limits(self, problem: str, round: int | None = None) -> None:
+        """Go back to the package's own limits."""
+
+    def restore_news(self, item: int) -> None:
+        """Show the teams a withdrawn news item again."""
+
+    def resume_round(self) -> None:
+        """Let the clock run again."""
+
+    def reveal(self) -> Record:
+        """The public board, with the `team` and `problem` that the reveal comes to next, and its `last` step.
+
+        Its `stage` is `playing` until the round ends, then `revealing`, and `open` once nothing is frozen.
+        """
+
+    def reveal_back(self) -> None:
+        """Undo the last `reveal_next` or `unfreeze`."""
+
+    def reveal_next(self, skip: bool = False) -> None:
+        """Open the next frozen cell, or move up to the next team. Passing the winner ends the freeze.
+
+        `skip` passes all teams up to the next that has a frozen cell.
+        """
+
+    def revoke_logins(self, login: str) -> None:
+        """Log an account out everywhere."""
+
+    def round_results(self, round: int | str = "", public: bool = True) -> Record:
+        """The `board` of a round, given by name or id. By default, of the latest that has started."""
+
+    def round_totals(self, round: int | None = None) -> Record:
+        """How many teams, runs and votes a round had, and when it closed."""
+
+    def rounds(self) -> Records[Record]:
+        """The rounds in order. Only admins see those still planned."""
+
+    def run_readiness_checks(self) -> dict[str, str]:
+        """Run each language's self-test and the canary on the graders. Returns what went wrong with each, or ""."""
+
+    def send_drill(self, name: str, cases: Sequence[Mapping[str, object]]) -> int:
+        """Send released runs, of any round, to every other judge, and return the drill's id.
+
+        A case is a dict of `submission` and `mode`: the machine's verdict is `shown`, `hidden` or `wrong`.
+        For a wrong one, `shown` may say which. The right answer is the verdict that the team got.
+        """
+
+    def set_camp_formula(
+        self,
+        measure: Literal["relative", "absolute"] | None = None,
+        best: int | None = None,
+        upsolving: float | None = None,
+        weights: Sequence[Mapping[str, object]] = [],
+    ) -> None:
+        """Change how days add up; what is left out stays.
+
+        `measure` is relative or absolute, `best` the number of days that count (0 for all), `upsolving` from 0 to 1,
+        and `weights` a list such as `[{"round": 3, "weight": 1.5}]`.
+        """
+
+    def set_canned_replies(self, replies: Sequence[str]) -> None:
+        """Replace the list of canned replies. Answers already given stay as they were."""
+
+    def set_cover(self, file: Path | Mapping[str, object] | None = None) -> None:
+        """Use a PDF as the booklet's cover, in this round and later ones. With no file, go back to the template."""
+
+    def set_document_template(
+        self,
+        kind: Literal["info_sheet", "booklet", "time_limits"],
+        text: str = "",
+        language: Literal["en", "pt_BR", "zh_CN"] | None = None,
+    ) -> None:
+        """Replace a template, in your own language by default. With no text, go back to the standard one."""
+
+    def set_locale(self, locale: Literal["en", "pt_BR", "zh_CN"]) -> None:
+        """Choose the language of your own screens and messages."""
+
+    def set_matrix(self, rules: Sequence[Mapping[str, object]]) -> None:
+        """Replace the auto-verdict matrix: dicts of `problem`, `language`, `verdict` and `release`.
+
+        An axis that is left out, or is `*`, matches anything.
+        """
+
+    def set_options(self, options: Sequence[Mapping[str, object]]) -> None:
+        """Replace what judges can vote for: dicts of `label`, `verdict` and `penalty`. Cast votes stay as cast."""
+
+    def set_quorum(self, quorum: int) -> None:
+        """Set N, the number of equal votes that release a verdict."""
+
+    def set_review_policy(
+        self,
+        rules: Sequence[Mapping[str, object]] | None = None,
+        first_solves: bool | None = None,
+        near_limit_percent: float | None = None,
+        sample_percent: float | None = None,
+    ) -> None:
+        """Change the matrix, as `set_matrix` does, and what is held on top of it. What is left out stays.
+
+        `near_limit_percent=20` holds runs that took 80% of the time limit or more and were not cut off.
+        `sample_percent=10` holds, by lot, a tenth of those that would go straight to their teams.
+        """
+
+    def settings(self) -> Settings:
+        """All of the contest's settings."""
+
+    def similar_sources(self, round: int | str = "") -> Record:
+        """The `pairs` of a round's latest comparison, the most alike first, and how many `runs_since` it lacks."""
+
+    def snapshot(self) -> bytes:
+        """The runs and their review at one moment, in the form that `mojlib.load` reads."""
+
+    def snapshot_mark(self) -> str:
+        """A word that changes when a snapshot is worth taking again, as at a promotion, but not with each vote."""
+
+    def sound_alarm_drill(self) -> None:
+        """Raise the conflict alarm, marked as a drill, on every page that the chief has open."""
+
+    def source_file(self, submission: int) -> bytes:
+        """A run's source, byte for byte."""
+
+    def source_pair(self, left: int, right: int) -> Record:
+        """Two runs side by side. If a comparison paired them, each has the stretches of `lines` that match."""
+
+    def sources_for_tools(self, round: int | str = "") -> bytes:
+        """A zip for JPlag and Dolos: a folder for each problem and language, with one source of each team.
+
+        That is its last accepted run, or else its last. Each folder's `info.csv` has the names and times for Dolos.
+        """
+
+    def stale_runs(self) -> Records[Record]:
+        """The current round's problems that are held or have stale runs, which older tests or limits graded.
+
+        `runs` counts those, and `rejudging` those of them that are in an open rejudge.
+        """
+
+    def start_round(self, at: str = "now") -> None:
+        """Start the live round now, or schedule it: `14:30` or `2027-01-31 14:30`."""
+
+    def statement(self, problem: str, round: int | None = None) -> Record:
+        """A problem's statement as safe HTML, with its samples and the names of its files."""
+
+    def statistics(self, round: int | None = None) -> Record:
+        """The board's teams' on-time runs, by released verdict: in all, and by problem, language and period."""
+
+    def stop_batch(self, batch: int) -> None:
+        """Stop grading a batch. What has been graded is kept, so `grade_batch` resumes."""
+
+    def submission(self, submission: int) -> Record:
+        """One run with its source, and the compiler's output if its released verdict is CE."""
+
+    def submissions(
+        self,
+        problem: str = "",
+        verdict: str = "",
+        language: str = "",
+        team: str = "",
+        last: int | None = None,
+        before: int | None = None,
+        round: int | None = None,
+    ) -> Records[Record]:
+        """A round's runs, oldest first: a team's own, all of them unnamed for a judge, and named for a chief.
+
+        `verdict` is the released one, or `pending`. `last` and `before` page backwards through them.
+        """
+
+    def submit(
+        self,
+        problem: str,
+        source: Path | Mapping[str, object] | None = None,
+        language: str = "",
+        text: str = "",
+        again: bool = False,
+        round: int | None = None,
+    ) -> int:
+        """Submit a file, or pasted `text`, and return the run's id once it is safely stored.
+
+        The language follows from the file's name unless it is given. The same bytes twice within five seconds
+        are refused, unless you mean to send them `again`. With `round`, it is refused if another round is live.
+        """
+
+    def suggested_drill(self) -> Records[Record]:
+        """Cases for `send_drill` that no drill has used: of different verdicts, and contested ones first."""
+
+    def summary(self) -> Record:
+        """The current round's runs: how many there are, wait for a grader, and have their verdict."""
+
+    def take_back_balloon(self, team: str, problem: str) -> None:
+        """Note that a team no longer has a balloon. If its problem is still solved, the balloon is due again."""
+
+    def take_printout(self, printout: int) -> None:
+        """Say that you will print it, so that nobody else does."""
+
+    def timeline(self, submission: int) -> Record:
+        """A run with every one of its `judgings`, and its `events`: claims, votes, rulings, releases and rejudges."""
+
+    def unfreeze(self) -> None:
+        """Show everyone the final board at once. The round must have ended."""
+
+    def unpublish_document(
+        self, kind: Literal["info_sheet", "booklet", "time_limits"], round: int | None = None
+    ) -> None:
+        """Take a document away from the teams."""
+
+    def unread(self) -> list[int]:
+        """The revisions of answers and news that you have not marked as read."""
+
+    def upload_document(
+        self,
+        kind: Literal["info_sheet", "booklet", "time_limits"],
+        file: Path | Mapping[str, object],
+        round: int | None = None,
+    ) -> int:
+        """Take a PDF of your own as a new edition, and return its id. It is a draft until published."""
+
+    def verification(self, problem: str, round: int | None = None) -> Record | None:
+        """What `verify_problems` found. There is nothing once the problem's tests or limits have changed."""
+
+    def verify_problems(self, problem: str = "", round: int | None = None) -> dict[str, bool]:
+        """Run the reference solutions and validators of one problem, or of all in a round, and keep the reports.
+
+        It returns, for each letter, whether the problem is fit for a contest. It shares the graders with the teams.
+        """
+
+    def void(self, submission: int, reason: str = "") -> None:
+        """Close a run that cannot be graded as a judge error, at no cost to its team."""
+
+    def vote(self, submission: int, verdict: str) -> None:
+        """Vote on the run that you hold, by a verdict's letters or an option's label. A vote is permanent."""
+
+    def wall(self, details: bool = False) -> Record:
+        """The queue, its pace, and who is at work. `details`, for the jury only, adds runs' ids and frozen runs."""
+
+    def wall_problems(self) -> Records[Record]:
+        """For each problem, how many teams have solved it, tried it and wait on it, by the public scoreboard."""
+
+    def wall_readiness(self) -> Record | None:
+        """Readiness with no evidence and no names. There is none during a round that counts, or a hidden one."""
+
+    def withdraw_news(self, item: int) -> None:
+        """Take a news item away from the teams. The jury keeps its history."""
+
+    @overload
+    def watch(self, view: Literal["access"], *, login: str) -> Iterator[Record]: ...
+    @overload
+    def watch(self, view: Literal["access_alerts"]) -> Iterator[Records[Record]]: ...
+    @overload
+    def watch(self, view: Literal["accounts"]) -> Iterator[Records[Record]]: ...
+    @overload
+    def watch(self, view: Literal["alarm_drill"]) -> Iterator[int | None]: ...
+    @overload
+    def watch(self, view: Literal["alarms"]) -> Iterator[Records[Record]]: ...
+    @overload
+    def watch(
+        self, view: Literal["attachments"], *, round: int | None = None
+    ) -> Iterator[Records[Record]]: ...
+    @overload
+    def watch(self, view: Literal["backup_failures"]) -> Iterator[list[str]]: ...
+    @overload
+    def watch(self, view: Literal["backup_warnings"]) -> Iterator[Records[Record]]: ...
+    @overload
+    def watch(self, view: Literal["backups"]) -> Iterator[Records[Backup]]: ...
+    @overload
+    def watch(self, view: Literal["bad_tests"]) -> Iterator[Records[Record]]: ...
+    @overload
+    def watch(self, view: Literal["balloons"]) -> Iterator[Records[Record]]: ...
+    @overload
+    def watch(self, view: Literal["batch"], *, batch: int) -> Iterator[Record]: ...
+    @overload
+    def watch(self, view: Literal["batches"]) -> Iterator[Records[Record]]: ...
+    @overload
+    def watch(self, view: Literal["blockers"]) -> Iterator[Records[Record]]: ...
+    @overload
+    def watch(
+        self, view: Literal["board"], *, round: int | None = None, group: str = "", public: bool = False
+    ) -> Iterator[Record]: ...
+    @overload
+    def watch(
+        self, view: Literal["camp_results"], *, public: bool = True, detailed: bool = False
+    ) -> Iterator[Record]: ...
+    @overload
+    def watch(self, view: Literal["camp_standings"], *, group: str = "") -> Iterator[Record]: ...
+    @overload
+    def watch(self, view: Literal["canned_replies"]) -> Iterator[Records[Record]]: ...
+    @overload
+    def watch(
+        self, view: Literal["clarifications"], *, round: int | None = None
+    ) -> Iterator[Records[Record]]: ...
+    @overload
+    def watch(
+        self,
+        view: Literal["clics"],
+        *,
+        endpoint: Literal[
+            "contest",
+            "judgement-types",
+            "languages",
+            "problems",
+            "groups",
+            "teams",
+            "submissions",
+            "judgements",
+            "awards",
+            "state",
+            "scoreboard",
+            "access",
+            "account",
+        ] = "contest",
+        round: int | None = None,
+        group_id: str = "",
+    ) -> Iterator[Any]: ...
+    @overload
+    def watch(self, view: Literal["clics_contests"]) -> Iterator[Records[Record]]: ...
+    @overload
+    def watch(
+        self,
+        view: Literal["clics_events"],
+        *,
+        round: int | None = None,
+        public: bool = False,
+        final: bool = False,
+    ) -> Iterator[Records[Record]]: ...
+    @overload
+    def watch(self, view: Literal["clock"]) -> Iterator[Record]: ...
+    @overload
+    def watch(self, view: Literal["conflicts"]) -> Iterator[Records[Record]]: ...
+    @overload
+    def watch(self, view: Literal["counters"]) -> Iterator[dict[str, int]]: ...
+    @overload
+    def watch(
+        self,
+        view: Literal["document_template"],
+        *,
+        kind: Literal["info_sheet", "booklet", "time_limits"],
+        language: Literal["en", "pt_BR", "zh_CN"] | None = None,
+    ) -> Iterator[Record]: ...
+    @overload
+    def watch(self, view: Literal["documents"], *, round: int | None = None) -> Iterator[Records[Record]]: ...
+    @overload
+    def watch(self, view: Literal["drill_case"], *, case: int) -> Iterator[Record]: ...
+    @overload
+    def watch(self, view: Literal["drill_results"]) -> Iterator[Records[Record]]: ...
+    @overload
+    def watch(self, view: Literal["evidence"], *, submission: int) -> Iterator[Record]: ...
+    @overload
+    def watch(self, view: Literal["explain_close_round"]) -> Iterator[str]: ...
+    @overload
+    def watch(self, view: Literal["explain_move_freeze"], *, minutes: int) -> Iterator[str]: ...
+    @overload
+    def watch(self, view: Literal["explain_promote"]) -> Iterator[str]: ...
+    @overload
+    def watch(
+        self, view: Literal["fastest_solutions"], *, round: int, problem: str
+    ) -> Iterator[Records[Record]]: ...
+    @overload
+    def watch(self, view: Literal["graders"]) -> Iterator[Record]: ...
+    @overload
+    def watch(self, view: Literal["held_rounds"]) -> Iterator[Records[Record]]: ...
+    @overload
+    def watch(
+        self, view: Literal["identical_sources"], *, round: int | str = ""
+    ) -> Iterator[Records[Record]]: ...
+    @overload
+    def watch(self, view: Literal["judge_table"]) -> Iterator[Records[Record]]: ...
+    @overload
+    def watch(self, view: Literal["judging_log"], *, submission: int, judging: int) -> Iterator[Record]: ...
+    @overload
+    def watch(self, view: Literal["known_languages"]) -> Iterator[Records[Record]]: ...
+    @overload
+    def watch(self, view: Literal["matrix_effect"]) -> Iterator[Records[Record]]: ...
+    @overload
+    def watch(self, view: Literal["my_claim"]) -> Iterator[Record | None]: ...
+    @overload
+    def watch(self, view: Literal["my_drills"]) -> Iterator[Records[Record]]: ...
+    @overload
+    def watch(self, view: Literal["my_round"], *, last: int | None = None) -> Iterator[Record]: ...
+    @overload
+    def watch(self, view: Literal["my_votes"]) -> Iterator[list[int]]: ...
+    @overload
+    def watch(self, view: Literal["news"], *, round: int | None = None) -> Iterator[Records[Record]]: ...
+    @overload
+    def watch(self, view: Literal["open_questions"]) -> Iterator[Record]: ...
+    @overload
+    def watch(self, view: Literal["operations"]) -> Iterator[Record]: ...
+    @overload
+    def watch(self, view: Literal["options"]) -> Iterator[Records[Option]]: ...
+    @overload
+    def watch(self, view: Literal["overview"]) -> Iterator[Record]: ...
+    @overload
+    def watch(self, view: Literal["packages"], *, round: int | None = None) -> Iterator[Records[Record]]: ...
+    @overload
+    def watch(self, view: Literal["practice_archive"]) -> Iterator[Records[Record]]: ...
+    @overload
+    def watch(self, view: Literal["practice_feedback"], *, submission: int) -> Iterator[Record]: ...
+    @overload
+    def watch(self, view: Literal["practice_ranking"], *, group: str = "") -> Iterator[Record]: ...
+    @overload
+    def watch(self, view: Literal["practice_rounds"]) -> Iterator[list[int]]: ...
+    @overload
+    def watch(
+        self, view: Literal["practice_runs"], *, round: int, problem: str = ""
+    ) -> Iterator[Records[Record]]: ...
+    @overload
+    def watch(self, view: Literal["printing_offered"]) -> Iterator[bool]: ...
+    @overload
+    def watch(self, view: Literal["printout"], *, printout: int) -> Iterator[Record]: ...
+    @overload
+    def watch(self, view: Literal["printouts"]) -> Iterator[Records[Record]]: ...
+    @overload
+    def watch(self, view: Literal["problems"], *, round: int | None = None) -> Iterator[Records[Record]]: ...
+    @overload
+    def watch(self, view: Literal["progress"], *, team: str = "") -> Iterator[Record]: ...
+    @overload
+    def watch(self, view: Literal["protected_problems"], *, round: int) -> Iterator[Records[Record]]: ...
+    @overload
+    def watch(self, view: Literal["queue"]) -> Iterator[Records[Record]]: ...
+    @overload
+    def watch(
+        self, view: Literal["queue_head"], *, problem: str = "", machine: str = "", status: str = ""
+    ) -> Iterator[Record]: ...
+    @overload
+    def watch(self, view: Literal["queue_item"], *, submission: int) -> Iterator[Record | None]: ...
+    @overload
+    def watch(self, view: Literal["readiness"]) -> Iterator[Record]: ...
+    @overload
+    def watch(self, view: Literal["recurring_pairs"]) -> Iterator[Records[Record]]: ...
+    @overload
+    def watch(self, view: Literal["rejudge_preview"], *, rejudge: int) -> Iterator[Record]: ...
+    @overload
+    def watch(self, view: Literal["rejudges"]) -> Iterator[Records[Record]]: ...
+    @overload
+    def watch(self, view: Literal["remote_judges"]) -> Iterator[Records[Record]]: ...
+    @overload
+    def watch(self, view: Literal["remote_outages"]) -> Iterator[Records[Record]]: ...
+    @overload
+    def watch(
+        self, view: Literal["remote_problems"], *, round: int | None = None
+    ) -> Iterator[Records[Record]]: ...
+    @overload
+    def watch(
+        self,
+        view: Literal["replay_review_policy"],
+        *,
+        rules: Sequence[Mapping[str, object]] | None = None,
+        first_solves: bool | None = None,
+        near_limit_percent: float | None = None,
+        sample_percent: float | None = None,
+    ) -> Iterator[Record]: ...
+    @overload
+    def watch(self, view: Literal["reveal"]) -> Iterator[Record]: ...
+    @overload
+    def watch(
+        self, view: Literal["round_results"], *, round: int | str = "", public: bool = True
+    ) -> Iterator[Record]: ...
+    @overload
+    def watch(self, view: Literal["round_totals"], *, round: int | None = None) -> Iterator[Record]: ...
+    @overload
+    def watch(self, view: Literal["rounds"]) -> Iterator[Records[Record]]: ...
+    @overload
+    def watch(self, view: Literal["settings"]) -> Iterator[Settings]: ...
+    @overload
+    def watch(self, view: Literal["similar_sources"], *, round: int | str = "") -> Iterator[Record]: ...
+    @overload
+    def watch(self, view: Literal["snapshot_mark"]) -> Iterator[str]: ...
+    @overload
+    def watch(self, view: Literal["source_pair"], *, left: int, right: int) -> Iterator[Record]: ...
+    @overload
+    def watch(self, view: Literal["stale_runs"]) -> Iterator[Records[Record]]: ...
+    @overload
+    def watch(
+        self, view: Literal["statement"], *, problem: str, round: int | None = None
+    ) -> Iterator[Record]: ...
+    @overload
+    def watch(self, view: Literal["statistics"], *, round: int | None = None) -> Iterator[Record]: ...
+    @overload
+    def watch(self, view: Literal["submission"], *, submission: int) -> Iterator[Record]: ...
+    @overload
+    def watch(
+        self,
+        view: Literal["submissions"],
+        *,
+        problem: str = "",
+        verdict: str = "",
+        language: str = "",
+        team: str = "",
+        last: int | None = None,
+        before: int | None = None,
+        round: int | None = None,
+    ) -> Iterator[Records[Record]]: ...
+    @overload
+    def watch(self, view: Literal["suggested_drill"]) -> Iterator[Records[Record]]: ...
+    @overload
+    def watch(self, view: Literal["summary"]) -> Iterator[Record]: ...
+    @overload
+    def watch(self, view: Literal["timeline"], *, submission: int) -> Iterator[Record]: ...
+    @overload
+    def watch(self, view: Literal["unread"]) -> Iterator[list[int]]: ...
+    @overload
+    def watch(
+        self, view: Literal["verification"], *, problem: str, round: int | None = None
+    ) -> Iterator[Record | None]: ...
+    @overload
+    def watch(self, view: Literal["wall"], *, details: bool = False) -> Iterator[Record]: ...
+    @overload
+    def watch(self, view: Literal["wall_problems"]) -> Iterator[Records[Record]]: ...
+    @overload
+    def watch(self, view: Literal["wall_readiness"]) -> Iterator[Record | None]: ...
+    def watch(self, view: str, **arguments: Any) -> Iterator[Any]:
+        """A view's value now, and again each time that it changes."""

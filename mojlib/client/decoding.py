@@ -1,0 +1,40 @@
+"""From an operation's JSON to the result that `mojlib.client.api` declares for it."""
+
+from functools import cache
+from typing import Any, get_args, get_origin, get_type_hints
+
+from mojlib.client.tables import Records, fields_of, without_none
+from mojlib.record import Record, Struct
+
+
+@cache
+def hints_of(operation: str) -> dict[str, Any]:
+    """The types of its parameters, and of its `return`. None are known of one that only a newer daemon has."""
+    from mojlib.client.api import Operations
+
+    method = vars(Operations).get(operation)
+    return get_type_hints(method) if method else {}
+
+
+def decoded(operation: str, value: Any) -> Any:
+    return _as(hints_of(operation).get("return"), value)
+
+
+def _as(hint: Any, value: Any) -> Any:
+    """What is not declared is kept, as plain records."""
+    if not isinstance(value, list | dict):
+        return value
+    kind, inner = _parts(hint)
+    if isinstance(value, list):
+        return Records((_as(inner, each) for each in value), inner)
+    fields = fields_of(kind)
+    return kind({key: _as(fields.get(key, inner), each) for key, each in value.items()})
+
+
+@cache
+def _parts(hint: Any) -> tuple[type[Struct], Any]:
+    """The class for an object of this type, and the type of a list's or a mapping's values."""
+    hint = without_none(hint)
+    if isinstance(hint, type) and issubclass(hint, Struct):
+        return hint, None
+    return Record, get_args(hint)[-1] if get_origin(hint) in (list, dict, Records) else None
