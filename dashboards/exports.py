@@ -13,7 +13,7 @@ from mojlib.i18n import _
 from mojlib.record import Record
 from mojlib.rules.refusal import Refused
 
-SITE_STYLES = ("1-base.css", "2-layout.css", "3-parts.css", "camp.css")
+SITE_STYLES = ("1-base.css", "2-layout.css", "3-parts.css", "board.css", "camp.css")
 
 Table = Iterator[list[Cell]]
 
