@@ -117,7 +117,7 @@ def read(package: Package, path: Path, findings: Findings) -> Exam:
     try:
         contest = _Contest.model_validate(package.parsed(path, parse_json, MAX_MIB))
     except ValidationError as error:
-        raise package.malformed(path, refusal_for(error).sentence(_).rstrip(".")) from None
+        raise package.malformed(path, "{name}: {problem}".format_map(refusal_for(error).values)) from None
 
     tasks = []
     for number, saved in enumerate(contest.tasks, start=1):
