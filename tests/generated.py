@@ -22,7 +22,7 @@ BASES = {
 API_HEAD = '''"""The client's methods and results. Do not edit: `python -m tests.generated` writes it."""
 
 # ruff: noqa: E501
-# mypy: disable-error-code="empty-body"
+# mypy: disable-error-code="empty-body, performance-limit"
 from __future__ import annotations
 
 from collections.abc import Iterator, Mapping, Sequence

@@ -16,7 +16,7 @@ from mojlib.i18n import _
 from mojlib.rules.refusal import Refused
 
 if TYPE_CHECKING:
-    from mojlib.record import Record
+    from mojlib.client.api import Description
 
 app = typer.Typer()
 
@@ -55,7 +55,7 @@ def call(
         _save(out, lambda: getattr(me, name)(**values))
 
 
-def _known(name: str, catalogue: Mapping[str, "Record"]) -> str:
+def _known(name: str, catalogue: Mapping[str, "Description"]) -> str:
     if name in catalogue:
         return name
     from difflib import get_close_matches
@@ -68,7 +68,7 @@ def _known(name: str, catalogue: Mapping[str, "Record"]) -> str:
     )
 
 
-def _usage(name: str, operation: "Record") -> str:
+def _usage(name: str, operation: "Description") -> str:
     words = [
         f"[{each.name}={'…' if each.default in (None, '', []) else json.dumps(each.default)}]"
         if "default" in each
@@ -78,7 +78,7 @@ def _usage(name: str, operation: "Record") -> str:
     return " ".join(["mojlib call DIR", name, *words, *(["[NAME=…]..."] if operation.takes_more else [])])
 
 
-def _values(words: Sequence[str], operation: "Record", usage: str) -> dict[str, Any]:
+def _values(words: Sequence[str], operation: "Description", usage: str) -> dict[str, Any]:
     """A value stays text, which the contest reads as its parameter's type. So the login 007 keeps its zeros."""
     kinds = {each.name: each.kind for each in operation.parameters}
     given: defaultdict[str, list[Any]] = defaultdict(list)

@@ -11,7 +11,7 @@ from mojlib.cli.terminal import printable
 from mojlib.i18n import _
 
 if TYPE_CHECKING:
-    from mojlib.record import Record
+    from mojlib.client.api import Readiness
 
 app = typer.Typer()
 
@@ -42,7 +42,7 @@ def ready(
     raise typer.Exit(int(report.status == "fail" or (strict and report.status == "warn")))
 
 
-def _show(report: "Record", time_zone: str) -> None:
+def _show(report: "Readiness", time_zone: str) -> None:
     from datetime import UTC, datetime
     from zoneinfo import ZoneInfo
 

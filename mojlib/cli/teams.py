@@ -45,7 +45,7 @@ def submit(
     if run.late:
         print(_("Late: kept, not counted"))
     else:
-        print(f"{run.verdict}  {_(run.label)}" + ("" if run.score is None else f"  {run.score:g}"))
+        print(f"{run.verdict}  {_(run.label or '')}" + ("" if run.score is None else f"  {run.score:g}"))
         print(run.compiler_output, end="")
 
 

@@ -1,17 +1,84 @@
 """The client's methods and results. Do not edit: `python -m tests.generated` writes it."""
 
 # ruff: noqa: B006, E501
-# mypy: disable-error-code="empty-body"
+# mypy: disable-error-code="empty-body, performance-limit"
 from __future__ import annotations
 
 from collections.abc import Iterator, Mapping, Sequence
 from os import PathLike
 from typing import Any, Literal, overload
 
-from mojlib.client.tables import Records
-from mojlib.record import Record, Struct
+from mojlib.client.tables import Records, Scoreboard, Table, TestTable
+from mojlib.record import Record, Struct, Timestamp
 
 Path = str | PathLike[str]
+
+
+class Access(Struct):
+    sessions: Records[Session]
+    machines: list[str]
+    locked_at: list[str]
+
+
+class AccessAlert(Struct):
+    login: str
+    machines: list[str]
+    locked_at: list[str]
+
+
+class Account(Struct):
+    login: str
+    name: str
+    role: Literal["public", "team", "judge", "cjudge", "admin", "screen", "staff"]
+    group: str
+    guest: bool
+    removed: bool
+    last_login_at: Timestamp | None
+    present: bool
+
+
+class Alarm(Struct):
+    key: int
+    id: int
+    kind: Literal["conflict", "judge_error"]
+    reason: str | None
+
+
+class AnswerRevision(Struct):
+    revision: int
+    question_id: int
+    canned: str
+    text: str
+    answer: str
+    public: bool
+    wording: str
+    author: str
+    written_at: Timestamp
+
+
+class AnsweredCase(Struct):
+    id: int
+    drill: int
+    submission: int
+    mode: Literal["shown", "hidden", "wrong"]
+    shown: str | None
+    expected: str
+    answers: dict[str, str]
+
+
+class Attachment(Struct):
+    problem: str
+    name: str
+
+
+class Attempt(Struct):
+    source: str
+    verdict: str | None
+
+
+class Author(Struct):
+    login: str
+    name: str
 
 
 class Backup(Struct):
@@ -19,6 +86,728 @@ class Backup(Struct):
     reason: str
     path: str
     event: int
+
+
+class BackupWarning(Struct):
+    message: str
+    remedy: str
+
+
+class Balloon(Struct):
+    key: str
+    login: str
+    name: str
+    group: str
+    problem: BalloonProblem
+    seconds: float
+    first: bool
+    state: Literal["due", "delivered", "withdrawn"]
+    delivered_by: str | None
+    turn: int
+
+
+class BalloonProblem(Struct):
+    id: int
+    letter: str
+    title: str
+    colour: str
+
+
+class Ballot(Struct):
+    judge: str
+    label: str
+    verdict: str
+    penalty: bool
+    claimed_at: Timestamp
+    voted_at: Timestamp
+
+
+class Batch(Table):
+    id: int
+    title: str
+    added_at: Timestamp
+    graded_at: Timestamp | None
+    failure: str
+    source: str
+    progress: BatchProgress | None
+    days: list[int]
+    players: int
+    tasks: Records[BatchTask]
+    findings: Records[Notice]
+    partial: bool
+    incomplete: bool
+    identical: Records[SameSource]
+    rows: Records[BatchRow]
+    slips: Records[BatchSlip]
+    downloads: list[str]
+    rounds: Records[BatchRound]
+
+
+class BatchAsRound(Struct):
+    round: int
+    newcomers: list[str]
+
+
+class BatchMark(Struct):
+    score: float
+    verdict: str | None
+    if_fixed: float | None
+    explanation: str
+
+
+class BatchProgress(Struct):
+    done: int
+    total: int
+
+
+class BatchRound(Struct):
+    day: int
+    id: int
+    name: str
+
+
+class BatchRow(Struct):
+    rank: int
+    id: str
+    name: str
+    province: str
+    marks: Records[BatchMark]
+    day_totals: list[float]
+    total: float
+
+
+class BatchSlip(Struct):
+    score: float
+    verdict: str | None
+    if_fixed: float | None
+    explanation: str
+    key: str
+    id: str
+    task: str
+
+
+class BatchTask(Struct):
+    label: str
+    points: float
+    terms: dict[str, str]
+
+
+class Blocker(Struct):
+    code: str
+    message: str
+
+
+class Board(Scoreboard):
+    round: str
+    round_id: int
+    scoring: Literal["icpc", "points"]
+    hidden: bool
+    frozen_minute: int | None
+    public: bool
+    groups: list[str]
+    problems: Records[BoardProblem]
+    rows: Records[BoardRow]
+
+
+class BoardCell(Struct):
+    rejections: int
+    pending: int
+    minute: int | None
+    score: float | None
+    first: bool
+
+
+class BoardPlace(Struct):
+    rank: int | None
+    solved: int
+    penalty: int
+    score: float
+
+
+class BoardProblem(Struct):
+    letter: str
+    title: str
+    colour: str
+    solved: int
+
+
+class BoardRow(Struct):
+    login: str
+    name: str
+    guest: bool
+    group: str
+    rank: int | None
+    solved: int
+    penalty: int
+    score: float
+    cells: dict[str, BoardCell]
+
+
+class CampFormula(Struct):
+    measure: Literal["relative", "absolute"]
+    best: int
+    upsolving: float
+
+
+class CampResults(Struct):
+    name: str
+    public: bool
+    standings: GroupedStandings
+    ranking: PracticeRanking
+    boards: Records[GroupedBoard]
+    progress: Records[TeamProgress]
+
+
+class CampRound(Struct):
+    id: int
+    name: str
+    weight: float
+
+
+class CampRow(Struct):
+    login: str
+    name: str
+    guest: bool
+    group: str
+    rank: int | None
+    total: float
+    days: Records[DayScore]
+
+
+class CampStandings(Table):
+    formula: CampFormula
+    groups: list[str]
+    rounds: Records[CampRound]
+    rows: Records[CampRow]
+
+
+class CannedReply(Struct):
+    reply: str
+    shown: str
+
+
+class ChangedResult(Struct):
+    id: int
+    login: str
+    name: str
+    problem: str
+    language: str
+    released: str | None
+    before: str | None
+    after: str
+    failed_before: str | None
+    failed_test: str | None
+    score_before: float | None
+    score_after: float | None
+
+
+class Claim(Struct):
+    id: int
+    expires_at: Timestamp
+
+
+class Clarification(Struct):
+    id: int
+    problem: str | None
+    question: str
+    own: bool
+    answer: str | None
+    public: bool
+    answered_at: Timestamp | None
+    revision: int | None
+    edited: bool
+    unread: bool
+    asked_at: Timestamp
+    holder: str | None
+    reserved_until: Timestamp | None
+    history: Records[AnswerRevision]
+
+
+class ClicsEvent(Struct):
+    type: Literal[
+        "contest",
+        "judgement-types",
+        "languages",
+        "problems",
+        "groups",
+        "teams",
+        "submissions",
+        "judgements",
+        "awards",
+        "state",
+        "scoreboard",
+        "access",
+        "account",
+    ]
+    id: str | None
+    data: Record
+
+
+class CurrentRound(Struct):
+    id: int
+    name: str
+    warmup: bool
+    state: Literal["live", "closed"]
+    phase: Literal["waiting", "running", "paused", "ended"]
+    overtime: bool
+    skipped: bool
+    starts_at: Timestamp | None
+    ends_at: Timestamp | None
+    length_seconds: float
+    paused_with_seconds: float | None
+    frozen: bool
+
+
+class Damage(Struct):
+    path: str
+    use: str
+
+
+class DayProgress(Struct):
+    score: float
+    counted: bool
+    place: int | None
+    result: float | None
+    gain: float
+    id: int
+    name: str
+    by_points: bool
+    is_open: bool
+    field: int
+    camp_rank: int | None
+    problems: Records[ProblemProgress]
+
+
+class DayScore(Struct):
+    score: float
+    counted: bool
+    place: int | None
+    result: float | None
+    gain: float
+
+
+class DecidingTest(Struct):
+    cpu_seconds: float
+    cpu_limit_seconds: float
+    memory_mib: float
+    memory_limit_mib: int
+    crash: str
+    excerpt: Excerpt | None
+
+
+class Description(Struct):
+    doc: str | None
+    writes: bool
+    roles: list[Literal["public", "team", "judge", "cjudge", "admin", "screen", "staff"]]
+    parameters: Records[Parameter]
+    takes_more: bool
+
+
+class Diagnostic(Struct):
+    level: Literal["error", "warning"]
+    code: str
+    message: str
+
+
+class DocumentTemplate(Struct):
+    language: str
+    text: str
+    edited: bool
+    fields: dict[str, str]
+    uploaded_cover: bool
+
+
+class Drill(Struct):
+    id: int
+    name: str
+    sent_by: str
+    sent_at: Timestamp
+    closed_at: Timestamp | None
+    judges: list[str]
+    cases: Records[AnsweredCase]
+
+
+class DrillCase(Struct):
+    id: int
+    name: str
+    closed: bool
+    answer: str | None
+    waiting: bool
+    expected: str | None
+    title: str
+    language: str
+    source: str
+    reference: str | None
+    compiler_output: str
+    test: DecidingTest | None
+
+
+class Edition(Struct):
+    id: int
+    language: str
+    uploaded: bool
+    pages: int
+    made_at: Timestamp
+    published_at: Timestamp | None
+    stale: list[str]
+
+
+class Event(Struct):
+    id: int
+    logged_at: Timestamp
+    actor: str
+    kind: str
+    details: Record
+
+
+class Evidence(Struct):
+    id: int
+    problem: str
+    language: str
+    submitted_at: Timestamp
+    late: bool
+    practice: bool
+    seconds: int
+    status: str
+    verdict: str | None
+    label: str | None
+    score: float | None
+    machine: str | None
+    machine_score: float | None
+    cpu_seconds: float | None
+    memory_mib: float | None
+    held: bool
+    stale: bool
+    login: str
+    name: str
+    filename: str
+    title: str
+    source: str
+    log: Log | None
+    previous: Attempt | None
+
+
+class Excerpt(Struct):
+    input: str
+    answer: str
+    output: str
+    stderr: str
+    first_line: int
+
+
+class ExtraTime(Struct):
+    login: str
+    name: str
+    seconds: float
+
+
+class FastSolution(Struct):
+    rank: int
+    id: int | None
+    name: str | None
+    language: str
+    cpu_seconds: float
+    memory_mib: float
+    practice: bool
+
+
+class FlowBar(Struct):
+    since: Timestamp
+    arrivals: int
+    releases: int
+
+
+class GradingMachine(Struct):
+    name: str
+    kind: str
+    state: Literal["ready", "testing", "lost"]
+    cores: int
+    languages: dict[str, str]
+    speed: float | None
+    differences: list[str]
+    since: Timestamp | None
+
+
+class GradingMachines(Struct):
+    capacity: int
+    languages: list[str]
+    machines: Records[GradingMachine]
+    differences: list[str]
+
+
+class GroupedBoard(Scoreboard):
+    round: str
+    round_id: int
+    scoring: Literal["icpc", "points"]
+    hidden: bool
+    frozen_minute: int | None
+    public: bool
+    groups: list[str]
+    problems: Records[BoardProblem]
+    rows: Records[BoardRow]
+    warmup: bool
+    by_group: dict[str, Board]
+
+
+class GroupedStandings(Table):
+    formula: CampFormula
+    groups: list[str]
+    rounds: Records[CampRound]
+    rows: Records[CampRow]
+    by_group: dict[str, CampStandings]
+
+
+class HeldRound(Struct):
+    id: int
+    name: str
+    since: Timestamp
+    gap_seconds: float
+    starts_at: Timestamp | None
+    left_seconds: float
+
+
+class IdenticalRun(Struct):
+    login: str
+    name: str
+    id: int
+    problem: str
+
+
+class IdenticalSource(Struct):
+    digest: str
+    size_bytes: int
+    runs: Records[IdenticalRun]
+
+
+class JudgeRow(Struct):
+    judge: str
+    name: str
+    votes: int
+    mean_seconds: float | None
+    agreements: int
+    conflicts: int
+
+
+class Judging(Struct):
+    id: int
+    current: bool
+    state: str
+    rejudge: int | None
+    rejudge_state: str | None
+    graded_at: Timestamp | None
+    verdict: str | None
+    score: float | None
+    cpu_seconds: float | None
+    memory_mib: float | None
+    failed_test: str | None
+    machine: str | None
+    speed: float | None
+    compiler: str | None
+    remote_id: str | None
+
+
+class Juror(Struct):
+    name: str
+    present: bool
+    claim: WallClaim | None
+
+
+class KnownLanguage(Struct):
+    id: str
+    name: str
+    ready: bool
+
+
+class LanguageLimits(Struct):
+    language: str
+    cpu_seconds: float
+    memory_mib: int
+
+
+class LanguageStatistics(Struct):
+    language: str
+    verdicts: dict[str, int]
+
+
+class LateRun(Struct):
+    id: int
+    login: str
+    name: str
+    problem: str
+    submitted_at: Timestamp
+    late_by_seconds: float
+
+
+class LatestClaim(Struct):
+    id: int
+    expires_at: Timestamp
+    ending: str | None
+
+
+class Lead(Struct):
+    round: str
+    round_id: int
+    problem: str
+    share: float
+    left: int
+    right: int
+
+
+class LeftOutRow(Struct):
+    line: int
+    text: str
+
+
+class ListedBatch(Struct):
+    id: int
+    title: str
+    added_at: Timestamp
+    graded_at: Timestamp | None
+    failure: str
+    source: str
+    progress: BatchProgress | None
+
+
+class ListedDocument(Struct):
+    kind: Literal["info_sheet", "booklet", "time_limits"]
+    title: str
+    from_the_start: bool
+    published: Edition | None
+    draft: Edition | None
+
+
+class ListedRound(Struct):
+    id: int
+    name: str
+    warmup: bool
+    state: Literal["planned", "live", "closed"]
+    phase: Literal["waiting", "running", "paused", "ended"]
+    skipped: bool
+    starts_at: Timestamp | None
+    minutes: float
+
+
+class Log(TestTable):
+    compiler_output: str
+    message: str
+    tests: Records[LoggedTest]
+    difference: Excerpt | None
+
+
+class LoggedTest(Struct):
+    name: str
+    verdict: str | None
+    cpu_seconds: float | None
+    cpu_limit_seconds: float
+    memory_mib: float | None
+    memory_limit_mib: int
+    message: str | None
+
+
+class LoginSlip(Struct):
+    login: str
+    name: str
+    password: str
+
+
+class MatrixEffect(Struct):
+    problem: str
+    released: dict[str, list[str]]
+
+
+class MissedRun(Struct):
+    id: int
+    problem: str
+    machine: str
+    verdict: str
+    round: str
+
+
+class MyCase(Struct):
+    id: int
+    name: str
+    closed: bool
+    answer: str | None
+    waiting: bool
+    expected: str | None
+
+
+class MyRound(Struct):
+    runs: Records[ShownRun]
+    count: int
+    solved: list[str]
+
+
+class NewsItem(Struct):
+    id: int
+    revision: int
+    title: str
+    text: str
+    written_at: Timestamp
+    edited: bool
+    unread: bool
+    withdrawn: bool
+    history: Records[NewsRevision]
+
+
+class NewsRevision(Struct):
+    id: int
+    revision: int
+    round_id: int
+    title: str
+    text: str
+    withdrawn: bool
+    author: str
+    written_at: Timestamp
+
+
+class Notice(Struct):
+    level: Literal["error", "warning", "note"]
+    code: str
+    text: str
+    day: int | None
+
+
+class OpenItem(Struct):
+    id: int
+    problem: str
+    language: str
+    submitted_at: Timestamp
+    late: bool
+    practice: bool
+    seconds: int
+    status: str
+    verdict: str | None
+    label: str | None
+    score: float | None
+    machine: str | None
+    machine_score: float | None
+    cpu_seconds: float | None
+    memory_mib: float | None
+    held: bool
+    stale: bool
+    login: str
+    name: str
+    filename: str
+    reason: str | None
+    opened_at: Timestamp
+    conflict_at: Timestamp | None
+    holders: list[str]
+    votes: int
+    quorum: int
+    for_chief: bool
+    has_place: bool
+    ballots: Records[Ballot]
+
+
+class OpenQuestion(Struct):
+    id: int
+    holder: str | None
+
+
+class OpenQuestions(Struct):
+    may_answer: bool
+    questions: Records[OpenQuestion]
 
 
 class Option(Struct):
@@ -29,15 +818,377 @@ class Option(Struct):
     penalty: bool
 
 
+class Overview(Struct):
+    login: str
+    name: str
+    role: Literal["public", "team", "judge", "cjudge", "admin", "screen", "staff"]
+    locale: str
+    contest: str
+    time_zone: str
+    scoring: Literal["icpc", "points"]
+    penalty_minutes: int
+    private_board: bool
+    languages: dict[str, str]
+    manual_verdict: bool | None
+    round: CurrentRound
+
+
+class PairedRun(Struct):
+    login: str
+    name: str
+    id: int
+
+
+class Parameter(Struct):
+    name: str
+    kind: Literal["value", "file", "packages"]
+    default: Any
+
+
+class PeriodStatistics(Struct):
+    minute: int
+    verdicts: dict[str, int]
+
+
+class PolicyReplay(Struct):
+    rounds: Records[ReplayedRound]
+    misses: Records[MissedRun]
+    quorum: int
+    vote_seconds: float
+    vote_seconds_measured: bool
+    sample_percent: float
+    names_problems: bool
+
+
+class PracticeFeedback(Struct):
+    round: int
+    log: Log | None
+
+
+class PracticeProblem(Struct):
+    id: int
+    letter: str
+    colour: str
+    title: str
+    solvers: int
+    state: str
+
+
+class PracticeRanking(Table):
+    groups: list[str]
+    rows: Records[PracticeRow]
+
+
+class PracticeRound(Struct):
+    id: int
+    name: str
+    problems: Records[PracticeProblem]
+
+
+class PracticeRow(Struct):
+    login: str
+    name: str
+    guest: bool
+    group: str
+    solved: int
+    upsolved: int
+    rank: int | None
+    total: int
+
+
+class PrintRequest(Struct):
+    id: int
+    pages: int
+
+
+class Printout(Struct):
+    id: int
+    pages: int
+    login: str
+    name: str
+    group: str
+    filename: str
+    requested_at: Timestamp
+    state: Literal["waiting", "delivered", "declined", "cancelled"]
+    taken_by: str | None
+
+
+class PrintoutText(Struct):
+    id: int
+    pages: int
+    login: str
+    name: str
+    group: str
+    filename: str
+    requested_at: Timestamp
+    state: Literal["waiting", "delivered", "declined", "cancelled"]
+    taken_by: str | None
+    sheets: list[list[list[int | None | str]]]
+
+
+class ProblemLooks(Struct):
+    letter: str
+    title: str
+    colour: str
+
+
+class ProblemPackage(Struct):
+    id: int
+    letter: str
+    name: str
+    title: str
+    colour: str
+    points: float
+    cpu_seconds: float
+    memory_mib: int
+    held: bool
+    tests: int
+    notes: list[str]
+    samples: int
+    solutions: int
+    statements: int
+    time_stated: bool
+    limits_chosen: bool
+    verification: VerificationSummary | None
+
+
+class ProblemProgress(Struct):
+    letter: str
+    title: str
+    state: str
+
+
+class ProblemStatistics(Struct):
+    letter: str
+    colour: str
+    title: str
+    tried: int
+    solved: int
+    first_seconds: float | None
+    verdicts: dict[str, int]
+
+
+class ProtectedProblem(Struct):
+    problem: str
+    tests: int
+    rounds: list[str]
+    reused: bool
+
+
+class QueueHead(Struct):
+    first: Records[OpenItem]
+    count: int
+
+
+class QueueItem(Struct):
+    id: int
+    problem: str
+    language: str
+    submitted_at: Timestamp
+    late: bool
+    practice: bool
+    seconds: int
+    status: str
+    verdict: str | None
+    label: str | None
+    score: float | None
+    machine: str | None
+    machine_score: float | None
+    cpu_seconds: float | None
+    memory_mib: float | None
+    held: bool
+    stale: bool
+    login: str
+    name: str
+    filename: str
+    reason: str | None
+    opened_at: Timestamp
+    conflict_at: Timestamp | None
+    holders: list[str]
+    votes: int
+    quorum: int
+    for_chief: bool
+    has_place: bool
+    ballots: Records[Ballot]
+    voted: bool
+    claimable: bool
+
+
+class RankMove(Struct):
+    login: str
+    name: str
+    before: BoardPlace
+    after: BoardPlace
+
+
+class Readiness(Struct):
+    question: Literal["promote", "start"]
+    title: str
+    status: Literal["pass", "warn", "fail"]
+    coming_round: int | None
+    rehearsals: list[int]
+    lines: Records[ReadinessLine]
+
+
+class ReadinessLine(Struct):
+    key: str
+    title: str
+    status: Literal["pass", "warn", "fail"]
+    evidence: str
+    remedy: str
+    at: Timestamp | None
+    missing: list[str]
+
+
+class RecurringPair(Struct):
+    key: str
+    teams: Records[Author]
+    rounds: int
+    leads: Records[Lead]
+
+
 class Refusal(Struct):
     code: str
     message: str
+
+
+class Rejudge(Struct):
+    id: int
+    chief: str
+    reason: str
+    state: Literal["open", "applied", "dropped"]
+    started_at: Timestamp
+    closed_at: Timestamp | None
+    closed_by: str | None
+    scope: RejudgeScope
+    runs: int
+    graded: int
+
+
+class RejudgePreview(Struct):
+    id: int
+    chief: str
+    reason: str
+    state: Literal["open", "applied", "dropped"]
+    started_at: Timestamp
+    closed_at: Timestamp | None
+    closed_by: str | None
+    scope: RejudgeScope
+    runs: int
+    graded: int
+    outdated: int
+    held: list[str]
+    finished: bool
+    changes: Records[ChangedResult]
+    ranks: Records[RankMove]
+    gained: int
+    lost: int
+
+
+class RejudgeScope(Struct):
+    submission: int | list[int] | None
+    problem: str
+    language: str
+    verdict: str
+    stale: bool
+
+
+class RemoteJudge(Struct):
+    name: str
+    kind: str
+    url: str
+    contest: str
+
+
+class RemoteOutage(Struct):
+    judge: str
+    message: str
+    since: Timestamp
+
+
+class RemoteProblem(Struct):
+    id: int
+    problem: str
+    title: str
+    judge: str
+    remote_problem: str
+    points: float
+
+
+class ReplayedRound(Struct):
+    id: int
+    name: str
+    runs: int
+    held: dict[str, int]
+    judge_hours: float
+    overturned: int
+    missed: int
+    unchecked: int
+
+
+class Reveal(Struct):
+    board: Board
+    stage: Literal["playing", "revealing", "open"]
+    team: str | None
+    problem: str | None
+    cells_left: int
+    last: RevealStep | None
+    can_go_back: bool
+
+
+class RevealStep(Struct):
+    team: str
+    problem: str | None
 
 
 class Risks(Struct):
     first_solves: bool
     near_limit_percent: float
     sample_percent: float
+
+
+class RosterColumn(Struct):
+    heading: str
+    field: str
+    number: int
+    example: str
+    imported: bool
+
+
+class RosterEffect(Struct):
+    login: str
+    name: str
+    guest: bool
+    role: Literal["public", "team", "judge", "cjudge", "admin", "screen", "staff"]
+    group: str
+    effect: Literal["new", "changed", "same", "removed"]
+
+
+class RosterReading(Struct):
+    people: Records[RosterEffect]
+    columns: Records[RosterColumn]
+    left_out: Records[LeftOutRow]
+
+
+class RoundClock(Struct):
+    starts_at: Timestamp | None
+    ends_at: Timestamp | None
+    length_seconds: float
+    paused_seconds: float
+    freeze_seconds: float | None
+    freeze_minutes: int
+    revealed: bool
+    extra_time: Records[ExtraTime]
+    late_runs: Records[LateRun]
+
+
+class RoundTotals(Struct):
+    closed_at: Timestamp | None
+    teams: int
+    runs: int
+    accepted: int
+    late: int
+    votes: int
 
 
 class Rule(Struct):
@@ -47,6 +1198,31 @@ class Rule(Struct):
     language: str | None
     verdict: Literal["AC", "PE", "WA", "TLE", "MLE", "OLE", "RE", "CE", "JE", "CS"] | None
     release: bool
+
+
+class RunCounts(Struct):
+    runs: int
+    released: int
+    grading: int
+    graders: int
+    ungradable: Records[UngradableRun]
+
+
+class SameSource(Struct):
+    task: str
+    ids: list[str]
+
+
+class Sample(Struct):
+    input: str
+    answer: str
+
+
+class Session(Struct):
+    number: int
+    address: str | None
+    started_at: Timestamp | None
+    used_at: Timestamp | None
 
 
 class Settings(Struct):
@@ -76,14 +1252,304 @@ class Settings(Struct):
     camp_upsolving: float
 
 
+class ShownProblem(Struct):
+    id: int
+    letter: str
+    name: str
+    title: str
+    colour: str
+    points: float
+    cpu_seconds: float
+    memory_mib: int
+    held: bool
+    tests: int
+    notes: list[str]
+
+
+class ShownRun(Struct):
+    id: int
+    problem: str
+    language: str
+    submitted_at: Timestamp
+    late: bool
+    practice: bool
+    seconds: int
+    status: str
+    verdict: str | None
+    label: str | None
+    score: float | None
+    machine: str | None
+    machine_score: float | None
+    cpu_seconds: float | None
+    memory_mib: float | None
+    held: bool
+    stale: bool
+    login: str
+    name: str
+    filename: str
+
+
+class ShownStatement(Struct):
+    id: int
+    letter: str
+    name: str
+    title: str
+    colour: str
+    points: float
+    cpu_seconds: float
+    memory_mib: int
+    held: bool
+    tests: int
+    notes: list[str]
+    html: str | None
+    pdf: str | None
+    samples: Records[Sample]
+    transcripts: list[str]
+    attachments: list[str]
+    input_file: str
+    output_file: str
+    limits: Records[LanguageLimits]
+
+
+class SimilarPair(Struct):
+    key: str
+    problem: str
+    share: float
+    left: PairedRun
+    right: PairedRun
+
+
+class SimilarSources(Struct):
+    round: str
+    round_id: int
+    compared_at: Timestamp | None
+    runs_since: int
+    sources: int
+    too_plain: int
+    found: int
+    pairs: Records[SimilarPair]
+
+
+class SourcePair(Struct):
+    round_id: int
+    share: float | None
+    identical: bool
+    sides: Records[SourceSide]
+
+
+class SourceSide(Struct):
+    login: str
+    name: str
+    id: int
+    problem: str
+    language: str
+    verdict: str | None
+    contest_seconds: float
+    source: str
+    lines: list[list[int]]
+
+
+class StaleProblem(Struct):
+    problem: str
+    held: bool
+    runs: int
+    rejudging: int
+
+
+class Statistics(Struct):
+    verdicts: dict[str, int]
+    problems: Records[ProblemStatistics]
+    languages: Records[LanguageStatistics]
+    period_minutes: int
+    periods: Records[PeriodStatistics]
+
+
+class Submission(Struct):
+    id: int
+    problem: str
+    language: str
+    submitted_at: Timestamp
+    late: bool
+    practice: bool
+    seconds: int
+    status: str
+    verdict: str | None
+    label: str | None
+    score: float | None
+    machine: str | None
+    machine_score: float | None
+    cpu_seconds: float | None
+    memory_mib: float | None
+    held: bool
+    stale: bool
+    login: str
+    name: str
+    filename: str
+    source: str
+    receipt: str | None
+    compiler_output: str
+
+
+class SuggestedCase(Struct):
+    submission: int
+    mode: Literal["shown", "hidden", "wrong"]
+
+
+class SuspectTest(Struct):
+    problem: str
+    held: bool
+    test: str
+    sign: Literal["same_output", "many_fail"]
+    passed: int
+    failing: int
+    same_output: int
+    verdicts: list[str]
+    examples: list[int]
+
+
+class TeamProgress(Struct):
+    login: str
+    name: str
+    guest: bool
+    group: str
+    rank: int | None
+    total: float
+    days: Records[DayProgress]
+    solved: int
+    upsolved: int
+    tried: int
+
+
+class Timeline(Struct):
+    id: int
+    problem: str
+    language: str
+    submitted_at: Timestamp
+    late: bool
+    practice: bool
+    seconds: int
+    status: str
+    verdict: str | None
+    label: str | None
+    score: float | None
+    machine: str | None
+    machine_score: float | None
+    cpu_seconds: float | None
+    memory_mib: float | None
+    held: bool
+    stale: bool
+    login: str
+    name: str
+    filename: str
+    receipt: str
+    judgings: Records[Judging]
+    events: Records[Event]
+
+
+class Times(Struct):
+    """All in CPU seconds on this machine."""
+
+    limit: float
+    stated: bool
+    slowest_correct: float | None
+    fastest_too_slow: float | None
+    too_slow_was_stopped: bool
+    proposed: float | None
+    proposed_by_language: dict[str, float]
+    slowest_correct_language: str
+
+
+class UngradableRun(Struct):
+    id: int
+    problem: str
+    language: str
+
+
+class VerificationReport(Struct):
+    ok: bool
+    verified_at: Timestamp
+    agree: int
+    differ: int
+    skipped: int
+    warnings: int
+    times: Times
+    findings: Records[Diagnostic]
+    solutions: Records[VerifiedSolution]
+
+
+class VerificationSummary(Struct):
+    ok: bool
+    verified_at: Timestamp
+    agree: int
+    differ: int
+    skipped: int
+    warnings: int
+
+
+class VerifiedSolution(Struct):
+    name: str
+    label: str
+    state: Literal["waiting", "running", "agrees", "differs", "skipped"]
+    verdict: str | None
+    cpu_seconds: float
+    memory_mib: float
+    message: str
+
+
+class Wall(Struct):
+    oldest_since: Timestamp | None
+    grading: int
+    arrivals: int
+    releases: int
+    graded: int
+    reviewed: int
+    machine_seconds: float | None
+    human_seconds: float | None
+    counters: dict[str, int]
+    omits_runs: bool
+    conflict_since: Timestamp | None
+    questions: int
+    question_since: Timestamp | None
+    cores: int
+    jury: Records[Juror]
+    flow: Records[FlowBar]
+    drain_seconds: int | None
+    overdue: bool
+
+
+class WallCheck(Struct):
+    title: str
+    status: str
+
+
+class WallClaim(Struct):
+    since: Timestamp
+    problem: str | None
+    run: int | None
+
+
+class WallProblem(Struct):
+    letter: str
+    colour: str
+    solved: int
+    tried: int
+    pending: int
+
+
+class WallReadiness(Struct):
+    title: str
+    status: str
+    lines: Records[WallCheck]
+
+
 class Operations:
-    def access(self, login: str) -> Record:
+    def access(self, login: str) -> Access:
         """An account's `sessions`, its `machines` in the current round, and the addresses that it is `locked_at`."""
 
-    def access_alerts(self) -> Records[Record]:
+    def access_alerts(self) -> Records[AccessAlert]:
         """The accounts that are `locked_at` some addresses, or have been on several `machines` in the current round."""
 
-    def accounts(self) -> Records[Record]:
+    def accounts(self) -> Records[Account]:
         """Every account, removed ones too, and whether it has a page open."""
 
     def acknowledge_alarm_drill(self, heard: bool) -> None:
@@ -91,7 +1557,7 @@ class Operations:
 
     def add_account(
         self, login: str, name: str = "", password: str = "", guest: bool = False, group: str = ""
-    ) -> Record:
+    ) -> LoginSlip:
         """Add one account, and return its `login`, `name` and `password`. The login's suffix gives the role."""
 
     def add_batch(
@@ -111,7 +1577,7 @@ class Operations:
         Nothing is graded yet. `players` and `tasks` choose some, between commas. The rest is as in `mojlib batch`.
         """
 
-    def add_batch_round(self, batch: int, day: int = 1, name: str = "", minutes: float = 240) -> Record:
+    def add_batch_round(self, batch: int, day: int = 1, name: str = "", minutes: float = 240) -> BatchAsRound:
         """Bring a graded day in as a closed round, scored by points. Returns its id as `round`, and `newcomers`.
 
         A player is the team whose login, or else whose name, is their ID. The others are the `newcomers`: they
@@ -155,7 +1621,7 @@ class Operations:
     def alarm_drill(self) -> int | None:
         """The drill that is ringing for you, if any. It rings for an admin only where there is no chief."""
 
-    def alarms(self) -> Records[Record]:
+    def alarms(self) -> Records[Alarm]:
         """What only a chief can settle: conflicts and judge errors. Each has a `key` that is never used again."""
 
     def answer_drill(self, case: int, verdict: str) -> None:
@@ -179,7 +1645,7 @@ class Operations:
     def ask(self, text: str, problem: str = "") -> int:
         """Ask the jury about a problem, or a general question, and return its id. Nobody is told who asked."""
 
-    def attachments(self, round: int | None = None) -> Records[Record]:
+    def attachments(self, round: int | None = None) -> Records[Attachment]:
         """The files that come with a round's problems, for `problem_file`. Teams see none before the start."""
 
     def back_up(self, to: str = "", backup_folder: str | None = None) -> Records[Backup]:
@@ -191,64 +1657,64 @@ class Operations:
     def backup_failures(self) -> list[str]:
         """Why a usual place gets no backups, as last seen. It asks no disk, since every page of an admin shows it."""
 
-    def backup_warnings(self) -> Records[Record]:
+    def backup_warnings(self) -> Records[BackupWarning]:
         """What makes the backups worth less than they seem: each has a `message` and a `remedy`."""
 
     def backups(self) -> Records[Backup]:
         """The backups in the usual places, newest first."""
 
-    def bad_tests(self) -> Records[Record]:
+    def bad_tests(self) -> Records[SuspectTest]:
         """The live round's tests that many teams are stuck on, with how many `passed` and print the `same_output`."""
 
-    def balloons(self) -> Records[Record]:
+    def balloons(self) -> Records[Balloon]:
         """The balloons of the round that started last, oldest first.
 
         A `state` is due, delivered, or withdrawn (to be fetched back).
         """
 
-    def batch(self, batch: int) -> Record:
+    def batch(self, batch: int) -> Batch:
         """A batch's tasks and `findings`, its ranking as `rows` once it is graded, and the rounds made of it."""
 
     def batch_file(self, batch: int, name: str) -> bytes:
         """One of a graded batch's `downloads`: results.csv, results.xlsx, report.html, sheets.zip or result.zip."""
 
-    def batches(self) -> Records[Record]:
+    def batches(self) -> Records[ListedBatch]:
         """Every batch, the newest first, with its `progress` while it is being graded."""
 
-    def blockers(self) -> Records[Record]:
+    def blockers(self) -> Records[Blocker]:
         """Every reason why `promote` would be refused now."""
 
-    def board(self, round: int | None = None, group: str = "", public: bool = False) -> Record:
+    def board(self, round: int | None = None, group: str = "", public: bool = False) -> Board:
         """The standings of a round, or of one group in it. The jury sees past the freeze unless it asks for `public`."""
 
-    def camp_results(self, public: bool = True, detailed: bool = False) -> Record:
+    def camp_results(self, public: bool = True, detailed: bool = False) -> CampResults:
         """The camp's `standings`, practice `ranking` and `boards`, as the public may see them unless `public` is off.
 
         Each table comes with those of its `by_group`, and each team with its `progress`, if it is `detailed`.
         """
 
-    def camp_standings(self, group: str = "") -> Record:
+    def camp_standings(self, group: str = "") -> CampStandings:
         """The standings across the closed rounds, warm-ups left out. A group is ranked apart, by the same scores."""
 
     def cancel_printout(self, printout: int) -> None:
         """Withdraw a printout of yours that still waits."""
 
-    def canned_replies(self) -> Records[Record]:
+    def canned_replies(self) -> Records[CannedReply]:
         """The canned replies: each as it is stored (`reply`), and in your language (`shown`)."""
 
-    def check_storage(self) -> Records[Record]:
+    def check_storage(self) -> Records[Damage]:
         """Read the database and every file that it needs. Returns those that are missing or damaged."""
 
-    def claim(self, submission: int) -> Record:
+    def claim(self, submission: int) -> Claim:
         """Take a run to evaluate, for five minutes."""
 
-    def claim_next(self) -> Record:
+    def claim_next(self) -> Claim:
         """Take the oldest run that you may evaluate. If you hold one already, return that.
 
         Runs that you gave up come last, in the order in which you gave them up.
         """
 
-    def clarifications(self, round: int | None = None) -> Records[Record]:
+    def clarifications(self, round: int | None = None) -> Records[Clarification]:
         """A round's questions, the latest news first. A team gets its own, and those answered to everyone.
 
         `answer` is None until there is one. The jury also gets each reservation, and every revision as `history`.
@@ -287,14 +1753,14 @@ class Operations:
 
     def clics_events(
         self, round: int | None = None, public: bool = False, final: bool = False
-    ) -> Records[Record]:
+    ) -> Records[ClicsEvent]:
         """A round as it stands, as the Contest API's notifications. `public` keeps a chief out of the freeze.
 
         `final` is for a copy that nothing will follow: it is marked as complete, as a resolver demands, once the
         round has ended and every run has its verdict.
         """
 
-    def clock(self) -> Record:
+    def clock(self) -> RoundClock:
         """The current round's start, freeze and end, who has extra time, and the runs that came too late."""
 
     def close_drill(self, drill: int) -> None:
@@ -309,13 +1775,38 @@ class Operations:
     def compare_sources(self, round: int | str = "") -> int:
         """Compare the teams' sources of a round, by default the current one. Returns how many pairs are alike."""
 
-    def configure(self) -> None:
+    def configure(
+        self,
+        *,
+        name: str = ...,
+        time_zone: str = ...,
+        address: str = ...,
+        backup_folder: str = ...,
+        languages: Sequence[str] = ...,
+        manual_verdict: bool = ...,
+        quorum: int = ...,
+        risks: Mapping[str, object] = ...,
+        scoring: Literal["icpc", "points"] = ...,
+        penalty_minutes: int = ...,
+        rounding: Literal["per-problem", "total"] = ...,
+        counting: Literal["best", "last", "subtask"] = ...,
+        accept_pe: bool = ...,
+        freeze_minutes: int = ...,
+        hidden_board: bool = ...,
+        private_board: bool = ...,
+        bind_teams: bool = ...,
+        judges_answer: bool = ...,
+        canned_replies: Sequence[str] = ...,
+        camp_measure: Literal["relative", "absolute"] = ...,
+        camp_best: int = ...,
+        camp_upsolving: float = ...,
+    ) -> None:
         """Change settings by name, such as `configure(manual_verdict=True, freeze_minutes=60)`.
 
         While the board is frozen, `freeze_minutes` could show frozen verdicts, so only `move_freeze` changes it.
         """
 
-    def conflicts(self) -> Records[Record]:
+    def conflicts(self) -> Records[QueueItem]:
         """The open items whose votes differ, with those votes."""
 
     def correct(self, submission: int, verdict: str, reason: str, score: float | None = None) -> None:
@@ -346,24 +1837,24 @@ class Operations:
         self,
         kind: Literal["info_sheet", "booklet", "time_limits"],
         language: Literal["en", "pt_BR", "zh_CN"] | None = None,
-    ) -> Record:
+    ) -> DocumentTemplate:
         """A document's template in Markdown, with the `{{fields}}` that it may name. The booklet's is its cover."""
 
-    def documents(self, round: int | None = None) -> Records[Record]:
+    def documents(self, round: int | None = None) -> Records[ListedDocument]:
         """Each kind of document with its `published` edition and, for chiefs, a newer `draft`. Either may be None.
 
         Nothing in an archive is published. Its `draft` is the edition that teams had, if they had any.
         For the jury, an edition's `stale` lists what has changed since it was made.
         """
 
-    def drill_case(self, case: int) -> Record:
+    def drill_case(self, case: int) -> DrillCase:
         """A case's source, the `reference` verdict if one is given, and what the program did on one test.
 
         Every case has the same form, with no run number, score, test verdict or checker's message, so that
         nothing but the evidence tells a true reference from a false one.
         """
 
-    def drill_results(self) -> Records[Record]:
+    def drill_results(self) -> Records[Drill]:
         """Every drill, newest first: the `judges` asked, and its `cases` with their `answers` by judge."""
 
     def drop_rejudge(self, rejudge: int) -> None:
@@ -396,7 +1887,7 @@ class Operations:
         cpu_seconds: float | None = None,
         memory_mib: int | None = None,
         round: int | None = None,
-    ) -> Record:
+    ) -> ProblemLooks:
         """Change a problem's letter, title, colour (`#rrggbb`) or limits. A letter that is taken is swapped.
 
         A limit replaces all that the package fixes for single tests and languages.
@@ -421,7 +1912,7 @@ class Operations:
         Before its start, this skips it: no team ever sees its problems, unless it is started after all.
         """
 
-    def evidence(self, submission: int) -> Record:
+    def evidence(self, submission: int) -> Evidence:
         """A run with its source, its `log` (None until graded), and the same team's `previous` attempt."""
 
     def explain_close_round(self) -> str:
@@ -433,13 +1924,13 @@ class Operations:
     def explain_promote(self) -> str:
         """What `promote` would do now."""
 
-    def explain_roster(self, roster: Path | Mapping[str, object]) -> Record:
+    def explain_roster(self, roster: Path | Mapping[str, object]) -> RosterReading:
         """How a roster is read: its `people` as in `preview_roster`, its `columns`, and the rows that are `left_out`.
 
         A column has its `heading`, an `example`, the `field` that it was taken for, and whether that is `imported`.
         """
 
-    def extend(self, submission: int) -> Record:
+    def extend(self, submission: int) -> Claim:
         """Add five minutes to your claim."""
 
     def extend_round(self, minutes: float) -> None:
@@ -448,7 +1939,7 @@ class Operations:
     def failing_input(self, submission: int) -> bytes:
         """The whole input of a run's first failing test. A team gets it only where practice shows its beginning."""
 
-    def fastest_solutions(self, round: int, problem: str) -> Records[Record]:
+    def fastest_solutions(self, round: int, problem: str) -> Records[FastSolution]:
         """The quickest accepted run of each of the ten quickest teams. Judges are not told whose they are."""
 
     def finish_printout(self, printout: int, outcome: Literal["delivered", "declined"] = "delivered") -> None:
@@ -490,37 +1981,37 @@ class Operations:
         half of the graders' places.
         """
 
-    def graders(self) -> Record:
+    def graders(self) -> GradingMachines:
         """The grading `machines`, with their languages, their speed against the first, and any `differences`.
 
         A difference is one that could change a verdict. A machine's `state` is ready, testing or lost.
         """
 
-    def held_rounds(self) -> Records[Record]:
+    def held_rounds(self) -> Records[HeldRound]:
         """The rounds that wait for `release_clock`. `gap_seconds` is how long the machine's clock says it has been."""
 
     def hold_problem(self, problem: str, held: bool = True) -> None:
         """Keep a problem's verdicts from the teams while it is being fixed, or let them flow again."""
 
-    def identical_sources(self, round: int | str = "") -> Records[Record]:
+    def identical_sources(self, round: int | str = "") -> Records[IdenticalSource]:
         """Each source that several teams sent byte for byte, with the first run of each. It needs no comparison."""
 
-    def import_roster(self, roster: Path | Mapping[str, object]) -> Records[Record]:
+    def import_roster(self, roster: Path | Mapping[str, object]) -> Records[LoginSlip]:
         """Add a roster's accounts, all or none, and return the new ones with their passwords.
 
         An account that exists takes the roster's name, group and guest mark. It keeps its password.
         """
 
-    def judge_table(self) -> Records[Record]:
+    def judge_table(self) -> Records[JudgeRow]:
         """For each judge in the current round: votes, mean seconds from claim to vote, agreements and conflicts.
 
         Every voter on an item is credited. An item with a single vote is neither an agreement nor a conflict.
         """
 
-    def judging_log(self, submission: int, judging: int) -> Record:
+    def judging_log(self, submission: int, judging: int) -> Log:
         """The log of any judging in a run's `timeline`, with the tests and limits of its time."""
 
-    def known_languages(self) -> Records[Record]:
+    def known_languages(self) -> Records[KnownLanguage]:
         """Every language that a contest can allow, and whether it is `ready`: some grader has tested it."""
 
     def log_out(self) -> None:
@@ -529,7 +2020,7 @@ class Operations:
     def mark_read(self, revisions: Sequence[int] | None = None) -> None:
         """Mark these revisions of answers and news as read, or all that you can see now."""
 
-    def matrix_effect(self) -> Records[Record]:
+    def matrix_effect(self) -> Records[MatrixEffect]:
         """For each problem of the current round, the languages in which the matrix releases each verdict."""
 
     def move_freeze(self, minutes: int) -> None:
@@ -548,43 +2039,46 @@ class Operations:
     def move_round(self, round: int, place: int) -> None:
         """Put a planned round in another place among the planned ones. Place 1 is promoted next."""
 
-    def my_claim(self) -> Record | None:
+    def my_claim(self) -> LatestClaim | None:
         """Your latest claim. `ending` is None while it is live, and then says what ended it."""
 
-    def my_drills(self) -> Records[Record]:
+    def my_drills(self) -> Records[MyCase]:
         """The drill cases sent to you, with your `answer` and, once the drill is closed, the `expected` one."""
 
-    def my_round(self, last: int | None = None) -> Record:
+    def my_round(self, last: int | None = None) -> MyRound:
         """Your latest `runs` in the current round, the `count` of them all, and the letters that you have `solved`."""
 
     def my_votes(self) -> list[int]:
         """The ids of the open items that you have voted on."""
 
-    def news(self, round: int | None = None) -> Records[Record]:
+    def news(self, round: int | None = None) -> Records[NewsItem]:
         """A round's news, the latest first. The jury also gets withdrawn items, and every revision as `history`."""
 
     def note_opened(self, submission: int) -> None:
         """Record that you have had a graded run's log and source before you. The review screen does this itself."""
 
-    def open_practice(self, round: int | str) -> Records[Record]:
+    def open_practice(self, round: int | str) -> Records[ProtectedProblem]:
         """Let everyone practise on a closed round, given by name or id, and return its `protected_problems`.
 
         Teams are then shown the tests that they fail.
         """
 
-    def open_questions(self) -> Record:
+    def open_questions(self) -> OpenQuestions:
         """Whether you `may_answer`, and the `questions` that wait: each one's id, and who holds it now."""
 
-    def operations(self) -> Record:
+    def openapi(self) -> Record:
+        """The HTTP API as an OpenAPI 3.1 document, with the types of all arguments and results."""
+
+    def operations(self) -> dict[str, Description]:
         """Every command and view, with its parameters and the roles that may use it."""
 
     def options(self) -> Records[Option]:
         """What a judge can vote for."""
 
-    def overview(self) -> Record:
+    def overview(self) -> Overview:
         """Who you are, the contest, and the current round's clock as it runs for you."""
 
-    def packages(self, round: int | None = None) -> Records[Record]:
+    def packages(self, round: int | None = None) -> Records[ProblemPackage]:
         """A round's problems, with what their packages hold, where their limits come from, and how they verified."""
 
     def pause_round(self) -> None:
@@ -593,19 +2087,19 @@ class Operations:
     def post_news(self, title: str, text: str = "") -> int:
         """Tell everyone something, and return the item's id. Teams read news from the round's start."""
 
-    def practice_archive(self) -> Records[Record]:
+    def practice_archive(self) -> Records[PracticeRound]:
         """The rounds that are open for practice. A problem has its number of `solvers`, and your `state` on it."""
 
-    def practice_feedback(self, submission: int) -> Record:
+    def practice_feedback(self, submission: int) -> PracticeFeedback:
         """A practice run's `round`, and its `log` as judges see one: each test, and the first that failed."""
 
-    def practice_ranking(self, group: str = "") -> Record:
+    def practice_ranking(self, group: str = "") -> PracticeRanking:
         """Teams by the problems that they have solved of all closed rounds, on the day or since. Warm-ups are left out."""
 
     def practice_rounds(self) -> list[int]:
         """The ids of the rounds that are open for practice."""
 
-    def practice_runs(self, round: int, problem: str = "") -> Records[Record]:
+    def practice_runs(self, round: int, problem: str = "") -> Records[ShownRun]:
         """Your latest practice runs on a round, oldest first."""
 
     def practise(
@@ -619,31 +2113,31 @@ class Operations:
     ) -> int:
         """Like `submit`, for a round that is open for practice, given by name or id. No judge reviews the run."""
 
-    def preview_roster(self, roster: Path | Mapping[str, object]) -> Records[Record]:
+    def preview_roster(self, roster: Path | Mapping[str, object]) -> Records[RosterEffect]:
         """What `import_roster` would do. Each row's `effect` is `new`, `changed`, `same` or `removed`."""
 
     def printing_offered(self) -> bool:
         """Whether teams can print, which they can while there is a `.staff` account to do it."""
 
-    def printout(self, printout: int) -> Record:
+    def printout(self, printout: int) -> PrintoutText:
         """One printout with its `sheets`: for each page, its lines as a number and a text."""
 
-    def printouts(self) -> Records[Record]:
+    def printouts(self) -> Records[Printout]:
         """Those that wait, oldest first, and then the latest that are finished. A team sees its own."""
 
     def problem_file(self, problem: str, name: str, round: int | None = None) -> bytes:
         """A problem's PDF statement or attachment, by the name that `statement` gives."""
 
-    def problems(self, round: int | None = None) -> Records[Record]:
+    def problems(self, round: int | None = None) -> Records[ShownProblem]:
         """The problems of a round, the current one by default. Teams see none before the start."""
 
-    def progress(self, team: str = "") -> Record:
+    def progress(self, team: str = "") -> TeamProgress:
         """A team's closed rounds, day by day and problem by problem. By default your own."""
 
     def promote(self) -> int:
         """Archive the current round and make the next one live. If its time has passed, it waits for `start_round`."""
 
-    def protected_problems(self, round: int) -> Records[Record]:
+    def protected_problems(self, round: int) -> Records[ProtectedProblem]:
         """A closed round's problems that share secret `tests` with `rounds` which are not closed.
 
         Practice hides those tests, and takes no runs on a `problem` that is `reused`.
@@ -658,16 +2152,16 @@ class Operations:
         A stale edition that was generated is refused. Publishing a stale upload says that it is still right.
         """
 
-    def queue(self) -> Records[Record]:
+    def queue(self) -> Records[QueueItem]:
         """The open items, oldest first. `machine` is the reference verdict, and `status` one of the four counters."""
 
-    def queue_head(self, problem: str = "", machine: str = "", status: str = "") -> Record:
+    def queue_head(self, problem: str = "", machine: str = "", status: str = "") -> QueueHead:
         """The `count` of open items that match, and the `first` hundred, without `voted` and `claimable`."""
 
-    def queue_item(self, submission: int) -> Record | None:
+    def queue_item(self, submission: int) -> QueueItem | None:
         """One run as `queue` lists it, or None if it is not open."""
 
-    def readiness(self) -> Record:
+    def readiness(self) -> Readiness:
         """Go or no-go: to start a round that is waiting, or else to promote the next one.
 
         Each of the `lines` has a `status` (pass, warn or fail), its `evidence`, the time `at` which that arose, a
@@ -675,7 +2169,7 @@ class Operations:
         `rehearsals` are the rounds whose evidence counts.
         """
 
-    def recurring_pairs(self) -> Records[Record]:
+    def recurring_pairs(self) -> Records[RecurringPair]:
         """The pairs of teams whose sources were alike in more than one of the compared rounds."""
 
     def refreeze(self) -> None:
@@ -696,14 +2190,14 @@ class Operations:
         those that older tests or limits graded. Nothing changes until `apply_rejudge`.
         """
 
-    def rejudge_preview(self, rejudge: int) -> Record:
+    def rejudge_preview(self, rejudge: int) -> RejudgePreview:
         """A rejudge's progress, its `changes` of machine result and, once `finished`, the `ranks` that would move.
 
         `gained` and `lost` count accepts, against what the teams were told. For one that is closed,
         it is what the chief saw when closing it.
         """
 
-    def rejudges(self) -> Records[Record]:
+    def rejudges(self) -> Records[Rejudge]:
         """The current round's rejudges, and any other that is still open, oldest first."""
 
     def release_clock(self, minutes: float | None = None, round: int | None = None) -> None:
@@ -712,13 +2206,13 @@ class Operations:
     def release_machine(self, login: str) -> None:
         """Let a team move: log it out on its first machine of the live round, and count the next one as its first."""
 
-    def remote_judges(self) -> Records[Record]:
+    def remote_judges(self) -> Records[RemoteJudge]:
         """The judges that `mojlib remote add` has set up. Their accounts are never shown."""
 
-    def remote_outages(self) -> Records[Record]:
+    def remote_outages(self) -> Records[RemoteOutage]:
         """The remote judges that are holding runs up, with the latest `message` and `since` when."""
 
-    def remote_problems(self, round: int | None = None) -> Records[Record]:
+    def remote_problems(self, round: int | None = None) -> Records[RemoteProblem]:
         """A round's remote problems, each with its `judge`, its id there, and its `points`."""
 
     def remove_account(self, login: str) -> None:
@@ -742,7 +2236,7 @@ class Operations:
         first_solves: bool | None = None,
         near_limit_percent: float | None = None,
         sample_percent: float | None = None,
-    ) -> Record:
+    ) -> PolicyReplay:
         """What `set_review_policy`, with these arguments, would have meant for the runs so far. It changes nothing.
 
         For each round: the runs `held` by reason (the sample at its expected size), the `judge_hours` that they
@@ -751,7 +2245,7 @@ class Operations:
 
     def request_printout(
         self, source: Path | Mapping[str, object] | None = None, text: str = "", submission: int | None = None
-    ) -> Record:
+    ) -> PrintRequest:
         """Ask the desk to print a text file, pasted `text`, or one of your runs. Returns its `id` and `pages`."""
 
     def reread_remote_judges(self) -> None:
@@ -760,7 +2254,7 @@ class Operations:
     def reserve_question(self, question: int) -> None:
         """Keep a question to yourself for five minutes, so that you can answer it."""
 
-    def reset_passwords(self, logins: Sequence[str], password: str = "") -> Records[Record]:
+    def reset_passwords(self, logins: Sequence[str], password: str = "") -> Records[LoginSlip]:
         """Give accounts new passwords, log them out, and return each `login`, `name` and `password`.
 
         The passwords are generated, unless you choose the `password` of a single account. You stay logged in.
@@ -778,7 +2272,7 @@ class Operations:
     def resume_round(self) -> None:
         """Let the clock run again."""
 
-    def reveal(self) -> Record:
+    def reveal(self) -> Reveal:
         """The public board, with the `team` and `problem` that the reveal comes to next, and its `last` step.
 
         Its `stage` is `playing` until the round ends, then `revealing`, and `open` once nothing is frozen.
@@ -796,13 +2290,13 @@ class Operations:
     def revoke_logins(self, login: str) -> None:
         """Log an account out everywhere."""
 
-    def round_results(self, round: int | str = "", public: bool = True) -> Record:
+    def round_results(self, round: int | str = "", public: bool = True) -> Board:
         """The `board` of a round, given by name or id. By default, of the latest that has started."""
 
-    def round_totals(self, round: int | None = None) -> Record:
+    def round_totals(self, round: int | None = None) -> RoundTotals:
         """How many teams, runs and votes a round had, and when it closed."""
 
-    def rounds(self) -> Records[Record]:
+    def rounds(self) -> Records[ListedRound]:
         """The rounds in order. Only admins see those still planned."""
 
     def run_readiness_checks(self) -> dict[str, str]:
@@ -873,7 +2367,7 @@ class Operations:
     def settings(self) -> Settings:
         """All of the contest's settings."""
 
-    def similar_sources(self, round: int | str = "") -> Record:
+    def similar_sources(self, round: int | str = "") -> SimilarSources:
         """The `pairs` of a round's latest comparison, the most alike first, and how many `runs_since` it lacks."""
 
     def snapshot(self) -> bytes:
@@ -888,7 +2382,7 @@ class Operations:
     def source_file(self, submission: int) -> bytes:
         """A run's source, byte for byte."""
 
-    def source_pair(self, left: int, right: int) -> Record:
+    def source_pair(self, left: int, right: int) -> SourcePair:
         """Two runs side by side. If a comparison paired them, each has the stretches of `lines` that match."""
 
     def sources_for_tools(self, round: int | str = "") -> bytes:
@@ -897,7 +2391,7 @@ class Operations:
         That is its last accepted run, or else its last. Each folder's `info.csv` has the names and times for Dolos.
         """
 
-    def stale_runs(self) -> Records[Record]:
+    def stale_runs(self) -> Records[StaleProblem]:
         """The current round's problems that are held or have stale runs, which older tests or limits graded.
 
         `runs` counts those, and `rejudging` those of them that are in an open rejudge.
@@ -906,16 +2400,16 @@ class Operations:
     def start_round(self, at: str = "now") -> None:
         """Start the live round now, or schedule it: `14:30` or `2027-01-31 14:30`."""
 
-    def statement(self, problem: str, round: int | None = None) -> Record:
+    def statement(self, problem: str, round: int | None = None) -> ShownStatement:
         """A problem's statement as safe HTML, with its samples and the names of its files."""
 
-    def statistics(self, round: int | None = None) -> Record:
+    def statistics(self, round: int | None = None) -> Statistics:
         """The board's teams' on-time runs, by released verdict: in all, and by problem, language and period."""
 
     def stop_batch(self, batch: int) -> None:
         """Stop grading a batch. What has been graded is kept, so `grade_batch` resumes."""
 
-    def submission(self, submission: int) -> Record:
+    def submission(self, submission: int) -> Submission:
         """One run with its source, and the compiler's output if its released verdict is CE."""
 
     def submissions(
@@ -927,7 +2421,7 @@ class Operations:
         last: int | None = None,
         before: int | None = None,
         round: int | None = None,
-    ) -> Records[Record]:
+    ) -> Records[ShownRun]:
         """A round's runs, oldest first: a team's own, all of them unnamed for a judge, and named for a chief.
 
         `verdict` is the released one, or `pending`. `last` and `before` page backwards through them.
@@ -948,10 +2442,10 @@ class Operations:
         are refused, unless you mean to send them `again`. With `round`, it is refused if another round is live.
         """
 
-    def suggested_drill(self) -> Records[Record]:
+    def suggested_drill(self) -> Records[SuggestedCase]:
         """Cases for `send_drill` that no drill has used: of different verdicts, and contested ones first."""
 
-    def summary(self) -> Record:
+    def summary(self) -> RunCounts:
         """The current round's runs: how many there are, wait for a grader, and have their verdict."""
 
     def take_back_balloon(self, team: str, problem: str) -> None:
@@ -960,7 +2454,7 @@ class Operations:
     def take_printout(self, printout: int) -> None:
         """Say that you will print it, so that nobody else does."""
 
-    def timeline(self, submission: int) -> Record:
+    def timeline(self, submission: int) -> Timeline:
         """A run with every one of its `judgings`, and its `events`: claims, votes, rulings, releases and rejudges."""
 
     def unfreeze(self) -> None:
@@ -982,7 +2476,7 @@ class Operations:
     ) -> int:
         """Take a PDF of your own as a new edition, and return its id. It is a draft until published."""
 
-    def verification(self, problem: str, round: int | None = None) -> Record | None:
+    def verification(self, problem: str, round: int | None = None) -> VerificationReport | None:
         """What `verify_problems` found. There is nothing once the problem's tests or limits have changed."""
 
     def verify_problems(self, problem: str = "", round: int | None = None) -> dict[str, bool]:
@@ -997,64 +2491,64 @@ class Operations:
     def vote(self, submission: int, verdict: str) -> None:
         """Vote on the run that you hold, by a verdict's letters or an option's label. A vote is permanent."""
 
-    def wall(self, details: bool = False) -> Record:
+    def wall(self, details: bool = False) -> Wall:
         """The queue, its pace, and who is at work. `details`, for the jury only, adds runs' ids and frozen runs."""
 
-    def wall_problems(self) -> Records[Record]:
+    def wall_problems(self) -> Records[WallProblem]:
         """For each problem, how many teams have solved it, tried it and wait on it, by the public scoreboard."""
 
-    def wall_readiness(self) -> Record | None:
+    def wall_readiness(self) -> WallReadiness | None:
         """Readiness with no evidence and no names. There is none during a round that counts, or a hidden one."""
 
     def withdraw_news(self, item: int) -> None:
         """Take a news item away from the teams. The jury keeps its history."""
 
     @overload
-    def watch(self, view: Literal["access"], *, login: str) -> Iterator[Record]: ...
+    def watch(self, view: Literal["access"], *, login: str) -> Iterator[Access]: ...
     @overload
-    def watch(self, view: Literal["access_alerts"]) -> Iterator[Records[Record]]: ...
+    def watch(self, view: Literal["access_alerts"]) -> Iterator[Records[AccessAlert]]: ...
     @overload
-    def watch(self, view: Literal["accounts"]) -> Iterator[Records[Record]]: ...
+    def watch(self, view: Literal["accounts"]) -> Iterator[Records[Account]]: ...
     @overload
     def watch(self, view: Literal["alarm_drill"]) -> Iterator[int | None]: ...
     @overload
-    def watch(self, view: Literal["alarms"]) -> Iterator[Records[Record]]: ...
+    def watch(self, view: Literal["alarms"]) -> Iterator[Records[Alarm]]: ...
     @overload
     def watch(
         self, view: Literal["attachments"], *, round: int | None = None
-    ) -> Iterator[Records[Record]]: ...
+    ) -> Iterator[Records[Attachment]]: ...
     @overload
     def watch(self, view: Literal["backup_failures"]) -> Iterator[list[str]]: ...
     @overload
-    def watch(self, view: Literal["backup_warnings"]) -> Iterator[Records[Record]]: ...
+    def watch(self, view: Literal["backup_warnings"]) -> Iterator[Records[BackupWarning]]: ...
     @overload
     def watch(self, view: Literal["backups"]) -> Iterator[Records[Backup]]: ...
     @overload
-    def watch(self, view: Literal["bad_tests"]) -> Iterator[Records[Record]]: ...
+    def watch(self, view: Literal["bad_tests"]) -> Iterator[Records[SuspectTest]]: ...
     @overload
-    def watch(self, view: Literal["balloons"]) -> Iterator[Records[Record]]: ...
+    def watch(self, view: Literal["balloons"]) -> Iterator[Records[Balloon]]: ...
     @overload
-    def watch(self, view: Literal["batch"], *, batch: int) -> Iterator[Record]: ...
+    def watch(self, view: Literal["batch"], *, batch: int) -> Iterator[Batch]: ...
     @overload
-    def watch(self, view: Literal["batches"]) -> Iterator[Records[Record]]: ...
+    def watch(self, view: Literal["batches"]) -> Iterator[Records[ListedBatch]]: ...
     @overload
-    def watch(self, view: Literal["blockers"]) -> Iterator[Records[Record]]: ...
+    def watch(self, view: Literal["blockers"]) -> Iterator[Records[Blocker]]: ...
     @overload
     def watch(
         self, view: Literal["board"], *, round: int | None = None, group: str = "", public: bool = False
-    ) -> Iterator[Record]: ...
+    ) -> Iterator[Board]: ...
     @overload
     def watch(
         self, view: Literal["camp_results"], *, public: bool = True, detailed: bool = False
-    ) -> Iterator[Record]: ...
+    ) -> Iterator[CampResults]: ...
     @overload
-    def watch(self, view: Literal["camp_standings"], *, group: str = "") -> Iterator[Record]: ...
+    def watch(self, view: Literal["camp_standings"], *, group: str = "") -> Iterator[CampStandings]: ...
     @overload
-    def watch(self, view: Literal["canned_replies"]) -> Iterator[Records[Record]]: ...
+    def watch(self, view: Literal["canned_replies"]) -> Iterator[Records[CannedReply]]: ...
     @overload
     def watch(
         self, view: Literal["clarifications"], *, round: int | None = None
-    ) -> Iterator[Records[Record]]: ...
+    ) -> Iterator[Records[Clarification]]: ...
     @overload
     def watch(
         self,
@@ -1088,11 +2582,11 @@ class Operations:
         round: int | None = None,
         public: bool = False,
         final: bool = False,
-    ) -> Iterator[Records[Record]]: ...
+    ) -> Iterator[Records[ClicsEvent]]: ...
     @overload
-    def watch(self, view: Literal["clock"]) -> Iterator[Record]: ...
+    def watch(self, view: Literal["clock"]) -> Iterator[RoundClock]: ...
     @overload
-    def watch(self, view: Literal["conflicts"]) -> Iterator[Records[Record]]: ...
+    def watch(self, view: Literal["conflicts"]) -> Iterator[Records[QueueItem]]: ...
     @overload
     def watch(self, view: Literal["counters"]) -> Iterator[dict[str, int]]: ...
     @overload
@@ -1102,15 +2596,17 @@ class Operations:
         *,
         kind: Literal["info_sheet", "booklet", "time_limits"],
         language: Literal["en", "pt_BR", "zh_CN"] | None = None,
-    ) -> Iterator[Record]: ...
+    ) -> Iterator[DocumentTemplate]: ...
     @overload
-    def watch(self, view: Literal["documents"], *, round: int | None = None) -> Iterator[Records[Record]]: ...
+    def watch(
+        self, view: Literal["documents"], *, round: int | None = None
+    ) -> Iterator[Records[ListedDocument]]: ...
     @overload
-    def watch(self, view: Literal["drill_case"], *, case: int) -> Iterator[Record]: ...
+    def watch(self, view: Literal["drill_case"], *, case: int) -> Iterator[DrillCase]: ...
     @overload
-    def watch(self, view: Literal["drill_results"]) -> Iterator[Records[Record]]: ...
+    def watch(self, view: Literal["drill_results"]) -> Iterator[Records[Drill]]: ...
     @overload
-    def watch(self, view: Literal["evidence"], *, submission: int) -> Iterator[Record]: ...
+    def watch(self, view: Literal["evidence"], *, submission: int) -> Iterator[Evidence]: ...
     @overload
     def watch(self, view: Literal["explain_close_round"]) -> Iterator[str]: ...
     @overload
@@ -1120,91 +2616,99 @@ class Operations:
     @overload
     def watch(
         self, view: Literal["fastest_solutions"], *, round: int, problem: str
-    ) -> Iterator[Records[Record]]: ...
+    ) -> Iterator[Records[FastSolution]]: ...
     @overload
-    def watch(self, view: Literal["graders"]) -> Iterator[Record]: ...
+    def watch(self, view: Literal["graders"]) -> Iterator[GradingMachines]: ...
     @overload
-    def watch(self, view: Literal["held_rounds"]) -> Iterator[Records[Record]]: ...
+    def watch(self, view: Literal["held_rounds"]) -> Iterator[Records[HeldRound]]: ...
     @overload
     def watch(
         self, view: Literal["identical_sources"], *, round: int | str = ""
-    ) -> Iterator[Records[Record]]: ...
+    ) -> Iterator[Records[IdenticalSource]]: ...
     @overload
-    def watch(self, view: Literal["judge_table"]) -> Iterator[Records[Record]]: ...
+    def watch(self, view: Literal["judge_table"]) -> Iterator[Records[JudgeRow]]: ...
     @overload
-    def watch(self, view: Literal["judging_log"], *, submission: int, judging: int) -> Iterator[Record]: ...
+    def watch(self, view: Literal["judging_log"], *, submission: int, judging: int) -> Iterator[Log]: ...
     @overload
-    def watch(self, view: Literal["known_languages"]) -> Iterator[Records[Record]]: ...
+    def watch(self, view: Literal["known_languages"]) -> Iterator[Records[KnownLanguage]]: ...
     @overload
-    def watch(self, view: Literal["matrix_effect"]) -> Iterator[Records[Record]]: ...
+    def watch(self, view: Literal["matrix_effect"]) -> Iterator[Records[MatrixEffect]]: ...
     @overload
-    def watch(self, view: Literal["my_claim"]) -> Iterator[Record | None]: ...
+    def watch(self, view: Literal["my_claim"]) -> Iterator[LatestClaim | None]: ...
     @overload
-    def watch(self, view: Literal["my_drills"]) -> Iterator[Records[Record]]: ...
+    def watch(self, view: Literal["my_drills"]) -> Iterator[Records[MyCase]]: ...
     @overload
-    def watch(self, view: Literal["my_round"], *, last: int | None = None) -> Iterator[Record]: ...
+    def watch(self, view: Literal["my_round"], *, last: int | None = None) -> Iterator[MyRound]: ...
     @overload
     def watch(self, view: Literal["my_votes"]) -> Iterator[list[int]]: ...
     @overload
-    def watch(self, view: Literal["news"], *, round: int | None = None) -> Iterator[Records[Record]]: ...
+    def watch(self, view: Literal["news"], *, round: int | None = None) -> Iterator[Records[NewsItem]]: ...
     @overload
-    def watch(self, view: Literal["open_questions"]) -> Iterator[Record]: ...
+    def watch(self, view: Literal["open_questions"]) -> Iterator[OpenQuestions]: ...
     @overload
-    def watch(self, view: Literal["operations"]) -> Iterator[Record]: ...
+    def watch(self, view: Literal["openapi"]) -> Iterator[Record]: ...
+    @overload
+    def watch(self, view: Literal["operations"]) -> Iterator[dict[str, Description]]: ...
     @overload
     def watch(self, view: Literal["options"]) -> Iterator[Records[Option]]: ...
     @overload
-    def watch(self, view: Literal["overview"]) -> Iterator[Record]: ...
+    def watch(self, view: Literal["overview"]) -> Iterator[Overview]: ...
     @overload
-    def watch(self, view: Literal["packages"], *, round: int | None = None) -> Iterator[Records[Record]]: ...
+    def watch(
+        self, view: Literal["packages"], *, round: int | None = None
+    ) -> Iterator[Records[ProblemPackage]]: ...
     @overload
-    def watch(self, view: Literal["practice_archive"]) -> Iterator[Records[Record]]: ...
+    def watch(self, view: Literal["practice_archive"]) -> Iterator[Records[PracticeRound]]: ...
     @overload
-    def watch(self, view: Literal["practice_feedback"], *, submission: int) -> Iterator[Record]: ...
+    def watch(self, view: Literal["practice_feedback"], *, submission: int) -> Iterator[PracticeFeedback]: ...
     @overload
-    def watch(self, view: Literal["practice_ranking"], *, group: str = "") -> Iterator[Record]: ...
+    def watch(self, view: Literal["practice_ranking"], *, group: str = "") -> Iterator[PracticeRanking]: ...
     @overload
     def watch(self, view: Literal["practice_rounds"]) -> Iterator[list[int]]: ...
     @overload
     def watch(
         self, view: Literal["practice_runs"], *, round: int, problem: str = ""
-    ) -> Iterator[Records[Record]]: ...
+    ) -> Iterator[Records[ShownRun]]: ...
     @overload
     def watch(self, view: Literal["printing_offered"]) -> Iterator[bool]: ...
     @overload
-    def watch(self, view: Literal["printout"], *, printout: int) -> Iterator[Record]: ...
+    def watch(self, view: Literal["printout"], *, printout: int) -> Iterator[PrintoutText]: ...
     @overload
-    def watch(self, view: Literal["printouts"]) -> Iterator[Records[Record]]: ...
+    def watch(self, view: Literal["printouts"]) -> Iterator[Records[Printout]]: ...
     @overload
-    def watch(self, view: Literal["problems"], *, round: int | None = None) -> Iterator[Records[Record]]: ...
+    def watch(
+        self, view: Literal["problems"], *, round: int | None = None
+    ) -> Iterator[Records[ShownProblem]]: ...
     @overload
-    def watch(self, view: Literal["progress"], *, team: str = "") -> Iterator[Record]: ...
+    def watch(self, view: Literal["progress"], *, team: str = "") -> Iterator[TeamProgress]: ...
     @overload
-    def watch(self, view: Literal["protected_problems"], *, round: int) -> Iterator[Records[Record]]: ...
+    def watch(
+        self, view: Literal["protected_problems"], *, round: int
+    ) -> Iterator[Records[ProtectedProblem]]: ...
     @overload
-    def watch(self, view: Literal["queue"]) -> Iterator[Records[Record]]: ...
+    def watch(self, view: Literal["queue"]) -> Iterator[Records[QueueItem]]: ...
     @overload
     def watch(
         self, view: Literal["queue_head"], *, problem: str = "", machine: str = "", status: str = ""
-    ) -> Iterator[Record]: ...
+    ) -> Iterator[QueueHead]: ...
     @overload
-    def watch(self, view: Literal["queue_item"], *, submission: int) -> Iterator[Record | None]: ...
+    def watch(self, view: Literal["queue_item"], *, submission: int) -> Iterator[QueueItem | None]: ...
     @overload
-    def watch(self, view: Literal["readiness"]) -> Iterator[Record]: ...
+    def watch(self, view: Literal["readiness"]) -> Iterator[Readiness]: ...
     @overload
-    def watch(self, view: Literal["recurring_pairs"]) -> Iterator[Records[Record]]: ...
+    def watch(self, view: Literal["recurring_pairs"]) -> Iterator[Records[RecurringPair]]: ...
     @overload
-    def watch(self, view: Literal["rejudge_preview"], *, rejudge: int) -> Iterator[Record]: ...
+    def watch(self, view: Literal["rejudge_preview"], *, rejudge: int) -> Iterator[RejudgePreview]: ...
     @overload
-    def watch(self, view: Literal["rejudges"]) -> Iterator[Records[Record]]: ...
+    def watch(self, view: Literal["rejudges"]) -> Iterator[Records[Rejudge]]: ...
     @overload
-    def watch(self, view: Literal["remote_judges"]) -> Iterator[Records[Record]]: ...
+    def watch(self, view: Literal["remote_judges"]) -> Iterator[Records[RemoteJudge]]: ...
     @overload
-    def watch(self, view: Literal["remote_outages"]) -> Iterator[Records[Record]]: ...
+    def watch(self, view: Literal["remote_outages"]) -> Iterator[Records[RemoteOutage]]: ...
     @overload
     def watch(
         self, view: Literal["remote_problems"], *, round: int | None = None
-    ) -> Iterator[Records[Record]]: ...
+    ) -> Iterator[Records[RemoteProblem]]: ...
     @overload
     def watch(
         self,
@@ -1214,35 +2718,37 @@ class Operations:
         first_solves: bool | None = None,
         near_limit_percent: float | None = None,
         sample_percent: float | None = None,
-    ) -> Iterator[Record]: ...
+    ) -> Iterator[PolicyReplay]: ...
     @overload
-    def watch(self, view: Literal["reveal"]) -> Iterator[Record]: ...
+    def watch(self, view: Literal["reveal"]) -> Iterator[Reveal]: ...
     @overload
     def watch(
         self, view: Literal["round_results"], *, round: int | str = "", public: bool = True
-    ) -> Iterator[Record]: ...
+    ) -> Iterator[Board]: ...
     @overload
-    def watch(self, view: Literal["round_totals"], *, round: int | None = None) -> Iterator[Record]: ...
+    def watch(self, view: Literal["round_totals"], *, round: int | None = None) -> Iterator[RoundTotals]: ...
     @overload
-    def watch(self, view: Literal["rounds"]) -> Iterator[Records[Record]]: ...
+    def watch(self, view: Literal["rounds"]) -> Iterator[Records[ListedRound]]: ...
     @overload
     def watch(self, view: Literal["settings"]) -> Iterator[Settings]: ...
     @overload
-    def watch(self, view: Literal["similar_sources"], *, round: int | str = "") -> Iterator[Record]: ...
+    def watch(
+        self, view: Literal["similar_sources"], *, round: int | str = ""
+    ) -> Iterator[SimilarSources]: ...
     @overload
     def watch(self, view: Literal["snapshot_mark"]) -> Iterator[str]: ...
     @overload
-    def watch(self, view: Literal["source_pair"], *, left: int, right: int) -> Iterator[Record]: ...
+    def watch(self, view: Literal["source_pair"], *, left: int, right: int) -> Iterator[SourcePair]: ...
     @overload
-    def watch(self, view: Literal["stale_runs"]) -> Iterator[Records[Record]]: ...
+    def watch(self, view: Literal["stale_runs"]) -> Iterator[Records[StaleProblem]]: ...
     @overload
     def watch(
         self, view: Literal["statement"], *, problem: str, round: int | None = None
-    ) -> Iterator[Record]: ...
+    ) -> Iterator[ShownStatement]: ...
     @overload
-    def watch(self, view: Literal["statistics"], *, round: int | None = None) -> Iterator[Record]: ...
+    def watch(self, view: Literal["statistics"], *, round: int | None = None) -> Iterator[Statistics]: ...
     @overload
-    def watch(self, view: Literal["submission"], *, submission: int) -> Iterator[Record]: ...
+    def watch(self, view: Literal["submission"], *, submission: int) -> Iterator[Submission]: ...
     @overload
     def watch(
         self,
@@ -1255,24 +2761,24 @@ class Operations:
         last: int | None = None,
         before: int | None = None,
         round: int | None = None,
-    ) -> Iterator[Records[Record]]: ...
+    ) -> Iterator[Records[ShownRun]]: ...
     @overload
-    def watch(self, view: Literal["suggested_drill"]) -> Iterator[Records[Record]]: ...
+    def watch(self, view: Literal["suggested_drill"]) -> Iterator[Records[SuggestedCase]]: ...
     @overload
-    def watch(self, view: Literal["summary"]) -> Iterator[Record]: ...
+    def watch(self, view: Literal["summary"]) -> Iterator[RunCounts]: ...
     @overload
-    def watch(self, view: Literal["timeline"], *, submission: int) -> Iterator[Record]: ...
+    def watch(self, view: Literal["timeline"], *, submission: int) -> Iterator[Timeline]: ...
     @overload
     def watch(self, view: Literal["unread"]) -> Iterator[list[int]]: ...
     @overload
     def watch(
         self, view: Literal["verification"], *, problem: str, round: int | None = None
-    ) -> Iterator[Record | None]: ...
+    ) -> Iterator[VerificationReport | None]: ...
     @overload
-    def watch(self, view: Literal["wall"], *, details: bool = False) -> Iterator[Record]: ...
+    def watch(self, view: Literal["wall"], *, details: bool = False) -> Iterator[Wall]: ...
     @overload
-    def watch(self, view: Literal["wall_problems"]) -> Iterator[Records[Record]]: ...
+    def watch(self, view: Literal["wall_problems"]) -> Iterator[Records[WallProblem]]: ...
     @overload
-    def watch(self, view: Literal["wall_readiness"]) -> Iterator[Record | None]: ...
+    def watch(self, view: Literal["wall_readiness"]) -> Iterator[WallReadiness | None]: ...
     def watch(self, view: str, **arguments: Any) -> Iterator[Any]:
         """A view's value now, and again each time that it changes."""

@@ -93,7 +93,7 @@ class Judge:
         if any(item.claimable for item in undecided):
             run = self.client.evidence(self.client.claim_next().id)
             self.client.note_opened(run.id)
-            if not stop.wait(self.chance.uniform(2, 6)):
+            if not stop.wait(self.chance.uniform(2, 6)) and run.machine:
                 self.client.vote(run.id, self.reading_of(run.machine))
 
 

@@ -5,11 +5,11 @@ A transaction notes all that it reads and writes, wherever the answer came from.
 
 from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass, field
-from typing import Any
+from typing import Any, TypeVar
 
 from duckdb import DuckDBPyConnection
 
-from mojlib.record import Record
+from mojlib.record import Record, Struct
 from mojlib.store.changes import (
     KEY_COLUMNS,
     Cache,
@@ -23,6 +23,7 @@ from mojlib.store.changes import (
 from mojlib.store.index import INDEXES, Change, Group, Indexes, Stored, changed, row_type
 from mojlib.store.statements import Schema
 
+S = TypeVar("S", bound=Struct)
 Rows = tuple[list[str], list[tuple[Any, ...]]]  # column names, and rows
 
 MAX_FOLLOWED_CHANGES = 100  # to one table; past that, reading it again is quicker
@@ -168,8 +169,11 @@ class Sql:
         return self.transaction.fetch(query, values)[1]
 
     def rows(self, query: str, *values: object) -> list[Record]:
+        return self.rows_as(Record, query, *values)
+
+    def rows_as(self, kind: type[S], query: str, *values: object) -> list[S]:
         names, rows = self.transaction.fetch(query, values)
-        return [Record(zip(names, row, strict=True)) for row in rows]
+        return [kind(zip(names, row, strict=True)) for row in rows]
 
     def row(self, query: str, *values: object) -> Record | None:
         return next(iter(self.rows(query, *values)), None)

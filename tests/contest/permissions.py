@@ -14,7 +14,7 @@ LOGINS = {
 EVERYONE = "public team judge cjudge admin screen staff"
 
 OPERATIONS_OF = {
-    EVERYONE: "operations overview board clics_contests clics clics_events camp_standings",
+    EVERYONE: "operations openapi overview board clics_contests clics clics_events camp_standings",
     "team judge cjudge admin screen staff": "set_locale log_out",
     "team judge cjudge admin": """
         problems statement problem_file submit submissions submission source_file rounds

@@ -11,7 +11,7 @@ from mojlib.batch import Results
 from mojlib.batch.plan import Column
 from mojlib.batch.players import Player
 from mojlib.contest.batches import running
-from mojlib.contest.batches.stored import find_batch, summary_of
+from mojlib.contest.batches.stored import BatchSummary, find_batch, summary_of
 from mojlib.contest.engine.arguments import Id, Minutes, Word
 from mojlib.contest.engine.context import Caller, Tx
 from mojlib.contest.engine.lookups import current_round, find_round
@@ -26,7 +26,7 @@ from mojlib.contest.runs.jobs import judging_columns
 from mojlib.contest.runs.submissions import ANSWERS
 from mojlib.formats.exams.exam import listing
 from mojlib.i18n import _
-from mojlib.record import Record
+from mojlib.record import Record, Struct
 from mojlib.rules.refusal import Refused
 from mojlib.rules.roles import ADMINS, LOGIN, Role, role_of
 from mojlib.rules.scoring import Counting, Mode
@@ -36,10 +36,15 @@ STORE_RUNS = Path(__file__).with_name("store_runs.sql").read_text("utf-8").split
 RULES = {"scoring": Mode.POINTS, "counting": Counting.LAST, "freeze_minutes": 0, "hidden_board": False}
 
 
+class BatchAsRound(Struct):
+    round: int
+    newcomers: list[str]
+
+
 @command(ADMINS, slow=True)
 def add_batch_round(
     caller: Caller, batch: Id, day: Id = 1, name: Word = "", minutes: Minutes = 240
-) -> Record:
+) -> BatchAsRound:
     """Bring a graded day in as a closed round, scored by points. Returns its id as `round`, and `newcomers`.
 
     A player is the team whose login, or else whose name, is their ID. The others are the `newcomers`: they
@@ -70,17 +75,17 @@ def add_batch_round(
         _replace_earlier(tx, batch, day)
         tx.insert("batch_rounds", batch_id=batch, day=day, round_id=round_id)
         tx.log("batch_round_added", batch=batch, day=day, round=round_id, newcomers=newcomers)
-    return Record(round=round_id, newcomers=newcomers)
+    return BatchAsRound(round=round_id, newcomers=newcomers)
 
 
 def _settled_results(caller: Caller, batch: int, day: int) -> Results:
     """Those that the admin has seen, if they are whole and the folder still gives them."""
 
-    def summary() -> Record:
+    def summary() -> BatchSummary:
         with caller.reading() as tx:
             return summary_of(tx.files, find_batch(tx, batch))
 
-    def scores(summary: Record) -> object:
+    def scores(summary: BatchSummary) -> object:
         return [(row.id, [mark.score for mark in row.marks]) for row in summary.rows]
 
     seen = summary()

@@ -11,16 +11,49 @@ from pydantic import Field
 
 from mojlib.contest.batches import running
 from mojlib.contest.batches.running import TOPIC
-from mojlib.contest.batches.stored import Request, find_batch, summarise, summary_of
+from mojlib.contest.batches.stored import BatchMark, BatchSummary, Request, find_batch, summarise, summary_of
 from mojlib.contest.engine.arguments import Download, File, Id, Name, Packages
 from mojlib.contest.engine.context import Caller, Tx
 from mojlib.contest.engine.operations import command, view
 from mojlib.formats.packages.package import is_archive
-from mojlib.record import Record
+from mojlib.record import Record, Struct, Timestamp
 from mojlib.rules.refusal import Refused
 from mojlib.rules.roles import ADMINS
 
 Names = Annotated[str, Field(max_length=20_000)]
+
+
+class BatchProgress(Struct):
+    done: int
+    total: int
+
+
+class ListedBatch(Struct):
+    id: int
+    title: str
+    added_at: Timestamp
+    graded_at: Timestamp | None
+    failure: str
+    source: str
+    progress: BatchProgress | None
+
+
+class BatchSlip(BatchMark):
+    key: str
+    id: str
+    task: str
+
+
+class BatchRound(Struct):
+    day: int
+    id: int
+    name: str
+
+
+class Batch(BatchSummary, ListedBatch):
+    slips: list[BatchSlip]
+    downloads: list[str]
+    rounds: list[BatchRound]
 
 
 @command(ADMINS, slow=True)
@@ -108,24 +141,24 @@ def remove_batch(tx: Tx, batch: Id) -> None:
     tx.log("batch_removed", batch=batch)
 
 
-def _heading(tx: Tx, row: Record) -> Record:
+def _heading(tx: Tx, row: Record) -> ListedBatch:
     request = Request.model_validate_json(row.request)
     progress = running.progress_of(tx.contest, row.id)
-    return Record(
+    return ListedBatch(
         row.pick("id", "title", "added_at", "graded_at", "failure"),
         source=Path(request.path).name if request.zip_digest else request.path,
-        progress=progress and Record(done=progress.done, total=progress.total),
+        progress=progress and BatchProgress(done=progress.done, total=progress.total),
     )
 
 
 @view(ADMINS, follows=[TOPIC], shared=True)
-def batches(tx: Tx) -> list[Record]:
+def batches(tx: Tx) -> list[ListedBatch]:
     """Every batch, the newest first, with its `progress` while it is being graded."""
     return [_heading(tx, row) for row in tx.rows("SELECT * FROM batches ORDER BY id DESC")]
 
 
 @view(ADMINS, follows=[TOPIC], shared=True)
-def batch(tx: Tx, batch: Id) -> Record:
+def batch(tx: Tx, batch: Id) -> Batch:
     """A batch's tasks and `findings`, its ranking as `rows` once it is graded, and the rounds made of it."""
     row = find_batch(tx, batch)
     rounds = tx.rows(
@@ -135,12 +168,12 @@ def batch(tx: Tx, batch: Id) -> Record:
     downloads = list(json.loads(row.downloads))
     summary = summary_of(tx.files, row)
     slips = [
-        Record(mark, key=f"{player.id}/{task.label}", id=player.id, task=task.label)
+        BatchSlip(mark, key=f"{player.id}/{task.label}", id=player.id, task=task.label)
         for player in summary.rows
         for task, mark in zip(summary.tasks, player.marks, strict=True)
         if mark.explanation
     ]
-    return Record(summary | _heading(tx, row), slips=slips, downloads=downloads, rounds=rounds)
+    return Batch(summary | _heading(tx, row), slips=slips, downloads=downloads, rounds=rounds)
 
 
 @view(ADMINS)

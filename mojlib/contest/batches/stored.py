@@ -14,12 +14,53 @@ from mojlib.batch import Plan, Results, check_folder
 from mojlib.batch.outputs import Outputs
 from mojlib.contest.engine.context import Tx
 from mojlib.formats import scratch
+from mojlib.formats.exams.exam import Notice
 from mojlib.formats.packages import archive
-from mojlib.record import Record, loads
+from mojlib.record import Record, Struct, loads
 from mojlib.rules.refusal import Refused
 from mojlib.store.files import Files
 
 TABLES = ("results.csv", "results.xlsx", "report.html")
+
+
+class BatchTask(Struct):
+    label: str
+    points: float
+    terms: dict[str, str]
+
+
+class BatchMark(Struct):
+    score: float
+    verdict: str | None
+    if_fixed: float | None
+    explanation: str
+
+
+class BatchRow(Struct):
+    rank: int
+    id: str
+    name: str
+    province: str
+    marks: list[BatchMark]
+    day_totals: list[float]
+    total: float
+
+
+class SameSource(Struct):
+    task: str
+    ids: list[str]
+
+
+class BatchSummary(Struct):
+    title: str
+    days: list[int]
+    players: int
+    tasks: list[BatchTask]
+    findings: list[Notice]
+    partial: bool
+    incomplete: bool
+    identical: list[SameSource]
+    rows: list[BatchRow]
 
 
 class Request(BaseModel):
@@ -56,38 +97,37 @@ def find_batch(tx: Tx, batch: int) -> Record:
     return row
 
 
-def summary_of(files: Files, row: Record) -> Record:
-    summary: Record = loads(files.read(row.summary_digest))
-    return summary
+def summary_of(files: Files, row: Record) -> BatchSummary:
+    return BatchSummary(loads(files.read(row.summary_digest)))
 
 
 def summarise(plan: Plan, results: Results | None = None) -> bytes:
-    summary = Record(
+    summary = BatchSummary(
         title=plan.title,
         days=[day.number for day in plan.days],
         players=len(plan.players),
         tasks=[
-            Record(label=each.label, points=float(each.task.problem.points), terms=each.terms())
+            BatchTask(label=each.label, points=float(each.task.problem.points), terms=each.terms())
             for each in plan.columns
         ],
         findings=plan.findings,
         partial=bool(plan.options.players or plan.options.tasks),
         incomplete=plan.has_errors or bool(results and results.ungraded),
-        identical=[Record(task=task, ids=ids) for task, ids in results.identical] if results else [],
+        identical=[SameSource(task=task, ids=ids) for task, ids in results.identical] if results else [],
         rows=_rows(results) if results else [],
     )
     return to_json(summary)
 
 
-def _rows(results: Results) -> list[Record]:
+def _rows(results: Results) -> list[BatchRow]:
     return [
-        Record(
+        BatchRow(
             rank=row.rank,
             id=row.player.id,
             name=row.player.name,
             province=row.player.province,
             marks=[
-                Record(
+                BatchMark(
                     score=float(mark.score),
                     verdict=mark.verdict,
                     if_fixed=None if mark.fixed_score is None else float(mark.fixed_score),

@@ -13,11 +13,12 @@ from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import islice
-from typing import Any, TypeVar
+from typing import Any, Literal, TypeVar
 
 from pydantic import BaseModel, ConfigDict, create_model
 
 from mojlib.contest.engine.arguments import File, Packages
+from mojlib.record import Restricted, Struct
 from mojlib.rules.refusal import Refused
 from mojlib.rules.roles import EVERYONE, Role, Roles
 from mojlib.validation import refusing_invalid
@@ -25,6 +26,20 @@ from mojlib.validation import refusing_invalid
 EVERYTHING = "*"  # the topic that every view follows, for a change of a round's phase
 MAX_ARGUMENTS = 200  # more than any operation takes
 F = TypeVar("F", bound=Callable[..., Any])
+
+
+class Parameter(Struct):
+    name: str
+    kind: Literal["value", "file", "packages"]
+    default: Restricted[Any]  # one that must be given has none
+
+
+class Description(Struct):
+    doc: str | None
+    writes: bool
+    roles: list[Role]
+    parameters: list[Parameter]
+    takes_more: bool
 
 
 @dataclass(frozen=True)
@@ -75,7 +90,7 @@ class Operation:
         with refusing_invalid():  # which would list every unknown name, however many
             return dict(self._model.model_validate(dict(islice(arguments.items(), MAX_ARGUMENTS))))
 
-    def describe(self) -> dict[str, Any]:
+    def describe(self) -> Description:
         """What a client needs to offer this as a method."""
         kinds = ((File, "file"), (File | None, "file"), (Packages, "packages"))
         parameters = [
@@ -86,13 +101,13 @@ class Operation:
             | ({} if each.default is each.empty else {"default": each.default})
             for each in self.parameters
         ]
-        return {
-            "doc": inspect.getdoc(self.function),
-            "writes": self.writes,
-            "roles": sorted(self.roles),
-            "parameters": parameters,
-            "takes_more": self.takes_more,
-        }
+        return Description(
+            doc=inspect.getdoc(self.function),
+            writes=self.writes,
+            roles=sorted(self.roles),
+            parameters=parameters,
+            takes_more=self.takes_more,
+        )
 
 
 OPERATIONS: dict[str, Operation] = {}
@@ -148,6 +163,6 @@ def _publishing(**declaration: Any) -> Callable[[F], F]:
 
 
 @view(EVERYONE, shared=True)
-def operations(tx: object) -> dict[str, Any]:
+def operations(tx: object) -> dict[str, Description]:
     """Every command and view, with its parameters and the roles that may use it."""
     return {name: operation.describe() for name, operation in OPERATIONS.items()}

@@ -10,8 +10,9 @@ from pydantic import BaseModel, ConfigDict, Field, TypeAdapter, create_model
 from pydantic.json_schema import GenerateJsonSchema
 
 from mojlib.contest.engine.arguments import Download
-from mojlib.contest.engine.operations import OPERATIONS, Operation
+from mojlib.contest.engine.operations import OPERATIONS, Operation, view
 from mojlib.record import Struct
+from mojlib.rules.roles import EVERYONE
 
 Schema = dict[str, Any]
 
@@ -108,3 +109,9 @@ def document() -> Schema:
             "securitySchemes": {"token": {"type": "http", "scheme": "bearer"}},
         },
     }
+
+
+@view(EVERYONE, shared=True)
+def openapi(tx: object) -> Schema:
+    """The HTTP API as an OpenAPI 3.1 document, with the types of all arguments and results."""
+    return document()

@@ -11,12 +11,56 @@ from mojlib.contest.engine.lookups import current_round, find_problem, find_roun
 from mojlib.contest.engine.operations import command, view
 from mojlib.contest.engine.settings import CANNED_REPLIES
 from mojlib.i18n import _
-from mojlib.record import Record
+from mojlib.record import Record, Restricted, Struct, Timestamp
 from mojlib.rules import clarifications as rules
 from mojlib.rules.refusal import Refused
 from mojlib.rules.roles import CHIEFS, JURY, PLAYERS, Role, Roles
 
 Text = Annotated[str, StringConstraints(strip_whitespace=True, max_length=4000)]
+
+
+class CannedReply(Struct):
+    reply: str
+    shown: str
+
+
+class AnswerRevision(Struct):
+    revision: int
+    question_id: int
+    canned: str
+    text: str
+    answer: str
+    public: bool
+    wording: str
+    author: str
+    written_at: Timestamp
+
+
+class Clarification(Struct):
+    id: int
+    problem: str | None
+    question: str
+    own: bool
+    answer: str | None
+    public: bool
+    answered_at: Timestamp | None
+    revision: int | None
+    edited: bool
+    unread: bool
+    asked_at: Restricted[Timestamp]
+    holder: Restricted[str | None]
+    reserved_until: Restricted[Timestamp | None]
+    history: Restricted[list[AnswerRevision]]
+
+
+class OpenQuestion(Struct):
+    id: int
+    holder: str | None
+
+
+class OpenQuestions(Struct):
+    may_answer: bool
+    questions: list[OpenQuestion]
 
 
 @command(Roles({Role.TEAM}))
@@ -128,9 +172,9 @@ def set_canned_replies(tx: Tx, replies: Annotated[list[Name], Field(max_length=3
 
 
 @view(JURY, shared=True)
-def canned_replies(tx: Tx) -> list[Record]:
+def canned_replies(tx: Tx) -> list[CannedReply]:
     """The canned replies: each as it is stored (`reply`), and in your language (`shown`)."""
-    return [Record(reply=reply, shown=_translated(reply)) for reply in tx.settings.canned_replies]
+    return [CannedReply(reply=reply, shown=_translated(reply)) for reply in tx.settings.canned_replies]
 
 
 def _translated(reply: str) -> str:
@@ -146,7 +190,7 @@ def read_revisions(tx: Tx) -> set[int]:
 
 
 @view(PLAYERS)
-def clarifications(tx: Tx, round: Id | None = None) -> list[Record]:
+def clarifications(tx: Tx, round: Id | None = None) -> list[Clarification]:
     """A round's questions, the latest news first. A team gets its own, and those answered to everyone.
 
     `answer` is None until there is one. The jury also gets each reservation, and every revision as `history`.
@@ -170,16 +214,16 @@ def clarifications(tx: Tx, round: Id | None = None) -> list[Record]:
         record = _shown(tx, question, history, read)
         if is_jury:
             record.update(question.pick("asked_at", "holder", "reserved_until"))
-            record.update(history=[Record(each, answer=_spoken(each)) for each in history])
+            record.update(history=[AnswerRevision(each, answer=_spoken(each)) for each in history])
         if is_jury or rules.team_may_read(own=record.own, public=record.public, started=started):
             shown.append(record)
     return sorted(shown, key=lambda each: (each.revision is not None, -(each.revision or 0)))
 
 
-def _shown(tx: Tx, question: Record, history: list[Record], read: set[int]) -> Record:
+def _shown(tx: Tx, question: Record, history: list[Record], read: set[int]) -> Clarification:
     own, last = question.login == tx.user.login, history[-1] if history else None
     reworded = last and not own and tx.user.role not in JURY and last.wording
-    return Record(
+    return Clarification(
         id=question.id,
         problem=question.letter,
         question=reworded or question.text,
@@ -202,10 +246,14 @@ def unanswered(tx: Tx) -> list[Record]:
 
 
 @view(JURY, follows=["time"], shared=True)
-def open_questions(tx: Tx) -> Record:
+def open_questions(tx: Tx) -> OpenQuestions:
     """Whether you `may_answer`, and the `questions` that wait: each one's id, and who holds it now."""
     waiting = [
-        Record(id=row.id, holder=rules.Question(False, row.holder, row.reserved_until).holder_at(tx.now))
+        OpenQuestion(
+            id=row.id, holder=rules.Question(False, row.holder, row.reserved_until).holder_at(tx.now)
+        )
         for row in unanswered(tx)
     ]
-    return Record(may_answer=rules.may_answer(tx.user.role, tx.settings.judges_answer), questions=waiting)
+    return OpenQuestions(
+        may_answer=rules.may_answer(tx.user.role, tx.settings.judges_answer), questions=waiting
+    )

@@ -22,7 +22,7 @@ from mojlib.contest.rounds.packages import open_round
 from mojlib.contest.rounds.problems import problem_file, statement
 from mojlib.formats.statements import pdf
 from mojlib.i18n import N_, _, nearest_locale, use_locale
-from mojlib.record import Record, tag_of
+from mojlib.record import Record, Restricted, Struct, Timestamp, tag_of
 from mojlib.rules.documents import Kind, changed_facts, team_may_read
 from mojlib.rules.refusal import Refused
 from mojlib.rules.roles import ADMINS, CHIEFS, JURY, PLAYERS
@@ -38,6 +38,29 @@ SUBJECTS = {
     Kind.BOOKLET: ("problems", "limits", "statements"),
     Kind.TIME_LIMITS: ("limits",),
 }
+
+
+class Edition(Struct):
+    id: int
+    language: str
+    uploaded: bool
+    pages: int
+    made_at: Timestamp
+    published_at: Timestamp | None
+    stale: Restricted[list[str]]
+
+
+class ListedDocument(Struct):
+    kind: Kind
+    title: str
+    from_the_start: bool
+    published: Edition | None
+    draft: Edition | None
+
+
+class Attachment(Struct):
+    problem: str
+    name: str
 
 
 class Facts:
@@ -224,7 +247,7 @@ def _readable(tx: Tx, round_: Round, edition: Record) -> bool:
 
 
 @view(PLAYERS, shared=True)
-def documents(tx: Tx, round: Id | None = None) -> list[Record]:
+def documents(tx: Tx, round: Id | None = None) -> list[ListedDocument]:
     """Each kind of document with its `published` edition and, for chiefs, a newer `draft`. Either may be None.
 
     Nothing in an archive is published. Its `draft` is the edition that teams had, if they had any.
@@ -233,9 +256,9 @@ def documents(tx: Tx, round: Id | None = None) -> list[Record]:
     round_ = find_round(tx, round)
     facts = Facts(tx, round_)
 
-    def shown(edition: Record) -> Record:
-        record = edition.pick("id", "language", "uploaded", "pages", "made_at", "published_at")
-        return Record(record, stale=facts.changed_since(edition)) if tx.user.role in JURY else record
+    def shown(edition: Record) -> Edition:
+        record = Edition(edition.pick("id", "language", "uploaded", "pages", "made_at", "published_at"))
+        return Edition(record, stale=facts.changed_since(edition)) if tx.user.role in JURY else record
 
     listed = []
     for kind in Kind:
@@ -244,7 +267,7 @@ def documents(tx: Tx, round: Id | None = None) -> list[Record]:
         if round_.state == "closed":
             editions.sort(key=lambda each: each.published_at is None)
         listed.append(
-            Record(
+            ListedDocument(
                 kind=kind,
                 title=_(TITLES[kind]),
                 from_the_start=kind.reveals_problems,
@@ -266,11 +289,11 @@ def document_file(tx: Tx, edition: Id) -> Download:
 
 
 @view(PLAYERS, shared=True)
-def attachments(tx: Tx, round: Id | None = None) -> list[Record]:
+def attachments(tx: Tx, round: Id | None = None) -> list[Attachment]:
     """The files that come with a round's problems, for `problem_file`. Teams see none before the start."""
     round_ = find_round(tx, round)
     return [
-        Record(problem=row.letter, name=file.name)
+        Attachment(problem=row.letter, name=file.name)
         for row in (problems_of(tx, round_) if sees_problems(tx, round_) else [])
         for file in tx.contest.package(row.package_digest).attachments
     ]

@@ -9,10 +9,33 @@ from mojlib.contest.engine.arguments import Id, Name
 from mojlib.contest.engine.context import Tx
 from mojlib.contest.engine.lookups import find_round, live_round, sees_problems
 from mojlib.contest.engine.operations import command, view
-from mojlib.contest.messages.clarifications import Text, clarifications, read_revisions
-from mojlib.record import Record
+from mojlib.contest.messages.clarifications import Clarification, Text, clarifications, read_revisions
+from mojlib.record import Restricted, Struct, Timestamp
 from mojlib.rules.refusal import Refused
 from mojlib.rules.roles import CHIEFS, JURY, PLAYERS
+
+
+class NewsRevision(Struct):
+    id: int
+    revision: int
+    round_id: int
+    title: str
+    text: str
+    withdrawn: bool
+    author: str
+    written_at: Timestamp
+
+
+class NewsItem(Struct):
+    id: int
+    revision: int
+    title: str
+    text: str
+    written_at: Timestamp
+    edited: bool
+    unread: bool
+    withdrawn: Restricted[bool]
+    history: Restricted[list[NewsRevision]]
 
 
 @command(CHIEFS)
@@ -56,7 +79,7 @@ def _revise(tx: Tx, item: int, event: str, **changes: object) -> None:
 
 
 @view(PLAYERS)
-def news(tx: Tx, round: Id | None = None) -> list[Record]:
+def news(tx: Tx, round: Id | None = None) -> list[NewsItem]:
     """A round's news, the latest first. The jury also gets withdrawn items, and every revision as `history`."""
     round_ = find_round(tx, round)
     if not sees_problems(tx, round_):
@@ -65,13 +88,13 @@ def news(tx: Tx, round: Id | None = None) -> list[Record]:
     read, shown = read_revisions(tx), []
     for _item, revisions in groupby(rows, lambda row: row.id):
         *earlier, last = revisions
-        record = Record(
+        record = NewsItem(
             last.pick("id", "revision", "title", "text", "written_at"),
             edited=bool(earlier),
             unread=not (last.revision in read or last.withdrawn or last.author == tx.user.login),
         )
         if tx.user.role in JURY:
-            shown.append(Record(record, withdrawn=last.withdrawn, history=[*earlier, last]))
+            shown.append(NewsItem(record, withdrawn=last.withdrawn, history=[*earlier, last]))
         elif not last.withdrawn:
             shown.append(record)
     return sorted(shown, key=lambda each: -each.revision)
@@ -80,7 +103,8 @@ def news(tx: Tx, round: Id | None = None) -> list[Record]:
 @view(PLAYERS)
 def unread(tx: Tx) -> list[int]:
     """The revisions of answers and news that you have not marked as read."""
-    return [each.revision for each in (*clarifications(tx), *news(tx)) if each.unread]
+    items: list[Clarification | NewsItem] = [*clarifications(tx), *news(tx)]
+    return [each.revision for each in items if each.unread and each.revision]
 
 
 @command(PLAYERS)

@@ -10,13 +10,21 @@ from mojlib.contest.engine.operations import command, view
 from mojlib.contest.messages.facts import fields_of
 from mojlib.formats.statements import pdf
 from mojlib.i18n import _, nearest_locale
-from mojlib.record import Record
+from mojlib.record import Struct
 from mojlib.rules.documents import Kind
 from mojlib.rules.refusal import Refused
 from mojlib.rules.roles import CHIEFS
 
 Locale = Literal["en", "pt_BR", "zh_CN"]
 COVER = "cover"
+
+
+class DocumentTemplate(Struct):
+    language: str
+    text: str
+    edited: bool
+    fields: dict[str, str]  # what each one means
+    uploaded_cover: bool
 
 
 def source_digest(tx: Tx, name: str) -> str | None:
@@ -38,10 +46,10 @@ def _store(tx: Tx, name: str, digest: str | None) -> None:
 
 
 @view(CHIEFS, shared=True)
-def document_template(tx: Tx, kind: Kind, language: Locale | None = None) -> Record:
+def document_template(tx: Tx, kind: Kind, language: Locale | None = None) -> DocumentTemplate:
     """A document's template in Markdown, with the `{{fields}}` that it may name. The booklet's is its cover."""
     chosen = language or nearest_locale(tx.user.locale)
-    return Record(
+    return DocumentTemplate(
         language=chosen,
         text=template_text(tx, kind, chosen),
         edited=source_digest(tx, f"{kind}.{chosen}") is not None,

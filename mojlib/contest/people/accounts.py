@@ -13,7 +13,7 @@ from mojlib.contest.engine.operations import command, view
 from mojlib.contest.people import passwords
 from mojlib.contest.review.claims import end_claims
 from mojlib.formats.tables.roster import MAX_PEOPLE, Person, parse_roster, read_roster
-from mojlib.record import Record
+from mojlib.record import Record, Struct, Timestamp
 from mojlib.rules.refusal import Refused
 from mojlib.rules.review import check_quorum
 from mojlib.rules.roles import ADMINS, JURY, LOGIN, MEMBERS, Role, role_of
@@ -27,6 +27,51 @@ Logins = Annotated[
 
 Password = Annotated[str, StringConstraints(max_length=200)]
 IMPORTED_FIELDS = ("login", "name", "password", "guest", "group", "role")  # of a roster
+
+
+class LoginSlip(Struct):
+    login: str
+    name: str
+    password: str
+
+
+class Account(Struct):
+    login: str
+    name: str
+    role: Role
+    group: str
+    guest: bool
+    removed: bool
+    last_login_at: Timestamp | None
+    present: bool
+
+
+class RosterEffect(Struct):
+    login: str
+    name: str
+    guest: bool
+    role: Role
+    group: str
+    effect: Literal["new", "changed", "same", "removed"]
+
+
+class RosterColumn(Struct):
+    heading: str
+    field: str
+    number: int
+    example: str
+    imported: bool
+
+
+class LeftOutRow(Struct):
+    line: int
+    text: str
+
+
+class RosterReading(Struct):
+    people: list[RosterEffect]
+    columns: list[RosterColumn]
+    left_out: list[LeftOutRow]
 
 
 def create_accounts(caller: Caller, people: Sequence[Person]) -> list[Person]:
@@ -63,8 +108,8 @@ def _insert(tx: Tx, people: Sequence[Person], hashes: Sequence[str]) -> None:
         tx.log("accounts_created", logins=[person.login for person in people])
 
 
-def _slips(people: Sequence[Person]) -> list[Record]:
-    return [Record(login=each.login, name=each.name, password=each.password) for each in people]
+def _slips(people: Sequence[Person]) -> list[LoginSlip]:
+    return [LoginSlip(login=each.login, name=each.name, password=each.password) for each in people]
 
 
 def voters(tx: Tx) -> list[str]:
@@ -72,14 +117,14 @@ def voters(tx: Tx) -> list[str]:
 
 
 @view(ADMINS, follows=["presence"], shared=True)
-def accounts(tx: Tx) -> list[Record]:
+def accounts(tx: Tx) -> list[Account]:
     """Every account, removed ones too, and whether it has a page open."""
     rows = tx.rows(
         'SELECT login, name, role, team_group AS "group", guest, removed, last_login_at FROM accounts '
         "ORDER BY role = ?, role, lower(login)",
         Role.TEAM,
     )
-    return [Record(row, present=row.login in tx.contest.present) for row in rows]
+    return [Account(row, present=row.login in tx.contest.present) for row in rows]
 
 
 @command(ADMINS, slow=True)
@@ -90,7 +135,7 @@ def add_account(
     password: Password = "",
     guest: bool = False,
     group: Word = "",
-) -> Record:
+) -> LoginSlip:
     """Add one account, and return its `login`, `name` and `password`. The login's suffix gives the role."""
     if not LOGIN.fullmatch(login):
         raise Refused(
@@ -114,22 +159,22 @@ def _by_login(tx: Tx) -> dict[str, Record]:
 
 
 @command(ADMINS, slow=True)
-def preview_roster(caller: Caller, roster: File) -> list[Record]:
+def preview_roster(caller: Caller, roster: File) -> list[RosterEffect]:
     """What `import_roster` would do. Each row's `effect` is `new`, `changed`, `same` or `removed`."""
     return _effects(caller, read_roster(roster.data))
 
 
 @command(ADMINS, slow=True)
-def explain_roster(caller: Caller, roster: File) -> Record:
+def explain_roster(caller: Caller, roster: File) -> RosterReading:
     """How a roster is read: its `people` as in `preview_roster`, its `columns`, and the rows that are `left_out`.
 
     A column has its `heading`, an `example`, the `field` that it was taken for, and whether that is `imported`.
     """
     read = parse_roster(roster.data)
-    return Record(
+    return RosterReading(
         people=_effects(caller, read.people),
         columns=[
-            Record(
+            RosterColumn(
                 asdict(column),
                 number=number,
                 example="" if column.field == "password" else example[:80],
@@ -138,12 +183,13 @@ def explain_roster(caller: Caller, roster: File) -> Record:
             for number, (column, example) in enumerate(zip(read.columns, read.examples, strict=True), 1)
         ],
         left_out=[
-            Record(line=row.line, text=" · ".join(filter(None, row.cells[:2]))[:80]) for row in read.left_out
+            LeftOutRow(line=row.line, text=" · ".join(filter(None, row.cells[:2]))[:80])
+            for row in read.left_out
         ],
     )
 
 
-def _effects(caller: Caller, people: Sequence[Person]) -> list[Record]:
+def _effects(caller: Caller, people: Sequence[Person]) -> list[RosterEffect]:
     with caller.reading() as tx:
         known = _by_login(tx)
     preview = []
@@ -157,12 +203,12 @@ def _effects(caller: Caller, people: Sequence[Person]) -> list[Record]:
             after = Record(account | changes)
             effect = "removed" if account.removed else "changed" if changes else "same"
         shown = after.pick("login", "name", "guest")
-        preview.append(Record(shown, role=role_of(person.login), group=after.team_group, effect=effect))
+        preview.append(RosterEffect(shown, role=role_of(person.login), group=after.team_group, effect=effect))
     return preview
 
 
 @command(ADMINS, slow=True)
-def import_roster(caller: Caller, roster: File) -> list[Record]:
+def import_roster(caller: Caller, roster: File) -> list[LoginSlip]:
     """Add a roster's accounts, all or none, and return the new ones with their passwords.
 
     An account that exists takes the roster's name, group and guest mark. It keeps its password.
@@ -198,7 +244,7 @@ def _change(tx: Tx, account: Record, changes: dict[str, object]) -> None:
 
 
 @command(ADMINS, slow=True)
-def reset_passwords(caller: Caller, logins: Logins, password: Password = "") -> list[Record]:
+def reset_passwords(caller: Caller, logins: Logins, password: Password = "") -> list[LoginSlip]:
     """Give accounts new passwords, log them out, and return each `login`, `name` and `password`.
 
     The passwords are generated, unless you choose the `password` of a single account. You stay logged in.

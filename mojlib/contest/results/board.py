@@ -9,10 +9,52 @@ from mojlib.contest.engine.context import Tx
 from mojlib.contest.engine.lookups import Round, find_round, problems_of
 from mojlib.contest.engine.operations import view
 from mojlib.contest.runs.visibility import Audience, audience_of, board_is_hidden, revealed_problems
-from mojlib.record import Record, loads
+from mojlib.record import Record, Struct, loads
 from mojlib.rules.roles import EVERYONE, JURY, Role
-from mojlib.rules.scoring import Cell, Row, Run, Scoring, Tally, ranking, standings, tally
+from mojlib.rules.scoring import Cell, Mode, Row, Run, Scoring, Tally, ranking, standings, tally
 from mojlib.store.index import Group
+
+
+class Entrant(Struct):
+    login: str
+    name: str
+    guest: bool
+    group: str
+
+
+class BoardCell(Struct):
+    rejections: int
+    pending: int
+    minute: int | None  # of the accept
+    score: float | None
+    first: bool
+
+
+class BoardRow(Entrant):
+    rank: int | None  # None for a guest
+    solved: int
+    penalty: int
+    score: float
+    cells: dict[str, BoardCell]  # by letter, for the problems that it has tried
+
+
+class BoardProblem(Struct):
+    letter: str
+    title: str
+    colour: str
+    solved: int
+
+
+class Board(Struct):
+    round: str
+    round_id: int
+    scoring: Mode
+    hidden: bool
+    frozen_minute: int | None
+    public: bool
+    groups: list[str]
+    problems: list[BoardProblem]
+    rows: list[BoardRow]
 
 
 def entrants(tx: Tx, round_: Round) -> list[Record]:
@@ -53,7 +95,7 @@ def _guests(teams: Sequence[Record]) -> set[str]:
 
 
 @view(EVERYONE, shared=True, as_is=True)
-def board(tx: Tx, round: Id | None = None, group: Word = "", public: bool = False) -> Record:
+def board(tx: Tx, round: Id | None = None, group: Word = "", public: bool = False) -> Board:
     """The standings of a round, or of one group in it. The jury sees past the freeze unless it asks for `public`."""
     round_ = find_round(tx, round)
     public = public or tx.user.role not in JURY
@@ -67,22 +109,22 @@ def board(tx: Tx, round: Id | None = None, group: Word = "", public: bool = Fals
         public=public,
     )
     if heading.hidden:
-        return Record(heading, groups=[], problems=[], rows=[])
+        return Board(heading, groups=[], problems=[], rows=[])
     everyone = entrants(tx, round_)
     teams = {team["login"]: team for team in everyone if group in ("", team["group"])}
     rows = standings_of(tx, round_, list(teams.values()), public=public)
     memo, which = tx.contest.memo, (round_.id, public, group)
     cells = [memo((which, row.team), _cells, row.cells) for row in rows]
     solvers = Counter(chain.from_iterable(solved for _shown, solved in cells))
-    return Record(
+    return Board(
         heading,
         groups=sorted({team["group"] for team in everyone} - {""}),
         problems=[
-            Record(problem.pick("letter", "title", "colour"), solved=solvers[problem.letter])
+            BoardProblem(problem.pick("letter", "title", "colour"), solved=solvers[problem.letter])
             for problem in problems_of(tx, round_)
         ],
         rows=[
-            Record(
+            BoardRow(
                 teams[row.team],
                 rank=row.rank,
                 solved=row.solved,
@@ -101,8 +143,8 @@ def _cells(cells: dict[str, Cell]) -> tuple[Record, list[str]]:
     return Record({letter: _cell(cell) for letter, cell in cells.items()}), solved
 
 
-def _cell(cell: Cell) -> Record:
-    return Record(
+def _cell(cell: Cell) -> BoardCell:
+    return BoardCell(
         rejections=cell.rejections,
         pending=cell.pending,
         minute=None if cell.solved_seconds is None else cell.solved_seconds // 60,

@@ -1,16 +1,33 @@
 """Opening a frozen board: cell by cell before an audience, or at once. The public board follows each step."""
 
+from typing import Literal
+
 from mojlib.contest.engine.context import Tx
 from mojlib.contest.engine.lookups import Round, current_round, live_round, problems_of
 from mojlib.contest.engine.operations import command, view
-from mojlib.contest.results.board import board
-from mojlib.record import Record
+from mojlib.contest.results.board import Board, board
+from mojlib.record import Struct
 from mojlib.rules.clock import Phase
 from mojlib.rules.refusal import Refused
 from mojlib.rules.reveal import Line, Step, next_move, steps_ahead
 from mojlib.rules.roles import ADMINS, Role
 
 PROJECTORS = ADMINS | {Role.SCREEN}
+
+
+class RevealStep(Struct):
+    team: str
+    problem: str | None
+
+
+class Reveal(Struct):
+    board: Board
+    stage: Literal["playing", "revealing", "open"]
+    team: str | None
+    problem: str | None
+    cells_left: int
+    last: RevealStep | None
+    can_go_back: bool
 
 
 def _taken(tx: Tx, round_: Round) -> list[Step]:
@@ -22,7 +39,7 @@ def _taken(tx: Tx, round_: Round) -> list[Step]:
     return [Step(row.login, row.letter) for row in rows]
 
 
-def _ahead(public_board: Record, taken: list[Step]) -> list[Step]:
+def _ahead(public_board: Board, taken: list[Step]) -> list[Step]:
     letters = [problem.letter for problem in public_board.problems]
     lines = [
         Line(
@@ -34,7 +51,7 @@ def _ahead(public_board: Record, taken: list[Step]) -> list[Step]:
 
 
 @view(PROJECTORS, shared=True, as_is=True)
-def reveal(tx: Tx) -> Record:
+def reveal(tx: Tx) -> Reveal:
     """The public board, with the `team` and `problem` that the reveal comes to next, and its `last` step.
 
     Its `stage` is `playing` until the round ends, then `revealing`, and `open` once nothing is frozen.
@@ -45,13 +62,13 @@ def reveal(tx: Tx) -> Record:
     if round_.phase(tx.now) is not Phase.ENDED:
         stage = "playing"
     ahead = _ahead(shown, taken) if stage == "revealing" else []
-    return Record(
+    return Reveal(
         board=shown,
         stage=stage,
         team=ahead[0].team if ahead else None,
         problem=ahead[0].problem if ahead else None,
         cells_left=sum(step.problem is not None for step in ahead),
-        last=Record(taken[-1]._asdict()) if taken and ahead else None,
+        last=RevealStep(taken[-1]._asdict()) if taken and ahead else None,
         can_go_back=round_.state == "live" and (round_.thawed or bool(taken)),
     )
 

@@ -11,8 +11,9 @@ from mojlib.contest.engine.arguments import Id, Word
 from mojlib.contest.engine.context import Tx
 from mojlib.contest.engine.lookups import find_round
 from mojlib.contest.engine.operations import command, view
+from mojlib.contest.results.board import Entrant
 from mojlib.contest.results.history import PastRound, campers, counted_rounds, groups_of
-from mojlib.record import Record
+from mojlib.record import Record, Struct
 from mojlib.rules import camp
 from mojlib.rules.refusal import Refused
 from mojlib.rules.roles import ADMINS, EVERYONE, PLAYERS
@@ -21,6 +22,64 @@ from mojlib.rules.roles import ADMINS, EVERYONE, PLAYERS
 class Weight(BaseModel):
     round: Id
     weight: Annotated[float, Field(ge=0, le=1000)]
+
+
+class CampFormula(Struct):
+    measure: camp.Measure
+    best: int
+    upsolving: float
+
+
+class CampRound(Struct):
+    id: int
+    name: str
+    weight: float
+
+
+class DayScore(Struct):
+    score: float
+    counted: bool
+    place: int | None
+    result: float | None
+    gain: float
+
+
+class CampRow(Entrant):
+    rank: int | None
+    total: float
+    days: list[DayScore]
+
+
+class CampStandings(Struct):
+    formula: CampFormula
+    groups: list[str]
+    rounds: list[CampRound]
+    rows: list[CampRow]
+
+
+class ProblemProgress(Struct):
+    letter: str
+    title: str
+    state: str
+
+
+class DayProgress(DayScore):
+    id: int
+    name: str
+    by_points: bool
+    is_open: bool
+    field: int
+    camp_rank: int | None
+    problems: list[ProblemProgress]
+
+
+class TeamProgress(Entrant):
+    rank: int | None
+    total: float
+    days: list[DayProgress]
+    solved: int
+    upsolved: int
+    tried: int
 
 
 @dataclass(frozen=True)
@@ -62,18 +121,18 @@ class CampTotals:
             {each.team: each for each in self._standings(days=day)} for day in range(1, len(self.rounds) + 1)
         ]
 
-    def table(self, group: str = "") -> Record:
-        return Record(
-            formula=Record(
+    def table(self, group: str = "") -> CampStandings:
+        return CampStandings(
+            formula=CampFormula(
                 measure=self.formula.measure, best=self.formula.best, upsolving=float(self.formula.upsolving)
             ),
             groups=groups_of(self.teams),
             rounds=[
-                Record(id=each.round.id, name=each.round.name, weight=float(each.weight))
+                CampRound(id=each.round.id, name=each.round.name, weight=float(each.weight))
                 for each in self.rounds
             ],
             rows=[
-                Record(
+                CampRow(
                     self.teams[each.team],
                     rank=each.rank,
                     total=float(each.total),
@@ -83,10 +142,10 @@ class CampTotals:
             ],
         )
 
-    def _day(self, standing: camp.Standing, index: int) -> Record:
+    def _day(self, standing: camp.Standing, index: int) -> DayScore:
         day = self.rounds[index].day
         showing = day.showings.get(standing.team)
-        return Record(
+        return DayScore(
             score=float(standing.scores[index]),
             counted=index in standing.counted,
             place=showing.place if showing and not showing.guest else None,
@@ -94,14 +153,14 @@ class CampTotals:
             gain=float(day.gains.get(standing.team, 0)),
         )
 
-    def progress(self, login: str) -> Record:
+    def progress(self, login: str) -> TeamProgress:
         final = (
             self._after_each_day[-1][login]
             if self.rounds
             else camp.Standing(login, None, camp.ZERO, (), frozenset())
         )
         days = [
-            Record(
+            DayProgress(
                 self._day(final, index),
                 id=each.round.id,
                 name=each.round.name,
@@ -110,7 +169,9 @@ class CampTotals:
                 field=len(each.day.field),
                 camp_rank=self._after_each_day[index][login].rank,
                 problems=[
-                    Record(problem.pick("letter", "title"), state=each.effort(login, problem.letter).state)
+                    ProblemProgress(
+                        problem.pick("letter", "title"), state=each.effort(login, problem.letter).state
+                    )
                     for problem in each.problems
                 ],
             )
@@ -120,17 +181,17 @@ class CampTotals:
             state: sum(each.count(login, state) for each in self.rounds)
             for state in ("solved", "upsolved", "tried")
         }
-        return Record(self.teams[login], rank=final.rank, total=float(final.total), days=days, **counts)
+        return TeamProgress(self.teams[login], rank=final.rank, total=float(final.total), days=days, **counts)
 
 
 @view(EVERYONE, shared=True)
-def camp_standings(tx: Tx, group: Word = "") -> Record:
+def camp_standings(tx: Tx, group: Word = "") -> CampStandings:
     """The standings across the closed rounds, warm-ups left out. A group is ranked apart, by the same scores."""
     return CampTotals.of(tx).table(group)
 
 
 @view(PLAYERS)
-def progress(tx: Tx, team: Word = "") -> Record:
+def progress(tx: Tx, team: Word = "") -> TeamProgress:
     """A team's closed rounds, day by day and problem by problem. By default your own."""
     tally, wanted = CampTotals.of(tx), team or tx.user.login
     for login in tally.teams:

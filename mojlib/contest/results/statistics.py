@@ -6,7 +6,7 @@ from mojlib.contest.engine.lookups import find_round, problems_of
 from mojlib.contest.engine.operations import view
 from mojlib.contest.results.board import entrants
 from mojlib.contest.rounds.problems import title_of
-from mojlib.record import Record
+from mojlib.record import Struct
 from mojlib.rules.roles import JURY
 from mojlib.rules.statistics import period_minutes
 
@@ -18,8 +18,36 @@ COUNTED = """
 """
 
 
+class ProblemStatistics(Struct):
+    letter: str
+    colour: str
+    title: str
+    tried: int
+    solved: int
+    first_seconds: float | None
+    verdicts: dict[str, int]
+
+
+class LanguageStatistics(Struct):
+    language: str
+    verdicts: dict[str, int]
+
+
+class PeriodStatistics(Struct):
+    minute: int
+    verdicts: dict[str, int]
+
+
+class Statistics(Struct):
+    verdicts: dict[str, int]
+    problems: list[ProblemStatistics]
+    languages: list[LanguageStatistics]
+    period_minutes: int
+    periods: list[PeriodStatistics]
+
+
 @view(JURY, shared=True)
-def statistics(tx: Tx, round: Id | None = None) -> Record:
+def statistics(tx: Tx, round: Id | None = None) -> Statistics:
     """The board's teams' on-time runs, by released verdict: in all, and by problem, language and period."""
     round_ = find_round(tx, round)
     logins = [team.login for team in entrants(tx, round_)]
@@ -44,20 +72,23 @@ def statistics(tx: Tx, round: Id | None = None) -> Record:
     step = period_minutes(last_minute, most=30)
     by_problem = verdicts_by("problem_id")
     by_period = verdicts_by("floor(greatest(contest_seconds, 0) / $3)::INTEGER", step * 60)
-    return Record(
+    return Statistics(
         verdicts=verdicts_by("true").get(True, {}),
         problems=[
-            Record(
+            ProblemStatistics(
                 row.pick("letter", "colour") | teams[row.id],
                 title=title_of(tx, row),
                 verdicts=by_problem.get(row.id, {}),
             )
             for row in problems_of(tx, round_)
         ],
-        languages=[Record(language=key, verdicts=counts) for key, counts in verdicts_by("language").items()],
+        languages=[
+            LanguageStatistics(language=key, verdicts=counts)
+            for key, counts in verdicts_by("language").items()
+        ],
         period_minutes=step,
         periods=[
-            Record(minute=index * step, verdicts=by_period.get(index, {}))
+            PeriodStatistics(minute=index * step, verdicts=by_period.get(index, {}))
             for index in range(int(last_minute // step) + 1)
         ],
     )

@@ -4,38 +4,56 @@ from mojlib.contest.engine.arguments import Word
 from mojlib.contest.engine.context import Tx
 from mojlib.contest.engine.lookups import latest_started_round, rounds_where
 from mojlib.contest.engine.operations import view
-from mojlib.contest.results.board import board
+from mojlib.contest.results.board import Board, board
 from mojlib.contest.results.history import round_named
-from mojlib.contest.results.standings import CampTotals
+from mojlib.contest.results.standings import CampStandings, CampTotals, TeamProgress
 from mojlib.contest.rounds.lifecycle import ORDER
-from mojlib.contest.runs.practice import practice_ranking
-from mojlib.record import Record
+from mojlib.contest.runs.practice import PracticeRanking, practice_ranking
+from mojlib.record import Struct
 from mojlib.rules.roles import CHIEFS
 
 
+class GroupedBoard(Board):
+    warmup: bool
+    by_group: dict[str, Board]
+
+
+class GroupedStandings(CampStandings):
+    by_group: dict[str, CampStandings]
+
+
+class CampResults(Struct):
+    name: str
+    public: bool
+    standings: GroupedStandings
+    ranking: PracticeRanking
+    boards: list[GroupedBoard]
+    progress: list[TeamProgress]
+
+
 @view(CHIEFS, shared=True)
-def round_results(tx: Tx, round: Word = "", public: bool = True) -> Record:
+def round_results(tx: Tx, round: Word = "", public: bool = True) -> Board:
     """The `board` of a round, given by name or id. By default, of the latest that has started."""
     round_ = round_named(tx, round) if round else latest_started_round(tx)
     return board(tx, round_.id, public=public)
 
 
 @view(CHIEFS, shared=True)
-def camp_results(tx: Tx, public: bool = True, detailed: bool = False) -> Record:
+def camp_results(tx: Tx, public: bool = True, detailed: bool = False) -> CampResults:
     """The camp's `standings`, practice `ranking` and `boards`, as the public may see them unless `public` is off.
 
     Each table comes with those of its `by_group`, and each team with its `progress`, if it is `detailed`.
     """
     tally = CampTotals.of(tx)
     started = [each for each in rounds_where(tx, f"true ORDER BY {ORDER}") if each.has_started(tx.now)]
-    boards = [Record(board(tx, each.id, public=public), warmup=each.warmup) for each in started]
-    standings = tally.table()
+    boards = [GroupedBoard(board(tx, each.id, public=public), warmup=each.warmup) for each in started]
+    standings = GroupedStandings(tally.table())
     for each in boards:
         each["by_group"] = {
             group: board(tx, each.round_id, group, public) for group in each.groups if detailed
         }
     standings["by_group"] = {group: tally.table(group) for group in standings.groups if detailed}
-    return Record(
+    return CampResults(
         name=tx.settings.name,
         public=public,
         standings=standings,

@@ -10,8 +10,8 @@ from duckdb import DuckDBPyConnection
 from pydantic_core import to_json
 
 from mojlib.contest.engine.context import Tx
-from mojlib.record import Record
 from mojlib.store.index import Group
+from mojlib.store.transaction import S
 
 DEFERRED = ("submissions", "reviews", "releases", "draws", "events")
 CELLS = """(SELECT unnest(from_json(?, '[["VARCHAR"]]')) AS cells)"""
@@ -56,9 +56,9 @@ class _Bulk(Tx):
         self.write(self.transaction.memory.schema.statement(query).tables)
         return super().tuples(query, *values)
 
-    def rows(self, query: str, *values: object) -> list[Record]:
+    def rows_as(self, kind: type[S], query: str, *values: object) -> list[S]:
         self.write(self.transaction.memory.schema.statement(query).tables)
-        return super().rows(query, *values)
+        return super().rows_as(kind, query, *values)
 
     def find_each(self, table: str, /, **wanted: Collection[object]) -> dict[Any, Group]:
         self.write([table])

@@ -12,7 +12,7 @@ from mojlib.contest.engine.operations import command
 from mojlib.contest.engine.settings import STANDARD_OPTIONS
 from mojlib.contest.review.claims import end_claim, expire_claims, given_up_claims, held_claim, latest_claim
 from mojlib.contest.review.settling import Case, open_case, open_cases, release, settle
-from mojlib.record import Record
+from mojlib.record import Record, Struct, Timestamp
 from mojlib.rules.refusal import Refused
 from mojlib.rules.review import CLAIM_SECONDS, Option, why_not_claim, why_not_vote
 from mojlib.rules.roles import CHIEFS, JURY
@@ -20,6 +20,11 @@ from mojlib.rules.verdicts import Verdict
 from mojlib.store.index import Stored
 
 Score = Annotated[float, Field(ge=0, le=10**9)]
+
+
+class Claim(Struct):
+    id: int  # the run's
+    expires_at: Timestamp
 
 
 def find_option(tx: Tx, choice: str, *, any_verdict: bool = False) -> Option:
@@ -54,7 +59,7 @@ def _live_claim(tx: Tx, submission: int) -> Stored:
     return claim
 
 
-def _take(tx: Tx, case: Case) -> Record:
+def _take(tx: Tx, case: Case) -> Claim:
     expire_claims(tx)
     expires_at = tx.now + CLAIM_SECONDS
     tx.insert(
@@ -66,11 +71,11 @@ def _take(tx: Tx, case: Case) -> Record:
         expires_at=expires_at,
     )
     tx.log("claim", case.run.id)
-    return Record(id=case.run.id, expires_at=expires_at)
+    return Claim(id=case.run.id, expires_at=expires_at)
 
 
 @command(JURY)
-def claim(tx: Tx, submission: Id) -> Record:
+def claim(tx: Tx, submission: Id) -> Claim:
     """Take a run to evaluate, for five minutes."""
     case, held = _open_case(tx, submission), held_claim(tx)
     if refusal := why_not_claim(case.item, tx.user.login, holding=held.submission_id if held else None):
@@ -79,13 +84,13 @@ def claim(tx: Tx, submission: Id) -> Record:
 
 
 @command(JURY)
-def claim_next(tx: Tx) -> Record:
+def claim_next(tx: Tx) -> Claim:
     """Take the oldest run that you may evaluate. If you hold one already, return that.
 
     Runs that you gave up come last, in the order in which you gave them up.
     """
     if held := held_claim(tx):
-        return Record(id=held.submission_id, expires_at=held.expires_at)
+        return Claim(id=held.submission_id, expires_at=held.expires_at)
     given_up, skipped = given_up_claims(tx), []
     for case in open_cases(tx):
         if why_not_claim(case.item, tx.user.login) is None:
@@ -98,12 +103,12 @@ def claim_next(tx: Tx) -> Record:
 
 
 @command(JURY)
-def extend(tx: Tx, submission: Id) -> Record:
+def extend(tx: Tx, submission: Id) -> Claim:
     """Add five minutes to your claim."""
     held = _live_claim(tx, submission)
     tx.update("claims", held.id, expires_at=held.expires_at + CLAIM_SECONDS)
     tx.log("claim_extended", submission)
-    return Record(id=submission, expires_at=held.expires_at + CLAIM_SECONDS)
+    return Claim(id=submission, expires_at=held.expires_at + CLAIM_SECONDS)
 
 
 @command(JURY)

@@ -13,12 +13,12 @@ from mojlib.contest.engine.context import Tx
 from mojlib.contest.engine.lookups import find_run
 from mojlib.contest.engine.operations import command, view
 from mojlib.contest.review.commands import find_option
-from mojlib.contest.review.evidence import evidence_for, log_of
+from mojlib.contest.review.evidence import Excerpt, Log, evidence_for, log_of
 from mojlib.grading import excerpts
 from mojlib.grading.job import Result
 from mojlib.grading.problem import Problem
 from mojlib.i18n import _
-from mojlib.record import Record
+from mojlib.record import Record, Struct, Timestamp
 from mojlib.rules.refusal import Refused
 from mojlib.rules.roles import CHIEFS, JURY, Role
 from mojlib.rules.verdicts import Verdict
@@ -46,6 +46,58 @@ class CaseRow(BaseModel, extra="forbid"):
     submission: Id
     mode: Reference = Reference.HIDDEN
     shown: Verdict | None = None
+
+
+class SuggestedCase(Struct):
+    submission: int
+    mode: Reference
+
+
+class AnsweredCase(Struct):
+    id: int
+    drill: int
+    submission: int
+    mode: Reference
+    shown: str | None
+    expected: str
+    answers: dict[str, str]  # by judge
+
+
+class Drill(Struct):
+    id: int
+    name: str
+    sent_by: str
+    sent_at: Timestamp
+    closed_at: Timestamp | None
+    judges: list[str]
+    cases: list[AnsweredCase]
+
+
+class MyCase(Struct):
+    id: int
+    name: str
+    closed: bool
+    answer: str | None
+    waiting: bool
+    expected: str | None
+
+
+class DecidingTest(Struct):
+    cpu_seconds: float
+    cpu_limit_seconds: float
+    memory_mib: float
+    memory_limit_mib: int
+    crash: str
+    excerpt: Excerpt | None
+
+
+class DrillCase(MyCase):
+    title: str
+    language: str
+    source: str
+    reference: str | None
+    compiler_output: str
+    test: DecidingTest | None
 
 
 @command(CHIEFS)
@@ -106,7 +158,7 @@ def close_drill(tx: Tx, drill: Id) -> None:
 
 
 @view(CHIEFS, shared=True)
-def suggested_drill(tx: Tx) -> list[Record]:
+def suggested_drill(tx: Tx) -> list[SuggestedCase]:
     """Cases for `send_drill` that no drill has used: of different verdicts, and contested ones first."""
     runs = tx.column(
         f"""
@@ -122,11 +174,11 @@ def suggested_drill(tx: Tx) -> list[Record]:
         SUGGESTED_CASES,
     )
     modes = (Reference.HIDDEN, Reference.WRONG, Reference.HIDDEN, Reference.SHOWN)
-    return [Record(submission=run, mode=modes[place % len(modes)]) for place, run in enumerate(runs)]
+    return [SuggestedCase(submission=run, mode=modes[place % len(modes)]) for place, run in enumerate(runs)]
 
 
 @view(CHIEFS, shared=True)
-def drill_results(tx: Tx) -> list[Record]:
+def drill_results(tx: Tx) -> list[Drill]:
     """Every drill, newest first: the `judges` asked, and its `cases` with their `answers` by judge."""
     answers: defaultdict[int, dict[str, str]] = defaultdict(dict)
     for answer in tx.rows("SELECT * FROM drill_answers"):
@@ -137,9 +189,9 @@ def drill_results(tx: Tx) -> list[Record]:
     )
     results = []
     for drill in tx.rows("SELECT * FROM drills ORDER BY id DESC"):
-        own = [Record(case, answers=answers[case.id]) for case in cases if case.drill == drill.id]
+        own = [AnsweredCase(case, answers=answers[case.id]) for case in cases if case.drill == drill.id]
         asked = set(judges).union(*(case.answers for case in own)) - {drill.sent_by}
-        results.append(Record(drill, judges=sorted(asked), cases=own))
+        results.append(Drill(drill, judges=sorted(asked), cases=own))
     return results
 
 
@@ -161,8 +213,8 @@ def _my_case(tx: Tx, case: int) -> Record:
     raise Refused("unknown_drill", "You were sent no drill case {case}.", case=case)
 
 
-def _for_judge(case: Record) -> Record:
-    return Record(
+def _for_judge(case: Record) -> MyCase:
+    return MyCase(
         case.pick("id", "name", "closed", "answer"),
         waiting=not case.closed and case.answer is None,
         expected=case.expected if case.closed else None,
@@ -170,13 +222,13 @@ def _for_judge(case: Record) -> Record:
 
 
 @view(JURY)
-def my_drills(tx: Tx) -> list[Record]:
+def my_drills(tx: Tx) -> list[MyCase]:
     """The drill cases sent to you, with your `answer` and, once the drill is closed, the `expected` one."""
     return [_for_judge(case) for case in _my_cases(tx)]
 
 
 @view(JURY)
-def drill_case(tx: Tx, case: Id) -> Record:
+def drill_case(tx: Tx, case: Id) -> DrillCase:
     """A case's source, the `reference` verdict if one is given, and what the program did on one test.
 
     Every case has the same form, with no run number, score, test verdict or checker's message, so that
@@ -185,7 +237,8 @@ def drill_case(tx: Tx, case: Id) -> Record:
     row = _my_case(tx, case)
     [judging] = tx.rows("SELECT package_digest, result_digest FROM judgings WHERE id = ?", row.judging_id)
     full = evidence_for(tx, Record(find_run(tx, row.submission_id) | judging))
-    return Record(
+    assert full.log is not None
+    return DrillCase(
         _for_judge(row) | full.pick("title", "language", "source"),
         reference=row.shown,
         compiler_output=full.log.compiler_output,
@@ -193,7 +246,7 @@ def drill_case(tx: Tx, case: Id) -> Record:
     )
 
 
-def _deciding_test(package: Problem, log: Record) -> Record | None:
+def _deciding_test(package: Problem, log: Log) -> DecidingTest | None:
     """The first that failed, or else the slowest. None if the program did not run."""
     ran = [test for test in log.tests if test.verdict]
     if not ran:
@@ -201,7 +254,7 @@ def _deciding_test(package: Problem, log: Record) -> Record | None:
     test = next((each for each in ran if each.verdict != Verdict.AC), None)
     excerpt = log.difference
     if test is None:  # an accepted output is not kept, so the jury's stands in for it
-        test = max(ran, key=lambda each: each.cpu_seconds)
+        test = max(ran, key=lambda each: each.cpu_seconds or 0)
         [files] = [each for each in package.tests if each.name == test.name]
         same = excerpts.difference(files.input, files.answer, b"", b"", None)
         excerpt = log_of(
@@ -212,7 +265,7 @@ def _deciding_test(package: Problem, log: Record) -> Record | None:
     if test.verdict == Verdict.OLE:
         crash = _("It wrote more than {mib} MiB.").format(mib=package.limits.output_mib)
     usage = test.pick("cpu_seconds", "cpu_limit_seconds", "memory_mib", "memory_limit_mib")
-    return Record(usage, crash=crash, excerpt=excerpt)
+    return DecidingTest(usage, crash=crash, excerpt=excerpt)
 
 
 @command(JURY)

@@ -5,23 +5,60 @@ from mojlib.contest.engine.context import Tx
 from mojlib.contest.engine.lookups import find_run
 from mojlib.contest.engine.operations import view
 from mojlib.contest.runs.submissions import source_text
-from mojlib.contest.runs.visibility import shown_runs
+from mojlib.contest.runs.visibility import ShownRun, shown_runs
 from mojlib.grading.excerpts import EXCERPT_BYTES
 from mojlib.grading.job import Difference, Result
 from mojlib.grading.problem import Problem
 from mojlib.i18n import _
-from mojlib.record import Record
+from mojlib.record import Record, Struct
 from mojlib.rules.roles import JURY
 from mojlib.store.files import DamagedFile
 
 
+class LoggedTest(Struct):
+    name: str
+    verdict: str | None  # None if it was not run
+    cpu_seconds: float | None
+    cpu_limit_seconds: float
+    memory_mib: float | None
+    memory_limit_mib: int
+    message: str | None
+
+
+class Excerpt(Struct):
+    input: str
+    answer: str
+    output: str
+    stderr: str
+    first_line: int
+
+
+class Log(Struct):
+    compiler_output: str
+    message: str
+    tests: list[LoggedTest]
+    difference: Excerpt | None
+
+
+class Attempt(Struct):
+    source: str
+    verdict: str | None
+
+
+class Evidence(ShownRun):
+    title: str
+    source: str
+    log: Log | None
+    previous: Attempt | None
+
+
 @view(JURY)
-def evidence(tx: Tx, submission: Id) -> Record:
+def evidence(tx: Tx, submission: Id) -> Evidence:
     """A run with its source, its `log` (None until graded), and the same team's `previous` attempt."""
     return evidence_for(tx, find_run(tx, submission))
 
 
-def evidence_for(tx: Tx, run: Record) -> Record:
+def evidence_for(tx: Tx, run: Record) -> Evidence:
     [shown] = shown_runs(tx, [run])
     package = tx.contest.package(run.package_digest)
     previous = tx.row(
@@ -29,7 +66,7 @@ def evidence_for(tx: Tx, run: Record) -> Record:
         "WHERE login = ? AND problem_id = ? AND id < ? ORDER BY id DESC LIMIT 1",
         *(run.login, run.problem_id, run.id),
     )
-    return Record(
+    return Evidence(
         shown,
         title=package.title_in(tx.user.locale),
         source=_source(tx, run),
@@ -52,18 +89,20 @@ def _source(tx: Tx, run: Record) -> str:
         return damage.sentence(_)
 
 
-def log_of(package: Problem, language: str, result: Result) -> Record:
+def log_of(package: Problem, language: str, result: Result) -> Log:
     """Every test of the problem, with no verdict on those that were not run."""
     result = result.translated()
     results = {test.name: test for test in result.tests}
     tests = []
     for test in package.tests:
         limits = package.limits_for(language, test)
-        row = Record(name=test.name, cpu_limit_seconds=limits.cpu_seconds, memory_limit_mib=limits.memory_mib)
+        row = LoggedTest(
+            name=test.name, cpu_limit_seconds=limits.cpu_seconds, memory_limit_mib=limits.memory_mib
+        )
         for name in ("verdict", "cpu_seconds", "memory_mib", "message"):
             row[name] = getattr(results.get(test.name), name, None)
         tests.append(row)
-    return Record(
+    return Log(
         compiler_output=result.compiler_output,
         message=result.message,
         tests=tests,

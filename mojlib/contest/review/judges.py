@@ -4,17 +4,41 @@ from mojlib.contest.engine.context import Tx
 from mojlib.contest.engine.lookups import CHANGEABLE, current_round
 from mojlib.contest.engine.operations import view
 from mojlib.contest.runs.submissions import ANSWERS
-from mojlib.record import Record
+from mojlib.record import Struct
 from mojlib.rules.roles import CHIEFS, Role
 
 
+class JudgeRow(Struct):
+    judge: str
+    name: str
+    votes: int
+    mean_seconds: float | None
+    agreements: int
+    conflicts: int
+
+
+class UngradableRun(Struct):
+    id: int
+    problem: str
+    language: str
+
+
+class RunCounts(Struct):
+    runs: int
+    released: int
+    grading: int
+    graders: int
+    ungradable: list[UngradableRun]
+
+
 @view(CHIEFS, shared=True)
-def judge_table(tx: Tx) -> list[Record]:
+def judge_table(tx: Tx) -> list[JudgeRow]:
     """For each judge in the current round: votes, mean seconds from claim to vote, agreements and conflicts.
 
     Every voter on an item is credited. An item with a single vote is neither an agreement nor a conflict.
     """
-    return tx.rows(
+    return tx.rows_as(
+        JudgeRow,
         """
         WITH cast_votes AS (
             SELECT judge, voted_at - claimed_at AS seconds, conflict_at IS NOT NULL AS conflict,
@@ -34,7 +58,7 @@ def judge_table(tx: Tx) -> list[Record]:
 
 
 @view(CHIEFS, follows=["graders"], shared=True)
-def summary(tx: Tx) -> Record:
+def summary(tx: Tx) -> RunCounts:
     """The current round's runs: how many there are, wait for a grader, and have their verdict."""
     [counts] = tx.rows(
         """
@@ -51,4 +75,4 @@ def summary(tx: Tx) -> Record:
         "AND problem_id NOT IN (SELECT problem_id FROM remote_problems) ORDER BY id",
         [*(graders.languages if graders else ()), ANSWERS],
     )
-    return Record(counts, graders=graders.capacity if graders else 0, ungradable=ungradable)
+    return RunCounts(counts, graders=graders.capacity if graders else 0, ungradable=ungradable)

@@ -8,18 +8,20 @@ from mojlib.contest.engine.arguments import Id, Name
 from mojlib.contest.engine.context import Tx
 from mojlib.contest.engine.lookups import current_round, find_problem, live_round, problems_of
 from mojlib.contest.engine.operations import command, view
+from mojlib.contest.engine.schema import FieldsOf
 from mojlib.contest.engine.settings import Settings
 from mojlib.contest.people.accounts import voters
 from mojlib.contest.review.settling import settle_all
 from mojlib.contest.storage.backups import choose_second_folder
 from mojlib.grading.languages.definitions import LANGUAGES
-from mojlib.record import Record
+from mojlib.record import Struct
 from mojlib.rules.matrix import Rule, releases
 from mojlib.rules.refusal import Refused
 from mojlib.rules.review import Option, check_quorum
 from mojlib.rules.roles import ADMINS, CHIEFS, JURY
 from mojlib.rules.verdicts import Verdict
 
+SET_APART = ("options", "matrix")  # settings that have commands of their own
 Wildcard = BeforeValidator(lambda axis: None if axis == "*" else axis)
 
 
@@ -36,6 +38,11 @@ class RuleRow(BaseModel, extra="forbid"):
     release: bool = True
 
 
+class MatrixEffect(Struct):
+    problem: str
+    released: dict[str, list[str]]  # languages, by verdict
+
+
 @view(CHIEFS, shared=True)
 def settings(tx: Tx) -> Settings:
     """All of the contest's settings."""
@@ -49,13 +56,13 @@ def options(tx: Tx) -> tuple[Option, ...]:
 
 
 @command(ADMINS)
-def configure(tx: Tx, /, **changes: Any) -> None:
+def configure(tx: Tx, /, **changes: Annotated[Any, FieldsOf(Settings, without=SET_APART)]) -> None:
     """Change settings by name, such as `configure(manual_verdict=True, freeze_minutes=60)`.
 
     While the board is frozen, `freeze_minutes` could show frozen verdicts, so only `move_freeze` changes it.
     """
     before, frozen = tx.settings, current_round(tx).frozen_since(tx.now) is not None
-    if own := sorted({"options", "matrix"} & changes.keys()):
+    if own := sorted(changes.keys() & SET_APART):
         raise Refused("bad_argument", "Change {name} with set_{name}.", name=own[0])
     tx.change_settings(**changes)
     if frozen and tx.settings.freeze_minutes != before.freeze_minutes:
@@ -118,7 +125,7 @@ def set_matrix(tx: Tx, rules: Annotated[list[RuleRow], Field(max_length=2000)]) 
 
 
 @view(CHIEFS, shared=True)
-def matrix_effect(tx: Tx) -> list[Record]:
+def matrix_effect(tx: Tx) -> list[MatrixEffect]:
     """For each problem of the current round, the languages in which the matrix releases each verdict."""
     effect = []
     for problem in problems_of(tx, current_round(tx)):
@@ -132,7 +139,9 @@ def matrix_effect(tx: Tx) -> list[Record]:
             if verdict not in (Verdict.JE, Verdict.CS)
         }
         effect.append(
-            Record(problem=problem.letter, released={key: each for key, each in released.items() if each})
+            MatrixEffect(
+                problem=problem.letter, released={key: each for key, each in released.items() if each}
+            )
         )
     return effect
 

@@ -2,22 +2,65 @@
 
 from collections import Counter
 from itertools import chain
+from typing import Literal
 
 from mojlib.contest.engine.arguments import Id, Word
 from mojlib.contest.engine.context import Tx
 from mojlib.contest.engine.operations import view
 from mojlib.contest.review.claims import latest_claim
+from mojlib.contest.review.commands import Claim
 from mojlib.contest.review.settling import Case, cases_of, open_case, open_cases
-from mojlib.contest.runs.visibility import shown_runs
-from mojlib.record import Record
+from mojlib.contest.runs.visibility import ShownRun, shown_runs
+from mojlib.record import Restricted, Struct, Timestamp
 from mojlib.rules.review import Caution, Stage, why_not_claim
 from mojlib.rules.roles import CHIEFS, JURY
 
 HEAD = 100
-BALLOT = ("judge", "label", "verdict", "penalty", "claimed_at", "voted_at")
 
 
-def _listed_for_the_role(tx: Tx, found: list[Case]) -> list[Record]:
+class Ballot(Struct):
+    judge: str
+    label: str
+    verdict: str
+    penalty: bool
+    claimed_at: Timestamp
+    voted_at: Timestamp
+
+
+class OpenItem(ShownRun):
+    reason: str | None
+    opened_at: Timestamp
+    conflict_at: Timestamp | None
+    holders: list[str]
+    votes: int
+    quorum: int
+    for_chief: bool
+    has_place: bool
+    ballots: Restricted[list[Ballot]]
+
+
+class QueueItem(OpenItem):
+    voted: bool
+    claimable: bool
+
+
+class QueueHead(Struct):
+    first: list[OpenItem]
+    count: int
+
+
+class Alarm(Struct):
+    key: int
+    id: int
+    kind: Literal["conflict", "judge_error"]
+    reason: str | None
+
+
+class LatestClaim(Claim):
+    ending: str | None
+
+
+def _listed_for_the_role(tx: Tx, found: list[Case]) -> list[OpenItem]:
     shown, with_ballots = shown_runs(tx, [case.run for case in found]), tx.user.role in CHIEFS
     return [
         tx.contest.memo((run["id"], with_ballots), _item, run, case, with_ballots)
@@ -25,9 +68,9 @@ def _listed_for_the_role(tx: Tx, found: list[Case]) -> list[Record]:
     ]
 
 
-def _item(shown: Record, case: Case, with_ballots: bool) -> Record:
+def _item(shown: ShownRun, case: Case, with_ballots: bool) -> OpenItem:
     """A judge is told how many votes an item has, and only a chief what they say."""
-    record = Record(
+    record = OpenItem(
         shown | case.run.pick("reason", "opened_at", "conflict_at"),
         status=case.item.stage,
         holders=case.item.holders,
@@ -37,26 +80,30 @@ def _item(shown: Record, case: Case, with_ballots: bool) -> Record:
         has_place=case.item.has_place,
     )
     if with_ballots:
-        record.update(ballots=[{name: getattr(vote, name) for name in BALLOT} for vote in case.votes])
+        record.update(
+            ballots=[{name: getattr(vote, name) for name in Ballot.__annotations__} for vote in case.votes]
+        )
     return record
 
 
-def _listed(tx: Tx, found: list[Case]) -> list[Record]:
+def _listed(tx: Tx, found: list[Case]) -> list[QueueItem]:
     judge = tx.user.login
     return [
-        Record(record, voted=case.item.has_vote_of(judge), claimable=why_not_claim(case.item, judge) is None)
+        QueueItem(
+            record, voted=case.item.has_vote_of(judge), claimable=why_not_claim(case.item, judge) is None
+        )
         for case, record in zip(found, _listed_for_the_role(tx, found), strict=True)
     ]
 
 
 @view(JURY)
-def queue(tx: Tx) -> list[Record]:
+def queue(tx: Tx) -> list[QueueItem]:
     """The open items, oldest first. `machine` is the reference verdict, and `status` one of the four counters."""
     return _listed(tx, open_cases(tx))
 
 
 @view(JURY, shared=True)
-def queue_head(tx: Tx, problem: Word = "", machine: Word = "", status: Word = "") -> Record:
+def queue_head(tx: Tx, problem: Word = "", machine: Word = "", status: Word = "") -> QueueHead:
     """The `count` of open items that match, and the `first` hundred, without `voted` and `claimable`."""
     found = [
         case
@@ -65,7 +112,7 @@ def queue_head(tx: Tx, problem: Word = "", machine: Word = "", status: Word = ""
         and machine in ("", case.item.machine)
         and status in ("", case.item.stage)
     ]
-    return Record(first=_listed_for_the_role(tx, found[:HEAD]), count=len(found))
+    return QueueHead(first=_listed_for_the_role(tx, found[:HEAD]), count=len(found))
 
 
 @view(JURY)
@@ -77,7 +124,7 @@ def my_votes(tx: Tx) -> list[int]:
 
 
 @view(CHIEFS)
-def conflicts(tx: Tx) -> list[Record]:
+def conflicts(tx: Tx) -> list[QueueItem]:
     """The open items whose votes differ, with those votes."""
     return _listed(tx, cases_of(tx, (each for each in tx.find("reviews", state="open") if each.conflict_at)))
 
@@ -90,10 +137,10 @@ def counters(tx: Tx) -> dict[Stage, int]:
 
 
 @view(CHIEFS, shared=True)
-def alarms(tx: Tx) -> list[Record]:
+def alarms(tx: Tx) -> list[Alarm]:
     """What only a chief can settle: conflicts and judge errors. Each has a `key` that is never used again."""
     return [
-        Record(
+        Alarm(
             key=each.id,
             id=each.submission_id,
             kind="conflict" if each.conflict_at else "judge_error",
@@ -105,17 +152,17 @@ def alarms(tx: Tx) -> list[Record]:
 
 
 @view(JURY)
-def my_claim(tx: Tx) -> Record | None:
+def my_claim(tx: Tx) -> LatestClaim | None:
     """Your latest claim. `ending` is None while it is live, and then says what ended it."""
     claim = latest_claim(tx)
     if claim is None:
         return None
     ending = claim.ending or (None if claim.expires_at > tx.now else "expired")
-    return Record(id=claim.submission_id, expires_at=claim.expires_at, ending=ending)
+    return LatestClaim(id=claim.submission_id, expires_at=claim.expires_at, ending=ending)
 
 
 @view(JURY)
-def queue_item(tx: Tx, submission: Id) -> Record | None:
+def queue_item(tx: Tx, submission: Id) -> QueueItem | None:
     """One run as `queue` lists it, or None if it is not open."""
     case = open_case(tx, submission)
     return _listed(tx, [case])[0] if case else None

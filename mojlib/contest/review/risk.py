@@ -12,7 +12,7 @@ from mojlib.contest.engine.operations import command, view
 from mojlib.contest.review.holding import RANKED, share_of_time_limit
 from mojlib.contest.review.policy import RuleRow, matrix_from
 from mojlib.contest.review.settling import settle_all
-from mojlib.record import Record
+from mojlib.record import Record, Struct
 from mojlib.rules.matrix import Rule
 from mojlib.rules.risk import Facts, Hold, Policy, Risks
 from mojlib.rules.roles import CHIEFS
@@ -22,6 +22,35 @@ ASSUMED_VOTE_SECONDS = 30  # until someone has voted
 LISTED_MISSES = 200
 
 Rules = Annotated[list[RuleRow], Field(max_length=2000)]
+
+
+class ReplayedRound(Struct):
+    id: int
+    name: str
+    runs: int
+    held: dict[Hold, int]
+    judge_hours: float
+    overturned: int
+    missed: int
+    unchecked: int
+
+
+class MissedRun(Struct):
+    id: int
+    problem: str
+    machine: str
+    verdict: str
+    round: str
+
+
+class PolicyReplay(Struct):
+    rounds: list[ReplayedRound]
+    misses: list[MissedRun]
+    quorum: int
+    vote_seconds: float
+    vote_seconds_measured: bool
+    sample_percent: float
+    names_problems: bool
 
 
 def _proposed(tx: Tx, rules: list[RuleRow] | None, *risks: Any) -> tuple[list[Rule], Risks]:
@@ -56,7 +85,7 @@ def replay_review_policy(
     first_solves: bool | None = None,
     near_limit_percent: float | None = None,
     sample_percent: float | None = None,
-) -> Record:
+) -> PolicyReplay:
     """What `set_review_policy`, with these arguments, would have meant for the runs so far. It changes nothing.
 
     For each round: the runs `held` by reason (the sample at its expected size), the `judge_hours` that they
@@ -76,10 +105,10 @@ def replay_review_policy(
         passed = [run for run, hold in zip(runs, holds, strict=True) if hold is None]
         missed = [run for run in passed if run.overturned and risks.sample_percent < 100]
         misses += [
-            Record(run.pick("id", "problem", "machine", "verdict"), round=round_.name) for run in missed
+            MissedRun(run.pick("id", "problem", "machine", "verdict"), round=round_.name) for run in missed
         ]
         rounds.append(
-            Record(
+            ReplayedRound(
                 id=round_.id,
                 name=round_.name,
                 runs=len(runs),
@@ -90,7 +119,7 @@ def replay_review_policy(
                 unchecked=sum(not run.checked for run in passed),
             )
         )
-    return Record(
+    return PolicyReplay(
         rounds=rounds,
         misses=misses[-LISTED_MISSES:],
         quorum=tx.settings.quorum,

@@ -3,7 +3,7 @@
 from collections import defaultdict
 from itertools import chain
 from operator import itemgetter
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 from mojlib.contest.engine.arguments import Name
 from mojlib.contest.engine.context import Tx
@@ -11,7 +11,7 @@ from mojlib.contest.engine.lookups import latest_started_round, problems_of
 from mojlib.contest.engine.operations import command, view
 from mojlib.contest.results.board import entrants, standings_of
 from mojlib.contest.runs.visibility import Audience, audience_of, board_is_hidden, revealed_problems
-from mojlib.record import Record
+from mojlib.record import Record, Struct
 from mojlib.rules.refusal import Refused
 from mojlib.rules.roles import ADMINS, Role
 from mojlib.rules.scoring import Cell
@@ -27,8 +27,28 @@ class Delivery(NamedTuple):
     turn: int  # later deliveries have higher ones
 
 
+class BalloonProblem(Struct):
+    id: int
+    letter: str
+    title: str
+    colour: str
+
+
+class Balloon(Struct):
+    key: str
+    login: str
+    name: str
+    group: str
+    problem: BalloonProblem
+    seconds: float
+    first: bool
+    state: Literal["due", "delivered", "withdrawn"]
+    delivered_by: str | None
+    turn: int
+
+
 @view(DESK, shared=True, as_is=True)
-def balloons(tx: Tx) -> list[Record]:
+def balloons(tx: Tx) -> list[Balloon]:
     """The balloons of the round that started last, oldest first.
 
     A `state` is due, delivered, or withdrawn (to be fetched back).
@@ -37,7 +57,7 @@ def balloons(tx: Tx) -> list[Record]:
     return sorted(chain.from_iterable(found.values()), key=itemgetter("seconds", "login", "key"))
 
 
-def _balloons_by_team(tx: Tx) -> dict[str, list[Record]]:
+def _balloons_by_team(tx: Tx) -> dict[str, list[Balloon]]:
     round_ = latest_started_round(tx)
     if board_is_hidden(tx, round_, public=True):
         return {}
@@ -71,7 +91,7 @@ def _team_balloons(
     audience: Audience,
     submissions: Group,
     revealed: set[int],
-) -> list[Record]:
+) -> list[Balloon]:
     runs = [run for _id, run in audience.runs(submissions, revealed)]
     earned = {run.problem: run.seconds for run in reversed(runs) if run.verdict is Verdict.AC}
     pending = {(run.problem, run.seconds) for run in runs if run.verdict is None}
@@ -79,7 +99,7 @@ def _team_balloons(
     for letter in earned.keys() | delivered.keys():
         seconds, who, turn = delivered.get(letter, (0, None, 0))
         stands = letter in earned or (letter, seconds) in pending  # as when a freeze is moved over it
-        balloon = Record(
+        balloon = Balloon(
             team.pick("login", "name", "group"),
             key=f"{letter}-{team.login}",
             problem=problems[letter],
@@ -93,7 +113,7 @@ def _team_balloons(
     return found
 
 
-def _find(tx: Tx, team: str, problem: str) -> Record:
+def _find(tx: Tx, team: str, problem: str) -> Balloon:
     by_team = {login.lower(): own for login, own in _balloons_by_team(tx).items()}
     for balloon in by_team.get(team.lower(), ()):
         if problem.upper() in (balloon.problem.letter, f"#{balloon.problem.id}"):

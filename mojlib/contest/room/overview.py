@@ -1,20 +1,53 @@
 """What every page shows at its top, and the passing of time."""
 
+from typing import Literal
+
 from mojlib.contest.engine.context import Caller, Tx
 from mojlib.contest.engine.core import Contest
 from mojlib.contest.engine.lookups import current_round
 from mojlib.contest.engine.operations import EVERYTHING, view
 from mojlib.contest.review.claims import expire_claims, overdue_claims
 from mojlib.grading.languages.definitions import LANGUAGES
-from mojlib.record import Record
+from mojlib.record import Struct, Timestamp
 from mojlib.rules.clock import Phase
 from mojlib.rules.roles import EVERYONE, JURY, Role
+from mojlib.rules.scoring import Mode
 
 BEAT_SECONDS = 5
 
 
+class CurrentRound(Struct):
+    id: int
+    name: str
+    warmup: bool
+    state: Literal["live", "closed"]
+    phase: Phase
+    overtime: bool
+    skipped: bool
+    starts_at: Timestamp | None
+    ends_at: Timestamp | None
+    length_seconds: float
+    paused_with_seconds: float | None
+    frozen: bool
+
+
+class Overview(Struct):
+    login: str
+    name: str
+    role: Role
+    locale: str
+    contest: str
+    time_zone: str
+    scoring: Mode
+    penalty_minutes: int
+    private_board: bool
+    languages: dict[str, str]  # names, by id
+    manual_verdict: bool | None  # only the jury is told
+    round: CurrentRound
+
+
 @view(EVERYONE)
-def overview(tx: Tx) -> Record:
+def overview(tx: Tx) -> Overview:
     """Who you are, the contest, and the current round's clock as it runs for you."""
     user, settings, round_ = tx.user, tx.settings, current_round(tx)
     whose = user.login if user.role is Role.TEAM else None
@@ -23,7 +56,7 @@ def overview(tx: Tx) -> Record:
     overtime = whose is None and phase is not Phase.ENDED and clock.phase(tx.now) is Phase.ENDED
     extra_seconds = round_.extra_for(whose) if whose or overtime else 0.0
     length_seconds = clock.duration_seconds + extra_seconds
-    return Record(
+    return Overview(
         login=user.login,
         name=user.name,
         role=user.role,
@@ -35,7 +68,7 @@ def overview(tx: Tx) -> Record:
         private_board=settings.private_board,
         languages={each: LANGUAGES[each].name for each in settings.languages if each in LANGUAGES},
         manual_verdict=settings.manual_verdict if user.role in JURY else None,
-        round=Record(
+        round=CurrentRound(
             id=round_.id,
             name=round_.name,
             warmup=round_.warmup,

@@ -9,7 +9,7 @@ from mojlib.contest.engine.lookups import current_round, find_run
 from mojlib.contest.engine.operations import command, view
 from mojlib.contest.room.balloons import DESK
 from mojlib.i18n import language_name
-from mojlib.record import Record
+from mojlib.record import Struct, Timestamp
 from mojlib.rules.paper import pages_of
 from mojlib.rules.refusal import Refused
 from mojlib.rules.roles import Role, Roles
@@ -23,6 +23,25 @@ FINISHED_SHOWN = 50
 NOT_TEXT = (b"%PDF", b"PK\x03\x04")
 
 
+class PrintRequest(Struct):
+    id: int
+    pages: int
+
+
+class Printout(PrintRequest):
+    login: str
+    name: str
+    group: str
+    filename: str
+    requested_at: Timestamp
+    state: Literal["waiting", "delivered", "declined", "cancelled"]
+    taken_by: str | None
+
+
+class PrintoutText(Printout):
+    sheets: list[list[tuple[int | None, str]]]
+
+
 @view(TEAMS | DESK, shared=True)
 def printing_offered(tx: Tx) -> bool:
     """Whether teams can print, which they can while there is a `.staff` account to do it."""
@@ -32,7 +51,7 @@ def printing_offered(tx: Tx) -> bool:
 @command(TEAMS)
 def request_printout(
     tx: Tx, source: File | None = None, text: str = "", submission: Id | None = None
-) -> Record:
+) -> PrintRequest:
     """Ask the desk to print a text file, pasted `text`, or one of your runs. Returns its `id` and `pages`."""
     if not printing_offered(tx):
         raise Refused("no_printing", "There is no printing in this contest.")
@@ -66,7 +85,7 @@ def request_printout(
         requested_at=tx.now,
     )
     tx.log("printout_requested", printout=printout, pages=pages)
-    return Record(id=printout, pages=pages)
+    return PrintRequest(id=printout, pages=pages)
 
 
 def _chosen(tx: Tx, source: File | None, text: str, submission: int | None) -> tuple[str, bytes]:
@@ -78,38 +97,39 @@ def _chosen(tx: Tx, source: File | None, text: str, submission: int | None) -> t
     return (PurePath(source.name).name, source.data) if source else ("", text.encode())
 
 
-def _listed(tx: Tx, condition: str, *values: object) -> list[Record]:
+def _listed(tx: Tx, condition: str, *values: object) -> list[Printout]:
     """Those of the current round. A team gets only its own."""
-    return tx.rows(
+    return tx.rows_as(
+        Printout,
         'SELECT id, login, name, team_group AS "group", filename, pages, requested_at, state, taken_by '
         f"FROM printouts JOIN accounts USING (login) WHERE round_id = ? AND (? OR login = ?) AND {condition}",
         *(current_round(tx).id, tx.user.role in DESK, tx.user.login, *values),
     )
 
 
-def waiting_printouts(tx: Tx) -> list[Record]:
+def waiting_printouts(tx: Tx) -> list[Printout]:
     return _listed(tx, "state = 'waiting' ORDER BY id")
 
 
-def _find(tx: Tx, printout: int) -> Record:
+def _find(tx: Tx, printout: int) -> Printout:
     for found in _listed(tx, "id = ?", printout):
         return found
     raise Refused("unknown_printout", "There is no printout {id} that you may see.", id=printout)
 
 
 @view(TEAMS | DESK)
-def printouts(tx: Tx) -> list[Record]:
+def printouts(tx: Tx) -> list[Printout]:
     """Those that wait, oldest first, and then the latest that are finished. A team sees its own."""
     finished = _listed(tx, "state != 'waiting' ORDER BY id DESC LIMIT ?", FINISHED_SHOWN)
     return waiting_printouts(tx) + finished
 
 
 @view(TEAMS | DESK)
-def printout(tx: Tx, printout: Id) -> Record:
+def printout(tx: Tx, printout: Id) -> PrintoutText:
     """One printout with its `sheets`: for each page, its lines as a number and a text."""
     found = _find(tx, printout)
     text = tx.files.read(tx.value("SELECT text_digest FROM printouts WHERE id = ?", printout)).decode()
-    return Record(found, sheets=pages_of(text))
+    return PrintoutText(found, sheets=pages_of(text))
 
 
 @command(DESK)
@@ -141,7 +161,7 @@ def cancel_printout(tx: Tx, printout: Id) -> None:
     _finish(tx, printout, "cancelled")
 
 
-def _find_waiting(tx: Tx, printout: int) -> Record:
+def _find_waiting(tx: Tx, printout: int) -> Printout:
     if (found := _find(tx, printout)).state != "waiting":
         raise Refused("not_waiting", "Printout {id} has left the queue already.", id=printout)
     return found

@@ -16,7 +16,7 @@ from mojlib.contest.results.board import board
 from mojlib.contest.review.settling import Case, open_cases
 from mojlib.contest.room.readiness.report import readiness
 from mojlib.contest.runs.visibility import board_is_hidden
-from mojlib.record import Record
+from mojlib.record import Struct, Timestamp
 from mojlib.rules.clock import Phase
 from mojlib.rules.refusal import Refused
 from mojlib.rules.review import Stage
@@ -56,6 +56,65 @@ class Span(NamedTuple):
     first_id: int | None
 
 
+class WallClaim(Struct):
+    since: Timestamp
+    problem: str | None
+    run: int | None
+
+
+class Juror(Struct):
+    name: str
+    present: bool
+    claim: WallClaim | None
+
+
+class FlowBar(Struct):
+    since: Timestamp
+    arrivals: int
+    releases: int
+
+
+class Pace(Struct):
+    oldest_since: Timestamp | None
+    grading: int
+    arrivals: int
+    releases: int
+    graded: int
+    reviewed: int
+    machine_seconds: float | None
+    human_seconds: float | None
+
+
+class Wall(Pace):
+    counters: dict[Stage, int]
+    omits_runs: bool
+    conflict_since: Timestamp | None
+    questions: int
+    question_since: Timestamp | None
+    cores: int
+    jury: list[Juror]
+    flow: list[FlowBar]
+    drain_seconds: int | None
+    overdue: bool
+
+
+class WallProblem(Struct):
+    letter: str
+    colour: str
+    solved: int
+    tried: int
+    pending: int
+
+
+class WallCheck(Struct):
+    title: str
+    status: str
+
+
+class WallReadiness(WallCheck):
+    lines: list[WallCheck]
+
+
 def _secret_from(tx: Tx, round_: Round) -> float:
     """The contest time from which the public may know no verdict."""
     if board_is_hidden(tx, round_, public=True):
@@ -65,7 +124,7 @@ def _secret_from(tx: Tx, round_: Round) -> float:
 
 
 @view(WATCHERS, follows=["presence", "graders", "time"], shared=True)
-def wall(tx: Tx, details: bool = False) -> Record:
+def wall(tx: Tx, details: bool = False) -> Wall:
     """The queue, its pace, and who is at work. `details`, for the jury only, adds runs' ids and frozen runs."""
     if details and tx.user.role not in JURY:
         raise Refused("forbidden", "Only the jury may see the wall's details.")
@@ -83,7 +142,7 @@ def wall(tx: Tx, details: bool = False) -> Record:
     stages = Counter(case.item.stage for case in items)
     span = Span(round_.id, before, tx.value(FIRST_RECENT, round_.id, tx.now - BARS * BAR_SECONDS))
     pace = _pace(tx, span)
-    return Record(
+    return Wall(
         counters={stage: stages[stage] for stage in Stage},
         omits_runs=before < inf and round_.has_started(tx.now),
         conflict_since=min((case.run.conflict_at for case in items if case.run.conflict_at), default=None),
@@ -98,8 +157,9 @@ def wall(tx: Tx, details: bool = False) -> Record:
     )
 
 
-def _pace(tx: Tx, span: Span) -> Record:
-    [pace] = tx.rows(
+def _pace(tx: Tx, span: Span) -> Pace:
+    [pace] = tx.rows_as(
+        Pace,
         f"""
         SELECT
             min(submitted_at) FILTER (released_at IS NULL) AS oldest_since,
@@ -117,7 +177,7 @@ def _pace(tx: Tx, span: Span) -> Record:
     return pace
 
 
-def _drain_seconds(tx: Tx, round_: Round, pace: Record, open_items: int) -> int | None:
+def _drain_seconds(tx: Tx, round_: Round, pace: Pace, open_items: int) -> int | None:
     """At the recent pace of the slower stage, if nothing more arrived. None when work waits and none is done."""
     window_seconds = min(RECENT_SECONDS, tx.now - (round_.clock.starts_at or tx.now))
     stages = [(pace.grading, pace.graded), (open_items, pace.reviewed)]
@@ -126,7 +186,7 @@ def _drain_seconds(tx: Tx, round_: Round, pace: Record, open_items: int) -> int 
     return int(max((waiting * window_seconds / done for waiting, done in stages if waiting), default=0))
 
 
-def _flow(tx: Tx, span: Span) -> list[Record]:
+def _flow(tx: Tx, span: Span) -> list[FlowBar]:
     """Arrivals and releases in each of the latest bars. The last is still filling."""
     last = int(tx.now // BAR_SECONDS)
     counts = tx.run(
@@ -139,17 +199,17 @@ def _flow(tx: Tx, span: Span) -> list[Record]:
     ).fetchall()
     found = Counter({(kind, bar): count for kind, bar, count in counts})
     return [
-        Record(
+        FlowBar(
             since=bar * BAR_SECONDS, arrivals=found["submitted_at", bar], releases=found["released_at", bar]
         )
         for bar in range(last - BARS + 1, last + 1)
     ]
 
 
-def _jury(tx: Tx, items: list[Case], *, letters: bool, ids: bool) -> list[Record]:
+def _jury(tx: Tx, items: list[Case], *, letters: bool, ids: bool) -> list[Juror]:
     """Those at work come first, then those present. An admin is listed only while holding a run."""
     claims = {
-        claim.judge: Record(
+        claim.judge: WallClaim(
             since=claim.claimed_at,
             problem=case.run.problem if letters else None,
             run=case.run.id if ids else None,
@@ -158,7 +218,7 @@ def _jury(tx: Tx, items: list[Case], *, letters: bool, ids: bool) -> list[Record
         for claim in case.claims
     }
     people = [
-        Record(name=row.name, present=tx.contest.present[row.login] > 0, claim=claims.get(row.login))
+        Juror(name=row.name, present=tx.contest.present[row.login] > 0, claim=claims.get(row.login))
         for row in tx.rows(
             "SELECT * FROM accounts WHERE role IN ? AND NOT removed ORDER BY login", list(JURY)
         )
@@ -168,14 +228,14 @@ def _jury(tx: Tx, items: list[Case], *, letters: bool, ids: bool) -> list[Record
 
 
 @view(WATCHERS, shared=True, refresh_seconds=5)
-def wall_problems(tx: Tx) -> list[Record]:
+def wall_problems(tx: Tx) -> list[WallProblem]:
     """For each problem, how many teams have solved it, tried it and wait on it, by the public scoreboard."""
     public = board(tx, public=True)
     strip = []
     for problem in public.problems:
         cells = [row.cells[problem.letter] for row in public.rows if problem.letter in row.cells]
         strip.append(
-            Record(
+            WallProblem(
                 problem.pick("letter", "colour", "solved"),
                 tried=len(cells),
                 pending=sum(bool(cell["pending"]) for cell in cells),
@@ -185,12 +245,12 @@ def wall_problems(tx: Tx) -> list[Record]:
 
 
 @view(WATCHERS, follows=["time"], shared=True, refresh_seconds=1)
-def wall_readiness(tx: Tx) -> Record | None:
+def wall_readiness(tx: Tx) -> WallReadiness | None:
     """Readiness with no evidence and no names. There is none during a round that counts, or a hidden one."""
     round_ = current_round(tx)
     if round_.phase(tx.now) is not Phase.WAITING and (not round_.warmup or _secret_from(tx, round_) < inf):
         return None
     report = readiness(tx)
-    return Record(
+    return WallReadiness(
         report.pick("title", "status"), lines=[line.pick("title", "status") for line in report.lines]
     )

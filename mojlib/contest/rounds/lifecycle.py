@@ -1,6 +1,6 @@
 """Rounds: planning them, and promoting the next. A closed round's rows stay where they are, as its archive."""
 
-from typing import Annotated
+from typing import Annotated, Literal
 
 from pydantic import Field
 from pydantic_core import to_json
@@ -27,13 +27,38 @@ from mojlib.contest.rounds.timing import parse_start, set_length
 from mojlib.contest.storage.backups import back_up_before
 from mojlib.figures import date_and_time
 from mojlib.i18n import _
-from mojlib.record import Record
+from mojlib.record import Struct, Timestamp
 from mojlib.rules import promotion
 from mojlib.rules.clock import Phase
 from mojlib.rules.refusal import Refused
 from mojlib.rules.roles import ADMINS, CHIEFS, PLAYERS
 
 ORDER = "coalesce(position, id)"
+
+
+class ListedRound(Struct):
+    id: int
+    name: str
+    warmup: bool
+    state: Literal["planned", "live", "closed"]
+    phase: Phase
+    skipped: bool
+    starts_at: Timestamp | None
+    minutes: float
+
+
+class RoundTotals(Struct):
+    closed_at: Timestamp | None
+    teams: int
+    runs: int
+    accepted: int
+    late: int
+    votes: int
+
+
+class Blocker(Struct):
+    code: str
+    message: str
 
 
 @command(ADMINS, slow=True)
@@ -126,10 +151,10 @@ def _planned_round(tx: Tx, round_id: int) -> Round:
 
 
 @view(PLAYERS, shared=True)
-def rounds(tx: Tx) -> list[Record]:
+def rounds(tx: Tx) -> list[ListedRound]:
     """The rounds in order. Only admins see those still planned."""
     return [
-        Record(
+        ListedRound(
             id=each.id,
             name=each.name,
             warmup=each.warmup,
@@ -144,7 +169,7 @@ def rounds(tx: Tx) -> list[Record]:
 
 
 @view(ADMINS, shared=True)
-def round_totals(tx: Tx, round: Id | None = None) -> Record:
+def round_totals(tx: Tx, round: Id | None = None) -> RoundTotals:
     """How many teams, runs and votes a round had, and when it closed."""
     round_ = find_round(tx, round)
     [totals] = tx.rows(
@@ -160,7 +185,7 @@ def round_totals(tx: Tx, round: Id | None = None) -> Record:
         """,
         round_.id,
     )
-    return Record(totals, teams=len(entrants(tx, round_)))
+    return RoundTotals(totals, teams=len(entrants(tx, round_)))
 
 
 def next_round(tx: Tx) -> Round | None:
@@ -196,10 +221,10 @@ def _blockers(tx: Tx, *, has_successor: bool) -> list[Refused]:
 
 
 @view(CHIEFS, follows=["graders"], shared=True)
-def blockers(tx: Tx) -> list[Record]:
+def blockers(tx: Tx) -> list[Blocker]:
     """Every reason why `promote` would be refused now."""
     found = _blockers(tx, has_successor=next_round(tx) is not None)
-    return [Record(code=each.code, message=each.sentence(_)) for each in found]
+    return [Blocker(code=each.code, message=each.sentence(_)) for each in found]
 
 
 def _check_blockers(tx: Tx, *, has_successor: bool) -> None:

@@ -12,16 +12,17 @@ from mojlib.contest.engine.lookups import Round, find_problem, find_round, probl
 from mojlib.contest.engine.operations import command, view
 from mojlib.contest.review.settling import settle_all
 from mojlib.contest.rounds.problems import (
+    ShownProblem,
     append_problems,
     import_packages,
     read_packages,
     summary_of,
     title_of,
 )
-from mojlib.contest.rounds.verification import verification_of
+from mojlib.contest.rounds.verification import VerificationSummary, verification_of
 from mojlib.formats import scratch
 from mojlib.grading.problem import Problem
-from mojlib.record import Record
+from mojlib.record import Record, Struct
 from mojlib.rules.refusal import Refused
 from mojlib.rules.roles import ADMINS, Role
 
@@ -29,6 +30,21 @@ Letter = Annotated[
     str, StringConstraints(strip_whitespace=True, to_upper=True, pattern=r"^[A-Za-z][A-Za-z0-9]{0,2}$")
 ]
 Colour = Annotated[str, StringConstraints(to_lower=True, pattern=r"^#[0-9A-Fa-f]{6}$")]
+
+
+class ProblemLooks(Struct):
+    letter: str
+    title: str
+    colour: str
+
+
+class ProblemPackage(ShownProblem):
+    samples: int
+    solutions: int
+    statements: int
+    time_stated: bool
+    limits_chosen: bool
+    verification: VerificationSummary | None
 
 
 def open_round(tx: Tx, round_id: int | None) -> Round:
@@ -115,7 +131,7 @@ def edit_problem(
     cpu_seconds: Annotated[float, Field(ge=0.01, le=600)] | None = None,
     memory_mib: Annotated[int, Field(ge=4, le=65536)] | None = None,
     round: Id | None = None,
-) -> Record:
+) -> ProblemLooks:
     """Change a problem's letter, title, colour (`#rrggbb`) or limits. A letter that is taken is swapped.
 
     A limit replaces all that the package fixes for single tests and languages.
@@ -125,7 +141,7 @@ def edit_problem(
     tx.run("UPDATE problems SET letter = ? WHERE round_id = ? AND letter = ?", row.letter, round_.id, letter)
     if title == title_of(tx, row):  # as the form showed it, so it stays in each reader's language
         title = None
-    looks = Record(letter=letter or row.letter, title=title or row.title, colour=colour or row.colour)
+    looks = ProblemLooks(letter=letter or row.letter, title=title or row.title, colour=colour or row.colour)
     tx.update("problems", row.id, **looks)
     tx.log("problem_edited", problem=row.id, **looks)
 
@@ -216,14 +232,14 @@ def delete_problem(tx: Tx, problem: Record) -> None:
 
 
 @view(ADMINS, shared=True)
-def packages(tx: Tx, round: Id | None = None) -> list[Record]:
+def packages(tx: Tx, round: Id | None = None) -> list[ProblemPackage]:
     """A round's problems, with what their packages hold, where their limits come from, and how they verified."""
     found = []
     for row in problems_of(tx, find_round(tx, round)):
         package = tx.contest.package(row.package_digest)
         verification = verification_of(tx, row.package_digest)
         found.append(
-            Record(
+            ProblemPackage(
                 summary_of(tx, row),
                 samples=sum(test.sample for test in package.tests),
                 solutions=len(package.solutions),

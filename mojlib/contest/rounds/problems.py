@@ -15,7 +15,7 @@ from mojlib.formats import scratch
 from mojlib.grading.languages.definitions import LANGUAGES
 from mojlib.grading.problem import File, Problem, Statement
 from mojlib.i18n import current_locale
-from mojlib.record import Record
+from mojlib.record import Record, Restricted, Struct
 from mojlib.rules.refusal import Refused
 from mojlib.rules.roles import ADMINS, JURY, PLAYERS
 from mojlib.text import decode
@@ -27,6 +27,48 @@ COLOURS = (
     *("#ffc0e0", "#7a1230", "#6b7a12", "#d4c2ff", "#0b2a6b", "#ffdcb0"),
 )
 SAMPLE_BYTES = 16 * 1024
+
+
+class KnownLanguage(Struct):
+    id: str
+    name: str
+    ready: bool
+
+
+class ShownProblem(Struct):
+    id: int
+    letter: str
+    name: str
+    title: str
+    colour: str
+    points: float
+    cpu_seconds: float
+    memory_mib: int
+    held: Restricted[bool]
+    tests: Restricted[int]
+    notes: Restricted[list[str]]
+
+
+class Sample(Struct):
+    input: str
+    answer: str
+
+
+class LanguageLimits(Struct):
+    language: str
+    cpu_seconds: float
+    memory_mib: int
+
+
+class ShownStatement(ShownProblem):
+    html: str | None
+    pdf: str | None
+    samples: list[Sample]
+    transcripts: list[str]
+    attachments: list[str]
+    input_file: str
+    output_file: str
+    limits: list[LanguageLimits]
 
 
 def read_packages(paths: Sequence[str]) -> list[Problem]:
@@ -88,10 +130,10 @@ def languages_for(tx: Tx, package: Problem) -> list[str]:
 
 
 @view(ADMINS, follows=["graders"], shared=True)
-def known_languages(tx: Tx) -> list[Record]:
+def known_languages(tx: Tx) -> list[KnownLanguage]:
     """Every language that a contest can allow, and whether it is `ready`: some grader has tested it."""
     ready = tx.contest.graders.languages if tx.contest.graders else frozenset()
-    return [Record(id=each.id, name=each.name, ready=each.id in ready) for each in LANGUAGES.values()]
+    return [KnownLanguage(id=each.id, name=each.name, ready=each.id in ready) for each in LANGUAGES.values()]
 
 
 def title_of(tx: Tx, row: Record) -> str:
@@ -100,9 +142,9 @@ def title_of(tx: Tx, row: Record) -> str:
     return package.title_in(current_locale.get()) if row.title == package.title else str(row.title)
 
 
-def summary_of(tx: Tx, row: Record) -> Record:
+def summary_of(tx: Tx, row: Record) -> ShownProblem:
     package = tx.contest.package(row.package_digest)
-    summary = Record(
+    summary = ShownProblem(
         row.pick("id", "letter", "name", "colour"),
         title=title_of(tx, row),
         points=float(Fraction(row.points)),
@@ -115,14 +157,14 @@ def summary_of(tx: Tx, row: Record) -> Record:
 
 
 @view(PLAYERS, shared=True)
-def problems(tx: Tx, round: Id | None = None) -> list[Record]:
+def problems(tx: Tx, round: Id | None = None) -> list[ShownProblem]:
     """The problems of a round, the current one by default. Teams see none before the start."""
     round_ = find_round(tx, round)
     return [summary_of(tx, row) for row in problems_of(tx, round_)] if sees_problems(tx, round_) else []
 
 
 @view(PLAYERS, shared=True)
-def statement(tx: Tx, problem: Name, round: Id | None = None) -> Record:
+def statement(tx: Tx, problem: Name, round: Id | None = None) -> ShownStatement:
     """A problem's statement as safe HTML, with its samples and the names of its files."""
     from mojlib.formats.statements.statement import to_html
 
@@ -135,7 +177,7 @@ def statement(tx: Tx, problem: Name, round: Id | None = None) -> Record:
         for test in package.tests
         if test.sample and (not package.interactor or test.shown_input)
     ]
-    return Record(
+    return ShownStatement(
         summary_of(tx, row),
         html=text and to_html(text),
         pdf=pdf and pdf.file.name,

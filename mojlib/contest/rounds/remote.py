@@ -14,13 +14,35 @@ from mojlib.contest.engine.operations import command, view
 from mojlib.contest.rounds.packages import open_round, set_points
 from mojlib.contest.rounds.problems import append_problems
 from mojlib.grading import problem as model
-from mojlib.record import Record
+from mojlib.record import Record, Struct, Timestamp
 from mojlib.remote.judges import load_judges
 from mojlib.rules.refusal import Refused
 from mojlib.rules.roles import ADMINS, CHIEFS
 
 STATEMENT_FORMATS = (".md", ".html", ".tex", ".pdf")
 Points = Annotated[float, Field(gt=0, le=10**9)]
+
+
+class RemoteProblem(Struct):
+    id: int
+    problem: str
+    title: str
+    judge: str
+    remote_problem: str
+    points: float
+
+
+class RemoteJudge(Struct):
+    name: str
+    kind: str
+    url: str
+    contest: str
+
+
+class RemoteOutage(Struct):
+    judge: str
+    message: str
+    since: Timestamp
 
 
 def _check_judge(tx: Tx, judge: str) -> None:
@@ -112,21 +134,23 @@ def _link(tx: Tx, problem: Record, judge: str, remote_problem: str) -> None:
 
 
 @view(ADMINS, shared=True)
-def remote_problems(tx: Tx, round: Id | None = None) -> list[Record]:
+def remote_problems(tx: Tx, round: Id | None = None) -> list[RemoteProblem]:
     """A round's remote problems, each with its `judge`, its id there, and its `points`."""
     rows = tx.rows(
         "SELECT id, letter AS problem, title, judge, remote_problem, points "
         "FROM remote_problems JOIN problems ON id = problem_id WHERE round_id = ? ORDER BY length(letter), letter",
         find_round(tx, round).id,
     )
-    return [Record(row, points=float(Fraction(row.points))) for row in rows]
+    return [RemoteProblem(row, points=float(Fraction(row.points))) for row in rows]
 
 
 @view(ADMINS, follows=["judges_file"], shared=True)
-def remote_judges(tx: Tx) -> list[Record]:
+def remote_judges(tx: Tx) -> list[RemoteJudge]:
     """The judges that `mojlib remote add` has set up. Their accounts are never shown."""
     judges = load_judges(tx.contest.folder).values()
-    return [Record(name=each.name, kind=each.kind, url=each.url, contest=each.contest) for each in judges]
+    return [
+        RemoteJudge(name=each.name, kind=each.kind, url=each.url, contest=each.contest) for each in judges
+    ]
 
 
 @command(ADMINS)
@@ -137,8 +161,9 @@ def reread_remote_judges(tx: Tx) -> None:
 
 
 @view(CHIEFS, shared=True)
-def remote_outages(tx: Tx) -> list[Record]:
+def remote_outages(tx: Tx) -> list[RemoteOutage]:
     """The remote judges that are holding runs up, with the latest `message` and `since` when."""
-    return tx.rows(
-        "SELECT * FROM remote_outages WHERE judge IN (SELECT judge FROM remote_problems) ORDER BY judge"
+    return tx.rows_as(
+        RemoteOutage,
+        "SELECT * FROM remote_outages WHERE judge IN (SELECT judge FROM remote_problems) ORDER BY judge",
     )

@@ -22,7 +22,7 @@ from mojlib.contest.engine.timekeeping import machine_step_seconds
 from mojlib.contest.people.accounts import Logins
 from mojlib.contest.review.settling import settle_all
 from mojlib.i18n import N_, _
-from mojlib.record import Record
+from mojlib.record import Struct, Timestamp
 from mojlib.rules.clock import Clock, Phase
 from mojlib.rules.refusal import Refused
 from mojlib.rules.roles import ADMINS, Role
@@ -35,6 +35,42 @@ PHASES = {
     Phase.PAUSED: N_("The round is paused."),
     Phase.ENDED: N_("The round has ended."),
 }
+
+
+class HeldRound(Struct):
+    id: int
+    name: str
+    since: Timestamp
+    gap_seconds: float
+    starts_at: Timestamp | None
+    left_seconds: float
+
+
+class ExtraTime(Struct):
+    login: str
+    name: str
+    seconds: float
+
+
+class LateRun(Struct):
+    id: int
+    login: str
+    name: str
+    problem: str
+    submitted_at: Timestamp
+    late_by_seconds: float
+
+
+class RoundClock(Struct):
+    starts_at: Timestamp | None
+    ends_at: Timestamp | None
+    length_seconds: float
+    paused_seconds: float
+    freeze_seconds: float | None
+    freeze_minutes: int
+    revealed: bool
+    extra_time: list[ExtraTime]
+    late_runs: list[LateRun]
 
 
 def parse_start(tx: Tx, text: str) -> float:
@@ -130,10 +166,10 @@ def resume_round(tx: Tx) -> None:
 
 
 @view(ADMINS, shared=True)
-def held_rounds(tx: Tx) -> list[Record]:
+def held_rounds(tx: Tx) -> list[HeldRound]:
     """The rounds that wait for `release_clock`. `gap_seconds` is how long the machine's clock says it has been."""
     return [
-        Record(
+        HeldRound(
             id=round_.id,
             name=round_.name,
             since=clock.held_at,
@@ -221,11 +257,11 @@ def give_extra_time(
 
 
 @view(ADMINS, shared=True)
-def clock(tx: Tx) -> Record:
+def clock(tx: Tx) -> RoundClock:
     """The current round's start, freeze and end, who has extra time, and the runs that came too late."""
     round_ = current_round(tx)
     clock, freeze_seconds = round_.clock, round_.clock.freeze_seconds(round_.freeze_minutes)
-    return Record(
+    return RoundClock(
         starts_at=clock.starts_at,
         ends_at=clock.ends_at(),
         length_seconds=clock.duration_seconds,
@@ -239,7 +275,7 @@ def clock(tx: Tx) -> Record:
             round_.id,
         ),
         late_runs=[
-            Record(
+            LateRun(
                 run.pick("id", "login", "name", "problem", "submitted_at"),
                 late_by_seconds=run.contest_seconds - clock.duration_seconds - round_.extra_for(run.login),
             )

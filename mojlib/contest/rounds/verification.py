@@ -7,10 +7,35 @@ from mojlib.contest.engine.arguments import Id, Name, Word
 from mojlib.contest.engine.context import Caller, Tx
 from mojlib.contest.engine.lookups import find_problem, find_round, problems_of
 from mojlib.contest.engine.operations import command, view
-from mojlib.grading.verify.report import Level, ProblemReport, State
-from mojlib.record import Record
+from mojlib.grading.verify.report import Diagnostic, Level, ProblemReport, State, Times
+from mojlib.record import Struct, Timestamp
 from mojlib.rules.roles import ADMINS
 from mojlib.store.files import Files
+
+
+class VerificationSummary(Struct):
+    ok: bool
+    verified_at: Timestamp
+    agree: int
+    differ: int
+    skipped: int
+    warnings: int
+
+
+class VerifiedSolution(Struct):
+    name: str
+    label: str
+    state: State
+    verdict: str | None
+    cpu_seconds: float
+    memory_mib: float
+    message: str
+
+
+class VerificationReport(VerificationSummary):
+    times: Times
+    findings: list[Diagnostic]
+    solutions: list[VerifiedSolution]
 
 
 @dataclass(frozen=True)
@@ -18,8 +43,8 @@ class Verification:
     report: ProblemReport
     verified_at: float
 
-    def summary(self) -> Record:
-        return Record(
+    def summary(self) -> VerificationSummary:
+        return VerificationSummary(
             ok=self.report.ok,
             verified_at=self.verified_at,
             agree=self.report.count(State.AGREES),
@@ -71,14 +96,14 @@ def verify_problems(caller: Caller, problem: Word = "", round: Id | None = None)
 
 
 @view(ADMINS, shared=True)
-def verification(tx: Tx, problem: Name, round: Id | None = None) -> Record | None:
+def verification(tx: Tx, problem: Name, round: Id | None = None) -> VerificationReport | None:
     """What `verify_problems` found. There is nothing once the problem's tests or limits have changed."""
     found = verification_of(tx, find_problem(tx, find_round(tx, round), problem).package_digest)
     if found is None:
         return None
     report = found.report
     solutions = [
-        Record(
+        VerifiedSolution(
             name=each.name,
             label=each.label,
             state=each.state,
@@ -89,4 +114,6 @@ def verification(tx: Tx, problem: Name, round: Id | None = None) -> Record | Non
         )
         for each in report.solutions
     ]
-    return Record(found.summary(), times=report.times, findings=report.findings, solutions=solutions)
+    return VerificationReport(
+        found.summary(), times=report.times, findings=report.findings, solutions=solutions
+    )

@@ -1,6 +1,7 @@
 """The grading machines: how they differ, and which one graded what."""
 
 from collections.abc import Collection, Iterator
+from typing import Literal
 
 from mojlib.cluster.fleet import Fleet, Seat
 from mojlib.cluster.machine import Profile
@@ -8,10 +9,28 @@ from mojlib.contest.engine.context import Tx
 from mojlib.contest.engine.operations import view
 from mojlib.grading.languages.definitions import LANGUAGES
 from mojlib.i18n import _
-from mojlib.record import Record
+from mojlib.record import Struct, Timestamp
 from mojlib.rules.roles import JURY, Role
 
 SPEED_TOLERANCE = 1.2
+
+
+class GradingMachine(Struct):
+    name: str
+    kind: str
+    state: Literal["ready", "testing", "lost"]
+    cores: int
+    languages: dict[str, str]  # each one's version
+    speed: float | None
+    differences: list[str]
+    since: Timestamp | None
+
+
+class GradingMachines(Struct):
+    capacity: int
+    languages: list[str]
+    machines: list[GradingMachine]
+    differences: list[str]
 
 
 def note_machine(tx: Tx, judging_id: int, profile: Profile, language: str) -> None:
@@ -58,11 +77,11 @@ def differences(profile: Profile, earlier: list[Profile], languages: Collection[
             ).format(**words)
 
 
-def _listed(tx: Tx, seats: list[Seat]) -> Iterator[Record]:
+def _listed(tx: Tx, seats: list[Seat]) -> Iterator[GradingMachine]:
     here = [seat.profile for seat in seats if not seat.lost]
     for place, seat in enumerate(seats):
         profile, ready = seat.profile, bool(seat.languages) and not seat.lost
-        yield Record(
+        yield GradingMachine(
             name=profile.name,
             kind=profile.kind,
             state="lost" if seat.lost else "ready" if ready else "testing",
@@ -74,25 +93,27 @@ def _listed(tx: Tx, seats: list[Seat]) -> Iterator[Record]:
         )
 
 
-def _remote(tx: Tx) -> list[Record]:
+def _remote(tx: Tx) -> list[GradingMachine]:
     """The judges that the live round relies on."""
     rows = tx.rows(
         "SELECT DISTINCT judge AS name, if(since IS NULL, 'ready', 'lost') AS state, since "
         "FROM remote_problems JOIN problems ON id = problem_id LEFT JOIN remote_outages USING (judge) "
         "WHERE round_id IN (SELECT id FROM rounds WHERE state = 'live') ORDER BY judge"
     )
-    return [Record(row, kind="remote", cores=0, languages={}, speed=None, differences=[]) for row in rows]
+    return [
+        GradingMachine(row, kind="remote", cores=0, languages={}, speed=None, differences=[]) for row in rows
+    ]
 
 
 @view(JURY | {Role.SCREEN}, follows=["graders"], shared=True)
-def graders(tx: Tx) -> Record:
+def graders(tx: Tx) -> GradingMachines:
     """The grading `machines`, with their languages, their speed against the first, and any `differences`.
 
     A difference is one that could change a verdict. A machine's `state` is ready, testing or lost.
     """
     fleet = tx.contest.graders
     machines = [*_listed(tx, fleet.seats() if isinstance(fleet, Fleet) else []), *_remote(tx)]
-    return Record(
+    return GradingMachines(
         capacity=fleet.capacity if fleet else 0,
         languages=sorted(fleet.languages if fleet else ()),
         machines=machines,

@@ -15,6 +15,7 @@ from mojlib.contest.engine.lookups import (
     problems_of,
 )
 from mojlib.contest.engine.operations import command, view
+from mojlib.contest.results.board import Entrant
 from mojlib.contest.results.history import (
     PastRound,
     campers,
@@ -23,13 +24,13 @@ from mojlib.contest.results.history import (
     past_rounds,
     round_named,
 )
-from mojlib.contest.review.evidence import evidence_for, log_of
+from mojlib.contest.review.evidence import Log, evidence_for, log_of
 from mojlib.contest.rounds.problems import title_of
 from mojlib.contest.runs.shared_tests import sharing_of
 from mojlib.contest.runs.submissions import store_run
-from mojlib.contest.runs.visibility import shown_runs
+from mojlib.contest.runs.visibility import ShownRun, shown_runs
 from mojlib.grading.job import Result
-from mojlib.record import Record
+from mojlib.record import Record, Struct
 from mojlib.rules.camp import ranks_by
 from mojlib.rules.refusal import Refused
 from mojlib.rules.roles import ADMINS, CHIEFS, JURY, PLAYERS, Role
@@ -39,8 +40,57 @@ FASTEST = 10
 RECENT_RUNS = 200
 
 
+class ProtectedProblem(Struct):
+    problem: str
+    tests: int
+    rounds: list[str]
+    reused: bool
+
+
+class PracticeFeedback(Struct):
+    round: int
+    log: Log | None
+
+
+class PracticeProblem(Struct):
+    id: int
+    letter: str
+    colour: str
+    title: str
+    solvers: int
+    state: str
+
+
+class PracticeRound(Struct):
+    id: int
+    name: str
+    problems: list[PracticeProblem]
+
+
+class PracticeRow(Entrant):
+    solved: int
+    upsolved: int
+    rank: int | None
+    total: int
+
+
+class PracticeRanking(Struct):
+    groups: list[str]
+    rows: list[PracticeRow]
+
+
+class FastSolution(Struct):
+    rank: int
+    id: int | None
+    name: str | None
+    language: str
+    cpu_seconds: float
+    memory_mib: float
+    practice: bool
+
+
 @command(ADMINS)
-def open_practice(tx: Tx, round: Name) -> list[Record]:
+def open_practice(tx: Tx, round: Name) -> list[ProtectedProblem]:
     """Let everyone practise on a closed round, given by name or id, and return its `protected_problems`.
 
     Teams are then shown the tests that they fail.
@@ -92,20 +142,22 @@ def _is_open(tx: Tx, round_: Round) -> bool:
 
 
 @view(ADMINS)
-def protected_problems(tx: Tx, round: Id) -> list[Record]:
+def protected_problems(tx: Tx, round: Id) -> list[ProtectedProblem]:
     """A closed round's problems that share secret `tests` with `rounds` which are not closed.
 
     Practice hides those tests, and takes no runs on a `problem` that is `reused`.
     """
     return [
-        Record(problem=row.letter, tests=len(sharing.tests), rounds=sharing.rounds, reused=sharing.reused)
+        ProtectedProblem(
+            problem=row.letter, tests=len(sharing.tests), rounds=sharing.rounds, reused=sharing.reused
+        )
         for row in problems_of(tx, find_round(tx, round))
         if (sharing := sharing_of(tx, row.package_digest)).tests
     ]
 
 
 @view(PLAYERS)
-def practice_runs(tx: Tx, round: Id, problem: Word = "") -> list[Record]:
+def practice_runs(tx: Tx, round: Id, problem: Word = "") -> list[ShownRun]:
     """Your latest practice runs on a round, oldest first."""
     own = [
         each
@@ -117,13 +169,13 @@ def practice_runs(tx: Tx, round: Id, problem: Word = "") -> list[Record]:
 
 
 @view(PLAYERS)
-def practice_feedback(tx: Tx, submission: Id) -> Record:
+def practice_feedback(tx: Tx, submission: Id) -> PracticeFeedback:
     """A practice run's `round`, and its `log` as judges see one: each test, and the first that failed."""
     run = find_run(tx, submission)
     if not run.practice:
         raise Refused("not_practice", "Only a practice run comes with its tests.")
     graded = run.verdict and run.machine not in (None, Verdict.JE)
-    return Record(round=run.round_id, log=_practice_log(tx, run) if graded else None)
+    return PracticeFeedback(round=run.round_id, log=_practice_log(tx, run) if graded else None)
 
 
 @view(PLAYERS)
@@ -132,13 +184,13 @@ def failing_input(tx: Tx, submission: Id) -> Download:
     run = find_run(tx, submission)
     log = evidence_for(tx, run).log if tx.user.role in JURY else practice_feedback(tx, submission).log
     failed = [test.name for test in log.tests if test.verdict not in (None, Verdict.AC)] if log else []
-    if not (failed and log.difference):
+    if not (log and failed and log.difference):
         raise Refused("no_failing_test", "Run {run} has no failing test to show.", run=submission)
     [test] = [each for each in tx.contest.package(run.package_digest).tests if each.name == failed[0]]
     return Download(f"{run.problem}-{test.name.replace('/', '-')}.in", test.input)
 
 
-def _practice_log(tx: Tx, run: Record) -> Record | None:
+def _practice_log(tx: Tx, run: Record) -> Log | None:
     sharing = sharing_of(tx, run.package_digest)
     if sharing.reused:
         return None
@@ -150,14 +202,14 @@ def _practice_log(tx: Tx, run: Record) -> Record | None:
 
 
 @view(PLAYERS)
-def practice_archive(tx: Tx) -> list[Record]:
+def practice_archive(tx: Tx) -> list[PracticeRound]:
     """The rounds that are open for practice. A problem has its number of `solvers`, and your `state` on it."""
     rounds = past_rounds(tx, "id IN (SELECT round_id FROM practice_rounds)")
     teams = campers(tx, rounds)
     return [_shelf(tx, each, teams, tx.user.login) for each in rounds]
 
 
-def _shelf(tx: Tx, past: PastRound, teams: dict[str, Record], login: str) -> Record:
+def _shelf(tx: Tx, past: PastRound, teams: dict[str, Record], login: str) -> PracticeRound:
     solvers = Counter(
         letter
         for team in teams
@@ -165,7 +217,7 @@ def _shelf(tx: Tx, past: PastRound, teams: dict[str, Record], login: str) -> Rec
         if effort.state in ("solved", "upsolved")
     )
     problems = [
-        Record(
+        PracticeProblem(
             row.pick("id", "letter", "colour"),
             title=title_of(tx, row),
             solvers=solvers[row.letter],
@@ -173,7 +225,7 @@ def _shelf(tx: Tx, past: PastRound, teams: dict[str, Record], login: str) -> Rec
         )
         for row in past.problems
     ]
-    return Record(id=past.round.id, name=past.round.name, problems=problems)
+    return PracticeRound(id=past.round.id, name=past.round.name, problems=problems)
 
 
 @view(PLAYERS, shared=True)
@@ -183,12 +235,12 @@ def practice_rounds(tx: Tx) -> list[int]:
 
 
 @view(PLAYERS, shared=True)
-def practice_ranking(tx: Tx, group: Word = "") -> Record:
+def practice_ranking(tx: Tx, group: Word = "") -> PracticeRanking:
     """Teams by the problems that they have solved of all closed rounds, on the day or since. Warm-ups are left out."""
     rounds = counted_rounds(tx)
     everyone = campers(tx, rounds)
     rows = [
-        Record(
+        PracticeRow(
             team,
             **{state: sum(each.count(login, state) for each in rounds) for state in ("solved", "upsolved")},
         )
@@ -197,12 +249,12 @@ def practice_ranking(tx: Tx, group: Word = "") -> Record:
     ]
     totals = {row.login: Fraction(row.solved + row.upsolved) for row in rows}
     ranks = ranks_by(totals, {row.login for row in rows if row.guest})
-    rows = [Record(row, rank=ranks.get(row.login), total=int(totals[row.login])) for row in rows]
-    return Record(groups=groups_of(everyone), rows=sorted(rows, key=lambda row: -row.total))
+    rows = [PracticeRow(row, rank=ranks.get(row.login), total=int(totals[row.login])) for row in rows]
+    return PracticeRanking(groups=groups_of(everyone), rows=sorted(rows, key=lambda row: -row.total))
 
 
 @view(PLAYERS, shared=True)
-def fastest_solutions(tx: Tx, round: Id, problem: Name) -> list[Record]:
+def fastest_solutions(tx: Tx, round: Id, problem: Name) -> list[FastSolution]:
     """The quickest accepted run of each of the ten quickest teams. Judges are not told whose they are."""
     round_ = find_round(tx, round)
     if not _is_open(tx, round_):
@@ -218,7 +270,7 @@ def fastest_solutions(tx: Tx, round: Id, problem: Name) -> list[Record]:
     )
     role = tx.user.role
     return [
-        Record(
+        FastSolution(
             run,
             rank=rank,
             id=run.id if role in CHIEFS else None,

@@ -17,7 +17,7 @@ from mojlib.contest.rounds.lifecycle import ORDER
 from mojlib.contest.runs.submissions import ANSWERS, extension_of, source_text
 from mojlib.formats.tables.table import as_text_cell
 from mojlib.grading.languages.definitions import LANGUAGES
-from mojlib.record import Record
+from mojlib.record import Record, Struct, Timestamp
 from mojlib.rules.roles import ADMINS
 from mojlib.similarity.process import compare_in_subprocess
 from mojlib.similarity.records import Comparison, Side, Source
@@ -31,6 +31,75 @@ TEAM_RUNS = f"""
 """
 
 _one_at_a_time = threading.Lock()
+
+
+class Author(Struct):
+    login: str
+    name: str
+
+
+class PairedRun(Author):
+    id: int
+
+
+class SimilarPair(Struct):
+    key: str
+    problem: str
+    share: float
+    left: PairedRun
+    right: PairedRun
+
+
+class SimilarSources(Struct):
+    round: str
+    round_id: int
+    compared_at: Timestamp | None
+    runs_since: int
+    sources: int
+    too_plain: int
+    found: int
+    pairs: list[SimilarPair]
+
+
+class IdenticalRun(PairedRun):
+    problem: str
+
+
+class IdenticalSource(Struct):
+    digest: str
+    size_bytes: int
+    runs: list[IdenticalRun]
+
+
+class Lead(Struct):
+    round: str
+    round_id: int
+    problem: str
+    share: float
+    left: int
+    right: int
+
+
+class RecurringPair(Struct):
+    key: str
+    teams: list[Author]
+    rounds: int
+    leads: list[Lead]
+
+
+class SourceSide(IdenticalRun):
+    language: str
+    verdict: str | None
+    contest_seconds: float
+    source: str
+    lines: list[tuple[int, int]]
+
+
+class SourcePair(Struct):
+    round_id: int
+    share: float | None
+    identical: bool
+    sides: list[SourceSide]
 
 
 def _chosen(tx: Tx, name: str) -> Round:
@@ -78,17 +147,17 @@ def _names(tx: Tx) -> dict[str, str]:
 
 
 @view(ADMINS, shared=True)
-def similar_sources(tx: Tx, round: Word = "") -> Record:
+def similar_sources(tx: Tx, round: Word = "") -> SimilarSources:
     """The `pairs` of a round's latest comparison, the most alike first, and how many `runs_since` it lacks."""
     round_ = _chosen(tx, round)
     stored = tx.row("SELECT * FROM comparisons WHERE round_id = ?", round_.id)
     report = _report(tx.files, stored.report_digest) if stored else Comparison(0, 0, 0, ())
     names = _names(tx)
 
-    def team(side: Side) -> Record:
-        return Record(id=side.id, login=side.team, name=names.get(side.team, side.team))
+    def team(side: Side) -> PairedRun:
+        return PairedRun(id=side.id, login=side.team, name=names.get(side.team, side.team))
 
-    return Record(
+    return SimilarSources(
         round=round_.name,
         round_id=round_.id,
         compared_at=stored and stored.compared_at,
@@ -101,7 +170,7 @@ def similar_sources(tx: Tx, round: Word = "") -> Record:
         too_plain=report.too_plain,
         found=report.found,
         pairs=[
-            Record(
+            SimilarPair(
                 key=f"{pair.left.id}-{pair.right.id}",
                 problem=pair.problem,
                 share=pair.share,
@@ -114,7 +183,7 @@ def similar_sources(tx: Tx, round: Word = "") -> Record:
 
 
 @view(ADMINS, shared=True)
-def identical_sources(tx: Tx, round: Word = "") -> list[Record]:
+def identical_sources(tx: Tx, round: Word = "") -> list[IdenticalSource]:
     """Each source that several teams sent byte for byte, with the first run of each. It needs no comparison."""
     runs = tx.rows(
         f"""
@@ -125,7 +194,7 @@ def identical_sources(tx: Tx, round: Word = "") -> list[Record]:
         _chosen(tx, round).id,
     )
     return [
-        Record(
+        IdenticalSource(
             digest=digest,
             size_bytes=tx.files.path(digest).stat().st_size,
             runs=[run.pick("id", "login", "name", "problem") for run in same],
@@ -135,7 +204,7 @@ def identical_sources(tx: Tx, round: Word = "") -> list[Record]:
 
 
 @view(ADMINS, shared=True)
-def recurring_pairs(tx: Tx) -> list[Record]:
+def recurring_pairs(tx: Tx) -> list[RecurringPair]:
     """The pairs of teams whose sources were alike in more than one of the compared rounds."""
     digests, names = dict(tx.tuples("SELECT round_id, report_digest FROM comparisons")), _names(tx)
     leads = defaultdict(list)
@@ -145,12 +214,12 @@ def recurring_pairs(tx: Tx) -> list[Record]:
         for pair in _report(tx.files, digests[round_.id]).pairs:
             lead = Record(round=round_.name, round_id=round_.id, problem=pair.problem, share=pair.share)
             leads[tuple(sorted((pair.left.team, pair.right.team)))].append(
-                Record(lead, left=pair.left.id, right=pair.right.id)
+                Lead(lead, left=pair.left.id, right=pair.right.id)
             )
     found = [
-        Record(
+        RecurringPair(
             key="/".join(logins),
-            teams=[Record(login=login, name=names.get(login, login)) for login in logins],
+            teams=[Author(login=login, name=names.get(login, login)) for login in logins],
             rounds=len({lead.round_id for lead in own}),
             leads=own,
         )
@@ -162,7 +231,7 @@ def recurring_pairs(tx: Tx) -> list[Record]:
 
 
 @view(ADMINS)
-def source_pair(tx: Tx, left: Id, right: Id) -> Record:
+def source_pair(tx: Tx, left: Id, right: Id) -> SourcePair:
     """Two runs side by side. If a comparison paired them, each has the stretches of `lines` that match."""
     runs = [find_run(tx, left), find_run(tx, right)]
     digest = tx.value("SELECT report_digest FROM comparisons WHERE round_id = ?", runs[0].round_id)
@@ -170,12 +239,12 @@ def source_pair(tx: Tx, left: Id, right: Id) -> Record:
     pair = next((each for each in pairs if {each.left.id, each.right.id} == {left, right}), None)
     lines = {side.id: side.lines for side in (pair.left, pair.right)} if pair else {}
     names = _names(tx)
-    return Record(
+    return SourcePair(
         round_id=runs[0].round_id,
         share=pair and pair.share,
         identical=runs[0].source_digest == runs[1].source_digest,
         sides=[
-            Record(
+            SourceSide(
                 run.pick("id", "login", "problem", "language", "verdict", "contest_seconds"),
                 name=names[run.login],
                 source=source_text(tx, run),

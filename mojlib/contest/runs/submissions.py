@@ -22,13 +22,13 @@ from mojlib.contest.engine.lookups import (
 )
 from mojlib.contest.engine.operations import command, view
 from mojlib.contest.rounds.problems import languages_for
-from mojlib.contest.runs.visibility import shown_runs
+from mojlib.contest.runs.visibility import ShownRun, shown_runs
 from mojlib.grading.encodings import known_text
 from mojlib.grading.job import Result
 from mojlib.grading.languages.definitions import LANGUAGES, find_language
 from mojlib.grading.problem import Problem
 from mojlib.i18n import language_name
-from mojlib.record import Record
+from mojlib.record import Record, Struct
 from mojlib.rules.clock import Phase
 from mojlib.rules.refusal import Refused
 from mojlib.rules.roles import CHIEFS, JURY, PLAYERS, Role, Roles
@@ -42,6 +42,18 @@ MAX_RUNS_A_MINUTE = 300
 MAX_WAITING_RUNS = 60  # of one team in one round: one a second for the whole of the last minute
 REPEAT_SECONDS = 5
 ANSWERS = "answers"  # the language of a run on an answer-only problem
+
+
+class MyRound(Struct):
+    runs: list[ShownRun]
+    count: int
+    solved: list[str]
+
+
+class Submission(ShownRun):
+    source: str
+    receipt: str | None
+    compiler_output: str
 
 
 @command(PLAYERS)
@@ -191,7 +203,7 @@ def submissions(
     last: Annotated[int, Field(ge=1, le=10**6)] | None = None,
     before: Id | None = None,
     round: Id | None = None,
-) -> list[Record]:
+) -> list[ShownRun]:
     """A round's runs, oldest first: a team's own, all of them unnamed for a judge, and named for a chief.
 
     `verdict` is the released one, or `pending`. `last` and `before` page backwards through them.
@@ -220,7 +232,7 @@ def submissions(
 
 
 @view(Roles({Role.TEAM}))
-def my_round(tx: Tx, last: Annotated[int, Field(ge=1, le=10**6)] | None = None) -> Record:
+def my_round(tx: Tx, last: Annotated[int, Field(ge=1, le=10**6)] | None = None) -> MyRound:
     """Your latest `runs` in the current round, the `count` of them all, and the letters that you have `solved`."""
     round_ = current_round(tx)
     own = [
@@ -229,7 +241,7 @@ def my_round(tx: Tx, last: Annotated[int, Field(ge=1, le=10**6)] | None = None) 
         if each.round_id == round_.id and not each.practice
     ]
     solved = {each.problem_id for each in own if each.verdict == Verdict.AC and not each.late}
-    return Record(
+    return MyRound(
         runs=shown_runs(tx, as_runs(tx, own[-last:] if last else own)),
         count=len(own),
         solved=[problem.letter for problem in problems_of(tx, round_) if problem.id in solved],
@@ -237,11 +249,11 @@ def my_round(tx: Tx, last: Annotated[int, Field(ge=1, le=10**6)] | None = None) 
 
 
 @view(PLAYERS)
-def submission(tx: Tx, submission: Id) -> Record:
+def submission(tx: Tx, submission: Id) -> Submission:
     """One run with its source, and the compiler's output if its released verdict is CE."""
     run = find_run(tx, submission)
     [shown] = shown_runs(tx, [run])
-    return Record(
+    return Submission(
         shown,
         source=source_text(tx, run),
         receipt=run.source_digest if "filename" in shown else None,

@@ -19,7 +19,7 @@ from typing import NamedTuple
 from mojlib.contest.engine.context import Tx
 from mojlib.contest.engine.lookups import Round, find_round
 from mojlib.contest.runs.rejudging.stale import stale_among
-from mojlib.record import Record
+from mojlib.record import Record, Restricted, Struct, Timestamp
 from mojlib.rules.clock import Phase
 from mojlib.rules.roles import CHIEFS, JURY, Role
 from mojlib.rules.scoring import Mode, Run
@@ -28,7 +28,30 @@ from mojlib.store.changes import Topic
 from mojlib.store.index import Group, Stored
 
 
-def shown_runs(tx: Tx, runs: list[Record]) -> list[Record]:
+class ShownRun(Struct):
+    id: int
+    problem: str
+    language: str
+    submitted_at: Timestamp
+    late: bool
+    practice: bool
+    seconds: int
+    status: str
+    verdict: str | None
+    label: str | None
+    score: float | None
+    machine: Restricted[str | None]
+    machine_score: Restricted[float | None]
+    cpu_seconds: Restricted[float | None]
+    memory_mib: Restricted[float | None]
+    held: Restricted[bool]
+    stale: Restricted[bool]
+    login: Restricted[str]
+    name: Restricted[str]
+    filename: Restricted[str]
+
+
+def shown_runs(tx: Tx, runs: list[Record]) -> list[ShownRun]:
     """Rows of the `runs` view, which for a team must be its own."""
     role, login, memo = tx.user.role, tx.user.login, tx.contest.memo
     names = dict(tx.tuples("SELECT login, name FROM accounts")) if role in CHIEFS else {}
@@ -65,11 +88,11 @@ def _shown(
     rejudging: bool,
     stale: bool,
     progress: Status,
-) -> Record:
+) -> ShownRun:
     scored = mode is Mode.POINTS or run.practice
     verdict = None if run.late and role not in JURY else run.verdict
     awaits_rejudge = rejudging and (verdict or role in JURY)
-    record = Record(
+    record = ShownRun(
         run.pick("id", "problem", "language", "submitted_at", "late", "practice"),
         seconds=int(run.contest_seconds),
         status=Status.PENDING_REJUDGE if awaits_rejudge else verdict or progress,

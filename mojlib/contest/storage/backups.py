@@ -14,7 +14,7 @@ from mojlib.contest.engine.context import Caller, Tx
 from mojlib.contest.engine.operations import command, view
 from mojlib.contest.engine.state import ContestState
 from mojlib.i18n import _
-from mojlib.record import Record
+from mojlib.record import Struct
 from mojlib.rules.refusal import Refused
 from mojlib.rules.roles import ADMINS
 from mojlib.store.backups import AUTOMATIC, Backup, BackupFolder
@@ -25,6 +25,11 @@ EVERY_SECONDS = 300
 
 Place = Annotated[str, Field(max_length=1000)]
 log = logging.getLogger(__name__)
+
+
+class BackupWarning(Struct):
+    message: str
+    remedy: str
 
 
 def folders(tx: Tx) -> list[BackupFolder]:
@@ -188,15 +193,15 @@ def backup_failures(tx: Tx) -> list[str]:
 
 
 @view(ADMINS, follows=["backups"], shared=True)
-def backup_warnings(tx: Tx) -> list[Record]:
+def backup_warnings(tx: Tx) -> list[BackupWarning]:
     """What makes the backups worth less than they seem: each has a `message` and a `remedy`."""
     own, *others = folders(tx)
     found = []
     with suppress(OSError):  # which is a failure
         if any(each.path.stat().st_dev == tx.contest.folder.stat().st_dev for each in others):
             message = _("The second folder is on the contest's own disk.")
-            found.append(Record(message=message, remedy=_("Choose a folder on another disk.")))
+            found.append(BackupWarning(message=message, remedy=_("Choose a folder on another disk.")))
     if any(each.lost for each in (own, *others)):
         message = _("Some files are damaged both in the contest and in a backup.")
-        found.append(Record(message=message, remedy=_("Run mojlib check on the contest.")))
+        found.append(BackupWarning(message=message, remedy=_("Run mojlib check on the contest.")))
     return found

@@ -10,7 +10,7 @@ from pathlib import Path
 from mojlib.contest.engine.context import Caller
 from mojlib.contest.engine.operations import command
 from mojlib.grading.problem import Problem
-from mojlib.record import Record
+from mojlib.record import Struct
 from mojlib.rules.refusal import Refused
 from mojlib.rules.roles import ADMINS
 from mojlib.store.backups import Backup, backups_in
@@ -24,6 +24,11 @@ DIGEST_COLUMNS = """
     WHERE column_name LIKE '%digest' AND column_name != 'output_digest'
 """  # By this convention a new table's files are checked too.
 PACKAGE_COLUMNS = ("package_digest", "imported_digest")
+
+
+class Damage(Struct):
+    path: Path
+    use: str
 
 
 def needed_files(sql: Sql, files: Files) -> dict[str, str]:
@@ -46,18 +51,18 @@ def needed_files(sql: Sql, files: Files) -> dict[str, str]:
     return needed
 
 
-def damaged_files(database: Database, files: Files) -> list[Record]:
+def damaged_files(database: Database, files: Files) -> list[Damage]:
     with database.reading() as sql:
         needed = needed_files(sql, files)
     return [
-        Record(path=files.root / digest, use=use)
+        Damage(path=files.root / digest, use=use)
         for digest, use in sorted(needed.items())
         if not files.has(digest)
     ]
 
 
 @command(ADMINS, slow=True)
-def check_storage(caller: Caller) -> list[Record]:
+def check_storage(caller: Caller) -> list[Damage]:
     """Read the database and every file that it needs. Returns those that are missing or damaged."""
     caller.contest.database.verify()
     caller.contest.files.forget_checks()
@@ -108,12 +113,12 @@ def naming_damage(path: Path) -> Iterator[None]:
         ) from None
 
 
-def check_backups(source: Path) -> tuple[list[Refused], list[Record]]:
+def check_backups(source: Path) -> tuple[list[Refused], list[Damage]]:
     """The databases that cannot be read, and the files that the others lack. It writes nothing there."""
     backups = find_backups(source)
     files = Files(backups[0].path.with_name(FILES), create=False)
     unreadable = []
-    damaged: dict[Path, Record] = {}
+    damaged: dict[Path, Damage] = {}
     for backup in backups:
         try:
             with (

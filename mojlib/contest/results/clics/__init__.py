@@ -17,7 +17,7 @@ from mojlib.contest.engine.lookups import find_round, rounds_where
 from mojlib.contest.engine.operations import view
 from mojlib.contest.results.clics import configuration, results
 from mojlib.contest.results.clics.reader import Reader
-from mojlib.record import Record
+from mojlib.record import Record, Struct
 from mojlib.rules.roles import EVERYONE
 
 
@@ -58,6 +58,12 @@ ANSWERS = IN_FEED | {
 }
 
 
+class ClicsEvent(Struct):
+    type: Endpoint
+    id: str | None
+    data: Record  # as the Contest API defines it
+
+
 @view(EVERYONE, shared=True)
 def clics_contests(tx: Tx) -> list[Record]:
     """The rounds as the Contest API's `contests`, the newest first."""
@@ -72,7 +78,9 @@ def clics(tx: Tx, endpoint: Endpoint = Endpoint.CONTEST, round: Id | None = None
 
 
 @view(EVERYONE)
-def clics_events(tx: Tx, round: Id | None = None, public: bool = False, final: bool = False) -> list[Record]:
+def clics_events(
+    tx: Tx, round: Id | None = None, public: bool = False, final: bool = False
+) -> list[ClicsEvent]:
     """A round as it stands, as the Contest API's notifications. `public` keeps a chief out of the freeze.
 
     `final` is for a copy that nothing will follow: it is marked as complete, as a resolver demands, once the
@@ -82,7 +90,7 @@ def clics_events(tx: Tx, round: Id | None = None, public: bool = False, final: b
     events = []
     for endpoint, answer in IN_FEED.items():
         if isinstance(data := answer(reader), list):
-            events += [Record(type=endpoint, id=each["id"], data=each) for each in data]
+            events += [ClicsEvent(type=endpoint, id=each["id"], data=each) for each in data]
         else:
-            events.append(Record(type=endpoint, id=None, data=data))
+            events.append(ClicsEvent(type=endpoint, id=None, data=data))
     return events

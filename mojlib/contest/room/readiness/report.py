@@ -6,9 +6,9 @@ from dataclasses import asdict
 from mojlib.contest.engine.context import Tx
 from mojlib.contest.engine.operations import view
 from mojlib.contest.room.readiness import alarm, backups, people, probes, setup
-from mojlib.contest.room.readiness.lines import Line, Question, Scope, scope_of, worst
+from mojlib.contest.room.readiness.lines import Line, Question, Scope, Status, scope_of, worst
 from mojlib.i18n import N_, _
-from mojlib.record import Record
+from mojlib.record import Struct, Timestamp
 from mojlib.rules.roles import CHIEFS
 
 Check = Callable[[Tx, Scope], Line | None]
@@ -36,8 +36,27 @@ CHECKS: dict[str, tuple[str, Check]] = {
 }
 
 
+class ReadinessLine(Struct):
+    key: str
+    title: str
+    status: Status
+    evidence: str
+    remedy: str
+    at: Timestamp | None
+    missing: list[str]
+
+
+class Readiness(Struct):
+    question: Question
+    title: str
+    status: Status
+    coming_round: int | None
+    rehearsals: list[int]
+    lines: list[ReadinessLine]
+
+
 @view(CHIEFS, follows=["presence", "graders", "backups", "time"], shared=True)
-def readiness(tx: Tx) -> Record:
+def readiness(tx: Tx) -> Readiness:
     """Go or no-go: to start a round that is waiting, or else to promote the next one.
 
     Each of the `lines` has a `status` (pass, warn or fail), its `evidence`, the time `at` which that arose, a
@@ -46,11 +65,11 @@ def readiness(tx: Tx) -> Record:
     """
     scope = scope_of(tx)
     lines = [
-        Record(key=key, title=_(title), **asdict(line))
+        ReadinessLine(key=key, title=_(title), **asdict(line))
         for key, (title, check) in CHECKS.items()
         if (line := check(tx, scope))
     ]
-    return Record(
+    return Readiness(
         question=scope.question,
         title=_(QUESTIONS[scope.question]),
         status=worst(line.status for line in lines),

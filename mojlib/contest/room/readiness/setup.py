@@ -137,7 +137,7 @@ def documents_published(tx: Tx, scope: Scope) -> Line | None:
         return None
     listed = documents(tx)
     due = [each for each in listed if not each.published or each.published.stale]
-    at = max((each.published.published_at for each in listed if each.published), default=None)
+    at = max(filter(None, (each.published.published_at for each in listed if each.published)), default=None)
     if not due:
         return Line(Status.PASS, listing([each.title for each in listed]) + ".", at=at)
     evidence = " ".join(

@@ -8,12 +8,24 @@ from mojlib.contest.engine.context import Tx
 from mojlib.contest.engine.lookups import current_round, find_problem, problems_of
 from mojlib.contest.engine.operations import command, view
 from mojlib.contest.runs.rejudging.stale import VERSION, stale_versions
-from mojlib.record import Record
+from mojlib.record import Record, Struct
 from mojlib.rules.bad_tests import SAME_OUTPUT_TEAMS, Sign, TeamCounts, sign_of
 from mojlib.rules.refusal import Refused
 from mojlib.rules.roles import CHIEFS
 
 EXAMPLES = 3
+
+
+class SuspectTest(Struct):
+    problem: str
+    held: bool
+    test: str
+    sign: Sign
+    passed: int
+    failing: int
+    same_output: int
+    verdicts: list[str]
+    examples: list[int]
 
 
 def _furthest_runs(tx: Tx, problem: Record, stale: list[str]) -> list[Record]:
@@ -35,7 +47,7 @@ def _furthest_runs(tx: Tx, problem: Record, stale: list[str]) -> list[Record]:
     )
 
 
-def _suspects(tx: Tx, problem: Record, stale: list[str]) -> Iterator[Record]:
+def _suspects(tx: Tx, problem: Record, stale: list[str]) -> Iterator[SuspectTest]:
     runs = _furthest_runs(tx, problem, stale)
     stuck_at = defaultdict(list)
     for run in runs:
@@ -50,7 +62,7 @@ def _suspects(tx: Tx, problem: Record, stale: list[str]) -> Iterator[Record]:
                 by_output[run.output].append(run)
         alike = max(by_output.values(), key=len, default=[])
         if sign := sign_of(TeamCounts(passed, len(stuck), len(alike))):
-            yield Record(
+            yield SuspectTest(
                 problem=problem.letter,
                 held=problem.held,
                 test=stuck[0].failed_test,
@@ -64,7 +76,7 @@ def _suspects(tx: Tx, problem: Record, stale: list[str]) -> Iterator[Record]:
 
 
 @view(CHIEFS, shared=True)
-def bad_tests(tx: Tx) -> list[Record]:
+def bad_tests(tx: Tx) -> list[SuspectTest]:
     """The live round's tests that many teams are stuck on, with how many `passed` and print the `same_output`."""
     round_ = current_round(tx)
     if round_.state != "live":

@@ -1,6 +1,7 @@
 """What a rejudge would change, before it changes anything."""
 
 from fractions import Fraction
+from typing import Literal
 
 from mojlib.contest.engine.arguments import Id
 from mojlib.contest.engine.context import Tx
@@ -10,7 +11,7 @@ from mojlib.contest.engine.settings import STANDARD_OPTIONS
 from mojlib.contest.results.board import entrants, ranked
 from mojlib.contest.runs.rejudging.stale import stale_versions
 from mojlib.contest.runs.visibility import board_runs, points
-from mojlib.record import Record, loads
+from mojlib.record import Record, Struct, Timestamp, loads
 from mojlib.rules.refusal import Refused
 from mojlib.rules.roles import CHIEFS
 from mojlib.rules.scoring import Mode, Row, Run
@@ -28,6 +29,66 @@ CONTESTED = f"""({OVERRULED} AND new.verdict != 'AC' AND (
     {FAILS_ELSEWHERE} OR machine = 'JE' OR runs.id IN (SELECT id FROM unreleased WHERE reason = 'overruled')
 ))"""
 """Likewise: a changed result that the machine may not release, since people have not seen the run fail there."""
+
+
+class RejudgeScope(Struct):
+    submission: int | list[int] | None
+    problem: str
+    language: str
+    verdict: str
+    stale: bool
+
+
+class Rejudge(Struct):
+    id: int
+    chief: str
+    reason: str
+    state: Literal["open", "applied", "dropped"]
+    started_at: Timestamp
+    closed_at: Timestamp | None
+    closed_by: str | None
+    scope: RejudgeScope
+    runs: int
+    graded: int
+
+
+class ChangedResult(Struct):
+    id: int
+    login: str
+    name: str
+    problem: str
+    language: str
+    released: str | None
+    before: str | None
+    after: str
+    failed_before: str | None
+    failed_test: str | None
+    score_before: float | None
+    score_after: float | None
+
+
+class BoardPlace(Struct):
+    rank: int | None
+    solved: int
+    penalty: int
+    score: float
+
+
+class RankMove(Struct):
+    login: str
+    name: str
+    before: BoardPlace
+    after: BoardPlace
+
+
+class RejudgePreview(Rejudge):
+    outdated: int
+    held: list[str]
+    finished: bool
+    changes: list[ChangedResult]
+    ranks: list[RankMove]
+    gained: int
+    lost: int
 
 
 def find_rejudge(tx: Tx, rejudge: int) -> Record:
@@ -72,7 +133,7 @@ def preview_of(tx: Tx, row: Record) -> Record:
     counts, results = counts_of(tx, row.id), new_results(tx, row.id)
     scored = tx.settings.scoring is Mode.POINTS
     changes = [
-        Record(
+        ChangedResult(
             each.pick(
                 "id", "login", "name", "problem", "language", "released", "failed_before", "failed_test"
             ),
@@ -88,7 +149,7 @@ def preview_of(tx: Tx, row: Record) -> Record:
     return Record(counts, changes=changes, ranks=ranks)
 
 
-def _moves(tx: Tx, round_: Round, results: list[Record]) -> list[Record]:
+def _moves(tx: Tx, round_: Round, results: list[Record]) -> list[RankMove]:
     """The jury's board now, against that board once every new result has been released as it stands."""
     new = {each.id: each for each in results if each.verdict != Verdict.JE}
     if not new:
@@ -101,7 +162,7 @@ def _moves(tx: Tx, round_: Round, results: list[Record]) -> list[Record]:
     before = {row.team: _standing(row) for row in ranked(round_, teams, runs)}
     names = {team.login: team.name for team in teams}
     return [
-        Record(login=row.team, name=names[row.team], before=before[row.team], after=after)
+        RankMove(login=row.team, name=names[row.team], before=before[row.team], after=after)
         for row in ranked(round_, teams, projected)
         if (after := _standing(row)) != before[row.team]
     ]
@@ -117,8 +178,8 @@ def _released(tx: Tx, run: Run, result: Record) -> Run:
     )
 
 
-def _standing(row: Row) -> Record:
-    return Record(rank=row.rank, solved=row.solved, penalty=row.penalty, score=float(row.score))
+def _standing(row: Row) -> BoardPlace:
+    return BoardPlace(rank=row.rank, solved=row.solved, penalty=row.penalty, score=float(row.score))
 
 
 def _heading(row: Record) -> Record:
@@ -127,7 +188,7 @@ def _heading(row: Record) -> Record:
 
 
 @view(CHIEFS, shared=True)
-def rejudge_preview(tx: Tx, rejudge: Id) -> Record:
+def rejudge_preview(tx: Tx, rejudge: Id) -> RejudgePreview:
     """A rejudge's progress, its `changes` of machine result and, once `finished`, the `ranks` that would move.
 
     `gained` and `lost` count accepts, against what the teams were told. For one that is closed,
@@ -140,13 +201,13 @@ def rejudge_preview(tx: Tx, rejudge: Id) -> Record:
         for each in preview.changes
         if each.after != Verdict.JE
     ]
-    return Record(
+    return RejudgePreview(
         _heading(row) | preview, gained=accepts.count((False, True)), lost=accepts.count((True, False))
     )
 
 
 @view(CHIEFS, shared=True)
-def rejudges(tx: Tx) -> list[Record]:
+def rejudges(tx: Tx) -> list[Rejudge]:
     """The current round's rejudges, and any other that is still open, oldest first."""
     rows = tx.rows(
         """
@@ -156,4 +217,4 @@ def rejudges(tx: Tx) -> list[Record]:
         """,
         current_round(tx).id,
     )
-    return [Record(_heading(row) | row.pick("runs", "graded")) for row in rows]
+    return [Rejudge(_heading(row) | row.pick("runs", "graded")) for row in rows]

@@ -7,11 +7,18 @@ from mojlib.contest.engine.lookups import current_round
 from mojlib.contest.engine.operations import view
 from mojlib.grading.needs import graded_part
 from mojlib.grading.problem import Problem
-from mojlib.record import Record
+from mojlib.record import Record, Struct
 from mojlib.rules.roles import CHIEFS
 
 VERSION = "problem_id || ':' || package_digest"
 """SQL for what a row of `runs` was graded against."""
+
+
+class StaleProblem(Struct):
+    problem: str
+    held: bool
+    runs: int
+    rejudging: int
 
 
 def grades_alike(tx: Tx, digest: str, other: str) -> bool:
@@ -42,12 +49,13 @@ def stale_versions(tx: Tx) -> list[str]:
 
 
 @view(CHIEFS, shared=True)
-def stale_runs(tx: Tx) -> list[Record]:
+def stale_runs(tx: Tx) -> list[StaleProblem]:
     """The current round's problems that are held or have stale runs, which older tests or limits graded.
 
     `runs` counts those, and `rejudging` those of them that are in an open rejudge.
     """
-    return tx.rows(
+    return tx.rows_as(
+        StaleProblem,
         f"""
         WITH stale AS (SELECT id, problem_id FROM runs WHERE NOT practice AND {VERSION} IN ?)
         SELECT letter AS problem, held, count(stale.id) AS runs,

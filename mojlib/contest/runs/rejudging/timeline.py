@@ -4,16 +4,48 @@ from mojlib.contest.engine.arguments import Id
 from mojlib.contest.engine.context import Tx
 from mojlib.contest.engine.lookups import find_run
 from mojlib.contest.engine.operations import view
-from mojlib.contest.review.evidence import log_of
-from mojlib.contest.runs.visibility import points, shown_runs
+from mojlib.contest.review.evidence import Log, log_of
+from mojlib.contest.runs.visibility import ShownRun, points, shown_runs
 from mojlib.grading.job import Result
-from mojlib.record import Record, loads
+from mojlib.record import Record, Struct, Timestamp, loads
 from mojlib.rules.refusal import Refused
 from mojlib.rules.roles import CHIEFS
 
 
+class Judging(Struct):
+    id: int
+    current: bool
+    state: str
+    rejudge: int | None
+    rejudge_state: str | None
+    graded_at: Timestamp | None
+    verdict: str | None
+    score: float | None
+    cpu_seconds: float | None
+    memory_mib: float | None
+    failed_test: str | None
+    machine: str | None
+    speed: float | None
+    compiler: str | None
+    remote_id: str | None
+
+
+class Event(Struct):
+    id: int
+    logged_at: Timestamp
+    actor: str
+    kind: str
+    details: Record
+
+
+class Timeline(ShownRun):
+    receipt: str
+    judgings: list[Judging]
+    events: list[Event]
+
+
 @view(CHIEFS, shared=True)
-def timeline(tx: Tx, submission: Id) -> Record:
+def timeline(tx: Tx, submission: Id) -> Timeline:
     """A run with every one of its `judgings`, and its `events`: claims, votes, rulings, releases and rejudges."""
     run = find_run(tx, submission)
     [shown] = shown_runs(tx, [run])
@@ -28,19 +60,19 @@ def timeline(tx: Tx, submission: Id) -> Record:
         run.id,
     )
     events = tx.rows("SELECT * FROM events WHERE submission_id = ? ORDER BY id", run.id)
-    return Record(
+    return Timeline(
         shown,
         receipt=run.source_digest,
-        judgings=[Record(each, score=points(each.score)) for each in judgings],
+        judgings=[Judging(each, score=points(each.score)) for each in judgings],
         events=[
-            Record(each.pick("id", "logged_at", "actor", "kind"), details=loads(each.details))
+            Event(each.pick("id", "logged_at", "actor", "kind"), details=loads(each.details))
             for each in events
         ],
     )
 
 
 @view(CHIEFS, shared=True)
-def judging_log(tx: Tx, submission: Id, judging: Id) -> Record:
+def judging_log(tx: Tx, submission: Id, judging: Id) -> Log:
     """The log of any judging in a run's `timeline`, with the tests and limits of its time."""
     run = find_run(tx, submission)
     row = tx.row(
