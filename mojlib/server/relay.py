@@ -28,6 +28,7 @@ POLL_SECONDS = 2
 FIRST_BACKOFF_SECONDS = 2
 MAX_BACKOFF_SECONDS = 60
 MAX_WAIT_SECONDS = 3600  # however long a judge asks for
+PATIENCE_MINUTES = 60  # for a verdict, from a judge that is up all that time
 
 OURS = "p.id IN (SELECT problem_id FROM remote_problems WHERE judge = ?)"
 MARKED = "j.id IN (SELECT judging_id FROM graded_on)"
@@ -39,6 +40,7 @@ class Relay:
         self._adapter: Adapter | None = None
         self._send_at = self._resume_at = 0.0
         self._poll_at: dict[int, float] = {}  # by judging
+        self._pending_since: dict[int, float] = {}
         self._backoff_seconds = 0.0
         self._usage = Usage()  # a run is charged from its sending to its verdict
 
@@ -94,6 +96,7 @@ class Relay:
         self._backoff_seconds = min(MAX_BACKOFF_SECONDS, 2 * self._backoff_seconds or FIRST_BACKOFF_SECONDS)
         wait_seconds = max(self._backoff_seconds, min(outage.wait_seconds, MAX_WAIT_SECONDS))
         self._resume_at = self._contest.clock() + wait_seconds
+        self._pending_since.clear()
         self._note_outage(str(outage))
 
     def _note_outage(self, message: str | None) -> None:
@@ -114,6 +117,7 @@ class Relay:
         poll_at = {ticket.judging_id: self._poll_at.get(ticket.judging_id, 0.0) for ticket in awaited}
         for judging in self._poll_at.keys() - poll_at.keys():
             self._contest.in_flight.pop(judging, None)
+            self._pending_since.pop(judging, None)
         self._poll_at = poll_at
         self._usage.end_all_but(poll_at, self._contest.clock())
 
@@ -162,6 +166,13 @@ class Relay:
             )
             result = result_of(judgement, ticket.job)
             self._record(ticket, replace(result, message=f"{message} {result.message}".strip()))
+        elif self._waited_seconds(ticket) > PATIENCE_MINUTES * 60:
+            cause = _("Submission {id} had no verdict there after {minutes} minutes.")
+            self._fail(ticket, Failure(cause.format(id=remote_id, minutes=PATIENCE_MINUTES)))
+
+    def _waited_seconds(self, ticket: jobs.Ticket) -> float:
+        now = self._contest.clock()
+        return now - self._pending_since.setdefault(ticket.judging_id, now)
 
     def _remote_problem(self, tx: Tx, ticket: jobs.Ticket) -> str:
         return str(
@@ -179,6 +190,7 @@ class Relay:
     def _record(self, ticket: jobs.Ticket, result: Result) -> None:
         digest = self._contest.files.put_model(result)
         self._contest.in_flight.pop(ticket.judging_id, None)
+        self._pending_since.pop(ticket.judging_id, None)
         with self._caller.writing() as tx:
             jobs.record_result(tx, ticket, result, digest, retries=0)
 

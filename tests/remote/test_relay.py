@@ -115,6 +115,16 @@ def test_a_run_sent_after_the_remote_contests_end_comes_to_the_chief(far, table)
     assert "Its contest has ended." in table.chief.evidence(run).log.message
 
 
+def test_a_run_that_is_never_judged_comes_to_the_chief(far, table):
+    run = table.submit(problem="C")
+    for seconds in (0, 10, 3500):
+        far.after(seconds)
+    assert table.chief.alarms() == []
+    far.after(200)
+    assert [alarm.id for alarm in table.chief.alarms()] == [run]
+    assert "no verdict there after 60 minutes" in table.chief.evidence(run).log.message
+
+
 def test_a_lost_source_stops_no_other_run(far, table):
     lost, _sound = table.submit(problem="C"), table.submit(problem="C")
     table.contest.files.path(table.t1.submission(lost).receipt).unlink()
