@@ -84,7 +84,7 @@ def _subtasks(package: Package, problem: Problem, config: Settings, path: Path) 
 
 
 def _by_worst_test(members: dict[str, list[Test]], config: Settings) -> Collection[str]:
-    """A subtask of equal tests may be their sum or their minimum. Just one choice must give 100 points."""
+    """Subtasks add up their tests, as after an upload to Luogu, unless another choice gives 100 points."""
     choices: dict[Fraction, list[tuple[str, ...]]] = {Fraction(0): [()]}  # up to two for each total
     for name, tests in members.items():
         points = [test.points for test in tests]
@@ -93,11 +93,10 @@ def _by_worst_test(members: dict[str, list[Test]], config: Settings) -> Collecti
         before, choices = choices, {}
         for total, ways in list(before.items())[:MAX_TOTALS]:
             for worth, chosen in readings.items():
-                choices[total + worth] = [*choices.get(total + worth, []), *(way + chosen for way in ways)][
-                    :2
-                ]
-    ways = choices.get(FULL_MARKS, []) if len(choices) > 1 else [()]
-    if len(ways) != 1:
+                found = choices.setdefault(total + worth, [])
+                found += [way + chosen for way in ways][: 2 - len(found)]
+    way, *others = choices.get(FULL_MARKS, [()])
+    if others:
         raise Refused(
             "unknown_scoring",
             "{file} does not say which subtasks score their worst test, and the points do not tell. "
@@ -105,4 +104,4 @@ def _by_worst_test(members: dict[str, list[Test]], config: Settings) -> Collecti
             file=config.source,
             key=BY_WORST_TEST,
         )
-    return ways[0]
+    return way

@@ -18,7 +18,9 @@ def folder_with(tmp_path, scores, more="", files=None):
         ((30, 30, 70, 70), "", 30),
         ((10, 10, 80, 80), "", 20),
         ((10, 20), "", 65),
-        ((50, 50, 100, 100), "minimumSubtasks: []", 200),
+        ((10, 10, 10, 10), "", 30),
+        ((50, 50, 100, 100), "", 200),
+        ((30, 30, 70, 70), "minimumSubtasks: []", 130),
         ((50, 50, 100, 100), "minimumSubtasks: [2]", 100),
     ],
 )
@@ -40,10 +42,14 @@ def test_limits_and_an_interactor_called_checker(tmp_path):
 @pytest.mark.parametrize(
     ("scores", "more", "words"),
     [
-        ((50, 50, 100, 100), "", "minimumSubtasks"),
         ((), "5.in: {score: 1}", "5.in is missing"),
         ((), "1.in: {timelimit: 1}", "timelimit"),
     ],
 )
 def test_what_cannot_be_followed_is_refused(tmp_path, scores, more, words):
     assert words in str(refusal(folder_with(tmp_path, scores, more)))
+
+
+def test_two_ways_to_100_points_are_refused(tmp_path):
+    more = "5.in: {score: 40, subtaskId: 3}"
+    assert "minimumSubtasks" in str(refusal(folder_with(tmp_path, (20, 20, 20, 20), more, pairs("5"))))
