@@ -185,6 +185,15 @@ def test_a_stale_upload_can_be_confirmed(table, tmp_path):
     assert listed(table.chief, "info_sheet").published.stale == []
 
 
+def test_the_set_up_list_does_not_count_a_stale_document(table, tmp_path):
+    promote_to(table, write_problem(tmp_path, "next"))
+    table.chief.upload_document("info_sheet", blank_pdf(tmp_path / "ours.pdf"))
+    table.chief.publish_document("info_sheet")
+    assert "Documents published: 1 of 3." in table.screen(table.admin, "admin", "tab=rounds")
+    table.admin.configure(languages=["c"])
+    assert "Documents published: 0 of 3." in table.screen(table.admin, "admin", "tab=rounds")
+
+
 def test_only_a_pdf_that_opens_is_taken(table, tmp_path):
     (tmp_path / "word.pdf").write_bytes(b"PK\x03\x04")
     (tmp_path / "empty.pdf").touch()
