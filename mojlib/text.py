@@ -4,10 +4,12 @@ chardet tells the encoding. A few words are too little for it to tell GBK from W
 of the text narrows its choice.
 """
 
+import codecs
 import re
 from collections.abc import Sequence
 from itertools import islice
 
+BYTE_ORDER_MARKS = (codecs.BOM_UTF8, codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)
 CHINESE, WESTERN = "gb18030", "cp1252"
 MARKED = ("utf-8-sig", "utf-16", "utf-16-le", "utf-16-be")  # by a byte order mark, or by their zeros
 UNICODE = ("utf-8", *MARKED)
@@ -16,6 +18,9 @@ LETTERS = {CHINESE: "[\u3000-\u9fff\uff00-\uffef]", WESTERN: "[À-ÖØ-öø-ÿ]"
 SAMPLE_BYTES, SAMPLE_WORDS = 1 << 18, 2000
 FOREIGN_WORD = rb"[A-Za-z]{0,12}(?:[\x80-\xff][@-~]{0,12})++"
 FALSE_BACKSLASH = rb'[\x81-\xfe]\\["\r\n]'  # the second half of a GBK character, where no escape makes sense
+WESTERN_WORD = (  # it ends in an accent, which would be half of a GBK character; or it has -ção or -ções
+    rb'(?<![\x80-\xff])[A-Za-z]{2}[\xc0-\xff](?:[\n-?]|\\[nt"])|[A-Za-z](?:\xc7[\xc3\xd5][OE]|\xe7[\xe3\xf5][oe])'
+)
 
 
 def is_ascii(data: bytes) -> bool:
@@ -39,6 +44,13 @@ def decode(data: bytes, among: Sequence[str] = ENCODINGS) -> str:
     return data.decode(encoding_of(data, among), "replace")
 
 
+def unmarked(data: bytes) -> bytes:
+    """With no byte order mark, and in UTF-8 if it had that of UTF-16."""
+    if data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
+        return data.decode("utf-16", "replace").encode()
+    return data.removeprefix(codecs.BOM_UTF8)
+
+
 def decode_source(source: bytes, known: str = "") -> str:
     return decode(source, source_encodings(source, known))
 
@@ -54,6 +66,8 @@ def source_encodings(source: bytes, known: str) -> tuple[str, ...]:
         return UNICODE
     if shared := _by_shared_words(source, known):
         return shared
+    if re.search(WESTERN_WORD, source):
+        return (*UNICODE, WESTERN)
     if re.search(LETTERS[CHINESE], known) or re.search(FALSE_BACKSLASH, source):
         return (*UNICODE, CHINESE)
     words = re.findall(FOREIGN_WORD, source[:SAMPLE_BYTES])

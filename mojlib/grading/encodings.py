@@ -4,13 +4,13 @@ Inputs reach a program byte for byte. Sources, answers and outputs are converted
 the inputs are themselves in GBK or Windows-1252.
 """
 
-import codecs
 from contextlib import suppress
 from functools import lru_cache
 from pathlib import Path
 
 from mojlib.grading.problem import Problem, Test
 from mojlib.text import (
+    BYTE_ORDER_MARKS,
     CHINESE,
     SAMPLE_BYTES,
     UNICODE,
@@ -21,11 +21,7 @@ from mojlib.text import (
     likely_encodings,
 )
 
-BYTE_ORDER_MARKS = (
-    codecs.BOM_UTF8,
-    codecs.BOM_UTF16_LE,
-    codecs.BOM_UTF16_BE,
-)  # on outputs that are handed in
+SHORT_BYTES = 32  # chardet tells UTF-16 by its zeros only in more, so less is shown to it again and again
 KEPT_BYTES = 4096  # of each file's words that are not ASCII
 
 
@@ -69,9 +65,14 @@ def input_encoding(tests: tuple[Test, ...], known: str) -> str:
     return encoding if encoding in (CHINESE, WESTERN) else "utf-8"
 
 
+def _is_unmarked_utf16(data: bytes) -> bool:
+    return b"\0" in data and len(data) % 2 == 0 and not data.startswith(BYTE_ORDER_MARKS)
+
+
 def converted(data: bytes, known: str, target: str = "utf-8") -> bytes:
     """With no byte order mark. Bytes that are no text stay apart from each other, as they must not compare equal."""
-    encoding = encoding_of(data, likely_encodings(data, known))
+    sample = data * SHORT_BYTES if len(data) < SHORT_BYTES and _is_unmarked_utf16(data) else data
+    encoding = encoding_of(sample, likely_encodings(data, known))
     if encoding == target:
         return data
     return data.decode(encoding, "backslashreplace").encode(target, "backslashreplace")

@@ -178,12 +178,11 @@ def test_broken_data_is_found_anywhere_in_a_file(check):
     report = check("", files)
     assert codes(report) == [
         "carriage_returns",
-        "byte_order_mark",
         "empty_answer",
         "no_correct_solution",
         "no_time_limit",
     ]
-    assert [finding.level for finding in report.findings].count(Level.ERROR) == 1
+    assert Level.ERROR not in [finding.level for finding in report.findings]
 
 
 @pytest.mark.parametrize(

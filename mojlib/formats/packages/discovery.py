@@ -11,11 +11,12 @@ from mojlib.formats.packages import accounting, flat, loose, pairs
 from mojlib.formats.packages.package import Package, entries, is_archive, is_source, natural_key
 from mojlib.formats.packages.readers import FLAT, marked_format
 from mojlib.formats.packages.titles import with_titles
-from mojlib.grading.problem import Problem
+from mojlib.grading.problem import Problem, Test
 from mojlib.grading.scoring import Outcome, Scorecard
 from mojlib.i18n import _
 from mojlib.rules.refusal import Refused
 from mojlib.rules.verdicts import Verdict
+from mojlib.text import BYTE_ORDER_MARKS, unmarked
 
 TOOL_FOLDERS = {"testdata_tools", "node_modules"}  # they hold examples, not the contest's problems
 SEARCH_DEPTH = 4
@@ -34,6 +35,7 @@ def read_problem(path: Path) -> Problem:
         accounting.check(package, kind.judged)
         check_limits(problem)
         _check_points(problem)
+        problem = _without_byte_order_marks(problem, package)
         _report_carriage_returns(problem, package)
     except OSError as error:
         raise _unreadable(error) from error
@@ -178,6 +180,18 @@ def _with_room_for_answers(problem: Problem, package: Package) -> Problem:
         ).format(test=largest.name, size=size_mib, limit=limit_mib, room=room_mib)
     )
     return replace(problem, limits=replace(problem.limits, output_mib=room_mib))
+
+
+def _without_byte_order_marks(problem: Problem, package: Package) -> Problem:
+    """An editor put them there, and no program could read the first number after one."""
+
+    def plain(test: Test) -> Test:
+        with test.input.open("rb", buffering=0) as file:
+            if not file.read(3).startswith(BYTE_ORDER_MARKS):
+                return test
+        return replace(test, input=package.derive(unmarked(test.input.read_bytes())))
+
+    return replace(problem, tests=tuple(map(plain, problem.tests)))
 
 
 def _report_carriage_returns(problem: Problem, package: Package) -> None:

@@ -9,6 +9,7 @@ DATA_FOLDERS = (".", "testdata", "data", "tests")
 CONFIG_NAMES = ("config.yaml", "config.yml")  # Hydro and Luogu both use them, and so do many other tools
 HYDRO_KEY = re.compile(
     r"""(?m)(^|\{)["']?(subtasks|cases|time|memory|checker(_type)?|interactor|filename)["']?\s*:"""
+    r"|^(langs|(user|judge)_extra_files|(time|memory)_limit_rate)\s*:"
     r"|^type\s*:\s*(default|interactive|submit_answer|objective|communication|remote_judge)"
 )
 LUOGU_KEY = re.compile(r"""(?mi)\.(in|out|ans)["']?\s*:""")

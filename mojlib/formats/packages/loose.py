@@ -6,18 +6,24 @@ from enum import Enum, auto
 from pathlib import Path
 
 from mojlib.formats.packages import accounting, pairs, testlib
+from mojlib.formats.packages.layouts import CONFIG_NAMES
 from mojlib.formats.packages.package import Package, is_source
 from mojlib.grading.problem import Checker, Protocol
 from mojlib.rules.refusal import Refused
 
 USUAL_CHECKER_NAME = re.compile(r"check|checker|chk|spj|spj_\w+", re.IGNORECASE)
 CHECKER_NAME = re.compile(
-    r"checker(?!s)|validator|verifier|comparator|scorer|corretor"
+    r"checker(?!s)|validator|verifier|comparator|scorer|corretor|evaluator|special.?judge"
     r"|(?<![a-z])(check|chk|spj|judge|validate|compare|[a-z]?cmp)(?![a-z])",
     re.IGNORECASE,
 )
 RUNNER_NAME = re.compile(r"interact|grader|implementer|(?<![a-z])(manager|stub)(?![a-z])", re.IGNORECASE)
-OPENS_ARGUMENT = re.compile(rb"(open|ifstream\s+\w+)\s*\(\s*(sys\.)?argv\[[23]\]")
+CERTAIN_CHECKER_NAME = re.compile(r"(checker|chk|spj|output_validator)s?", re.IGNORECASE)  # or folder
+GENERATOR_NAME = re.compile(r"gen(?!eral|eric)", re.IGNORECASE)
+OPENS_ARGUMENT = re.compile(  # a second or third one, by itself or with all the others
+    rb"(open|Path|File\w*|ifstream\s+\w+)\s*\(\s*(sys\.argv|argv|args|v)\[[23]\]"
+    rb"|\w,\s*\w+\s*=\s*(map\(open,\s*)?sys\.argv\b"
+)
 OPENS_SUBMISSION = re.compile(
     rb"""(open|stream\s+\w+)\s*\(\s*["']code["']"""
 )  # SYZOJ allows it, and we do not
@@ -49,6 +55,8 @@ def kind_of(package: Package, path: Path) -> Kind:
         return Kind.OTHER_CHECKER
     if suffix in TOOL_SUFFIXES or path.name.lower() in TOOL_NAMES or accounting.is_executable(package, path):
         return Kind.HARMLESS
+    if path.name in CONFIG_NAMES and not package.peek(path).strip():
+        return Kind.HARMLESS
     is_prose = suffix == ".txt" and not TEST_OR_SETTINGS_NAME.search(path.stem)
     return Kind.HARMLESS if is_prose else Kind.UNKNOWN
 
@@ -58,10 +66,11 @@ def _kind_in_its_place(package: Package, path: Path) -> Kind:
     judges = kind in (Kind.CHECKER, Kind.INTERACTOR)
     if judges and any(map(pairs.SET_ASIDE_FOLDER.fullmatch, folders)):
         return Kind.UNKNOWN
-    among_tools = any(map(pairs.TOOL_FOLDER.fullmatch, folders))
-    return (
-        Kind.HARMLESS if among_tools and not judges and not USUAL_CHECKER_NAME.fullmatch(path.stem) else kind
-    )
+    if judges or USUAL_CHECKER_NAME.fullmatch(path.stem):
+        return kind
+    if is_source(path.name) and any(map(CERTAIN_CHECKER_NAME.fullmatch, folders)):
+        return Kind.OTHER_CHECKER
+    return Kind.HARMLESS if any(map(pairs.TOOL_FOLDER.fullmatch, folders)) else kind
 
 
 def _kind_of_source(path: Path, source: bytes) -> Kind:
@@ -69,7 +78,7 @@ def _kind_of_source(path: Path, source: bytes) -> Kind:
         return Kind.INTERACTOR
     if b"registerTestlibCmd" in source or (b"user_out" in source and CHECKER_NAME.search(path.stem)):
         return Kind.CHECKER
-    if b"registerValidation" in source or b"registerGen" in source or path.stem.lower().startswith("gen"):
+    if b"registerValidation" in source or b"registerGen" in source or GENERATOR_NAME.match(path.stem):
         return Kind.HARMLESS
     if b"registerLemonChecker" in source:
         return Kind.OTHER_CHECKER
@@ -134,7 +143,10 @@ def testlib_or_syzoj(package: Package, path: Path) -> Checker:
 def refuse_unnamed_checker(package: Package, paths: Iterable[Path], settings_file: str) -> None:
     """For settings that name no checker: the author may have forgotten the one that lies beside them."""
     for path in paths:
-        if is_source(path.name) and kind_of(package, path) in (Kind.CHECKER, Kind.INTERACTOR):
+        if is_source(path.name) and (
+            CERTAIN_CHECKER_NAME.fullmatch(path.stem)
+            or kind_of(package, path) in (Kind.CHECKER, Kind.INTERACTOR)
+        ):
             raise Refused(
                 "unnamed_checker",
                 "{file} is a checker or an interactor, but {settings} does not name it. Name it there, or remove it.",

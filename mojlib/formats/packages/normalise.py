@@ -1,13 +1,14 @@
 """A copy of a package whose tests are as a Linux program expects them, with a record of what changed."""
 
-import codecs
 import hashlib
 import shutil
 from pathlib import Path
 
 from mojlib.formats.packages.discovery import only_package, read_problem
 from mojlib.formats.packages.package import Package
+from mojlib.formats.packages.readers import FLAT, marked_format
 from mojlib.rules.refusal import Refused
+from mojlib.text import unmarked
 
 RECORD = "normalised.tsv"
 HIDDEN_SETTINGS = (".timelimit", ".moj-meta.json")
@@ -20,7 +21,9 @@ def write_normalised(path: Path, out: Path) -> list[str]:
         raise Refused(
             "bad_out_folder", "{path} exists, or is inside the package. Name a new folder.", path=out
         )
-    tests = {file for test in read_problem(package.folder).tests for file in (test.input, test.answer)}
+    read_problem(package.folder)  # which refuses a bad package, but gives copies of marked inputs
+    problem = (marked_format(package.folder) or FLAT).reader().read(Package(package.folder))
+    tests = {file for test in problem.tests for file in (test.input, test.answer)}
     hidden = (package.folder / name for name in HIDDEN_SETTINGS)
     files = {
         file: package.path(file) for file in (*package.walk(package.folder), *filter(Path.exists, hidden))
@@ -37,7 +40,8 @@ def write_normalised(path: Path, out: Path) -> list[str]:
                 continue
             copies[real] = name
             shutil.copy(real, out / name)
-            if real in tests and (plain := _plain(original := real.read_bytes())) != original:
+            original = real.read_bytes() if real in tests else b""
+            if (plain := unmarked(original).replace(b"\r\n", b"\n")) != original:
                 (out / name).write_bytes(plain)
                 rows.append(
                     (str(name), hashlib.sha256(original).hexdigest(), hashlib.sha256(plain).hexdigest())
@@ -53,9 +57,3 @@ def write_normalised(path: Path, out: Path) -> list[str]:
             reason=error.strerror,
         ) from error
     return [row[0] for row in rows]
-
-
-def _plain(data: bytes) -> bytes:
-    if data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
-        data = data.decode("utf-16", "replace").encode()
-    return data.removeprefix(codecs.BOM_UTF8).replace(b"\r\n", b"\n")

@@ -33,11 +33,10 @@ KEY = re.compile(
     r"|(time_limit|memory_limit|point_score|subtask_(end|score|type|dependence))(_-?\d+){0,2}"
     r"|submit_answer|interaction_mode|with_implementer"
 )
-HARMLESS_KEY = (
-    re.compile(  # what teams are shown, hacks, Pascal's graders, and limits below our own for the jury
-        r"show_(in|out|res)|check_existence_only_in_sample_test|validate_input_before_test|\w+_unit_name"
-        r"|(checker|validator|interactor|standard|judger)_(time|memory|output)_limit(_-?\d+)?"
-    )
+# What teams are shown, hacks, Pascal's graders, and limits below our own for the stack and the jury.
+HARMLESS_KEY = re.compile(
+    r"show_(in|out|res)|check_existence_only_in_sample_test|validate_input_before_test|\w+_unit_name"
+    r"|((checker|validator|interactor|standard|judger)_(time|memory|output)|stack)_limit(_-?\d+)?"
 )
 EXTRA_TEST_PENALTY = Fraction(-3)
 ALL, EXTRA = "all", "extra"  # groups

@@ -147,3 +147,24 @@ def test_an_authors_clutter_changes_nothing(tmp_path):
     files = dict.fromkeys(clutter, "") | {"a.out": b"\x7fELF", "validator.cpp": "registerValidation();"}
     problem = read_problem(write(tmp_path, pairs("1") | files))
     assert (names(problem), problem.checker, problem.notes) == (["1"], None, ())
+
+
+@pytest.mark.parametrize(
+    ("name", "source"),
+    [
+        ("checker/main.py", ""),
+        ("output_validators/exact/exact.py", ""),
+        ("general_checker.py", ""),
+        ("SpecialJudge.java", ""),
+        ("tester.py", "given, output, answer = sys.argv[1:]"),
+        ("marks.py", "Path(sys.argv[2]).read_text()"),
+    ],
+)
+def test_a_checker_is_told_by_its_folder_or_its_arguments(tmp_path, name, source):
+    assert f"{name} looks like a checker" in str(refusal(write(tmp_path, pairs("1") | {name: source})))
+
+
+@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16"])
+def test_an_input_loses_its_byte_order_mark(tmp_path, encoding):
+    (test,) = read_problem(write(tmp_path, {"1.in": "1 é\r\n".encode(encoding), "1.out": ""})).tests
+    assert test.input.read_bytes() == "1 é\r\n".encode()

@@ -88,3 +88,13 @@ def test_files_languages_and_the_jurys_programs(tmp_path):
 )
 def test_what_cannot_be_followed_is_refused(tmp_path, config, files, words):
     assert words in str(refusal(folder_with(tmp_path, config, files)))
+
+
+@pytest.mark.parametrize("lost", [pairs("big"), pairs("more/5"), {"checker.py": "import sys"}])
+def test_a_test_or_checker_that_no_setting_names_is_not_dropped(tmp_path, lost):
+    assert next(iter(lost)) in str(refusal(folder_with(tmp_path, "time: 1s", lost | pairs("sample"))))
+
+
+@pytest.mark.parametrize(("config", "languages"), [("langs: [java]", ("java",)), ("\n", ())])
+def test_settings_may_say_little(tmp_path, config, languages):
+    assert read_problem(folder_with(tmp_path, config)).allowed_languages == languages

@@ -11,6 +11,7 @@ from mojlib.formats.packages.package import natural_key
 from mojlib.formats.packages.settings import Settings
 from mojlib.formats.packages.subtasks import FULL_MARKS, DataFolder, Subtask, points_in, shared_out
 from mojlib.grading.problem import Aggregation, Test
+from mojlib.rules.refusal import Refused
 
 SUBTASK_KEYS = ("id", "type", "score", "if", "time", "memory", "cases")
 CASE_KEYS = ("id", "input", "output", "score", "time", "memory")
@@ -18,6 +19,7 @@ AGGREGATIONS = {"min": Aggregation.MIN, "max": Aggregation.MAX, "sum": Aggregati
 AMOUNT = re.compile(r"(\d{1,12}(?:\.\d{0,12})?) ?([a-z]*)")
 SECONDS = {"s": 1, "ms": 1e-3, "m": 1e-3, "us": 1e-6, "u": 1e-6}
 MIB = {"": 1, "k": 1 / 1024, "kb": 1 / 1024, "m": 1, "mb": 1, "g": 1024, "gb": 1024}
+SHOWN_FOLDERS = ("additional_file", "attachments", "down", "download")  # for the teams
 NUMBERED_INPUT = re.compile(r"(.*?(?:(\d+)[-_])?\d+|\d+[-_].*)\.(in|txt|in\.txt)", re.IGNORECASE)
 NUMBERED_ENDING = re.compile(r"(\D*)\.in(\d+)", re.IGNORECASE)
 
@@ -98,7 +100,22 @@ def _implied(data: DataFolder, config: Settings, described: list[Settings]) -> l
             raise pairs.missing_answer(data.package, data.folder / name)
         row = rows.setdefault(str(int(subtask or 1)), {"type": "min" if subtask else "sum", "cases": []})
         row["cases"].append({"input": name, "output": answer})
+    _refuse_lost_tests(data, {case["input"] for row in rows.values() for case in row["cases"]})
     return [Settings(config.source, {**row, "id": key}) for key, row in rows.items()]
+
+
+def _refuse_lost_tests(data: DataFolder, taken: set[str]) -> None:
+    """No list says that the author meant to leave these out, but Hydro would."""
+    for path in data.package.walk(data.folder):
+        name = str(path.relative_to(data.folder))
+        is_test = path.suffix.lower() == ".in" and path.parent.name not in SHOWN_FOLDERS
+        if is_test and name not in taken and not pairs.SAMPLE_NAME.match(name):
+            raise Refused(
+                "unlisted_test",
+                "Hydro would not run {file}. Give it a number and put it beside the other tests, "
+                "list the cases in config.yaml, or remove it.",
+                file=data.package.label(path),
+            )
 
 
 def _answers_of(name: str) -> tuple[list[str], str | None]:
