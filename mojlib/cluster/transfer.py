@@ -7,13 +7,12 @@ import pickle
 import tempfile
 from collections import defaultdict
 from collections.abc import Awaitable, Callable
-from dataclasses import replace
 from functools import lru_cache
 from pathlib import Path
 from typing import cast
 
 from mojlib.grading.job import Job
-from mojlib.grading.needs import graded_part
+from mojlib.grading.needs import for_a_worker
 from mojlib.store.files import Files
 
 CHUNK_BYTES = 2**20  # small enough that a slow link still has room for heartbeats
@@ -27,7 +26,7 @@ def pack(job: Job, name_of: Callable[[Path], str]) -> bytes:
         def persistent_id(self, value: object) -> str | None:
             return name_of(value) if isinstance(value, Path) else None
 
-    Packer(parcel := io.BytesIO()).dump(replace(job, problem=graded_part(job.problem)))
+    Packer(parcel := io.BytesIO()).dump(for_a_worker(job))
     return parcel.getvalue()
 
 

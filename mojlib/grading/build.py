@@ -9,12 +9,14 @@ from signal import SIGKILL
 from mojlib.grading.cache import key_of
 from mojlib.grading.endings import describe
 from mojlib.grading.languages import jvm
-from mojlib.grading.languages.definitions import Language, Preparation
-from mojlib.grading.languages.sources import Sources
+from mojlib.grading.languages.definitions import Language, Preparation, language_for
+from mojlib.grading.languages.sources import Sources, submission_sources
 from mojlib.grading.languages.toolchain import Toolchain
 from mojlib.grading.messages import joined, worded
+from mojlib.grading.problem import Problem, Solution
 from mojlib.grading.slot import GRADER, PREPARED, SUBMISSION, Slot
 from mojlib.i18n import N_
+from mojlib.rules.refusal import Refused
 from mojlib.sandbox.box import Box
 from mojlib.sandbox.inside.folders import PROGRAM
 from mojlib.sandbox.runs import Command, Files, Quota, Report, SandboxError
@@ -89,6 +91,18 @@ def build(slot: Slot, sources: Sources, role: str) -> Executable:
             )
     run = language.run if role == SUBMISSION else language.jury_run or language.run
     return Executable(toolchain, role, run, files, sources.main, main_class, output)
+
+
+def build_solution(slot: Slot, problem: Problem, solution: Solution) -> Executable | None:
+    """One of a single file, as a submission. None if this machine cannot build it."""
+    (file,) = solution.program.files
+    try:
+        language = language_for(file.name)
+        settings = problem.settings_for(language.id)
+        sources = submission_sources(language, file.name, file.path.read_bytes(), settings, problem)
+        return build(slot, sources, SUBMISSION)
+    except (CompileError, Refused):
+        return None
 
 
 def preprocess(slot: Slot, sources: Sources) -> bytes:
@@ -178,7 +192,7 @@ def _concealed(slot: Slot, toolchain: Toolchain, sources: Sources) -> Sources:
     ):
         sentence = N_("This problem is built with the jury's files, so a source may not use {text}.")
         raise CompileError(worded(sentence, text=found[0].decode(errors="replace")))
-    return sources
+    return replace(sources, flags=sources.flags + language.unquoted)
 
 
 def _run_compiler(

@@ -2,9 +2,18 @@
 
 from dataclasses import replace
 
+from mojlib.grading.encodings import known_text
 from mojlib.grading.job import Job
 from mojlib.grading.languages.definitions import find_language
-from mojlib.grading.problem import Problem, Timing
+from mojlib.grading.problem import Problem, Solution, Timing
+from mojlib.text import is_ascii
+
+
+def yardstick(problem: Problem) -> Solution | None:
+    """The solution that shows how many queries an interactor must be able to answer."""
+    correct = (one for one in problem.solutions if one.is_correct and len(one.program.files) == 1)
+    known = (one for one in correct if find_language(one.program.files[0].name))
+    return next(known, None) if problem.interactor else None
 
 
 def graded_part(problem: Problem) -> Problem:
@@ -12,6 +21,8 @@ def graded_part(problem: Problem) -> Problem:
     return replace(
         problem,
         title="",
+        titles=(),
+        tags=(),
         statements=(),
         notes=(),
         attachments=(),
@@ -20,6 +31,14 @@ def graded_part(problem: Problem) -> Problem:
         solutions=(),
         timing=Timing(),
     )
+
+
+def for_a_worker(job: Job) -> Job:
+    """With the graded part of its problem, and the little else that a grader may consult."""
+    known = "" if is_ascii(job.source) else known_text(job.problem)
+    solution = yardstick(job.problem)
+    problem = replace(graded_part(job.problem), solutions=(solution,) if solution else ())
+    return replace(job, problem=problem, known_text=job.known_text + known)
 
 
 def jury_languages(problem: Problem) -> set[str]:

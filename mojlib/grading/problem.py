@@ -190,6 +190,10 @@ class Solution:
     sets_time_limit: bool = True
     timed_tests: tuple[str, ...] = ()  # it must finish these in time, and so bounds the limit even if wrong
 
+    @property
+    def is_correct(self) -> bool:
+        return any(claim.permitted == (Verdict.AC,) and not claim.tests for claim in self.claims)
+
 
 @dataclass(frozen=True)
 class Timing:

@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 
 from mojlib.grading import excerpts
-from mojlib.grading.build import Executable
+from mojlib.grading.build import Executable, build_solution
 from mojlib.grading.compare.outputs import Mismatch, compare
 from mojlib.grading.dialogue import EXHAUSTED, Party, converse
 from mojlib.grading.encodings import alike, for_the_jury
@@ -16,6 +16,7 @@ from mojlib.grading.job import Difference, TestResult
 from mojlib.grading.jury import Referee
 from mojlib.grading.languages.definitions import find_language
 from mojlib.grading.messages import worded, wording_of
+from mojlib.grading.needs import yardstick
 from mojlib.grading.problem import Limits, Problem, Test
 from mojlib.grading.protocols import ANSWER, INPUT, OUTPUT, Judgement
 from mojlib.grading.replay import replay
@@ -28,6 +29,7 @@ from mojlib.sandbox.runs import Command, Content, Files, Report, SandboxError, S
 
 BUSY_INTERACTOR = 0.1  # of the wall time; beyond this, waiting for it is not the submission's idleness
 STARVED_INTERACTOR = 0.5  # the same, after the submission was given longer than the interactor may compute
+LONG_DIALOGUE = 4  # times what the jury's solution writes, and what it is told
 REPLAY_SLOWDOWN = 20  # we are slower to reply than a compiled program is to ask
 
 
@@ -193,6 +195,11 @@ class ProgramTrial(Trial):
         fault, judgement = self._fault(report), interactor.judgement(jury_report, self.test)
         if jury_report.stopped in EXHAUSTED:
             if not self._flooding(report) and report.written_mib:
+                if self._asked_too_much(interactor, files, (report, jury_report), patient_seconds):
+                    message = worded(
+                        "It asked far more than the jury's solution, and the interactor gave out."
+                    )
+                    return Pass(Judgement(Outcome(Verdict.TLE), message), report)
                 waiting_seconds = patient_seconds + REPLAY_SLOWDOWN * self.limits.cpu_seconds
                 again = replay(*self._parties(interactor, files, waiting_seconds), self.cancelled)
                 report = again if self._flooding(again) else report
@@ -202,6 +209,23 @@ class ProgramTrial(Trial):
         if self.checker and judgement.outcome.verdict is Verdict.AC:
             return self._checked(report, judgement.output or jury_report.files.get(OUTPUT, b""), files)
         return Pass(judgement, report)
+
+    def _asked_too_much(
+        self, interactor: Referee, files: Files, reports: tuple[Report, Report], waiting_seconds: float
+    ) -> bool:
+        """Whether the interactor is fast enough for a correct solution, which needs a far shorter dialogue."""
+        solution = yardstick(self.problem)
+        built = solution and build_solution(self.slot, self.problem, solution)
+        if not built:
+            return False
+        trial = replace(self, submission=built)
+        usual = trial._converse(interactor, files, waiting_seconds)
+        if trial._fault(usual[0]) or _rejects(interactor.judgement(usual[1], self.test)):
+            return False
+        return all(
+            ours.written_mib > LONG_DIALOGUE * theirs.written_mib
+            for ours, theirs in zip(reports, usual, strict=True)
+        )
 
     def _flooding(self, report: Report) -> Judgement | None:
         """The verdict of a submission that broke its own limits too.

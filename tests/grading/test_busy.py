@@ -6,14 +6,18 @@ import subprocess
 import sys
 import time
 from contextlib import contextmanager
+from dataclasses import replace
 from pathlib import Path
 
 import pytest
 
 from mojlib.grading.grader import Grader
-from mojlib.grading.problem import Limits, Protocol
+from mojlib.grading.needs import for_a_worker
+from mojlib.grading.problem import Claim, Limits, Program, Protocol, Solution
+from mojlib.grading.trial import ProgramTrial
+from mojlib.rules.verdicts import Verdict
 from mojlib.sandbox.box import Box
-from mojlib.sandbox.runs import Command, Quota
+from mojlib.sandbox.runs import Command, Quota, Stop
 from mojlib.sandbox.view import View
 from tests.grading import kit
 
@@ -87,3 +91,32 @@ def test_a_pause_of_the_box_is_not_charged():
 def test_only_endless_queries_to_a_slow_interactor_are_blamed(grade, tmp_path, source, verdict):
     interactor = kit.referee(tmp_path, Protocol.KATTIS, SLOW, limits=Limits(0.2, 256))
     assert grade(kit.problem(tmp_path, limits=Limits(0.2), interactor=interactor), source).verdict == verdict
+
+
+@pytest.mark.parametrize(("jurys_queries", "verdict"), [(3, "TLE"), (500, "JE")])
+def test_the_jurys_solution_shows_whether_new_queries_are_too_many(grader, tmp_path, jurys_queries, verdict):
+    asking = "for n in range({}): print('?', n, flush=True); input()\nprint('!')"
+    program = Program("good.py", (kit.file(tmp_path, "good.py", asking.format(jurys_queries)),))
+    problem = kit.problem(
+        tmp_path,
+        limits=Limits(0.2),
+        interactor=kit.referee(tmp_path, Protocol.KATTIS, SLOW, limits=Limits(0.2, 256)),
+        solutions=(Solution(program, "accepted", (Claim((Verdict.AC,)),)),),
+    )
+    assert grader.submit(for_a_worker(kit.job(problem, asking.format(10**12)))).result().verdict == verdict
+
+
+@pytest.mark.parametrize(("starved", "verdict"), [(1, "AC"), (2, "AC"), (4, "JE")])
+def test_waiting_for_a_starved_interactor_is_graded_again(grade, tmp_path, monkeypatch, starved, verdict):
+    """The first dialogues are reported as they end when the interactor gets no core."""
+    converse, turns = ProgramTrial._converse, iter(range(starved, 0, -1))
+
+    def on_a_busy_machine(*arguments, **named):
+        team, jury = converse(*arguments, **named)
+        if next(turns, 0):
+            return replace(team, stopped=Stop.WALL), replace(jury, awake_seconds=team.wall_seconds)
+        return team, jury
+
+    monkeypatch.setattr(ProgramTrial, "_converse", on_a_busy_machine)
+    problem = kit.problem(tmp_path, interactor=kit.referee(tmp_path, Protocol.KATTIS, SLOW))
+    assert grade(problem, "print('!')").verdict == verdict

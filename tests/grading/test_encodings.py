@@ -1,11 +1,15 @@
 """How a file was saved never changes a verdict."""
 
+from dataclasses import replace
+
 import pytest
 
+from mojlib.grading.assessment import sources_of
 from mojlib.grading.encodings import alike
 from mojlib.grading.job import Job
 from mojlib.grading.languages.definitions import LANGUAGES
 from mojlib.grading.languages.sources import submission_sources
+from mojlib.grading.needs import for_a_worker
 from mojlib.grading.problem import Comparison, LanguageSettings, Mode, Protocol
 from mojlib.text import decode, decode_source
 from tests.grading import kit
@@ -51,6 +55,11 @@ def test_other_words_stay_other(output, answer):
         ("读入", "gbk", "Português"),
         ("錦", "gbk", "中文"),
         ("FUNÇÃO", "cp1252", "Português"),
+        ("FUNÇÃO", "cp1252", ""),
+        ("CONDIÇÕES", "cp1252", "English"),
+        ("café", "cp1252", "中文"),
+        (r'"diga \"olá\""', "cp1252", ""),
+        ("dp数组，a和b", "gbk", ""),
     ],
 )
 def test_a_short_comment_is_read(comment, encoding, known):
@@ -104,3 +113,14 @@ def test_an_output_that_is_handed_in_may_be_utf_16(grader, tmp_path):
     for checker in (None, kit.referee(tmp_path, Protocol.TESTLIB, EQUAL)):
         problem = kit.problem(tmp_path, answer_only=True, checker=checker)
         assert grader.submit(Job(problem, "", "1.out", "42\r\n".encode("utf-16"))).result().verdict == "AC"
+
+
+@pytest.mark.parametrize("encoding", ["utf-16-le", "utf-16-be"])
+@pytest.mark.parametrize("text", ["7\n", "42\r\n", "Não\n", "无解\n"])
+def test_a_short_answer_in_utf_16_needs_no_mark(text, encoding):
+    assert alike(text.encode(), text.encode(encoding)) == (text.encode(),) * 2
+
+
+def test_a_worker_reads_a_source_as_the_server_does(tmp_path):
+    job = kit.job(replace(kit.problem(tmp_path), title="求和"), "print(42)  # 錯".encode("gbk"))
+    assert sources_of(job).encoding == sources_of(for_a_worker(job)).encoding == "gb18030"

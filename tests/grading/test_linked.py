@@ -65,3 +65,18 @@ def test_a_grader_that_needs_the_submission_is_not_quoted(grade, tmp_path):
 def test_a_jurys_file_replaces_a_submission_of_its_name(grade, tmp_path):
     result = grade(linked(tmp_path, C), "int twice(int n) { return 2 * n; }", "grader.c")
     assert (result.verdict, "twice" in result.compiler_output) == ("CE", True)
+
+
+@pytest.mark.parametrize(
+    ("driver", "text", "filename", "source"),
+    [
+        ("grader.c", '#include "own.c"\nint main() {{\treturn twice(21); }}\t// {}', "own.c", "int twice;"),
+        ("main.rs", "mod own;\nfn main() {{\town::twice(21); }}\t// {}", "own.rs", "pub fn twice() {}"),
+    ],
+)
+def test_a_line_that_the_compiler_would_reshape_is_not_quoted(
+    grade, tmp_path, driver, text, filename, source
+):
+    result = grade(linked(tmp_path, {driver: text.format(SECRET)}, driver), source, filename)
+    assert (result.verdict, "error" in result.compiler_output) == ("CE", True)
+    assert SECRET not in result.compiler_output

@@ -1,9 +1,11 @@
+from dataclasses import replace
 from fractions import Fraction
 from pathlib import Path
 
 from pydantic import TypeAdapter
 
 from mojlib.grading import problem as model
+from mojlib.grading.needs import graded_part
 from mojlib.grading.problem import Group, LanguageSettings, Limits, Problem, Timing
 
 SLOW = model.Test("slow", Path("i"), Path("a"), points=Fraction(1, 3), cpu_seconds=3, memory_mib=512)
@@ -41,3 +43,7 @@ def test_an_organisers_limits_replace_the_packages_and_keep_allowances():
 def test_it_survives_being_stored_as_json():
     adapter = TypeAdapter(Problem)
     assert adapter.validate_json(adapter.dump_json(PROBLEM)) == PROBLEM
+
+
+def test_tags_and_translated_titles_make_no_result_stale():
+    assert graded_part(replace(PROBLEM, tags=("dp",), titles=(("pt", "Soma"),))) == graded_part(PROBLEM)

@@ -41,6 +41,7 @@ class Language:
     products: tuple[str, ...] = ("main",)  # patterns of the files that `compile` leaves for `run`
     conceal: tuple[str, ...] = ()  # compiles a linked grader's sources with no submission beside them
     reads_files: str = ""  # a pattern of what makes the compiler copy another file into the program
+    unquoted: tuple[str, ...] = ()  # flags under which the compiler quotes no source
     preprocess: tuple[str, ...] = ()
     prepare: tuple[Preparation, ...] = ()  # the first that applies is used
     tools: tuple[str, ...] = ()  # needed beside the main tool

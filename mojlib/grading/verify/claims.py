@@ -17,10 +17,6 @@ from mojlib.rules.verdicts import Verdict
 SCORE_TOLERANCE = Fraction(1, 10**6)
 
 
-def is_correct(solution: Solution) -> bool:
-    return any(claim.permitted == (Verdict.AC,) and not claim.tests for claim in solution.claims)
-
-
 def is_too_slow(solution: Solution) -> bool:
     return any(claim.required == (Verdict.TLE,) for claim in solution.claims)
 
@@ -181,11 +177,11 @@ class _Examination:
 
     def _remark(self, whole: Result, verdict: Verdict) -> str:
         failure = next((test for test in self.outcomes.values() if test.verdict is not Verdict.AC), None)
-        if is_correct(self.solution) and failure:
+        if self.solution.is_correct and failure:
             return _("It gets {verdict} on test {test}, which does not count.").format(
                 verdict=failure.verdict, test=failure.name
             )
-        if is_correct(self.solution) and verdict is not Verdict.AC:
+        if self.solution.is_correct and verdict is not Verdict.AC:
             return _("It passes every test, but scores only {score:g}.").format(score=float(whole.score))
         if any(
             claim.required and not claim.tests and verdict not in claim.required

@@ -10,7 +10,7 @@ from functools import partial
 
 from mojlib.grading.job import Executor
 from mojlib.grading.problem import Problem, Solution
-from mojlib.grading.verify.claims import examine, is_correct, is_too_slow, slowed
+from mojlib.grading.verify.claims import examine, is_too_slow, slowed
 from mojlib.grading.verify.data import inspect_files, only, probe_checker, validate_inputs
 from mojlib.grading.verify.report import Diagnostic, Level, ProblemReport, SolutionReport, State, Times
 from mojlib.grading.verify.runner import Runner
@@ -101,11 +101,11 @@ class _Verification:
 
     def measure_correct(self) -> None:
         generous = replace(self.problem, limits=replace(self.problem.limits, cpu_seconds=MEASURING_SECONDS))
-        setters = [one for one in self.problem.solutions if is_correct(one) and one.sets_time_limit]
+        setters = [one for one in self.problem.solutions if one.is_correct and one.sets_time_limit]
         others = [one for one in self.problem.solutions if one.timed_tests and one.sets_time_limit]
         self._together(
             [partial(self._examine, solution, generous) for solution in setters]
-            + [partial(self._time, solution, generous) for solution in others if not is_correct(solution)]
+            + [partial(self._time, solution, generous) for solution in others if not solution.is_correct]
         )
 
     def _time(self, solution: Solution, problem: Problem) -> Iterable[Diagnostic]:
@@ -142,12 +142,12 @@ class _Verification:
     def _examine(self, solution: Solution, problem: Problem) -> Iterable[Diagnostic]:
         self._show(solution, replace(self.rows[solution], state=State.RUNNING))
         row = timed = examine(problem, solution, self.runner)
-        if is_correct(solution) and row.verdict is Verdict.TLE and problem.timing.stated:
+        if solution.is_correct and row.verdict is Verdict.TLE and problem.timing.stated:
             timed = examine(slowed(problem, SECOND_CHANCE), solution, self.runner)
             if timed.state is State.AGREES:
                 needs = _("With more time it passes, in {seconds:.2f} s.").format(seconds=timed.cpu_seconds)
                 row = replace(row, message=f"{row.message} {needs}")
-        if is_correct(solution) and solution.sets_time_limit and timed.state is State.AGREES:
+        if solution.is_correct and solution.sets_time_limit and timed.state is State.AGREES:
             with self.lock:
                 self.measured[solution] = timed
         self._show(solution, row)
@@ -205,7 +205,7 @@ class _Verification:
 
     def _timing_findings(self, times: Times) -> Iterator[Diagnostic]:
         if not any(
-            is_correct(solution) and row.state is not State.SKIPPED for solution, row in self.rows.items()
+            solution.is_correct and row.state is not State.SKIPPED for solution, row in self.rows.items()
         ):
             sentence = _(
                 "No correct solution could be run, so nothing confirms the answers or the time limit."
