@@ -21,7 +21,6 @@ BASES = {
 """The class in `mojlib.client.tables` of a result that has these fields."""
 API_HEAD = '''"""The client's methods and results. Do not edit: `python -m tests.generated` writes it."""
 
-# ruff: noqa: E501
 # mypy: disable-error-code="empty-body, performance-limit"
 from __future__ import annotations
 
@@ -153,13 +152,13 @@ def api():
             lines.append(f"    @overload\n    def watch({parameters}) -> Iterator[{result_of(each)}]: ...")
     lines.append("    def watch(self, view: str, **arguments: Any) -> Iterator[Any]:")
     lines.append(docstring("A view's value now, and again each time that it changes.", 8))
-    source = "\n".join(lines).replace("E501", "B006, E501") + "\n"
+    source = "\n".join(lines) + "\n"
     for step in (["check", "--select", "F401", "--fix-only"], ["format"]):
         command = [sys.executable, "-m", "ruff", *step, "-q", "--stdin-filename", "mojlib/client/api.py"]
         source = subprocess.run(
             command, input=source, stdout=subprocess.PIPE, text=True, check=True, cwd=ROOT
         ).stdout
-    return source
+    return source.replace("# mypy:", "# ruff: noqa\n# mypy:", 1)
 
 
 def page():

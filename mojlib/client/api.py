@@ -1,6 +1,6 @@
 """The client's methods and results. Do not edit: `python -m tests.generated` writes it."""
 
-# ruff: noqa: B006, E501
+# ruff: noqa
 # mypy: disable-error-code="empty-body, performance-limit"
 from __future__ import annotations
 

@@ -1,6 +1,7 @@
 """From an operation's JSON to the result that `mojlib.client.api` declares for it."""
 
 from functools import cache
+from types import NoneType
 from typing import Any, get_args, get_origin, get_type_hints
 
 from mojlib.client.tables import Records, fields_of, without_none
@@ -13,7 +14,8 @@ def hints_of(operation: str) -> dict[str, Any]:
     from mojlib.client.api import Operations
 
     method = vars(Operations).get(operation)
-    return get_type_hints(method) if method else {}
+    hints = get_type_hints(method) if method else {}
+    return {name: None if hint is NoneType else hint for name, hint in hints.items()}
 
 
 def decoded(operation: str, value: Any) -> Any:
