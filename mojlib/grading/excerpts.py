@@ -35,7 +35,7 @@ def difference(
     input: Content, answer: Content, output: bytes, stderr: bytes, mismatch: Mismatch | None
 ) -> Difference:
     if mismatch is None:
-        return Difference(_head(input), _head(answer), _head(output), stderr=_both_ends(stderr))
+        return Difference(_head(input), _head(answer), _head(output), 1, _both_ends(stderr), len(output))
     answer = answer.read_bytes() if isinstance(answer, Path) else answer
     sides = ((answer, mismatch.answer_offset), (output, mismatch.output_offset))
     faulty_line = min(text.count(b"\n", 0, offset) for text, offset in sides)
@@ -43,4 +43,4 @@ def difference(
     if any(offset - start_of_line(text, first) > EXCERPT_BYTES // 2 for text, offset in sides):
         first = faulty_line
     expected, got = (_around(text, first, offset) for text, offset in sides)
-    return Difference(_head(input), expected, got, first + 1, _both_ends(stderr))
+    return Difference(_head(input), expected, got, first + 1, _both_ends(stderr), len(output))

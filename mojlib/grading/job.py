@@ -33,6 +33,7 @@ class Difference:
     output: bytes
     first_line: int = 1
     stderr: bytes = b""
+    output_bytes: int | None = None  # the size of the whole output
 
 
 @dataclass(frozen=True)

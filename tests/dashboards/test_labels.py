@@ -9,6 +9,7 @@ import pytest
 from mojlib import Refused, figures
 from mojlib.dashboards.markup import render
 from mojlib.dashboards.presenters import agreement
+from mojlib.grading import excerpts
 from mojlib.grading.job import Difference
 from mojlib.i18n import _, use_locale
 from tests.table import refusal_of
@@ -65,9 +66,10 @@ def test_a_points_board_has_its_own_legend(table):
 
 
 def test_a_drill_on_too_much_output_gives_the_size(table):
-    table.chief.decide(run := table.run("OLE"), "OLE")
+    excerpt = excerpts.difference(b"", b"", bytes(9 << 20), b"", None)
+    table.chief.decide(run := table.run("OLE", difference=excerpt), "OLE")
     table.chief.send_drill("Drill", [{"submission": run}])
-    assert re.fullmatch(r"It wrote more than \d+ MiB.", table.j1.drill_case(1).test.crash)
+    assert "Output: 9.00 of" in table.screen(table.j1, "judge", "tab=drills&id=1")
 
 
 def test_a_team_is_told_what_verdicts_mean(table):

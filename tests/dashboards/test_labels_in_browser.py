@@ -6,7 +6,9 @@ import mojlib
 
 
 def test_what_needs_a_browser(daemon, room):
-    visitor = room.visit(daemon.url)
+    visitor = room.visit(daemon.url, path="/contest/score/")
+    visitor.get_by_role("link", name="Log in").click()
+    expect(visitor.locator("[name=password]")).to_be_visible()
     visitor.get_by_role("button", name="Português").click()
     expect(visitor.locator("html")).to_have_attribute("lang", "pt-BR")
     visitor.goto(f"{daemon.url}/contest/score/")

@@ -17,7 +17,6 @@ from mojlib.contest.review.evidence import Excerpt, Log, evidence_for, log_of
 from mojlib.grading import excerpts
 from mojlib.grading.job import Result
 from mojlib.grading.problem import Problem
-from mojlib.i18n import _
 from mojlib.record import Record, Struct, Timestamp
 from mojlib.rules.refusal import Refused
 from mojlib.rules.roles import CHIEFS, JURY, Role
@@ -258,14 +257,17 @@ def _deciding_test(package: Problem, log: Log) -> DecidingTest | None:
         [files] = [each for each in package.tests if each.name == test.name]
         same = excerpts.difference(files.input, files.answer, b"", b"", None)
         excerpt = log_of(
-            package, "", Result(Verdict.AC, difference=replace(same, output=same.answer))
+            package,
+            "",
+            Result(
+                Verdict.AC,
+                difference=replace(same, output=same.answer, output_bytes=files.answer.stat().st_size),
+            ),
         ).difference
     # How it ended, which no excerpt of its output shows.
     crash = test.message if test.verdict == Verdict.RE else ""
-    if test.verdict == Verdict.OLE:
-        crash = _("It wrote more than {mib} MiB.").format(mib=package.limits.output_mib)
     usage = test.pick("cpu_seconds", "cpu_limit_seconds", "memory_mib", "memory_limit_mib")
-    return DecidingTest(usage, crash=crash, excerpt=excerpt)
+    return DecidingTest(usage, crash=crash, excerpt=excerpt, output_limit_mib=package.limits.output_mib)
 
 
 @command(JURY)

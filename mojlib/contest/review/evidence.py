@@ -117,5 +117,14 @@ def as_text(difference: Difference) -> dict[str, object]:
     }
     return parts | {
         "first_line": difference.first_line,
+        "output_bytes": _output_bytes(difference),
         "input_is_cut": len(difference.input) >= EXCERPT_BYTES,
     }
+
+
+def _output_bytes(difference: Difference) -> int | None:
+    """A result from before sizes were kept has one only if its excerpt is the whole output."""
+    is_whole = difference.first_line == 1 and len(difference.output) < EXCERPT_BYTES
+    if difference.output_bytes is None and is_whole and not difference.output.startswith(b"[...]"):
+        return len(difference.output)
+    return difference.output_bytes
