@@ -8,24 +8,29 @@ from mojlib.contest.engine.context import User
 from mojlib.contest.engine.operations import operation_named
 from mojlib.contest.engine.reading import Reading
 from mojlib.rules.refusal import Refused
-from mojlib.store.changes import Entry, Topic
+from mojlib.store.changes import Entry, Topic, table_topic
+
+USER_TOPICS = frozenset(
+    map(table_topic, ("accounts", "sessions"))
+)  # for a new name or language, or a log-out
 
 
 class Readings:
     def __init__(
-        self, contest: Contest, user: User, as_of: int | None = None, allow_stale: object = False
+        self, contest: Contest, user: User, as_of: int | None = None, before: "Readings | None" = None
     ) -> None:
-        self._contest, self.user, self._allow_stale = contest, user, bool(allow_stale)
+        """A page that has had a look `before` may be given a throttled view's last answer."""
+        self._contest, self._user, self._allow_stale = contest, user, before is not None
         self._as_of = contest.topics.latest if as_of is None else as_of
         self._used: list[Entry[Any]] = []
 
     def reading(self, name: str, arguments: Mapping[str, Any]) -> Reading:
         operation = operation_named(name)
-        operation.permit(self.user.role)
+        operation.permit(self._user.role)
         if operation.writes:
             raise Refused("not_a_view", "{name} is a command. Only views can be watched.", name=name)
         result = self._contest.call(
-            self.user, name, arguments, self._as_of, allow_stale=self._allow_stale, used=self._used
+            self._user, name, arguments, self._as_of, allow_stale=self._allow_stale, used=self._used
         )
         if not isinstance(result, Reading):
             raise Refused("not_a_view", "{name} is a download, and cannot be watched.", name=name)
@@ -36,7 +41,7 @@ class Readings:
 
     @property
     def topics(self) -> frozenset[Topic]:
-        return frozenset().union(*(entry.topics for entry in self._used))
+        return USER_TOPICS.union(*(entry.topics for entry in self._used))
 
     def are_stale(self) -> bool:
         return any(map(self._contest.is_stale, self._used))

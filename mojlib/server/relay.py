@@ -13,6 +13,7 @@ from mojlib.contest import Contest
 from mojlib.contest.engine.context import Caller, Tx
 from mojlib.contest.runs import jobs
 from mojlib.contest.runs.machines import note_machine
+from mojlib.contest.runs.visibility import progress_topic
 from mojlib.grading.job import Job, Result
 from mojlib.i18n import _
 from mojlib.remote.adapter import Adapter, Failure, Judgement, Outage, Unsure
@@ -111,12 +112,12 @@ class Relay:
                     tx.run(
                         "INSERT OR REPLACE INTO remote_outages VALUES (?, ?, ?)", self._name, message, since
                     )
-                tx.touch("graders")
 
     def _forget_all_but(self, awaited: list[jobs.Ticket]) -> None:
         poll_at = {ticket.judging_id: self._poll_at.get(ticket.judging_id, 0.0) for ticket in awaited}
         for judging in self._poll_at.keys() - poll_at.keys():
             self._contest.in_flight.pop(judging, None)
+            self._contest.topics.touch(progress_topic(judging))
             self._pending_since.pop(judging, None)
         self._poll_at = poll_at
         self._usage.end_all_but(poll_at, self._contest.clock())
@@ -142,7 +143,7 @@ class Relay:
                     "UPDATE graded_on SET remote_id = ? WHERE judging_id = ?", remote_id, ticket.judging_id
                 )
                 tx.log("sent_remote", ticket.run.id, judge=self._name, remote_id=remote_id)
-                tx.touch(*ticket.topics)
+                tx.touch(progress_topic(ticket.judging_id))
         self._send_at = self._contest.clock() + adapter.judge.seconds_between
 
     def _poll(self, adapter: Adapter, ticket: jobs.Ticket) -> None:
@@ -190,6 +191,7 @@ class Relay:
     def _record(self, ticket: jobs.Ticket, result: Result) -> None:
         digest = self._contest.files.put_model(result)
         self._contest.in_flight.pop(ticket.judging_id, None)
+        self._contest.topics.touch(progress_topic(ticket.judging_id))
         self._pending_since.pop(ticket.judging_id, None)
         with self._caller.writing() as tx:
             jobs.record_result(tx, ticket, result, digest, retries=0)

@@ -19,9 +19,7 @@ def held_claim(tx: Tx) -> Stored | None:
 
 
 def latest_claim(tx: Tx) -> Stored | None:
-    """The user's, live or not."""
-    if held := held_claim(tx):
-        return held
+    """The user's, live or not. It reads no other judge's."""
     latest = tx.value("SELECT max(id) FROM claims WHERE judge = ?", tx.user.login)
     return latest and tx.find("claims", id=latest)[0]
 

@@ -121,7 +121,7 @@ def give_up(tx: Tx, submission: Id) -> None:
 def vote(tx: Tx, submission: Id, verdict: Name) -> None:
     """Vote on the run that you hold, by a verdict's letters or an option's label. A vote is permanent."""
     case, option, judge = _open_case(tx, submission), find_option(tx, verdict), tx.user.login
-    held = latest_claim(tx)
+    held = held_claim(tx) or latest_claim(tx)
     lapsed = held and held.review_id == case.run.review_id and held.ending in (None, "expired")
     if refusal := why_not_vote(
         case.item, judge, expired_at=held.expires_at if held and lapsed else None, now=tx.now

@@ -37,10 +37,6 @@ class Ticket:
     share: Share
     load: Callable[[], Job]
 
-    @property
-    def topics(self) -> list[str]:
-        return [f"progress:{self.judging_id}"]
-
     @cached_property
     def job(self) -> Job:
         """Its files are first read here, so that a `DamagedFile` stops no other run."""
