@@ -1,0 +1,94 @@
+"""Random arguments for any operation of the registry, chosen by each parameter's name from what the contest holds."""
+
+from base64 import b64encode
+
+import pytest
+
+from mojlib.contest.engine.context import User
+from mojlib.rules.roles import Role
+from tests.contest.permissions import LOGINS
+from tests.table import ADD, write_problem
+
+TABLES = {
+    "submissions": "submission left right",
+    "judgings": "judging",
+    "rounds": "round",
+    "questions": "question",
+    "news": "item",
+    "printouts": "printout",
+    "drills": "drill",
+    "drill_cases": "case",
+    "rejudges": "rejudge",
+    "batches": "batch",
+    "documents": "edition",
+}
+"""The parameters that take the id of a row, for each table. Any other needs a place in `Calls.choices`."""
+IDS = {name: table for table, names in TABLES.items() for name in names.split()}
+OTHERS = {Role.TEAM: ["t2"], Role.JUDGE: ["j2.judge"]}
+
+
+def file(name, text):
+    return {"name": name, "data": b64encode(text.encode()).decode()}
+
+
+class Calls:
+    def __init__(self, table, chance, batch):
+        self.table, self.chance = table, chance
+        packages = [[str(write_problem(table.folder.parent / "more", name))] for name in ("one", "two")]
+        self.choices = {
+            "cases": [[{"submission": 1}]],
+            "file": [file("sheet.pdf", "%PDF-1.4")],
+            "folder": [[str(batch)]],
+            "heard": [True],
+            "judge": ["kattis"],
+            "kind": ["info_sheet"],
+            "language": ["python", "en"],
+            "locale": ["pt_BR"],
+            "login": ["t3", "t4"],
+            "logins": [["t1"], ["t2"]],
+            "minutes": [5, 30],
+            "name": ["Day 2", "Day 3"],
+            "options": [
+                [{"label": each, "verdict": each, "penalty": each == "WA"} for each in ("AC", "WA", "CE")]
+            ],
+            "package": packages,
+            "place": [1],
+            "problem": ["A", "A", "B", "C"],
+            "problems": packages,
+            "quorum": [1],
+            "reason": ["A second look"],
+            "remote_problem": ["hello"],
+            "replies": [["No comment"]],
+            "roster": [file("teams.csv", "login,name\nt5,Fifth\n")],
+            "rules": [[{"verdict": "CE"}]],
+            "team": ["t1", "t2"],
+            "test": ["2"],
+            "text": [ADD, f"{ADD}# again\n"],
+            "title": ["Lunch", "Dinner"],
+            "verdict": ["AC", "WA"],
+        }
+
+    def users(self, operation):
+        logins = [
+            (login, role)
+            for role in sorted(operation.roles)
+            for login in (LOGINS[role], *OTHERS.get(role, ()))
+        ]
+        return [User(login, login, role) for login, role in logins]
+
+    def arguments(self, operation, optional=0.5):
+        """With all that it needs, and that share of the others for which there are values."""
+        given = {}
+        for each in operation.parameters:
+            needed, known = each.default is each.empty, each.name in IDS or each.name in self.choices
+            if needed and not known:
+                pytest.fail(f"Cannot call {operation.name}: give `{each.name}` some values in {__file__}")
+            if needed or (known and self.chance.random() < optional):
+                given[each.name] = self.chance.choice(
+                    self.choices.get(each.name) or self._ids(IDS[each.name])
+                )
+        given |= {"wait": True} if operation.name == "grade_batch" else {}  # or a thread would race the test
+        return given | ({"freeze_minutes": self.chance.choice([0, 299])} if operation.takes_more else {})
+
+    def _ids(self, table):
+        return [row.id for row in self.table.rows(f"SELECT id FROM {table} ORDER BY id")][-4:] or [1]
