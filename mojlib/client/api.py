@@ -137,7 +137,7 @@ class Batch(Table):
     partial: bool
     incomplete: bool
     identical: Records[SameSource]
-    rows: Records[BatchRow]
+    rows: Records[BatchPlayer]
     slips: Records[BatchSlip]
     downloads: list[str]
     rounds: Records[BatchRound]
@@ -155,6 +155,16 @@ class BatchMark(Struct):
     explanation: str
 
 
+class BatchPlayer(Struct):
+    rank: int
+    id: str
+    name: str
+    province: str
+    marks: Records[BatchMark]
+    day_totals: list[float]
+    total: float
+
+
 class BatchProgress(Struct):
     done: int
     total: int
@@ -164,16 +174,6 @@ class BatchRound(Struct):
     day: int
     id: int
     name: str
-
-
-class BatchRow(Struct):
-    rank: int
-    id: str
-    name: str
-    province: str
-    marks: Records[BatchMark]
-    day_totals: list[float]
-    total: float
 
 
 class BatchSlip(Struct):

@@ -10,7 +10,7 @@ from bisect import bisect_left
 from collections import deque, namedtuple
 from collections.abc import Iterable, Mapping
 from functools import cache
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, TypeVar
 
 INDEXES = {
     "submissions": ("id", "login"),
@@ -25,9 +25,11 @@ KEPT_GROUPS = 25_000  # in each index
 KEPT_COMMITS = 1000
 
 Stored = Any
-"""A whole row, as a named tuple that begins with its id."""
-Group = tuple[Stored, ...]
+"""A whole row of any of them, as a named tuple that begins with its id. `rows.py` has each one's type."""
+T = TypeVar("T")
+Group = tuple[T, ...]
 """The rows that share a value, by id. It stays the same object for as long as none of them changes."""
+Groups = dict[Any, Group[T]]
 
 
 class Change(NamedTuple):
@@ -44,7 +46,7 @@ def row_type(*columns: str) -> Any:
     return namedtuple("Stored", columns, rename=True)
 
 
-def changed(group: Group, column: str, value: object, changes: Iterable[Change]) -> Group:
+def changed(group: Group[Stored], column: str, value: object, changes: Iterable[Change]) -> Group[Stored]:
     """A change that the group has had already does no harm, if those after it follow."""
     for _old, new in changes:
         place = bisect_left(group, (new.id,))
@@ -64,17 +66,17 @@ class Index:
 
     def __init__(self, column: str) -> None:
         self._column = column
-        self._groups: dict[object, tuple[int, Group]] = {}
+        self._groups: dict[object, tuple[int, Group[Stored]]] = {}
         self._commits: deque[tuple[int, list[Change]]] = deque()
         self._remembers_after = 0  # `_commits` has all those with higher numbers
         self._lock = threading.Lock()
 
-    def get(self, values: Iterable[object], as_of: int) -> dict[object, Group]:
+    def get(self, values: Iterable[object], as_of: int) -> dict[object, Group[Stored]]:
         """Those that are kept, and that have not changed since commit `as_of`."""
         groups = self._groups
         return {value: kept[1] for value in values if (kept := groups.get(value)) and kept[0] <= as_of}
 
-    def keep(self, groups: Mapping[object, Group], as_of: int) -> None:
+    def keep(self, groups: Mapping[object, Group[Stored]], as_of: int) -> None:
         """They are brought up to date first, or a long reading would never be kept while runs arrive."""
         with self._lock:
             if as_of < self._remembers_after or len(groups) > KEPT_GROUPS:
@@ -101,13 +103,15 @@ class Index:
             if len(self._commits) > KEPT_COMMITS:
                 self._remembers_after = self._commits.popleft()[0]
 
-    def _apply(self, groups: dict[object, tuple[int, Group]], number: int, changes: list[Change]) -> None:
+    def _apply(
+        self, groups: dict[object, tuple[int, Group[Stored]]], number: int, changes: list[Change]
+    ) -> None:
         for change in changes:
             for value in _values(self._column, change):
                 if kept := groups.get(value):
                     groups[value] = number, changed(kept[1], self._column, value, [change])
 
-    def _add(self, groups: dict[object, tuple[int, Group]]) -> None:
+    def _add(self, groups: dict[object, tuple[int, Group[Stored]]]) -> None:
         if len(self._groups) + len(groups) > KEPT_GROUPS:
             self._groups = {}
         self._groups.update(groups)

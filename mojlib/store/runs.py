@@ -5,8 +5,8 @@ One list of columns gives both the `runs` view and its rows from memory, where t
 
 from collections.abc import Mapping
 
-from mojlib.record import Record
-from mojlib.store.index import Group, Stored
+from mojlib.store.index import Group
+from mojlib.store.rows import RunRow, StoredJudging, StoredSubmission
 
 COLUMNS = {
     "problem": ["p.letter"],
@@ -31,9 +31,11 @@ RUNS_VIEW = f"""
 """
 
 
-def run_row(submission: Stored, problem: Mapping[str, object], judgings: Group) -> Record:
+def run_row(
+    submission: StoredSubmission, problem: Mapping[str, object], judgings: Group[StoredJudging]
+) -> RunRow:
     tables = {"p": problem, "j": next(each for each in judgings if each.current)._asdict()}
-    run = Record(submission._asdict())
+    run = RunRow(submission._asdict())
     for name, sources in COLUMNS.items():
         run[name] = next(
             (value for each in sources if (value := tables[each[0]][each[2:]]) is not None), None

@@ -5,7 +5,7 @@ A transaction notes all that it reads and writes, wherever the answer came from.
 
 from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass, field
-from typing import Any, TypeVar
+from typing import Any, Literal, TypeVar, overload
 
 from duckdb import DuckDBPyConnection
 
@@ -20,10 +20,12 @@ from mojlib.store.changes import (
     table_topic,
     unknown_rows_topic,
 )
-from mojlib.store.index import INDEXES, Change, Group, Indexes, Stored, changed, row_type
+from mojlib.store.index import INDEXES, Change, Group, Groups, Indexes, Stored, changed, row_type
+from mojlib.store.rows import StoredClaim, StoredJudging, StoredReview, StoredSubmission, StoredVote
 from mojlib.store.statements import Schema
 
 S = TypeVar("S", bound=Struct)
+Values = Collection[object]
 Rows = tuple[list[str], list[tuple[Any, ...]]]  # column names, and rows
 
 MAX_FOLLOWED_CHANGES = 100  # to one table; past that, reading it again is quicker
@@ -81,7 +83,7 @@ class Transaction:
             )
         return rows
 
-    def find(self, table: str, column: str, values: Collection[Any]) -> dict[Any, Group]:
+    def find(self, table: str, column: str, values: Collection[Any]) -> Groups[Any]:
         self.read.update(row_topics(table, column, values))
         index, own = self.memory.indexes.of(table, column), self.written.get(table, [])
         if own is None:
@@ -95,7 +97,7 @@ class Transaction:
                 index.keep(groups, self.as_of)
         return {value: changed(group, column, value, own) for value, group in found.items()} if own else found
 
-    def _read_groups(self, table: str, column: str, values: Collection[Any]) -> dict[Any, Group]:
+    def _read_groups(self, table: str, column: str, values: Collection[Any]) -> Groups[Any]:
         groups: dict[Any, list[Stored]] = {value: [] for value in values}
         if len(groups) == 1:
             query, given = f"SELECT * FROM {table} WHERE {column} IS NOT DISTINCT FROM ?", [*groups]
@@ -176,7 +178,10 @@ class Sql:
         return [kind(zip(names, row, strict=True)) for row in rows]
 
     def row(self, query: str, *values: object) -> Record | None:
-        return next(iter(self.rows(query, *values)), None)
+        return self.row_as(Record, query, *values)
+
+    def row_as(self, kind: type[S], query: str, *values: object) -> S | None:
+        return next(iter(self.rows_as(kind, query, *values)), None)
 
     def column(self, query: str, *values: object) -> list[Any]:
         return [row[0] for row in self.tuples(query, *values)]
@@ -184,14 +189,33 @@ class Sql:
     def value(self, query: str, *values: object) -> Any:
         return next(iter(self.column(query, *values)), None)
 
-    def find(self, table: str, /, **wanted: object) -> Group:
+    @overload
+    def find(self, table: Literal["submissions"], /, **wanted: object) -> Group[StoredSubmission]: ...
+    @overload
+    def find(self, table: Literal["judgings"], /, **wanted: object) -> Group[StoredJudging]: ...
+    @overload
+    def find(self, table: Literal["reviews"], /, **wanted: object) -> Group[StoredReview]: ...
+    @overload
+    def find(self, table: Literal["claims"], /, **wanted: object) -> Group[StoredClaim]: ...
+    @overload
+    def find(self, table: Literal["votes"], /, **wanted: object) -> Group[StoredVote]: ...
+    def find(self, table: str, /, **wanted: object) -> Group[Any]:
         """`find("votes", review_id=7)`: rows by one of the columns in `INDEXES`, usually with no query."""
         [(column, value)] = wanted.items()
-        return self.find_each(table, **{column: [value]})[value]
+        return self.groups(table, column, [value])[value]
 
-    def find_each(self, table: str, /, **wanted: Collection[object]) -> dict[Any, Group]:
+    @overload
+    def find_each(self, table: Literal["submissions"], /, **wanted: Values) -> Groups[StoredSubmission]: ...
+    @overload
+    def find_each(self, table: Literal["judgings"], /, **wanted: Values) -> Groups[StoredJudging]: ...
+    @overload
+    def find_each(self, table: Literal["votes"], /, **wanted: Values) -> Groups[StoredVote]: ...
+    def find_each(self, table: str, /, **wanted: Values) -> Groups[Any]:
         """`find` for many values, with one query at most."""
         [(column, values)] = wanted.items()
+        return self.groups(table, column, values)
+
+    def groups(self, table: str, column: str, values: Values) -> Groups[Any]:
         return self.transaction.find(table, column, values) if values else {}
 
     def insert(self, table: str, /, **row: object) -> Any:

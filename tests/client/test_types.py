@@ -6,9 +6,9 @@ import sys
 import pytest
 
 from mojlib.contest.engine.operations import OPERATIONS
-from tests import generated
 from tests.contest.permissions import ALLOWED, LOGINS
 from tests.declared import differences
+from tests.generated import client, rows
 from tests.table import refusal_of
 
 SCRIPT = """\
@@ -35,18 +35,19 @@ me.board().rows[0].name + 1  # operator
 me.evidence(7).log.tests  # union-attr
 next(me.watch("board")).row  # attr-defined
 """
+FILES = rows.FILES | client.FILES
 NOT_OURS = {"clics", "clics_contests", "openapi"}  # other standards define these
 
 
-@pytest.mark.parametrize("path", generated.FILES, ids=lambda path: path.name)
+@pytest.mark.parametrize("path", FILES, ids=lambda path: path.name)
 def test_what_is_generated_is_current(path):
-    assert path.read_text("utf-8") == generated.FILES[path](), "run python -m tests.generated"
+    assert path.read_text("utf-8") == FILES[path](), "run python -m tests.generated"
 
 
 def test_every_result_is_declared_under_a_name_of_its_own():
-    results = {each["operationId"]: generated.result_of(each) for each in generated.operations()}
+    results = {each["operationId"]: client.result_of(each) for each in client.operations()}
     assert {name for name, result in results.items() if re.search(r"\b(Record|Any)\b", result)} == NOT_OURS
-    assert [name for name in generated.structs("responses") if "__" in name] == []
+    assert [name for name in client.structs("responses") if "__" in name] == []
 
 
 def test_a_result_that_differs_from_its_declaration_is_noticed():
@@ -58,7 +59,7 @@ def test_a_result_that_differs_from_its_declaration_is_noticed():
 def test_mypy_finds_the_mistakes_in_a_script_and_no_others(tmp_path):
     (script := tmp_path / "script.py").write_text(SCRIPT)
     command = [sys.executable, "-m", "mypy", script]
-    said = subprocess.run(command, capture_output=True, text=True, cwd=generated.ROOT).stdout
+    said = subprocess.run(command, capture_output=True, text=True, cwd=client.ROOT).stdout
     found = {(int(line), code) for line, code in re.findall(r"script.py:(\d+): error: .*\[([\w-]+)\]", said)}
     lines = enumerate(SCRIPT.splitlines(), 1)
     assert found == {(number, line.split("# ")[1]) for number, line in lines if "# " in line}, said
@@ -81,7 +82,7 @@ def test_dir_lists_what_the_role_may_do(table):
 def test_the_http_schema_has_every_operation_with_its_limits(table):
     document = table.public.openapi()
     assert document.paths.keys() == {f"/api/{name}" for name in OPERATIONS}
-    vote = generated.arguments_of(document.paths["/api/vote"].post)
+    vote = client.arguments_of(document.paths["/api/vote"].post)
     assert (vote.required, vote.properties.verdict.maxLength) == (["submission", "verdict"], 200)
     run = document.components.schemas.ShownRun
     assert ("verdict" in run.required, "login" in run.required) == (True, False)

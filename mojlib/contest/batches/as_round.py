@@ -30,7 +30,9 @@ from mojlib.record import Record, Struct
 from mojlib.rules.refusal import Refused
 from mojlib.rules.roles import ADMINS, LOGIN, Role, role_of
 from mojlib.rules.scoring import Counting, Mode
+from mojlib.rules.verdicts import Verdict
 from mojlib.store.files import Files
+from mojlib.store.rows import UnreleasedRow
 
 STORE_RUNS = Path(__file__).with_name("store_runs.sql").read_text("utf-8").split(";\n")[:-1]
 RULES = {"scoring": Mode.POINTS, "counting": Counting.LAST, "freeze_minutes": 0, "hidden_board": False}
@@ -185,11 +187,11 @@ def _closed_round(tx: Tx, name: str, seconds: float, teams: Sequence[Record]) ->
 
 def _release_all(tx: Tx, round_id: int) -> None:
     """As of the round's close, like its runs, so that no figure shows a wait for a verdict."""
-    runs = tx.rows("SELECT * FROM unreleased WHERE round_id = ? ORDER BY id", round_id)
+    runs = tx.rows_as(UnreleasedRow, "SELECT * FROM unreleased WHERE round_id = ? ORDER BY id", round_id)
     with in_bulk(tx) as bulk:
         bulk.now = tx.value("SELECT closed_at FROM rounds WHERE id = ?", round_id)
         for run in runs:
-            release(bulk, run, STANDARD_OPTIONS[run.machine], how="machine")
+            release(bulk, run, STANDARD_OPTIONS[Verdict(run.machine)], how="machine")
 
 
 def _replace_earlier(tx: Tx, batch: int, day: int) -> None:

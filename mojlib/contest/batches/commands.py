@@ -16,9 +16,10 @@ from mojlib.contest.engine.arguments import Download, File, Id, Name, Packages
 from mojlib.contest.engine.context import Caller, Tx
 from mojlib.contest.engine.operations import command, view
 from mojlib.formats.packages.package import is_archive
-from mojlib.record import Record, Struct, Timestamp
+from mojlib.record import Struct, Timestamp
 from mojlib.rules.refusal import Refused
 from mojlib.rules.roles import ADMINS
+from mojlib.store.rows import BatchRow
 
 Names = Annotated[str, Field(max_length=20_000)]
 
@@ -141,7 +142,7 @@ def remove_batch(tx: Tx, batch: Id) -> None:
     tx.log("batch_removed", batch=batch)
 
 
-def _heading(tx: Tx, row: Record) -> ListedBatch:
+def _heading(tx: Tx, row: BatchRow) -> ListedBatch:
     request = Request.model_validate_json(row.request)
     progress = running.progress_of(tx.contest, row.id)
     return ListedBatch(
@@ -154,7 +155,7 @@ def _heading(tx: Tx, row: Record) -> ListedBatch:
 @view(ADMINS, follows=[TOPIC], shared=True)
 def batches(tx: Tx) -> list[ListedBatch]:
     """Every batch, the newest first, with its `progress` while it is being graded."""
-    return [_heading(tx, row) for row in tx.rows("SELECT * FROM batches ORDER BY id DESC")]
+    return [_heading(tx, row) for row in tx.rows_as(BatchRow, "SELECT * FROM batches ORDER BY id DESC")]
 
 
 @view(ADMINS, follows=[TOPIC], shared=True)

@@ -16,9 +16,10 @@ from mojlib.contest.engine.context import Tx
 from mojlib.formats import scratch
 from mojlib.formats.exams.exam import Notice
 from mojlib.formats.packages import archive
-from mojlib.record import Record, Struct, loads
+from mojlib.record import Struct, loads
 from mojlib.rules.refusal import Refused
 from mojlib.store.files import Files
+from mojlib.store.rows import BatchRow
 
 TABLES = ("results.csv", "results.xlsx", "report.html")
 
@@ -36,7 +37,7 @@ class BatchMark(Struct):
     explanation: str
 
 
-class BatchRow(Struct):
+class BatchPlayer(Struct):
     rank: int
     id: str
     name: str
@@ -60,7 +61,7 @@ class BatchSummary(Struct):
     partial: bool
     incomplete: bool
     identical: list[SameSource]
-    rows: list[BatchRow]
+    rows: list[BatchPlayer]
 
 
 class Request(BaseModel):
@@ -91,13 +92,13 @@ def _unpacked(stored: Path, name: str) -> Path:
     return archive.unpack(_named(stored, name))
 
 
-def find_batch(tx: Tx, batch: int) -> Record:
-    if (row := tx.row("SELECT * FROM batches WHERE id = ?", batch)) is None:
+def find_batch(tx: Tx, batch: int) -> BatchRow:
+    if (row := tx.row_as(BatchRow, "SELECT * FROM batches WHERE id = ?", batch)) is None:
         raise Refused("unknown_batch", "There is no batch {batch}.", batch=batch)
     return row
 
 
-def summary_of(files: Files, row: Record) -> BatchSummary:
+def summary_of(files: Files, row: BatchRow) -> BatchSummary:
     return BatchSummary(loads(files.read(row.summary_digest)))
 
 
@@ -119,9 +120,9 @@ def summarise(plan: Plan, results: Results | None = None) -> bytes:
     return to_json(summary)
 
 
-def _rows(results: Results) -> list[BatchRow]:
+def _rows(results: Results) -> list[BatchPlayer]:
     return [
-        BatchRow(
+        BatchPlayer(
             rank=row.rank,
             id=row.player.id,
             name=row.player.name,

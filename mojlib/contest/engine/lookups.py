@@ -5,11 +5,10 @@ from dataclasses import dataclass, fields
 
 from mojlib.contest.engine.context import Tx
 from mojlib.contest.engine.settings import Settings, parse_settings
-from mojlib.record import Record
 from mojlib.rules.clock import Clock, Phase
 from mojlib.rules.refusal import Refused
 from mojlib.rules.roles import ADMINS, JURY
-from mojlib.store.index import Stored
+from mojlib.store.rows import AccountRow, ExtraTimeRow, ProblemRow, RoundRow, RunRow, StoredSubmission
 from mojlib.store.runs import run_row
 
 CHANGEABLE = "(practice OR round_id IN (SELECT id FROM rounds WHERE state = 'live'))"
@@ -57,8 +56,8 @@ class Round:
 
 
 def rounds_where(tx: Tx, condition: str, *values: object) -> list[Round]:
-    rows = tx.rows(f"SELECT * FROM rounds WHERE {condition}", *values)
-    extra = tx.rows("SELECT * FROM extra_time")
+    rows = tx.rows_as(RoundRow, f"SELECT * FROM rounds WHERE {condition}", *values)
+    extra = tx.rows_as(ExtraTimeRow, "SELECT * FROM extra_time")
     return [
         Round(
             **row.pick("id", "name", "warmup", "state", "thawed"),
@@ -102,11 +101,13 @@ def sees_problems(tx: Tx, round_: Round) -> bool:
     return tx.user.role in JURY or round_.has_started(tx.now)
 
 
-def problems_of(tx: Tx, round_: Round) -> list[Record]:
-    return tx.rows("SELECT * FROM problems WHERE round_id = ? ORDER BY length(letter), letter", round_.id)
+def problems_of(tx: Tx, round_: Round) -> list[ProblemRow]:
+    return tx.rows_as(
+        ProblemRow, "SELECT * FROM problems WHERE round_id = ? ORDER BY length(letter), letter", round_.id
+    )
 
 
-def find_problem(tx: Tx, round_: Round, problem: str) -> Record:
+def find_problem(tx: Tx, round_: Round, problem: str) -> ProblemRow:
     """By its letter, its name, or `#` and its id, which no other problem ever takes over."""
     if not sees_problems(tx, round_):
         raise Refused("not_started", "The round has not started. Wait for the countdown.")
@@ -127,23 +128,23 @@ def find_problem(tx: Tx, round_: Round, problem: str) -> Record:
     )
 
 
-def runs_by_id(tx: Tx, ids: Collection[int]) -> list[Record]:
+def runs_by_id(tx: Tx, ids: Collection[int]) -> list[RunRow]:
     """Those that exist, in the order given."""
     found = tx.find_each("submissions", id=ids)
     return as_runs(tx, [submission for each in ids for submission in found[each]])
 
 
-def as_runs(tx: Tx, submissions: Sequence[Stored]) -> list[Record]:
+def as_runs(tx: Tx, submissions: Sequence[StoredSubmission]) -> list[RunRow]:
     """Rows of the `runs` view, from memory. They are shared: to change one, copy it."""
     judgings = tx.find_each("judgings", submission_id=[each.id for each in submissions])
-    problems = {row["id"]: row for row in tx.rows("SELECT * FROM problems")}
+    problems = {row["id"]: row for row in tx.rows_as(ProblemRow, "SELECT * FROM problems")}
     return [
         tx.contest.memo(each.id, run_row, each, problems[each.problem_id], judgings[each.id])
         for each in submissions
     ]
 
 
-def find_run(tx: Tx, submission: int) -> Record:
+def find_run(tx: Tx, submission: int) -> RunRow:
     """Another team's run is refused exactly as one that does not exist."""
     run = next(iter(runs_by_id(tx, [submission])), None)
     if run is None or (tx.user.role not in JURY and run.login != tx.user.login):
@@ -151,8 +152,8 @@ def find_run(tx: Tx, submission: int) -> Record:
     return run
 
 
-def find_account(tx: Tx, login: str) -> Record:
-    account = tx.row("SELECT * FROM accounts WHERE lower(login) = lower(?)", login)
+def find_account(tx: Tx, login: str) -> AccountRow:
+    account = tx.row_as(AccountRow, "SELECT * FROM accounts WHERE lower(login) = lower(?)", login)
     if account is None:
         raise Refused("unknown_account", "There is no account {login}.", login=login)
     return account

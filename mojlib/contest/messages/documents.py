@@ -22,10 +22,11 @@ from mojlib.contest.rounds.packages import open_round
 from mojlib.contest.rounds.problems import problem_file, statement
 from mojlib.formats.statements import pdf
 from mojlib.i18n import N_, _, nearest_locale, use_locale
-from mojlib.record import Record, Restricted, Struct, Timestamp, tag_of
+from mojlib.record import Restricted, Struct, Timestamp, tag_of
 from mojlib.rules.documents import Kind, changed_facts, team_may_read
 from mojlib.rules.refusal import Refused
 from mojlib.rules.roles import ADMINS, CHIEFS, JURY, PLAYERS
+from mojlib.store.rows import DocumentRow
 
 TITLES = {
     Kind.INFO_SHEET: N_("Info sheet"),
@@ -82,7 +83,7 @@ class Facts:
         }
         return {name: tag_of(json.dumps(values[name]).encode()) for name in names}
 
-    def changed_since(self, edition: Record) -> list[str]:
+    def changed_since(self, edition: DocumentRow) -> list[str]:
         """In the reader's words. An archive is never stale."""
         if self._round.state == "closed":
             return []
@@ -192,9 +193,12 @@ def _add_edition(
     return edition
 
 
-def _editions(tx: Tx, round_: Round, kind: Kind) -> list[Record]:
-    return tx.rows(
-        "SELECT * FROM documents WHERE round_id = ? AND kind = ? ORDER BY id DESC", round_.id, kind
+def _editions(tx: Tx, round_: Round, kind: Kind) -> list[DocumentRow]:
+    return tx.rows_as(
+        DocumentRow,
+        "SELECT * FROM documents WHERE round_id = ? AND kind = ? ORDER BY id DESC",
+        round_.id,
+        kind,
     )
 
 
@@ -234,12 +238,12 @@ def _unpublish(tx: Tx, round_: Round, kind: Kind) -> None:
     tx.run("UPDATE documents SET published_at = NULL WHERE round_id = ? AND kind = ?", round_.id, kind)
 
 
-def _is_published(round_: Round, edition: Record) -> bool:
+def _is_published(round_: Round, edition: DocumentRow) -> bool:
     """Closing a round takes the mark away."""
     return edition.published_at is not None and round_.state != "closed"
 
 
-def _readable(tx: Tx, round_: Round, edition: Record) -> bool:
+def _readable(tx: Tx, round_: Round, edition: DocumentRow) -> bool:
     if round_.state == "planned":
         return tx.user.role in ADMINS
     published, started = _is_published(round_, edition), sees_problems(tx, round_)
@@ -256,7 +260,7 @@ def documents(tx: Tx, round: Id | None = None) -> list[ListedDocument]:
     round_ = find_round(tx, round)
     facts = Facts(tx, round_)
 
-    def shown(edition: Record) -> Edition:
+    def shown(edition: DocumentRow) -> Edition:
         record = Edition(edition.pick("id", "language", "uploaded", "pages", "made_at", "published_at"))
         return Edition(record, stale=facts.changed_since(edition)) if tx.user.role in JURY else record
 
@@ -281,7 +285,7 @@ def documents(tx: Tx, round: Id | None = None) -> list[ListedDocument]:
 @view(PLAYERS)
 def document_file(tx: Tx, edition: Id) -> Download:
     """An edition as a PDF, by the id that `documents` gives."""
-    row = tx.row("SELECT * FROM documents WHERE id = ?", edition)
+    row = tx.row_as(DocumentRow, "SELECT * FROM documents WHERE id = ?", edition)
     rounds = rounds_where(tx, "id = ?", row.round_id) if row else []
     if row is None or not any(_readable(tx, round_, row) for round_ in rounds):
         raise Refused("unknown_document", "There is no such document that you may read.")

@@ -11,10 +11,10 @@ from mojlib.contest.runs.submissions import MAX_SOURCE_KIB
 from mojlib.grading.languages.definitions import LANGUAGES, Language
 from mojlib.grading.problem import Limits, Problem
 from mojlib.i18n import N_, _, current_locale
-from mojlib.record import Record
 from mojlib.rules.documents import Kind
 from mojlib.rules.scoring import Counting, Mode
 from mojlib.rules.verdicts import Verdict
+from mojlib.store.rows import ProblemRow
 
 GENERAL_FIELDS = {
     "contest": N_("the contest's name"),
@@ -111,7 +111,7 @@ def _verdict_rows(round_: Round) -> list[list[str]]:
     ]
 
 
-def _limit_rows(tx: Tx, row: Record, package: Problem) -> list[list[str]]:
+def _limit_rows(tx: Tx, row: ProblemRow, package: Problem) -> list[list[str]]:
     """One row for each set of languages that share their limits. Limits that vary by test are a range."""
     groups: dict[tuple[str, str], list[str]] = {}
     for language in languages_for(tx, package):

@@ -17,6 +17,7 @@ from mojlib.record import Record, Struct, Timestamp
 from mojlib.rules.refusal import Refused
 from mojlib.rules.review import check_quorum
 from mojlib.rules.roles import ADMINS, JURY, LOGIN, MEMBERS, Role, role_of
+from mojlib.store.rows import AccountRow
 
 Logins = Annotated[
     list[Name],
@@ -144,7 +145,7 @@ def add_account(
     return _slips(create_accounts(caller, [Person(login, name or login, password, guest, group)]))[0]
 
 
-def _changes(account: Record, person: Person) -> dict[str, object]:
+def _changes(account: AccountRow, person: Person) -> dict[str, object]:
     """An empty cell changes nothing."""
     wanted = {
         "name": person.name if person.name != person.login else None,
@@ -154,8 +155,8 @@ def _changes(account: Record, person: Person) -> dict[str, object]:
     return {column: value for column, value in wanted.items() if value not in (None, account[column])}
 
 
-def _by_login(tx: Tx) -> dict[str, Record]:
-    return {row.login.lower(): row for row in tx.rows("SELECT * FROM accounts")}
+def _by_login(tx: Tx) -> dict[str, AccountRow]:
+    return {row.login.lower(): row for row in tx.rows_as(AccountRow, "SELECT * FROM accounts")}
 
 
 @command(ADMINS, slow=True)
@@ -237,7 +238,7 @@ def edit_account(
     )
 
 
-def _change(tx: Tx, account: Record, changes: dict[str, object]) -> None:
+def _change(tx: Tx, account: AccountRow, changes: dict[str, object]) -> None:
     if changes:
         tx.update("accounts", account.login, **changes)
         tx.log("account_changed", login=account.login, **changes)

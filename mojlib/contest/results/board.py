@@ -13,6 +13,7 @@ from mojlib.record import Record, Struct, loads
 from mojlib.rules.roles import EVERYONE, JURY, Role
 from mojlib.rules.scoring import Cell, Mode, Row, Run, Scoring, Tally, ranking, standings, tally
 from mojlib.store.index import Group
+from mojlib.store.rows import StoredSubmission
 
 
 class Entrant(Struct):
@@ -86,7 +87,9 @@ def standings_of(tx: Tx, round_: Round, teams: Sequence[Record], *, public: bool
     return ranking(tallies, _guests(teams))
 
 
-def _tally(audience: Audience, submissions: Group, revealed: set[int], scoring: Scoring) -> Tally:
+def _tally(
+    audience: Audience, submissions: Group[StoredSubmission], revealed: set[int], scoring: Scoring
+) -> Tally:
     return tally(audience.runs(submissions, revealed), scoring)
 
 

@@ -16,6 +16,7 @@ from mojlib.rules.roles import Role
 from mojlib.rules.rounds import round_called
 from mojlib.rules.scoring import Mode, Row
 from mojlib.rules.verdicts import Verdict
+from mojlib.store.rows import ProblemRow
 
 
 @dataclass(frozen=True)
@@ -32,7 +33,7 @@ UNTOUCHED = Effort("untouched")
 @dataclass(frozen=True)
 class PastRound:
     round: Round
-    problems: list[Record]
+    problems: list[ProblemRow]
     teams: list[Record]
     rows: list[Row]
     practice: Sequence[tuple[str, str, str | None, str | None]]  # login, letter, verdict, score

@@ -109,7 +109,13 @@ def reveal_next(tx: Tx, skip: bool = False) -> None:
     number = tx.value("SELECT coalesce(max(step), 0) + 1 FROM revealed WHERE round_id = ?", round_.id)
     ids = {problem.letter: problem.id for problem in problems_of(tx, round_)}
     for team, letter in (move := next_move(ahead, skip=skip)):
-        tx.insert("revealed", round_id=round_.id, login=team, problem_id=ids.get(letter), step=number)
+        tx.insert(
+            "revealed",
+            round_id=round_.id,
+            login=team,
+            problem_id=ids[letter] if letter else None,
+            step=number,
+        )
     tx.log("reveal_step", round=round_.id, steps=move)
 
 

@@ -1,7 +1,7 @@
 """Settling thousands of runs in one transaction, at the cost of a few statements and not of five for each."""
 
 from collections import defaultdict
-from collections.abc import Collection, Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from itertools import groupby
 from typing import Any
@@ -10,8 +10,8 @@ from duckdb import DuckDBPyConnection
 from pydantic_core import to_json
 
 from mojlib.contest.engine.context import Tx
-from mojlib.store.index import Group
-from mojlib.store.transaction import S
+from mojlib.store.index import Groups
+from mojlib.store.transaction import S, Values
 
 DEFERRED = ("submissions", "reviews", "releases", "draws", "events")
 CELLS = """(SELECT unnest(from_json(?, '[["VARCHAR"]]')) AS cells)"""
@@ -60,9 +60,9 @@ class _Bulk(Tx):
         self.write(self.transaction.memory.schema.statement(query).tables)
         return super().rows_as(kind, query, *values)
 
-    def find_each(self, table: str, /, **wanted: Collection[object]) -> dict[Any, Group]:
+    def groups(self, table: str, column: str, values: Values) -> Groups[Any]:
         self.write([table])
-        return super().find_each(table, **wanted)
+        return super().groups(table, column, values)
 
     def write(self, tables: Iterable[str]) -> None:
         for table in tables:

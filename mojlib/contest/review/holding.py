@@ -8,6 +8,7 @@ from mojlib.grading.job import Result
 from mojlib.record import Record
 from mojlib.rules.risk import Facts, Hold, Policy
 from mojlib.rules.verdicts import Verdict
+from mojlib.store.rows import RunRow, UnreleasedRow
 
 RANKED = (
     "NOT late AND NOT practice "
@@ -16,7 +17,7 @@ RANKED = (
 """A condition on submissions: those that can be a first solve."""
 
 
-def reason_to_hold(tx: Tx, run: Record) -> Hold | None:
+def reason_to_hold(tx: Tx, run: UnreleasedRow) -> Hold | None:
     """For the `run` of a Case. It may draw the run's lot, so it needs a transaction that writes."""
     if not tx.settings.manual_verdict or run.practice:
         return None
@@ -28,7 +29,7 @@ def reason_to_hold(tx: Tx, run: Record) -> Hold | None:
     return Hold.SAMPLE if policy.risks.sample_percent and policy.samples(_lot(tx, run)) else None
 
 
-def _may_be_first(tx: Tx, run: Record) -> bool:
+def _may_be_first(tx: Tx, run: UnreleasedRow) -> bool:
     """Once held for this, a run stays held. Else its first vote, even one against it, could release it."""
     if run.reason == Hold.FIRST_SOLVE:
         return True
@@ -39,7 +40,7 @@ def _may_be_first(tx: Tx, run: Record) -> bool:
     return bool(first == run.id)
 
 
-def share_of_time_limit(tx: Tx, run: Record) -> float | None:
+def share_of_time_limit(tx: Tx, run: RunRow | Record) -> float | None:
     package = tx.contest.package(run.package_digest)
     limit_seconds = package.limits_for(run.language).cpu_seconds
     share: float = run.cpu_seconds / limit_seconds
@@ -52,7 +53,7 @@ def share_of_time_limit(tx: Tx, run: Record) -> float | None:
     return share if round(share, 6) < OVERTIME else None
 
 
-def _lot(tx: Tx, run: Record) -> float:
+def _lot(tx: Tx, run: UnreleasedRow) -> float:
     """From the system's randomness, so that no team can foresee it, and kept, so that it never changes."""
     draw: float | None = tx.value("SELECT draw FROM draws WHERE review_id = ?", run.review_id)
     if draw is None:

@@ -16,10 +16,10 @@ from mojlib.contest.review.bulk import in_bulk
 from mojlib.contest.review.claims import end_claim, end_claims, live_claims
 from mojlib.contest.review.holding import reason_to_hold
 from mojlib.contest.runs.rejudging.stale import stale_among
-from mojlib.record import Record
 from mojlib.rules.review import Caution, Item, Option, Vote, score_for
 from mojlib.rules.verdicts import Verdict
-from mojlib.store.index import Group, Stored
+from mojlib.store.index import Group
+from mojlib.store.rows import RunRow, StoredClaim, StoredReview, StoredVote, UnreleasedRow
 from mojlib.store.transaction import MAX_FOLLOWED_CHANGES
 
 FEW = MAX_FOLLOWED_CHANGES  # to settle one by one, which leaves the rows in memory good
@@ -30,9 +30,9 @@ UNRELEASED = ("waiting", "open")
 class Case:
     """An unreleased run with its review. Its votes and live claims are both rows and as the rules see them."""
 
-    run: Record
-    votes: Group
-    claims: Group
+    run: UnreleasedRow
+    votes: Group[StoredVote]
+    claims: Group[StoredClaim]
     item: Item
 
 
@@ -50,11 +50,11 @@ def unreleased_cases(tx: Tx) -> list[Case]:
     return cases_of(tx, [review for state in UNRELEASED for review in tx.find("reviews", state=state)])
 
 
-def cases_of(tx: Tx, reviews: Iterable[Stored]) -> list[Case]:
+def cases_of(tx: Tx, reviews: Iterable[StoredReview]) -> list[Case]:
     reviews = sorted(reviews, key=attrgetter("submission_id"))
     runs = runs_by_id(tx, [review.submission_id for review in reviews])
     votes = tx.find_each("votes", review_id=[review.id for review in reviews])
-    claims: dict[int, Group] = {}
+    claims: dict[int, Group[StoredClaim]] = {}
     for claim in live_claims(tx):
         claims[claim.review_id] = (*claims.get(claim.review_id, ()), claim)
     memo, quorum, stale = tx.contest.memo, tx.settings.quorum, stale_among(tx, runs)
@@ -73,18 +73,25 @@ def cases_of(tx: Tx, reviews: Iterable[Stored]) -> list[Case]:
     ]
 
 
-def _case(run: Record, review: Stored, votes: Group, claims: Group, quorum: int, stale: bool) -> Case:
+def _case(
+    run: RunRow,
+    review: StoredReview,
+    votes: Group[StoredVote],
+    claims: Group[StoredClaim],
+    quorum: int,
+    stale: bool,
+) -> Case:
     item = Item(
         Verdict(run.machine),
         quorum,
         tuple(
-            Vote(vote.judge, Option(vote.label, Verdict(vote.verdict), vote.penalty), vote.saw_stale)
+            Vote(vote.judge, Option(vote.label, Verdict(vote.verdict), vote.penalty), bool(vote.saw_stale))
             for vote in votes
         ),
         tuple(claim.judge for claim in claims),
         stale,
     )
-    reviewed = Record(
+    reviewed = UnreleasedRow(
         run,
         review_id=review.id,
         review_state=review.state,
@@ -95,7 +102,7 @@ def _case(run: Record, review: Stored, votes: Group, claims: Group, quorum: int,
     return Case(reviewed, votes, claims, item)
 
 
-def begin_review(tx: Tx, run: Record) -> None:
+def begin_review(tx: Tx, run: RunRow) -> None:
     """For a run whose current judging has just been graded. It has a verdict only if it was graded again."""
     fails_again = run.verdict and run.machine != Verdict.AC
     overruled = fails_again and tx.row("SELECT * FROM overruled WHERE submission_id = ?", run.id)
@@ -157,7 +164,7 @@ def _move(tx: Tx, case: Case, state: str, reason: str | None) -> None:
 
 
 def release(
-    tx: Tx, run: Record, option: Option, *, how: str, reason: str = "", score: Fraction | None = None
+    tx: Tx, run: UnreleasedRow, option: Option, *, how: str, reason: str = "", score: Fraction | None = None
 ) -> None:
     """`run` has its `review_id` and `review_state`. `how` is machine, votes, ruling or correction."""
     if option.verdict is Verdict.PE and _accepts_presentation(tx, run):
@@ -188,7 +195,7 @@ def release(
         end_claims(tx, "released", review_id=run.review_id)
 
 
-def _marks(run: Record, verdict: Verdict, score: Fraction | None) -> tuple[Fraction, str | None]:
+def _marks(run: UnreleasedRow, verdict: Verdict, score: Fraction | None) -> tuple[Fraction, str | None]:
     """The score and the subtasks' scores. A correction of the label or the penalty alone keeps them."""
     if score is None and run.review_state == "released" and verdict == run.verdict:
         return Fraction(run.score), run.subtask_scores
@@ -200,7 +207,7 @@ def _marks(run: Record, verdict: Verdict, score: Fraction | None) -> tuple[Fract
     return score, run.machine_subtask_scores if score == machine_score else None
 
 
-def _accepts_presentation(tx: Tx, run: Record) -> bool:
+def _accepts_presentation(tx: Tx, run: RunRow) -> bool:
     """Our graders say PE only from before it was accepted, and then a later test may be wrong or unrun."""
     return tx.settings.accept_pe and (
         run.machine != Verdict.PE

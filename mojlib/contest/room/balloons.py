@@ -17,6 +17,7 @@ from mojlib.rules.roles import ADMINS, Role
 from mojlib.rules.scoring import Cell
 from mojlib.rules.verdicts import Verdict
 from mojlib.store.index import Group
+from mojlib.store.rows import StoredSubmission
 
 DESK = ADMINS | {Role.STAFF}
 
@@ -89,7 +90,7 @@ def _team_balloons(
     cells: dict[str, Cell],
     delivered: dict[str, Delivery],
     audience: Audience,
-    submissions: Group,
+    submissions: Group[StoredSubmission],
     revealed: set[int],
 ) -> list[Balloon]:
     runs = [run for _id, run in audience.runs(submissions, revealed)]

@@ -22,9 +22,10 @@ from mojlib.contest.rounds.problems import (
 from mojlib.contest.rounds.verification import VerificationSummary, verification_of
 from mojlib.formats import scratch
 from mojlib.grading.problem import Problem
-from mojlib.record import Record, Struct
+from mojlib.record import Struct
 from mojlib.rules.refusal import Refused
 from mojlib.rules.roles import ADMINS, Role
+from mojlib.store.rows import ProblemRow
 
 Letter = Annotated[
     str, StringConstraints(strip_whitespace=True, to_upper=True, pattern=r"^[A-Za-z][A-Za-z0-9]{0,2}$")
@@ -163,7 +164,7 @@ def restore_limits(tx: Tx, problem: Name, round: Id | None = None) -> None:
     _set_package(tx, row, _imported(row), None, None)
 
 
-def set_points(tx: Tx, row: Record, points: Fraction) -> None:
+def set_points(tx: Tx, row: ProblemRow, points: Fraction) -> None:
     """For a remote problem, which has no tests to share them."""
     if points != Fraction(row.points):
         digest = tx.files.put_model(replace(tx.contest.package(_imported(row)), points=points))
@@ -171,12 +172,12 @@ def set_points(tx: Tx, row: Record, points: Fraction) -> None:
         _set_package(tx, row, digest, row.chosen_cpu_seconds, row.chosen_memory_mib)
 
 
-def _imported(problem: Record) -> str:
+def _imported(problem: ProblemRow) -> str:
     return str(problem.imported_digest or problem.package_digest)
 
 
 def _set_package(
-    tx: Tx, row: Record, imported: str, cpu_seconds: float | None, memory_mib: int | None
+    tx: Tx, row: ProblemRow, imported: str, cpu_seconds: float | None, memory_mib: int | None
 ) -> None:
     chosen = bool(cpu_seconds or memory_mib)
     limited = tx.contest.package(imported).with_limits(cpu_seconds, memory_mib)
@@ -215,7 +216,7 @@ def remove_problem(tx: Tx, problem: Name, round: Id | None = None) -> None:
     delete_problem(tx, row)
 
 
-def delete_problem(tx: Tx, problem: Record) -> None:
+def delete_problem(tx: Tx, problem: ProblemRow) -> None:
     trials = "SELECT id FROM submissions WHERE problem_id = ?"
     reviews = f"SELECT id FROM reviews WHERE submission_id IN ({trials})"
     tx.run(f"DELETE FROM votes WHERE review_id IN ({reviews})", problem.id)

@@ -15,9 +15,10 @@ from mojlib.formats import scratch
 from mojlib.grading.languages.definitions import LANGUAGES
 from mojlib.grading.problem import File, Problem, Statement
 from mojlib.i18n import current_locale
-from mojlib.record import Record, Restricted, Struct
+from mojlib.record import Restricted, Struct
 from mojlib.rules.refusal import Refused
 from mojlib.rules.roles import ADMINS, JURY, PLAYERS
+from mojlib.store.rows import ProblemRow
 from mojlib.text import decode
 
 LETTERS = [first + second for first in ["", *"ABC"] for second in ascii_uppercase]
@@ -136,13 +137,13 @@ def known_languages(tx: Tx) -> list[KnownLanguage]:
     return [KnownLanguage(id=each.id, name=each.name, ready=each.id in ready) for each in LANGUAGES.values()]
 
 
-def title_of(tx: Tx, row: Record) -> str:
+def title_of(tx: Tx, row: ProblemRow) -> str:
     """In the reader's language, unless the organisers gave the problem a title of their own."""
     package = tx.contest.package(row.package_digest)
     return package.title_in(current_locale.get()) if row.title == package.title else str(row.title)
 
 
-def summary_of(tx: Tx, row: Record) -> ShownProblem:
+def summary_of(tx: Tx, row: ProblemRow) -> ShownProblem:
     package = tx.contest.package(row.package_digest)
     summary = ShownProblem(
         row.pick("id", "letter", "name", "colour"),

@@ -14,10 +14,11 @@ from mojlib.contest.engine.operations import command, view
 from mojlib.contest.rounds.packages import open_round, set_points
 from mojlib.contest.rounds.problems import append_problems
 from mojlib.grading import problem as model
-from mojlib.record import Record, Struct, Timestamp
+from mojlib.record import Struct, Timestamp
 from mojlib.remote.judges import load_judges
 from mojlib.rules.refusal import Refused
 from mojlib.rules.roles import ADMINS, CHIEFS
+from mojlib.store.rows import ProblemRow
 
 STATEMENT_FORMATS = (".md", ".html", ".tex", ".pdf")
 Points = Annotated[float, Field(gt=0, le=10**9)]
@@ -128,7 +129,7 @@ def move_remote_problem(
         _link(tx, row, judge, remote_problem)
 
 
-def _link(tx: Tx, problem: Record, judge: str, remote_problem: str) -> None:
+def _link(tx: Tx, problem: ProblemRow, judge: str, remote_problem: str) -> None:
     tx.run("INSERT OR REPLACE INTO remote_problems VALUES (?, ?, ?)", problem.id, judge, remote_problem)
     tx.log("remote_problem", problem=problem.id, judge=judge, remote_problem=remote_problem)
 

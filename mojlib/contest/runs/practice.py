@@ -35,6 +35,7 @@ from mojlib.rules.camp import ranks_by
 from mojlib.rules.refusal import Refused
 from mojlib.rules.roles import ADMINS, CHIEFS, JURY, PLAYERS, Role
 from mojlib.rules.verdicts import Verdict
+from mojlib.store.rows import RunRow
 
 FASTEST = 10
 RECENT_RUNS = 200
@@ -190,7 +191,7 @@ def failing_input(tx: Tx, submission: Id) -> Download:
     return Download(f"{run.problem}-{test.name.replace('/', '-')}.in", test.input)
 
 
-def _practice_log(tx: Tx, run: Record) -> Log | None:
+def _practice_log(tx: Tx, run: RunRow) -> Log | None:
     sharing = sharing_of(tx, run.package_digest)
     if sharing.reused:
         return None

@@ -33,7 +33,7 @@ from mojlib.rules.clock import Phase
 from mojlib.rules.refusal import Refused
 from mojlib.rules.roles import CHIEFS, JURY, PLAYERS, Role, Roles
 from mojlib.rules.verdicts import Verdict
-from mojlib.store.index import Stored
+from mojlib.store.rows import ProblemRow, RunRow, StoredSubmission
 from mojlib.text import decode_source, is_ascii
 
 MAX_SOURCE_KIB = 256
@@ -86,7 +86,7 @@ def submit(
 def store_run(
     tx: Tx,
     round_: Round,
-    problem: Record,
+    problem: ProblemRow,
     source: File | None,
     language: str,
     text: str,
@@ -138,7 +138,7 @@ def _refuse_backlog(tx: Tx, round_: Round) -> None:
         )
 
 
-def _refuse_repeat(tx: Tx, recent: list[Stored], language: str, content: bytes) -> None:
+def _refuse_repeat(tx: Tx, recent: list[StoredSubmission], language: str, content: bytes) -> None:
     """It looks at no verdict, so that a refusal cannot tell a team one that is still under review."""
     latest = recent[-1] if recent and recent[-1].submitted_at > tx.now - REPEAT_SECONDS else None
     if latest and (latest.language, latest.source_digest) == (language, sha256(content).hexdigest()):
@@ -226,7 +226,7 @@ def submissions(
         [*used.values(), last],
     )
     if tx.user.role in JURY:
-        return shown_runs(tx, tx.rows(f"SELECT * FROM runs {which}", *values)[::-1])
+        return shown_runs(tx, tx.rows_as(RunRow, f"SELECT * FROM runs {which}", *values)[::-1])
     own = tx.column(f"SELECT id FROM submissions {which}", *values)  # which no other team's run makes stale
     return shown_runs(tx, runs_by_id(tx, own[::-1]))
 
@@ -261,11 +261,11 @@ def submission(tx: Tx, submission: Id) -> Submission:
     )
 
 
-def _released_compiler_output(tx: Tx, run: Record) -> str:
+def _released_compiler_output(tx: Tx, run: RunRow) -> str:
     """From the judging whose verdict stands. A newer one may still be under review."""
     latest = tx.value("SELECT arg_max(review_id, id) FROM releases WHERE submission_id = ?", run.id)
     judging = latest and tx.find("judgings", id=tx.find("reviews", id=latest)[0].judging_id)[0]
-    if judging is None or judging.verdict != Verdict.CE:
+    if judging is None or judging.verdict != Verdict.CE or not judging.result_digest:
         return ""
     return tx.files.read_model(Result, judging.result_digest).translated().compiler_output
 
@@ -277,7 +277,7 @@ def source_file(tx: Tx, submission: Id) -> Download:
     return Download(f"run-{run.id}{neutral_suffix(run)}", tx.files.path(run.source_digest))
 
 
-def neutral_suffix(run: Record) -> str:
+def neutral_suffix(run: RunRow | Record) -> str:
     """A file's own name could tell a judge whose it is."""
     if run.language == ANSWERS and run.filename.lower().endswith(".zip"):
         return ".zip"
@@ -287,7 +287,7 @@ def neutral_suffix(run: Record) -> str:
     return extension_of(run.language)
 
 
-def source_text(tx: Tx, run: Record) -> str:
+def source_text(tx: Tx, run: RunRow | Record) -> str:
     if neutral_suffix(run) == ".zip":
         return ""
     source, known = tx.files.read(run.source_digest)[: MAX_SOURCE_KIB * 1024], language_name()

@@ -19,13 +19,14 @@ from typing import NamedTuple
 from mojlib.contest.engine.context import Tx
 from mojlib.contest.engine.lookups import Round, find_round
 from mojlib.contest.runs.rejudging.stale import stale_among
-from mojlib.record import Record, Restricted, Struct, Timestamp
+from mojlib.record import Restricted, Struct, Timestamp
 from mojlib.rules.clock import Phase
 from mojlib.rules.roles import CHIEFS, JURY, Role
 from mojlib.rules.scoring import Mode, Run
 from mojlib.rules.verdicts import Status, Verdict
 from mojlib.store.changes import Topic
-from mojlib.store.index import Group, Stored
+from mojlib.store.index import Group
+from mojlib.store.rows import RunRow, StoredSubmission
 
 
 class ShownRun(Struct):
@@ -51,7 +52,7 @@ class ShownRun(Struct):
     filename: Restricted[str]
 
 
-def shown_runs(tx: Tx, runs: list[Record]) -> list[ShownRun]:
+def shown_runs(tx: Tx, runs: list[RunRow]) -> list[ShownRun]:
     """Rows of the `runs` view, which for a team must be its own."""
     role, login, memo = tx.user.role, tx.user.login, tx.contest.memo
     names = dict(tx.tuples("SELECT login, name FROM accounts")) if role in CHIEFS else {}
@@ -69,7 +70,7 @@ def shown_runs(tx: Tx, runs: list[Record]) -> list[ShownRun]:
     ]
 
 
-def _in_open_rejudges(tx: Tx, runs: list[Record]) -> set[int]:
+def _in_open_rejudges(tx: Tx, runs: list[RunRow]) -> set[int]:
     """A team's page reads only its own judgings, or every other team's would have it drawn again."""
     if not (rejudges := tx.column("SELECT id FROM rejudges WHERE state = 'open'")):
         return set()
@@ -80,7 +81,7 @@ def _in_open_rejudges(tx: Tx, runs: list[Record]) -> set[int]:
 
 
 def _shown(
-    run: Record,
+    run: RunRow,
     role: Role,
     own: bool,
     name: str | None,
@@ -115,7 +116,7 @@ def progress_topic(judging: int) -> Topic:
     return f"progress:{judging}"
 
 
-def _progress(tx: Tx, run: Record) -> Status:
+def _progress(tx: Tx, run: RunRow) -> Status:
     """How far grading has come would tell a team whether it compiled, so under review it is not told."""
     if run["judging_state"] != "queued":
         return Status.PENDING
@@ -145,7 +146,7 @@ class Audience(NamedTuple):
     letters: dict[int, str]  # by problem id
     frozen_since: float | None
 
-    def runs(self, submissions: Group, revealed: set[int]) -> Iterator[tuple[int, Run]]:
+    def runs(self, submissions: Group[StoredSubmission], revealed: set[int]) -> Iterator[tuple[int, Run]]:
         """One team's counting runs, with their ids. `revealed` has the problems that the reveal has opened."""
         for each in submissions:
             if each.round_id == self.round_id and not each.late and not each.practice:
@@ -156,7 +157,7 @@ class Audience(NamedTuple):
                     outcome = run_outcome(each.verdict, each.penalty, each.score, each.subtask_scores)
                     yield each.id, Run(team, letter, seconds, *outcome)
 
-    def _is_frozen(self, submission: Stored) -> bool:
+    def _is_frozen(self, submission: StoredSubmission) -> bool:
         return self.frozen_since is not None and submission.contest_seconds >= self.frozen_since
 
 

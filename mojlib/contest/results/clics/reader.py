@@ -15,6 +15,7 @@ from mojlib.rules.refusal import Refused
 from mojlib.rules.roles import CHIEFS, JURY, PLAYERS, Role
 from mojlib.rules.scoring import Mode, Row, Run
 from mojlib.rules.verdicts import Verdict
+from mojlib.store.rows import ProblemRow, RunRow
 
 
 class Listed(NamedTuple):
@@ -51,7 +52,7 @@ class Reader:
         return board_is_hidden(self.tx, self.round, public=self.public)
 
     @cached_property
-    def problems(self) -> list[Record]:
+    def problems(self) -> list[ProblemRow]:
         return problems_of(self.tx, self.round) if sees_problems(self.tx, self.round) else []
 
     @cached_property
@@ -102,7 +103,8 @@ class Reader:
     def _own_runs(self) -> dict[int, Listed]:
         if self.as_public or self.tx.user.role not in PLAYERS:
             return {}
-        rows = self.tx.rows(
+        rows = self.tx.rows_as(
+            RunRow,
             "SELECT * FROM runs WHERE round_id = ? AND login = ? AND NOT practice",
             *(self.round.id, self.tx.user.login),
         )

@@ -8,6 +8,7 @@ from mojlib.i18n import _
 from mojlib.record import Record
 from mojlib.rules.refusal import Refused
 from mojlib.rules.roles import CHIEFS, Role
+from mojlib.store.rows import AlarmDrillRow
 
 RINGING_SECONDS = 120
 
@@ -16,8 +17,8 @@ def _chiefs(tx: Tx) -> list[str]:
     return logins_of(tx, Role.CHIEF) or logins_of(tx, Role.ADMIN)
 
 
-def _latest(tx: Tx) -> Record | None:
-    return tx.row("SELECT * FROM alarm_drills ORDER BY id DESC LIMIT 1")
+def _latest(tx: Tx) -> AlarmDrillRow | None:
+    return tx.row_as(AlarmDrillRow, "SELECT * FROM alarm_drills ORDER BY id DESC LIMIT 1")
 
 
 @command(CHIEFS)

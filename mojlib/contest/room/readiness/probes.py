@@ -21,10 +21,11 @@ from mojlib.grading.job import Graders
 from mojlib.grading.languages.definitions import LANGUAGES, Language
 from mojlib.grading.problem import Problem, Test
 from mojlib.i18n import _
-from mojlib.record import Record, tag_of
+from mojlib.record import tag_of
 from mojlib.rules.refusal import Refused
 from mojlib.rules.roles import CHIEFS
 from mojlib.rules.verdicts import Verdict
+from mojlib.store.rows import ProbeRow, ProblemRow
 
 CANARY = "the canary"  # no language has this id
 
@@ -110,7 +111,7 @@ def _fly_canary(caller: Caller, pool: Graders, language: Language) -> str:
 def _submit(tx: Tx, package: str, language: Language) -> Ticket:
     round_ = current_round(tx)
     tx.update("rounds", round_.id, state="live")  # between two rounds, no run could be reviewed
-    problem = Record(
+    problem = ProblemRow(
         letter="?", name="canary", title="Canary", colour="", points="100", package_digest=package
     )
     problem["id"] = tx.insert("problems", round_id=round_.id, **problem)
@@ -120,7 +121,7 @@ def _submit(tx: Tx, package: str, language: Language) -> Ticket:
     return ticket
 
 
-def _fault(tx: Tx, probe: Record | None, subject: str | None) -> str:
+def _fault(tx: Tx, probe: ProbeRow | None, subject: str | None) -> str:
     if probe is None:
         return _("Not run yet.")
     if probe.subject != subject:
@@ -131,7 +132,7 @@ def _fault(tx: Tx, probe: Record | None, subject: str | None) -> str:
 
 
 def self_tests(tx: Tx, scope: Scope) -> Line:
-    probes, subjects = {row.name: row for row in tx.rows("SELECT * FROM probes")}, _subjects(tx)
+    probes, subjects = {row.name: row for row in tx.rows_as(ProbeRow, "SELECT * FROM probes")}, _subjects(tx)
     names = {each: LANGUAGES[each].name if each in LANGUAGES else each for each in tx.settings.languages}
     faults = {each: _fault(tx, probes.get(each), subjects.get(each)) for each in names}
     at = min((probes[each].probed_at for each in names if each in probes), default=None)
@@ -146,7 +147,7 @@ def self_tests(tx: Tx, scope: Scope) -> Line:
 
 
 def canary(tx: Tx, scope: Scope) -> Line:
-    probe = tx.row("SELECT * FROM probes WHERE name = ?", CANARY)
+    probe = tx.row_as(ProbeRow, "SELECT * FROM probes WHERE name = ?", CANARY)
     if fault := _fault(tx, probe, _subjects(tx)[CANARY]):
         remedy = _("Run the checks. If it fails again, see mojlib doctor.")
         return Line(Status.FAIL, fault, remedy, probe.probed_at if probe else None)

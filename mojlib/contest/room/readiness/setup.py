@@ -11,10 +11,10 @@ from mojlib.contest.rounds.verification import Verification, verification_of
 from mojlib.contest.runs.machines import graders
 from mojlib.grading.verify.report import State
 from mojlib.i18n import _
-from mojlib.record import Record
 from mojlib.rules.matrix import releases
 from mojlib.rules.risk import Risks
 from mojlib.rules.verdicts import Verdict
+from mojlib.store.rows import ProblemRow
 
 MACHINE_VERDICTS = [verdict for verdict in Verdict if verdict not in (Verdict.JE, Verdict.CS)]
 LEAST_DISK_GIB = 0.5
@@ -115,7 +115,7 @@ def problems_verified(tx: Tx, scope: Scope) -> Line:
     )
 
 
-def _standing(tx: Tx, problem: Record, found: Verification | None) -> tuple[Status, str]:
+def _standing(tx: Tx, problem: ProblemRow, found: Verification | None) -> tuple[Status, str]:
     if tx.row("SELECT * FROM remote_problems WHERE problem_id = ?", problem.id):
         return Status.PASS, _("Judged elsewhere: {letters}.")
     if found and not found.report.ok:

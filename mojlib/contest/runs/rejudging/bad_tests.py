@@ -12,6 +12,7 @@ from mojlib.record import Record, Struct
 from mojlib.rules.bad_tests import SAME_OUTPUT_TEAMS, Sign, TeamCounts, sign_of
 from mojlib.rules.refusal import Refused
 from mojlib.rules.roles import CHIEFS
+from mojlib.store.rows import ProblemRow
 
 EXAMPLES = 3
 
@@ -28,7 +29,7 @@ class SuspectTest(Struct):
     examples: list[int]
 
 
-def _furthest_runs(tx: Tx, problem: Record, stale: list[str]) -> list[Record]:
+def _furthest_runs(tx: Tx, problem: ProblemRow, stale: list[str]) -> list[Record]:
     """For each team, the run that got furthest through today's tests. An accept has no `failed_test`."""
     return tx.rows(
         f"""
@@ -47,7 +48,7 @@ def _furthest_runs(tx: Tx, problem: Record, stale: list[str]) -> list[Record]:
     )
 
 
-def _suspects(tx: Tx, problem: Record, stale: list[str]) -> Iterator[SuspectTest]:
+def _suspects(tx: Tx, problem: ProblemRow, stale: list[str]) -> Iterator[SuspectTest]:
     runs = _furthest_runs(tx, problem, stale)
     stuck_at = defaultdict(list)
     for run in runs:

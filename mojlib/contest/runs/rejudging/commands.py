@@ -22,6 +22,7 @@ from mojlib.rules.refusal import Refused
 from mojlib.rules.review import Caution
 from mojlib.rules.roles import CHIEFS
 from mojlib.rules.scoring import Mode
+from mojlib.store.rows import RejudgeRow
 
 Submissions = Id | Annotated[list[Id], Field(min_length=1, max_length=100_000)] | None
 
@@ -119,7 +120,7 @@ def _log_on_each_run(tx: Tx, kind: str, rejudge_id: int, **details: object) -> N
     )
 
 
-def _open_rejudge(tx: Tx, rejudge_id: int) -> Record:
+def _open_rejudge(tx: Tx, rejudge_id: int) -> RejudgeRow:
     row = find_rejudge(tx, rejudge_id)
     if row.state != "open":
         raise Refused(

@@ -16,6 +16,7 @@ from mojlib.rules.refusal import Refused
 from mojlib.rules.roles import CHIEFS
 from mojlib.rules.scoring import Mode, Row, Run
 from mojlib.rules.verdicts import Verdict
+from mojlib.store.rows import RejudgeRow
 
 OVERRULED = "runs.id IN (SELECT submission_id FROM overruled)"
 FAILS_ELSEWHERE = "runs.failed_test IS DISTINCT FROM new.failed_test"
@@ -91,8 +92,8 @@ class RejudgePreview(Rejudge):
     lost: int
 
 
-def find_rejudge(tx: Tx, rejudge: int) -> Record:
-    row = tx.row("SELECT * FROM rejudges WHERE id = ?", rejudge)
+def find_rejudge(tx: Tx, rejudge: int) -> RejudgeRow:
+    row = tx.row_as(RejudgeRow, "SELECT * FROM rejudges WHERE id = ?", rejudge)
     if row is None:
         raise Refused("unknown_rejudge", "There is no rejudge {rejudge}.", rejudge=rejudge)
     return row
@@ -129,7 +130,7 @@ def counts_of(tx: Tx, rejudge: int) -> Record:
     return Record(counts, finished=counts.graded == counts.runs)
 
 
-def preview_of(tx: Tx, row: Record) -> Record:
+def preview_of(tx: Tx, row: RejudgeRow) -> Record:
     counts, results = counts_of(tx, row.id), new_results(tx, row.id)
     scored = tx.settings.scoring is Mode.POINTS
     changes = [
@@ -182,7 +183,7 @@ def _standing(row: Row) -> BoardPlace:
     return BoardPlace(rank=row.rank, solved=row.solved, penalty=row.penalty, score=float(row.score))
 
 
-def _heading(row: Record) -> Record:
+def _heading(row: Record | RejudgeRow) -> Record:
     heading = row.pick("id", "chief", "reason", "state", "started_at", "closed_at", "closed_by")
     return Record(heading, scope=loads(row.scope))
 

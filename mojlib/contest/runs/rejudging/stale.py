@@ -7,8 +7,9 @@ from mojlib.contest.engine.lookups import current_round
 from mojlib.contest.engine.operations import view
 from mojlib.grading.needs import graded_part
 from mojlib.grading.problem import Problem
-from mojlib.record import Record, Struct
+from mojlib.record import Struct
 from mojlib.rules.roles import CHIEFS
+from mojlib.store.rows import RunRow
 
 VERSION = "problem_id || ':' || package_digest"
 """SQL for what a row of `runs` was graded against."""
@@ -30,7 +31,7 @@ def _alike(package: Callable[[str], Problem], digest: str, other: str) -> bool:
     return graded_part(package(digest)) == graded_part(package(other))
 
 
-def stale_among(tx: Tx, runs: Iterable[Record]) -> set[int]:
+def stale_among(tx: Tx, runs: Iterable[RunRow]) -> set[int]:
     """The ids of those rows of `runs` that are stale."""
     latest = dict(tx.tuples("SELECT id, package_digest FROM problems"))
     return {

@@ -1,4 +1,4 @@
-"""`python -m tests.generated` writes the client's types and the reference page from the operations' declarations."""
+"""The client's types and the reference page, from the operations' declarations."""
 
 import json
 import subprocess
@@ -11,7 +11,7 @@ from mojlib.contest.engine.operations import OPERATIONS
 from mojlib.contest.engine.schema import document
 from mojlib.rules.roles import EVERYONE
 
-ROOT = Path(__file__).parent.parent
+ROOT = Path(__file__).parents[2]
 SCALARS = {"string": "str", "integer": "int", "number": "float", "boolean": "bool", "null": "None"}
 BASES = {
     "Scoreboard": {"rows", "problems", "frozen_minute"},
@@ -191,7 +191,3 @@ def page():
 
 
 FILES = {ROOT / "mojlib/client/api.py": api, ROOT / "docs/operations.md": page}
-
-if __name__ == "__main__":
-    for path, make in FILES.items():
-        path.write_text(make(), "utf-8")
