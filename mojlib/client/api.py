@@ -391,6 +391,7 @@ class DecidingTest(Struct):
     cpu_limit_seconds: float
     memory_mib: float
     memory_limit_mib: int
+    output_limit_mib: int
     crash: str
     excerpt: Excerpt | None
 
@@ -493,6 +494,8 @@ class Excerpt(Struct):
     output: str
     stderr: str
     first_line: int
+    output_bytes: int | None
+    input_is_cut: bool
 
 
 class ExtraTime(Struct):

@@ -113,7 +113,7 @@ def play_warm_up(admin, judge, ants):
     expect(ants.locator("#clock")).to_contain_text("Ended")
 
     open_tab(admin, "rounds", "#blocker-open_items")
-    agree(admin, "Promote the next round")
+    press(admin, "Promote the next round")
     done(admin, "Runs in the review queue: 1")
     press(judge, "Claim to evaluate")
     judge.get_by_label("Accepted").check()

@@ -86,6 +86,7 @@ class DecidingTest(Struct):
     cpu_limit_seconds: float
     memory_mib: float
     memory_limit_mib: int
+    output_limit_mib: int
     crash: str
     excerpt: Excerpt | None
 

@@ -31,6 +31,8 @@ class Excerpt(Struct):
     output: str
     stderr: str
     first_line: int
+    output_bytes: int | None
+    input_is_cut: bool
 
 
 class Log(Struct):
