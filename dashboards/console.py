@@ -1,7 +1,7 @@
-"""One open page: which screen it shows, and what has changed on it.
+"""Drawing a screen, for a widget or for a page that has no kernel.
 
-A panel's kernel and the daemon both keep pages current with this. The page's whole state is its query
-string, so a reload, the Back button and a pasted link all lead to the same screen.
+A screen's whole state is its query string, the route. So a reload, the Back button and a pasted link all
+lead to the same one.
 """
 
 import logging
@@ -14,12 +14,12 @@ from urllib.parse import parse_qsl
 from mojlib.dashboards.addresses import use_prefix
 from mojlib.dashboards.markup import link, render
 from mojlib.dashboards.pages import Page, Screen
-from mojlib.dashboards.regions import Patch, Read, Region, Shared, drawn, patch
+from mojlib.dashboards.regions import Patch, Read, Region, SharedRegions, drawn, patch
 from mojlib.i18n import use_locale
 from mojlib.record import Record
 from mojlib.rules.refusal import Refused
 
-_shared = Shared()
+_shared = SharedRegions()
 
 log = logging.getLogger(__name__)
 
@@ -47,7 +47,30 @@ class Params(defaultdict[str, str]):
         return link(str(params.pop("tab")), **params)
 
 
-class Console:
+def params_of(route: str) -> Params:
+    return Params(str, parse_qsl(route, keep_blank_values=True))
+
+
+def draw(template: str, read: Read, context: Mapping[str, object]) -> str:
+    """In the reader's language. A refusal or a failure is drawn in the screen's place."""
+    view = Views(read)
+    me = view.overview()
+    with use_locale(me.locale):
+        try:
+            return render(template, view=view, me=me, **context)
+        except Refused as refusal:
+            return render("parts/refusal.html", refusal=refusal)
+        except Exception:
+            log.exception("Could not draw %s", template)
+            failure = Refused(
+                "internal", "This screen could not be drawn. Try another tab, and tell the staff."
+            )
+            return render("parts/refusal.html", refusal=failure)
+
+
+class PlainPage:
+    """One open page that the daemon itself keeps current: which screen it shows, and what has changed on it."""
+
     def __init__(self, page: Page, prefix: str = "") -> None:
         self._page, self._prefix = page, prefix
         self._route: str | None = None  # nothing is drawn until the browser has said where it is
@@ -68,19 +91,19 @@ class Console:
             return {}
         if route != self._shown_route:
             self._shown_route, self._shown = route, {}
-        params = Params(str, parse_qsl(route))
+        params = params_of(route)
         screens = self._page.screens_for(read("overview", {}).role)
         screen = next((each for each in screens if each.name == params["tab"]), screens[0])
         params["tab"] = screen.name
-        draw = partial(self._draw, screen, params)
-        header, main = partial(draw, "header.html"), partial(draw, f"screens/{screen.name}.html")
+        html = partial(self._draw, screen, params)
+        header, main = partial(html, "header.html"), partial(html, f"screens/{screen.name}.html")
         patches = {
             "header": self._patch("header", header, read),
             "main": self._shared_patch(main, read) if screen.shared else self._patch("main", main, read),
         }
         if self._results:
             asked = self._results.pop()
-            patches["result"] = [draw(f"results/{asked['show']}.html", read, result=asked.get("result"))]
+            patches["result"] = [html(f"results/{asked['show']}.html", read, result=asked.get("result"))]
         changed = {name: pieces for name, pieces in patches.items() if pieces}
         return {"route": route, "regions": changed} if changed else {}
 
@@ -102,19 +125,5 @@ class Console:
         return _shared.patch(old.html, new.html) if old else [new.html]
 
     def _draw(self, screen: Screen, params: Params, template: str, read: Read, **more: object) -> str:
-        view = Views(read)
-        me = view.overview()
-        context = {"view": view, "me": me, "params": params, "page": self._page, "screen": screen}
-        with use_locale(me.locale), use_prefix(self._prefix):
-            return _html(template, context | more)
-
-
-def _html(template: str, context: dict[str, Any]) -> str:
-    try:
-        return render(template, **context)
-    except Refused as refusal:
-        return render("parts/refusal.html", refusal=refusal)
-    except Exception:
-        log.exception("Could not draw %s", template)
-        failure = Refused("internal", "This screen could not be drawn. Try another tab, and tell the staff.")
-        return render("parts/refusal.html", refusal=failure)
+        with use_prefix(self._prefix):
+            return draw(template, read, {"params": params, "page": self._page, "screen": screen} | more)

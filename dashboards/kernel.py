@@ -25,7 +25,7 @@ NEEDED = (
     "ipykernel.kernelapp",
     "ipykernel.debugger",
     "mojlib.dashboards.discretion",
-    "mojlib.dashboards.panel",
+    "mojlib.widgets",
 )
 LIKELY = ("numpy", "pandas", "mojlib.dashboards.presenters.agreement", "matplotlib", "mojlib.analysis.charts")
 

@@ -25,6 +25,8 @@ from mojlib.rules.verdicts import Verdict
 
 STATIC = Path(__file__).with_name("static")
 TEMPLATES = Path(__file__).with_name("templates")
+STYLES = sorted(path.name for path in STATIC.glob("css/*.css"))
+SCRIPTS = sorted(path.name for path in STATIC.glob("js/*.js"))
 
 
 def link(tab: str, /, **params: object) -> str:
@@ -140,8 +142,8 @@ def environment() -> Environment:
         LOCALES=LOCALES,
         PAGES=PAGES,
         VERDICTS=[verdict.value for verdict in Verdict],
-        STYLES=sorted(path.name for path in STATIC.glob("css/*.css")),
-        SCRIPTS=sorted(path.name for path in STATIC.glob("js/*.js")),
+        STYLES=STYLES,
+        SCRIPTS=SCRIPTS,
     )
     templates.globals["ui"] = templates.get_template("parts/ui.html").module
     return templates

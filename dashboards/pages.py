@@ -165,5 +165,10 @@ PAGES = {page.name: page for page in (ADMIN, CHIEF, JUDGE, TEAM, WALL, STAFF, SC
 """A role's home is the first of these that it may open."""
 
 
+def panel_screens() -> dict[str, Screen]:
+    """Those that a widget can show."""
+    return {screen.name: screen for page in (JUDGE, CHIEF, ADMIN, STAFF) for screen in page.screens}
+
+
 def home_of(role: Role) -> Page:
     return next(page for page in PAGES.values() if role in page.roles)

@@ -44,7 +44,7 @@ def drawn(draw: Callable[[Read], str], read: Read) -> Region:
     return Region(html, drawn_from if len(drawn_from) == asked else None)
 
 
-class Shared:
+class SharedRegions:
     """The latest regions and patches, for screens that many watch, such as the scoreboard.
 
     A page is given another's region only if its own user reads the very same from every view.

@@ -7,7 +7,7 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
-    from mojlib import analysis
+    from mojlib import analysis, widgets
     from mojlib.analysis import load
     from mojlib.batch import check_folder, grade_folder
     from mojlib.client import attach, connect, session
@@ -24,6 +24,7 @@ __all__ = [
     "grade_folder",
     "load",
     "session",
+    "widgets",
 ]
 
 _HOMES = {
@@ -39,8 +40,8 @@ _HOMES = {
 
 
 def __getattr__(name: str) -> Any:
-    if name == "analysis":
-        return import_module("mojlib.analysis")
+    if name in ("analysis", "widgets"):
+        return import_module(f"mojlib.{name}")
     if name not in _HOMES:
         raise AttributeError(f"module 'mojlib' has no attribute {name!r}")
     return getattr(import_module(_HOMES[name]), name)

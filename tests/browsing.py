@@ -54,7 +54,7 @@ class Room:
             page.wait_for_url("**/contest/**")
         if path and page.url != url + path:
             page.goto(url + path)
-        expect(page.locator("#console.online #header > *").first).to_be_attached()
+        expect(page.locator("#console.online[data-route]")).to_be_attached()
         return page
 
     def close(self):

@@ -14,7 +14,7 @@ from mojlib.contest.engine.context import Caller, User
 from mojlib.contest.room.overview import Ticker
 from mojlib.contest.runs import jobs
 from mojlib.contest.storage.creation import create_contest
-from mojlib.dashboards.console import Console
+from mojlib.dashboards.console import PlainPage
 from mojlib.dashboards.pages import PAGES
 from mojlib.formats.tables.roster import Person
 from mojlib.grading.job import Result, TestResult
@@ -144,7 +144,7 @@ class Table:
 
     def screen(self, client: Client, page: str, route: str = "") -> str:
         """The HTML that a browser would be sent."""
-        console = Console(PAGES[page])
-        console.receive({"route": route})
-        changes = console.changes(lambda name, arguments: client.transport.post(name, arguments).value())
+        drawing = PlainPage(PAGES[page])
+        drawing.receive({"route": route})
+        changes = drawing.changes(lambda name, arguments: client.transport.post(name, arguments).value())
         return "\n".join(html for [html] in changes["regions"].values())

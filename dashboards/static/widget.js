@@ -1,9 +1,37 @@
-// The browser's half of the Panel widget: it joins the page to the kernel.
+// What anywidget loads for each of our widgets. The rest is in js/widgets.js, which a served page has already,
+// and which JupyterLab gets from the kernel, once.
 export default {
-  async render({ model }) {
-    const { join, receive } = await import(document.querySelector('script[src$="/static/js/console.js"]').src);
-    document.querySelector("body > #main")?.removeAttribute("id"); // Voilà's empty shell
-    model.on("msg:custom", receive);
-    join((message) => model.send(message));
+  async render({ model, el }) {
+    const ask = asker(model);
+    const script = document.querySelector('script[src$="/static/js/widgets.js"]');
+    const { mount } = await (script ? import(script.src) : (globalThis.mojlibWidgets ?? install(await ask("assets"))));
+    return mount(model, el, ask);
   },
 };
+
+// A request to the widget's kernel. A refusal rejects it with its sentence.
+function asker(model) {
+  const waiting = new Map();
+  model.on("msg:custom", ({ id, value, refusal }) => {
+    const { resolve, reject } = waiting.get(id) ?? {};
+    if (waiting.delete(id)) (refusal ? reject : resolve)(refusal ?? value);
+  });
+  return (request, given = {}) =>
+    new Promise((resolve, reject) => {
+      const id = String(Math.random());
+      waiting.set(id, { resolve, reject });
+      model.send({ request, id, arguments: given });
+    });
+}
+
+function install({ styles, scripts }) {
+  if (globalThis.mojlibWidgets) return globalThis.mojlibWidgets;
+  document.head.append(Object.assign(document.createElement("style"), { textContent: styles }));
+  const addresses = {};
+  const addressOf = (name) => {
+    const source = () => scripts[name].replace(/from "\.\/([\w.]+)"/g, (whole, other) => `from "${addressOf(other)}"`);
+    return (addresses[name] ??= URL.createObjectURL(new Blob([source()], { type: "text/javascript" })));
+  };
+  const all = Promise.all(Object.keys(scripts).map((name) => import(addressOf(name))));
+  return (globalThis.mojlibWidgets = all.then(() => import(addressOf("widgets.js"))));
+}

@@ -20,7 +20,11 @@ class DirectTransport:
 
     def post(self, name: str, arguments: Mapping[str, Any]) -> Answer:
         result = self.contest.call(self.user, name, json.loads(json.dumps(arguments, default=str)))
-        return Answer(result.read(), is_file=True) if isinstance(result, Download) else Answer(result.json)
+        return (
+            Answer(result.read(), filename=result.name)
+            if isinstance(result, Download)
+            else Answer(result.json)
+        )
 
     def place(self, package: Path) -> str:
         return str(package.resolve())

@@ -16,6 +16,8 @@ from mojlib.client.transport import Answer, HttpTransport
 from mojlib.record import loads
 from mojlib.rules.refusal import Refused
 
+MAX_FOLLOWED = 64  # views on one feed
+
 
 def _lost() -> Refused:
     return Refused("interrupted", "The connection to the contest was lost. Connect again.")

@@ -33,7 +33,11 @@ PAGE_PATH = re.compile(r"(/contest/(team|judge|chief|admin|staff|wall|reveal|sco
 class Answer:
     body: bytes
     refused: bool = False
-    is_file: bool = False
+    filename: str = ""  # of a download
+
+    @property
+    def is_file(self) -> bool:
+        return bool(self.filename)
 
     @property
     def is_too_fast(self) -> bool:
@@ -136,14 +140,14 @@ class HttpTransport:
                 "The connection broke ({error}). Check whether this took effect before you repeat it.",
                 error=error,
             ) from None
-        is_file = response.getheader("Content-Disposition") is not None
+        filename = response.headers.get_filename("")
         if response.getheader("Location", "").startswith(f"https://{self.host}/"):
             raise Refused("bad_url", "This contest is at https://{host}. Use that address.", host=self.host)
-        if not is_file and response.getheader("Content-Type") != "application/json":
+        if not filename and response.getheader("Content-Type") != "application/json":
             raise Refused(
                 "bad_url", "{host} does not answer as mojlib does. Check the address.", host=self.host
             )
-        return Answer(content, refused=response.status != 200, is_file=is_file)
+        return Answer(content, refused=response.status != 200, filename=filename)
 
     def _connection(self) -> http.client.HTTPConnection:
         if not hasattr(self._local, "connection"):

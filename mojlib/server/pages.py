@@ -7,7 +7,7 @@ from urllib.parse import quote
 from markupsafe import Markup
 from tornado.web import HTTPError, StaticFileHandler
 
-from mojlib.dashboards.console import Console
+from mojlib.dashboards.console import PlainPage
 from mojlib.dashboards.pages import PAGES, Page, home_of
 from mojlib.rules.refusal import Refused
 from mojlib.rules.roles import MEMBERS, Role, role_of
@@ -100,14 +100,14 @@ class ContestPage(Handler):
             raise Refused("panels_down", "The panels are restarting. This page will try again by itself.")
         # Voilà compiles JSON schemas, and anywidget loads its module from a blob.
         self.set_header("Content-Security-Policy", POLICY.format(scripts=" 'unsafe-eval' blob:"))
-        self.render_page("panel.html", page=page, voila=Markup(response.body.decode()))
+        self.render_page("console.html", page=page, voila=Markup(response.body.decode()))
 
     async def _plain(self, page: Page) -> None:
-        console, readings = Console(page, self.visit.prefix), Readings(self.services.contest, self.user)
-        console.receive({"route": self.request.query})
-        first = await self.services.on(self.services.renderers, lambda: console.changes(readings.value))
+        drawing, readings = PlainPage(page, self.visit.prefix), Readings(self.services.contest, self.user)
+        drawing.receive({"route": self.request.query})
+        first = await self.services.on(self.services.renderers, lambda: drawing.changes(readings.value))
         regions = {name: Markup(html) for name, [html] in first["regions"].items()}
-        self.render_page("plain.html", page=page, regions=regions)
+        self.render_page("console.html", page=page, regions=regions)
 
 
 class AddSlash(Handler):

@@ -11,8 +11,9 @@ from pydantic import Json, TypeAdapter, ValidationError
 from pydantic_core import to_json
 from tornado.websocket import WebSocketClosedError, WebSocketHandler
 
+from mojlib.client.feed import MAX_FOLLOWED
 from mojlib.contest.engine.context import User
-from mojlib.dashboards.console import Console
+from mojlib.dashboards.console import PlainPage
 from mojlib.dashboards.pages import PAGES
 from mojlib.record import tag_of
 from mojlib.rules.refusal import Refused
@@ -23,7 +24,6 @@ from mojlib.server.readings import Readings
 from mojlib.server.services import Subscription
 
 BEAT_SECONDS = 2
-MAX_FOLLOWED = 64
 POLICY_VIOLATION = 1008
 LOGGED_OUT = 4401
 TAGS = TypeAdapter(dict[str, str])
@@ -165,16 +165,16 @@ class Live(Pusher):
         page = PAGES.get(self.path_args[0])
         if page is None or page.notebook or self.user.role not in page.roles:
             raise Refused("forbidden", "This page is not for your role.")
-        self.page, self.console, self.asked = page, Console(page, self.visit.prefix), True
+        self.page, self.drawing, self.asked = page, PlainPage(page, self.visit.prefix), True
 
     def receive(self, message: str | bytes) -> None:
-        self.console.receive(ARGUMENTS.validate_json(message))
+        self.drawing.receive(ARGUMENTS.validate_json(message))
         self.asked = True
         self.refresh()
 
     def changes(self, readings: Readings) -> dict[str, Any]:
-        return self.console.changes(readings.value)
+        return self.drawing.changes(readings.value)
 
     def on_close(self) -> None:
         super().on_close()
-        self.console = Console(self.page)
+        self.drawing = PlainPage(self.page)

@@ -11,20 +11,20 @@
 //   data-repeats                   a double click is two clicks; on any other button its second half does nothing
 //
 // A form's submit button may override any of these.
-import { navigate, tell } from "./console.js";
 import { discard, sending } from "./drafts.js";
 import { textOf } from "./fields.js";
 import { argumentsOf, Refusal, request } from "./forms.js";
-import { fill, message, rootOf } from "./messages.js";
+import { fill, message, page, rootOf } from "./messages.js";
 import { redraw } from "./morph.js";
+import { routerOf } from "./routing.js";
 import { forgetAll } from "./storage.js";
 
-export function toast(text, kind = "") {
+export function toast(root, text, kind = "") {
   const note = Object.assign(document.createElement("p"), { className: `toast ${kind}`, textContent: text });
   note.onclick = () => note.remove();
-  const shelf = document.getElementById("toasts");
+  const shelf = root.querySelector("#toasts");
   shelf.replaceChildren(note);
-  (document.querySelector("#result-dialog[open]") ?? document.getElementById("console")).append(shelf);
+  (root.querySelector("#result-dialog[open]") ?? root).append(shelf);
   setTimeout(() => note.remove(), kind === "bad" ? 15000 : 4000);
 }
 
@@ -34,8 +34,8 @@ function chosenIn(form) {
   return Object.fromEntries(choices.map((choice) => [(choice.closest("select") ?? choice).name, textOf(choice)]));
 }
 
-function confirmed(question) {
-  const dialog = document.getElementById("confirm");
+function confirmed(root, question) {
+  const dialog = root.querySelector("#confirm");
   dialog.querySelector(".question").textContent = question;
   dialog.returnValue = "";
   dialog.showModal();
@@ -46,9 +46,9 @@ async function run(element, submitter) {
   if (element.hasAttribute("aria-busy")) return;
   const { command, arguments: fixed = "{}", done, then, show, keep, explain } = { ...element.dataset, ...submitter?.dataset };
   const form = element instanceof HTMLFormElement ? element : null;
+  const [root, router] = [rootOf(element), routerOf(element)];
   element.setAttribute("aria-busy", "true");
   try {
-    const root = rootOf(element);
     const dropDraft = form && keep === undefined && sending(form);
     const values = { ...JSON.parse(fixed), ...(form && (await argumentsOf(form))) };
     if (element.dataset.with) values[element.dataset.with] = element.form.elements[element.dataset.with].value;
@@ -57,14 +57,14 @@ async function run(element, submitter) {
     const question = async () =>
       explain === undefined
         ? fill(wording(), (name) => chosenIn(form)[name] ?? values[name])
-        : request("POST", `/api/explain_${command}`, JSON.stringify(values));
+        : request(root, `explain_${command}`, values);
     const asked = await question();
-    if (asked && !(await confirmed(asked))) return;
+    if (asked && !(await confirmed(root, asked))) return;
     // The page went on changing behind the question. The answer holds only for what was asked.
     if (asked && !(element.isConnected && (await question()) === asked && (form?.checkValidity() ?? true))) {
       throw new Refusal(message(root, "overtaken"));
     }
-    const result = await request("POST", `/api/${command}`, JSON.stringify(values));
+    const result = await request(root, command, values);
     const fromResult = (name) => (name === "result" ? result : result?.[name]);
     element.closest("dialog")?.close();
     if (command === "log_out") forgetAll();
@@ -72,14 +72,14 @@ async function run(element, submitter) {
       dropDraft();
       letGo(form);
     }
-    if (done) toast(fill(done, (name) => fromResult(name) ?? shown[name]));
-    if (show) tell({ show, result });
-    if (then === "reload") location.reload();
-    else if (then?.startsWith("/")) location.assign(then);
-    else navigate(then ? fill(then, fromResult) : location.search, !then);
+    if (done) toast(root, fill(done, (name) => fromResult(name) ?? shown[name]));
+    if (show) router.show({ show, result });
+    if (then === "reload" && root === page) location.reload();
+    else if (then && then !== "reload") router.go(fill(then, fromResult));
+    else router.go(`?${router.route}`, true);
   } catch (error) {
     if (!(error instanceof Refusal)) throw error;
-    toast(error.message, "bad");
+    toast(root, error.message, "bad");
   } finally {
     element.removeAttribute("aria-busy");
   }
@@ -103,7 +103,7 @@ addEventListener("submit", (event) => {
 addEventListener(
   "click",
   (event) => {
-    const button = event.target.closest("button[data-command], form[data-command] button:not([type=button]), dialog button");
+    const button = event.target.closest("button[data-command], form[data-command] button:not([type=button]), .console dialog button");
     if (event.detail < 2 || !button || "repeats" in button.dataset) return;
     event.preventDefault();
     event.stopPropagation();

@@ -13,12 +13,21 @@ const MAX_FILE_BYTES = 20 * 2 ** 20;
 
 export class Refusal extends Error {}
 
-export async function request(method, path, body) {
-  const { unreachable } = document.getElementById("toasts").dataset;
+export const kernels = new WeakMap(); // in JupyterLab: how each root asks its kernel
+
+// Runs a command or reads a view.
+export async function request(root, name, values) {
+  if (!kernels.has(root)) return send(root, "POST", `/api/${name}`, JSON.stringify(values));
+  const silence = new Promise((resolve, reject) => root.addEventListener("lost", () => reject(message(root, "unreachable")), { once: true }));
+  const answer = kernels.get(root)("call", { name, arguments: values });
+  return Promise.race(root.matches(".online") ? [answer, silence] : [answer]).catch((sentence) => Promise.reject(new Refusal(sentence)));
+}
+
+async function send(root, method, path, body) {
   const headers = { "Content-Type": "application/json" };
   const response = await fetch(url(path), { method, body, headers }).catch(() => null);
   const value = await response?.json().catch(() => undefined);
-  if (value === undefined) throw new Refusal(unreachable);
+  if (value === undefined) throw new Refusal(message(root, "unreachable"));
   if (!response.ok) throw new Refusal(value.message);
   return value;
 }
@@ -45,8 +54,9 @@ async function valueOf(field) {
   if (field.type === "radio" && !field.checked) return undefined;
   if (field.type === "file") {
     if (!field.files.length) return undefined;
-    const send = "upload" in field.dataset ? Promise.all([...field.files].map(upload)) : inline(field.files[0]);
-    return send.catch((error) => explain(error, field));
+    const [root, files] = [rootOf(field), [...field.files]];
+    const sending = "upload" in field.dataset ? Promise.all(files.map((file) => upload(root, file))) : inline(root, files[0]);
+    return sending.catch((error) => explain(error, field));
   }
   if (!field.value && !["text", "textarea", "search"].includes(field.type)) return undefined;
   return field.type === "number" || "number" in field.dataset ? Number(field.value) : field.value;
@@ -60,13 +70,14 @@ function explain(error, field) {
   throw new Refusal(message(rootOf(field), "fileChanged", { name }));
 }
 
-async function upload(file) {
+async function upload(root, file) {
+  if (kernels.has(root)) throw new Refusal(message(root, "noUploads"));
   await file.slice(0, 1).arrayBuffer(); // or a changed file would look like a lost connection
-  return request("PUT", `/upload/${encodeURIComponent(file.name)}`, file);
+  return send(root, "PUT", `/upload/${encodeURIComponent(file.name)}`, file);
 }
 
-async function inline(file) {
-  if (file.size > MAX_FILE_BYTES) throw new Refusal(document.getElementById("toasts").dataset.tooLarge);
+async function inline(root, file) {
+  if (file.size > MAX_FILE_BYTES) throw new Refusal(message(root, "tooLarge"));
   return new Promise((resolve, reject) => {
     const reader = new FileReader();
     reader.onload = () => resolve({ name: file.name, data: reader.result.split(",")[1] ?? "" });
@@ -76,7 +87,7 @@ async function inline(file) {
 }
 
 addEventListener("click", (event) => {
-  const button = event.target.closest("[data-add-row], [data-remove-row], [data-copy]");
+  const button = event.target.closest(".console :is([data-add-row], [data-remove-row], [data-copy])");
   if (!button) return;
   const { addRow } = button.dataset;
   if (addRow) {

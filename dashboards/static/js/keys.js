@@ -1,6 +1,6 @@
 // An element with data-key is clicked by that key, unless someone is typing or a dialog is open.
 // PageUp and PageDown scroll the element with data-paged, unless another pane has the focus.
-import { rootOf } from "./messages.js";
+import { page, rootOf } from "./messages.js";
 
 const TYPING = "textarea, select, input:not([type=radio], [type=checkbox]), [contenteditable]";
 const TAKES_ENTER = "a, button, summary, input";
@@ -39,12 +39,13 @@ addEventListener("pointerdown", () => (typing = null));
 addEventListener(
   "keydown",
   (event) => {
+    const root = rootOf(event.target) ?? page; // in JupyterLab, keys are ours only within a widget
+    if (!root) return;
     // A held Enter would run from a vote straight through its confirmation.
     if (event.repeat && event.key === "Enter" && !event.target.matches("textarea")) event.preventDefault();
     if (!event.key || event.ctrlKey || event.metaKey || event.altKey) return;
     if (isStray(event)) return event.preventDefault();
     if (document.querySelector("dialog[open]")) return;
-    const root = rootOf(event.target) ?? document;
     press(event, root);
     if (event.key in PAGES && !event.defaultPrevented) turnPage(event, root);
   },

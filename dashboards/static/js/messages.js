@@ -1,8 +1,11 @@
 // What the scripts say to people. The words are in templates/parts/messages.html, in the reader's language.
 
+// The console that is the whole of one of the contest's pages. JupyterLab has none.
+export const page = document.querySelector(".mojlib-page #console");
+
 // The console that holds an element. It names the account, and carries the words.
 export function rootOf(element) {
-  return element.closest("[data-login]");
+  return element.closest(".console[data-login]");
 }
 
 export function fill(text, lookUp) {

@@ -102,6 +102,12 @@ function holdRowsDownTo(pointed, wanted) {
   heldRow = pointed;
 }
 
+export function clear(region) {
+  latest.delete(region);
+  sources.delete(region);
+  region.replaceChildren();
+}
+
 export function redraw() {
   for (const [region, html] of latest) morph(region, html);
   document.dispatchEvent(new CustomEvent("drawn"));

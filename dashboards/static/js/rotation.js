@@ -1,14 +1,15 @@
 // An element with data-next leads on to that address after data-after-seconds.
-import { navigate } from "./console.js";
+import { routerOf } from "./routing.js";
 
-let route = location.search;
+let route;
 let shownAt = performance.now();
 
 setInterval(() => {
   const slide = document.querySelector(".online [data-next][data-after-seconds]");
-  if (!slide || route !== location.search) [route, shownAt] = [location.search, performance.now()];
+  const router = slide && routerOf(slide);
+  if (!router || route !== router.route) [route, shownAt] = [router?.route, performance.now()];
   else if (performance.now() - shownAt >= slide.dataset.afterSeconds * 1000) {
     shownAt = performance.now();
-    navigate(slide.dataset.next, true);
+    router.go(slide.dataset.next, true);
   }
 }, 250);

@@ -3,12 +3,11 @@
 const TUNES = { alarm: [880, 660, 880, 660, 880, 660], chime: [660, 990] };
 const NOTE_SECONDS = 0.16;
 
-const root = document.getElementById("console");
 const heard = new Set(JSON.parse(sessionStorage.getItem("heard") ?? "[]"));
 let audio = null;
 
 function play(tune) {
-  root.dispatchEvent(new CustomEvent("sounded", { bubbles: true, detail: tune }));
+  document.dispatchEvent(new CustomEvent("sounded", { bubbles: true, detail: tune }));
   TUNES[tune].forEach((frequency, index) => {
     const start = audio.currentTime + index * NOTE_SECONDS;
     const note = new OscillatorNode(audio, { frequency, type: "triangle" });
@@ -20,8 +19,9 @@ function play(tune) {
 
 function soundWhatIsNew() {
   if (audio?.state !== "running") return;
+  for (const root of document.querySelectorAll(".console[data-login]")) root.classList.add("sound-on");
   for (const tune of Object.keys(TUNES)) {
-    const keys = [...root.querySelectorAll(`[data-${tune}]`)].flatMap((each) => each.dataset[tune].split(" "));
+    const keys = [...document.querySelectorAll(`.console [data-${tune}]`)].flatMap((each) => each.dataset[tune].split(" "));
     const fresh = keys.filter(Boolean).map((key) => `${tune} ${key}`).filter((key) => !heard.has(key));
     if (!fresh.length) continue;
     for (const key of fresh) heard.add(key);
@@ -33,7 +33,6 @@ function soundWhatIsNew() {
 async function wake() {
   audio ??= new AudioContext();
   await audio.resume();
-  root.classList.add("sound-on");
   soundWhatIsNew();
 }
 

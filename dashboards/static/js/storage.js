@@ -2,7 +2,9 @@
 //
 // A browser tab reads a value once and then has its own, so that a choice made in one tab never changes another.
 // A reload finds the tab's own again, and a new tab finds the latest of any.
-const PREFIX = `drafts ${new URL("../..", import.meta.url)} `; // one host may serve several contests
+import { url } from "./addresses.js";
+
+const PREFIX = `drafts ${url("/")} `; // one host may serve several contests
 const OWNER = `${PREFIX}owner`;
 const stores = [sessionStorage, localStorage];
 const inMemory = new Map();

@@ -9,7 +9,7 @@ from mojlib import Refused
 from mojlib.contest.engine.context import Caller
 from mojlib.contest.engine.lookups import runs_by_id
 from mojlib.dashboards import markup
-from mojlib.dashboards.console import Console
+from mojlib.dashboards.console import PlainPage
 from mojlib.dashboards.pages import PAGES
 from mojlib.memo import Memo
 
@@ -29,7 +29,7 @@ SCREENS = [
 class OpenPage:
     def __init__(self, table, who, page, route):
         self.table, self.who, self.address = table, who, (page, route)
-        self.console, self.lines = Console(PAGES[page]), {}
+        self.console, self.lines = PlainPage(PAGES[page]), {}
         self.console.receive({"route": route})
 
     def html(self):

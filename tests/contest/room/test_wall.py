@@ -6,12 +6,15 @@ from playwright.sync_api import expect
 
 from mojlib.contest.runs import machines
 from mojlib.record import Record
+from tests.dashboards.panels import run_notebook
 from tests.table import Table, refusal_of
 
 
 def shown(table, route=""):
     table.wait(5)
-    return table.screen(table.tv, "wall", route)
+    wall = run_notebook("wall", table.tv)
+    wall.go(route)
+    return wall.html()
 
 
 def test_the_counters_and_who_is_on_what(table):

@@ -1,12 +1,12 @@
-"""A panel's answers and the daemon's watcher, joined by a wire on which the test says when each message arrives."""
+"""The widgets' cache and the daemon's watcher, joined by a wire on which the test says when each message arrives."""
 
 import random
 
 import pytest
 from pydantic_core import to_json
 
-from mojlib.client.feed import Feed
-from mojlib.dashboards.answers import Answers
+from mojlib.client.feed import MAX_FOLLOWED, Feed
+from mojlib.dashboards.widgets.cache import ViewCache
 from mojlib.server.push import Watch
 from mojlib.server.readings import Readings
 
@@ -18,7 +18,11 @@ class Wire:
         self.watch.initialize()
         self.to_daemon, self.to_panel = [], []
         self.feed = Feed(self)
-        self.answers = Answers(self.post, self.feed)
+        self.cache, self.is_woken = ViewCache(self.post), False
+        self.cache.follow_on(self.feed)
+
+    def wake(self):
+        self.is_woken = True
 
     def post(self, view, arguments):
         self.posts += 1
@@ -38,11 +42,13 @@ class Wire:
         if message := self.watch.changes(Readings(self.transport.contest, self.transport.user)):
             self.to_panel.append(to_json(message | {"now": 0}))
 
-    def draw(self, *views, arrived=True, doubted=False):
-        news = [self.feed.receive() for _ in range(len(self.to_panel) * arrived)]
-        self.answers.begin([update for each in news for update in each.updates], doubted=doubted)
-        first, *_others = [self.answers.read(view, {}) for view in views]
-        self.answers.end()
+    def draw(self, *views, arrived=True, expired=False):
+        for _ in range(len(self.to_panel) * arrived):
+            self.cache.receive(self.feed.receive().updates)
+        if expired:
+            self.cache.expire()
+        with self.cache.reading(self.wake) as fetch:
+            first, *_others = [fetch(view, {}).value for view in views]
         return first
 
     def settled(self, *views):
@@ -63,7 +69,7 @@ def test_an_update_needs_no_request_and_no_reply(table, wire):
     table.run()
     wire.look()
     assert wire.draw("counters").not_evaluated == 1
-    assert (wire.posts, wire.to_daemon) == (1, [])
+    assert (wire.posts, wire.to_daemon, wire.is_woken) == (1, [], True)
 
 
 def test_an_update_that_crosses_a_statement_is_not_believed(table, wire):
@@ -85,7 +91,25 @@ def test_no_order_of_messages_leaves_a_panel_behind(table, wire):
                 (table.j1.give_up if table.j1.counters().being_evaluated else table.j1.claim)(run)
             elif step == "draw":
                 views = chance.choice([["counters"], ["counters", "options"]])
-                wire.draw(*views, arrived=chance.random() < 0.5, doubted=chance.random() < 0.3)
+                wire.draw(*views, arrived=chance.random() < 0.5, expired=chance.random() < 0.3)
             else:
                 getattr(wire, step)()
         assert wire.settled(*views) == table.j2.counters()
+
+
+def test_one_widgets_request_wakes_another_that_read_the_same(table, wire):
+    wire.settled("counters")
+    table.run()
+    wire.cache.expire()
+    with wire.cache.reading(lambda: None) as fetch:
+        fetch("counters", {})
+    assert wire.is_woken
+
+
+def test_views_for_which_the_feed_has_no_room_are_polled(wire):
+    with wire.cache.reading(lambda: None) as fetch:
+        for last in range(MAX_FOLLOWED):
+            fetch("submissions", {"last": last + 1})
+    wire.draw("counters")
+    wire.cache.poll()
+    assert wire.is_woken

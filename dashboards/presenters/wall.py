@@ -1,0 +1,27 @@
+"""The wall's pages of the board, and where it goes next as it rotates."""
+
+from mojlib.dashboards.console import Params, Views
+
+BOARD_PAGE = 10  # teams
+BOARD_TEAMS = 60
+
+
+def _page(params: Params) -> int:
+    return int(params["page"]) if params["page"].isdecimal() else 0
+
+
+def board_rows(params: Params) -> slice:
+    return slice(_page(params) * BOARD_PAGE, (_page(params) + 1) * BOARD_PAGE)
+
+
+def following(view: Views, params: Params, slides: list[str]) -> str:
+    """The address of the board's next page, or else of the next slide that has something to show."""
+    current = params["tab"]
+    if current == "wall_board":
+        page = _page(params) + 1
+        if page * BOARD_PAGE < min(len(view.board(public=True).rows), BOARD_TEAMS):
+            return params.changed(page=page)
+    contents = {"wall_board": view.wall_problems, "wall_readiness": view.wall_readiness}
+    after = slides.index(current) + 1 if current in slides else 0
+    shown = (name for name in slides[after:] + slides[:after] if name not in contents or contents[name]())
+    return params.changed(tab=next(shown, current), page="")

@@ -1,0 +1,29 @@
+"""Dashboards' notebooks, run in this process or written for a test."""
+
+from pathlib import Path
+from unittest.mock import patch
+
+import nbformat
+
+from mojlib import dashboards
+
+STOCK = Path(dashboards.__file__).parent
+
+
+def run_notebook(name, client):
+    """The widget that its last cell shows to that client."""
+    *cells, last = (
+        cell.source for cell in nbformat.read(STOCK / f"{name}.ipynb", 4).cells if cell.cell_type == "code"
+    )
+    steps, found, shown = last.rpartition("widgets.Console(" if "Console(" in last else "widgets.Wall(")
+    with patch("mojlib.session", lambda: client, create=True):
+        exec("\n".join([*cells, steps]), names := {})
+    return eval(found + shown, names)
+
+
+def write_notebook(path, *sources, copy_of=None):
+    notebook = nbformat.read(STOCK / f"{copy_of}.ipynb", 4) if copy_of else nbformat.v4.new_notebook()
+    notebook.metadata.kernelspec = {"name": "python3", "display_name": "Python", "language": "python"}
+    notebook.cells += map(nbformat.v4.new_code_cell, sources)
+    path.parent.mkdir(exist_ok=True)
+    nbformat.write(notebook, path)
