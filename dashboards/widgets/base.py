@@ -89,7 +89,7 @@ class Widget(anywidget.AnyWidget):
     def _render(self, template: str, read: Read, **context: object) -> str:
         usual = {"page": self._page(read), "screen": Screen(""), "params": Params(str, tab="")}
         with use_prefix(self._viewer.prefix if self._viewer else ""):
-            return draw(template, read, usual | context)
+            return draw(template, read, usual | context).strip()
 
     def _page(self, read: Read) -> Page:
         """In JupyterLab, a screen is drawn as it is on its viewer's own page."""

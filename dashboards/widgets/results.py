@@ -1,4 +1,4 @@
-"""What a live function returned, as something that a template can show. pandas and matplotlib load only if it used them."""
+"""What a live function returned, as a template can show it. pandas and matplotlib load only if it used them."""
 
 import io
 import numbers
