@@ -1,6 +1,7 @@
 """What DOMjudge adds to a package: `domjudge-problem.ini` and `.timelimit`."""
 
 import re
+from collections.abc import Collection
 
 from mojlib.formats.packages.package import Package
 from mojlib.formats.packages.settings import Settings
@@ -16,7 +17,7 @@ QUOTED = re.compile(r"""(["'])(.*)\1(?:\s*;.*|\s+#.*)?""")
 COMMENT = re.compile(r";|\s#")
 
 
-def read_ini(package: Package) -> Settings:
+def read_ini(package: Package, superseded: Collection[str] = ()) -> Settings:
     path = package.folder / "domjudge-problem.ini"
     values = {}
     for line in package.lines(path):
@@ -26,7 +27,7 @@ def read_ini(package: Package) -> Settings:
         elif line[0] not in ";#[":
             raise package.malformed(path, _("“{line}” is not `key = value`").format(line=line[:80]))
     ini = Settings(package.label(path), values)
-    ini.allow_only(USED, CONTEST_MATTERS)
+    ini.allow_only(USED, CONTEST_MATTERS, superseded)
     return ini
 
 

@@ -308,3 +308,9 @@ def test_the_folder_wins_over_a_comment_that_contradicts_it(tmp_path):
     problem = read(tmp_path, "", TESTS | {"submissions/wrong_answer/a.py": "# @EXPECTED_RESULTS@: CORRECT"})
     assert Verdict.WA in problem.solutions[0].claims[0].required
     assert "contradicts the folder" in problem.notes[0]
+
+
+def test_an_export_from_domjudge_names_the_validator_that_it_holds(tmp_path):
+    files = TESTS | {"output_validators/cmp/cmp.py": "", "domjudge-problem.ini": "special_compare='p_cmp'"}
+    assert read(tmp_path, "validation: custom\nlimits: {time_for_AC_submissions: 9}", files).checker
+    assert "special_run" in str(refusal(write(tmp_path / "p", {"domjudge-problem.ini": "special_run='x'"})))

@@ -42,7 +42,11 @@ LIMIT_KEYS = (
     *("time_limit", "time_multiplier", "time_safety_margin", "time_multipliers", "time_resolution", "code"),
     *("memory", "output", "validation_time", "validation_memory", "validation_output", "validation_passes"),
 )
-COMPILER_LIMIT_KEYS = ("compilation_time", "compilation_memory")  # the machine's business, not the problem's
+MACHINE_LIMIT_KEYS = (
+    "compilation_time",
+    "compilation_memory",
+    "time_for_AC_submissions",
+)  # none limits a run
 TRAITS = ("pass-fail", "scoring", "interactive", "multi-pass", "submit-answer", "default", "custom", "score")
 LANGUAGES = languages_by_name("kattis_package") | {"default": ("*",)}
 STATEMENT_FOLDERS = ("statement", "problem_statement", "")
@@ -59,11 +63,12 @@ def read(package: Package) -> Problem:
     meta.allow_only(KEYS, HARMLESS_KEYS)
     package.constants = _constants(meta.section("constants"))
 
-    ini, limits = domjudge.read_ini(package), meta.section("limits")
-    limits.allow_only(LIMIT_KEYS, COMPILER_LIMIT_KEYS)
-    seconds = limits.positive("time_limit") or domjudge.time_limit(package, ini)
-    traits = _traits(meta)
+    traits, limits = _traits(meta), meta.section("limits")
+    limits.allow_only(LIMIT_KEYS, MACHINE_LIMIT_KEYS)
     judge = _output_validator(package, meta, traits, legacy)
+    exported_as = ("special_compare", "special_run") if "interactive" in traits else ("special_compare",)
+    ini = domjudge.read_ini(package, superseded=exported_as if judge else ())  # DOMjudge's names for `judge`
+    seconds = limits.positive("time_limit") or domjudge.time_limit(package, ini)
     validators = _programs(package, "input_validators", "input_format_validators")
     data = kattis_tests.read(package, meta, traits, legacy, judge is not None, validators)
     statements = statements_in(package, *(package.folder / name for name in STATEMENT_FOLDERS))
