@@ -1,7 +1,7 @@
 """How a file was saved never changes a verdict.
 
-Inputs reach a program byte for byte. Sources, answers and outputs are converted to meet them: to UTF-8, unless
-the inputs are themselves in GBK or Windows-1252.
+Sources, answers and outputs are converted to meet the inputs: to UTF-8, unless the inputs are themselves in GBK or
+Windows-1252. Only for a language that needs UTF-8 is such an input converted instead.
 """
 
 from contextlib import suppress
@@ -91,3 +91,14 @@ def for_the_jury(test: Test, output: bytes) -> tuple[bytes, bytes | Path]:
     if not _foreign_words(test.answer) and not output.startswith(BYTE_ORDER_MARKS):
         return output, test.answer
     return alike(output, test.answer.read_bytes(), input_encoding((test,), decode(output)))
+
+
+def input_as_utf8(test: Test) -> bytes | Path:
+    """For a language whose strings cannot be put in the input's encoding.
+
+    If the answer is ASCII, the task may be to count bytes, and nothing of the input is printed. So it stays.
+    """
+    if not (words := _foreign_words(test.answer)):
+        return test.input
+    encoding = input_encoding((test,), decode(words))
+    return test.input if encoding == "utf-8" else test.input.read_bytes().decode(encoding, "replace").encode()

@@ -10,7 +10,7 @@ from mojlib.grading import excerpts
 from mojlib.grading.build import Executable, build_solution
 from mojlib.grading.compare.outputs import Mismatch, compare
 from mojlib.grading.dialogue import EXHAUSTED, Party, converse
-from mojlib.grading.encodings import alike, for_the_jury
+from mojlib.grading.encodings import alike, for_the_jury, input_as_utf8
 from mojlib.grading.endings import fault_of, quota_for
 from mojlib.grading.job import Difference, TestResult
 from mojlib.grading.jury import Referee
@@ -171,6 +171,8 @@ class ProgramTrial(Trial):
         jury_files = self._jury_files(input, carried)
         if self.interactor:
             return self._interactive_pass(self.interactor, jury_files)
+        if input is self.test.input and self.submission.toolchain.language.needs_utf8:
+            input = input_as_utf8(self.test)
         reads, writes = self.problem.input_file, self.problem.output_file
         command = self._command({reads: input} if reads else {}, (writes,) if writes else ())
         report = self._box().run(command, b"" if reads else input, cancelled=self.cancelled)

@@ -124,3 +124,18 @@ def test_a_short_answer_in_utf_16_needs_no_mark(text, encoding):
 def test_a_worker_reads_a_source_as_the_server_does(tmp_path):
     job = kit.job(replace(kit.problem(tmp_path), title="求和"), "print(42)  # 錯".encode("gbk"))
     assert sources_of(job).encoding == sources_of(for_a_worker(job)).encoding == "gb18030"
+
+
+@pytest.mark.parametrize(
+    ("name", "greeting", "encoding"),
+    [
+        ("张三", "你好，", "gbk"),
+        ("José", "Olá ", "cp1252"),
+        ("李四 a" * 3000, "你好", "utf-8"),
+        ("é" * 9001, "à", "utf-8"),
+    ],
+    ids=["gbk", "cp1252", "long Chinese", "long French"],
+)
+def test_strings_in_python_meet_inputs_in_any_encoding(grade, tmp_path, name, greeting, encoding):
+    problem = kit.problem(tmp_path, [(name.encode(encoding), (greeting + name).encode(encoding))])
+    assert grade(problem, f"print('{greeting}' + input())").verdict == "AC"
