@@ -5,6 +5,7 @@ from hypothesis import HealthCheck, settings
 
 from tests.browsing import Room, chromium
 from tests.daemon import Daemon
+from tests.declared import check_results
 from tests.store.memory import audit_memory
 from tests.table import Table, make_contest
 
@@ -21,13 +22,15 @@ def new_contest(tmp_path_factory):
 
 
 @pytest.fixture
-def table(new_contest, tmp_path):
+def table(new_contest, tmp_path, monkeypatch):
+    undeclared = check_results(monkeypatch)
     table = Table(shutil.copytree(new_contest, tmp_path / "camp"))
     yield table
     try:
         audit_memory(table.contest.database)
     finally:
         table.contest.close()
+    assert not undeclared, "a result differs from its declaration"
 
 
 @pytest.fixture

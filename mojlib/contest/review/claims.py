@@ -1,27 +1,27 @@
 """Judges' claims: finding them, and ending them."""
 
 from mojlib.contest.engine.context import Tx
-from mojlib.store.index import Stored
+from mojlib.store.rows import StoredClaim
 
 
-def live_claims(tx: Tx) -> list[Stored]:
+def live_claims(tx: Tx) -> list[StoredClaim]:
     """Earliest first."""
     return [claim for claim in tx.find("claims", ended_at=None) if claim.expires_at > tx.now]
 
 
-def overdue_claims(tx: Tx) -> list[Stored]:
+def overdue_claims(tx: Tx) -> list[StoredClaim]:
     return [claim for claim in tx.find("claims", ended_at=None) if claim.expires_at <= tx.now]
 
 
-def held_claim(tx: Tx) -> Stored | None:
+def held_claim(tx: Tx) -> StoredClaim | None:
     """The user's live claim."""
     return next((claim for claim in live_claims(tx) if claim.judge == tx.user.login), None)
 
 
-def latest_claim(tx: Tx) -> Stored | None:
+def latest_claim(tx: Tx) -> StoredClaim | None:
     """The user's, live or not. It reads no other judge's."""
     latest = tx.value("SELECT max(id) FROM claims WHERE judge = ?", tx.user.login)
-    return latest and tx.find("claims", id=latest)[0]
+    return tx.find("claims", id=latest)[0] if latest else None
 
 
 def given_up_claims(tx: Tx) -> dict[int, int]:
@@ -30,7 +30,7 @@ def given_up_claims(tx: Tx) -> dict[int, int]:
     return {row.review_id: row.id for row in tx.rows(query, tx.user.login)}
 
 
-def end_claim(tx: Tx, claim: Stored, ending: str) -> None:
+def end_claim(tx: Tx, claim: StoredClaim, ending: str) -> None:
     tx.update("claims", claim.id, ended_at=min(tx.now, claim.expires_at), ending=ending)
     if ending != "voted":
         tx.log("claim_ended", claim.submission_id, judge=claim.judge, ending=ending)

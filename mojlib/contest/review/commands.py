@@ -17,7 +17,7 @@ from mojlib.rules.refusal import Refused
 from mojlib.rules.review import CLAIM_SECONDS, Option, why_not_claim, why_not_vote
 from mojlib.rules.roles import CHIEFS, JURY
 from mojlib.rules.verdicts import Verdict
-from mojlib.store.index import Stored
+from mojlib.store.rows import RunRow, StoredClaim, UnreleasedRow
 
 Score = Annotated[float, Field(ge=0, le=10**9)]
 
@@ -52,7 +52,7 @@ def _open_case(tx: Tx, submission: int) -> Case:
     raise Refused("not_open", "Run {run} is not waiting for review. Take another.", run=submission)
 
 
-def _live_claim(tx: Tx, submission: int) -> Stored:
+def _live_claim(tx: Tx, submission: int) -> StoredClaim:
     claim = held_claim(tx)
     if claim is None or claim.submission_id != submission:
         raise Refused("no_claim", "You hold no claim on run {run}. Claim it first.", run=submission)
@@ -143,7 +143,7 @@ def vote(tx: Tx, submission: Id, verdict: Name) -> None:
     settle(tx, _open_case(tx, submission))
 
 
-def _run_to_rule_on(tx: Tx, submission: int) -> Record:
+def _run_to_rule_on(tx: Tx, submission: int) -> UnreleasedRow:
     """With its review, which is made here if the run was never graded."""
     run = find_run(tx, submission)
     if not run.practice and run.round_id != live_round(tx).id:
@@ -157,10 +157,10 @@ def _run_to_rule_on(tx: Tx, submission: int) -> Record:
         "SELECT id AS review_id, state AS review_state FROM reviews WHERE submission_id = ? ORDER BY id",
         run.id,
     )
-    return Record(run | review[-1])
+    return UnreleasedRow(run | review[-1])
 
 
-def _exact(run: Record, score: float | None) -> Fraction | None:
+def _exact(run: RunRow, score: float | None) -> Fraction | None:
     if score is not None and score > float(Fraction(run.points)):
         raise Refused("bad_score", "Give a score from 0 to {points}.", points=run.points)
     return None if score is None else Fraction(str(score))
@@ -203,7 +203,7 @@ def correct(tx: Tx, submission: Id, verdict: Name, reason: Reason, score: Score 
     _correct_drills(tx, find_run(tx, submission))
 
 
-def _correct_drills(tx: Tx, run: Record) -> None:
+def _correct_drills(tx: Tx, run: RunRow) -> None:
     """Those that show the result which was corrected. A false reference may have become the true one."""
     tx.run(
         """

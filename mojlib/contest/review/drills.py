@@ -21,6 +21,7 @@ from mojlib.record import Record, Struct, Timestamp
 from mojlib.rules.refusal import Refused
 from mojlib.rules.roles import CHIEFS, JURY, Role
 from mojlib.rules.verdicts import Verdict
+from mojlib.store.rows import RunRow
 
 MAX_CASES = 50
 SUGGESTED_CASES = 6
@@ -134,7 +135,7 @@ def send_drill(
     return drill
 
 
-def _reference(case: CaseRow, run: Record) -> str | None:
+def _reference(case: CaseRow, run: RunRow) -> str | None:
     if case.mode is not Reference.WRONG:
         if case.shown:
             raise Refused(
@@ -236,7 +237,7 @@ def drill_case(tx: Tx, case: Id) -> DrillCase:
     """
     row = _my_case(tx, case)
     [judging] = tx.rows("SELECT package_digest, result_digest FROM judgings WHERE id = ?", row.judging_id)
-    full = evidence_for(tx, Record(find_run(tx, row.submission_id) | judging))
+    full = evidence_for(tx, RunRow(find_run(tx, row.submission_id) | judging))
     assert full.log is not None
     return DrillCase(
         _for_judge(row) | full.pick("title", "language", "source"),

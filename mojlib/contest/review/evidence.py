@@ -13,6 +13,7 @@ from mojlib.i18n import _
 from mojlib.record import Record, Struct
 from mojlib.rules.roles import JURY
 from mojlib.store.files import DamagedFile
+from mojlib.store.rows import RunRow
 
 
 class LoggedTest(Struct):
@@ -60,7 +61,7 @@ def evidence(tx: Tx, submission: Id) -> Evidence:
     return evidence_for(tx, find_run(tx, submission))
 
 
-def evidence_for(tx: Tx, run: Record) -> Evidence:
+def evidence_for(tx: Tx, run: RunRow) -> Evidence:
     [shown] = shown_runs(tx, [run])
     package = tx.contest.package(run.package_digest)
     previous = tx.row(
@@ -83,7 +84,7 @@ def evidence_for(tx: Tx, run: Record) -> Evidence:
     )
 
 
-def _source(tx: Tx, run: Record) -> str:
+def _source(tx: Tx, run: RunRow | Record) -> str:
     """A run whose source is lost must still open, for the chief to settle it."""
     try:
         return source_text(tx, run)

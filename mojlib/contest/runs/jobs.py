@@ -21,7 +21,7 @@ from mojlib.rules.fairness import Priority, Share, Usage, Waiting
 from mojlib.rules.scoring import Mode
 from mojlib.rules.verdicts import Verdict
 from mojlib.store.files import DamagedFile
-from mojlib.store.index import Stored
+from mojlib.store.rows import StoredJudging, StoredSubmission
 
 RETRIES = 2
 FIRST_BATCH = 32  # of a rejudge's runs, to look through for one that a machine can take
@@ -54,7 +54,7 @@ def next_tickets(
     """For a machine with these languages. It leaves the problems whose checkers need one that is only `elsewhere`."""
     remote = tx.column("SELECT problem_id FROM remote_problems")
 
-    def suits(submission: Stored) -> bool:
+    def suits(submission: StoredSubmission) -> bool:
         if submission.problem_id in remote or submission.language not in (*languages, ANSWERS):
             return False
         try:
@@ -81,9 +81,11 @@ def tickets_where(
     return [_ticket(tx, *pair) for pair in islice(_in_turn(tx, queued, usage), count)]
 
 
-def _in_turn(tx: Tx, queued: Iterable[Stored], usage: Usage | None) -> Iterator[tuple[Stored, Stored]]:
+def _in_turn(
+    tx: Tx, queued: Iterable[StoredJudging], usage: Usage | None
+) -> Iterator[tuple[StoredJudging, StoredSubmission]]:
     """Each judging with its submission. Rejudges, which may be vast, come last and the shortest first."""
-    by_rejudge: dict[int | None, list[Stored]] = defaultdict(list)
+    by_rejudge: dict[int | None, list[StoredJudging]] = defaultdict(list)
     for judging in queued:
         by_rejudge[judging.rejudge_id].append(judging)
     runs = {judging.id: (judging, run) for judging, run in _with_submissions(tx, by_rejudge.pop(None, []))}
@@ -94,7 +96,7 @@ def _in_turn(tx: Tx, queued: Iterable[Stored], usage: Usage | None) -> Iterator[
         yield from _with_submissions(tx, judgings[FIRST_BATCH:])
 
 
-def _share(judging: Stored, run: Stored) -> Share:
+def _share(judging: StoredJudging, run: StoredSubmission) -> Share:
     if judging.rejudge_id is not None:
         return Share(Priority.REJUDGE, "")
     return Share(
@@ -102,12 +104,12 @@ def _share(judging: Stored, run: Stored) -> Share:
     )
 
 
-def _with_submissions(tx: Tx, judgings: list[Stored]) -> list[tuple[Stored, Stored]]:
+def _with_submissions(tx: Tx, judgings: list[StoredJudging]) -> list[tuple[StoredJudging, StoredSubmission]]:
     submissions = tx.find_each("submissions", id=[judging.submission_id for judging in judgings])
     return [(judging, submissions[judging.submission_id][0]) for judging in judgings]
 
 
-def _digest(tx: Tx, submission: Stored) -> str:
+def _digest(tx: Tx, submission: StoredSubmission | Record) -> str:
     return str(tx.value("SELECT package_digest FROM problems WHERE id = ?", submission.problem_id))
 
 
@@ -123,7 +125,7 @@ def _graded_name(package: Problem, run: Record) -> str:
     return str(next((name for name in names if name.endswith(suffix)), run.filename))
 
 
-def _ticket(tx: Tx, judging: Stored, submission: Stored) -> Ticket:
+def _ticket(tx: Tx, judging: StoredJudging, submission: StoredSubmission) -> Ticket:
     row, digest = Record(submission._asdict()), _digest(tx, submission)
     run = row.pick("id", "login", "problem_id")
     load = partial(_job, tx.contest, tx.settings, digest, row)
