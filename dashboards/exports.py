@@ -12,6 +12,7 @@ from mojlib.formats.tables.sheets import Cell, to_csv, to_xlsx
 from mojlib.i18n import _
 from mojlib.record import Record
 from mojlib.rules.refusal import Refused
+from mojlib.rules.scoring import Mode
 
 SITE_STYLES = ("1-base.css", "2-layout.css", "3-parts.css", "board.css", "camp.css")
 
@@ -98,15 +99,14 @@ WHO = ("rank", "team", "name", "group")
 
 def board_table(board: Record) -> Table:
     """Under ICPC scoring a problem has two columns: the minute at which it was solved, and its rejections."""
-    by_points = board.scoring == "points"
-    totals = ("score",) if by_points else ("solved", "penalty")
-    parts = {"": "score"} if by_points else {" minute": "minute", " rejections": "rejections"}
+    rule = Mode(board.scoring).rule
+    parts = {"": "score"} if rule.has_scores else {" minute": "minute", " rejections": "rejections"}
     letters = [problem.letter for problem in board.problems]
-    yield [*WHO, *totals, *(letter + part for letter in letters for part in parts), "pending"]
+    yield [*WHO, *rule.totals, *(letter + part for letter in letters for part in parts), "pending"]
     for row in board.rows:
         cells = [row.cells.get(letter, {}).get(field) for letter in letters for field in parts.values()]
         pending = sum(cell.pending for cell in row.cells.values())
-        yield [*_who(row), *(row[total] for total in totals), *cells, pending]
+        yield [*_who(row), *(row[total] for total in rule.totals), *cells, pending]
 
 
 def camp_table(standings: Record) -> Table:

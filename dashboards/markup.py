@@ -21,6 +21,7 @@ from mojlib.dashboards.pages import PAGES
 from mojlib.i18n import LOCALES, _, current_locale, ngettext
 from mojlib.memo import Memo
 from mojlib.record import Record
+from mojlib.rules.scoring import Mode
 from mojlib.rules.verdicts import Verdict
 
 STATIC = Path(__file__).with_name("static")
@@ -129,6 +130,7 @@ def environment() -> Environment:
         pair=pair,
         matching=matching,
         flagged=flagged,
+        rule=lambda scoring: Mode(scoring).rule,
     )
     templates.globals.update(
         _=_,

@@ -16,6 +16,7 @@ from mojlib.batch.slips import Slip
 from mojlib.formats.tables.sheets import number_text
 from mojlib.grading.job import Result, TestResult
 from mojlib.grading.problem import Problem
+from mojlib.rules.ranks import ranks_by
 from mojlib.rules.refusal import Refused
 from mojlib.rules.verdicts import Verdict
 
@@ -73,14 +74,13 @@ class Results:
             one.id: tuple(self.marks[one.id, each.label] for each in columns) for one in self.plan.players
         }
         totals = {id: sum((mark.score for mark in own), Fraction(0)) for id, own in marks.items()}
-        ranks: dict[Fraction, int] = {}
+        ranks = ranks_by(totals)
         rows = []
-        for place, player in enumerate(sorted(self.plan.players, key=lambda one: -totals[one.id]), start=1):
+        for player in sorted(self.plan.players, key=lambda one: ranks[one.id]):
             by_day: dict[int, Fraction] = defaultdict(Fraction)
             for column, mark in zip(columns, marks[player.id], strict=True):
                 by_day[column.day] += mark.score
-            total = totals[player.id]
-            rows.append(Standing(ranks.setdefault(total, place), player, marks[player.id], by_day, total))
+            rows.append(Standing(ranks[player.id], player, marks[player.id], by_day, totals[player.id]))
         return rows
 
     def each_mark(self) -> Iterator[tuple[Player, Column, Mark]]:

@@ -63,7 +63,7 @@ def standings(
 
     with runs.open("rb") as file:
         history = read_runs(file.read(MAX_RUNS_BYTES + 1))
-    rules = scoring.Scoring(penalty_minutes=penalty, rounding=rounding)
+    rules = scoring.Icpc(penalty_minutes=penalty, rounding=rounding)
     table = csv.writer(sys.stdout, lineterminator="\n")
     table.writerow(["rank", "team", "solved", "penalty"])
     for row in scoring.standings(sorted({run.team for run in history}), history, rules):

@@ -19,6 +19,7 @@ from typing import (
 
 from mojlib.i18n import _
 from mojlib.record import Struct, Timestamp
+from mojlib.rules.scoring import Mode
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -115,7 +116,7 @@ class Scoreboard(Table):
         return _frame(columns, rows)
 
     def _repr_html_(self) -> str:
-        totals = ["solved", "penalty"] if self["scoring"] == "icpc" else ["score"]
+        totals = Mode(self["scoring"]).rule.totals
         columns = dict.fromkeys(["rank", "name", *totals, *(each["letter"] for each in self["problems"])])
         rows = [
             row | {letter: self._mark(cell) for letter, cell in row["cells"].items()}
@@ -131,7 +132,7 @@ class Scoreboard(Table):
         return str(self["round"])
 
     def _mark(self, cell: Mapping[str, Any]) -> str:
-        if self["scoring"] != "icpc":
+        if Mode(self["scoring"]).rule.has_scores:
             mark = _text(cell["score"], None)
         elif cell["minute"] is not None:
             mark = f"+{cell['rejections'] or ''} ({cell['minute']:g})"

@@ -9,12 +9,13 @@ practice. With `top` the day's best result, `full` the most that could be had, a
 The total is the sum of a team's `best` days.
 """
 
-from bisect import bisect_right
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from enum import StrEnum
 from fractions import Fraction
 from functools import cached_property
+
+from mojlib.rules.ranks import ranks_by
 
 ZERO = Fraction(0)
 
@@ -89,10 +90,3 @@ def camp_standings(
 def _best_days(scores: Sequence[Fraction], best: int) -> frozenset[int]:
     days: Iterable[int] = range(len(scores))
     return frozenset(sorted(days, key=scores.__getitem__, reverse=True)[:best] if best else days)
-
-
-def ranks_by(totals: Mapping[str, Fraction], guests: Collection[str]) -> dict[str, int]:
-    """One more than the number of teams with more. Guests get no rank, and push nobody down."""
-    ranked = {team: total for team, total in totals.items() if team not in guests}
-    ascending = sorted(ranked.values())
-    return {team: len(ranked) - bisect_right(ascending, total) + 1 for team, total in ranked.items()}

@@ -1,13 +1,15 @@
-"""The one implementation of standings, for ICPC and for points."""
+"""The one implementation of standings. Each way of scoring is one subclass of `Scoring`."""
 
+from abc import ABC, abstractmethod
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from enum import StrEnum
 from fractions import Fraction
 from itertools import zip_longest
-from typing import NamedTuple
+from typing import ClassVar, NamedTuple
 
+from mojlib.rules.ranks import shared_ranks
 from mojlib.rules.verdicts import Verdict
 
 ZERO = Fraction(0)
@@ -16,6 +18,10 @@ ZERO = Fraction(0)
 class Mode(StrEnum):
     ICPC = "icpc"
     POINTS = "points"
+
+    @property
+    def rule(self) -> "type[Scoring]":
+        return {Mode.ICPC: Icpc, Mode.POINTS: Points}[self]
 
 
 class Rounding(StrEnum):
@@ -29,14 +35,6 @@ class Counting(StrEnum):
     BEST = "best"
     LAST = "last"
     SUBTASK = "subtask"
-
-
-@dataclass(frozen=True)
-class Scoring:
-    mode: Mode = Mode.ICPC
-    penalty_minutes: int = 20
-    rounding: Rounding = Rounding.PER_PROBLEM
-    counting: Counting = Counting.BEST
 
 
 class Run(NamedTuple):  # a tuple, since a board is built from tens of thousands
@@ -85,6 +83,68 @@ class Tally(NamedTuple):
     contenders: dict[str, Contender]  # by problem
 
 
+@dataclass(frozen=True)
+class Scoring(ABC):
+    """Code elsewhere asks for one of these properties, and never which rule it has."""
+
+    penalty_minutes: int = 20
+    rounding: Rounding = Rounding.PER_PROBLEM
+    counting: Counting = Counting.BEST
+
+    has_scores: ClassVar[bool]  # runs are graded for partial scores, which are shown and count as a change
+    has_penalty: ClassVar[bool]
+    totals: ClassVar[tuple[str, ...]]  # the fields of a `Row` that a board shows
+
+    @abstractmethod
+    def cell(self, runs: Sequence[Run]) -> Cell:
+        """From one team's runs on one problem."""
+
+    @abstractmethod
+    def tally(self, cells: dict[str, Cell], contenders: dict[str, Contender]) -> Tally: ...
+
+    @staticmethod
+    @abstractmethod
+    def worth(solved: int, score: Fraction) -> Fraction:
+        """What a run, a cell or a row counts for in the camp's standings."""
+
+
+class Icpc(Scoring):
+    has_scores, has_penalty, totals = False, True, ("solved", "penalty")
+
+    def cell(self, runs: Sequence[Run]) -> Cell:
+        return Cell(*_attempts(runs, until_accepted=True), None)
+
+    def tally(self, cells: dict[str, Cell], contenders: dict[str, Contender]) -> Tally:
+        times = [cell.solved_seconds for cell in cells.values() if cell.solved_seconds is not None]
+        minutes = sum(times) // 60 if self.rounding is Rounding.TOTAL else sum(time // 60 for time in times)
+        rejections = sum(cell.rejections for cell in cells.values() if cell.solved_seconds is not None)
+        penalty = minutes + rejections * self.penalty_minutes
+        return Tally(
+            (-len(times), penalty, max(times, default=0)), len(times), penalty, ZERO, cells, contenders
+        )
+
+    @staticmethod
+    def worth(solved: int, score: Fraction) -> Fraction:
+        return Fraction(solved)
+
+
+class Points(Scoring):
+    has_scores, has_penalty, totals = True, False, ("score",)
+
+    def cell(self, runs: Sequence[Run]) -> Cell:
+        attempts = _attempts(runs, until_accepted=self.counting is not Counting.LAST)
+        return Cell(*attempts, _points(runs, self.counting))
+
+    def tally(self, cells: dict[str, Cell], contenders: dict[str, Contender]) -> Tally:
+        solved = sum(cell.solved_seconds is not None for cell in cells.values())
+        score = sum((cell.score for cell in cells.values() if cell.score), ZERO)
+        return Tally((-score,), solved, 0, score, cells, contenders)
+
+    @staticmethod
+    def worth(solved: int, score: Fraction) -> Fraction:
+        return score
+
+
 def standings(
     teams: Iterable[str], runs: Sequence[Run], scoring: Scoring, guests: Collection[str] = ()
 ) -> list[Row]:
@@ -99,16 +159,14 @@ def standings(
 def ranking(tallies: Mapping[str, Tally], guests: Collection[str] = ()) -> list[Row]:
     firsts = _first_solves({team: each for team, each in tallies.items() if team not in guests})
     rows = []
-    ranks: dict[tuple[Fraction | int, ...], int] = {}
-    ranked = 0
-    for team, own in sorted(tallies.items(), key=lambda pair: pair[1].order):
-        rank, cells = None, own.cells
-        if team not in guests:
-            ranked += 1
-            rank = ranks.setdefault(own.order, ranked)
+    best_first = sorted(tallies.items(), key=lambda pair: pair[1].order)
+    for (team, own), rank in zip(
+        best_first, shared_ranks((own.order, team in guests) for team, own in best_first), strict=True
+    ):
+        cells = own.cells
         if team in firsts:
             cells = cells | {problem: replace(cells[problem], first=True) for problem in firsts[team]}
-        rows.append(Row(team, rank, own.solved, own.penalty, own.score, cells))
+        rows.append(Row(team, None if team in guests else rank, own.solved, own.penalty, own.score, cells))
     return rows
 
 
@@ -134,20 +192,11 @@ def tally(runs: Iterable[tuple[int, Run]], scoring: Scoring) -> Tally:
         attempts[run.problem].append(run)
         if run.verdict in (None, Verdict.AC):
             contenders.setdefault(run.problem, Contender(number, run.verdict is not None))
-    cells = {problem: _cell(tries, scoring) for problem, tries in attempts.items()}
-    times = [cell.solved_seconds for cell in cells.values() if cell.solved_seconds is not None]
-    if scoring.mode is Mode.POINTS:
-        score = sum((cell.score for cell in cells.values() if cell.score), ZERO)
-        return Tally((-score,), len(times), 0, score, cells, contenders)
-    minutes = sum(times) // 60 if scoring.rounding is Rounding.TOTAL else sum(time // 60 for time in times)
-    rejections = sum(cell.rejections for cell in cells.values() if cell.solved_seconds is not None)
-    penalty = minutes + rejections * scoring.penalty_minutes
-    return Tally((-len(times), penalty, max(times, default=0)), len(times), penalty, ZERO, cells, contenders)
+    return scoring.tally({problem: scoring.cell(tries) for problem, tries in attempts.items()}, contenders)
 
 
-def _cell(runs: list[Run], scoring: Scoring) -> Cell:
-    by_points = scoring.mode is Mode.POINTS
-    last_counts = by_points and scoring.counting is Counting.LAST
+def _attempts(runs: Sequence[Run], *, until_accepted: bool) -> tuple[int, int, int | None]:
+    """The rejections, the pending runs, and the time of the accept."""
     rejections = pending = 0
     solved_seconds = None
     for run in runs:
@@ -155,15 +204,15 @@ def _cell(runs: list[Run], scoring: Scoring) -> Cell:
             pending += 1
         elif run.verdict is Verdict.AC:
             solved_seconds = int(run.seconds)
-            if not last_counts:
+            if until_accepted:
                 break
         elif run.penalty:
             rejections += 1
             solved_seconds = None
-    return Cell(rejections, pending, solved_seconds, _points(runs, scoring.counting) if by_points else None)
+    return rejections, pending, solved_seconds
 
 
-def _points(runs: list[Run], counting: Counting) -> Fraction | None:
+def _points(runs: Sequence[Run], counting: Counting) -> Fraction | None:
     """A free verdict that earned nothing, such as CE, never displaces an earlier run."""
     counted = [run for run in runs if run.penalty or run.score or run.verdict is Verdict.AC]
     if not counted:

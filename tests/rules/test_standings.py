@@ -2,7 +2,7 @@ from fractions import Fraction
 
 import pytest
 
-from mojlib.rules.scoring import Counting, Mode, Rounding, Run, Scoring, standings
+from mojlib.rules.scoring import Counting, Mode, Rounding, Run, standings
 from mojlib.rules.verdicts import FREE, Verdict
 
 
@@ -14,8 +14,8 @@ def run(team, minute, verdict, problem="A", *subtasks):
     )
 
 
-def table(*runs, guests=(), **scoring):
-    return {row.team: row for row in standings("XYZ", runs, Scoring(**scoring), guests)}
+def table(*runs, guests=(), mode=Mode.ICPC, **scoring):
+    return {row.team: row for row in standings("XYZ", runs, mode.rule(**scoring), guests)}
 
 
 def test_only_rejections_before_the_accept_cost():

@@ -94,7 +94,7 @@ class Settings(BaseModel):
 
     @property
     def scoring_rules(self) -> Scoring:
-        return Scoring(self.scoring, self.penalty_minutes, self.rounding, self.counting)
+        return self.scoring.rule(self.penalty_minutes, self.rounding, self.counting)
 
 
 def load_settings(sql: Sql) -> Settings:

@@ -12,7 +12,7 @@ from mojlib.grading.languages.definitions import LANGUAGES, Language
 from mojlib.grading.problem import Limits, Problem
 from mojlib.i18n import N_, _, current_locale
 from mojlib.rules.documents import Kind
-from mojlib.rules.scoring import Counting, Mode
+from mojlib.rules.scoring import Counting
 from mojlib.rules.verdicts import Verdict
 from mojlib.store.rows import ProblemRow
 
@@ -104,7 +104,7 @@ def _verdict_rows(round_: Round) -> list[list[str]]:
         [
             option.verdict,
             _(option.label),
-            _("yes") if option.penalty and settings.scoring is Mode.ICPC else "–",
+            _("yes") if option.penalty and settings.scoring.rule.has_penalty else "–",
         ]
         for option in settings.options
         if not (option.verdict is Verdict.PE and settings.accept_pe)
@@ -134,7 +134,7 @@ def _spans(limits: set[Limits]) -> tuple[str, str]:
 
 def _scoring(round_: Round) -> str:
     settings = round_.settings
-    if settings.scoring is Mode.ICPC:
+    if settings.scoring.rule.has_penalty:
         return _(
             "Teams are ranked by problems solved, and then by penalty time: for each solved problem, the "
             "minutes until its first accept, plus {minutes} for each earlier rejection."

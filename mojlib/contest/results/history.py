@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 from functools import cached_property, partial
+from operator import attrgetter
 
 from mojlib.contest.engine.context import Tx
 from mojlib.contest.engine.lookups import Round, problems_of, rounds_where
@@ -12,9 +13,10 @@ from mojlib.contest.results.board import entrants, standings_of
 from mojlib.contest.rounds.lifecycle import ORDER
 from mojlib.record import Record
 from mojlib.rules.camp import ZERO, Day, Showing
+from mojlib.rules.ranks import shared_ranks
 from mojlib.rules.roles import Role
 from mojlib.rules.rounds import round_called
-from mojlib.rules.scoring import Mode, Row
+from mojlib.rules.scoring import Row, Scoring
 from mojlib.rules.verdicts import Verdict
 from mojlib.store.rows import ProblemRow
 
@@ -41,8 +43,8 @@ class PastRound:
     is_open: bool  # for practice
 
     @property
-    def by_points(self) -> bool:
-        return self.round.settings.scoring is Mode.POINTS
+    def rule(self) -> type[Scoring]:
+        return self.round.settings.scoring.rule
 
     @cached_property
     def row_of(self) -> dict[str, Row]:
@@ -58,10 +60,9 @@ class PastRound:
                 efforts[row.team][letter] = tried if cell.solved_seconds is None else solved
         for login, letter, verdict, score in self.practice:
             if (known := efforts[login].get(letter, tried)).state != "solved":
-                gain = Fraction(verdict == Verdict.AC)
-                if self.by_points:
-                    official = self.row_of[login].cells.get(letter) if login in self.row_of else None
-                    gain = Fraction(score or 0) - (official.score if official and official.score else ZERO)
+                official = self.row_of[login].cells.get(letter) if login in self.row_of else None
+                added = Fraction(score or 0) - (official.score if official and official.score else ZERO)
+                gain = self.rule.worth(verdict == Verdict.AC, added)
                 state = "upsolved" if verdict == Verdict.AC else known.state
                 efforts[login][letter] = Effort(state, max(gain, known.gain))
         return dict(efforts)
@@ -74,7 +75,7 @@ class PastRound:
 
     @cached_property
     def day(self) -> Day:
-        worth = [Fraction(problem.points) if self.by_points else Fraction(1) for problem in self.problems]
+        worth = [self.rule.worth(1, Fraction(problem.points)) for problem in self.problems]
         gains = {
             login: sum((each.gain for each in own.values() if each.gain), ZERO)
             for login, own in self.efforts.items()
@@ -82,17 +83,13 @@ class PastRound:
         return Day(self.weight, sum(worth, ZERO), self._showings(), gains)
 
     def _showings(self) -> dict[str, Showing]:
-        showings = {}
-        places: dict[object, int] = {}
-        ahead = 0
-        for row in self.rows:
-            level = (row.score,) if self.by_points else (row.solved, row.penalty)
-            place = places.setdefault(level, ahead + 1)
-            ahead += row.rank is not None
-            if row.cells:
-                result = row.score if self.by_points else Fraction(row.solved)
-                showings[row.team] = Showing(result, row.rank or place, guest=row.rank is None)
-        return showings
+        totals = attrgetter(*self.rule.totals)
+        places = shared_ranks((totals(row), row.rank is None) for row in self.rows)
+        return {
+            row.team: Showing(self.rule.worth(row.solved, row.score), row.rank or place, row.rank is None)
+            for row, place in zip(self.rows, places, strict=True)
+            if row.cells
+        }
 
 
 def past_rounds(tx: Tx, condition: str) -> list[PastRound]:

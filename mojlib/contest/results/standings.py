@@ -164,7 +164,7 @@ class CampTotals:
                 self._day(final, index),
                 id=each.round.id,
                 name=each.round.name,
-                by_points=each.by_points,
+                by_points=each.rule.has_scores,
                 is_open=each.is_open,
                 field=len(each.day.field),
                 camp_rank=self._after_each_day[index][login].rank,

@@ -18,7 +18,6 @@ from mojlib.grading.needs import graded_part, jury_languages
 from mojlib.grading.problem import Problem
 from mojlib.record import Record
 from mojlib.rules.fairness import Priority, Share, Usage, Waiting
-from mojlib.rules.scoring import Mode
 from mojlib.rules.verdicts import Verdict
 from mojlib.store.files import DamagedFile
 from mojlib.store.rows import StoredJudging, StoredSubmission
@@ -140,7 +139,7 @@ def _job(contest: ContestState, settings: Settings, package_digest: str, run: Re
         language=run.language,
         filename=_graded_name(package, run),
         source=contest.files.read(run.source_digest),
-        partial_scores=settings.scoring is Mode.POINTS or run.practice,
+        partial_scores=settings.scoring.rule.has_scores or run.practice,
         accept_presentation=settings.accept_pe,
     )
 

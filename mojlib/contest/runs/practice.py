@@ -31,7 +31,7 @@ from mojlib.contest.runs.submissions import store_run
 from mojlib.contest.runs.visibility import ShownRun, shown_runs
 from mojlib.grading.job import Result
 from mojlib.record import Record, Struct
-from mojlib.rules.camp import ranks_by
+from mojlib.rules.ranks import ranks_by
 from mojlib.rules.refusal import Refused
 from mojlib.rules.roles import ADMINS, CHIEFS, JURY, PLAYERS, Role
 from mojlib.rules.verdicts import Verdict

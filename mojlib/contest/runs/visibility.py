@@ -90,7 +90,7 @@ def _shown(
     stale: bool,
     progress: Status,
 ) -> ShownRun:
-    scored = mode is Mode.POINTS or run.practice
+    scored = mode.rule.has_scores or run.practice
     verdict = None if run.late and role not in JURY else run.verdict
     awaits_rejudge = rejudging and (verdict or role in JURY)
     record = ShownRun(

@@ -13,7 +13,7 @@ from mojlib.formats.contest_api import identifier
 from mojlib.record import Record
 from mojlib.rules.refusal import Refused
 from mojlib.rules.roles import CHIEFS, JURY, PLAYERS, Role
-from mojlib.rules.scoring import Mode, Row, Run
+from mojlib.rules.scoring import Row, Run
 from mojlib.rules.verdicts import Verdict
 from mojlib.store.rows import ProblemRow, RunRow
 
@@ -41,7 +41,7 @@ class Reader:
 
     @property
     def by_points(self) -> bool:
-        return self.round.settings.scoring is Mode.POINTS
+        return self.round.settings.scoring.rule.has_scores
 
     @property
     def sees_every_team(self) -> bool:

@@ -21,7 +21,6 @@ from mojlib.record import Record
 from mojlib.rules.refusal import Refused
 from mojlib.rules.review import Caution
 from mojlib.rules.roles import CHIEFS
-from mojlib.rules.scoring import Mode
 from mojlib.store.rows import RejudgeRow
 
 Submissions = Id | Annotated[list[Id], Field(min_length=1, max_length=100_000)] | None
@@ -189,7 +188,7 @@ def _make_current(tx: Tx, rejudge: int) -> int:
     results = tx.rows(
         f"SELECT runs.id, {CONTESTED} AS contested FROM judgings new JOIN runs ON runs.id = new.submission_id "
         f"WHERE {CHANGED} AND new.rejudge_id = ?",
-        *(tx.settings.scoring is Mode.POINTS, rejudge),
+        *(tx.settings.scoring.rule.has_scores, rejudge),
     )
     changed, contested = [each.id for each in results], [each.id for each in results if each.contested]
     _supersede_reviews(tx, changed)

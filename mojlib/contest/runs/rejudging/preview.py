@@ -14,7 +14,7 @@ from mojlib.contest.runs.visibility import board_runs, points
 from mojlib.record import Record, Struct, Timestamp, loads
 from mojlib.rules.refusal import Refused
 from mojlib.rules.roles import CHIEFS
-from mojlib.rules.scoring import Mode, Row, Run
+from mojlib.rules.scoring import Row, Run
 from mojlib.rules.verdicts import Verdict
 from mojlib.store.rows import RejudgeRow
 
@@ -110,7 +110,7 @@ def new_results(tx: Tx, rejudge: int) -> list[Record]:
         WHERE new.rejudge_id = ? AND new.state = 'graded' AND (changed OR released IS NULL)
         ORDER BY runs.id
         """,
-        tx.settings.scoring is Mode.POINTS,
+        tx.settings.scoring.rule.has_scores,
         rejudge,
     )
 
@@ -132,7 +132,7 @@ def counts_of(tx: Tx, rejudge: int) -> Record:
 
 def preview_of(tx: Tx, row: RejudgeRow) -> Record:
     counts, results = counts_of(tx, row.id), new_results(tx, row.id)
-    scored = tx.settings.scoring is Mode.POINTS
+    scored = tx.settings.scoring.rule.has_scores
     changes = [
         ChangedResult(
             each.pick(
