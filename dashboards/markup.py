@@ -1,4 +1,4 @@
-"""The templates' environment. Everything is escaped unless a template marks it safe."""
+"""The templates' environment."""
 
 import json
 import posixpath
@@ -12,17 +12,18 @@ from typing import Any
 from urllib.parse import urlencode
 from zoneinfo import ZoneInfo
 
-from jinja2 import Environment, FileSystemLoader, StrictUndefined, pass_context
+from jinja2 import Environment, pass_context
 from jinja2.runtime import Context, Macro
 
 from mojlib import figures
 from mojlib.dashboards.addresses import current_prefix, url
 from mojlib.dashboards.pages import PAGES
-from mojlib.i18n import LOCALES, _, current_locale, ngettext
+from mojlib.i18n import LOCALES, current_locale, ngettext
 from mojlib.memo import Memo
 from mojlib.record import Record
 from mojlib.rules.scoring import Mode
 from mojlib.rules.verdicts import Verdict
+from mojlib.templating import templates_in
 
 STATIC = Path(__file__).with_name("static")
 TEMPLATES = Path(__file__).with_name("templates")
@@ -109,14 +110,7 @@ def presenter(name: str) -> ModuleType:
 
 @cache
 def environment() -> Environment:
-    templates = Templates(
-        loader=FileSystemLoader(TEMPLATES),
-        autoescape=True,
-        undefined=StrictUndefined,
-        trim_blocks=True,
-        lstrip_blocks=True,
-        auto_reload=False,
-    )
+    templates = templates_in(TEMPLATES, Templates)
     templates.filters.update(
         duration=duration,
         number=figures.number,
@@ -133,14 +127,12 @@ def environment() -> Environment:
         rule=lambda scoring: Mode(scoring).rule,
     )
     templates.globals.update(
-        _=_,
         ngettext=ngettext,
         link=link,
         way_back=way_back,
         url=url,
         once=once,
         presenter=presenter,
-        locale=current_locale.get,
         LOCALES=LOCALES,
         PAGES=PAGES,
         VERDICTS=[verdict.value for verdict in Verdict],

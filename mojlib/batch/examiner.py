@@ -12,11 +12,9 @@ from pathlib import PurePath
 from mojlib.batch import pragmas, streams
 from mojlib.batch.handin import Handin
 from mojlib.batch.slips import Slip
-from mojlib.grading.assessment import sources_of
-from mojlib.grading.build import CompileError, prepare_usual, preprocess
 from mojlib.grading.job import Job, Result
+from mojlib.grading.preprocessor import CompileError, Preprocessor, main_source
 from mojlib.grading.problem import Comparison, Mode, Problem
-from mojlib.grading.slot import Slot, Workspace
 from mojlib.i18n import LOCALES, _
 from mojlib.rules.refusal import Refused
 from mojlib.rules.verdicts import Verdict
@@ -41,7 +39,7 @@ class Attempt:
 @dataclass(frozen=True)
 class Examiner:
     submit: Callable[[Job], Future[Result]]
-    workspace: Workspace  # for the preprocessor, which runs on this machine
+    preprocessor: Preprocessor
     allow_pragmas: bool
 
     def examine(self, problem: Problem, handin: Handin) -> Attempt:
@@ -99,24 +97,10 @@ class Examiner:
     def _breach(self, job: Job) -> pragmas.Breach | None:
         if self.allow_pragmas or job.language not in C_FAMILY:
             return None
-        sources = sources_of(job)
-        return (
-            pragmas.first_breach(self._tokens(job))
-            if pragmas.could_breach(sources.files[sources.main])
-            else None
-        )
+        return pragmas.first_breach(self._tokens(job)) if pragmas.could_breach(main_source(job)) else None
 
     def _tokens(self, job: Job) -> Iterator[pragmas.Token]:
-        """With the include path of the real build, or `__has_include` could tell the two apart."""
-        sources, slot = sources_of(job), Slot(self.workspace)
-        language, text = sources.language, sources.files[sources.main]
-        try:
-            if language.prepare and re.search(language.prepare[-1].when.encode(), text):
-                speed_ups = prepare_usual(slot, replace(language, flags=sources.flags))
-                sources = replace(sources, flags=speed_ups + sources.flags)
-            return pragmas.own_tokens(text, preprocess(slot, sources))
-        finally:
-            slot.clear()
+        return pragmas.own_tokens(main_source(job), self.preprocessor.expand(job))
 
     def _mend_streams(self, job: Job, result: Result) -> tuple[Job, list[Slip]]:
         names = (job.problem.input_file, job.problem.output_file)

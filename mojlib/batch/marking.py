@@ -7,6 +7,7 @@ from concurrent.futures import FIRST_COMPLETED, Future, ThreadPoolExecutor, wait
 from contextlib import closing, nullcontext
 from dataclasses import replace
 from fractions import Fraction
+from functools import cache
 from itertools import islice
 from os import PathLike
 from typing import Any
@@ -21,9 +22,7 @@ from mojlib.grading.cache import key_of
 from mojlib.grading.doctor import check_sandbox
 from mojlib.grading.grader import Grader, physical_cores
 from mojlib.grading.job import Executor
-from mojlib.grading.languages.definitions import LANGUAGES
-from mojlib.grading.slot import Workspace
-from mojlib.rules.refusal import Refused
+from mojlib.grading.preprocessor import Preprocessor
 
 OnProgress = Callable[[int, int], None]
 """Is told how many attempts are done, and of how many. What it raises stops the run."""
@@ -52,7 +51,7 @@ def grade(
     """With no `graders`, on this machine's cores. Only what has changed is graded, unless `regrade`."""
     check_sandbox()
     with nullcontext(graders) if graders else Grader(jobs or physical_cores()) as at_work:
-        marker = _Marker(plan, Examiner(at_work.submit, Workspace(), plan.options.allow_pragmas), regrade)
+        marker = _Marker(plan, Examiner(at_work.submit, Preprocessor(), plan.options.allow_pragmas), regrade)
         marks: dict[tuple[str, str], Mark] = {}
         report = on_progress or (lambda _done, _total: None)
         total = len(plan.players) * len(plan.columns)
@@ -70,7 +69,7 @@ class _Marker:
         self.ledger = Ledger()
         self._plan, self._examiner, self._regrade = plan, examiner, regrade
         self._fingerprints = {column.label: fingerprint(column.task.problem) for column in plan.columns}
-        self._compilers: dict[str, str] = {}
+        self._compiler = cache(examiner.preprocessor.version)
 
     def mark_all(self, at_once: int) -> Generator[tuple[tuple[str, str], Mark], None, None]:
         """As they finish. Sources are read only just before their turn."""
@@ -87,7 +86,7 @@ class _Marker:
                 for future in wait(running, return_when=FIRST_COMPLETED).done:
                     yield running.pop(future), future.result()
         finally:
-            self._examiner.workspace.closing.set()
+            self._examiner.preprocessor.close()
             threads.shutdown(wait=False, cancel_futures=True)
 
     def _mark(self, player: Player, column: Column) -> Mark:
@@ -115,17 +114,7 @@ class _Marker:
         return key_of(
             self._fingerprints[column.label],
             self._plan.options.allow_pragmas,
-            self._compiler(handin.language),
+            self._compiler(handin.language) if handin.language else "",
             repr(replace(handin, source=None)),
             handin.source,
         )
-
-    def _compiler(self, language: str) -> str:
-        """Changes when the language's tools or settings do."""
-        if language and language not in self._compilers:
-            try:
-                identity = self._examiner.workspace.toolchain(LANGUAGES[language]).identity
-            except Refused:
-                identity = ""  # the graders may have it; if not, they say so
-            self._compilers[language] = key_of(identity, repr(LANGUAGES[language]))
-        return self._compilers.get(language, "")

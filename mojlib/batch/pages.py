@@ -12,7 +12,8 @@ import jinja2
 
 from mojlib.batch.players import Player
 from mojlib.batch.results import Results, shown, tests_with_points
-from mojlib.i18n import _, current_locale
+from mojlib.i18n import _
+from mojlib.templating import templates_in
 
 TEMPLATES = Path(__file__).with_name("templates")
 BANDS = 10
@@ -48,25 +49,16 @@ def distributions(results: Results) -> list[Distribution]:
 
 @cache
 def _environment() -> jinja2.Environment:
-    environment = jinja2.Environment(
-        loader=jinja2.FileSystemLoader(TEMPLATES),
-        autoescape=True,
-        undefined=jinja2.StrictUndefined,
-        trim_blocks=True,
-        lstrip_blocks=True,
-    )
+    environment = templates_in(TEMPLATES, jinja2.Environment)
     environment.filters.update(shown=shown)
-    environment.globals.update(_=_, zip=zip, tests_with_points=tests_with_points)
+    environment.globals.update(
+        styles=(TEMPLATES / "page.css").read_text("utf-8"), zip=zip, tests_with_points=tests_with_points
+    )
     return environment
 
 
 def _page(template: str, results: Results, **values: object) -> Iterator[bytes]:
-    language = current_locale.get().replace("_", "-")
-    parts = (
-        _environment()
-        .get_template(template)
-        .generate(results=results, plan=results.plan, language=language, **values)
-    )
+    parts = _environment().get_template(template).generate(results=results, plan=results.plan, **values)
     return (part.encode(errors="replace") for part in parts)
 
 

@@ -2,17 +2,16 @@
 
 import base64
 import html
-import io
 import mimetypes
 import re
-import threading
 from dataclasses import dataclass, field
-from pathlib import Path, PurePosixPath
+from pathlib import PurePosixPath
 from typing import Any
 from urllib.parse import unquote
 
 import nh3
 
+from mojlib.formats.statements import pdfium
 from mojlib.formats.statements.delimiters import Formula, replace_formulas
 from mojlib.formats.statements.markdown import markdown_to_html
 from mojlib.formats.statements.maths import MATHML_ATTRIBUTES, MATHML_STYLES, MATHML_TAGS, UNSET, to_mathml
@@ -43,12 +42,9 @@ ATTRIBUTES = dict.fromkeys(MATHML_TAGS, MATHML_ATTRIBUTES) | {
 PICTURE_SUFFIXES = (".png", ".jpg", ".jpeg", ".gif", ".webp", ".svg", ".pdf")
 INLINE_PICTURE = re.compile(r"data:image/(png|jpeg|gif|webp|svg\+xml)[;,]")
 MAX_PICTURE_BYTES = 48 << 20  # in one statement; the pictures after that are left out
-PDF_PICTURE_PIXELS = 1000
 PICTURE = re.compile(r'<img\b(?:[^>"]|"[^"]*")*>')
 UNSET_FORMULA = re.compile(f'<code {UNSET}="([^"]*)">(.*?)</code>', re.DOTALL)
 NO_FORMULAS = r"<(?P<tag>pre|code|math)\b.*?</(?P=tag)>|<[^>]*>"
-
-_pdfium_lock = threading.Lock()  # PDFium may be used by one thread at a time
 
 
 @dataclass(frozen=True)
@@ -142,21 +138,8 @@ class _Pictures:
         if not found or self.assets[found].stat().st_size > self.room_bytes:
             return None
         if found.lower().endswith(".pdf"):
-            data, kind = _first_page_as_png(self.assets[found]), "image/png"
+            data, kind = pdfium.first_page_as_png(self.assets[found]), "image/png"
         else:
             data, kind = self.assets[found].read_bytes(), mimetypes.guess_type(found)[0] or "image/webp"
         self.room_bytes -= len(data)
         return f"data:{kind};base64,{base64.b64encode(data).decode()}" if data else None
-
-
-def _first_page_as_png(path: Path) -> bytes:
-    import pypdfium2
-
-    picture = io.BytesIO()
-    try:
-        with _pdfium_lock, pypdfium2.PdfDocument(path) as document:
-            page = document[0]
-            page.render(scale=min(2, PDF_PICTURE_PIXELS / max(page.get_size()))).to_pil().save(picture, "PNG")
-    except pypdfium2.PdfiumError:
-        return b""
-    return picture.getvalue()

@@ -4,7 +4,6 @@ Nobody's text is ever typst source: values travel as JSON, and markup only throu
 """
 
 import importlib.util
-import io
 import pickle
 import re
 import subprocess
@@ -14,6 +13,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
+from mojlib.formats.statements import pdfium
 from mojlib.rules.refusal import Refused
 
 TEMPLATES = Path(__file__).with_name("templates")
@@ -69,13 +69,7 @@ def fields_in(template: str) -> list[str]:
 
 def count_pages(content: bytes, name: str) -> int:
     """Refuses what is no PDF, or one that teams could not open."""
-    from pypdf import PdfReader
-
-    try:
-        pages = len(PdfReader(io.BytesIO(content)).pages)
-    except Exception:  # a damaged file fails in the parser in many ways
-        pages = 0
-    if not pages:
+    if not (pages := pdfium.count_pages(content)):
         raise Refused(
             "bad_pdf", "{name} is not a PDF that opens without a password. Export it again.", name=name
         )
@@ -84,7 +78,7 @@ def count_pages(content: bytes, name: str) -> int:
 
 def typeset(document: Document) -> bytes:
     """In a process of its own, which keeps typst's memory and any endless layout away from the caller."""
-    if not all(map(importlib.util.find_spec, ("typst", "pypandoc"))):
+    if not all(map(importlib.util.find_spec, ("typst", "pypandoc", "pypdf"))):
         raise Refused(
             "no_pdf_extra",
             "Generating PDFs needs typst and pandoc: pip install 'mojlib[pdf]'. Or upload a PDF of your own.",

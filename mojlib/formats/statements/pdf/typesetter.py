@@ -37,7 +37,10 @@ class Typesetter:
         for part in self._document.parts:
             if isinstance(part, Insert):
                 count_pages(part.content, part.label)
-                self._book.append(io.BytesIO(part.content), import_outline=False)
+                try:
+                    self._book.append(io.BytesIO(part.content), import_outline=False)
+                except Exception as error:  # a damaged file fails in the parser in many ways
+                    raise _refusal(part.label, str(error)) from None
             else:
                 bookmark = f"{part.label} · {part.title}" if isinstance(part, ProblemPage) else None
                 self._book.append(io.BytesIO(self._set(part)), bookmark, import_outline=False)
