@@ -80,3 +80,36 @@ def test_a_line_that_the_compiler_would_reshape_is_not_quoted(
     result = grade(linked(tmp_path, {driver: text.format(SECRET)}, driver), source, filename)
     assert (result.verdict, "error" in result.compiler_output) == ("CE", True)
     assert SECRET not in result.compiler_output
+
+
+PASCAL_GRADER = "uses own;\nconst TOKEN_7 = 7;\nbegin writeln(twice(21)) end."
+PASCAL_UNIT = (
+    "unit own; {$I-} interface function twice(n: longint): longint; implementation\n%s\n"
+    "function twice(n: longint): longint; begin twice := 2 * n end; end."
+)
+
+
+@pytest.mark.parametrize("directive", ["{$I grader}", "(*$include 'GRADER'*)", "{$R+,i\n  grader }"])
+def test_pascal_may_not_include_the_jurys_source_by_any_spelling(grade, tmp_path, directive):
+    problem = linked(tmp_path, {"grader.pas": PASCAL_GRADER}, "grader.pas")
+    assert grade(problem, PASCAL_UNIT % "{$I+}", "own.pas").verdict == "AC"
+    assert "may not use" in grade(problem, PASCAL_UNIT % directive, "own.pas").compiler_output
+
+
+@pytest.mark.parametrize(
+    ("driver", "text", "filename", "source"),
+    [
+        (
+            "grader.java",
+            "class grader {{ public static void main(String[] a) {{ own.twice(21); }} }} // {}",
+            "own.java",
+            "class own {}",
+        ),
+        ("grader.go", "package main\nfunc main() {{ twice(21) }} // {}", "own.go", "package main"),
+    ],
+    ids=["java", "go"],
+)
+def test_java_and_go_quote_no_line_of_the_jurys(grade, tmp_path, driver, text, filename, source):
+    result = grade(linked(tmp_path, {driver: text.format(f"{SECRET}, não é?")}, driver), source, filename)
+    assert (result.verdict, "twice" in result.compiler_output) == ("CE", True)
+    assert SECRET not in result.compiler_output
