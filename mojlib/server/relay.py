@@ -4,6 +4,7 @@ A judging is marked in `graded_on` before it is sent, and gets its remote id the
 dies, it sends nothing twice: a mark with no id becomes a judge error, for the chief to look into.
 """
 
+import math
 from collections.abc import Callable
 from dataclasses import replace
 from fractions import Fraction
@@ -57,14 +58,15 @@ class Relay:
         try:
             adapter, now = self._current_adapter(), self._contest.clock()
             due = min(awaited, key=lambda ticket: self._poll_at[ticket.judging_id], default=None)
-            if now < self._resume_at:
+            poll_at = self._poll_at[due.judging_id] if due else math.inf
+            send_at = self._send_at if unsent and len(awaited) < MAX_AWAITED else math.inf
+            if now < max(self._resume_at, min(poll_at, send_at)):
                 return False
-            if due and now >= self._poll_at[due.judging_id]:
+            if due and poll_at <= send_at:  # by turns, or a run that is slow to ask after would stop the rest
                 self._attempt(self._poll, adapter, due)
-            elif unsent and now >= self._send_at and len(awaited) < MAX_AWAITED:
-                self._attempt(self._send, adapter, unsent[0])
             else:
-                return False
+                self._send_at = now
+                self._attempt(self._send, adapter, unsent[0])
         except Outage as outage:
             self._back_off(outage)
             return False

@@ -125,6 +125,28 @@ def test_a_run_that_is_never_judged_comes_to_the_chief(far, table):
     assert "no verdict there after 60 minutes" in table.chief.evidence(run).log.message
 
 
+@pytest.mark.parametrize("fault", ["slow", "failing"])
+def test_asking_after_one_run_does_not_keep_the_next_from_being_sent(far, table, monkeypatch, fault):
+    table.submit(problem="C")
+    far.after(0)
+    answer = far.server.answer
+
+    def troubled(request, path, query, body):
+        if query.get("submission_id") == "1":
+            if fault == "failing":
+                return 500, "Internal error"
+            table.now += 3
+        return answer(request, path, query, body)
+
+    monkeypatch.setattr(far.server, "answer", troubled)
+    second = table.submit("t2", "C")
+    far.server.verdicts[2] = "AC"
+    for _step in range(8):
+        table.wait(60)
+        far.relay.step()
+    assert [item.id for item in table.j1.queue()] == [second]
+
+
 def test_a_lost_source_stops_no_other_run(far, table):
     lost, _sound = table.submit(problem="C"), table.submit(problem="C")
     table.contest.files.path(table.t1.submission(lost).receipt).unlink()
