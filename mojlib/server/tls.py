@@ -53,11 +53,12 @@ def own_certificate(folder: Path) -> Path:
     key = ec.generate_private_key(ec.SECP256R1())
     name = x509.Name([x509.NameAttribute(x509.NameOID.COMMON_NAME, "mojlib")])
     now = datetime.now(UTC)
+    host = socket.gethostname().encode("ascii", "ignore").decode()  # a certificate can hold no other
     certificate = (
         x509.CertificateBuilder(name, name, key.public_key(), x509.random_serial_number())
         .not_valid_before(now - timedelta(days=2))
         .not_valid_after(now + timedelta(days=390))
-        .add_extension(x509.SubjectAlternativeName([x509.DNSName(socket.gethostname())]), critical=False)
+        .add_extension(x509.SubjectAlternativeName([x509.DNSName(host or "mojlib")]), critical=False)
         .sign(key, hashes.SHA256())
     )
     pem = serialization.Encoding.PEM

@@ -69,5 +69,22 @@ def test_handshakes_that_are_broken_off_harm_nothing_and_are_not_logged(visit, c
     assert caplog.text == ""
 
 
+def test_a_handshake_that_stalls_is_hung_up_on(visit, monkeypatch):
+    monkeypatch.setattr(tls, "HANDSHAKE_SECONDS", 0.1)
+
+    def laptop_that_fell_asleep(port, _fingerprint):
+        with socket.create_connection(("127.0.0.1", port), timeout=10) as connection:
+            connection.send(tls.HANDSHAKE)
+            return connection.recv(1)
+
+    assert visit(laptop_that_fell_asleep) == b""
+
+
+@pytest.mark.parametrize("name", ["张三-PC", "joão..casa", ""])
+def test_a_machine_of_any_name_gets_a_certificate(tmp_path, monkeypatch, name):
+    monkeypatch.setattr(socket, "gethostname", lambda: name)
+    assert tls.server_context(tls.own_certificate(tmp_path), None)[1]
+
+
 def test_a_fingerprint_is_never_ignored():
     assert refusal_of(HttpTransport.to_url, "http://127.0.0.1:8000", "00" * 32) == "bad_url"
