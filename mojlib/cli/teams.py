@@ -2,6 +2,7 @@
 
 import csv
 import sys
+from dataclasses import replace
 from pathlib import Path
 from typing import Annotated
 
@@ -49,22 +50,38 @@ def submit(
         print(run.compiler_output, end="")
 
 
-@app.command(help=_("Compute ICPC standings from a table of runs, as CSV."))
+@app.command(help=_("Compute a past contest's standings, as CSV."))
 def standings(
-    runs: Annotated[
-        Path, Argument(metavar="RUNS.csv", exists=True, dir_okay=False, help="team,problem,seconds,verdict")
+    file: Annotated[
+        Path,
+        Argument(
+            metavar="FILE",
+            exists=True,
+            dir_okay=False,
+            help=_("An event feed, a testsys .dat, a BOCA webcast zip, or a table of runs."),
+        ),
     ],
-    rounding: Annotated[Rounding, Option(help=_("Where seconds become minutes."))] = Rounding.PER_PROBLEM,
-    penalty: Annotated[int, Option(min=0, help=_("Minutes for each rejection."))] = 20,
+    rounding: Annotated[
+        Rounding | None, Option(help=_("Where seconds become minutes. By default, as in that contest."))
+    ] = None,
+    penalty: Annotated[
+        int | None, Option(min=0, help=_("Minutes for each rejection. By default, as in that contest."))
+    ] = None,
 ) -> None:
-    from mojlib.formats.tables.runs import MAX_RUNS_BYTES, read_runs
+    from mojlib.formats.contests import MAX_CONTEST_BYTES, read_contest
     from mojlib.formats.tables.table import as_text_cell
-    from mojlib.rules import scoring
 
-    with runs.open("rb") as file:
-        history = read_runs(file.read(MAX_RUNS_BYTES + 1))
-    rules = scoring.Icpc(penalty_minutes=penalty, rounding=rounding)
+    with file.open("rb") as opened:
+        past = read_contest(opened.read(MAX_CONTEST_BYTES + 1))
+    rules = replace(
+        past.scoring,
+        rounding=rounding or past.scoring.rounding,
+        penalty_minutes=past.scoring.penalty_minutes if penalty is None else penalty,
+    )
     table = csv.writer(sys.stdout, lineterminator="\n")
-    table.writerow(["rank", "team", "solved", "penalty"])
-    for row in scoring.standings(sorted({run.team for run in history}), history, rules):
-        table.writerow([row.rank, as_text_cell(row.team), row.solved, row.penalty])
+    table.writerow(["rank", "team", *rules.totals])
+    for row in past.standings(rules):
+        team = as_text_cell(row.team if past.known_by_id else past.teams[row.team])
+        table.writerow([row.rank, team, *(f"{float(getattr(row, total)):.12g}" for total in rules.totals)])
+    for note in past.notes():
+        print(note, file=sys.stderr)

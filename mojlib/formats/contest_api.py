@@ -15,9 +15,22 @@ from mojlib.rules.verdicts import Verdict
 
 VERSION = "2023-06"
 IDENTIFIER = re.compile(r"[A-Za-z0-9_]([A-Za-z0-9_.-]{0,34}[A-Za-z0-9_-])?")
+RELATIVE_TIME = re.compile(r"(-?)(\d{1,9}):(\d\d?):(\d\d?(?:\.\d+)?)", re.ASCII)
 REJECTED = "RE"  # a rejection with no stated cause; a runtime error is RTE
 PARTIAL = "PAC"  # part of the marks; the standard has no type for it, and lets a server add its own
 MAX_ZIP_ENTRIES = 100  # one source, and the folders above it
+TYPES = {
+    Verdict.AC: "AC APE",
+    Verdict.PE: "PE",
+    Verdict.WA: "WA RE EO IO NO",  # in CLICS, RE is "rejected"
+    Verdict.TLE: "TLE WTL ILE TCO TWA TPE TEO TIO TNO",
+    Verdict.MLE: "MLE",
+    Verdict.OLE: "OLE",
+    Verdict.RE: "RTE SV IF RCO RWA RPE REO RIO RNO",
+    Verdict.CE: "CE CTL",
+    Verdict.JE: "JE",
+}
+VERDICTS = {type_id: verdict for verdict, type_ids in TYPES.items() for type_id in type_ids.split()}
 
 
 def identifier(name: str) -> str:
@@ -37,6 +50,18 @@ def relative_time(seconds: float) -> str:
     """Cut, never rounded, so that a run stays in its minute."""
     minutes, milliseconds = divmod(int(abs(seconds) * 1000), 60_000)
     return f"{'-' * (seconds < 0)}{minutes // 60}:{minutes % 60:02}:{milliseconds / 1000:06.3f}"
+
+
+def seconds_of(relative: str) -> float:
+    """The reverse of `relative_time`."""
+    if not (match := RELATIVE_TIME.fullmatch(relative)):
+        raise ValueError(relative)
+    return (-1 if match[1] else 1) * (int(match[2]) * 3600 + int(match[3]) * 60 + float(match[4]))
+
+
+def verdict_of(type_id: str) -> Verdict:
+    """In a past contest, where a type that is not the standard's is a rejection."""
+    return VERDICTS.get(type_id, Verdict.WA)
 
 
 def judgement_type(verdict: Verdict) -> str:

@@ -8,24 +8,13 @@ from time import time
 from typing import Any
 from urllib.parse import quote
 
-from mojlib.formats.contest_api import zipped
+from mojlib.formats.contest_api import VERDICTS, zipped
 from mojlib.grading.job import Job
 from mojlib.i18n import _
 from mojlib.remote.adapter import Adapter, Judgement, Rejected, file_and_entry
 from mojlib.rules.verdicts import Verdict
 
 LAST_VERDICT_SECONDS = 1800  # after the end of its contest
-TYPES = {
-    Verdict.AC: "AC APE",
-    Verdict.PE: "PE",
-    Verdict.WA: "WA RE EO IO NO",  # in CLICS, RE is "rejected"
-    Verdict.TLE: "TLE WTL ILE TCO TWA TPE TEO TIO TNO",
-    Verdict.MLE: "MLE",
-    Verdict.OLE: "OLE",
-    Verdict.RE: "RTE SV IF RCO RWA RPE REO RIO RNO",
-    Verdict.CE: "CE CTL",
-}
-VERDICTS = {type_id: verdict for verdict, type_ids in TYPES.items() for type_id in type_ids.split()}
 
 
 class Clics(Adapter):

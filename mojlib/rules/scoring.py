@@ -4,7 +4,7 @@ from abc import ABC, abstractmethod
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
-from enum import StrEnum
+from enum import IntEnum, StrEnum
 from fractions import Fraction
 from itertools import zip_longest
 from typing import ClassVar, NamedTuple
@@ -35,6 +35,13 @@ class Counting(StrEnum):
     BEST = "best"
     LAST = "last"
     SUBTASK = "subtask"
+
+
+class TieBreak(IntEnum):
+    """How finely the times of the last accepts are compared. The value is in seconds."""
+
+    SECOND = 1
+    MINUTE = 60
 
 
 class Run(NamedTuple):  # a tuple, since a board is built from tens of thousands
@@ -90,6 +97,7 @@ class Scoring(ABC):
     penalty_minutes: int = 20
     rounding: Rounding = Rounding.PER_PROBLEM
     counting: Counting = Counting.BEST
+    tie_break: TieBreak = TieBreak.SECOND
 
     has_scores: ClassVar[bool]  # runs are graded for partial scores, which are shown and count as a change
     has_penalty: ClassVar[bool]
@@ -119,9 +127,8 @@ class Icpc(Scoring):
         minutes = sum(times) // 60 if self.rounding is Rounding.TOTAL else sum(time // 60 for time in times)
         rejections = sum(cell.rejections for cell in cells.values() if cell.solved_seconds is not None)
         penalty = minutes + rejections * self.penalty_minutes
-        return Tally(
-            (-len(times), penalty, max(times, default=0)), len(times), penalty, ZERO, cells, contenders
-        )
+        last_accept = max(times, default=0) // self.tie_break
+        return Tally((-len(times), penalty, last_accept), len(times), penalty, ZERO, cells, contenders)
 
     @staticmethod
     def worth(solved: int, score: Fraction) -> Fraction:

@@ -65,3 +65,12 @@ def test_damage_is_read_or_refused(junk, place):
     except Refused:
         return
     assert all(run.team and run.seconds >= 0 for run in runs)
+
+
+def test_a_dat_gives_teams_by_id_and_says_what_has_no_verdict(tmp_path):
+    log = '@contlen 60\n@p A,Sum,10,0\n@t 07,0,1,"Ana"\n@s 07,A,1,5,WA\n@s 07,A,2,9,??\n@s 07,A,3,65,OK\n'
+    (path := tmp_path / "contest.dat").write_text(log)
+    result = CliRunner().invoke(app, ["standings", str(path)], catch_exceptions=False)
+    assert result.stdout == "rank,team,solved,penalty\n1,07,1,11\n"
+    assert "Runs with no verdict: 1 of 3." in result.stderr
+    assert standings(path, "--penalty", "0")[0]["penalty"] == "1"

@@ -124,12 +124,14 @@ def _sheet_too_large() -> Refused:
 def clean_row(line: int, cells: list[str]) -> Row:
     if len(cells) > MAX_COLUMNS:
         raise _not_a_table(_("line {line} has more than {count} cells").format(line=line, count=MAX_COLUMNS))
-    cells = [
-        CONTROLS.sub("", unicodedata.normalize("NFC", cell)).replace("\xa0", " ").strip() for cell in cells
-    ]
+    cells = [clean_cell(cell) for cell in cells]
     while cells and not cells[-1]:
         cells.pop()
     return Row(line, tuple(cells))
+
+
+def clean_cell(cell: str) -> str:
+    return CONTROLS.sub("", unicodedata.normalize("NFC", cell)).replace("\xa0", " ").strip()
 
 
 def as_text_cell(text: str) -> str:
