@@ -16,6 +16,8 @@ __all__ = [
     "Camp",
     "Study",
     "analyse",
+    "camp",
+    "charts",
     "cohen_kappa",
     "find_contest",
     "judge_performance",

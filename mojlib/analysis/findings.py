@@ -2,17 +2,15 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass, field
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import pandas as pd
 
 from mojlib.analysis.coefficients import Agreement
 from mojlib.analysis.estimates import CONFIDENCE, FEWEST_ITEMS, chance_of_so_many
+from mojlib.analysis.measures import Measures
 from mojlib.analysis.trends import clock_label
 from mojlib.i18n import _, ngettext
-
-if TYPE_CHECKING:
-    from mojlib.analysis.study import Study
 
 FEWEST_FOR_A_PATTERN = 3
 MOST_PAIRS = 3
@@ -28,7 +26,7 @@ class Finding:
         return self.text
 
 
-def findings_of(study: "Study") -> list[Finding]:
+def findings_of(study: Measures) -> list[Finding]:
     sources = (_table, _judges, _pairs, _confusion, _drift, _overturns, _drills, _sample)
     return [finding for source in sources for finding in source(study)]
 
@@ -40,7 +38,7 @@ def _alpha(agreement: Agreement) -> str:
     return _("Alpha is {alpha} ({interval}).").format(alpha=alpha.text, interval=alpha.interval)
 
 
-def _table(study: "Study") -> Iterator[Finding]:
+def _table(study: Measures) -> Iterator[Finding]:
     raw, departed = study.table.raw, study.departed.raw
     if raw.known:
         text = _("The judges agreed on {share} of the {count} runs with two votes or more.")
@@ -61,7 +59,7 @@ def _table(study: "Study") -> Iterator[Finding]:
         )
 
 
-def _judges(study: "Study") -> Iterator[Finding]:
+def _judges(study: Measures) -> Iterator[Finding]:
     records = study.judges["with_final"]
     for judge in study.judges.index[study.judges["stands_out"]]:
         own, others = records[judge], records.drop(judge)
@@ -82,7 +80,7 @@ def _mostly(rows: pd.DataFrame, column: str) -> tuple[Any, pd.DataFrame] | None:
     return counts.index[0], rows[rows[column] == counts.index[0]]
 
 
-def _pattern(study: "Study", differing: pd.DataFrame) -> tuple[str, int, dict[str, Any]] | None:
+def _pattern(study: Measures, differing: pd.DataFrame) -> tuple[str, int, dict[str, Any]] | None:
     """What most of these disagreements are about: in words, their number, and as cases."""
     if not (commonest := _mostly(differing, "confused")):
         return None
@@ -97,7 +95,7 @@ def _pattern(study: "Study", differing: pd.DataFrame) -> tuple[str, int, dict[st
     return what, len(rows), {"confused": confused}
 
 
-def _pairs(study: "Study") -> Iterator[Finding]:
+def _pairs(study: Measures) -> Iterator[Finding]:
     patterns = []
     for _names, rows in study.disagreements.groupby(["judge", "other"]):
         if pattern := _pattern(study, rows):
@@ -110,7 +108,7 @@ def _pairs(study: "Study") -> Iterator[Finding]:
         yield finding
 
 
-def _confusion(study: "Study") -> Iterator[Finding]:
+def _confusion(study: Measures) -> Iterator[Finding]:
     conflicts = study.disagreements.drop_duplicates(["review", "confused"])
     if pattern := _pattern(study, conflicts):
         what, count, cases = pattern
@@ -118,7 +116,7 @@ def _confusion(study: "Study") -> Iterator[Finding]:
         yield Finding(text.format(what=what, count=count, total=len(conflicts)), "warn", cases)
 
 
-def _drift(study: "Study") -> Iterator[Finding]:
+def _drift(study: Measures) -> Iterator[Finding]:
     """One test, of the later half of the periods against the earlier, so that no cut is picked to suit."""
     middle = len(study.periods) // 2
     halves = study.periods["raw"][:middle], study.periods["raw"][middle:]
@@ -136,7 +134,7 @@ def _drift(study: "Study") -> Iterator[Finding]:
         yield Finding(text.format(**values), cases=cases)
 
 
-def _overturns(study: "Study") -> Iterator[Finding]:
+def _overturns(study: Measures) -> Iterator[Finding]:
     changes = [
         (int(count), machine, final)
         for machine, row in study.overturns.iterrows()
@@ -153,7 +151,7 @@ def _overturns(study: "Study") -> Iterator[Finding]:
         yield Finding(text.format(count=count, **values, **cases), cases=cases)
 
 
-def _drills(study: "Study") -> Iterator[Finding]:
+def _drills(study: Measures) -> Iterator[Finding]:
     raw = study.blind.raw
     if raw.count:
         text = ngettext(
@@ -171,7 +169,7 @@ def _drills(study: "Study") -> Iterator[Finding]:
         yield Finding(text.format(judge=judge, misled=row["misled"], count=row["wrong"]), "warn")
 
 
-def _sample(study: "Study") -> Iterator[Finding]:
+def _sample(study: Measures) -> Iterator[Finding]:
     bound = study.sample
     if bound.sampled and bound.unseen:
         text = _(

@@ -1,6 +1,5 @@
 """The whole analysis of the judges' agreement, and the cases behind each of its cells."""
 
-from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
@@ -8,13 +7,10 @@ import pandas as pd
 from numpy.typing import NDArray
 
 from mojlib.analysis.camp import Camp
-from mojlib.analysis.coefficients import BALLOT, Agreement, pair_agreements, table_agreement
-from mojlib.analysis.confusions import checked_reviews, confusions, disagreements, overturns
 from mojlib.analysis.estimates import Integers
 from mojlib.analysis.findings import Finding, findings_of
-from mojlib.analysis.performance import MEASURES, drill_performance, marked_votes, performance_of
-from mojlib.analysis.sampling import SampleBound, sample_bound
-from mojlib.analysis.trends import trend_by_period
+from mojlib.analysis.measures import Measures
+from mojlib.analysis.performance import MEASURES
 from mojlib.rules.refusal import Refused
 from mojlib.rules.risk import Hold
 
@@ -23,76 +19,13 @@ KINDS = ("", "agreements", "conflicts", "departed", "sample", *ENDINGS, *MEASURE
 CASE_COLUMNS = ["id", "submission", "round", "problem", "language", "machine", "final", "how", "conflict"]
 
 
-@dataclass(frozen=True, eq=False, repr=False)
-class Study:
-    """Each part is worked out when it is first asked for."""
-
-    camp: Camp
-
-    @cached_property
-    def votes(self) -> pd.DataFrame:
-        """See `marked_votes`."""
-        return marked_votes(self.camp)
-
-    @cached_property
-    def judges(self) -> pd.DataFrame:
-        return performance_of(self.camp, self.votes)
-
-    @cached_property
-    def table(self) -> Agreement:
-        return table_agreement(self.votes)
-
-    @cached_property
-    def departed(self) -> Agreement:
-        """On the runs where some vote differs from the machine."""
-        return table_agreement(self.votes.loc[self.votes["departed"], BALLOT])
-
-    @cached_property
-    def blind(self) -> Agreement:
-        """On drill cases whose machine verdict was hidden or wrong."""
-        answers = self.camp.drill_answers
-        return table_agreement(answers[answers["mode"] != "shown"])
-
-    @cached_property
-    def pairs(self) -> pd.DataFrame:
-        return pair_agreements(self.votes)
-
-    @cached_property
-    def disagreements(self) -> pd.DataFrame:
-        return disagreements(self.camp)
-
-    @cached_property
-    def by_problem(self) -> pd.DataFrame:
-        return confusions(self.disagreements, "problem_id")
-
-    @cached_property
-    def by_language(self) -> pd.DataFrame:
-        return confusions(self.disagreements, "language")
-
-    @cached_property
-    def overturns(self) -> pd.DataFrame:
-        return overturns(self._checked)
-
-    @cached_property
-    def periods(self) -> pd.DataFrame:
-        return trend_by_period(self.camp)
-
-    @cached_property
-    def drills(self) -> pd.DataFrame:
-        return drill_performance(self.camp)
-
-    @cached_property
-    def sample(self) -> SampleBound:
-        return sample_bound(self.camp)
+class Study(Measures):
+    """The measures, what they show, and the cases behind them."""
 
     @cached_property
     def findings(self) -> list[Finding]:
         """Plain sentences."""
         return findings_of(self)
-
-    @cached_property
-    def _checked(self) -> pd.DataFrame:
-        return checked_reviews(self.camp)
 
     def cases(
         self,

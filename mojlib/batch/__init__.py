@@ -4,4 +4,15 @@ from mojlib.batch.marking import grade, grade_folder
 from mojlib.batch.plan import Options, Plan, check_folder
 from mojlib.batch.results import Results
 
-__all__ = ["Options", "Plan", "Results", "check_folder", "grade", "grade_folder"]
+__all__ = [
+    "Options",
+    "Plan",
+    "Results",
+    "check_folder",
+    "grade",
+    "grade_folder",
+    "outcome",
+    "outputs",
+    "plan",
+    "players",
+]

@@ -15,9 +15,10 @@ from typing import Any
 from mojlib.batch.examiner import Examiner
 from mojlib.batch.handin import Handin
 from mojlib.batch.ledger import Ledger, fingerprint
+from mojlib.batch.outcome import Mark
 from mojlib.batch.plan import Column, Plan, check_folder
 from mojlib.batch.players import Player
-from mojlib.batch.results import Mark, Results
+from mojlib.batch.results import Results
 from mojlib.grading.cache import key_of
 from mojlib.grading.doctor import check_sandbox
 from mojlib.grading.grader import Grader, physical_cores

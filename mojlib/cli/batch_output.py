@@ -11,7 +11,7 @@ from rich.console import Console
 from rich.progress import BarColumn, MofNCompleteColumn, Progress, TimeRemainingColumn
 
 from mojlib.batch import Plan, Results, grade
-from mojlib.batch.results import Mark, shown
+from mojlib.batch.outcome import Mark, shown
 from mojlib.cli.terminal import printable
 from mojlib.formats.exams.exam import Level, readable
 from mojlib.grading.job import Graders

@@ -8,7 +8,18 @@ from mojlib.client.transport import FolderTransport, HttpTransport
 from mojlib.client.viewer import ReadOnly, find_contest, own_login, viewer
 from mojlib.record import loads
 
-__all__ = ["Client", "attach", "connect", "find_contest", "session"]
+__all__ = [
+    "Client",
+    "api",
+    "attach",
+    "connect",
+    "direct",
+    "feed",
+    "find_contest",
+    "session",
+    "transport",
+    "viewer",
+]
 
 
 def connect(url: str, login: str, password: str, *, fingerprint: str | None = None) -> Client:

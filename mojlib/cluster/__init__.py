@@ -14,7 +14,17 @@ from mojlib.cluster.machine import ThisMachine
 from mojlib.grading.job import Graders
 from mojlib.rules.refusal import Refused
 
-__all__ = ["Fleet", "assemble", "borrowed_graders", "require_dask"]
+__all__ = [
+    "Fleet",
+    "addresses",
+    "assemble",
+    "borrowed_graders",
+    "credentials",
+    "fleet",
+    "machine",
+    "require_dask",
+    "worker",
+]
 
 
 def require_dask() -> None:

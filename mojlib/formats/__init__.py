@@ -2,4 +2,14 @@
 
 from mojlib.formats.packages.discovery import find_problems, read_problem
 
-__all__ = ["find_problems", "read_problem"]
+__all__ = [
+    "contest_api",
+    "exams",
+    "find_problems",
+    "limits",
+    "packages",
+    "read_problem",
+    "scratch",
+    "statements",
+    "tables",
+]

@@ -1,1 +1,25 @@
 """The rules of the contest, as pure functions of state and time."""
+
+__all__ = [
+    "bad_tests",
+    "camp",
+    "clarifications",
+    "clock",
+    "documents",
+    "fairness",
+    "guessing",
+    "matrix",
+    "paper",
+    "promotion",
+    "ranks",
+    "refusal",
+    "reveal",
+    "review",
+    "risk",
+    "roles",
+    "rounds",
+    "scoring",
+    "statistics",
+    "throttle",
+    "verdicts",
+]

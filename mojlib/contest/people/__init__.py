@@ -1,1 +1,3 @@
 """Accounts and logins."""
+
+__all__ = ["logins"]

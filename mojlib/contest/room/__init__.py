@@ -1,1 +1,3 @@
 """What the room needs: balloons, printing, readiness and the wall."""
+
+__all__ = ["overview"]

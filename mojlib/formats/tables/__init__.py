@@ -1,1 +1,3 @@
 """Rosters, tables of runs, and spreadsheets."""
+
+__all__ = ["roster", "runs", "sheets", "table"]

@@ -2,4 +2,4 @@
 
 from mojlib.formats.exams.arbiter.reader import holds, read
 
-__all__ = ["holds", "read"]
+__all__ = ["comparators", "holds", "read", "results"]
