@@ -99,6 +99,7 @@ async def _serve(folder: Path, options: Options, on_ready: Callable[[Address], N
             lambda: _gateway(runtime),
             lambda: _tick(services),
             lambda: _save_logins(services),
+            lambda: _watch_dashboards(services),
             lambda: _back_up(services),
             lambda: _collect_garbage(services),
             Dispatcher(services, graders).run,
@@ -211,6 +212,12 @@ async def _save_logins(services: Services) -> None:
     while True:
         await asyncio.sleep(1)
         await services.in_background(services.logins.save)
+
+
+async def _watch_dashboards(services: Services) -> None:
+    while True:
+        await asyncio.sleep(1)
+        await services.in_background(services.contest.dashboards.refresh)
 
 
 async def _back_up(services: Services) -> None:

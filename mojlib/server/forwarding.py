@@ -35,7 +35,8 @@ def _route(handler: Handler) -> tuple[ToSocket, dict[str, str]]:
     user = handler.user
     if user.role is Role.PUBLIC:
         raise Refused("login_required", "Log in first.")
-    if user.role not in HAVE_PANELS:
+    own = handler.services.contest.dashboards.found.values()
+    if user.role not in HAVE_PANELS and not any(user.role in each.listing.roles for each in own):
         raise Refused("forbidden", "This page is not for your role.")
     identity = {"X-Session": user.session, "X-Login": user.login, "X-Prefix": handler.visit.prefix}
     return ToSocket(path=handler.services.runtime / GATEWAY_SOCKET), identity

@@ -6,7 +6,8 @@ from typing import Any
 from tornado.web import Application
 
 from mojlib.dashboards.markup import STATIC
-from mojlib.server import api, clics, exports, forwarding, pages, push
+from mojlib.rules.dashboards import PANELS
+from mojlib.server import api, clics, exports, forwarding, pages, panels, push
 from mojlib.server.handler import Endpoint, NotFound
 from mojlib.server.proxy import Proxy
 from mojlib.server.services import Services
@@ -21,8 +22,10 @@ API: list[Any] = [
 ]
 BROWSER: list[Any] = [
     (r"/", pages.Front),
+    (rf"/contest/({'|'.join(PANELS)})/", panels.Panel),
+    (r"/contest/dashboards/([^/]+)/", panels.OwnDashboard),
     (r"/contest/(\w+)/", pages.ContestPage),
-    (r"/contest/\w+", pages.AddSlash),
+    (r"/contest/(?:\w+|dashboards/[^/]+)", pages.AddSlash),
     (r"/contest/ajuda/(\w+)\.html", pages.Help),
     (r"/export/(camp|round|event-feed)(\.\w+)", exports.Exported),
     (r"/live/(\w+)", push.Live),

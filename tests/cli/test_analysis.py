@@ -1,6 +1,7 @@
 import subprocess
 
-from mojlib.cli.analysis import copy_notebooks, lab, report
+from mojlib.cli.analysis import report
+from mojlib.cli.lab import copy_notebooks, lab
 from tests.daemon import MOJLIB
 from tests.table import refusal_of, write_problem
 

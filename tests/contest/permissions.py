@@ -15,7 +15,7 @@ EVERYONE = "public team judge cjudge admin screen staff"
 
 OPERATIONS_OF = {
     EVERYONE: "operations openapi overview board clics_contests clics clics_events camp_standings",
-    "team judge cjudge admin screen staff": "set_locale log_out",
+    "team judge cjudge admin screen staff": "set_locale log_out dashboards",
     "team judge cjudge admin": """
         problems statement problem_file submit submissions submission source_file rounds
         clarifications news unread mark_read documents document_file attachments
@@ -40,7 +40,7 @@ OPERATIONS_OF = {
         document_template set_document_template set_cover
         generate_document upload_document publish_document unpublish_document
         send_drill close_drill suggested_drill drill_results snapshot snapshot_mark
-        round_results camp_results remote_outages
+        round_results camp_results remote_outages dashboard_failures
         readiness run_readiness_checks alarm_drill sound_alarm_drill acknowledge_alarm_drill
     """,
     "admin": """

@@ -19,9 +19,10 @@ from mojlib.rules.verdicts import Status
 from mojlib.store.acknowledged import Acknowledged, Progress
 from mojlib.store.backups import BackupFolder
 from mojlib.store.changes import Cache
+from mojlib.store.dashboards import Dashboards
 from mojlib.store.database import Database
 from mojlib.store.files import Files
-from mojlib.store.layout import BACKUPS, DATABASE, FILES
+from mojlib.store.layout import BACKUPS, DASHBOARDS, DATABASE, FILES
 
 KEPT_VIEW_BYTES = 96 * 2**20
 
@@ -51,6 +52,7 @@ class ContestState:
         self.package = lru_cache(maxsize=128)(partial(self.files.read_model, Problem))
         self.graders: Graders | None = None  # set by the daemon
         self.present: Counter[str] = Counter()  # open pages, by login; replaced, never changed
+        self.dashboards = Dashboards(self.folder / DASHBOARDS, partial(self.topics.touch, "dashboards"))
         self.guesses = Guesses()  # of passwords
         self.in_flight: dict[int, Status] = {}  # by judging; after a restart they are simply graded again
 

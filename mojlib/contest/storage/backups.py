@@ -13,6 +13,7 @@ from pydantic import Field
 from mojlib.contest.engine.context import Caller, Tx
 from mojlib.contest.engine.operations import command, view
 from mojlib.contest.engine.state import ContestState
+from mojlib.contest.storage.dashboards import store_dashboards
 from mojlib.i18n import _
 from mojlib.record import Struct
 from mojlib.rules.refusal import Refused
@@ -122,6 +123,7 @@ def back_up_before(tx: Tx, step: str) -> None:
 
 def back_up_if_due(contest: ContestState, *, stopping: bool = False) -> None:
     """It also notices a disk that has gone, though nothing is due."""
+    store_dashboards(contest)
     with Caller(contest).reading() as tx:
         due = [(folder, _reason_due(tx, folder, stopping)) for folder in folders(tx)]
     for folder, reason in due:
@@ -159,6 +161,7 @@ def back_up(caller: Caller, to: Place = "", backup_folder: Place | None = None) 
             choose_second_folder(tx)
         usual = folders(tx)
         chosen = [_within(tx, to)] if to else usual
+    store_dashboards(caller.contest)
     for folder in chosen:
         folder.distrust()
         if folder not in usual:

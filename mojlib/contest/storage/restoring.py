@@ -8,9 +8,10 @@ from mojlib.contest.engine.context import OWNER, Caller, Tx
 from mojlib.contest.engine.core import Contest
 from mojlib.contest.storage.checking import find_backups, naming_damage, needed_files
 from mojlib.contest.storage.creation import new_folder
+from mojlib.contest.storage.dashboards import restore_dashboards
 from mojlib.rules.refusal import Refused
 from mojlib.store.files import Files
-from mojlib.store.layout import ACKNOWLEDGED, BACKUPS, DATABASE, FILES, LOG
+from mojlib.store.layout import ACKNOWLEDGED, BACKUPS, DASHBOARDS, DATABASE, FILES, LOG
 
 RECEIPT_GAP = 100_000  # as many runs as a contest is built for, so more than any backup can lack
 RECEIPTS_A_MINUTE = 100  # on top of that, since an earlier restore of the same backup may have been in use
@@ -45,6 +46,9 @@ def restore(source: Path, folder: Path, *, incomplete: bool = False) -> Restored
                     path=path.parent,
                     count=lacking,
                 )
+            restore_dashboards(contest)
+            if not backup and (source / DASHBOARDS).is_dir():
+                shutil.copytree(source / DASHBOARDS, draft / DASHBOARDS, dirs_exist_ok=True)
             with Caller(contest, OWNER).writing() as tx:
                 at = (
                     backup.at

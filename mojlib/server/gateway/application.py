@@ -13,54 +13,37 @@ from typing import Any
 from jinja2 import Environment, FunctionLoader
 from jupyter_server.auth.authorizer import Authorizer
 from jupyter_server.auth.identity import IdentityProvider, User
+from jupyter_server.services.contents.filemanager import FileContentsManager
 from tornado.httpserver import HTTPServer
 from tornado.web import Application, HTTPError, authenticated
 from traitlets.config import Config
 from voila.app import Voila
 from voila.shutdown_kernel_handler import VoilaShutdownKernelHandler
-from voila.tornado.handler import TornadoVoilaHandler
 
 from mojlib import dashboards
-from mojlib.dashboards.pages import PAGES
+from mojlib.rules.dashboards import PANELS
 from mojlib.server.gateway.forks import ForkServer
-from mojlib.server.gateway.kernels import Kernels, OneKernelSpec, Visitor, visitor
+from mojlib.server.gateway.kernels import Kernels, OneKernelSpec
+from mojlib.server.gateway.rendering import Render, RenderOwn, note_cell, visitor_of
 
 NOTEBOOKS = Path(dashboards.__file__).parent
 KEPT_ROUTES = ("/panel/api/kernels/", "/panel/voila/static/", "/panel/voila/labextensions/")
 
 
-def _visitor(handler: Any) -> Visitor:
-    headers = handler.request.headers
-    return Visitor(headers["X-Login"], headers["X-Session"], headers["X-Prefix"])
-
-
 class VouchedFor(IdentityProvider):
     def get_user(self, handler: Any) -> User:
-        return User(_visitor(handler).login)
+        return User(visitor_of(handler).login)
 
 
 class OwnKernelsOnly(Authorizer):
     def is_authorized(self, handler: Any, user: User, action: str, resource: str) -> bool:
-        return bool(handler.kernel_manager.belongs(handler.path_kwargs.get("kernel_id"), _visitor(handler)))
-
-
-class Render(TornadoVoilaHandler):  # type: ignore[misc]
-    """Only the daemon's own page asks for this, once it has checked the role."""
-
-    @property
-    def base_url(self) -> str:
-        """Voilà makes every address in the page from this."""
-        return f"{_visitor(self).prefix}{super().base_url}"
-
-    async def get(self, path: str | None = None) -> None:
-        visitor.set(_visitor(self))
-        await super().get()
+        return bool(handler.kernel_manager.belongs(handler.path_kwargs.get("kernel_id"), visitor_of(handler)))
 
 
 class Shutdown(VoilaShutdownKernelHandler):  # type: ignore[misc]
     @authenticated
     async def post(self, kernel_id: str) -> None:
-        if not self.kernel_manager.belongs(kernel_id, _visitor(self)):
+        if not self.kernel_manager.belongs(kernel_id, visitor_of(self)):
             raise HTTPError(403)
         await self.kernel_manager.end(kernel_id)
         self.set_status(204)
@@ -91,6 +74,7 @@ def _voila(runtime: Path) -> Voila:
     config.ZMQChannelsWebsocketConnection.limit_rate = False
     config.MappingKernelManager.buffer_offline_messages = False
     config.VoilaExporter.update(template_file="voila.html.j2", default_preprocessors=[])
+    config.NotebookClient.on_cell_executed = note_cell
     config.NotebookNotary.update(db_file=":memory:", secret=os.urandom(32))
     voila = Voila(config=config)
     voila.load_config_file = lambda *args, **kwargs: None  # nobody's own Voilà settings apply here
@@ -103,17 +87,20 @@ def _voila(runtime: Path) -> Voila:
 def _application(voila: Voila) -> Application:
     no_pages = Environment(loader=FunctionLoader(lambda name: ""))  # the stock error pages load from a CDN
     settings = voila.init_settings() | {"jinja2_env": no_pages, "voila_jinja2_env": no_pages}
+    settings["contest_contents"] = FileContentsManager(
+        parent=voila, root_dir=str(Path(voila.connection_dir).resolve().parent)
+    )
     routes = [route for route in voila.init_handlers() if route[0].startswith(KEPT_ROUTES)]
     routes.append((r"/panel/voila/api/shutdown/(.*)", Shutdown))
-    for page in PAGES.values():
-        if page.notebook:
-            arguments = {
-                "notebook_path": page.notebook,
-                "template_paths": voila.template_paths,
-                "config": voila.config,
-                "voila_configuration": voila.voila_configuration,
-            }
-            routes.append((f"/panel/render/{page.name}", Render, arguments))
+    arguments = {
+        "template_paths": voila.template_paths,
+        "config": voila.config,
+        "voila_configuration": voila.voila_configuration,
+    }
+    routes += [
+        (f"/panel/render/{name}", Render, arguments | {"notebook_path": f"{name}.ipynb"}) for name in PANELS
+    ]
+    routes.append(("/panel/own", RenderOwn, arguments))
     # The daemon has refused other sites' requests already.
     return Application(
         routes, **settings, disable_check_xsrf=True, ws_ping_interval=0, log_function=lambda handler: None

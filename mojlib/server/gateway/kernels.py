@@ -7,7 +7,7 @@ import time
 import uuid
 from contextlib import suppress
 from contextvars import ContextVar
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 from queue import Empty
 from typing import Any
@@ -19,11 +19,13 @@ from jupyter_client.provisioning.local_provisioner import LocalProvisioner
 from jupyter_server.services.kernels.kernelmanager import AsyncMappingKernelManager
 from tornado.web import HTTPError
 
-from mojlib.rules.roles import role_of
+from mojlib.rules.dashboards import Failure
+from mojlib.rules.roles import Role, role_of
 from mojlib.server.gateway.forks import Fork, ForkServer
 
 MAX_KERNELS = 60
 MAX_KERNELS_EACH = 8
+KEPT_FOR_THE_JURY = 30  # so that a dashboard which is open to teams cannot stop the judging
 FIRST_CONNECTION_SECONDS = 60
 RECONNECTION_SECONDS = 3
 
@@ -41,7 +43,17 @@ class Lease:
     ends_at: float  # unless a browser is connected
 
 
-visitor: ContextVar[Visitor] = ContextVar("visitor")
+@dataclass
+class Opening:
+    """A notebook on its way to a visitor."""
+
+    visitor: Visitor
+    kernel_id: str = field(default_factory=lambda: str(uuid.uuid4()))
+    shows: bool = False  # anything at all
+    failure: Failure | None = None
+
+
+opening: ContextVar[Opening] = ContextVar("opening")
 
 
 class OneKernelSpec(KernelSpecManager):
@@ -108,11 +120,10 @@ class Kernels(AsyncMappingKernelManager):
     def belongs(self, kernel_id: str | None, who: Visitor) -> bool:
         return kernel_id in self._leases and self._leases[kernel_id].owner == who
 
-    async def start_kernel(self, **ignored: Any) -> str:  # type: ignore[override]
+    async def start_kernel(self, path: str, **ignored: Any) -> str:  # type: ignore[override]
         """Voilà offers the whole environment and the request's; the kernel gets neither."""
-        who = visitor.get()
+        who, kernel_id = opening.get().visitor, opening.get().kernel_id
         await self._make_room(who)
-        kernel_id = str(uuid.uuid4())
         self._leases[kernel_id] = Lease(who, time.monotonic() + FIRST_CONNECTION_SECONDS)
         ticket = {
             "socket": f"{self.connection_dir}/kernels.sock",
@@ -121,10 +132,9 @@ class Kernels(AsyncMappingKernelManager):
             "prefix": who.prefix,
         }
         self._ticket(kernel_id).write_text(json.dumps(ticket))
+        cwd = str(Path(self.connection_dir).resolve().parent / path) if path else self.connection_dir
         env = {"MOJLIB_TICKET": str(self._ticket(kernel_id))}
-        await super().start_kernel(
-            kernel_id=kernel_id, kernel_name="python3", env=env, cwd=self.connection_dir
-        )
+        await super().start_kernel(kernel_id=kernel_id, kernel_name="python3", env=env, cwd=cwd)
         return kernel_id
 
     def pre_start_kernel(self, kernel_name: str | None, kwargs: Any) -> tuple[Any, str, str]:
@@ -138,11 +148,15 @@ class Kernels(AsyncMappingKernelManager):
 
     async def _make_room(self, who: Visitor) -> None:
         own = [kernel_id for kernel_id, lease in self._leases.items() if lease.owner.login == who.login]
-        if len(own) >= MAX_KERNELS_EACH or len(self._leases) >= MAX_KERNELS:
+        most = MAX_KERNELS - KEPT_FOR_THE_JURY * (role_of(who.login) in (Role.TEAM, Role.STAFF))
+        if len(own) >= MAX_KERNELS_EACH or len(self._leases) >= most:
             unused = [each for each in own if each in self and not self._kernel_connections.get(each)]
             if not unused:
                 raise HTTPError(429)
             await self.end(unused[0])
+
+    async def is_running(self, kernel_id: str) -> bool:
+        return kernel_id in self and await self.get_kernel(kernel_id).is_alive()
 
     def _ticket(self, kernel_id: str) -> Path:
         return Path(self.connection_dir, f"ticket-{kernel_id}.json")
