@@ -1,9 +1,11 @@
-"""The wall's pages of the board, and where it goes next as it rotates."""
+"""The wall's slides, its pages of the board, and where it goes next as it rotates."""
 
 from mojlib.dashboards.console import Params, Views
+from mojlib.dashboards.pages import WALL, Page, Screen
 
 BOARD_PAGE = 10  # teams
 BOARD_TEAMS = 60
+DASHBOARD = "dashboards/"  # before its name, as a slide's
 
 
 def _page(params: Params) -> int:
@@ -14,7 +16,15 @@ def board_rows(params: Params) -> slice:
     return slice(_page(params) * BOARD_PAGE, (_page(params) + 1) * BOARD_PAGE)
 
 
-def following(view: Views, params: Params, slides: list[str]) -> str:
+def slides(view: Views, page: Page) -> list[Screen]:
+    """The notebook's own and, on the contest's wall, the organisers' dashboards."""
+    dashboards = view.dashboards() if page.name == WALL.name else []
+    return [screen for screen in page.screens if screen.title] + [
+        Screen(DASHBOARD + each.name, each.title) for each in dashboards if each.on_wall
+    ]
+
+
+def following(view: Views, params: Params, names: list[str]) -> str:
     """The address of the board's next page, or else of the next slide that has something to show."""
     current = params["tab"]
     if current == "wall_board":
@@ -22,6 +32,6 @@ def following(view: Views, params: Params, slides: list[str]) -> str:
         if page * BOARD_PAGE < min(len(view.board(public=True).rows), BOARD_TEAMS):
             return params.changed(page=page)
     contents = {"wall_board": view.wall_problems, "wall_readiness": view.wall_readiness}
-    after = slides.index(current) + 1 if current in slides else 0
-    shown = (name for name in slides[after:] + slides[:after] if name not in contents or contents[name]())
+    after = names.index(current) + 1 if current in names else 0
+    shown = (name for name in names[after:] + names[:after] if name not in contents or contents[name]())
     return params.changed(tab=next(shown, current), page="")

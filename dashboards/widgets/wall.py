@@ -6,9 +6,11 @@ from typing import Any
 import traitlets
 
 from mojlib.client import Client
+from mojlib.dashboards.pages import Screen
+from mojlib.dashboards.presenters.wall import DASHBOARD
 from mojlib.dashboards.widgets.base import values
 from mojlib.dashboards.widgets.cache import Fetch
-from mojlib.dashboards.widgets.console import Console, Tabs
+from mojlib.dashboards.widgets.console import Console, Tab, Tabs
 from mojlib.dashboards.widgets.parts import Part
 
 
@@ -19,6 +21,15 @@ class Wall(Console):
 
     def __init__(self, me: Client, slides: Tabs, **traits: Any) -> None:
         super().__init__(me, slides, **traits)
+
+    def _tab_for(self, name: str) -> Tab:
+        if name.startswith(DASHBOARD):
+            if name not in self._tabs:
+                self._tabs[name] = Tab(
+                    Screen(name), OwnDashboard(self._me, name=name.removeprefix(DASHBOARD))
+                )
+            return self._tabs[name]
+        return super()._tab_for(name)
 
     def _regions(self, fetch: Fetch) -> dict[str, str]:
         context, read = self._context(fetch), values(fetch)
@@ -31,6 +42,10 @@ class Wall(Console):
 
 class Tile(Part):
     _kind = traitlets.Unicode("part wall").tag(sync=True)
+
+
+class OwnDashboard(Tile):
+    name, template = "wall_dashboard", "widgets/wall_dashboard.html"
 
 
 class WallCounters(Tile):

@@ -363,6 +363,14 @@ class Damage(Struct):
     use: str
 
 
+class DashboardFailure(Struct):
+    name: str
+    replaced: bool
+    roles: list[Literal["public", "team", "judge", "cjudge", "admin", "screen", "staff"]]
+    error: str
+    traceback: str
+
+
 class DayProgress(Struct):
     score: float
     counted: bool
@@ -669,6 +677,12 @@ class ListedBatch(Struct):
     failure: str
     source: str
     progress: BatchProgress | None
+
+
+class ListedDashboard(Struct):
+    name: str
+    title: str
+    on_wall: bool
 
 
 class ListedDocument(Struct):
@@ -1821,6 +1835,19 @@ class Operations:
     def counters(self) -> dict[str, int]:
         """How many open items are at each stage."""
 
+    def dashboard_failures(self) -> Records[DashboardFailure]:
+        """The notebooks that failed for some `roles`, and whether the stock panel has `replaced` each.
+
+        An `error` may quote what the notebook read, so one that an admin met is told to admins alone.
+        """
+
+    def dashboards(self) -> Records[ListedDashboard]:
+        """Those that you may open, each at `/contest/dashboards/NAME/`.
+
+        They are `on_wall` for a screen alone, since under a jury login they could project what is secret.
+        One that fails leaves the wall for a while.
+        """
+
     def decide(self, submission: int, verdict: str, reason: str = "", score: float | None = None) -> None:
         """Release a verdict at once, whatever the votes. It also settles a conflict, or a run not yet graded.
 
@@ -2592,6 +2619,10 @@ class Operations:
     def watch(self, view: Literal["conflicts"]) -> Iterator[Records[QueueItem]]: ...
     @overload
     def watch(self, view: Literal["counters"]) -> Iterator[dict[str, int]]: ...
+    @overload
+    def watch(self, view: Literal["dashboard_failures"]) -> Iterator[Records[DashboardFailure]]: ...
+    @overload
+    def watch(self, view: Literal["dashboards"]) -> Iterator[Records[ListedDashboard]]: ...
     @overload
     def watch(
         self,

@@ -5,12 +5,7 @@ from typing import Literal
 
 from mojlib.rules.roles import ADMINS, CHIEFS, MEMBERS, Role, Roles
 
-PANELS = (
-    "admin",
-    "chief",
-    "judge",
-    "wall",
-)  # a notebook of such a name replaces that panel, for the same roles
+PANELS = ("admin", "chief", "judge", "wall")  # a notebook of such a name replaces that panel
 MAX_SECONDS = 30  # for all of a notebook's cells
 ROLE_NAMES = {role.value: role for role in MEMBERS} | {"chief": Role.CHIEF}
 

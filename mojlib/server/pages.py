@@ -12,8 +12,7 @@ from mojlib.dashboards.pages import PAGES, Page, home_of
 from mojlib.rules.refusal import Refused
 from mojlib.rules.roles import MEMBERS, Role, role_of
 from mojlib.server.api import token_for
-from mojlib.server.forwarding import ask_gateway
-from mojlib.server.handler import POLICY, STATUSES, Handler
+from mojlib.server.handler import STATUSES, Handler
 from mojlib.server.readings import Readings
 
 COOKIE_SECONDS = 365 * 86_400
@@ -68,9 +67,13 @@ class Front(Handler):
         self.render_page("login.html", me=await _overview(self), login=login, refusal=refusal)
 
     def _go_on(self, role: Role) -> None:
-        wanted = PAGES.get(self.get_query_argument("next", ""))
-        page = wanted if wanted and role in wanted.roles else home_of(role)
-        self.redirect(f"/contest/{page.name}/", status=303)
+        own = self.services.contest.dashboards.found
+        roles_of = {name: page.roles for name, page in PAGES.items()} | {
+            f"dashboards/{name}": each.listing.roles for name, each in own.items()
+        }
+        wanted = self.get_query_argument("next", "")
+        name = wanted if role in roles_of.get(wanted, ()) else home_of(role).name
+        self.redirect(f"/contest/{quote(name)}/", status=303)
 
 
 class ContestPage(Handler):
@@ -87,20 +90,8 @@ class ContestPage(Handler):
             self.redirect(f"/?next={quote(name)}")
         elif role not in page.roles:
             raise Refused("forbidden", "This page is not for your role.")
-        elif page.notebook:
-            await self._panel(page)
         else:
             await self._plain(page)
-
-    async def _panel(self, page: Page) -> None:
-        response = await ask_gateway(self, f"/panel/render/{page.name}")
-        if response.code == 429:
-            raise Refused("throttled", "Too many panels are open. Close one, then reload this page.")
-        if response.code != 200:
-            raise Refused("panels_down", "The panels are restarting. This page will try again by itself.")
-        # Voilà compiles JSON schemas, and anywidget loads its module from a blob.
-        self.set_header("Content-Security-Policy", POLICY.format(scripts=" 'unsafe-eval' blob:"))
-        self.render_page("console.html", page=page, voila=Markup(response.body.decode()))
 
     async def _plain(self, page: Page) -> None:
         drawing, readings = PlainPage(page, self.visit.prefix), Readings(self.services.contest, self.user)

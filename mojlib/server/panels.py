@@ -44,7 +44,7 @@ class NotebookPage(Handler):
             raise Refused("panels_down", "The panels are restarting. This page will try again by itself.")
         # Voilà compiles JSON schemas, and anywidget loads its module from a blob.
         self.set_header("Content-Security-Policy", POLICY.format(scripts=" 'unsafe-eval' blob:"))
-        self.render_page("panel.html", page=page, voila=Markup(response.body.decode()))
+        self.render_page("console.html", page=page, voila=Markup(response.body.decode()))
 
 
 class Panel(NotebookPage):

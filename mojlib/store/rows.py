@@ -90,6 +90,12 @@ class ComparisonRow(Struct):
     compared_at: float
 
 
+class DashboardFileRow(Struct):
+    path: str
+    version: str
+    digest: str
+
+
 class DocumentSourceRow(Struct):
     name: str
     digest: str

@@ -21,9 +21,15 @@ def run_notebook(name, client):
     return eval(found + shown, names)
 
 
-def write_notebook(path, *sources, copy_of=None):
+def write_notebook(path, *sources, copy_of=None, **settings):
     notebook = nbformat.read(STOCK / f"{copy_of}.ipynb", 4) if copy_of else nbformat.v4.new_notebook()
     notebook.metadata.kernelspec = {"name": "python3", "display_name": "Python", "language": "python"}
+    notebook.metadata.update({"mojlib": settings} if settings else {})
     notebook.cells += map(nbformat.v4.new_code_cell, sources)
     path.parent.mkdir(exist_ok=True)
     nbformat.write(notebook, path)
+    return path
+
+
+def write_dashboard(folder, name, *sources, **options):
+    return write_notebook(folder / "dashboards" / f"{name}.ipynb", *sources, **options)

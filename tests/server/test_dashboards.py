@@ -7,7 +7,7 @@ import nbformat
 import pytest
 
 from tests.daemon import Daemon, eventually
-from tests.own_dashboards import write_dashboard
+from tests.dashboards.panels import write_dashboard
 from tests.server.panels import kernel_of, send
 from tests.server.web import Visitor
 from tests.table import ADD, make_contest

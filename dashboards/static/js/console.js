@@ -50,11 +50,18 @@ function followSocket() {
 // A plain page opens a new socket. A panel needs a new kernel, so it reloads.
 const reconnect = plain ? followSocket() : () => location.reload();
 
+// On a busy machine a panel that is loading may be silent for long, and a reload would only start it over.
+async function isLoading() {
+  if (plain || "route" in page.dataset || performance.now() > GIVE_UP_LOADING_MS) return false;
+  const { kernelId } = JSON.parse(document.getElementById("jupyter-config-data").textContent);
+  return (await fetch(url(`/panel/api/kernels/${kernelId}`)).catch(() => null))?.ok;
+}
+
 page.addEventListener("lost", async () => {
   if (recovering) return;
   recovering = true;
   let answer = null;
-  while (!answer?.ok) {
+  while (!answer?.ok || (await isLoading())) {
     await new Promise((resolve) => setTimeout(resolve, 700 + 600 * Math.random()));
     answer = await fetch(url("/api/overview"), { signal: AbortSignal.timeout(5000) }).catch(() => null);
   }

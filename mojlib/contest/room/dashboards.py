@@ -24,13 +24,17 @@ class DashboardFailure(Struct):
 
 @view(MEMBERS, follows=["dashboards"], shared=True)
 def dashboards(tx: Tx) -> list[ListedDashboard]:
-    """Those that you may open, each at `/contest/dashboards/NAME/`. One that fails leaves the wall for a while."""
+    """Those that you may open, each at `/contest/dashboards/NAME/`.
+
+    They are `on_wall` for a screen alone, since under a jury login they could project what is secret.
+    One that fails leaves the wall for a while.
+    """
     role = tx.user.role
     return [
         ListedDashboard(
             name=each.name,
             title=each.listing.title,
-            on_wall=each.listing.on_wall and not each.is_avoided_by(role),
+            on_wall=role is Role.SCREEN and each.listing.on_wall and not each.is_avoided_by(role),
         )
         for each in tx.contest.dashboards.found.values()
         if role in each.listing.roles and each.name not in PANELS
