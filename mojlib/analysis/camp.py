@@ -1,24 +1,37 @@
 """A contest's record as DataFrames."""
 
 import os
-from collections.abc import Collection
+import re
+from collections.abc import Collection, Mapping
+from contextlib import AbstractContextManager
 from dataclasses import dataclass, replace
 from datetime import datetime
+from functools import cached_property
 from pathlib import Path
-from typing import Self
+from typing import TYPE_CHECKING, Self
 
 import pandas as pd
 
+from mojlib.analysis import details
 from mojlib.analysis.frames import COLUMNS, plain, read_frames
 from mojlib.client import Client, attach, find_contest
 from mojlib.rules.rounds import round_called
 
+if TYPE_CHECKING:
+    from duckdb import DuckDBPyRelation
+
+    from mojlib.client.api import Board
+
 BY_ROUND = ("problems", "submissions", "reviews", "votes", "claims", "releases")
+ON_DEMAND = ("tests", "boards", "board_cells", "clarifications")
 
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Camp:
-    """A snapshot of every round so far. `round`, `latest` and `official` narrow it; drills belong to no round."""
+    """A snapshot of every round so far. `round`, `latest` and `official` narrow it; drills belong to no round.
+
+    `tests`, `boards`, `board_cells` and `clarifications` are read from the contest when they are first used.
+    """
 
     name: str
     taken_at: datetime
@@ -32,6 +45,53 @@ class Camp:
     claims: pd.DataFrame
     releases: pd.DataFrame
     drill_answers: pd.DataFrame
+    client: Client | None = None  # the one that took it
+
+    @cached_property
+    def tests(self) -> pd.DataFrame:
+        """Each test that was run, in each submission's current judging."""
+        return details.tests_frame(self._source, self.submissions)
+
+    @cached_property
+    def boards(self) -> pd.DataFrame:
+        """Each team's place in each round, as the jury sees it: past the freeze."""
+        return details.boards_frame(self._boards)
+
+    @cached_property
+    def board_cells(self) -> pd.DataFrame:
+        """Each problem that a team has tried, on those boards."""
+        return details.board_cells_frame(self._boards)
+
+    @cached_property
+    def clarifications(self) -> pd.DataFrame:
+        """Each question with its answer, and never who asked."""
+        return details.clarifications_frame(self._source, self.round_names(), self.taken_at.tzinfo)
+
+    @cached_property
+    def _boards(self) -> list["Board"]:
+        return [self._source.board(round_) for round_ in self.round_names()]
+
+    @property
+    def _source(self) -> Client:
+        if self.client is None:
+            raise TypeError("This frame needs a camp that mojlib.load() gave.")
+        return self.client
+
+    def sql(self, query: str, /, **parameters: object) -> pd.DataFrame:
+        """DuckDB's SQL, with each frame as a table: `camp.sql("FROM votes WHERE judge = $who", who="ana.judge")`."""
+        with self.query(query, parameters) as rows:
+            return rows.df()
+
+    def query(
+        self, query: str, parameters: Mapping[str, object] = {}
+    ) -> AbstractContextManager["DuckDBPyRelation"]:
+        """Like `sql`, but gives DuckDB's own relation for the length of a `with` block."""
+        from mojlib.analysis.sql import answering
+
+        words, nothing = set(re.findall(r"\w+", query.lower())), self._only(())
+        tables = {name: getattr(self, name) for name in COLUMNS}
+        tables |= {name: getattr(self if name in words else nothing, name) for name in ON_DEMAND}
+        return answering(query, parameters, tables, getattr(self.taken_at.tzinfo, "key", None))
 
     def round(self, which: int | str | None = None) -> Self:
         """One round, by id or name. By default, the live one or else the one that closed last."""
@@ -72,7 +132,7 @@ class Camp:
 def load(contest: str | os.PathLike[str] | Client | None = None) -> Camp:
     """From a contest's folder, whether or not its daemon runs, or from a chief's `mojlib.connect(...)`."""
     client = contest if isinstance(contest, Client) else attach(Path(contest or find_contest()).expanduser())
-    return read_snapshot(client.transport.post("snapshot", {}).value())
+    return replace(read_snapshot(client.transport.post("snapshot", {}).value()), client=client)
 
 
 def read_snapshot(snapshot: bytes, *, categorical: bool = False) -> Camp:

@@ -3,7 +3,7 @@
 import io
 import json
 from collections import defaultdict
-from datetime import UTC, datetime
+from datetime import UTC, datetime, tzinfo
 from fractions import Fraction
 from typing import Any
 from zoneinfo import ZoneInfo
@@ -45,8 +45,7 @@ def read_frames(snapshot: bytes) -> tuple[Record, dict[str, pd.DataFrame]]:
         for key in arrays.keys() - {"about"}:
             (table, name), values = key.split("."), arrays[key]
             if name.endswith("_at"):
-                microseconds = (values * 1e6).astype("datetime64[us]")
-                values = pd.DatetimeIndex(microseconds, tz=UTC).tz_convert(about.taken_at.tzinfo).array
+                values = times(values, about.taken_at.tzinfo)
             elif name in FRACTIONS:
                 values = np.array([word and Fraction(word) for word in about.words[key]], float)[values]
             elif key in about.words:
@@ -56,6 +55,11 @@ def read_frames(snapshot: bytes) -> tuple[Record, dict[str, pd.DataFrame]]:
     return about, {
         name: pd.DataFrame(_picked(joined[name], columns), copy=False) for name, columns in COLUMNS.items()
     }
+
+
+def times(seconds: Any, zone: tzinfo | None) -> Any:
+    """From an array of seconds since the epoch, in which NaN is no time."""
+    return pd.DatetimeIndex((seconds * 1e6).astype("datetime64[us]"), tz=UTC).tz_convert(zone).array
 
 
 def plain(frame: pd.DataFrame) -> pd.DataFrame:

@@ -1,10 +1,12 @@
 """Commands that look back on a contest."""
 
+import csv
+import sys
 from pathlib import Path
 from typing import Annotated
 
 import typer
-from typer import Option
+from typer import Argument, Option
 
 from mojlib.cli.contest import Folder
 from mojlib.cli.terminal import printable
@@ -35,3 +37,24 @@ def report(
         out.write_text(sheet.report, "utf-8")
     print(printable("\n".join([sheet.title, *map(str, sheet.study.findings)])))
     print(_("The report is in {path}").format(path=out))
+
+
+@app.command(help=_("Query a snapshot of the contest in DuckDB's SQL, and print CSV."))
+def sql(
+    folder: Folder,
+    query: Annotated[
+        str, Argument(help=_("SHOW TABLES lists the tables, and DESCRIBE votes the columns of one."))
+    ],
+) -> None:
+    from mojlib.analysis import load
+    from mojlib.formats.tables.table import as_text_cell
+
+    with load(folder).query(query) as answer:
+        heading, is_text = answer.columns, [str(each) == "VARCHAR" for each in answer.types]
+        rows = answer.select("COLUMNS(*)::VARCHAR").fetchall()  # as DuckDB writes them: a sum is 12, not 12.0
+    shown = printable if sys.stdout.isatty() else str
+    output = csv.writer(sys.stdout, lineterminator="\n")
+    output.writerow(heading)
+    for row in rows:
+        cells = zip(row, is_text, strict=True)
+        output.writerow(shown(as_text_cell(cell or "") if text else cell or "") for cell, text in cells)

@@ -23,7 +23,7 @@ LAB_OPTIONS = (
     "--ip=127.0.0.1",
     "--allow-root",
     "--MappingKernelManager.transport_encryption=auto",  # or any local user could listen to a kernel
-    "--LabApp.default_url=/lab/tree/debrief.ipynb",
+    "--LabApp.default_url=/lab/tree/console.ipynb",
     "--ServerApp.log_level=ERROR",  # its address is still printed
     "--LabApp.log_level=ERROR",
     "--ServerApp.jpserver_extensions=voila.server_extension=True",

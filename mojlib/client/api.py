@@ -2484,6 +2484,9 @@ class Operations:
     def take_printout(self, printout: int) -> None:
         """Say that you will print it, so that nobody else does."""
 
+    def test_results(self, submissions: Sequence[int]) -> bytes:
+        """Each test of these runs' current judgings, in the form that `mojlib.load(...).tests` reads."""
+
     def timeline(self, submission: int) -> Timeline:
         """A run with every one of its `judgings`, and its `events`: claims, votes, rulings, releases and rejudges."""
 

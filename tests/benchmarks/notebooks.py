@@ -16,7 +16,7 @@ from tests.notebooks.running import run_notebook
 from tests.table import Table
 
 PARTS = ("overview", "judges", "pairs", "confusions", "trends")
-NOTEBOOKS = ("agreement", "judge_performance", "debrief", "coach", "warm_up_readiness")
+NOTEBOOKS = ("console", "agreement", "debrief", "warm_up_readiness")
 
 
 def screens(folder):
@@ -42,6 +42,9 @@ def main():
                 time.sleep(4)  # for the fork server to warm up
                 load = f"import mojlib; mojlib.load({str(folder)!r}).votes"
                 command("mojlib.load", sys.executable, "-c", load, repeats=3)
+                command(
+                    "sql", MOJLIB, "sql", folder, "SELECT verdict, count(*) FROM submissions GROUP BY ALL"
+                )
                 command("report", MOJLIB, "report", folder, "--out", folder.with_suffix(".html"))
                 for name in NOTEBOOKS:
                     print(f"  {name + '.ipynb':<28}{timed(run_notebook, name, folder, Path(scratch)):6.2f} s")

@@ -39,7 +39,7 @@ OPERATIONS_OF = {
         edit_answer set_canned_replies post_news edit_news withdraw_news restore_news
         document_template set_document_template set_cover
         generate_document upload_document publish_document unpublish_document
-        send_drill close_drill suggested_drill drill_results snapshot snapshot_mark
+        send_drill close_drill suggested_drill drill_results snapshot snapshot_mark test_results
         round_results camp_results remote_outages dashboard_failures
         readiness run_readiness_checks alarm_drill sound_alarm_drill acknowledge_alarm_drill
     """,

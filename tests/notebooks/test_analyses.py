@@ -1,23 +1,35 @@
 import numpy as np
 import pytest
 
+import mojlib
 from tests.analysis.simulation import simulate, store
 from tests.notebooks.running import run_notebook
 
-NOTEBOOKS = {
-    "judge_performance": ("Time from claim to vote", "Nobody has voted yet."),
-    "agreement": ("j1.judge differed from the final verdict", "Too few runs have two votes"),
-    "debrief": ("For the machine", "No team has submitted yet."),
+ON_A_BUSY_DAY = {
+    "agreement": ("j1.judge differed from the final verdict", "Time from claim to vote"),
+    "debrief": ("For the machine",),
+    "console": ("Name of t1",),
+}
+ON_AN_EMPTY_CONTEST = {
+    "agreement": ("Too few runs have two votes", "Nobody has voted yet."),
+    "debrief": ("No team has submitted yet.", "No problem has been solved yet."),
+    "console": ("No conflicts.", "There are no rows.", 'data-command="start_round"'),
+    "warm_up_readiness": ("No team has submitted yet.", "No-go"),
 }
 
 
-@pytest.mark.parametrize("name", NOTEBOOKS)
-@pytest.mark.parametrize("busy", [True, False])
-def test_it_runs_on_a_busy_day_and_on_an_empty_one(table, tmp_path, name, busy):
-    if busy:
-        store(table.contest, simulate(np.random.default_rng(4), 300, [0.2, 0.03, 0.03, 0.03]), table.now)
+@pytest.mark.parametrize("name", ON_A_BUSY_DAY)
+def test_it_runs_on_a_busy_day(table, tmp_path, name):
+    store(table.contest, simulate(np.random.default_rng(4), 300, [0.2, 0.03, 0.03, 0.03]), table.now)
     table.contest.close()
     shown = run_notebook(name, table.folder, tmp_path)
-    of_a_busy_day, of_an_empty_one = NOTEBOOKS[name]
-    assert (of_a_busy_day if busy else of_an_empty_one) in shown
-    assert (of_an_empty_one in shown) is not busy
+    assert [text for text in ON_A_BUSY_DAY[name] if text not in shown] == []
+    assert "Traceback" not in shown
+
+
+@pytest.mark.parametrize("name", ON_AN_EMPTY_CONTEST)
+def test_it_runs_on_a_contest_with_no_team_judge_or_problem(tmp_path, name):
+    mojlib.create_contest(folder := tmp_path / "camp")
+    shown = run_notebook(name, folder, tmp_path)
+    assert [text for text in ON_AN_EMPTY_CONTEST[name] if text not in shown] == []
+    assert "Traceback" not in shown

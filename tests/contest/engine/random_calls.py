@@ -61,6 +61,7 @@ class Calls:
             "replies": [["No comment"]],
             "roster": [file("teams.csv", "login,name\nt5,Fifth\n")],
             "rules": [[{"verdict": "CE"}]],
+            "submissions": [[1, 2]],
             "team": ["t1", "t2"],
             "test": ["2"],
             "text": [ADD, f"{ADD}# again\n"],

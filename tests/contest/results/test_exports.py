@@ -124,7 +124,7 @@ def test_the_coach_s_analyses_and_notebook(camp, tmp_path):
         ["t2", "B (Day 2)", 1, 60, "WA", 1],
     ]
     camp.contest.close()
-    shown = run_notebook("coach", camp.folder, tmp_path)
+    shown = run_notebook("debrief", camp.folder, tmp_path)
     assert "Teams that had solved each problem" in shown
     assert "204.17" in shown
 
