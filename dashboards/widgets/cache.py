@@ -15,7 +15,7 @@ Reader = Callable[[], None]
 """Called, on any thread, when a view that it read has changed."""
 
 
-class Entry:
+class CachedView:
     def __init__(self, answer: Answer) -> None:
         self.answer = answer
         self.tag = tag_of(answer.body)
@@ -27,7 +27,7 @@ class Entry:
         return self.answer.value()
 
 
-Fetch = Callable[[str, Mapping[str, Any]], Entry]
+Fetch = Callable[[str, Mapping[str, Any]], CachedView]
 
 
 class ViewCache:
@@ -36,7 +36,7 @@ class ViewCache:
     def __init__(self, post: Callable[[str, Mapping[str, Any]], Answer]) -> None:
         self._post = post
         self._lock = threading.Lock()
-        self._entries: dict[str, Entry] = {}
+        self._entries: dict[str, CachedView] = {}
         self._readers: dict[Reader, set[str]] = {}
         self._feed: Feed | None = None
         self._stated: dict[str, str] = {}  # the tags that the daemon takes us to hold
@@ -46,13 +46,13 @@ class ViewCache:
         """One drawing. Afterwards the reader follows just what it fetched."""
         used: set[str] = set()
 
-        def fetch(view: str, arguments: Mapping[str, Any]) -> Entry:
+        def fetch(view: str, arguments: Mapping[str, Any]) -> CachedView:
             used.add(key := json.dumps([view, arguments], default=str))
             with self._lock:
                 self._readers.setdefault(reader, set()).add(key)
                 entry = self._entries.get(key)
             if entry is None or entry.expired:
-                entry = Entry(self._post(view, arguments))
+                entry = CachedView(self._post(view, arguments))
                 if not entry.answer.is_file:  # a download is neither kept nor followed
                     with self._lock:
                         self._store(key, entry, fetched_by=reader)
@@ -81,7 +81,7 @@ class ViewCache:
         with self._lock:
             for update in updates:
                 if self._feed and not self._feed.has_crossed(update):
-                    self._store(update.key, entry := Entry(update.answer))
+                    self._store(update.key, entry := CachedView(update.answer))
                     self._stated[update.key] = entry.tag
 
     def poll(self) -> None:
@@ -91,7 +91,7 @@ class ViewCache:
                 self._entries[key].expired = True
                 self._wake(key)
 
-    def _store(self, key: str, entry: Entry, fetched_by: Reader | None = None) -> None:
+    def _store(self, key: str, entry: CachedView, fetched_by: Reader | None = None) -> None:
         old, self._entries[key] = self._entries.get(key), entry
         if old and old.tag != entry.tag:
             self._wake(key, but=fetched_by)

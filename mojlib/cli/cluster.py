@@ -49,13 +49,13 @@ def worker(
 
     from mojlib.cluster import require_dask
     from mojlib.cluster.credentials import Invitation
-    from mojlib.cluster.machine import ThisMachine
+    from mojlib.cluster.machine import LocalNode
     from mojlib.grading.grader import physical_cores
 
     require_dask()
     from mojlib.cluster.worker import work
 
     invitation = Invitation.read(file)
-    machine = ThisMachine(name or socket.gethostname(), "worker", graders or physical_cores(), timed=True)
-    with closing(machine):
-        work(invitation, machine, partial(print, flush=True))
+    node = LocalNode(name or socket.gethostname(), "worker", graders or physical_cores(), timed=True)
+    with closing(node):
+        work(invitation, node, partial(print, flush=True))

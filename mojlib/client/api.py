@@ -8,7 +8,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from os import PathLike
 from typing import Any, Literal, overload
 
-from mojlib.client.tables import Records, Scoreboard, Table, TestTable
+from mojlib.client.tables import Records, Scoreboard, TestTable, WithRows
 from mojlib.record import Record, Struct, Timestamp
 
 Path = str | PathLike[str]
@@ -122,7 +122,7 @@ class Ballot(Struct):
     voted_at: Timestamp
 
 
-class Batch(Table):
+class Batch(WithRows):
     id: int
     title: str
     added_at: Timestamp
@@ -274,7 +274,7 @@ class CampRow(Struct):
     days: Records[DayScore]
 
 
-class CampStandings(Table):
+class CampStandings(WithRows):
     formula: CampFormula
     groups: list[str]
     rounds: Records[CampRound]
@@ -560,7 +560,7 @@ class GroupedBoard(Scoreboard):
     by_group: dict[str, Board]
 
 
-class GroupedStandings(Table):
+class GroupedStandings(WithRows):
     formula: CampFormula
     groups: list[str]
     rounds: Records[CampRound]
@@ -891,7 +891,7 @@ class PracticeProblem(Struct):
     state: str
 
 
-class PracticeRanking(Table):
+class PracticeRanking(WithRows):
     groups: list[str]
     rows: Records[PracticeRow]
 

@@ -70,7 +70,7 @@ class Records(list[T]):
         return _html(*_flattened(self[:SHOWN_ROWS], self._kind), total=len(self))
 
 
-class Table(Struct):
+class WithRows(Struct):
     """A result that is mainly its `rows`."""
 
     @property
@@ -88,7 +88,7 @@ class Table(Struct):
         return self._rows()._repr_html_()
 
 
-class TestTable(Table):
+class TestTable(WithRows):
     """A log, with a row for each test."""
 
     def _rows(self) -> Records[Any]:
@@ -100,7 +100,7 @@ class TestTable(Table):
         return "".join([*notes, super()._repr_html_() or ""])
 
 
-class Scoreboard(Table):
+class Scoreboard(WithRows):
     @property
     def df(self) -> "pd.DataFrame":
         """A row for each team. Each problem has columns such as `A_minute`, whether or not anyone tried it."""

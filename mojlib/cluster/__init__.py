@@ -1,6 +1,6 @@
 """The machines that grade: this one, and any workers that have joined it over Dask.
 
-Only `link`, `hub`, `worker` and `borrowing` import Dask, which is an extra.
+Only `link`, `hub`, `worker` and `local_client` import Dask, which is an extra.
 """
 
 import socket
@@ -10,7 +10,7 @@ from importlib.util import find_spec
 from pathlib import Path
 
 from mojlib.cluster.fleet import Fleet
-from mojlib.cluster.machine import ThisMachine
+from mojlib.cluster.machine import LocalNode
 from mojlib.grading.job import Graders
 from mojlib.rules.refusal import Refused
 
@@ -37,7 +37,7 @@ def assemble(folder: Path, cores: int, host: str, port: int | None) -> Fleet:
     fleet = Fleet()
     with ExitStack() as resources:
         if cores:
-            local = ThisMachine(socket.gethostname(), "local", cores, timed=port is not None)
+            local = LocalNode(socket.gethostname(), "local", cores, timed=port is not None)
             fleet.join(resources.enter_context(closing(local)))
         if port is not None:
             require_dask()

@@ -32,12 +32,12 @@ class Identity:
     key: str
 
 
-class Address(BaseModel):
+class HubAddress(BaseModel):
     hosts: Annotated[list[str], Field(min_length=1)]  # tried in turn
     port: Annotated[int, Field(ge=1, le=65535)]
 
 
-class Invitation(Address):
+class Invitation(HubAddress):
     identity: Identity
 
     @classmethod
@@ -97,13 +97,13 @@ def issue(folder: Path, *, for_hub: bool) -> Identity:
 
 
 def note_address(folder: Path, host: str, port: int) -> None:
-    write_private(folder / FOLDER / "address.json", Address(hosts=[host], port=port).model_dump_json())
+    write_private(folder / FOLDER / "address.json", HubAddress(hosts=[host], port=port).model_dump_json())
 
 
 def invite(folder: Path, host: str | None = None) -> Invitation:
     """To where the contest last took workers. If that was every address, it lists this machine's."""
     try:
-        address = Address.model_validate_json((folder / FOLDER / "address.json").read_bytes())
+        address = HubAddress.model_validate_json((folder / FOLDER / "address.json").read_bytes())
     except (OSError, ValidationError):
         raise Refused(
             "no_cluster_port",

@@ -1,4 +1,4 @@
-"""All the machines of a contest as one set of graders. Workers come and go while it runs."""
+"""All the nodes of a contest as one set of graders. Workers come and go while it runs."""
 
 import threading
 import time
@@ -9,7 +9,7 @@ from contextlib import ExitStack
 from dataclasses import dataclass
 from functools import partial
 
-from mojlib.cluster.machine import Lost, Machine, OnStatus, Profile
+from mojlib.cluster.machine import Lost, Node, OnStatus, Profile
 from mojlib.grading.grader import stopped_result
 from mojlib.grading.job import Job, Result
 from mojlib.grading.needs import languages_of
@@ -18,7 +18,7 @@ from mojlib.rules.verdicts import Verdict
 
 @dataclass(frozen=True)
 class Seat:
-    """A machine that is here, or was."""
+    """A node that is here, or was."""
 
     profile: Profile
     languages: frozenset[str]
@@ -27,39 +27,39 @@ class Seat:
 
 
 @dataclass(frozen=True)
-class _Errand:
+class _Request:
     job: Job
     on_status: OnStatus | None
     future: Future[Result]
 
 
 class Fleet:
-    """The dispatcher places submissions on the `machines` itself. `submit` is for all other work.
+    """The dispatcher places submissions on the `nodes` itself. `submit` is for all other work.
 
-    Each of the two gives a machine at most one job for each core, so neither can crowd the other out.
+    Each of the two gives a node at most one job for each core, so neither can crowd the other out.
     """
 
     def __init__(self) -> None:
         self.resources = ExitStack()
         self.on_change: Callable[[], None] = lambda: None
         self._lock = threading.Lock()
-        self._joined: dict[Machine, float] = {}  # replaced, never changed
+        self._joined: dict[Node, float] = {}  # replaced, never changed
         self._lost: dict[str, Seat] = {}
-        self._errands: deque[_Errand] = deque()
-        self._running: Counter[Machine] = Counter()
+        self._waiting: deque[_Request] = deque()
+        self._running: Counter[Node] = Counter()
 
     @property
-    def machines(self) -> list[Machine]:
+    def nodes(self) -> list[Node]:
         """Those that can take work."""
-        return [machine for machine in self._joined if machine.languages]
+        return [node for node in self._joined if node.languages]
 
     @property
     def capacity(self) -> int:
-        return sum(machine.profile.cores for machine in self._joined)
+        return sum(node.profile.cores for node in self._joined)
 
     @property
     def languages(self) -> frozenset[str]:
-        return frozenset(language for machine in self._joined for language in machine.languages)
+        return frozenset(language for node in self._joined for language in node.languages)
 
     def seats(self) -> list[Seat]:
         with self._lock:
@@ -67,27 +67,27 @@ class Fleet:
             names = {seat.profile.name for seat in here}
             return here + [seat for name, seat in self._lost.items() if name not in names]
 
-    def join(self, machine: Machine) -> None:
+    def join(self, node: Node) -> None:
         """Again each time that its profile changes."""
         with self._lock:
-            self._joined = self._joined | {machine: self._joined.get(machine, time.time())}
-            self._lost.pop(machine.profile.name, None)
+            self._joined = self._joined | {node: self._joined.get(node, time.time())}
+            self._lost.pop(node.profile.name, None)
         self._changed()
 
-    def part(self, machine: Machine, *, lost: bool) -> None:
+    def part(self, node: Node, *, lost: bool) -> None:
         with self._lock:
-            self._joined = {each: since for each, since in self._joined.items() if each is not machine}
+            self._joined = {each: since for each, since in self._joined.items() if each is not node}
             if lost:
-                self._lost[machine.profile.name] = Seat(machine.profile, machine.languages, time.time(), True)
+                self._lost[node.profile.name] = Seat(node.profile, node.languages, time.time(), True)
         self._changed()
 
     def submit(self, job: Job, on_status: OnStatus | None = None) -> Future[Result]:
-        errand = _Errand(job, on_status, Future())
-        errand.future.set_running_or_notify_cancel()
+        request = _Request(job, on_status, Future())
+        request.future.set_running_or_notify_cancel()
         with self._lock:
-            self._errands.append(errand)
+            self._waiting.append(request)
         self._place()
-        return errand.future
+        return request.future
 
     def close(self) -> None:
         with self._lock:
@@ -101,38 +101,38 @@ class Fleet:
 
     def _place(self) -> None:
         while placed := self._next_placed():
-            errand, machine = placed
-            if machine is None:
-                errand.future.set_result(stopped_result())
+            request, node = placed
+            if node is None:
+                request.future.set_result(stopped_result())
             else:
-                future = machine.submit(errand.job, errand.on_status)
-                future.add_done_callback(partial(self._finish, errand, machine))
+                future = node.submit(request.job, request.on_status)
+                future.add_done_callback(partial(self._finish, request, node))
 
-    def _next_placed(self) -> tuple[_Errand, Machine | None] | None:
-        """If no machine has the languages, any will do: its judge error then says what is missing."""
+    def _next_placed(self) -> tuple[_Request, Node | None] | None:
+        """If no node has the languages, any will do: its judge error then says what is missing."""
         with self._lock:
-            if not self._errands:
+            if not self._waiting:
                 return None
             if not self._joined:
-                return self._errands.popleft(), None
-            needed = languages_of(self._errands[0].job) & self.languages
-            able = [each for each in self.machines if needed <= each.languages] or list(self._joined)
-            machine = max(able, key=self._free_cores)
-            if self._free_cores(machine) <= 0:
+                return self._waiting.popleft(), None
+            needed = languages_of(self._waiting[0].job) & self.languages
+            able = [each for each in self.nodes if needed <= each.languages] or list(self._joined)
+            node = max(able, key=self._free_cores)
+            if self._free_cores(node) <= 0:
                 return None
-            self._running[machine] += 1
-            return self._errands.popleft(), machine
+            self._running[node] += 1
+            return self._waiting.popleft(), node
 
-    def _free_cores(self, machine: Machine) -> int:
-        return machine.profile.cores - self._running[machine]
+    def _free_cores(self, node: Node) -> int:
+        return node.profile.cores - self._running[node]
 
-    def _finish(self, errand: _Errand, machine: Machine, done: Future[Result]) -> None:
+    def _finish(self, request: _Request, node: Node, done: Future[Result]) -> None:
         lost = done.cancelled() or isinstance(done.exception(), Lost)
         with self._lock:
-            self._running -= Counter([machine])
+            self._running -= Counter([node])
             if lost:
-                self._errands.appendleft(errand)
+                self._waiting.appendleft(request)
         if not lost:
             error = done.exception()
-            errand.future.set_result(Result(Verdict.JE, message=repr(error)) if error else done.result())
+            request.future.set_result(Result(Verdict.JE, message=repr(error)) if error else done.result())
         self._place()

@@ -1,4 +1,4 @@
-"""The daemon's end of the cluster: a Dask scheduler, whose workers it offers to the fleet as machines.
+"""The daemon's end of the cluster: a Dask scheduler, whose workers it offers to the fleet as nodes.
 
 Workers have no port, so Dask cannot fetch anything from them. They call the `mojlib_` handlers instead.
 """
@@ -32,7 +32,7 @@ class _Scheduler(link.WithoutHttp, Scheduler):
 
 @dataclass(eq=False)
 class Worker:
-    """One connection of a worker, as a machine of the fleet."""
+    """One connection of a worker, as a node of the fleet."""
 
     hub: "Hub"
     address: str
@@ -72,45 +72,45 @@ class Hub(SchedulerPlugin):
             "mojlib_news": self._take_news,
             "mojlib_goodbye": self._take_goodbye,
             "mojlib_offer": lambda: [self._fleet.capacity, sorted(self._fleet.languages)],
-            "mojlib_borrow": self._lend,
+            "mojlib_submit": self._grade_for_client,
         }
 
-    async def grade(self, machine: Worker, job: Job, on_status: OnStatus | None) -> Result:
+    async def grade(self, node: Worker, job: Job, on_status: OnStatus | None) -> Result:
         try:
-            parcel = await asyncio.to_thread(self._outbox.pack, job)
+            packed = await asyncio.to_thread(self._outbox.pack, job)
         except OSError as error:
             return Result(Verdict.JE, message=str(error))
-        if machine.address not in self._workers:
+        if node.address not in self._workers:
             raise Lost
         number = next(self._numbers)
-        task = self._tasks[number] = _Task(machine, on_status, self.loop.create_future())
+        task = self._tasks[number] = _Task(node, on_status, self.loop.create_future())
         running = self._client.submit(
-            worker.grade, number, parcel, key=("grade", number), workers=[machine.address], pure=False
+            worker.grade, number, packed, key=("grade", number), workers=[node.address], pure=False
         )
         ended = asyncio.ensure_future(running.exception())
         try:
             await asyncio.wait([task.outcome, ended], return_when=asyncio.FIRST_COMPLETED)
             if task.outcome.done():
                 return task.outcome.result()
-            return Result(Verdict.JE, message=f"{machine.profile.name}: {ended.result()!r}")
+            return Result(Verdict.JE, message=f"{node.profile.name}: {ended.result()!r}")
         finally:
             del self._tasks[number]
             ended.cancel()
             running.release()
 
     def remove_worker(self, scheduler: Scheduler, worker: str, **_details: Any) -> None:
-        if machine := self._workers.pop(worker, None):
-            self._fleet.part(machine, lost=not machine.leaving)
+        if node := self._workers.pop(worker, None):
+            self._fleet.part(node, lost=not node.leaving)
         for task in self._tasks.values():
-            if task.worker is machine and not task.outcome.done():
+            if task.worker is node and not task.outcome.done():
                 task.outcome.set_exception(Lost())
 
     def _take_profile(self, address: str, profile: bytes) -> None:
         if address in self._scheduler.workers:
             told = pickle.loads(profile)
-            machine = self._workers.setdefault(address, Worker(self, address, told))
-            machine.profile = told
-            self._fleet.join(machine)
+            node = self._workers.setdefault(address, Worker(self, address, told))
+            node.profile = told
+            self._fleet.join(node)
 
     def _take_goodbye(self, address: str) -> None:
         if address in self._workers:
@@ -127,8 +127,8 @@ class Hub(SchedulerPlugin):
         elif task.on_status:
             task.on_status(told)
 
-    async def _lend(self, parcel: bytes) -> bytes:
-        return pickle.dumps(await asyncio.wrap_future(self._fleet.submit(transfer.unpack(parcel, Path))))
+    async def _grade_for_client(self, packed: bytes) -> bytes:
+        return pickle.dumps(await asyncio.wrap_future(self._fleet.submit(transfer.unpack(packed, Path))))
 
 
 @asynccontextmanager

@@ -1,4 +1,4 @@
-"""Dask as the hub, workers and borrowers all use it: one port in the whole cluster, under mutual TLS."""
+"""Dask as the hub, workers and local clients all use it: one port in the whole cluster, under mutual TLS."""
 
 import asyncio
 import logging

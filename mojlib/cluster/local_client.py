@@ -39,9 +39,9 @@ class SharedGraders:
         async with self._slots:
             if self._gone:
                 return stopped_result()
-            parcel = transfer.pack(job, lambda path: str(path.absolute()))
+            packed = transfer.pack(job, lambda path: str(path.absolute()))
             try:
-                result: Result = pickle.loads(await self._hub.mojlib_borrow(parcel=parcel))
+                result: Result = pickle.loads(await self._hub.mojlib_submit(packed=packed))
             except OSError:
                 self._gone = True
                 return stopped_result()

@@ -1,4 +1,4 @@
-"""One grading machine, and the facts about it that could bear on a verdict."""
+"""One grading node, and the facts about it that could bear on a verdict."""
 
 import os
 import platform
@@ -36,10 +36,10 @@ class Profile:
 
 
 class Lost(Exception):
-    """The machine went away with the job. That says nothing about the job, which should run elsewhere."""
+    """The node went away with the job. That says nothing about the job, which should run elsewhere."""
 
 
-class Machine(Protocol):
+class Node(Protocol):
     @property
     def profile(self) -> Profile: ...
 
@@ -51,7 +51,7 @@ class Machine(Protocol):
         """The future may raise Lost."""
 
 
-class ThisMachine:
+class LocalNode:
     """The local pool. Its profile fills in over the first seconds: the speed if it is `timed`, then each language."""
 
     def __init__(self, name: str, kind: str, cores: int, *, timed: bool) -> None:

@@ -1,4 +1,4 @@
-"""Jobs on their way to another machine. A parcel names its files by content hash, and each travels once."""
+"""Jobs on their way to another machine. A packed job names its files by content hash, and each travels once."""
 
 import asyncio
 import hashlib
@@ -26,20 +26,20 @@ def pack(job: Job, name_of: Callable[[Path], str]) -> bytes:
         def persistent_id(self, value: object) -> str | None:
             return name_of(value) if isinstance(value, Path) else None
 
-    Packer(parcel := io.BytesIO()).dump(for_a_worker(job))
-    return parcel.getvalue()
+    Packer(packed := io.BytesIO()).dump(for_a_worker(job))
+    return packed.getvalue()
 
 
-def unpack(parcel: bytes, path_of: Callable[[str], Path]) -> Job:
+def unpack(packed: bytes, path_of: Callable[[str], Path]) -> Job:
     class Unpacker(pickle.Unpickler):
         def persistent_load(self, name: str) -> Path:
             return path_of(name)
 
-    return cast(Job, Unpacker(io.BytesIO(parcel)).load())
+    return cast(Job, Unpacker(io.BytesIO(packed)).load())
 
 
 class Outbox:
-    """The hub's side. It hands out only the files that some parcel has named."""
+    """The hub's side. It hands out only the files that some packed job has named."""
 
     def __init__(self, stored: Path) -> None:
         self._stored = stored  # a folder whose files are named by their digests already
@@ -76,14 +76,14 @@ class Inbox:
         self._files = Files(folder)
         self._fetching: defaultdict[str, asyncio.Lock] = defaultdict(asyncio.Lock)
 
-    async def unpack(self, parcel: bytes, fetch: Fetch) -> Job:
+    async def unpack(self, packed: bytes, fetch: Fetch) -> Job:
         named = set()
 
         def path_of(digest: str) -> Path:
             named.add(digest)
             return self._files.root / digest
 
-        job = unpack(parcel, path_of)
+        job = unpack(packed, path_of)
         for digest in named:
             async with self._fetching[digest]:
                 if not await asyncio.to_thread(self._files.has, digest):

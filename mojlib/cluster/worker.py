@@ -14,7 +14,7 @@ from distributed import Worker, get_worker
 
 from mojlib.cluster import link
 from mojlib.cluster.credentials import Invitation
-from mojlib.cluster.machine import Machine
+from mojlib.cluster.machine import Node
 from mojlib.cluster.transfer import Inbox
 from mojlib.grading.cache import Cache
 from mojlib.grading.job import Result
@@ -26,18 +26,18 @@ RETRY_SECONDS = 1
 SLOTS = 1024  # Dask need not count them: the hub sends only as much as there are cores for
 
 
-class _Node(link.WithoutHttp, Worker):
-    machine: Machine
+class _DaskWorker(link.WithoutHttp, Worker):
+    node: Node
     inbox: Inbox
 
 
-async def grade(number: int, parcel: bytes) -> None:
+async def grade(number: int, packed: bytes) -> None:
     """The task that Dask runs here for each job."""
-    node, loop = get_worker(), asyncio.get_running_loop()
-    assert isinstance(node, _Node)
-    hub = node.scheduler
-    job = await node.inbox.unpack(
-        parcel, lambda digest, offset: hub.mojlib_chunk(digest=digest, offset=offset)
+    worker, loop = get_worker(), asyncio.get_running_loop()
+    assert isinstance(worker, _DaskWorker)
+    hub = worker.scheduler
+    job = await worker.inbox.unpack(
+        packed, lambda digest, offset: hub.mojlib_chunk(digest=digest, offset=offset)
     )
     news = asyncio.Queue[Status | Result]()
 
@@ -45,18 +45,18 @@ async def grade(number: int, parcel: bytes) -> None:
         with suppress(RuntimeError):  # the worker is stopping
             loop.call_soon_threadsafe(news.put_nowait, told)
 
-    node.machine.submit(job, tell).add_done_callback(lambda done: tell(done.result()))
+    worker.node.submit(job, tell).add_done_callback(lambda done: tell(done.result()))
     told: Status | Result = Status.PENDING
     while isinstance(told, Status):
         told = await news.get()
         if news.empty():  # or else it is old news
-            await hub.mojlib_news(address=node.address, number=number, news=pickle.dumps(told))
+            await hub.mojlib_news(address=worker.address, number=number, news=pickle.dumps(told))
 
 
-def work(invitation: Invitation, machine: Machine, say: Callable[[str], None]) -> None:
+def work(invitation: Invitation, node: Node, say: Callable[[str], None]) -> None:
     """Until SIGINT or SIGTERM, and through any number of outages."""
     with suppress(asyncio.CancelledError):
-        asyncio.run(_keep_joining(invitation, machine, say))
+        asyncio.run(_keep_joining(invitation, node, say))
 
 
 def _inbox(invitation: Invitation) -> Inbox:
@@ -66,7 +66,7 @@ def _inbox(invitation: Invitation) -> Inbox:
     return Inbox(tests / hashlib.sha256(authority.subject.public_bytes()).hexdigest()[:16])
 
 
-async def _keep_joining(invitation: Invitation, machine: Machine, say: Callable[[str], None]) -> None:
+async def _keep_joining(invitation: Invitation, node: Node, say: Callable[[str], None]) -> None:
     task = asyncio.current_task()
     assert task is not None
     asyncio.get_running_loop().add_signal_handler(signal.SIGTERM, task.cancel)
@@ -77,7 +77,7 @@ async def _keep_joining(invitation: Invitation, machine: Machine, say: Callable[
             async with link.calling(invitation) as hub:
                 address = hub.address
             waiting = False
-            await _serve(invitation, address, machine, inbox, say)
+            await _serve(invitation, address, node, inbox, say)
         except Refused as refusal:
             if refusal.code != "no_hub":
                 raise
@@ -88,11 +88,11 @@ async def _keep_joining(invitation: Invitation, machine: Machine, say: Callable[
 
 
 async def _serve(
-    invitation: Invitation, address: str, machine: Machine, inbox: Inbox, say: Callable[[str], None]
+    invitation: Invitation, address: str, node: Node, inbox: Inbox, say: Callable[[str], None]
 ) -> None:
     """One connection. A Dask worker never makes a second."""
     with tempfile.TemporaryDirectory(prefix="mojlib-worker-") as scratch:
-        node = _Node(
+        worker = _DaskWorker(
             address,
             protocol="inproc",
             security=link.security(invitation.identity, "worker"),
@@ -102,27 +102,27 @@ async def _serve(
             death_timeout=2 * link.CONNECT_SECONDS,
             extensions={},
         )
-        node.machine, node.inbox = machine, inbox
+        worker.node, worker.inbox = node, inbox
         try:
-            await node
+            await worker
             say(_("Joined the contest at {address}.").format(address=address.removeprefix("tls://")))
-            await _keep_profile_known(node, say)
+            await _keep_profile_known(worker, say)
         except asyncio.CancelledError:
-            await _briefly(node.scheduler.mojlib_goodbye(address=node.address))
+            await _briefly(worker.scheduler.mojlib_goodbye(address=worker.address))
             raise
         except (OSError, RuntimeError) as error:
             say(_("The connection failed: {error}. Trying again.").format(error=error.__cause__ or error))
         else:
             say(_("The contest went away. This worker will join it again."))
         finally:
-            await _briefly(node.close(timeout=1, executor_wait=False))
+            await _briefly(worker.close(timeout=1, executor_wait=False))
 
 
-async def _keep_profile_known(node: _Node, say: Callable[[str], None]) -> None:
+async def _keep_profile_known(worker: _DaskWorker, say: Callable[[str], None]) -> None:
     known, languages = None, set[str]()
-    while node.status.name == "running":
-        if (profile := node.machine.profile) != known:
-            await node.scheduler.mojlib_profile(address=node.address, profile=pickle.dumps(profile))
+    while worker.status.name == "running":
+        if (profile := worker.node.profile) != known:
+            await worker.scheduler.mojlib_profile(address=worker.address, profile=pickle.dumps(profile))
             for language in profile.versions.keys() - languages:
                 say(
                     _("Grading {language}: {version}").format(

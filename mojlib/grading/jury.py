@@ -10,7 +10,7 @@ from mojlib.grading.problem import Checker, Limits, Test
 from mojlib.grading.protocols import (
     ADAPTERS,
     INTERACTOR_ADAPTERS,
-    Adapter,
+    CheckerProtocol,
     Judgement,
     NoAnswer,
     as_message,
@@ -33,7 +33,7 @@ class Referee:
     executable: Executable
 
     @property
-    def _adapter(self) -> Adapter:
+    def _adapter(self) -> CheckerProtocol:
         adapters = INTERACTOR_ADAPTERS if self.executable.role == INTERACTOR else ADAPTERS
         return adapters[self.checker.protocol]
 

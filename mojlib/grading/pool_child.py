@@ -22,7 +22,7 @@ from mojlib.sandbox.runs import SandboxError
 RETEST_SECONDS = 60  # a toolchain may be installed while the contest runs
 
 
-class Server:
+class PoolServer:
     def __init__(self, connection: Connection, workers: int) -> None:
         self._connection = connection
         self._sending = threading.Lock()
@@ -63,5 +63,5 @@ class Server:
 
 if __name__ == "__main__":
     yield_to_the_daemon()
-    Server(Connection(int(sys.argv[1])), int(sys.argv[2])).serve()
+    PoolServer(Connection(int(sys.argv[1])), int(sys.argv[2])).serve()
     os._exit(0)  # the daemon is gone; each box ends as its channel closes

@@ -39,7 +39,7 @@ class Judgement:
 
 
 @dataclass(frozen=True)
-class Adapter:
+class CheckerProtocol:
     arguments: Callable[[Test], tuple[str, ...]]
     read: Callable[[Report, Test], Judgement]
     keep: tuple[str, ...] = ()
@@ -222,32 +222,34 @@ def _lemon_testlib(report: Report, test: Test) -> Judgement:
 
 
 ADAPTERS = {
-    Protocol.KATTIS: Adapter(
+    Protocol.KATTIS: CheckerProtocol(
         lambda _test: _paths(INPUT, ANSWER, FEEDBACK),
         _kattis,
         keep=(f"{FEEDBACK}*",),
         files={f"{FEEDBACK}.keep": b""},
         output_on_stdin=True,
     ),
-    Protocol.TESTLIB: Adapter(lambda _test: _paths(INPUT, OUTPUT, ANSWER), _testlib),
-    Protocol.TESTLIB_SHARE: Adapter(
+    Protocol.TESTLIB: CheckerProtocol(lambda _test: _paths(INPUT, OUTPUT, ANSWER), _testlib),
+    Protocol.TESTLIB_SHARE: CheckerProtocol(
         lambda _test: _paths(INPUT, OUTPUT, ANSWER), partial(_testlib_share, Fraction)
     ),
-    Protocol.TESTLIB_PERCENT: Adapter(
+    Protocol.TESTLIB_PERCENT: CheckerProtocol(
         lambda _test: _paths(INPUT, OUTPUT, ANSWER), partial(_testlib_share, lambda percent: percent / 100)
     ),
-    Protocol.LEMON_TESTLIB: Adapter(lambda _test: _paths(INPUT, OUTPUT, ANSWER), _lemon_testlib),
-    Protocol.HYDRO: Adapter(
+    Protocol.LEMON_TESTLIB: CheckerProtocol(lambda _test: _paths(INPUT, OUTPUT, ANSWER), _lemon_testlib),
+    Protocol.HYDRO: CheckerProtocol(
         lambda _test: _paths(INPUT, OUTPUT, ANSWER), partial(_testlib_share, _hydro_share)
     ),
-    Protocol.UOJ: Adapter(lambda _test: _paths(INPUT, OUTPUT, ANSWER), _uoj),
-    Protocol.SYZOJ: Adapter(lambda _test: (), _syzoj, output_name="user_out"),
-    Protocol.HUSTOJ: Adapter(lambda _test: _paths(INPUT, ANSWER, OUTPUT), _by_exit_code),
-    Protocol.QDUOJ: Adapter(lambda _test: _paths(INPUT, OUTPUT), _by_exit_code),
-    Protocol.MOJ: Adapter(lambda _test: _paths(OUTPUT, ANSWER, INPUT), _moj),
-    Protocol.MOJ_RANKING: Adapter(lambda _test: _paths(OUTPUT, ANSWER, INPUT), _moj_ranking),
-    Protocol.ARBITER: Adapter(lambda _test: _paths(INPUT, OUTPUT, ANSWER), _arbiter, keep=("_eval.score",)),
-    Protocol.LEMON: Adapter(
+    Protocol.UOJ: CheckerProtocol(lambda _test: _paths(INPUT, OUTPUT, ANSWER), _uoj),
+    Protocol.SYZOJ: CheckerProtocol(lambda _test: (), _syzoj, output_name="user_out"),
+    Protocol.HUSTOJ: CheckerProtocol(lambda _test: _paths(INPUT, ANSWER, OUTPUT), _by_exit_code),
+    Protocol.QDUOJ: CheckerProtocol(lambda _test: _paths(INPUT, OUTPUT), _by_exit_code),
+    Protocol.MOJ: CheckerProtocol(lambda _test: _paths(OUTPUT, ANSWER, INPUT), _moj),
+    Protocol.MOJ_RANKING: CheckerProtocol(lambda _test: _paths(OUTPUT, ANSWER, INPUT), _moj_ranking),
+    Protocol.ARBITER: CheckerProtocol(
+        lambda _test: _paths(INPUT, OUTPUT, ANSWER), _arbiter, keep=("_eval.score",)
+    ),
+    Protocol.LEMON: CheckerProtocol(
         lambda test: (
             *_paths(INPUT, OUTPUT, ANSWER),
             str(_lemon_full_score(test)),
@@ -258,10 +260,12 @@ ADAPTERS = {
     ),
 }
 INTERACTOR_ADAPTERS = ADAPTERS | {
-    Protocol.MOJ: Adapter(lambda _test: _paths(INPUT), partial(_moj_interactor, False), keep=(MOJ_RESULT,)),
-    Protocol.MOJ_RANKING: Adapter(
+    Protocol.MOJ: CheckerProtocol(
+        lambda _test: _paths(INPUT), partial(_moj_interactor, False), keep=(MOJ_RESULT,)
+    ),
+    Protocol.MOJ_RANKING: CheckerProtocol(
         lambda _test: _paths(INPUT), partial(_moj_interactor, True), keep=(MOJ_RESULT,)
     ),
-    Protocol.UOJ: Adapter(lambda _test: (*_paths(INPUT), "/dev/stdin", *_paths(ANSWER)), _uoj),
-    Protocol.SYZOJ: Adapter(lambda _test: (), _syzoj_interactor, keep=("score.txt",)),
+    Protocol.UOJ: CheckerProtocol(lambda _test: (*_paths(INPUT), "/dev/stdin", *_paths(ANSWER)), _uoj),
+    Protocol.SYZOJ: CheckerProtocol(lambda _test: (), _syzoj_interactor, keep=("score.txt",)),
 }

@@ -41,7 +41,7 @@ class Outcome:
 
 
 @dataclass(frozen=True)
-class Mark:
+class PartialResult:
     """How a test or a group stands. Either field is None while it depends on tests that have not run."""
 
     verdict: Verdict | None
@@ -52,8 +52,8 @@ class Mark:
         return self.verdict not in (None, Verdict.AC)
 
 
-UNKNOWN = Mark(None, None)
-NOT_RUN = Mark(Verdict.WA, ZERO)
+UNKNOWN = PartialResult(None, None)
+NOT_RUN = PartialResult(Verdict.WA, ZERO)
 
 
 @dataclass(frozen=True)
@@ -158,8 +158,8 @@ class _Walk:
     """One pass over the groups in order, with the outcomes known so far."""
 
     card: Scorecard
-    root: Mark = UNKNOWN
-    groups: dict[str, Mark] = field(default_factory=dict)
+    root: PartialResult = UNKNOWN
+    groups: dict[str, PartialResult] = field(default_factory=dict)
     wanted: dict[str, Test] = field(default_factory=dict)
     counted: set[str] = field(default_factory=set)
     failures: list[tuple[Test, Verdict]] = field(default_factory=list)
@@ -168,7 +168,7 @@ class _Walk:
     fault: str | None = None
     faulty_test: Test | None = None
 
-    def group(self, group: Group, stakes: _Stakes) -> Mark:
+    def group(self, group: Group, stakes: _Stakes) -> PartialResult:
         if any(self.groups.get(name, NOT_RUN).failed for name in group.requires):
             mark = NOT_RUN
         else:
@@ -180,11 +180,11 @@ class _Walk:
                 self._blame(
                     worded(sentence, group=group.name, score=float(mark.score), most=float(group.points))
                 )
-            mark = Mark(mark.verdict, group.points)
+            mark = PartialResult(mark.verdict, group.points)
         self.groups[group.name] = mark
         return mark
 
-    def _members(self, group: Group, stakes: _Stakes) -> list[Mark]:
+    def _members(self, group: Group, stakes: _Stakes) -> list[PartialResult]:
         marks = []
         for member in group.members:
             if self.halted:
@@ -199,7 +199,7 @@ class _Walk:
                     break
         return marks
 
-    def _test(self, test: Test, stakes: _Stakes) -> Mark:
+    def _test(self, test: Test, stakes: _Stakes) -> PartialResult:
         run = self.card.run_as[test.name]
         outcome = self.card.outcomes.get(run.name)
         if outcome is None:
@@ -223,23 +223,25 @@ class _Walk:
             self.halted = decisive and not self.card.partial_scores
         elif score < worth and stakes.counts:
             self.first_short = self.first_short or run
-        return Mark(verdict, score)
+        return PartialResult(verdict, score)
 
-    def _aggregate(self, group: Group, marks: list[Mark]) -> Mark:
+    def _aggregate(self, group: Group, marks: list[PartialResult]) -> PartialResult:
         scores = [mark.score for mark in marks if mark.score is not None]
         complete = len(scores) == len(marks)
         if group.aggregation is Aggregation.CUSTOM:
             return self._ask_grader(group, marks) if complete else UNKNOWN
         verdict = _verdict(group.passes, marks)
         if not complete:
-            return Mark(verdict, None)
+            return PartialResult(verdict, None)
         if group.aggregation is Aggregation.ALL_OR_NOTHING:
-            return Mark(verdict, ZERO if any(mark.failed for mark in marks) else group.points or ZERO)
+            return PartialResult(
+                verdict, ZERO if any(mark.failed for mark in marks) else group.points or ZERO
+            )
         if group.aggregation is Aggregation.PRODUCT and (points := group.points):
-            return Mark(verdict, points * math.prod(score / points for score in scores))
-        return Mark(verdict, combine(group.aggregation, scores))
+            return PartialResult(verdict, points * math.prod(score / points for score in scores))
+        return PartialResult(verdict, combine(group.aggregation, scores))
 
-    def _ask_grader(self, group: Group, marks: list[Mark]) -> Mark:
+    def _ask_grader(self, group: Group, marks: list[PartialResult]) -> PartialResult:
         if self.halted:
             return NOT_RUN
         listing = "".join(
@@ -248,20 +250,20 @@ class _Walk:
         reply = self.card.grade(group.grader_arguments, listing.encode()).decode(errors="replace")
         try:
             word, number = reply.split()
-            mark = Mark(FROM_GRADER[word], Fraction(str(float(number))))
+            mark = PartialResult(FROM_GRADER[word], Fraction(str(float(number))))
         except (ValueError, KeyError):
-            mark = Mark(Verdict.JE, ZERO)
+            mark = PartialResult(Verdict.JE, ZERO)
         if mark.verdict is Verdict.JE:
             sentence = N_("The custom grader gave no verdict and score for group {group}: {reply}")
             return self._blame(worded(sentence, group=group.name, reply=repr(reply[:200])))
         return mark
 
-    def _blame(self, message: str, test: Test | None = None) -> Mark:
+    def _blame(self, message: str, test: Test | None = None) -> PartialResult:
         """The jury is at fault, which ends the run."""
         if self.fault is None:
             self.fault, self.faulty_test = message, test
         self.halted = True
-        return Mark(Verdict.JE, ZERO)
+        return PartialResult(Verdict.JE, ZERO)
 
 
 def _earned(test: Test, outcome: Outcome, open_ended: bool) -> Fraction:
@@ -286,7 +288,7 @@ def _may_skip(member: str | Group) -> bool:
     return bool(member.requires) or _settles(member, NOT_RUN) or any(map(_may_skip, member.members))
 
 
-def _settles(group: Group, failure: Mark) -> bool:
+def _settles(group: Group, failure: PartialResult) -> bool:
     """Whether the members after this failure are not to be run, or could change nothing."""
     if group.stop_at_failure:
         return True
@@ -294,7 +296,7 @@ def _settles(group: Group, failure: Mark) -> bool:
     return group.passes is not Passes.IF_ANY and (at_zero or group.aggregation is Aggregation.ALL_OR_NOTHING)
 
 
-def _verdict(passes: Passes, marks: list[Mark]) -> Verdict | None:
+def _verdict(passes: Passes, marks: list[PartialResult]) -> Verdict | None:
     verdicts = [mark.verdict for mark in marks]
     if passes is Passes.ALWAYS or (passes is Passes.IF_ANY and Verdict.AC in verdicts):
         return Verdict.AC

@@ -57,7 +57,7 @@ class _Missing(Rejected):
 
 
 @dataclass(frozen=True)
-class Judgement:
+class RemoteResult:
     verdict: Verdict
     words: str  # the remote judge's own
     share: Fraction | None = None  # of full marks, if it says
@@ -92,7 +92,7 @@ class Adapter(ABC):
     def _send(self, problem: str, job: Job) -> str: ...
 
     @abstractmethod
-    def _poll(self, problem: str, submission: str) -> Judgement | None: ...
+    def _poll(self, problem: str, submission: str) -> RemoteResult | None: ...
 
     def log_in(self) -> None:
         self._logged_in = False
@@ -108,7 +108,7 @@ class Adapter(ABC):
         """Returns the submission's id there."""
         return self._as_user(lambda: self._send(problem, job))
 
-    def poll(self, problem: str, submission: str) -> Judgement | None:
+    def poll(self, problem: str, submission: str) -> RemoteResult | None:
         """None while it is pending. Asking does no harm, so all but a lost submission is an Outage."""
         try:
             return self._as_user(lambda: self._poll(problem, submission))

@@ -2,11 +2,15 @@
 
 from mojlib.remote.adapter import Adapter
 from mojlib.remote.clics import Clics
-from mojlib.remote.judges import Kind, RemoteJudge
+from mojlib.remote.judges import JudgeKind, RemoteJudge
 from mojlib.remote.kattis import Kattis
 from mojlib.remote.moj import Moj
 
-ADAPTERS: dict[Kind, type[Adapter]] = {Kind.CLICS: Clics, Kind.KATTIS: Kattis, Kind.MOJ: Moj}
+ADAPTERS: dict[JudgeKind, type[Adapter]] = {
+    JudgeKind.CLICS: Clics,
+    JudgeKind.KATTIS: Kattis,
+    JudgeKind.MOJ: Moj,
+}
 
 
 def adapter_for(judge: RemoteJudge) -> Adapter:

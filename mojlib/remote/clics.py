@@ -11,7 +11,7 @@ from urllib.parse import quote
 from mojlib.formats.contest_api import VERDICTS, zipped
 from mojlib.grading.job import Job
 from mojlib.i18n import _
-from mojlib.remote.adapter import Adapter, Judgement, Rejected, file_and_entry
+from mojlib.remote.adapter import Adapter, Rejected, RemoteResult, file_and_entry
 from mojlib.rules.verdicts import Verdict
 
 LAST_VERDICT_SECONDS = 1800  # after the end of its contest
@@ -52,7 +52,7 @@ class Clics(Adapter):
             submission["entry_point"] = entry_point
         return str(self.request("POST", self._url("submissions"), json=submission).json()["id"])
 
-    def _poll(self, problem: str, submission: str) -> Judgement | None:
+    def _poll(self, problem: str, submission: str) -> RemoteResult | None:
         """A rejudge there adds judgements. DOMjudge marks the one that counts `valid`, and the standard `current`."""
         counting = [
             each
@@ -65,10 +65,10 @@ class Clics(Adapter):
             return None
         verdict, given = VERDICTS.get(type_id, Verdict.JE), counting[-1].get("score")
         if given is None:
-            return Judgement(verdict, type_id)
+            return RemoteResult(verdict, type_id)
         if most := self._problems.get(problem.casefold(), {}).get("max_score"):
-            return Judgement(verdict, type_id, share=Fraction(str(given)) / Fraction(str(most)))
-        return Judgement(verdict, type_id, score=Fraction(str(given)))  # DOMjudge sends no max_score
+            return RemoteResult(verdict, type_id, share=Fraction(str(given)) / Fraction(str(most)))
+        return RemoteResult(verdict, type_id, score=Fraction(str(given)))  # DOMjudge sends no max_score
 
     def _check_still_due(self, submission: str) -> None:
         """DOMjudge and mojlib take a run after their contest's end, and never show a verdict for it."""

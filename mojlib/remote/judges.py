@@ -16,7 +16,7 @@ from mojlib.validation import OWN_WORDS
 FILE = "remote-judges.json"
 
 
-class Kind(StrEnum):
+class JudgeKind(StrEnum):
     CLICS = "clics"
     KATTIS = "kattis"
     MOJ = "moj"
@@ -24,7 +24,7 @@ class Kind(StrEnum):
 
 class RemoteJudge(BaseModel, frozen=True, extra="forbid", hide_input_in_errors=True):
     name: Annotated[str, StringConstraints(pattern=r"^[\w.-]{1,40}$")]
-    kind: Kind
+    kind: JudgeKind
     url: str
     login: Annotated[str, StringConstraints(min_length=1)]
     secret: Annotated[str, Field(min_length=1, repr=False)]
@@ -40,7 +40,7 @@ class RemoteJudge(BaseModel, frozen=True, extra="forbid", hide_input_in_errors=T
             raise PydanticCustomError(OWN_WORDS, N_("the address must look like https://judge.example"))
         if "@" in parts.netloc or parts.query or parts.fragment:
             raise PydanticCustomError(OWN_WORDS, N_("the address must hold no login, ? or #"))
-        if self.kind is not Kind.KATTIS and not self.contest:
+        if self.kind is not JudgeKind.KATTIS and not self.contest:
             raise PydanticCustomError(OWN_WORDS, N_("this kind of judge needs the id of a contest"))
         return self
 

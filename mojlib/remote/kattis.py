@@ -3,20 +3,20 @@
 import re
 
 from mojlib.grading.job import Job
-from mojlib.remote.adapter import Adapter, Judgement, Outage, Rejected, file_and_entry
+from mojlib.remote.adapter import Adapter, Outage, Rejected, RemoteResult, file_and_entry
 from mojlib.rules.verdicts import Verdict
 
 LAST_PENDING_STATUS = 5
 STATUSES = {
-    6: Judgement(Verdict.JE, "Judge Error"),
-    8: Judgement(Verdict.CE, "Compile Error"),
-    9: Judgement(Verdict.RE, "Run Time Error"),
-    10: Judgement(Verdict.MLE, "Memory Limit Exceeded"),
-    11: Judgement(Verdict.OLE, "Output Limit Exceeded"),
-    12: Judgement(Verdict.TLE, "Time Limit Exceeded"),
-    13: Judgement(Verdict.RE, "Illegal Function"),
-    14: Judgement(Verdict.WA, "Wrong Answer"),
-    16: Judgement(Verdict.AC, "Accepted"),
+    6: RemoteResult(Verdict.JE, "Judge Error"),
+    8: RemoteResult(Verdict.CE, "Compile Error"),
+    9: RemoteResult(Verdict.RE, "Run Time Error"),
+    10: RemoteResult(Verdict.MLE, "Memory Limit Exceeded"),
+    11: RemoteResult(Verdict.OLE, "Output Limit Exceeded"),
+    12: RemoteResult(Verdict.TLE, "Time Limit Exceeded"),
+    13: RemoteResult(Verdict.RE, "Illegal Function"),
+    14: RemoteResult(Verdict.WA, "Wrong Answer"),
+    16: RemoteResult(Verdict.AC, "Accepted"),
 }
 
 
@@ -52,8 +52,8 @@ class Kattis(Adapter):
             raise Outage(self.excerpt(text), int(wait[1]) + 1 if wait else 60)
         raise Rejected(self.excerpt(text))
 
-    def _poll(self, problem: str, submission: str) -> Judgement | None:
+    def _poll(self, problem: str, submission: str) -> RemoteResult | None:
         status = self.request("GET", self._url(f"submissions/{submission}?json")).json()["status_id"]
         if status <= LAST_PENDING_STATUS:
             return None
-        return STATUSES.get(status, Judgement(Verdict.JE, f"status {status}"))
+        return STATUSES.get(status, RemoteResult(Verdict.JE, f"status {status}"))

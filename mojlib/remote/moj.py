@@ -9,7 +9,7 @@ from requests import Response
 
 from mojlib.grading.job import Job
 from mojlib.grading.languages.definitions import LANGUAGES
-from mojlib.remote.adapter import Adapter, Judgement, file_and_entry
+from mojlib.remote.adapter import Adapter, RemoteResult, file_and_entry
 from mojlib.rules.verdicts import Verdict
 
 PENDING = ("Not Answered Yet", "On queue", "Running")
@@ -68,7 +68,7 @@ class Moj(Adapter):
                 return full_id
         raise self.no_such_problem(problem)
 
-    def _poll(self, problem: str, submission: str) -> Judgement | None:
+    def _poll(self, problem: str, submission: str) -> RemoteResult | None:
         """A line is time:user:problem:language:verdict:epoch:id, and the verdict may hold colons."""
         for line in self._call("contest/history").content.decode(errors="replace").splitlines():
             _time, _user, _problem, _language, *verdict, _epoch, found = line.split(":")
@@ -76,17 +76,17 @@ class Moj(Adapter):
                 return self._judgement(submission, ":".join(verdict))
         raise self.missing()
 
-    def _judgement(self, submission: str, words: str) -> Judgement | None:
+    def _judgement(self, submission: str, words: str) -> RemoteResult | None:
         if words.startswith(PENDING):
             return None
         verdict = VERDICTS.get(words.removesuffix(" (Ignored)"), Verdict.JE)
         if verdict in (Verdict.CE, Verdict.JE):
-            return Judgement(verdict, words)
+            return RemoteResult(verdict, words)
         summary = self._call("submission/summary", ids=submission).json().get(submission, {})
         # A ranking problem has no full marks: its score_max only repeats its score.
         ranking = summary.get("score" if summary.get("score_kind") == "rank" else "heur_score")
         if ranking is not None:
-            return Judgement(verdict, words, score=Fraction(str(ranking)))
+            return RemoteResult(verdict, words, score=Fraction(str(ranking)))
         score, most = summary.get("score"), summary.get("score_max")
         share = Fraction(str(score)) / Fraction(str(most)) if most and score is not None else None
-        return Judgement(verdict, words, share)
+        return RemoteResult(verdict, words, share)

@@ -1,4 +1,4 @@
-"""Hands queued judgings to the machines, and records what comes back."""
+"""Hands queued judgings to the nodes, and records what comes back."""
 
 import asyncio
 import logging
@@ -6,7 +6,7 @@ from collections import Counter, defaultdict
 from functools import partial
 
 from mojlib.cluster.fleet import Fleet
-from mojlib.cluster.machine import Lost, Machine, OnStatus
+from mojlib.cluster.machine import Lost, Node, OnStatus
 from mojlib.contest.engine.context import Caller
 from mojlib.contest.runs import jobs
 from mojlib.contest.runs.machines import note_machine
@@ -23,22 +23,22 @@ from mojlib.store.files import DamagedFile
 RETRY_SECONDS = 2
 
 Offer = tuple[frozenset[str], frozenset[int]]
-"""The languages that a machine has, and the judgings that it leaves to others."""
+"""The languages that a node has, and the judgings that it leaves to others."""
 
 log = logging.getLogger(__name__)
 
 
 class Dispatcher:
-    """A machine never holds more than it can run, so a new submission passes all that is less urgent."""
+    """A node never holds more than it can run, so a new submission passes all that is less urgent."""
 
     def __init__(self, services: Services, fleet: Fleet) -> None:
         self._services = services
         self._contest = services.contest
         self._fleet = fleet
         self._caller = Caller(services.contest)
-        self._placed: dict[int, Machine] = {}  # by judging
+        self._placed: dict[int, Node] = {}  # by judging
         self._usage = Usage()
-        self._failures: dict[int, tuple[Machine, set[str]]] = {}  # where it last failed, and what it needs
+        self._failures: dict[int, tuple[Node, set[str]]] = {}  # where it last failed, and what it needs
         fleet.on_change = lambda: self._contest.topics.touch("jobs")
 
     async def run(self) -> None:
@@ -51,17 +51,17 @@ class Dispatcher:
                 if (seats := self._fleet.seats()) != known:
                     known = seats
                     self._contest.topics.touch("graders")
-                for machine, ticket in await services.in_background(self._next_tickets):
-                    self._placed[ticket.judging_id] = machine
+                for node, ticket in await services.in_background(self._next_tickets):
+                    self._placed[ticket.judging_id] = node
                     self._contest.in_flight[ticket.judging_id] = Status.PENDING
-                    running.create_task(self._grade(machine, ticket))
+                    running.create_task(self._grade(node, ticket))
                 await queue.wait(0.5)
 
-    def _next_tickets(self) -> list[tuple[Machine, jobs.Ticket]]:
+    def _next_tickets(self) -> list[tuple[Node, jobs.Ticket]]:
         placed = self._placed.copy()  # before the snapshot, in which whatever has left it is graded
         busy, now = set(placed), self._contest.clock()
         self._usage.end_all_but(busy, now)
-        chosen: list[tuple[Machine, jobs.Ticket]] = []
+        chosen: list[tuple[Node, jobs.Ticket]] = []
         for (languages, left), cores in self._free_cores(Counter(placed.values())).items():
             elsewhere = self._fleet.languages - languages
             with self._caller.reading() as tx:
@@ -72,33 +72,31 @@ class Dispatcher:
             chosen += zip(cores, tickets, strict=False)
         return chosen
 
-    def _free_cores(self, loads: Counter[Machine]) -> dict[Offer, list[Machine]]:
-        """By what they offer, with the idlest machines first."""
+    def _free_cores(self, loads: Counter[Node]) -> dict[Offer, list[Node]]:
+        """By what they offer, with the idlest nodes first."""
         cores = [
-            (load, machine)
-            for machine in self._fleet.machines
-            for load in range(loads[machine], machine.profile.cores)
+            (load, node) for node in self._fleet.nodes for load in range(loads[node], node.profile.cores)
         ]
         free = defaultdict(list)
-        for _load, machine in sorted(cores, key=lambda core: core[0]):
-            free[machine.languages, self._left_to_others(machine)].append(machine)
+        for _load, node in sorted(cores, key=lambda core: core[0]):
+            free[node.languages, self._left_to_others(node)].append(node)
         return free
 
-    def _left_to_others(self, machine: Machine) -> frozenset[int]:
-        """A broken machine fails fast and so is always free. It must not use up a run's retries by itself."""
-        others = [each for each in self._fleet.machines if each is not machine]
+    def _left_to_others(self, node: Node) -> frozenset[int]:
+        """A broken node fails fast and so is always free. It must not use up a run's retries by itself."""
+        others = [each for each in self._fleet.nodes if each is not node]
         return frozenset(
             judging
             for judging, (failed, needed) in self._failures.copy().items()
-            if failed is machine and any(needed & self._fleet.languages <= each.languages for each in others)
+            if failed is node and any(needed & self._fleet.languages <= each.languages for each in others)
         )
 
-    async def _grade(self, machine: Machine, ticket: jobs.Ticket) -> None:
+    async def _grade(self, node: Node, ticket: jobs.Ticket) -> None:
         contest = self._contest
         loop = asyncio.get_running_loop()
 
         def progress(status: Status) -> None:
-            if self._placed.get(ticket.judging_id) is machine:
+            if self._placed.get(ticket.judging_id) is node:
                 contest.in_flight[ticket.judging_id] = status
                 contest.topics.touch(progress_topic(ticket.judging_id))
 
@@ -106,10 +104,10 @@ class Dispatcher:
             loop.call_soon_threadsafe(progress, status)
 
         try:
-            await self._run(machine, ticket, on_status)
+            await self._run(node, ticket, on_status)
         except Lost:
             log.warning(
-                "%s went away with run %d. It will be graded again.", machine.profile.name, ticket.run.id
+                "%s went away with run %d. It will be graded again.", node.profile.name, ticket.run.id
             )
         except Exception:
             log.exception("Could not record the result of run %d. It will be graded again.", ticket.run.id)
@@ -118,14 +116,14 @@ class Dispatcher:
             del self._placed[ticket.judging_id], contest.in_flight[ticket.judging_id]
             contest.topics.touch("jobs", progress_topic(ticket.judging_id))
 
-    async def _run(self, machine: Machine, ticket: jobs.Ticket, on_status: OnStatus) -> None:
+    async def _run(self, node: Node, ticket: jobs.Ticket, on_status: OnStatus) -> None:
         try:
             job = await asyncio.to_thread(lambda: ticket.job)  # large tests take a while to check
         except DamagedFile as damage:
             await self._services.in_background(partial(self._record_damage, ticket, damage))
         else:
-            result = await asyncio.wrap_future(machine.submit(job, on_status))
-            await self._services.in_background(lambda: self._record(machine, ticket, result))
+            result = await asyncio.wrap_future(node.submit(job, on_status))
+            await self._services.in_background(lambda: self._record(node, ticket, result))
 
     def _record_damage(self, ticket: jobs.Ticket, damage: DamagedFile) -> None:
         result = Result(Verdict.JE, message=damage.sentence(_))
@@ -133,11 +131,11 @@ class Dispatcher:
         with self._caller.writing() as tx:
             jobs.record_result(tx, ticket, result, digest)
 
-    def _record(self, machine: Machine, ticket: jobs.Ticket, result: Result) -> None:
+    def _record(self, node: Node, ticket: jobs.Ticket, result: Result) -> None:
         digest = self._contest.files.put_model(result)
         with self._caller.writing() as tx:
             if jobs.record_result(tx, ticket, result, digest):
-                note_machine(tx, ticket.judging_id, machine.profile, ticket.job.language)
+                note_machine(tx, ticket.judging_id, node.profile, ticket.job.language)
                 self._failures.pop(ticket.judging_id, None)
             elif result.verdict is Verdict.JE:
-                self._failures[ticket.judging_id] = machine, languages_of(ticket.job)
+                self._failures[ticket.judging_id] = node, languages_of(ticket.job)

@@ -17,7 +17,7 @@ LONGEST_PERIOD_SECONDS = 0.5
 BATCH_SECONDS = 0.005
 
 
-class Pace:
+class FramePacer:
     """A change after a calm goes out at once. Under a stream, a few frames go each second: fewer if they cost."""
 
     def __init__(self) -> None:
@@ -48,7 +48,7 @@ class Frames:
         return await done
 
     async def _run(self) -> None:
-        pace = Pace()
+        pace = FramePacer()
         while await self._wanted.wait():
             self._wanted.clear()
             waiting, self._waiting = self._waiting, []

@@ -19,7 +19,7 @@ LARGE_REQUESTS = 4
 JSON_VALUES = 500_000
 
 
-class Limits:
+class RateLimits:
     def __init__(self, contest: Contest) -> None:
         self._contest = contest
         self._by_login = Allowance(REQUESTS_A_MINUTE)

@@ -17,7 +17,7 @@ from mojlib.contest.runs.machines import note_machine
 from mojlib.contest.runs.visibility import progress_topic
 from mojlib.grading.job import Job, Result
 from mojlib.i18n import _
-from mojlib.remote.adapter import Adapter, Failure, Judgement, Outage, Unsure
+from mojlib.remote.adapter import Adapter, Failure, Outage, RemoteResult, Unsure
 from mojlib.remote.adapters import adapter_for
 from mojlib.remote.judges import load_judges
 from mojlib.rules.fairness import Usage
@@ -199,7 +199,7 @@ class Relay:
             jobs.record_result(tx, ticket, result, digest, retries=0)
 
 
-def result_of(judgement: Judgement, job: Job) -> Result:
+def result_of(judgement: RemoteResult, job: Job) -> Result:
     """Here AC means full marks, so an accept with less is a wrong answer with a score.
 
     A score that comes with no maximum is out of the problem's points, and shows them to be wrong if it is more.

@@ -17,7 +17,7 @@ from mojlib.contest.engine.operations import operation_named
 from mojlib.contest.engine.reading import Reading
 from mojlib.contest.people.logins import Logins
 from mojlib.server.frames import Frames
-from mojlib.server.limits import Limits
+from mojlib.server.limits import RateLimits
 from mojlib.store.changes import Topic
 
 T = TypeVar("T")
@@ -46,7 +46,7 @@ class Services:
         self.contest = contest
         self.runtime = runtime  # the private folder of sockets
         self.logins = Logins(contest)
-        self.limits = Limits(contest)
+        self.limits = RateLimits(contest)
         self.writer = ThreadPoolExecutor(1, "writer")
         self.readers = ThreadPoolExecutor(2, "reader")
         self.renderers = ThreadPoolExecutor(1, "renderer")

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from mojlib.similarity.records import Comparison, Pair, Side, Source
-from mojlib.similarity.tokens import Reader
+from mojlib.similarity.tokens import Tokenizer
 from mojlib.similarity.winnowing import Fingerprints, Hashes, fingerprints
 from mojlib.text import decode_source
 
@@ -26,7 +26,7 @@ class _Read:
 
 
 def compare(sources: Sequence[Source]) -> Comparison:
-    reader = Reader()
+    reader = Tokenizer()
     by_problem = defaultdict(list)
     for source in sorted(sources, key=lambda each: each.id):
         prints = fingerprints(reader.read(decode_source(source.path.read_bytes()), source.syntax))

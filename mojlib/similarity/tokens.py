@@ -60,7 +60,7 @@ _FIELD_BITS = 22  # a word's code has three fields: see `_Vocabulary`
 _FIELD = (1 << _FIELD_BITS) - 1
 
 
-class Reader:
+class Tokenizer:
     """Sources that one reader has read can be compared."""
 
     def __init__(self) -> None:

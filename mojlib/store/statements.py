@@ -25,7 +25,7 @@ class Scan(NamedTuple):
     parameters: tuple[int, ...] = ()
 
 
-class Statement(NamedTuple):
+class ParsedSql(NamedTuple):
     scans: frozenset[Scan]
     tables: frozenset[str]  # all that it may read
     writes: frozenset[str] = frozenset()
@@ -43,18 +43,18 @@ class Schema:
         self._columns, self._views = columns, views
         self.statement = lru_cache(maxsize=KEPT_STATEMENTS)(self._statement)
 
-    def _statement(self, text: str) -> Statement:
+    def _statement(self, text: str) -> ParsedSql:
         """Where it cannot tell, a statement reads and writes every table."""
         kind, tree = _parse(text)
         if tree:
             scans = frozenset(self._scans(tree))
-            return Statement(scans, frozenset(scan.table for scan in scans))
+            return ParsedSql(scans, frozenset(scan.table for scan in scans))
         if kind not in (StatementType.INSERT, StatementType.UPDATE, StatementType.DELETE):
-            return Statement(frozenset(), frozenset(self._columns), frozenset(self._columns))
+            return ParsedSql(frozenset(), frozenset(self._columns), frozenset(self._columns))
         words = _words(text)
         named = [word for word in words if word in self._columns]
         tables = frozenset(table for word in words for table in self._tables_behind(word))
-        return Statement(frozenset(), tables, frozenset(named if words[0] == "with" else named[:1]))
+        return ParsedSql(frozenset(), tables, frozenset(named if words[0] == "with" else named[:1]))
 
     def _tables_behind(self, name: str) -> set[str]:
         if name not in self._views:

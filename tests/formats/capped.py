@@ -57,13 +57,13 @@ def source(path):
     from mojlib.grading.languages.definitions import LANGUAGES
     from mojlib.grading.languages.sources import submission_sources
     from mojlib.grading.problem import LanguageSettings
-    from mojlib.similarity.tokens import Reader
+    from mojlib.similarity.tokens import Tokenizer
 
     for each in path.iterdir():
         text = each.read_bytes()
         for language in (LANGUAGES["java"], LANGUAGES["python"], LANGUAGES["pascal"]):
             submission_sources(language, "a", text, LanguageSettings(language.id))
-            Reader().read(text.decode(), language.lexer)
+            Tokenizer().read(text.decode(), language.lexer)
         pragmas.could_breach(pragmas.without_pragmas(text))
         streams.opened_in_c(pragmas.own_tokens(text, text))
         streams.opened_in_pascal(text)

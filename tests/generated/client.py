@@ -15,7 +15,7 @@ ROOT = Path(__file__).parents[2]
 SCALARS = {"string": "str", "integer": "int", "number": "float", "boolean": "bool", "null": "None"}
 BASES = {
     "Scoreboard": {"rows", "problems", "frozen_minute"},
-    "Table": {"rows"},
+    "WithRows": {"rows"},
     "TestTable": {"tests", "compiler_output"},
 }
 """The class in `mojlib.client.tables` of a result that has these fields."""
@@ -28,7 +28,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from os import PathLike
 from typing import Any, Literal, overload
 
-from mojlib.client.tables import Records, Scoreboard, Table, TestTable
+from mojlib.client.tables import Records, Scoreboard, TestTable, WithRows
 from mojlib.record import Record, Struct, Timestamp
 
 Path = str | PathLike[str]

@@ -3,11 +3,11 @@ from itertools import count
 
 import pytest
 
-from mojlib.server.frames import FRAMES_A_SECOND, FRAMES_IN_A_BURST, Frames, Pace
+from mojlib.server.frames import FRAMES_A_SECOND, FRAMES_IN_A_BURST, FramePacer, Frames
 
 
 def starts(cpu_seconds, frames):
-    pace, now, moments = Pace(), 100.0, []
+    pace, now, moments = FramePacer(), 100.0, []
     for _ in range(frames):
         moments.append(now)
         now += cpu_seconds + pace.pause_after(now, cpu_seconds, now + cpu_seconds)

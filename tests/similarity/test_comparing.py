@@ -4,7 +4,7 @@ from hypothesis import strategies as st
 
 from mojlib.similarity.comparing import compare
 from mojlib.similarity.records import Source
-from mojlib.similarity.tokens import Reader
+from mojlib.similarity.tokens import Tokenizer
 from mojlib.similarity.winnowing import fingerprints
 from tests.disguises import disguised
 from tests.similarity.programs import HEAP, PYTHON, RELAXING, TEMPLATE
@@ -73,7 +73,7 @@ def test_programs_too_short_to_tell_and_no_programs(report):
 
 
 def test_which_name_is_which_still_counts():
-    reader = Reader()
+    reader = Tokenizer()
     one, same, other = (reader.read(text, "c").back.tolist() for text in ("a = a + b", "x=x+y", "a = b + c"))
     assert one == same != other
 
@@ -81,5 +81,5 @@ def test_which_name_is_which_still_counts():
 @settings(max_examples=60)
 @given(st.text(alphabet="ab1 \n\r\\\"'/*#{}()汉\0"), st.sampled_from(["c", "python", "pascal", "unknown"]))
 def test_any_text_has_fingerprints_on_its_own_lines(text, syntax):
-    prints = fingerprints(Reader().read(text * 4, syntax))
+    prints = fingerprints(Tokenizer().read(text * 4, syntax))
     assert all(1 <= line <= 4 * (text.count("\n") + text.count("\r")) + 1 for line in prints.last_lines)

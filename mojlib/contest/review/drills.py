@@ -146,7 +146,7 @@ def _reference(case: CaseRow, run: RunRow) -> str | None:
         raise Refused(
             "bad_drill", "{verdict} is right for run {run}. Choose another.", verdict=run.verdict, run=run.id
         )
-    return case.shown or MISTAKEN_FOR.get(run.verdict, Verdict.WA)
+    return case.shown or MISTAKEN_FOR.get(Verdict(run.verdict), Verdict.WA)
 
 
 @command(CHIEFS)

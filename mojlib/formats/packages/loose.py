@@ -38,7 +38,7 @@ TEST_OR_SETTINGS_NAME = re.compile(
 )
 
 
-class Kind(Enum):
+class ProgramKind(Enum):
     CHECKER = auto()  # whose protocol can be told
     INTERACTOR = auto()
     OTHER_CHECKER = auto()  # nothing says how it is called
@@ -47,67 +47,71 @@ class Kind(Enum):
     UNKNOWN = auto()
 
 
-def kind_of(package: Package, path: Path) -> Kind:
+def kind_of(package: Package, path: Path) -> ProgramKind:
     suffix = path.suffix.lower()
     if is_source(path.name):
         return _kind_of_source(path, package.peek(path))
     if suffix in ("", ".exe", ".jar") and CHECKER_NAME.search(path.stem):
-        return Kind.OTHER_CHECKER
+        return ProgramKind.OTHER_CHECKER
     if suffix in TOOL_SUFFIXES or path.name.lower() in TOOL_NAMES or accounting.is_executable(package, path):
-        return Kind.HARMLESS
+        return ProgramKind.HARMLESS
     if path.name in CONFIG_NAMES and not package.peek(path).strip():
-        return Kind.HARMLESS
+        return ProgramKind.HARMLESS
     is_prose = suffix == ".txt" and not TEST_OR_SETTINGS_NAME.search(path.stem)
-    return Kind.HARMLESS if is_prose else Kind.UNKNOWN
+    return ProgramKind.HARMLESS if is_prose else ProgramKind.UNKNOWN
 
 
-def _kind_in_its_place(package: Package, path: Path) -> Kind:
+def _kind_in_its_place(package: Package, path: Path) -> ProgramKind:
     kind, folders = kind_of(package, path), path.relative_to(package.folder).parent.parts
-    judges = kind in (Kind.CHECKER, Kind.INTERACTOR)
+    judges = kind in (ProgramKind.CHECKER, ProgramKind.INTERACTOR)
     if judges and any(map(pairs.SET_ASIDE_FOLDER.fullmatch, folders)):
-        return Kind.UNKNOWN
+        return ProgramKind.UNKNOWN
     if judges or USUAL_CHECKER_NAME.fullmatch(path.stem):
         return kind
     if is_source(path.name) and any(map(CERTAIN_CHECKER_NAME.fullmatch, folders)):
-        return Kind.OTHER_CHECKER
-    return Kind.HARMLESS if any(map(pairs.TOOL_FOLDER.fullmatch, folders)) else kind
+        return ProgramKind.OTHER_CHECKER
+    return ProgramKind.HARMLESS if any(map(pairs.TOOL_FOLDER.fullmatch, folders)) else kind
 
 
-def _kind_of_source(path: Path, source: bytes) -> Kind:
+def _kind_of_source(path: Path, source: bytes) -> ProgramKind:
     if b"registerInteraction" in source:
-        return Kind.INTERACTOR
+        return ProgramKind.INTERACTOR
     if b"registerTestlibCmd" in source or (b"user_out" in source and CHECKER_NAME.search(path.stem)):
-        return Kind.CHECKER
+        return ProgramKind.CHECKER
     if b"registerValidation" in source or b"registerGen" in source or GENERATOR_NAME.match(path.stem):
-        return Kind.HARMLESS
+        return ProgramKind.HARMLESS
     if b"registerLemonChecker" in source:
-        return Kind.OTHER_CHECKER
+        return ProgramKind.OTHER_CHECKER
     if USUAL_CHECKER_NAME.fullmatch(path.stem) and testlib.INCLUDE.search(source):
-        return Kind.CHECKER
+        return ProgramKind.CHECKER
     if path.stem.lower().startswith("spj_"):
-        return Kind.CHECKER
+        return ProgramKind.CHECKER
     if RUNNER_NAME.search(path.stem):
-        return Kind.RUNNER
+        return ProgramKind.RUNNER
     named = CHECKER_NAME.search(path.stem) or OPENS_ARGUMENT.search(source)
-    return Kind.OTHER_CHECKER if named else Kind.HARMLESS
+    return ProgramKind.OTHER_CHECKER if named else ProgramKind.HARMLESS
 
 
 def jury_programs(package: Package) -> tuple[Checker | None, Checker | None]:
     """The checker and the interactor among the files that are left. Those of no known kind stay unaccounted for."""
-    found: dict[Kind, list[Path]] = {kind: [] for kind in Kind}
+    found: dict[ProgramKind, list[Path]] = {kind: [] for kind in ProgramKind}
     for path in list(accounting.unaccounted(package, [package.folder])):
         found[_kind_in_its_place(package, path)].append(path)
-    checker, interactor = (_only(package, found[kind]) for kind in (Kind.CHECKER, Kind.INTERACTOR))
-    if found[Kind.RUNNER]:
-        raise accounting.unsupported(package, found[Kind.RUNNER][0])
-    if found[Kind.OTHER_CHECKER] and not checker:
+    checker, interactor = (
+        _only(package, found[kind]) for kind in (ProgramKind.CHECKER, ProgramKind.INTERACTOR)
+    )
+    if found[ProgramKind.RUNNER]:
+        raise accounting.unsupported(package, found[ProgramKind.RUNNER][0])
+    if found[ProgramKind.OTHER_CHECKER] and not checker:
         raise Refused(
             "unknown_checker",
             "{file} looks like a checker, but nothing says how to call it. Use testlib, or make a Kattis package "
             "with it in output_validator/. If it only checks inputs, move it to input_validators/.",
-            file=package.label(found[Kind.OTHER_CHECKER][0]),
+            file=package.label(found[ProgramKind.OTHER_CHECKER][0]),
         )
-    package.harmless(*(path for kind in Kind if kind is not Kind.UNKNOWN for path in found[kind]))
+    package.harmless(
+        *(path for kind in ProgramKind if kind is not ProgramKind.UNKNOWN for path in found[kind])
+    )
     return (
         testlib_or_syzoj(package, checker) if checker else None,
         testlib_or_syzoj(package, interactor) if interactor else None,
@@ -145,7 +149,7 @@ def refuse_unnamed_checker(package: Package, paths: Iterable[Path], settings_fil
     for path in paths:
         if is_source(path.name) and (
             CERTAIN_CHECKER_NAME.fullmatch(path.stem)
-            or kind_of(package, path) in (Kind.CHECKER, Kind.INTERACTOR)
+            or kind_of(package, path) in (ProgramKind.CHECKER, ProgramKind.INTERACTOR)
         ):
             raise Refused(
                 "unnamed_checker",
