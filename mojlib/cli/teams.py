@@ -73,15 +73,15 @@ def standings(
 
     with file.open("rb") as opened:
         past = read_contest(opened.read(MAX_CONTEST_BYTES + 1))
-    rules = replace(
-        past.scoring,
-        rounding=rounding or past.scoring.rounding,
-        penalty_minutes=past.scoring.penalty_minutes if penalty is None else penalty,
+    penalty = past.penalty_minutes if penalty is None else penalty
+    past, totals = (
+        replace(past, rounding=rounding or past.rounding, penalty_minutes=penalty),
+        past.mode.rule.totals,
     )
     table = csv.writer(sys.stdout, lineterminator="\n")
-    table.writerow(["rank", "team", *rules.totals])
-    for row in past.standings(rules):
+    table.writerow(["rank", "team", *totals])
+    for row in past.standings():
         team = as_text_cell(row.team if past.known_by_id else past.teams[row.team])
-        table.writerow([row.rank, team, *(f"{float(getattr(row, total)):.12g}" for total in rules.totals)])
+        table.writerow([row.rank, team, *(f"{float(getattr(row, total)):.12g}" for total in totals)])
     for note in past.notes():
         print(note, file=sys.stderr)

@@ -10,7 +10,7 @@ from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, ValidationEr
 
 from mojlib.formats.contest_api import seconds_of, verdict_of
 from mojlib.formats.contests.past import PastContest, official, unreadable_line
-from mojlib.rules.scoring import Icpc, Points, Run, TieBreak
+from mojlib.rules.scoring import Mode, Run, TieBreak
 from mojlib.rules.verdicts import FREE, Verdict
 
 Seconds = Annotated[float, BeforeValidator(lambda time: seconds_of(str(time)))]
@@ -99,16 +99,16 @@ def read_event_feed(text: str) -> PastContest:
     contest: _Contest = next(reversed(objects["contest"].values()), _Contest())
     problems = sorted(objects["problems"].values(), key=lambda problem: problem.ordinal)
     labels = _labels(objects)
-    rule = Points if contest.scoreboard_type == "score" else Icpc
-    return official(
+    whole = PastContest(
         contest.formal_name or contest.name,
         {team.id: team.name for team in objects["teams"].values()},
         {labels[problem.id]: problem.name for problem in problems},
         _runs(objects, labels),
-        rule(contest.penalty_time, tie_break=TieBreak.MINUTE),
-        length_seconds=contest.duration,
-        hidden=_hidden_teams(objects, contest),
+        Mode.POINTS if contest.scoreboard_type == "score" else Mode.ICPC,
+        contest.penalty_time,
+        tie_break=TieBreak.MINUTE,
     )
+    return official(whole, contest.duration, _hidden_teams(objects, contest))
 
 
 def _apply(event: dict[str, Any], objects: Objects) -> None:

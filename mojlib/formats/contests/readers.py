@@ -8,7 +8,6 @@ from mojlib.formats.contests.webcast import read_webcast, webcast_files
 from mojlib.formats.tables.runs import read_runs
 from mojlib.formats.tables.table import SPREADSHEETS
 from mojlib.rules.refusal import Refused
-from mojlib.rules.scoring import Icpc
 from mojlib.text import decode, unmarked
 
 MAX_CONTEST_BYTES = 256 << 20  # a feed has a line for each test of each run
@@ -42,4 +41,4 @@ def _read_table(data: bytes) -> PastContest:
     runs = read_runs(data)
     teams = {team: team for team in sorted({run.team for run in runs})}
     problems = dict.fromkeys(sorted({run.problem for run in runs}), "")
-    return PastContest("", teams, problems, runs, Icpc())
+    return PastContest("", teams, problems, runs)

@@ -5,7 +5,7 @@ from collections import defaultdict
 
 from mojlib.formats.contests.past import PastContest, official, unreadable_line
 from mojlib.formats.tables.runs import VERDICTS
-from mojlib.rules.scoring import Icpc, Rounding, Run
+from mojlib.rules.scoring import Rounding, Run
 from mojlib.rules.verdicts import FREE, Verdict
 from mojlib.text import ENCODINGS, decode
 
@@ -36,18 +36,16 @@ def read_testsys(data: bytes, start: int) -> PastContest:
     for team, problem, seconds, name in log["@s"]:
         verdict = LOG_VERDICTS[name.upper()]
         runs.append(Run(team, problem, int(seconds), verdict, verdict is not None and verdict not in free))
-    return official(
+    whole = PastContest(
         log["@contest"][0][0] if log["@contest"] else "",
         dict(log["@t"]),
         {label: title for label, title, _penalty in log["@p"]},
         runs,
-        Icpc(
-            penalty_minutes=int(log["@p"][0][2]) if log["@p"] else 0,
-            rounding=Rounding.TOTAL if by_testsys else Rounding.PER_PROBLEM,
-        ),
-        length_seconds=60 * int(log["@contlen"][0][0]) if log["@contlen"] else None,
+        penalty_minutes=int(log["@p"][0][2]) if log["@p"] else 0,
+        rounding=Rounding.TOTAL if by_testsys else Rounding.PER_PROBLEM,
         known_by_id=True,
     )
+    return official(whole, 60 * int(log["@contlen"][0][0]) if log["@contlen"] else None)
 
 
 def _entries(text: str, first_line: int) -> dict[str, list[list[str]]]:

@@ -10,7 +10,7 @@ from mojlib.formats.contests.past import PastContest, official, unreadable_line
 from mojlib.formats.limits import file_too_large
 from mojlib.grading.zips import BadZip, open_zip, read_member
 from mojlib.rules.refusal import Refused
-from mojlib.rules.scoring import Icpc, Run
+from mojlib.rules.scoring import Run
 from mojlib.rules.verdicts import Verdict
 from mojlib.text import decode
 
@@ -50,14 +50,14 @@ def read_webcast(contest: str, runs: str) -> PastContest:
     listed = [line.split(SEPARATOR) for line in contest[heading.end() :].split("\n")[:teams]]
     numbered = [_run(number, line) for number, line in enumerate(runs.split("\n"), 1) if line.strip()]
     numbered.sort(key=lambda pair: pair[0])  # BOCA lists them in either order, and a minute holds many
-    return official(
+    whole = PastContest(
         name,
         {fields[0]: fields[2] for fields in listed if len(fields) > 2},
         dict.fromkeys(_labels(problems, {run.problem for _id, run in numbered}), ""),
         [run for _id, run in numbered],
-        Icpc(penalty_minutes=penalty),
-        length_seconds=60 * minutes,
+        penalty_minutes=penalty,
     )
+    return official(whole, 60 * minutes)
 
 
 def _labels(count: int, used: set[str]) -> list[str]:

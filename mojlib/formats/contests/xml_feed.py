@@ -6,7 +6,7 @@ from mojlib.formats.contest_api import seconds_of, verdict_of
 from mojlib.formats.contests.past import PastContest, official
 from mojlib.i18n import _
 from mojlib.rules.refusal import Refused
-from mojlib.rules.scoring import Icpc, Run, TieBreak
+from mojlib.rules.scoring import Run, TieBreak
 from mojlib.rules.verdicts import FREE, Verdict
 
 Fields = dict[str, str]
@@ -43,14 +43,15 @@ def _contest(found: dict[str, dict[str, Fields]]) -> PastContest:
         key: problem.get("label") or problem.get("letter") or chr(ord("A") + place)
         for place, (key, problem) in enumerate(found["problem"].items())
     }
-    return official(
+    whole = PastContest(
         info.get("title", ""),
         {key: team.get("name", "") for key, team in found["team"].items()},
         {labels[key]: problem.get("name", "") for key, problem in found["problem"].items()},
         [_run(run, labels) for run in found["run"].values()],
-        Icpc(penalty_minutes=int(info.get("penalty", 20)), tie_break=TieBreak.MINUTE),
-        length_seconds=seconds_of(info["length"]) if "length" in info else None,
+        penalty_minutes=int(info.get("penalty", 20)),
+        tie_break=TieBreak.MINUTE,
     )
+    return official(whole, seconds_of(info["length"]) if "length" in info else None)
 
 
 def _run(fields: Fields, labels: dict[str, str]) -> Run:
