@@ -71,7 +71,7 @@ class Address:
 
 
 def serve(folder: Path, options: Options, on_ready: Callable[[Address], None]) -> None:
-    """Returns on SIGINT or SIGTERM."""
+    """Returns on SIGINT or SIGTERM, or when its terminal is closed."""
     logging.basicConfig(format="%(asctime)s %(levelname)s %(message)s")
     sys.setswitchinterval(0.0005)  # a query hands the interpreter over, and must soon get it back
     _usual, most = resource.getrlimit(resource.RLIMIT_NOFILE)  # the usual 1,024 do not last a room of 300
@@ -93,7 +93,8 @@ async def _serve(folder: Path, options: Options, on_ready: Callable[[Address], N
         address = _listen(services, sockets, options, resources)
 
         stop = asyncio.Event()
-        for stopper in (signal.SIGINT, signal.SIGTERM):
+        under_nohup = signal.getsignal(signal.SIGHUP) is signal.SIG_IGN
+        for stopper in (signal.SIGINT, signal.SIGTERM, *(() if under_nohup else (signal.SIGHUP,))):
             asyncio.get_running_loop().add_signal_handler(stopper, stop.set)
         parts: list[Callable[[], Awaitable[None]]] = [
             lambda: _gateway(runtime),

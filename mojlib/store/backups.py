@@ -48,7 +48,7 @@ class BackupFolder:
     def __init__(self, path: Path) -> None:
         self.path = path
         self.failure: Refused | None = None  # of the latest attempt
-        self.lost = 0  # files that are intact neither here nor in the contest
+        self.lost = 0  # files that the contest needs, and that the latest backup here found on neither side
         self._files = Files(path / FILES, create=False)
         self._lock = threading.Lock()
 
@@ -72,7 +72,8 @@ class BackupFolder:
             shutil.rmtree(drafts, ignore_errors=True)
             for folder in (self._files.root, drafts):
                 folder.mkdir(mode=0o700, exist_ok=True)
-            self.lost = len(self._files.fetch(files) | files.fetch(self._files))
+            self._files.fetch(files)
+            files.fetch(self._files)
             (draft := drafts / DATABASE).touch(mode=0o600)
             sync(shutil.copyfile(copy, draft))
             path = self.path / f"{datetime.fromtimestamp(now, UTC).strftime(STAMP)}-{event}-{reason}.duckdb"

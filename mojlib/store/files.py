@@ -82,13 +82,12 @@ class Files:
             sync(self.root)
         return digest
 
-    def fetch(self, source: "Files") -> set[str]:
-        """Copies what `source` has intact and this store has not. Returns what `source` has damaged, and this lacks."""
+    def fetch(self, source: "Files") -> None:
+        """Copies what `source` has intact and this store has not."""
         wanted = {digest for digest in source.digests() if not self.has(digest)}
         for digest in filter(source.has, wanted):
             self._write(source.root / digest)
         sync(self.root)
-        return {digest for digest in wanted if not self.has(digest)}
 
     def _write(self, content: bytes | Path) -> tuple[str, bool]:
         with io.BytesIO(content) if isinstance(content, bytes) else content.open("rb") as source:

@@ -24,6 +24,10 @@ def signs(table):
 
 
 def main(folder, stick):
+    stick.parent.mkdir()
+    run(
+        "mount", "-t", "tmpfs", "media", stick.parent
+    )  # the mount point is on neither our disk nor the root's
     (disk := stick.with_name("disk")).mkdir()
     stick.mkdir()
     run("mount", "-t", "tmpfs", "disk", disk)

@@ -1,4 +1,5 @@
 import shutil
+import signal
 import subprocess
 import sys
 from concurrent.futures import ThreadPoolExecutor
@@ -83,13 +84,16 @@ def test_the_latest_backup_is_restored_though_the_clock_went_back(table, tmp_pat
     assert restore(table.folder / "backups", tmp_path / "again").path == Path(latest.path)
 
 
-def test_a_clean_stop_backs_up(table, tmp_path):
+@pytest.mark.parametrize("stopper", [signal.SIGTERM, signal.SIGHUP], ids=["stopped", "terminal closed"])
+def test_a_clean_stop_backs_up(table, tmp_path, stopper):
     (stick := tmp_path / "stick").mkdir()
     table.admin.back_up(backup_folder=str(stick))
     table.contest.close()
     with Daemon(table.folder, graders=0) as daemon:
         team = daemon.connect("t1")
         runs = [team.submit("A", text=f"{ADD}# {number}", language="python") for number in range(5)]
+        daemon.process.send_signal(stopper)
+        daemon.process.wait(30)
     restore(stick, tmp_path / "again")
     with (again := Table(tmp_path / "again")).contest:
         assert sorted(run.id for run in again.t1.submissions()) == runs
@@ -97,7 +101,7 @@ def test_a_clean_stop_backs_up(table, tmp_path):
 
 def test_a_second_disk_that_is_pulled_out_fills_and_comes_back(table, tmp_path):
     table.contest.close()
-    command = [sys.executable, "-m", "tests.store.pulled_disk", table.folder, tmp_path / "stick"]
+    command = [sys.executable, "-m", "tests.store.pulled_disk", table.folder, tmp_path / "media" / "stick"]
     subprocess.run(
         ["unshare", "--map-root-user", "--mount", *command], check=True, cwd=Path(__file__).parents[2]
     )

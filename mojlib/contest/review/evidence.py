@@ -4,6 +4,7 @@ from mojlib.contest.engine.arguments import Id
 from mojlib.contest.engine.context import Tx
 from mojlib.contest.engine.lookups import find_run
 from mojlib.contest.engine.operations import view
+from mojlib.contest.engine.stand_ins import package_or_stand_in, result_or_stand_in
 from mojlib.contest.runs.submissions import source_text
 from mojlib.contest.runs.visibility import ShownRun, shown_runs
 from mojlib.grading.excerpts import EXCERPT_BYTES
@@ -63,7 +64,7 @@ def evidence(tx: Tx, submission: Id) -> Evidence:
 
 def evidence_for(tx: Tx, run: RunRow) -> Evidence:
     [shown] = shown_runs(tx, [run])
-    package = tx.contest.package(run.package_digest)
+    package = package_or_stand_in(tx, run.package_digest)
     previous = tx.row(
         "SELECT language, filename, source_digest, verdict FROM submissions "
         "WHERE login = ? AND problem_id = ? AND id < ? ORDER BY id DESC LIMIT 1",
@@ -73,8 +74,7 @@ def evidence_for(tx: Tx, run: RunRow) -> Evidence:
         shown,
         title=package.title_in(tx.user.locale),
         source=_source(tx, run),
-        log=run.result_digest
-        and log_of(package, run.language, tx.files.read_model(Result, run.result_digest)),
+        log=run.result_digest and log_of(package, run.language, result_or_stand_in(tx, run.result_digest)),
         # Not its id, which would let a judge chain runs into a team.
         previous=previous
         and {

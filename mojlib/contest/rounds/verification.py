@@ -10,7 +10,7 @@ from mojlib.contest.engine.operations import command, view
 from mojlib.grading.verify.report import Diagnostic, Level, ProblemReport, State, Times
 from mojlib.record import Struct, Timestamp
 from mojlib.rules.roles import ADMINS
-from mojlib.store.files import Files
+from mojlib.store.files import DamagedFile, Files
 
 
 class VerificationSummary(Struct):
@@ -57,7 +57,10 @@ class Verification:
 def verification_of(tx: Tx, package_digest: str) -> Verification | None:
     """None until this very package, with these limits, has been verified."""
     row = tx.row("SELECT * FROM verifications WHERE package_digest = ?", package_digest)
-    return None if row is None else Verification(_report(tx.files, row.report_digest), row.verified_at)
+    try:
+        return None if row is None else Verification(_report(tx.files, row.report_digest), row.verified_at)
+    except DamagedFile:  # verifying it again makes another
+        return None
 
 
 @lru_cache(maxsize=128)
@@ -81,6 +84,7 @@ def verify_problems(caller: Caller, problem: Word = "", round: Id | None = None)
     with caller.contest.some_graders() as graders:
         for row in rows:
             package = caller.contest.package(row.package_digest)
+            caller.contest.files.check_model(package)
             report = verify(package, graders).with_findings(check_statements([package]))
             digest = caller.contest.files.put_model(report)
             with caller.writing() as tx:

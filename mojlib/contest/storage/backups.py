@@ -13,6 +13,7 @@ from pydantic import Field
 from mojlib.contest.engine.context import Caller, Tx
 from mojlib.contest.engine.operations import command, view
 from mojlib.contest.engine.state import ContestState
+from mojlib.contest.storage.checking import damaged_files
 from mojlib.contest.storage.dashboards import store_dashboards
 from mojlib.i18n import _
 from mojlib.record import Struct
@@ -94,8 +95,7 @@ def _attempt(contest: ContestState, folder: BackupFolder) -> Iterator[None]:
 def _reach(contest: ContestState, folder: Path) -> None:
     """An unmounted disk leaves its mount point behind, but takes our folder with it."""
     place = folder.parent
-    machine_disks = (contest.folder.stat().st_dev, Path("/").stat().st_dev)
-    if place != contest.folder and not folder.is_dir() and place.stat().st_dev in machine_disks:
+    if place != contest.folder and not folder.is_dir() and not _is_a_second_disk(contest, place.resolve()):
         raise Refused(
             "backup_failed",
             "The disk at {folder} is not there. Plug it in and mount it, or choose another folder.",
@@ -104,9 +104,16 @@ def _reach(contest: ContestState, folder: Path) -> None:
     folder.mkdir(mode=0o700, exist_ok=True)
 
 
+def _is_a_second_disk(contest: ContestState, place: Path) -> bool:
+    """A mount point that is left behind is empty, and may lie on any of the machine's partitions."""
+    machine_disks = (contest.folder.stat().st_dev, Path("/").stat().st_dev)
+    return place.stat().st_dev not in machine_disks and (place.is_mount() or any(place.iterdir()))
+
+
 def _write(contest: ContestState, folder: BackupFolder, reason: str) -> Backup:
     with _attempt(contest, folder):
         backup = folder.write(contest.database, contest.files, reason, contest.clock())
+        folder.lost = len(damaged_files(contest.database, contest.files))
     folder.failure = None
     contest.topics.touch("backups")
     return backup
@@ -204,7 +211,7 @@ def backup_warnings(tx: Tx) -> list[BackupWarning]:
         if any(each.path.stat().st_dev == tx.contest.folder.stat().st_dev for each in others):
             message = _("The second folder is on the contest's own disk.")
             found.append(BackupWarning(message=message, remedy=_("Choose a folder on another disk.")))
-    if any(each.lost for each in (own, *others)):
+    if all(each.lost for each in (own, *others)):  # one may have mended what the other lacked
         message = _("Some files are damaged both in the contest and in a backup.")
         found.append(BackupWarning(message=message, remedy=_("Run mojlib check on the contest.")))
     return found

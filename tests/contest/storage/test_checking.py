@@ -57,3 +57,19 @@ def test_a_damaged_database_is_found_among_good_ones(table, backup, tmp_path):
     status, said = check(tmp_path / "stick")
     assert status == 1
     assert backup.name in said
+
+
+@DAMAGES
+def test_a_file_that_no_backup_has_is_a_warning_until_it_is_mended(table, damage):
+    damage(table.folder / "files" / ANSWER)
+    table.admin.back_up()
+    assert len(table.admin.backup_warnings()) == 1
+    table.contest.files.put(b"42\n")
+    table.admin.back_up()
+    assert table.admin.backup_warnings() == []
+
+
+@DAMAGES
+def test_a_damaged_problem_is_not_verified(table, damage):
+    damage(table.folder / "files" / ANSWER)
+    assert refusal_of(table.admin.verify_problems) == "damaged_file"
