@@ -4,7 +4,8 @@ import os
 from pathlib import Path
 
 from mojlib.client.facade import Client
-from mojlib.client.transport import FolderTransport, HttpTransport
+from mojlib.client.folder import FolderTransport
+from mojlib.client.transport import HttpTransport
 from mojlib.client.viewer import ReadOnly, find_contest, own_login, viewer
 from mojlib.record import loads
 
@@ -16,6 +17,7 @@ __all__ = [
     "direct",
     "feed",
     "find_contest",
+    "folder",
     "session",
     "transport",
     "viewer",

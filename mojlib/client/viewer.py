@@ -7,7 +7,8 @@ from functools import cached_property
 from pathlib import Path
 from typing import Any
 
-from mojlib.client.transport import Answer, FolderTransport, HttpTransport, Transport
+from mojlib.client.folder import FolderTransport
+from mojlib.client.transport import Answer, HttpTransport, Transport
 from mojlib.record import loads
 from mojlib.rules.refusal import Refused
 from mojlib.rules.roles import Role

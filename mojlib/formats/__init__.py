@@ -4,6 +4,7 @@ from mojlib.formats.packages.discovery import find_problems, read_problem
 
 __all__ = [
     "contest_api",
+    "contests",
     "exams",
     "find_problems",
     "limits",

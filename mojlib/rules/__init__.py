@@ -5,6 +5,7 @@ __all__ = [
     "camp",
     "clarifications",
     "clock",
+    "dashboards",
     "documents",
     "fairness",
     "guessing",

@@ -20,7 +20,7 @@ import duckdb
 from tornado.httpserver import HTTPServer
 from tornado.netutil import bind_sockets, bind_unix_socket
 
-from mojlib.client.transport import FolderTransport
+from mojlib.client.folder import FolderTransport
 from mojlib.cluster import Fleet, assemble
 from mojlib.cluster.addresses import EVERY_ADDRESS, own_addresses
 from mojlib.contest import Contest

@@ -4,6 +4,7 @@ __all__ = [
     "acknowledged",
     "backups",
     "changes",
+    "dashboards",
     "database",
     "files",
     "index",

@@ -1,0 +1,60 @@
+"""Requests to the contest in a folder of one's own."""
+
+import time
+from collections.abc import Mapping
+from contextlib import suppress
+from pathlib import Path
+from typing import Any
+
+from mojlib.client.transport import Answer, HttpTransport
+from mojlib.i18n import current_locale
+from mojlib.rules.refusal import Refused
+
+OWNER_SOCKET = "run/owner.sock"
+FOLDER_WAIT_SECONDS = 20
+
+
+class FolderTransport:
+    """Through the owner's socket while the daemon runs. Otherwise it opens the database, for one call."""
+
+    def __init__(self, folder: Path, login: str = "") -> None:
+        """The owner may act under any `login`, and is otherwise the admin."""
+        self._folder = folder.expanduser().resolve()
+        self._login = login
+        self._daemon = HttpTransport.to_socket(self._folder / OWNER_SOCKET, login and f"As {login}")
+
+    def post(self, name: str, arguments: Mapping[str, Any]) -> Answer:
+        deadline = time.monotonic() + FOLDER_WAIT_SECONDS
+        while True:
+            try:
+                return self._post_once(name, arguments)
+            except Refused as refusal:  # a daemon that is just starting, or another brief call
+                if refusal.code != "in_use" or time.monotonic() > deadline:
+                    raise
+            time.sleep(0.1)
+
+    def is_served(self) -> bool:
+        with suppress(Refused), self._daemon.dial():
+            return True
+        return False
+
+    def _post_once(self, name: str, arguments: Mapping[str, Any]) -> Answer:
+        try:
+            return self._daemon.post(name, arguments)
+        except Refused as refusal:
+            if refusal.code != "unreachable":
+                raise
+        from mojlib.client.direct import DirectTransport
+        from mojlib.contest import Contest
+        from mojlib.contest.people.logins import owner_as
+
+        with Contest(self._folder) as contest:
+            return DirectTransport(contest, owner_as(contest, self._login, current_locale.get())).post(
+                name, arguments
+            )
+
+    def place(self, package: Path) -> str:
+        return str(package.resolve())
+
+    def live(self) -> HttpTransport:
+        return self._daemon
