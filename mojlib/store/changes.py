@@ -67,7 +67,7 @@ class Entry(Generic[T]):
     size: int = 0
 
 
-class Cache(Generic[T]):
+class ResultCache(Generic[T]):
     """Drops the entries that were used longest ago, once their sizes add up to more than its capacity."""
 
     def __init__(self, capacity: int) -> None:

@@ -12,9 +12,9 @@ from duckdb import DuckDBPyConnection
 from mojlib.record import Record, Struct
 from mojlib.store.changes import (
     KEY_COLUMNS,
-    Cache,
     ChangeLog,
     Entry,
+    ResultCache,
     Topic,
     row_topics,
     table_topic,
@@ -40,7 +40,7 @@ class Memory:
 
     schema: Schema = field(default_factory=Schema)
     indexes: Indexes = field(default_factory=Indexes)
-    queries: Cache[Rows] = field(default_factory=lambda: Cache(KEPT_ROWS_IN_ALL))
+    queries: ResultCache[Rows] = field(default_factory=lambda: ResultCache(KEPT_ROWS_IN_ALL))
     changes: ChangeLog = field(default_factory=ChangeLog)
 
 

@@ -18,7 +18,7 @@ from mojlib.rules.refusal import Refused
 from mojlib.rules.verdicts import Status
 from mojlib.store.acknowledged import Acknowledged, Progress
 from mojlib.store.backups import BackupFolder
-from mojlib.store.changes import Cache
+from mojlib.store.changes import ResultCache
 from mojlib.store.dashboards import Dashboards
 from mojlib.store.database import Database
 from mojlib.store.files import Files
@@ -47,7 +47,7 @@ class ContestState:
             self._check_nothing_is_lost()
             self._resources = resources.pop_all()
         self.topics = self.database.changes
-        self.views: Cache[Any] = Cache(KEPT_VIEW_BYTES)
+        self.views: ResultCache[Any] = ResultCache(KEPT_VIEW_BYTES)
         self.memo = Memo()
         self.package = lru_cache(maxsize=128)(partial(self.files.read_model, Problem))
         self.graders: Graders | None = None  # set by the daemon

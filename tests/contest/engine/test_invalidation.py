@@ -15,7 +15,7 @@ from mojlib.memo import Memo
 from mojlib.rules.roles import Role
 from mojlib.server.readings import Readings
 from mojlib.store import changes
-from mojlib.store.changes import Cache
+from mojlib.store.changes import ResultCache
 from mojlib.store.transaction import Memory
 from tests.batch.conftest import grader, own_ledger  # noqa: F401
 from tests.batch.folders import data, source, write
@@ -32,7 +32,7 @@ PASSES, TRIES = 4, 8
 
 def with_nothing_cached(contest):
     fresh = copy(contest)
-    fresh.views, fresh.memo, fresh.database = Cache(0), Memo(), copy(contest.database)
+    fresh.views, fresh.memo, fresh.database = ResultCache(0), Memo(), copy(contest.database)
     fresh.database._memory = Memory(contest.database._memory.schema)
     return fresh
 
