@@ -60,26 +60,31 @@ def commands_in_templates():
     return set(re.findall(r'<form[^>]*ui\.command\("(\w+)"', text))
 
 
+def follow_links(table, page, alike=ALIKE):
+    """Opens every screen of a page and follows its links. Yields each route with its HTML."""
+    client = table.as_(visitor_of(page.name))
+    routes, followed = (
+        [f"tab={screen.name}" for screen in page.screens_for(client.overview().role)],
+        Counter(),
+    )
+    for route in routes:
+        yield route, (html := table.screen(client, page.name, route))
+        for linked in map(unescape, re.findall(r'(?:href|data-address)="\?([^"]+)"', html)):
+            params = dict(parse_qsl(linked))
+            shape = (params["tab"], *sorted(params.keys() - {"back", "focus", "pane"}))
+            bare = re.sub(r"&(back|focus|pane)=\w+", "", linked)
+            if bare not in routes and followed[shape] < alike:
+                followed[shape] += 1
+                routes.append(bare)
+
+
 def find_forms(table):
-    """Opens every screen of every page and follows its links. Returns {page: {route: its new commands}}."""
+    """Returns {page: {route: its new commands}}."""
     found, known = {}, defaultdict(set)
     for page in sorted(PAGES.values(), key=lambda page: page.name not in VISITORS):
-        client = table.as_(visitor_of(page.name))
-        routes, followed = (
-            [f"tab={screen.name}" for screen in page.screens_for(client.overview().role)],
-            Counter(),
-        )
-        for route in routes:
-            html = table.screen(client, page.name, route)
+        for route, html in follow_links(table, page):
             on_this_screen = known[dict(parse_qsl(route))["tab"]]
             if "data-address" not in html and (new := commands_in(html) - on_this_screen):
                 found.setdefault(page.name, {})[route] = new
                 on_this_screen |= new
-            for linked in map(unescape, re.findall(r'(?:href|data-address)="\?([^"]+)"', html)):
-                params = dict(parse_qsl(linked))
-                shape = (params["tab"], *sorted(params.keys() - {"back", "focus", "pane"}))
-                bare = re.sub(r"&(back|focus|pane)=\w+", "", linked)
-                if bare not in routes and followed[shape] < ALIKE:
-                    followed[shape] += 1
-                    routes.append(bare)
     return found
