@@ -1,8 +1,13 @@
 """Commands and screens keep to the thing that was chosen, and say so when it has changed."""
 
+import json
+import re
+from html import unescape
+
 import pytest
 
 from mojlib import Refused
+from tests.contest.runs.test_rejudging import fail
 from tests.table import ADD, refusal_of
 from tests.three_days import next_day
 
@@ -16,6 +21,25 @@ def test_a_problems_id_follows_it_to_another_letter_but_not_into_another_round(t
     next_day(table, "Day 2")
     assert refusal_of(table.submit, problem=chosen) == "unknown_problem"
     assert refusal_of(table.t1.ask, "Why?", problem=chosen) == "unknown_problem"
+
+
+def test_no_button_names_a_problem_by_its_letter(table):
+    for team in ("t1", "t2", "t3"):
+        fail(table, team)
+    table.chief.decide(table.run("AC", problem="B"), "AC")
+    table.chief.hold_problem("B")
+    table.admin.edit_problem("B", cpu_seconds=3)
+    screens = table.screen(table.chief, "chief") + table.screen(table.desk, "staff")
+    buttons = re.findall(r'data-command="(\w+)" data-arguments="([^"]*)"', screens)
+    assert {
+        (name, json.loads(unescape(given))["problem"]) for name, given in buttons if "problem" in given
+    } == {
+        ("hold_problem", "#1"),
+        ("clear_test", "#1"),
+        ("hold_problem", "#2"),
+        ("rejudge", "#2"),
+        ("deliver_balloon", "#2"),
+    }
 
 
 def test_decide_does_not_turn_into_correct(table):

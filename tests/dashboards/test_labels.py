@@ -12,7 +12,7 @@ from mojlib.dashboards.presenters import agreement
 from mojlib.grading import excerpts
 from mojlib.grading.job import Difference
 from mojlib.i18n import _, use_locale
-from tests.table import refusal_of
+from tests.table import refusal_of, write_problem
 
 
 def test_figures_follow_the_language():
@@ -58,6 +58,16 @@ def test_agreement_takes_an_old_snapshot_anew(table, monkeypatch):
     agreement._kept.taken_at -= 8 * 60
     table.screen(table.chief, "chief", "tab=agreement")
     assert len(agreement._kept.camp.votes) == 2
+
+
+def test_a_title_is_in_the_readers_language_wherever_it_shows(table, tmp_path):
+    (package := write_problem(tmp_path, "bread")).joinpath("statement.pt.md").write_text("# Padaria\n\nSome.")
+    table.admin.add_problems([package])
+    table.chief.decide(table.run("AC", problem="C"), "AC")
+    titles = {"en": "Problem bread", "pt_BR": "Padaria"}
+    for locale, title in titles.items():
+        assert table.as_("", locale).board().problems[2].title == title
+        assert table.as_("desk.staff", locale).balloons()[0].problem.title == title
 
 
 def test_a_points_board_has_its_own_legend(table):

@@ -8,6 +8,7 @@ from mojlib.contest.engine.arguments import Id, Word
 from mojlib.contest.engine.context import Tx
 from mojlib.contest.engine.lookups import Round, find_round, problems_of
 from mojlib.contest.engine.operations import view
+from mojlib.contest.rounds.problems import title_of
 from mojlib.contest.runs.visibility import Audience, audience_of, board_is_hidden, revealed_problems
 from mojlib.record import Record, Struct, loads
 from mojlib.rules.roles import EVERYONE, JURY, Role
@@ -123,7 +124,9 @@ def board(tx: Tx, round: Id | None = None, group: Word = "", public: bool = Fals
         heading,
         groups=sorted({team["group"] for team in everyone} - {""}),
         problems=[
-            BoardProblem(problem.pick("letter", "title", "colour"), solved=solvers[problem.letter])
+            BoardProblem(
+                problem.pick("letter", "colour"), title=title_of(tx, problem), solved=solvers[problem.letter]
+            )
             for problem in problems_of(tx, round_)
         ],
         rows=[

@@ -10,6 +10,7 @@ from mojlib.contest.engine.context import Tx
 from mojlib.contest.engine.lookups import latest_started_round, problems_of
 from mojlib.contest.engine.operations import command, view
 from mojlib.contest.results.board import entrants, standings_of
+from mojlib.contest.rounds.problems import title_of
 from mojlib.contest.runs.visibility import Audience, audience_of, board_is_hidden, revealed_problems
 from mojlib.record import Record, Struct
 from mojlib.rules.refusal import Refused
@@ -63,7 +64,10 @@ def _balloons_by_team(tx: Tx) -> dict[str, list[Balloon]]:
     if board_is_hidden(tx, round_, public=True):
         return {}
     teams = {team["login"]: team for team in entrants(tx, round_)}
-    problems = {row.letter: row.pick("id", "letter", "title", "colour") for row in problems_of(tx, round_)}
+    problems = {
+        row.letter: Record(row.pick("id", "letter", "colour"), title=title_of(tx, row))
+        for row in problems_of(tx, round_)
+    }
     audience, revealed = audience_of(tx, round_, public=True), revealed_problems(tx, round_)
     submissions = tx.find_each("submissions", login=teams)
     delivered: dict[str, dict[str, Delivery]] = defaultdict(dict)
@@ -75,7 +79,7 @@ def _balloons_by_team(tx: Tx) -> dict[str, list[Balloon]]:
         delivered[login][letter] = Delivery(*delivery)
     return {
         row.team: tx.contest.memo(
-            row.team,
+            (row.team, tx.user.locale),
             _team_balloons,
             *(teams[row.team], problems, row.cells, delivered[row.team]),
             *(audience, submissions[row.team], revealed[row.team]),

@@ -2,7 +2,7 @@
 
 import mimetypes
 import os
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from fractions import Fraction
 from pathlib import Path
 from string import ascii_uppercase
@@ -139,8 +139,13 @@ def known_languages(tx: Tx) -> list[KnownLanguage]:
 
 def title_of(tx: Tx, row: ProblemRow) -> str:
     """In the reader's language, unless the organisers gave the problem a title of their own."""
-    package = tx.contest.package(row.package_digest)
-    return package.title_in(current_locale.get()) if row.title == package.title else str(row.title)
+    which = row.package_digest, current_locale.get()  # a camp has more packages than are kept in memory
+    original, translated = tx.contest.memo(which, _titles, tx.contest.package, *which)
+    return translated if row.title == original else row.title
+
+
+def _titles(package: Callable[[str], Problem], digest: str, locale: str) -> tuple[str, str]:
+    return package(digest).title, package(digest).title_in(locale)
 
 
 def summary_of(tx: Tx, row: ProblemRow) -> ShownProblem:

@@ -206,7 +206,9 @@ def test_hold_fix_and_rejudge(automatic):
     held, in_flight = table.run("WA", team="t2"), table.submit("t3")
     ticket = table.ticket(in_flight)
     change_problem(table, lambda problem: replace(problem, title="Only the title"))
-    assert table.chief.stale_runs() == [{"problem": "A", "held": True, "runs": 0, "rejudging": 0}]
+    assert table.chief.stale_runs() == [
+        {"problem": "A", "problem_id": 1, "held": True, "runs": 0, "rejudging": 0}
+    ]
     change_problem(table)
     table.grade(in_flight, "WA", ticket=ticket)
     table.grade(in_flight, "AC")

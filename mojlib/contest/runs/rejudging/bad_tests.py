@@ -19,6 +19,7 @@ EXAMPLES = 3
 
 class SuspectTest(Struct):
     problem: str
+    problem_id: int
     held: bool
     test: str
     sign: Sign
@@ -65,6 +66,7 @@ def _suspects(tx: Tx, problem: ProblemRow, stale: list[str]) -> Iterator[Suspect
         if sign := sign_of(TeamCounts(passed, len(stuck), len(alike))):
             yield SuspectTest(
                 problem=problem.letter,
+                problem_id=problem.id,
                 held=problem.held,
                 test=stuck[0].failed_test,
                 sign=sign,

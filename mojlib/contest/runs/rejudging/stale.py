@@ -17,6 +17,7 @@ VERSION = "problem_id || ':' || package_digest"
 
 class StaleProblem(Struct):
     problem: str
+    problem_id: int
     held: bool
     runs: int
     rejudging: int
@@ -59,11 +60,11 @@ def stale_runs(tx: Tx) -> list[StaleProblem]:
         StaleProblem,
         f"""
         WITH stale AS (SELECT id, problem_id FROM runs WHERE NOT practice AND {VERSION} IN ?)
-        SELECT letter AS problem, held, count(stale.id) AS runs,
+        SELECT letter AS problem, problems.id AS problem_id, held, count(stale.id) AS runs,
             count(*) FILTER (stale.id IN (SELECT submission_id FROM rejudging)) AS rejudging
-        FROM problems LEFT JOIN stale ON problem_id = problems.id
+        FROM problems LEFT JOIN stale ON stale.problem_id = problems.id
         WHERE round_id = ? AND (held OR stale.id IS NOT NULL)
-        GROUP BY letter, held ORDER BY length(letter), letter
+        GROUP BY problems.id, letter, held ORDER BY length(letter), letter
         """,
         stale_versions(tx),
         current_round(tx).id,
