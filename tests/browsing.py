@@ -6,10 +6,17 @@ from urllib.parse import urlsplit
 
 from playwright.sync_api import expect, sync_playwright
 
+from tests.daemon import eventually
 from tests.table import PASSWORD
 
 QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-sync", "--disable-quic"]
 PATIENCE_MS = 45_000
+FOLLOW = """(route) => {
+  const link = Object.assign(document.createElement("a"), { href: `?${route}` });
+  document.getElementById("main").appendChild(link).click();
+  link.remove();
+}"""
+IS_DRAWN = "document.querySelector('.online')?.dataset.route === location.search.slice(1)"
 
 
 @contextmanager
@@ -64,3 +71,10 @@ class Room:
 
 def confirm(page):
     page.locator("#confirm").get_by_role("button", name="Confirm").click()
+
+
+def go(page, route):
+    """As by a link, until all of the screen is drawn."""
+    expect(page.locator("#console.online[data-route]")).to_be_attached()
+    page.evaluate(FOLLOW, route)
+    eventually(lambda: page.evaluate(IS_DRAWN))

@@ -111,4 +111,5 @@ class Visitor:
         self.send("input.setFiles", element=self.sees(selector), files=[str(path)])
 
     def _act(self, device, actions):
+        self.send("browsingContext.activate")  # a dialog takes the focus only in the window in front
         self.send("input.performActions", actions=[{"type": device, "id": device, "actions": actions}])

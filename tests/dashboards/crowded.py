@@ -1,18 +1,10 @@
-"""A contest with long names, 150 teams and 13 problems, and each of its screens as a whole page."""
+"""A contest with long names, 150 teams and 13 problems, and the way to each of its screens."""
 
 from urllib.parse import parse_qsl
 
-from markupsafe import Markup
-
-from mojlib.client import Client
-from mojlib.client.direct import DirectTransport
-from mojlib.contest.engine.context import Caller, User
-from mojlib.dashboards.console import Console
-from mojlib.dashboards.markup import TEMPLATES, render
+from mojlib.contest.engine.context import Caller
 from mojlib.dashboards.pages import PAGES
-from mojlib.i18n import use_locale
-from mojlib.rules.roles import role_of
-from tests.dashboards.every_form import follow_links, set_the_scene, visitor_of
+from tests.dashboards.every_form import follow_links, set_the_scene
 from tests.table import LOGINS, write_problem
 from tests.three_days import configure, next_day, play
 
@@ -28,7 +20,7 @@ NAMES = [
 
 def fill(table, remote_url):
     admin = table.admin
-    with Caller(table.contest, touches=["*"]).writing() as tx:
+    with Caller(table.contest).writing() as tx:
         for number, login in enumerate(LOGINS):
             tx.update("accounts", login, name=NAMES[number % 3])
         for number in range(4, 151):
@@ -56,32 +48,18 @@ def fill(table, remote_url):
 
 
 def find_screens(table):
-    """(page, route) for each screen of each page, and for each kind of link to a screen."""
-    found = {}
+    """{page: routes}: each screen once, and each kind of link to it. Every page has one, for its header."""
+    found, known = {}, set()
     for page in sorted(PAGES.values(), key=lambda page: page.name != "judge"):
+        routes = found[page.name] = []
         for route, html in follow_links(table, page, alike=1):
             params = dict(parse_qsl(route))
-            if "data-address" not in html:
-                found.setdefault((page.name == "team", params["tab"], *sorted(params)), (page.name, route))
-        found[page.name] = page.name, ""  # for its header
-    return [*found.values(), ("team", "tab=board&round=2")]
-
-
-def draw(table, page, route, locale):
-    login = visitor_of(page)
-    user = User(login, NAMES[0], role_of(login), locale)
-    client, console = Client(DirectTransport(table.contest, user)), Console(PAGES[page])
-    console.receive({"route": route})
-    drawn = console.changes(lambda name, arguments: client.transport.post(name, arguments).value())
-    regions = {name: Markup(html) for name, [html] in drawn["regions"].items()}
-    with use_locale(locale):
-        return render("plain.html", page=PAGES[page], regions=regions, user=user, now=table.now)
-
-
-def draw_all(table, screens, locale):
-    pages = {f"{page}?{route}": draw(table, page, route, locale) for page, route in screens}
-    with use_locale(locale):
-        pages["login"] = render("login.html", me=table.public.overview(), login="", refusal=None)
-        for guide in (TEMPLATES / "help").iterdir():
-            pages[f"help/{guide.stem}"] = render("help.html", role=guide.stem)
-    return pages
+            kind = page.name == "team", params["tab"], *sorted(params)
+            if "data-address" not in html and (kind not in known or not routes):
+                known.add(kind)
+                routes.append(route)
+    found["team"].append("tab=board&round=2")  # by points
+    found["chief"] += [
+        f"tab=agreement&part={part}" for part in ("judges", "pairs", "confusions", "trends", "report")
+    ]
+    return found

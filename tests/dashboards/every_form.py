@@ -71,8 +71,8 @@ def follow_links(table, page, alike=ALIKE):
         yield route, (html := table.screen(client, page.name, route))
         for linked in map(unescape, re.findall(r'(?:href|data-address)="\?([^"]+)"', html)):
             params = dict(parse_qsl(linked))
-            shape = (params["tab"], *sorted(params.keys() - {"back", "focus", "pane"}))
-            bare = re.sub(r"&(back|focus|pane)=\w+", "", linked)
+            shape = (params["tab"], *sorted(params.keys() - {"back", "focus", "pane", "refresh"}))
+            bare = re.sub(r"&(back|focus|pane|refresh)=[^&]+", "", linked)
             if bare not in routes and followed[shape] < alike:
                 followed[shape] += 1
                 routes.append(bare)

@@ -1,6 +1,7 @@
-// Shows each of `screens`, {name: the HTML of a whole page}, and lists what does not fit on it.
-// Text may be cut short only where a title gives the rest. A part may scroll sideways, but no button may need that.
-(screens) => {
+// Lists what does not fit on the page, with its menus and folds open.
+// Text may be cut short only where a title gives the rest. A part may scroll sideways, but no button may need that,
+// and on a laptop no table but the board.
+() => {
   const SLACK = 1.5;
   const CONTROLS = "button, .button, input, select, textarea, img, svg, math";
   const FRAMES = ".card, .figure, .test, .note, button, .button, td, th";
@@ -8,6 +9,16 @@
   const outside = (box, frame, from, to) => box[from] < frame[from] - SLACK || box[to] > frame[to] + SLACK;
   const tag = (element) => [element.localName, ...element.classList].join(".");
   const nameOf = (node) => `${tag(node.parentElement)} “${(node.textContent.trim() || node.name || "").slice(0, 30)}”`;
+
+  function mayScroll(part, node) {
+    if (part.id === "main" || node.matches?.("button, .button")) return false;
+    return innerWidth < 1366 || !part.querySelector(":scope > .table:not(.board)");
+  }
+
+  function coversItsRow(cell, style) {
+    const card = cell.closest(".card");
+    return style.position === "sticky" && card?.scrollWidth > card?.clientWidth && cell.offsetWidth > card.clientWidth / 2;
+  }
 
   function faultsOfPage() {
     const faults = [];
@@ -19,7 +30,7 @@
       layers.get(layer).push({ node, box });
       for (const { element, rect, style } of frames) {
         const [wide, tall] = [outside(box, rect, "left", "right"), outside(box, rect, "top", "bottom")];
-        if (scrolls(style.overflowX) && element.id !== "main" && !node.matches?.("button, .button")) return;
+        if (scrolls(style.overflowX) && mayScroll(element, node)) return;
         if (style.textOverflow === "ellipsis" && element.closest("[title]")?.title.includes(node.textContent.trim())) return;
         if (wide || (tall && !scrolls(style.overflowY))) return faults.push(`${nameOf(node)} is outside ${tag(element)}`);
         if (scrolls(style.overflowY)) box = { left: box.left, right: box.right, top: rect.top, bottom: rect.top };
@@ -36,8 +47,9 @@
 
     function visit(element, { frames, layer }) {
       const style = getComputedStyle(element);
-      if (style.display === "none") return;
+      if (style.display === "none" || style.contentVisibility === "auto") return; // a long board's later rows
       const rect = element.getBoundingClientRect();
+      if (element.matches("td.action") && coversItsRow(element, style)) faults.push(`${nameOf(element)} covers its row`);
       if (style.position === "fixed") frames = frames.slice(-1);
       if (["fixed", "absolute", "sticky"].includes(style.position)) layer = element;
       const [isControl, clips] = [element.matches(CONTROLS), style.overflow !== "visible"];
@@ -67,12 +79,7 @@
     return faults;
   }
 
-  return Object.entries(screens).flatMap(([name, html]) => {
-    document.body.innerHTML = html;
-    document.querySelector(".console").classList.add("online");
-    for (const clock of document.querySelectorAll("time:empty")) clock.textContent = clock.dataset.until ? "4:59:59" : "59:59";
-    for (const row of document.querySelectorAll(".long tr")) row.style.contentVisibility = "visible";
-    for (const folded of document.querySelectorAll("details")) folded.open = true;
-    return [...new Set(faultsOfPage())].map((fault) => `${name}: ${fault}`);
-  });
+  for (const row of document.querySelectorAll(".long tbody tr:nth-child(-n + 12)")) row.style.contentVisibility = "visible";
+  for (const folded of document.querySelectorAll("details")) folded.open = true;
+  return { width: innerWidth, faults: [...new Set(faultsOfPage())] };
 };

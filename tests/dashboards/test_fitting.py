@@ -1,16 +1,20 @@
 """Nothing is clipped or overlaps, on any screen, at any width, in any language."""
 
 import socket
+from functools import partial
 from pathlib import Path
-from urllib.parse import parse_qsl, urlsplit
+from types import SimpleNamespace
+from urllib.parse import parse_qsl
 
 import pytest
 
-from mojlib.dashboards.markup import STATIC
+from mojlib.dashboards.markup import TEMPLATES
 from mojlib.dashboards.pages import PAGES
 from mojlib.i18n import LOCALES
-from tests.browsing import chromium
+from tests.browsing import Room, chromium, go
+from tests.daemon import Daemon, eventually
 from tests.dashboards import crowded
+from tests.dashboards.every_form import visitor_of
 from tests.table import Table, make_contest
 
 FITTING = Path(__file__).with_name("fitting.js").read_text()
@@ -18,77 +22,97 @@ WINDOWS = {390: 844, 1024: 768, 1366: 768, 1920: 1080}
 
 
 @pytest.fixture(scope="module")
-def screens(tmp_path_factory):
-    """{locale: {name: HTML}}"""
+def camp(tmp_path_factory):
     table = Table(make_contest(tmp_path_factory.mktemp("fitting") / "camp"))
     with socket.create_server(("127.0.0.1", 0)) as idle:  # the remote judge, which is sent nothing
         crowded.fill(table, f"http://127.0.0.1:{idle.getsockname()[1]}")
-    routes = crowded.find_screens(table)
-    yield {locale: crowded.draw_all(table, routes, locale) for locale in LOCALES}
-    table.contest.close()
+        screens = crowded.find_screens(table)
+        table.contest.close()
+        with Daemon(table.folder) as daemon, chromium() as browser:
+            yield SimpleNamespace(daemon=daemon, room=(room := Room(browser)), screens=screens)
+    assert room.faults == []
 
 
-@pytest.fixture(scope="module")
-def page(screens):
-    """It has the real styles, and no server."""
+@pytest.fixture
+def visit(camp):
+    """Opens a page as its usual visitor, or an address as nobody."""
 
-    def answer(route):
-        file = STATIC / urlsplit(route.request.url).path.removeprefix("/static/")
-        if route.request.is_navigation_request():
-            route.fulfill(body=screens["en"]["login"], content_type="text/html")
-        elif "/static/" in route.request.url and file.is_file():
-            route.fulfill(path=file)
-        else:
-            route.abort()
+    def visit(name, locale="en", login=None):
+        if login := visitor_of(name) if login is None else login:
+            camp.daemon.connect(login).set_locale(locale)
+        return camp.room.visit(camp.daemon.url, login, f"/contest/{name}/", locale=locale.replace("_", "-"))
 
-    with chromium() as browser:
-        page = browser.new_page()
-        page.route("**/*", answer)
-        page.goto("http://127.0.0.1/")
+    yield visit
+    camp.room.close()
+
+
+def faults_of(page, widths=WINDOWS):
+    """Resized through DevTools, at half the cost of Playwright's way, which waits for the paint."""
+    tools, faults = page.context.new_cdp_session(page), []
+    for width in widths:
+        window = {"width": width, "height": WINDOWS[width], "deviceScaleFactor": 1, "mobile": False}
+        tools.send("Emulation.setDeviceMetricsOverride", window | {"dontSetVisibleSize": True})
+        found = page.evaluate(FITTING)
+        assert found["width"] == width
+        faults += [f"{width} {page.url}: {fault}" for fault in found["faults"]]
+    tools.detach()
+    return faults
+
+
+def every_screen(camp, visit, locale):
+    """Yields the browser's page as it shows each."""
+    for name, routes in camp.screens.items():
+        page = visit(name, locale)
+        for route in routes:
+            go(page, route)
+            yield page
+        page.goto("about:blank")
+    for guide in (TEMPLATES / "help").iterdir():
+        page.goto(f"{camp.daemon.url}/contest/ajuda/{guide.name}")
         yield page
+    yield (page := visit("score", locale, login=""))
+    page.goto(camp.daemon.url)
+    yield page
 
 
-def faults_at(width, page, screens):
-    page.set_viewport_size({"width": width, "height": WINDOWS[width]})
-    return page.evaluate(FITTING, screens)
-
-
-def test_every_screen_fits(page, screens):
-    filled = [name for name, html in screens["en"].items() if "empty refused" not in html]
-    tabs = {dict(parse_qsl(urlsplit(name).query)).get("tab") for name in filled}
-    assert {screen.name for each in PAGES.values() for screen in each.screens} - tabs == set()
-    faults = [
-        f"{locale} {width} {fault}"
-        for width in WINDOWS
-        for locale in LOCALES
-        for fault in faults_at(width, page, screens[locale])
-    ]
+@pytest.mark.parametrize("locale", LOCALES)
+def test_every_screen_fits(camp, visit, locale):
+    faults, filled = [], set()
+    for page in every_screen(camp, visit, locale):
+        assert page.get_attribute("html", "lang") == locale.replace("_", "-")
+        faults += faults_of(page)
+        if not page.locator(".empty.refused").count():
+            filled.add(dict(parse_qsl(page.url.partition("?")[2])).get("tab"))
     assert not faults, "\n".join(faults)
-
-    check_that_it_notices(page, screens["en"]["staff?tab=balloons"])
-    check_that_a_phone_keeps_its_bearings(page, screens["en"]["team?tab=board"])
+    assert {screen.name for each in PAGES.values() for screen in each.screens} - filled == set()
 
 
-def check_that_it_notices(page, desk):
+def test_each_kind_of_fault_is_noticed(visit):
+    desk = visit("staff")
     for spoiler, fault in {
         "#due td.action { position: static !important; padding-left: 200px }": "is outside section.card",
         "#due td.wrap b { display: block; width: 40px; overflow: hidden; white-space: nowrap }": "is outside b",
         "#due td.wrap b { display: block; width: 20px }": "is squeezed",
+        "#due td.action { padding-left: 200px }": "covers its row",
         ".tabs a + a { margin-left: -50px }": "overlaps",
         "#user-menu > .card { translate: -200px }": "is outside body",
     }.items():
-        assert fault in "\n".join(faults_at(390, page, {"desk": f"{desk}<style>{spoiler}</style>"})), spoiler
+        style = desk.add_style_tag(content=spoiler)
+        assert fault in "\n".join(faults_of(desk, [390])), spoiler
+        style.evaluate("(style) => style.remove()")
 
 
-def check_that_a_phone_keeps_its_bearings(page, board):
-    """At the far corner of the board, it still shows whose row and which problem that is."""
-    faults_at(390, page, {"board": board})
-    page.locator("#user-menu").evaluate("(menu) => (menu.open = false)")
-    page.locator("#board").evaluate("(board) => board.parentElement.scrollTo(1e5, 1e5)")
+def test_the_far_corner_of_a_phones_board_shows_whose_row_and_which_problem_it_is(visit):
+    page = visit("team")
+    page.set_viewport_size({"width": 390, "height": WINDOWS[390]})
+    go(page, "tab=board")
     on_top = """(cell) => {
+      cell.closest(".card").scrollTo(1e5, 1e5);
       const { x, y, width, height } = cell.getBoundingClientRect();
       return cell.contains(document.elementFromPoint(x + width / 2, y + height / 2));
     }"""
     assert page.locator("#board tbody tr").count() == 150
     for cell in ("th.cell", "td.team", "td"):
-        assert page.locator(f"#board {cell}").last.evaluate(on_top), cell
+        eventually(
+            partial(page.locator(f"#board {cell}").last.evaluate, on_top)
+        )  # rows grow as they come into view

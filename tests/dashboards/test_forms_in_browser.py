@@ -5,22 +5,17 @@ import socket
 from pathlib import Path
 from types import SimpleNamespace
 
+import duckdb
 import pytest
 from playwright.sync_api import expect
 
-from tests.browsing import Room, chromium, confirm
+from tests.browsing import Room, chromium, confirm, go
 from tests.daemon import Daemon, eventually
 from tests.dashboards.every_form import commands_in_templates, find_forms, set_the_scene, visitor_of
 from tests.table import ADD, Table, make_contest
 
 EVERY_FORM = Path(__file__).with_name("every_form.js").read_text()
 STORED = "JSON.stringify([{...localStorage}, {...sessionStorage}])"
-FOLLOW = """(route) => {
-  const link = Object.assign(document.createElement("a"), { href: `?${route}` });
-  document.getElementById("main").appendChild(link).click();
-  link.remove();
-}"""
-IS_DRAWN = "document.querySelector('.online')?.dataset.route === location.search.slice(1)"
 
 
 @pytest.fixture(scope="module")
@@ -40,12 +35,6 @@ def camp(tmp_path_factory):
             room.close()
     assert room.faults == []
     assert "Traceback" not in daemon.log.read_text()
-
-
-def go(page, route):
-    expect(page.locator("#console.online[data-route]")).to_be_attached()
-    page.evaluate(FOLLOW, route)
-    eventually(lambda: page.evaluate(IS_DRAWN))
 
 
 def walk(camp, mark=""):
@@ -91,7 +80,7 @@ def told(page, text):
 def test_every_form_is_reached(camp):
     reached = {each for routes in camp.forms.values() for commands in routes.values() for each in commands}
     assert {"submit", "practise", "decide", "correct", "add_round"} <= reached  # their tags do not name them
-    assert commands_in_templates() - reached == {"release_clock"}  # a held clock would stop the round
+    assert commands_in_templates() - reached == {"release_clock"}  # it shows after the last test's power cut
 
 
 def test_a_team_submits_to_the_problem_that_it_chose(camp, tmp_path):
@@ -251,14 +240,18 @@ def test_every_form_keeps_what_was_typed_and_chosen(camp):
     camp.daemon.kill()
     for page in camp.pages.values():
         expect(page.locator("#offline")).to_be_visible()
+    with duckdb.connect(camp.daemon.folder / "contest.duckdb") as database:  # it was the power that failed
+        database.execute("UPDATE last_seen SET boot_id = 'earlier'")
     camp.daemon.start()
     assert walk(camp) == mine
+    (minutes := camp.pages["admin"].locator("form[data-command=release_clock] [name=minutes]")).fill("7")
 
     for page in camp.pages.values():
         page.click("#user-menu summary")
         with page.expect_navigation():
             press(page, "Português")
     assert values(walk(camp)) == values(mine)
+    expect(minutes).to_have_value("7")
 
     for name, page in camp.pages.items():
         assert "mine" in page.evaluate(STORED) or name == "judge"
