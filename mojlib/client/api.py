@@ -1368,6 +1368,7 @@ class SourceSide(Struct):
 
 class StaleProblem(Struct):
     problem: str
+    problem_id: int
     held: bool
     runs: int
     rejudging: int
@@ -1414,6 +1415,7 @@ class SuggestedCase(Struct):
 
 class SuspectTest(Struct):
     problem: str
+    problem_id: int
     held: bool
     test: str
     sign: Literal["same_output", "many_fail"]

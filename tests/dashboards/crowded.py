@@ -62,4 +62,5 @@ def find_screens(table):
     found["chief"] += [
         f"tab=agreement&part={part}" for part in ("judges", "pairs", "confusions", "trends", "report")
     ]
+    found["admin"].append("tab=source_pair&left=1&right=2")
     return found
