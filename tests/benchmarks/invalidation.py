@@ -11,7 +11,7 @@ from pathlib import Path
 
 from mojlib.contest.engine import core
 from mojlib.contest.engine.context import User
-from mojlib.dashboards.console import Console
+from mojlib.dashboards.console import PlainPage
 from mojlib.dashboards.pages import PAGES
 from mojlib.rules.roles import role_of
 from mojlib.server.readings import Readings
@@ -36,7 +36,7 @@ def count_calls(module, function, name):
 class OpenPage:
     def __init__(self, table, login, page, route=""):
         self.contest, self.user = table.contest, User(login, login, role_of(login))
-        self.console = Console(PAGES[page])
+        self.console = PlainPage(PAGES[page])
         self.console.receive({"route": route})
         self.look()
 
