@@ -1,22 +1,35 @@
-"""How soon a panel is usable, and how soon a vote shows on the other open panels.
+"""How soon a panel is usable, alone and among ten, a vote shows on other panels, and Agreement opens.
 
-python -m tests.benchmarks.panels
+python -m tests.benchmarks.panels [REPEATS]
+
+The browser shares the machine's cores with the server, which in a judging room it would not.
 """
 
+import sys
 import tempfile
 import time
 from pathlib import Path
 
+import numpy as np
+
+from tests.analysis.simulation import simulate, store
 from tests.benchmarks.figures import spread
 from tests.browsing import Room, chromium
-from tests.daemon import Daemon, eventually
-from tests.table import ADD, PASSWORD, make_contest
+from tests.daemon import Daemon
+from tests.table import LOGINS, PASSWORD, Table, make_contest
 
 OPEN_ITEMS = 60
-LOADS = 6
-NOTE_USABLE = """new MutationObserver(() => {
-  if (document.querySelector("#queue tbody tr")) window.usable ??= performance.now();
-}).observe(document, {childList: true, subtree: true})"""
+REVIEWED_RUNS = 1000
+CROWD = [f"crowd{number}.judge" for number in range(10)]
+CALM_SECONDS = 2
+NOTE_SHOWN = """(selector) => { window.shown = new Promise((resolve) => {
+  const observer = new MutationObserver(() => {
+    if (!document.querySelector(selector)) return;
+    observer.disconnect();
+    resolve(Date.now());
+  });
+  observer.observe(document, {childList: true, subtree: true});
+})}"""
 NOTE_VOTE = """(id) => { window.seen = new Promise((resolve) => {
   const observer = new MutationObserver(() => {
     if (!document.getElementById(`queue-${id}`).textContent.includes("1/2")) return;
@@ -27,31 +40,60 @@ NOTE_VOTE = """(id) => { window.seen = new Promise((resolve) => {
 })}"""
 
 
-def load_times(browser, daemon):
-    """From the request until the queue's rows are on the page: with an empty browser cache, then with a full one."""
+def browser_of(browser, daemon, login):
+    context = browser.new_context()
+    context.request.post(daemon.url, form={"login": login, "password": PASSWORD}, max_redirects=0)
+    context.add_init_script(f"({NOTE_SHOWN})('#queue tbody tr')")
+    return context
+
+
+def open_together(contexts, daemon):
+    """From the first request until the last of their panels has the queue's rows."""
+    pages = [context.new_page() for context in contexts]
+    for page in pages:
+        page.goto(f"{daemon.url}/static/icon.svg")  # as after the login form, the tab has its process
+    time.sleep(CALM_SECONDS)
+    started = time.time()
+    for page in pages:
+        page.evaluate("setTimeout(() => location.assign('/contest/judge/'))")
+    for page in pages:
+        page.wait_for_url("**/judge/**", wait_until="commit")
+    seconds = max(page.evaluate("window.shown") for page in pages) / 1000 - started
+    for page in pages:
+        page.close()
+    return seconds
+
+
+def report_loads(what, browser, daemon, logins, repeats):
     first, again = [], []
-    for _ in range(LOADS):
-        context = browser.new_context()
-        context.request.post(daemon.url, form={"login": "j1.judge", "password": PASSWORD}, max_redirects=0)
-        context.add_init_script(NOTE_USABLE)
-        for times in (first, again):
-            page = context.new_page()
-            time.sleep(3)  # people do not open panels faster than spare kernels start
-            page.goto(f"{daemon.url}/contest/judge/", wait_until="commit")
-            page.wait_for_selector("#queue tbody tr")
-            times.append(page.evaluate("window.usable") / 1000)
-            page.close()
-        context.close()
-    return first, again
+    for _ in range(repeats):
+        contexts = [browser_of(browser, daemon, login) for login in logins]
+        first.append(open_together(contexts, daemon))
+        again.append(open_together(contexts, daemon))
+        for context in contexts:
+            context.close()
+    print(spread(f"{what}, empty cache", first), spread(f"{what}, later visits", again), sep="\n", flush=True)
 
 
-def vote_times(browser, daemon):
+def agreement_time(browser, daemon):
+    """From the click on its tab until its figures are on the page, in a kernel that has not drawn it yet."""
+    room = Room(browser)
+    page = room.visit(daemon.url, "chief.cjudge")
+    time.sleep(CALM_SECONDS)
+    page.evaluate(NOTE_SHOWN, "#agreement-overview")
+    clicked = page.evaluate("() => { document.getElementById('tab-agreement').click(); return Date.now() }")
+    seconds = (page.evaluate("window.shown") - clicked) / 1000
+    room.close()
+    return seconds
+
+
+def vote_times(browser, daemon, count):
     """From just before the vote is sent until the frame that shows it, on each of three other panels."""
     room = Room(browser)
     panels = [room.visit(daemon.url, login) for login in ("j2.judge", "j3.judge", "chief.cjudge")]
     judge, times = daemon.connect("j1.judge"), []
     time.sleep(5)
-    for item in judge.queue():
+    for item in judge.queue()[:count]:
         judge.claim(item.id)
         time.sleep(0.35)
         for panel in panels:
@@ -63,18 +105,25 @@ def vote_times(browser, daemon):
     return times
 
 
-def main():
-    with tempfile.TemporaryDirectory() as scratch, Daemon(make_contest(Path(scratch, "camp"))) as daemon:
-        team, chief = daemon.connect("t1"), daemon.connect("chief.cjudge")
-        for number in range(OPEN_ITEMS):
-            team.submit("A", text=f"{ADD}# {number}", language="python")
-        eventually(lambda: len(chief.queue()) == OPEN_ITEMS)
-        with chromium() as browser:
-            first, again = load_times(browser, daemon)
-            print(spread("Panel usable, empty cache", first))
-            print(spread("Panel usable, later visits", again))
-            print(spread("Vote shown on another panel", vote_times(browser, daemon)))
+def busy_contest(folder):
+    table = Table(make_contest(folder, LOGINS + CROWD))
+    store(table.contest, simulate(np.random.default_rng(0), REVIEWED_RUNS, [0.2] + [0.03] * 4), table.now - 20_000)
+    for _ in range(OPEN_ITEMS):
+        table.run("AC")
+    table.contest.close()
+    return folder
+
+
+def main(scratch, repeats):
+    with Daemon(busy_contest(scratch / "camp"), graders=0) as daemon, chromium() as browser:
+        agreement_time(browser, daemon)  # waits until the daemon has started all its processes
+        report_loads("One panel usable", browser, daemon, CROWD[:1], repeats)
+        report_loads("Ten opened together", browser, daemon, CROWD, max(repeats // 2, 1))
+        times = [agreement_time(browser, daemon) for _ in range(repeats)]
+        print(spread(f"Agreement first opened, {REVIEWED_RUNS} runs", times), flush=True)
+        print(spread("Vote shown on another panel", vote_times(browser, daemon, 10 * repeats)))
 
 
 if __name__ == "__main__":
-    main()
+    with tempfile.TemporaryDirectory() as scratch:
+        main(Path(scratch), int(sys.argv[1]) if sys.argv[1:] else 6)
