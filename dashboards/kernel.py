@@ -66,6 +66,7 @@ def _fork_on_demand(orders: socket.socket) -> tuple[bytes, int]:
 def _run_kernel(name: str, connection_file: str, env: dict[str, str], cwd: str, report: int) -> None:
     from ipykernel import kernelapp
     from ipykernel.iostream import IOPubThread
+    from ipywidgets import Widget
 
     from mojlib.dashboards.discretion import options_for_viewer
 
@@ -78,6 +79,8 @@ def _run_kernel(name: str, connection_file: str, env: dict[str, str], cwd: str, 
     vars(kernelapp)["IOPubThread"] = lambda socket, pipe, **rest: IOPubThread(socket, pipe=False, **rest)
     app = kernelapp.IPKernelApp.instance(capture_fd_output=False, **options_for_viewer())
     app.initialize(["-f", connection_file, "--HistoryManager.enabled=False", "--log-level=CRITICAL"])
+    # The browser then gets all widgets in one message. ipywidgets' other target would let it make its own.
+    app.kernel.comm_manager.register_target("jupyter.widget.control", Widget.handle_control_comm_opened)
     os.write(report, str(os.getpid()).encode())  # it stays open, so the gateway sees when we end
     yield_to_the_daemon()
     app.start()

@@ -14,6 +14,7 @@ from collections.abc import Awaitable, Callable, Iterator
 from contextlib import AsyncExitStack, closing, contextmanager, suppress
 from dataclasses import dataclass
 from functools import partial
+from importlib import import_module
 from pathlib import Path
 
 import duckdb
@@ -109,6 +110,7 @@ async def _serve(folder: Path, options: Options, on_ready: Callable[[Address], N
         running = [asyncio.create_task(_keep_running(part)) for part in parts]
         try:
             on_ready(address)
+            await services.in_background(lambda: import_module("numpy"))  # or the first snapshot would wait
             await stop.wait()
         finally:
             for task in running:

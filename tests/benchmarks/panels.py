@@ -8,6 +8,8 @@ The browser shares the machine's cores with the server, which in a judging room 
 import sys
 import tempfile
 import time
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import ExitStack
 from pathlib import Path
 
 import numpy as np
@@ -16,6 +18,7 @@ from tests.analysis.simulation import simulate, store
 from tests.benchmarks.figures import spread
 from tests.browsing import Room, chromium
 from tests.daemon import Daemon
+from tests.server.panels import OpenPanel
 from tests.table import LOGINS, PASSWORD, Table, make_contest
 
 OPEN_ITEMS = 60
@@ -75,6 +78,19 @@ def report_loads(what, browser, daemon, logins, repeats):
     print(spread(f"{what}, empty cache", first), spread(f"{what}, later visits", again), sep="\n", flush=True)
 
 
+def served_together(daemon):
+    """The server's part alone, as when the ten browsers are on other laptops: login, kernel and first drawing."""
+    time.sleep(CALM_SECONDS)
+    started = time.perf_counter()
+    with ThreadPoolExecutor(len(CROWD)) as threads:
+        panels = list(threads.map(lambda login: OpenPanel(daemon, login, "judge"), CROWD))
+    seconds = time.perf_counter() - started
+    with ExitStack() as closing:
+        for panel in panels:
+            closing.push(panel)
+    return seconds
+
+
 def agreement_time(browser, daemon):
     """From the click on its tab until its figures are on the page, in a kernel that has not drawn it yet."""
     room = Room(browser)
@@ -107,7 +123,11 @@ def vote_times(browser, daemon, count):
 
 def busy_contest(folder):
     table = Table(make_contest(folder, LOGINS + CROWD))
-    store(table.contest, simulate(np.random.default_rng(0), REVIEWED_RUNS, [0.2] + [0.03] * 4), table.now - 20_000)
+    store(
+        table.contest,
+        simulate(np.random.default_rng(0), REVIEWED_RUNS, [0.2] + [0.03] * 4),
+        table.now - 20_000,
+    )
     for _ in range(OPEN_ITEMS):
         table.run("AC")
     table.contest.close()
@@ -116,9 +136,11 @@ def busy_contest(folder):
 
 def main(scratch, repeats):
     with Daemon(busy_contest(scratch / "camp"), graders=0) as daemon, chromium() as browser:
-        agreement_time(browser, daemon)  # waits until the daemon has started all its processes
+        with OpenPanel(daemon, "j1.judge", "judge"):  # waits until the daemon has started all its processes
+            time.sleep(CALM_SECONDS)
         report_loads("One panel usable", browser, daemon, CROWD[:1], repeats)
         report_loads("Ten opened together", browser, daemon, CROWD, max(repeats // 2, 1))
+        print(spread("Ten together, with no browser", [served_together(daemon) for _ in range(repeats)]))
         times = [agreement_time(browser, daemon) for _ in range(repeats)]
         print(spread(f"Agreement first opened, {REVIEWED_RUNS} runs", times), flush=True)
         print(spread("Vote shown on another panel", vote_times(browser, daemon, 10 * repeats)))

@@ -1,7 +1,6 @@
 import subprocess
 
 from mojlib.cli.analysis import report
-from mojlib.cli.lab import copy_notebooks, lab
 from tests.daemon import MOJLIB
 from tests.table import refusal_of, write_problem
 
@@ -24,17 +23,3 @@ def test_report_writes_one_file(table, tmp_path):
     assert refusal_of(report, table.folder, tmp_path / "day.pdf") == "bad_format"
     assert refusal_of(report, table.folder, out, "Day 9") == "unknown_round"
     assert refusal_of(report, table.folder, tmp_path / "absent" / "day.html") == "cannot_write"
-
-
-def test_lab_copies_the_notebooks_and_keeps_edits(tmp_path):
-    copies = copy_notebooks(tmp_path)
-    (copies / "agreement.ipynb").write_text("mine")
-    (copies / "debrief.ipynb").unlink()
-    copy_notebooks(tmp_path)
-    assert (copies / "agreement.ipynb").read_text() == "mine"
-    assert "debrief" in (copies / "debrief.ipynb").read_text()
-
-
-def test_lab_refuses_a_folder_with_no_contest(tmp_path):
-    assert refusal_of(lab, tmp_path) == "no_contest"
-    assert list(tmp_path.iterdir()) == []

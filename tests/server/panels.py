@@ -17,7 +17,7 @@ def kernel_of(page: str) -> str:
     return re.search(r'"kernelId": "([\w-]+)"', page)[1]
 
 
-def send(socket, kind, **content):
+def send(socket, kind, metadata=None, **content):
     header = {
         "msg_id": uuid.uuid4().hex,
         "msg_type": kind,
@@ -27,7 +27,13 @@ def send(socket, kind, **content):
     }
     socket.send(
         json.dumps(
-            {"channel": "shell", "header": header, "parent_header": {}, "metadata": {}, "content": content}
+            {
+                "channel": "shell",
+                "header": header,
+                "parent_header": {},
+                "metadata": metadata or {},
+                "content": content,
+            }
         )
     )
 
@@ -42,10 +48,34 @@ class OpenPanel:
         self._open = ExitStack()
         channels = f"/panel/api/kernels/{kernel_of(html)}/channels"
         self._socket = self._open.enter_context(visitor.socket(channels, max_size=None))
-        widget = re.search(r'"model_id": "(\w+)"', html)[1]
-        send(self._socket, "comm_msg", comm_id=widget, data={"method": "custom", "content": {"route": ""}})
+        self._show(console := re.search(r'"model_id": "(\w+)"', html)[1], page)
+        self._parts = [
+            model for model, state in self._states().items() if "_kind" in state and model != console
+        ]
+        for part in self._parts:
+            self._show(part, page)
         threading.Thread(target=self._listen, daemon=True).start()
-        eventually(lambda: self.updates)
+        eventually(lambda: all(any(part in message for _at, message in self.updates) for part in self._parts))
+
+    def _show(self, model, page):
+        shown = {"shown": "test", "page": page}
+        send(self._socket, "comm_msg", comm_id=model, data={"method": "custom", "content": shown})
+
+    def _states(self):
+        """Of the widgets that the open tab holds, asked for as a browser does."""
+        send(
+            self._socket,
+            "comm_open",
+            {"version": "1.0.0"},
+            comm_id="all",
+            target_name="jupyter.widget.control",
+            data={},
+        )
+        send(self._socket, "comm_msg", comm_id="all", data={"method": "request_states"})
+        while '"update_states"' not in (message := self._socket.recv(60)):
+            pass
+        states = json.loads(message)["content"]["data"]["states"]
+        return {model: each["state"] for model, each in states.items()}
 
     def _listen(self):
         with suppress(ConnectionClosed):
@@ -54,15 +84,18 @@ class OpenPanel:
                     self.updates.append((time.monotonic(), message))
 
     def screens(self):
-        """The main region after each update, with its time."""
-        lines = []
+        """The open tab after each update, with its time."""
+        lines = {part: [] for part in self._parts}
         for moment, message in list(self.updates):
-            if patch := json.loads(message)["content"]["data"]["content"]["regions"].get("main"):
+            content = json.loads(message)["content"]
+            if (part := content["comm_id"]) in lines and (
+                patch := content["data"]["content"]["regions"].get("main")
+            ):
                 pieces = [
-                    each.split("\n") if isinstance(each, str) else lines[slice(*each)] for each in patch
+                    each.split("\n") if isinstance(each, str) else lines[part][slice(*each)] for each in patch
                 ]
-                lines = [line for piece in pieces for line in piece]
-                yield moment, "\n".join(lines)
+                lines[part] = [line for piece in pieces for line in piece]
+                yield moment, "\n".join(line for each in lines.values() for line in each)
 
     def __enter__(self):
         return self
