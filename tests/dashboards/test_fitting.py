@@ -87,6 +87,27 @@ def test_every_screen_fits(camp, visit, locale):
     assert {screen.name for each in PAGES.values() for screen in each.screens} - filled == set()
 
 
+def every_dialog(visit, locale):
+    go(page := visit("chief", locale), "tab=matrix")
+    page.click("#replay-policy")
+    yield page, "#replay"
+    go(page := visit("admin", locale), "tab=accounts")
+    rows = [f'{locale}-{number}.staff,"{name}",{crowded.TITLE}' for number, name in enumerate(crowded.NAMES)]
+    roster = "\n".join(["login,name,notes", *rows, "Total,4"]).encode()
+    page.set_input_files("#roster [type=file]", {"name": "a.csv", "mimeType": "text/csv", "buffer": roster})
+    page.click("[data-command=explain_roster]")
+    yield page, "#preview"
+    page.click("#result button[form=roster]")
+    yield page, ".slips"
+
+
+@pytest.mark.parametrize("locale", LOCALES)
+def test_every_dialog_fits(visit, locale):
+    for page, content in every_dialog(visit, locale):
+        page.wait_for_selector(f"dialog[open] {content}")
+        assert not (faults := faults_of(page)), "\n".join(faults)
+
+
 def test_each_kind_of_fault_is_noticed(visit):
     desk = visit("staff")
     for spoiler, fault in {
