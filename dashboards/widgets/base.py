@@ -148,7 +148,11 @@ class Widget(anywidget.AnyWidget):
         self._views.difference_update(views)
         if not self._views:
             self._hub.leave(self._hear)
-            self._drawing_thread.submit(self._hub.cache.forget, self.redraw)
+            self._drawing_thread.submit(self._stop_following)
+
+    def _stop_following(self) -> None:
+        if not self._views:  # it may have been shown again, and drawn, while this waited
+            self._hub.cache.forget(self.redraw)
 
     def _reply(self, number: str, name: str, arguments: Mapping[str, Any]) -> None:
         def read(view: str, given: Mapping[str, Any]) -> Any:

@@ -1,12 +1,15 @@
 """The widgets' cache and the daemon's watcher, joined by a wire on which the test says when each message arrives."""
 
 import random
+import threading
 
 import pytest
 from pydantic_core import to_json
 
+from mojlib import widgets
 from mojlib.client.feed import MAX_FOLLOWED, Feed
 from mojlib.dashboards.widgets.cache import ViewCache
+from mojlib.dashboards.widgets.hub import Hub, hub_of
 from mojlib.server.push import Watch
 from mojlib.server.readings import Readings
 
@@ -113,3 +116,22 @@ def test_views_for_which_the_feed_has_no_room_are_polled(wire):
     wire.draw("counters")
     wire.cache.poll()
     assert wire.is_woken
+
+
+def test_a_widget_that_is_hidden_and_shown_while_its_drawing_waits_goes_on_following(table, monkeypatch):
+    monkeypatch.setattr(Hub, "join", lambda hub, listener: None)  # the test brings the news itself
+    counters, sent, busy = widgets.Counters(judge := table.j2), [], threading.Event()
+    counters.send = sent.append
+    counters._drawing_thread.submit(busy.wait)
+    for message in ({"shown": "1", "page": ""}, {"hidden": "1"}, {"shown": "1", "page": ""}):
+        counters._receive(counters, message, [])
+    busy.set()
+    counters._drawing_thread.submit(int).result()
+
+    table.run()
+    (cache := hub_of(judge).cache).expire()
+    with cache.reading(lambda: None) as fetch:
+        fetch("counters", {})
+    counters._drawing_thread.submit(int).result()
+    counters.close()
+    assert [message["whole"] for message in sent] == [True, False]
