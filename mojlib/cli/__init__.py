@@ -9,6 +9,7 @@ import typer
 
 from mojlib.cli import (
     analysis,
+    authoring,
     backups,
     batch,
     call,
@@ -39,6 +40,7 @@ for module in (
     teams,
     grading,
     verify,
+    authoring,
     readiness,
     batch,
     lab,

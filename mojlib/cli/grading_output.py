@@ -10,7 +10,7 @@ from pathlib import Path
 
 import typer
 
-from mojlib.cli.terminal import printable
+from mojlib.cli.terminal import printable, progress_line
 from mojlib.formats import read_problem
 from mojlib.formats.limits import MAX_SOURCE_MIB
 from mojlib.grading.grader import Grader, physical_cores
@@ -65,7 +65,8 @@ def grade_and_print(
     workers: int | None,
     as_json: bool,
 ) -> None:
-    problem = read_problem(package).with_limits(cpu_seconds, memory_mib)
+    with progress_line() as show:
+        problem = read_problem(package, show, workers).with_limits(cpu_seconds, memory_mib)
     languages = [_language_of(problem, Path(source), language) for source in sources]
     for note in problem.notes:
         typer.echo(f"{problem.name}: {printable(note)}", err=True)

@@ -2,6 +2,12 @@
 
 import os
 import shlex
+import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from mojlib.grading.generate.progress import OnProgress, Progress
+from mojlib.i18n import _
 
 PROGRAM = os.getenv("MOJLIB_PROGRAM", "mojlib")  # a checkout's `./run` gives its own name
 
@@ -11,6 +17,23 @@ def printable(text: str) -> str:
     return "".join(
         letter if letter.isprintable() or letter == "\n" else repr(letter)[1:-1] for letter in text
     )
+
+
+@contextmanager
+def progress_line() -> Iterator[OnProgress]:
+    """One line that rewrites itself and then goes, if anyone is watching."""
+
+    def write(text: str) -> None:
+        if sys.stderr.isatty():
+            print(f"\r\x1b[K{printable(text)}", end="", file=sys.stderr, flush=True)
+
+    def show(progress: Progress) -> None:
+        write(f"{progress.problem[:30]}: {_(progress.stage)} {progress.done}/{progress.total}")
+
+    try:
+        yield show
+    finally:
+        write("")
 
 
 def command_line(*words: object) -> str:

@@ -17,7 +17,7 @@ from rich.padding import Padding
 from rich.table import Table
 from rich.text import Text
 
-from mojlib.cli.terminal import printable
+from mojlib.cli.terminal import printable, progress_line
 from mojlib.formats import find_problems, read_problem
 from mojlib.formats.statements.check import check_statements
 from mojlib.grading.doctor import check_sandbox
@@ -78,7 +78,8 @@ def verify_and_print(
 
 def _verify(path: Path, cpu_seconds: float | None, grader: Grader, console: Console | None) -> ProblemReport:
     try:
-        problem = read_problem(path).with_limits(cpu_seconds)
+        with progress_line() as show:
+            problem = read_problem(path, show, grader.capacity).with_limits(cpu_seconds)
         flaws = check_statements([problem])
     except Refused as refusal:
         finding = Diagnostic(Level.ERROR, refusal.code, refusal.sentence(_))

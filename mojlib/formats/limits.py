@@ -31,7 +31,7 @@ def check_limits(problem: Problem) -> None:
                 output=limits.output_mib,
             )
     for path in dict.fromkeys(path for test in problem.tests for path in (test.input, test.answer)):
-        if path.stat().st_size > MAX_TEST_MIB << 20:
+        if path.exists() and path.stat().st_size > MAX_TEST_MIB << 20:
             raise file_too_large(f"{path.parent.name}/{path.name}", MAX_TEST_MIB)
 
 

@@ -4,9 +4,11 @@ import atexit
 import fcntl
 import hashlib
 import marshal
+import math
 import os
 import shutil
 import threading
+import time
 from collections.abc import Iterator, Mapping
 from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
@@ -14,10 +16,17 @@ from typing import Any
 
 MAX_BUILDS_BYTES = 1 << 30
 MAX_PREPARED_BYTES = 2 << 30
+MAX_TESTS_BYTES = 4 << 30
+IN_USE_SECONDS = 24 * 3600  # a problem that was read names its generated tests here, and they must stay
 
 
 def key_of(*parts: Any) -> str:
     return hashlib.sha256(marshal.dumps(parts, 2)).hexdigest()[:32]  # later versions mark shared objects
+
+
+def digest_of(path: Path) -> str:
+    with path.open("rb") as file:
+        return hashlib.file_digest(file, "sha256").hexdigest()
 
 
 def _usable_root() -> Path:
@@ -39,9 +48,10 @@ class Cache:
     def __init__(self) -> None:
         root = _usable_root()
         self.builds, self.prepared = root / "builds", root / "prepared"
+        self._tests = root / "tests"
         self._locks, self._seen = root / "locks", root / "seen"
         with suppress(OSError):
-            for folder in (self.builds, self._locks, self._seen, self.prepared):
+            for folder in (self.builds, self._locks, self._seen, self.prepared, self._tests):
                 folder.mkdir(0o700, exist_ok=True)
             self.prepared.chmod(0o755)  # boxes read it
 
@@ -66,6 +76,24 @@ class Cache:
             draft.write_bytes(marshal.dumps(build))
         if key.startswith("0"):  # now and then is enough
             _trim(self.builds, MAX_BUILDS_BYTES)
+
+    def test_file(self, digest: str) -> Path | None:
+        """If it is there, and still has this hash."""
+        with suppress(OSError):
+            if digest_of(self._tests / digest) == digest:
+                os.utime(self._tests / digest)
+                return self._tests / digest
+        return None
+
+    def store_test_file(self, content: bytes) -> Path:
+        """Its name is its hash. This write is needed, so a failure raises OSError."""
+        path = self._tests / hashlib.sha256(content).hexdigest()
+        with _draft_of(path) as draft:
+            draft.write_bytes(content)
+        return path
+
+    def trim_test_files(self) -> None:
+        _trim(self._tests, MAX_TESTS_BYTES, spared_since=time.time() - IN_USE_SECONDS)
 
     def seen_before(self, key: str) -> bool:
         marker = self._seen / key
@@ -111,11 +139,11 @@ def _remove(path: Path) -> None:
         path.unlink(missing_ok=True)
 
 
-def _trim(folder: Path, max_bytes: int) -> None:
+def _trim(folder: Path, max_bytes: int, spared_since: float = math.inf) -> None:
     """Keeps what was used last."""
     with suppress(OSError):  # another process is trimming too
         kept_bytes = 0
         for entry in sorted(folder.iterdir(), key=lambda path: -path.stat().st_mtime):
             kept_bytes += sum(path.stat().st_size for path in (entry, *entry.rglob("*")))
-            if kept_bytes > max_bytes:
+            if kept_bytes > max_bytes and entry.stat().st_mtime < spared_since:
                 _remove(entry)

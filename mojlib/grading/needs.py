@@ -20,6 +20,12 @@ def graded_part(problem: Problem) -> Problem:
     """Without all that no verdict depends on."""
     return replace(
         problem,
+        tests=tuple(
+            replace(test, generation=None, model_solution=None)
+            if test.generation or test.model_solution
+            else test
+            for test in problem.tests
+        ),
         title="",
         titles=(),
         tags=(),

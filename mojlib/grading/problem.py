@@ -13,6 +13,8 @@ from pathlib import Path
 
 from mojlib.rules.verdicts import Verdict
 
+SEED = "{seed}"
+
 
 @dataclass(frozen=True)
 class File:
@@ -91,7 +93,27 @@ class Checker:
 
 
 @dataclass(frozen=True)
+class Generation:
+    """A generator's command, which makes a test's input."""
+
+    generator: Program
+    arguments: tuple[str, ...] = ()
+    seed: int = 0  # put for SEED in the arguments
+    tries: int = 1  # while it fails, each with the next seed
+    input_file: str = ""  # if it writes this file, that is the input, and not what it prints
+    answer_file: str = ""  # if it writes this file, that is the answer
+    files: tuple[File, ...] = ()  # put in its working folder
+    tidy: bool = False  # blanks that are doubled or at a line's ends are dropped, as are outer empty lines
+
+    @property
+    def command(self) -> str:
+        return " ".join((self.generator.name, *self.arguments)).replace(SEED, str(self.seed))
+
+
+@dataclass(frozen=True)
 class Test:
+    """Until it is built, the `input` and `answer` of a generated test only say where those files belong."""
+
     name: str  # unique in its problem
     input: Path
     answer: Path
@@ -110,6 +132,8 @@ class Test:
     shown_input: Path | None = None  # what a statement shows of a sample, if not the test itself
     shown_answer: Path | None = None
     whole_points: bool = False  # a checker's share of `points` is rounded down
+    generation: Generation | None = None  # what makes its input
+    model_solution: Program | None = None  # what makes its answer
 
 
 class Aggregation(StrEnum):

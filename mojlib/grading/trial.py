@@ -139,6 +139,18 @@ class ProgramTrial(Trial):
             second, _narrowly_over = self._attempt()
         return replace(second, result=replace(second.result, first_cpu_seconds=first.result.cpu_seconds))
 
+    def for_an_answer(self) -> Pass:
+        """One run with nothing to compare it with. In a dialogue, the output is the interactor's file."""
+        if not self.interactor:
+            return self._batch_pass(self.test.input)
+        waiting_seconds = quota_for(self.interactor.checker.limits).wall_seconds
+        report, jury_report = self._converse(
+            self.interactor, self._jury_files(self.test.input), waiting_seconds
+        )
+        judgement = self.interactor.judgement(jury_report, self.test)
+        fault = None if _rejects(judgement) else self._fault(report)
+        return Pass(fault or judgement, report, jury_report.files.get(OUTPUT, b""))
+
     def _attempt(self) -> tuple[TrialResult, bool]:
         input: Content = self.test.input
         passes = [self._pass(input, {})]
@@ -171,6 +183,12 @@ class ProgramTrial(Trial):
         jury_files = self._jury_files(input, carried)
         if self.interactor:
             return self._interactive_pass(self.interactor, jury_files)
+        run = self._batch_pass(input)
+        ended_well = run.judgement.outcome.verdict is Verdict.AC
+        return self._checked(run.report, run.output, jury_files) if ended_well else run
+
+    def _batch_pass(self, input: Content) -> Pass:
+        """AC says only that it ended well, and left an output."""
         if input is self.test.input and self.submission.toolchain.language.needs_utf8:
             input = input_as_utf8(self.test)
         reads, writes = self.problem.input_file, self.problem.output_file
@@ -183,7 +201,7 @@ class ProgramTrial(Trial):
             return Pass(
                 Judgement(Outcome(Verdict.WA), worded("It wrote no file {name}.", name=writes)), report
             )
-        return self._checked(report, output, jury_files)
+        return Pass(Judgement(Outcome(Verdict.AC)), report, output)
 
     def _interactive_pass(self, interactor: Referee, files: Files) -> Pass:
         files = {**files, ANSWER: for_the_jury(self.test, b"")[1]}

@@ -11,6 +11,7 @@ from mojlib.formats.packages import accounting, flat, loose, pairs
 from mojlib.formats.packages.package import Package, entries, is_archive, is_source, natural_key
 from mojlib.formats.packages.readers import FLAT, marked_format
 from mojlib.formats.packages.titles import with_titles
+from mojlib.grading.generate.progress import OnProgress
 from mojlib.grading.problem import Problem, Test
 from mojlib.grading.scoring import Outcome, Scorecard
 from mojlib.i18n import _
@@ -24,18 +25,36 @@ MIB = 1 << 20
 PEEK_BYTES = 4096
 
 
-def read_problem(path: Path) -> Problem:
-    """The one problem in a folder or zip."""
-    folder = only_package(path)
-    kind = marked_format(folder) or FLAT
+def read_problem(path: Path, on_progress: OnProgress | None = None, workers: int | None = None) -> Problem:
+    """The one problem in a folder or zip. Tests that it lacks, and says how to make, are built in the sandbox."""
+    package = Package(only_package(path))
+    problem = declared_problem(package)
+    if not all(test.input.exists() and test.answer.exists() for test in problem.tests):
+        from mojlib.grading.generate.builder import Builder
+        from mojlib.grading.generate.workshop import Workshop
+
+        with Workshop(workers, on_progress) as workshop:
+            problem = Builder(problem, workshop).build()
+    return finished_problem(problem, package)
+
+
+def declared_problem(package: Package) -> Problem:
+    """With its generated tests not built yet."""
+    kind = marked_format(package.folder) or FLAT
     try:
-        package = Package(folder)
-        problem = _with_room_for_answers(kind.reader().read(package), package)
-        problem = with_titles(problem, package)
+        problem = with_titles(kind.reader().read(package), package)
         accounting.check(package, kind.judged)
         check_limits(problem)
         _check_points(problem)
-        problem = _without_byte_order_marks(problem, package)
+        return replace(_without_byte_order_marks(problem, package), notes=tuple(package.notes))
+    except OSError as error:
+        raise _unreadable(error) from error
+
+
+def finished_problem(problem: Problem, package: Package) -> Problem:
+    """With what follows from its tests, once all are there."""
+    try:
+        problem = _with_room_for_answers(problem, package)
         _report_carriage_returns(problem, package)
     except OSError as error:
         raise _unreadable(error) from error
@@ -186,6 +205,8 @@ def _without_byte_order_marks(problem: Problem, package: Package) -> Problem:
     """An editor put them there, and no program could read the first number after one."""
 
     def plain(test: Test) -> Test:
+        if not test.input.exists():
+            return test
         with test.input.open("rb", buffering=0) as file:
             if not file.read(3).startswith(BYTE_ORDER_MARKS):
                 return test

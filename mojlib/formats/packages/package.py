@@ -53,9 +53,11 @@ def is_source(name: str) -> bool:
 
 
 class Package:
-    def __init__(self, folder: Path) -> None:
+    def __init__(self, folder: Path, *, afresh: bool = False) -> None:
         self.folder = folder.resolve()
         self.name = self.folder.name
+        self.afresh = afresh  # what the package says how to make is made, even if it is there
+        self.given: dict[Path, Path] = {}  # files that it only describes: where each belongs, and its content
         self.notes: dict[str, None] = {}  # in order, and each once
         self.constants: dict[str, str] = {}  # put for {{name}} in programs, statements and settings
         self._real_folders = {self.folder: self.folder}
@@ -135,6 +137,12 @@ class Package:
     def path(self, path: Path) -> Path:
         """The real path of a file that has to be there, and now counts as used."""
         real = self._existing(path)
+        self._accounted.update((path, real))
+        return real
+
+    def place(self, path: Path) -> Path:
+        """The real path of a test's file that can be generated, and so need not be there."""
+        real = self.resolve(path)
         self._accounted.update((path, real))
         return real
 

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable
+from dataclasses import replace
 from pathlib import Path
 from urllib.parse import quote
 
@@ -42,6 +43,16 @@ def _main_file(files: list[File]) -> File | None:
             )
         )
     return next(iter(sources), None)
+
+
+def with_headers(package: Package, path: Path, program: Program) -> Program:
+    """A single source may include a header that lies beside it."""
+    if path.is_dir():
+        return program
+    headers = (
+        package.file(other) for other in package.entries(path.parent) if other.suffix in (".h", ".hpp")
+    )
+    return replace(program, files=(*program.files, *headers))
 
 
 def languages_named(name: str) -> tuple[str, ...]:

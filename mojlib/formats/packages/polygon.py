@@ -1,9 +1,11 @@
-"""Polygon's full packages, described by `problem.xml`."""
+"""Polygon's standard and full packages, described by `problem.xml`."""
 
 import math
 import re
+import shlex
 from dataclasses import replace
 from fractions import Fraction
+from functools import cached_property
 from itertools import count
 from pathlib import Path
 from xml.etree.ElementTree import Element
@@ -21,6 +23,7 @@ from mojlib.grading.problem import (
     Claim,
     Comparison,
     File,
+    Generation,
     Group,
     LanguageSettings,
     Limits,
@@ -57,6 +60,7 @@ TESTSET_KEYS = (
     *("name", "time-limit", "memory-limit", "test-count", "tests", "groups"),
     *("input-path-pattern", "output-path-pattern", "answer-path-pattern"),
 )
+NOT_FOR_GENERATORS = (".h", ".hpp", ".sty", ".tex", ".ftl")  # among the resources
 POINTS_POLICIES = ("each-test", "complete-group")
 LANGUAGES_BY_TYPE = languages_by_name("polygon")
 ALL_LANGUAGES = tuple(language for languages in LANGUAGES_BY_TYPE.values() for language in languages)
@@ -169,16 +173,22 @@ class _Reader:
         listed = [self._settings(element) for element in testset.iterfind("tests/test")]
         tests: list[Test] = []
         samples = count(1)
+        model = self._model_solution()
         for number in range(1, max(len(listed), int(settings.number("test-count") or 0)) + 1):
             own = listed[number - 1] if number <= len(listed) else self._settings(None)
             group = ("--group", own.text("group")) if "group" in own else ()
             sample = own.text("sample") == "true"
             shown = self._shown(next(samples)) if sample else None
+            generation = self._generation(own)
+            input = self._test_file(settings, "input-path-pattern", number, generated=generation is not None)
+            answer = self._test_file(settings, "answer-path-pattern", number, generated=model is not None)
             tests.append(
                 Test(
                     name=str(number),
-                    input=self._test_file(settings, "input-path-pattern", number),
-                    answer=self._test_file(settings, "answer-path-pattern", number),
+                    input=input if answer.exists() else self._for_linux(input),
+                    answer=answer,
+                    generation=generation,
+                    model_solution=model,
                     sample=sample and (shown is not None or self.xml.find("assets/interactor") is None),
                     points=own.number("points") or Fraction(0),
                     validator_arguments=(("--testset", settings.text("name", "tests"), *group),)
@@ -191,18 +201,71 @@ class _Reader:
             raise flat.no_tests(self.package)
         return tuple(tests)
 
-    def _test_file(self, settings: Settings, key: str, number: int) -> Path:
+    def _test_file(self, settings: Settings, key: str, number: int, generated: bool) -> Path:
         pattern = settings.text(key)
         if not re.fullmatch(r"[^%]*%0?\d?d[^%]*", pattern):
             raise settings.invalid(key)
         path = self.package.folder / (pattern % number)
+        if generated:
+            return self.package.place(path)
         if not path.exists():
             raise Refused(
                 "missing_file",
-                "{file} is missing. Download Polygon's full package for Linux, which has every test.",
+                "{file} is missing, and the package lacks the program that makes it. "
+                "Download Polygon's full package for Linux, which has every test.",
                 file=self.package.label(path),
             )
         return self.package.path(path)
+
+    def _for_linux(self, input: Path) -> Path:
+        """A standard package has Windows line ends in the tests that were typed in."""
+        if not input.exists() or b"\r\n" not in self.package.peek(input):
+            return input
+        self.package.given[input] = self.package.derive(input.read_bytes().replace(b"\r\n", b"\n"))
+        return self.package.given[input]
+
+    def _model_solution(self) -> Program | None:
+        element = self.xml.find("assets/solutions/solution[@tag='main']/source")
+        return None if element is None else Program((source := self._file(element)).name, (source,))
+
+    @cached_property
+    def _executables(self) -> dict[str, Path]:
+        """By the name that a command uses. A full package can do without them."""
+        paths = (
+            self.package.folder / source.get("path", "")
+            for source in self.xml.iterfind("files/executables/executable/source")
+        )
+        return {path.stem: path for path in paths if path.is_file()}
+
+    @cached_property
+    def _resources(self) -> tuple[File, ...]:
+        """What a generator may read, or import."""
+        paths = (
+            self.package.folder / one.get("path", "") for one in self.xml.iterfind("files/resources/file")
+        )
+        return tuple(
+            self.package.file(path)
+            for path in paths
+            if path.is_file() and path.suffix not in NOT_FOR_GENERATORS
+        )
+
+    def _generation(self, test: Settings) -> Generation | None:
+        try:
+            name, *arguments = shlex.split(test.text("cmd").replace("\\", "\\\\").replace("'", "\\'"))
+        except ValueError:  # there is no command, or a quote is left open
+            return None
+        path = self._executables.get(name) or self._executables.get(Path(name).stem)
+        if path is None:
+            return None
+        source = self.package.file(path)
+        modules = (file for file in self._resources if path.suffix == ".py" and file.name.endswith(".py"))
+        return Generation(
+            Program(path.stem, (source, *self.headers, *modules)),
+            tuple(arguments),
+            input_file=test.text("from-file"),
+            files=self._resources,
+            tidy=self.xml.find("properties/property[@name='tests-wellformed'][@value='true']") is not None,
+        )
 
     def _shown(self, number: int) -> Path | None:
         """The author may give a sample other text for the statement."""

@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from pathlib import Path
 
+from mojlib.grading.build import CompileError
 from mojlib.grading.job import Result
 from mojlib.grading.languages.definitions import SCRIPT
 from mojlib.grading.problem import Checker, Comparison, File, Group, Limits, Mode, Problem, Protocol, Test
@@ -44,7 +45,7 @@ def _one_line(text: str) -> str:
     return " ".join(text.split())
 
 
-def _listed(names: Sequence[str]) -> str:
+def listed(names: Sequence[str]) -> str:
     more = len(names) - NAMED_TESTS
     shown = ", ".join(names[:NAMED_TESTS])
     return _("{names} and {count} more").format(names=shown, count=more) if more > 0 else shown
@@ -80,7 +81,7 @@ def inspect_files(problem: Problem) -> Iterator[Diagnostic]:
     for code, names in found.items():
         if names:
             level = Level.ERROR if code in ("byte_order_mark", "answer_has_cr") else Level.WARNING
-            yield Diagnostic(level, code, sentences[code].format(tests=_listed(names)))
+            yield Diagnostic(level, code, sentences[code].format(tests=listed(names)))
     if not problem.statements:
         yield Diagnostic(Level.WARNING, "no_statement", _("It has no statement."))
 
@@ -128,20 +129,27 @@ def validate_inputs(problem: Problem, index: int, runner: Runner) -> Iterator[Di
         yield Diagnostic(Level.ERROR, "validator_broken", sentence.format(name=name, why=complaint(result)))
     elif rejected := [test.name for test in result.tests if test.verdict is not Verdict.AC]:
         sentence = _("The input validator {name} rejects {tests}. {why}")
-        message = sentence.format(name=name, tests=_listed(rejected), why=complaint(result))
+        message = sentence.format(name=name, tests=listed(rejected), why=complaint(result))
         yield Diagnostic(Level.ERROR, "invalid_input", message)
 
 
-def _run_checktestdata(trial: Problem, script: Path, runner: Runner) -> Result:
-    """The script is translated to Python here, and runs in the sandbox like any other validator."""
+def checktestdata_as_python(script: Path) -> bytes:
+    """The script is translated here, and runs in the sandbox like any other validator."""
     from checktestdata.parser import parse
     from checktestdata.tokenizer import tokenize
 
     try:
-        source = parse(tokenize(script.read_bytes())).python_code(standalone=True)
+        return str(parse(tokenize(script.read_bytes())).python_code(standalone=True)).encode()
     except Exception as error:  # its syntax errors have no common class
+        raise CompileError(str(error)) from error
+
+
+def _run_checktestdata(trial: Problem, script: Path, runner: Runner) -> Result:
+    try:
+        source = checktestdata_as_python(script)
+    except CompileError as error:
         return Result(Verdict.CE, compiler_output=str(error))
-    return runner.run_source(trial, "python", "validator.py", source.encode())
+    return runner.run_source(trial, "python", "validator.py", source)
 
 
 def probe_checker(problem: Problem, runner: Runner) -> Iterator[Diagnostic]:

@@ -84,6 +84,12 @@ class _Verification:
 
     def run(self) -> ProblemReport:
         self.findings += inspect_files(self.problem)
+        if any(test.generation for test in self.problem.tests):
+            from mojlib.grading.generate.findings import check_generators
+            from mojlib.grading.generate.workshop import Workshop
+
+            with Workshop(self.runner.graders.capacity) as workshop:
+                self.findings += check_generators(self.problem, self.problem.tests, workshop)
         checks = [partial(probe_checker, self.problem, self.runner)]
         checks += [
             partial(validate_inputs, self.problem, index, self.runner)

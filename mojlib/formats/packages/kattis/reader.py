@@ -12,7 +12,7 @@ from mojlib.formats.packages import domjudge
 from mojlib.formats.packages.kattis import solutions as kattis_solutions
 from mojlib.formats.packages.kattis import tests as kattis_tests
 from mojlib.formats.packages.package import Package, is_code, is_source
-from mojlib.formats.packages.parts import MAIN_STEMS, program_at, statements_in
+from mojlib.formats.packages.parts import MAIN_STEMS, program_at, statements_in, with_headers
 from mojlib.formats.packages.settings import Settings
 from mojlib.formats.packages.titles import heading_of
 from mojlib.grading.languages.definitions import languages_by_name
@@ -161,17 +161,7 @@ def _timing(limits: Settings, legacy: bool, stated: bool) -> Timing:
 
 def _programs(package: Package, *folders: str) -> list[Program]:
     paths = (path for folder in folders for path in package.entries(package.folder / folder))
-    return [_with_headers(package, path, program) for path in paths if (program := program_at(package, path))]
-
-
-def _with_headers(package: Package, path: Path, program: Program) -> Program:
-    """A single source may include a header that lies beside it."""
-    if path.is_dir():
-        return program
-    headers = (
-        package.file(other) for other in package.entries(path.parent) if other.suffix in (".h", ".hpp")
-    )
-    return replace(program, files=(*program.files, *headers))
+    return [with_headers(package, path, program) for path in paths if (program := program_at(package, path))]
 
 
 def _output_validator(

@@ -6,6 +6,7 @@ from fractions import Fraction
 from pathlib import Path
 
 from mojlib.formats.packages import accounting, flat
+from mojlib.formats.packages.kattis.listing import Listing
 from mojlib.formats.packages.kattis.scoring import (
     FULL_MARKS,
     LEGACY_SCORING_KEYS,
@@ -129,11 +130,12 @@ class _Reader:
         self.validators = validators
         self.flags = meta.words("validator_flags")
         self.comparison = default_validator(() if checked else self.flags, meta.source)
+        self.listing = Listing(package)
         self.tests: dict[str, Test] = {}
         self.transcripts: list[File] = []
 
     def folder(self, path: Path, name: str, inherited: Settings) -> Folder:
-        inside = {entry.name: entry for entry in self.package.entries(path)}
+        inside = {entry.name: entry for entry in self.listing.entries(path)}
         own = self._settings(inside.get("test_group.yaml") or inside.get("testdata.yaml"))
         settings = own.over(inherited) if own.values else inherited
         members: list[str | Folder] = []
@@ -142,10 +144,10 @@ class _Reader:
             if entry.suffix == ".in":
                 members += self._test(entry, inner.removesuffix(".in"), settings, inside)
             elif entry.suffix == ".interaction" and name.startswith("sample"):
-                self.transcripts.append(File(entry.name, self.package.path(entry)))
+                self.transcripts.append(File(entry.name, self.listing.path(entry)))
             elif entry.suffix.lower() in (".in", ".ans") and not _has_input(entry, inside):
                 raise accounting.missing_input(self.package, entry)
-            elif entry.suffix == ".files" or not entry.is_dir():
+            elif entry.suffix == ".files" or not self.listing.is_folder(entry):
                 continue
             elif not name and entry.name not in ("sample", "secret"):
                 self._check_other_folder(entry)
@@ -159,21 +161,28 @@ class _Reader:
             raise misplaced_test(self.package, str(stray.relative_to(folder.parent)))
 
     def _settings(self, path: Path | None) -> Settings:
-        settings = self.package.yaml(path) if path else Settings("", {})
+        settings = self.listing.yaml(path) if path else Settings("", {})
         settings.allow_only(KEYS, HARMLESS_KEYS)
         return settings
 
     def _test(self, path: Path, name: str, settings: Settings, beside: dict[str, Path]) -> list[str]:
         def companion(*suffixes: str) -> Path | None:
             found = next(filter(None, (beside.get(path.stem + suffix) for suffix in suffixes)), None)
-            return found and self.package.path(found)
+            return found and self.listing.path(found)
 
         sample, interactive = name.startswith("sample/"), "interactive" in self.traits
         if sample and "submit-answer" in self.traits:
             return []
         if own := beside.get(f"{path.stem}.yaml"):
             settings = self._settings(own).over(settings)
-        answer = companion(".ans", ".out") or (self.package.derive(b"") if interactive else None)
+        case = self.listing.cases.get(path)
+        generation = case.generation if case else None
+        model = case.solution if case and not self.traits & {"interactive", "multi-pass"} else None
+        made = model or generation or (case and "multi-pass" in self.traits)
+        if case and made and ".ans" not in case.files:
+            answer: Path | None = self.package.place(path.with_suffix(".ans"))
+        else:
+            answer = companion(".ans", ".out") or (self.package.derive(b"") if interactive else None)
         if answer is None:
             raise Refused(
                 "missing_answer",
@@ -189,8 +198,10 @@ class _Reader:
         output_name = f"{name.removeprefix('secret/').replace('/', '-')}.out"
         self.tests[name] = Test(
             name=name,
-            input=self.package.path(path),
+            input=self.package.place(path) if generation else self.listing.path(path),
             answer=answer,
+            generation=generation,
+            model_solution=model,
             sample=sample and not secret_input,
             comparison=default_validator(flags, settings.source) if own_flags and not self.checked else None,
             arguments=arguments,

@@ -1,0 +1,1 @@
+"""Tests that generators make: building them, checking them, and searching for fresh ones that break a source."""
