@@ -1,10 +1,11 @@
-"""The contest's own addresses, which a proxy may serve under a prefix such as /camp."""
+"""The contest's own addresses: a proxy may serve them under a prefix such as /camp, and links keep to a round."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
 
 current_prefix = ContextVar("prefix", default="")
+chosen_round = ContextVar("round", default="")  # the id of one of several live rounds
 
 
 @contextmanager
@@ -14,6 +15,15 @@ def use_prefix(prefix: str) -> Iterator[None]:
         yield
     finally:
         current_prefix.reset(token)
+
+
+@contextmanager
+def use_round(round_id: str) -> Iterator[None]:
+    token = chosen_round.set(round_id)
+    try:
+        yield
+    finally:
+        chosen_round.reset(token)
 
 
 def url(address: str) -> str:

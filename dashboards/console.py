@@ -11,7 +11,7 @@ from functools import partial
 from typing import Any
 from urllib.parse import parse_qsl
 
-from mojlib.dashboards.addresses import use_prefix
+from mojlib.dashboards.addresses import use_prefix, use_round
 from mojlib.dashboards.markup import link, render
 from mojlib.dashboards.pages import Page, Screen
 from mojlib.dashboards.regions import Patch, Read, Region, SharedRegions, drawn, patch
@@ -52,12 +52,17 @@ def params_of(route: str) -> Params:
 
 
 def draw(template: str, read: Read, context: Mapping[str, object]) -> str:
-    """In the reader's language. A refusal or a failure is drawn in the screen's place."""
-    view = Views(read)
-    me = view.overview()
-    with use_locale(me.locale):
+    """In the reader's language. A refusal or a failure is drawn in the screen's place.
+
+    `me.round` is the live round that the route names, or else the current one. `past_round` says that it names another.
+    """
+    view, params = Views(read), context.get("params")
+    asked = str(params.get("round", ""))[:20] if isinstance(params, Mapping) else ""
+    me = view.overview(round=asked)
+    past_round = asked not in ("", str(me.round.id))
+    with use_locale(me.locale), use_round(asked if me.live[1:] and not past_round else ""):
         try:
-            return render(template, view=view, me=me, **context)
+            return render(template, view=view, me=me, past_round=past_round, **context)
         except Refused as refusal:
             return render("parts/refusal.html", refusal=refusal)
         except Exception:

@@ -16,7 +16,7 @@ from jinja2 import Environment, pass_context
 from jinja2.runtime import Context, Macro
 
 from mojlib import figures
-from mojlib.dashboards.addresses import current_prefix, url
+from mojlib.dashboards.addresses import chosen_round, current_prefix, url
 from mojlib.dashboards.pages import PAGES
 from mojlib.i18n import LOCALES, current_locale, ngettext
 from mojlib.memo import Memo
@@ -32,7 +32,8 @@ SCRIPTS = sorted(path.name for path in STATIC.glob("js/*.js"))
 
 
 def link(tab: str, /, **params: object) -> str:
-    """The address of a screen on this page."""
+    """The address of a screen on this page. It keeps to the chosen live round, unless it names its own `round`."""
+    params.setdefault("round", chosen_round.get())
     return "?" + urlencode(
         {"tab": tab} | {key: value for key, value in params.items() if value not in (None, "")}
     )
@@ -89,7 +90,9 @@ _memo = Memo()
 
 def once(macro: Macro, key: Hashable, *inputs: object, name: str = "") -> str:
     """`macro(*inputs)`, drawn again only when they differ from the last under this key, on any page."""
-    return _memo((key, current_locale.get(), current_prefix.get()), macro, *inputs, name=name)
+    return _memo(
+        (key, current_locale.get(), current_prefix.get(), chosen_round.get()), macro, *inputs, name=name
+    )
 
 
 class Templates(Environment):

@@ -25,13 +25,24 @@ def slides(view: Views, page: Page) -> list[Screen]:
 
 
 def following(view: Views, params: Params, names: list[str]) -> str:
-    """The address of the board's next page, or else of the next slide that has something to show."""
-    current = params["tab"]
+    """The address of the board's next page, or else of the next slide that has something to show.
+
+    After the last slide comes the next live contest.
+    """
+    current, round_id = params["tab"], params["round"]
     if current == "wall_board":
         page = _page(params) + 1
-        if page * BOARD_PAGE < min(len(view.board(public=True).rows), BOARD_TEAMS):
+        if page * BOARD_PAGE < min(len(view.board(round=round_id, public=True).rows), BOARD_TEAMS):
             return params.changed(page=page)
     contents = {"wall_board": view.wall_problems, "wall_readiness": view.wall_readiness}
     after = names.index(current) + 1 if current in names else 0
-    shown = (name for name in names[after:] + names[:after] if name not in contents or contents[name]())
-    return params.changed(tab=next(shown, current), page="")
+    shown = (
+        name
+        for name in names[after:] + names[:after]
+        if name not in contents or contents[name](round=round_id)
+    )
+    tab, me = next(shown, current), view.overview(round=round_id)
+    contests = [each.id for each in me.live if not each.homework]
+    if tab not in names[after:] and contests[1:] and me.round.id in contests:
+        round_id = contests[(contests.index(me.round.id) + 1) % len(contests)]
+    return params.changed(tab=tab, page="", round=round_id)

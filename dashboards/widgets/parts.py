@@ -181,6 +181,7 @@ class Submissions(Part):
     """The latest runs, and their filters."""
 
     name = "submissions"
+    round = param(traitlets.Int, "round")
     problem = param(traitlets.Unicode, "problem")
     verdict = param(traitlets.Unicode, "verdict")
     language = param(traitlets.Unicode, "language")
@@ -191,12 +192,14 @@ class Clarifications(Part):
     """Questions, answers and news."""
 
     name = "clarifications"
+    round = param(traitlets.Int, "round")
 
 
 class Readiness(Part):
     """Go or no-go for the next round, with the evidence."""
 
     name = "readiness"
+    round = param(traitlets.Int, "round")
 
 
 class Agreement(Part):
@@ -211,6 +214,7 @@ class Clock(Part):
     """The round's name and countdown."""
 
     name, template = "countdown", "widgets/clock.html"
+    round = param(traitlets.Int, "round")
 
 
 class Alarm(Part):

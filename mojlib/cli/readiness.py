@@ -9,6 +9,7 @@ from typer import Option
 from mojlib.cli.contest import Folder
 from mojlib.cli.terminal import printable
 from mojlib.i18n import _
+from mojlib.rules.rounds import round_called
 
 if TYPE_CHECKING:
     from mojlib.client.api import Readiness
@@ -25,16 +26,20 @@ def ready(
         bool, Option("--run", help=_("First run the self-tests, the canary and the reference solutions."))
     ] = False,
     strict: Annotated[bool, Option("--strict", help=_("Exit with 1 on a warning too."))] = False,
+    round_: Annotated[
+        str | None, Option("--round", metavar="NAME|ID", help=_("Which round, if several are live."))
+    ] = None,
     as_json: Annotated[bool, Option("--json", help=_("Print the report as JSON."))] = False,
 ) -> None:
     from mojlib.client import attach
 
     me = attach(folder)
+    round_id = round_called(round_, {each.id: each.name for each in me.rounds()}) if round_ else None
     if run:
         me.run_readiness_checks()
-        if coming := me.readiness().coming_round:
+        if coming := me.readiness(round_id).coming_round:
             me.verify_problems(round=coming)
-    report = me.readiness()
+    report = me.readiness(round_id)
     if as_json:
         print(json.dumps(report, ensure_ascii=False))
     else:

@@ -10,6 +10,7 @@ import typer
 from typer import Argument, Option
 
 from mojlib.i18n import _
+from mojlib.rules.rounds import round_called
 from mojlib.rules.scoring import Rounding
 
 app = typer.Typer()
@@ -30,6 +31,9 @@ def submit(
     practice: Annotated[
         str | None, Option(metavar="ROUND", help=_("Practise on this closed round, by its name or number."))
     ] = None,
+    round_: Annotated[
+        str | None, Option("--round", metavar="NAME|ID", help=_("Which round, if several are live."))
+    ] = None,
     wait: Annotated[bool, Option(help=_("Wait for the verdict."))] = True,
 ) -> None:
     from mojlib.client import connect
@@ -38,7 +42,8 @@ def submit(
     if practice:
         submission = me.practise(practice, problem, source, language, again=again)
     else:
-        submission = me.submit(problem, source, language, again=again)
+        round_id = round_called(round_, {each.id: each.name for each in me.rounds()}) if round_ else None
+        submission = me.submit(problem, source, language, again=again, round=round_id)
     print(_("Run {result} is safely stored.").format(result=submission), flush=True)
     if not wait:
         return

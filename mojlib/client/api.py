@@ -95,6 +95,7 @@ class BackupWarning(Struct):
 
 class Balloon(Struct):
     key: str
+    round_id: int
     login: str
     name: str
     group: str
@@ -308,6 +309,7 @@ class Claim(Struct):
 
 class Clarification(Struct):
     id: int
+    round_id: int
     problem: str | None
     question: str
     own: bool
@@ -353,9 +355,10 @@ class CurrentRound(Struct):
     skipped: bool
     starts_at: Timestamp | None
     ends_at: Timestamp | None
-    length_seconds: float
+    length_seconds: float | None
     paused_with_seconds: float | None
     frozen: bool
+    homework: bool
 
 
 class Damage(Struct):
@@ -471,6 +474,7 @@ class Event(Struct):
 
 class Evidence(Struct):
     id: int
+    round_id: int
     problem: str
     language: str
     submitted_at: Timestamp
@@ -574,7 +578,7 @@ class HeldRound(Struct):
     since: Timestamp
     gap_seconds: float
     starts_at: Timestamp | None
-    left_seconds: float
+    left_seconds: float | None
 
 
 class IdenticalRun(Struct):
@@ -701,7 +705,14 @@ class ListedRound(Struct):
     phase: Literal["waiting", "running", "paused", "ended"]
     skipped: bool
     starts_at: Timestamp | None
-    minutes: float
+    minutes: float | None
+    homework: bool
+
+
+class LiveBoard(Struct):
+    id: int
+    name: str
+    phase: Literal["waiting", "running", "paused", "ended"]
 
 
 class Log(TestTable):
@@ -787,6 +798,7 @@ class Notice(Struct):
 
 class OpenItem(Struct):
     id: int
+    round_id: int
     problem: str
     language: str
     submitted_at: Timestamp
@@ -848,6 +860,7 @@ class Overview(Struct):
     languages: dict[str, str]
     manual_verdict: bool | None
     round: CurrentRound
+    live: Records[CurrentRound]
 
 
 class PairedRun(Struct):
@@ -999,6 +1012,7 @@ class QueueHead(Struct):
 
 class QueueItem(Struct):
     id: int
+    round_id: int
     problem: str
     language: str
     submitted_at: Timestamp
@@ -1071,6 +1085,7 @@ class Refusal(Struct):
 
 class Rejudge(Struct):
     id: int
+    round_id: int
     chief: str
     reason: str
     state: Literal["open", "applied", "dropped"]
@@ -1084,6 +1099,7 @@ class Rejudge(Struct):
 
 class RejudgePreview(Struct):
     id: int
+    round_id: int
     chief: str
     reason: str
     state: Literal["open", "applied", "dropped"]
@@ -1190,13 +1206,31 @@ class RosterReading(Struct):
 class RoundClock(Struct):
     starts_at: Timestamp | None
     ends_at: Timestamp | None
-    length_seconds: float
+    length_seconds: float | None
     paused_seconds: float
     freeze_seconds: float | None
     freeze_minutes: int
     revealed: bool
     extra_time: Records[ExtraTime]
     late_runs: Records[LateRun]
+
+
+class RoundPlan(Struct):
+    id: int
+    name: str
+    warmup: bool
+    state: Literal["planned", "live", "closed"]
+    phase: Literal["waiting", "running", "paused", "ended"]
+    skipped: bool
+    starts_at: Timestamp | None
+    minutes: float | None
+    homework: bool
+    deadline_at: Timestamp | None
+    groups: list[str]
+    logins: list[str]
+    teams: int
+    rules: Rules
+    own_rules: list[str]
 
 
 class RoundTotals(Struct):
@@ -1215,6 +1249,20 @@ class Rule(Struct):
     language: str | None
     verdict: Literal["AC", "PE", "WA", "TLE", "MLE", "OLE", "RE", "CE", "JE", "CS"] | None
     release: bool
+
+
+class Rules(Struct):
+    """Each is a setting, and a round follows that unless it has its own. `Round.settings` has the outcome."""
+
+    languages: list[str]
+    manual_verdict: bool
+    scoring: Literal["icpc", "points"]
+    penalty_minutes: int
+    rounding: Literal["per-problem", "total"]
+    counting: Literal["best", "last", "subtask"]
+    accept_pe: bool
+    freeze_minutes: int
+    hidden_board: bool
 
 
 class RunCounts(Struct):
@@ -1243,16 +1291,8 @@ class Session(Struct):
 
 
 class Settings(Struct):
-    name: str
-    time_zone: str
-    address: str
-    backup_folder: str
     languages: list[str]
     manual_verdict: bool
-    quorum: int
-    options: Records[Option]
-    matrix: Records[Rule]
-    risks: Risks
     scoring: Literal["icpc", "points"]
     penalty_minutes: int
     rounding: Literal["per-problem", "total"]
@@ -1260,6 +1300,14 @@ class Settings(Struct):
     accept_pe: bool
     freeze_minutes: int
     hidden_board: bool
+    name: str
+    time_zone: str
+    address: str
+    backup_folder: str
+    quorum: int
+    options: Records[Option]
+    matrix: Records[Rule]
+    risks: Risks
     private_board: bool
     bind_teams: bool
     judges_answer: bool
@@ -1285,6 +1333,7 @@ class ShownProblem(Struct):
 
 class ShownRun(Struct):
     id: int
+    round_id: int
     problem: str
     language: str
     submitted_at: Timestamp
@@ -1367,6 +1416,7 @@ class SourceSide(Struct):
 
 
 class StaleProblem(Struct):
+    round_id: int
     problem: str
     problem_id: int
     held: bool
@@ -1384,6 +1434,7 @@ class Statistics(Struct):
 
 class Submission(Struct):
     id: int
+    round_id: int
     problem: str
     language: str
     submitted_at: Timestamp
@@ -1414,6 +1465,7 @@ class SuggestedCase(Struct):
 
 
 class SuspectTest(Struct):
+    round_id: int
     problem: str
     problem_id: int
     held: bool
@@ -1441,6 +1493,7 @@ class TeamProgress(Struct):
 
 class Timeline(Struct):
     id: int
+    round_id: int
     problem: str
     language: str
     submitted_at: Timestamp
@@ -1605,7 +1658,7 @@ class Operations:
         """
 
     def add_problems(self, problems: Path | Sequence[Path], round: int | None = None) -> list[str]:
-        """Add packages (folders, zips, or folders of those) to a round, the live one by default.
+        """Add packages (folders, zips, or folders of those) to a round, the only live one by default.
 
         It returns their letters. If one cannot be read, none is added.
         """
@@ -1631,11 +1684,30 @@ class Operations:
         self,
         name: str,
         problems: Path | Sequence[Path] = [],
-        minutes: float = 300,
+        minutes: float | None = None,
         start: str | None = None,
         warmup: bool = False,
+        groups: Sequence[str] = [],
+        logins: Sequence[str] = [],
+        homework: bool = False,
+        deadline: str | None = None,
+        *,
+        languages: Sequence[str] | None = ...,
+        manual_verdict: bool | None = ...,
+        scoring: Literal["icpc", "points"] | None = ...,
+        penalty_minutes: int | None = ...,
+        rounding: Literal["per-problem", "total"] | None = ...,
+        counting: Literal["best", "last", "subtask"] | None = ...,
+        accept_pe: bool | None = ...,
+        freeze_minutes: int | None = ...,
+        hidden_board: bool | None = ...,
     ) -> int:
-        """Plan a round, and return its id. With no `start` time, it waits for `start_round` once promoted."""
+        """Plan a round, and return its id. With no `start` time, it waits for `start_round` once it is live.
+
+        It is for the teams in `groups` and `logins`, or else for all. A contest lasts 300 `minutes` by default.
+        `homework` runs beside anything until its `deadline`, if it has one, and by default skips review.
+        Rules such as `scoring="points"` are its own; in the others it follows the settings.
+        """
 
     def alarm_drill(self) -> int | None:
         """The drill that is ringing for you, if any. It rings for an admin only where there is no chief."""
@@ -1661,7 +1733,7 @@ class Operations:
         verdict stands. `lift_holds` also frees its problems. Any stale results that wait on them go to the judges.
         """
 
-    def ask(self, text: str, problem: str = "") -> int:
+    def ask(self, text: str, problem: str = "", round: int | None = None) -> int:
         """Ask the jury about a problem, or a general question, and return its id. Nobody is told who asked."""
 
     def attachments(self, round: int | None = None) -> Records[Attachment]:
@@ -1683,10 +1755,10 @@ class Operations:
         """The backups in the usual places, newest first."""
 
     def bad_tests(self) -> Records[SuspectTest]:
-        """The live round's tests that many teams are stuck on, with how many `passed` and print the `same_output`."""
+        """The live rounds' tests that many teams are stuck on, with how many `passed` and print the `same_output`."""
 
     def balloons(self) -> Records[Balloon]:
-        """The balloons of the round that started last, oldest first.
+        """The balloons of the contests under way, or of the one that started last, oldest first.
 
         A `state` is due, delivered, or withdrawn (to be fetched back).
         """
@@ -1700,7 +1772,7 @@ class Operations:
     def batches(self) -> Records[ListedBatch]:
         """Every batch, the newest first, with its `progress` while it is being graded."""
 
-    def blockers(self) -> Records[Blocker]:
+    def blockers(self, round: int | None = None) -> Records[Blocker]:
         """Every reason why `promote` would be refused now."""
 
     def board(self, round: int | None = None, group: str = "", public: bool = False) -> Board:
@@ -1742,7 +1814,7 @@ class Operations:
     def clear_lock(self, login: str) -> None:
         """Forget the wrong passwords that were tried for an account, so that it can log in at once."""
 
-    def clear_test(self, problem: str, test: str) -> None:
+    def clear_test(self, problem: str, test: str, round: int | None = None) -> None:
         """Dismiss a bad-test alert. It comes back only if the teams start to agree on an output."""
 
     def clics(
@@ -1779,8 +1851,8 @@ class Operations:
         round has ended and every run has its verdict.
         """
 
-    def clock(self) -> RoundClock:
-        """The current round's start, freeze and end, who has extra time, and the runs that came too late."""
+    def clock(self, round: int | None = None) -> RoundClock:
+        """A round's start, freeze and end, who has extra time, and the runs that came too late."""
 
     def close_drill(self, drill: int) -> None:
         """Take no more answers, and let the judges see the right ones."""
@@ -1788,8 +1860,8 @@ class Operations:
     def close_practice(self, round: int | str) -> None:
         """Take no more practice runs for a round. Those made so far stay, and still count as upsolving."""
 
-    def close_round(self) -> None:
-        """Archive the live round with no successor."""
+    def close_round(self, round: int | None = None) -> None:
+        """Archive a live round with no successor."""
 
     def compare_sources(self, round: int | str = "") -> int:
         """Compare the teams' sources of a round, by default the current one. Returns how many pairs are alike."""
@@ -1797,14 +1869,8 @@ class Operations:
     def configure(
         self,
         *,
-        name: str = ...,
-        time_zone: str = ...,
-        address: str = ...,
-        backup_folder: str = ...,
         languages: Sequence[str] = ...,
         manual_verdict: bool = ...,
-        quorum: int = ...,
-        risks: Mapping[str, object] = ...,
         scoring: Literal["icpc", "points"] = ...,
         penalty_minutes: int = ...,
         rounding: Literal["per-problem", "total"] = ...,
@@ -1812,6 +1878,12 @@ class Operations:
         accept_pe: bool = ...,
         freeze_minutes: int = ...,
         hidden_board: bool = ...,
+        name: str = ...,
+        time_zone: str = ...,
+        address: str = ...,
+        backup_folder: str = ...,
+        quorum: int = ...,
+        risks: Mapping[str, object] = ...,
         private_board: bool = ...,
         bind_teams: bool = ...,
         judges_answer: bool = ...,
@@ -1822,7 +1894,8 @@ class Operations:
     ) -> None:
         """Change settings by name, such as `configure(manual_verdict=True, freeze_minutes=60)`.
 
-        While the board is frozen, `freeze_minutes` could show frozen verdicts, so only `move_freeze` changes it.
+        Rounds follow them, but for their own rules. While a board is frozen, `freeze_minutes` could show frozen
+        verdicts, so only `move_freeze` changes it.
         """
 
     def conflicts(self) -> Records[QueueItem]:
@@ -1932,14 +2005,28 @@ class Operations:
         minutes: float | None = None,
         start: str | None = None,
         warmup: bool | None = None,
+        groups: Sequence[str] | None = None,
+        logins: Sequence[str] | None = None,
+        deadline: str | None = None,
+        *,
+        languages: Sequence[str] | None = ...,
+        manual_verdict: bool | None = ...,
+        scoring: Literal["icpc", "points"] | None = ...,
+        penalty_minutes: int | None = ...,
+        rounding: Literal["per-problem", "total"] | None = ...,
+        counting: Literal["best", "last", "subtask"] | None = ...,
+        accept_pe: bool | None = ...,
+        freeze_minutes: int | None = ...,
+        hidden_board: bool | None = ...,
     ) -> None:
-        """Change a planned round or, by default, the live one. An empty `start` leaves it to be started by hand.
+        """Change a planned round or, by default, the only live one. What is left out stays.
 
-        Once a round has started, only its name and length can change.
+        An empty `start` leaves it to be started by hand, and an empty `deadline` gives homework none. A rule that is
+        None follows the settings again. Once a round has started, its start and `warmup` cannot change.
         """
 
-    def end_round(self) -> None:
-        """End the live round now, for teams with extra time too.
+    def end_round(self, round: int | None = None) -> None:
+        """End a live round now, for teams with extra time too.
 
         Before its start, this skips it: no team ever sees its problems, unless it is started after all.
         """
@@ -1947,13 +2034,16 @@ class Operations:
     def evidence(self, submission: int) -> Evidence:
         """A run with its source, its `log` (None until graded), and the same team's `previous` attempt."""
 
-    def explain_close_round(self) -> str:
+    def explain_close_round(self, round: int | None = None) -> str:
         """What `close_round` would do now."""
 
-    def explain_move_freeze(self, minutes: int) -> str:
+    def explain_move_freeze(self, minutes: int, round: int | None = None) -> str:
         """What `move_freeze` would do now."""
 
-    def explain_promote(self) -> str:
+    def explain_open_round(self, round: int) -> str:
+        """What `open_round` would do now."""
+
+    def explain_promote(self, round: int | None = None) -> str:
         """What `promote` would do now."""
 
     def explain_roster(self, roster: Path | Mapping[str, object]) -> RosterReading:
@@ -1965,8 +2055,8 @@ class Operations:
     def extend(self, submission: int) -> Claim:
         """Add five minutes to your claim."""
 
-    def extend_round(self, minutes: float) -> None:
-        """Make the live round longer, even after its end. Late runs that now fit are counted."""
+    def extend_round(self, minutes: float, round: int | None = None) -> None:
+        """Make a live round longer, even after its end. Late runs that now fit are counted."""
 
     def failing_input(self, submission: int) -> bytes:
         """The whole input of a run's first failing test. A team gets it only where practice shows its beginning."""
@@ -1994,7 +2084,7 @@ class Operations:
         `kind` is info_sheet, booklet or time_limits. An admin may name a planned `round`.
         """
 
-    def give_extra_time(self, logins: Sequence[str], minutes: float) -> None:
+    def give_extra_time(self, logins: Sequence[str], minutes: float, round: int | None = None) -> None:
         """Let some teams go on after the end. It replaces what they had; 0 takes it away."""
 
     def give_up(self, submission: int) -> None:
@@ -2022,7 +2112,7 @@ class Operations:
     def held_rounds(self) -> Records[HeldRound]:
         """The rounds that wait for `release_clock`. `gap_seconds` is how long the machine's clock says it has been."""
 
-    def hold_problem(self, problem: str, held: bool = True) -> None:
+    def hold_problem(self, problem: str, held: bool = True, round: int | None = None) -> None:
         """Keep a problem's verdicts from the teams while it is being fixed, or let them flow again."""
 
     def identical_sources(self, round: int | str = "") -> Records[IdenticalSource]:
@@ -2035,7 +2125,7 @@ class Operations:
         """
 
     def judge_table(self) -> Records[JudgeRow]:
-        """For each judge in the current round: votes, mean seconds from claim to vote, agreements and conflicts.
+        """For each judge in the current rounds: votes, mean seconds from claim to vote, agreements and conflicts.
 
         Every voter on an item is credited. An item with a single vote is neither an agreement nor a conflict.
         """
@@ -2046,17 +2136,23 @@ class Operations:
     def known_languages(self) -> Records[KnownLanguage]:
         """Every language that a contest can allow, and whether it is `ready`: some grader has tested it."""
 
+    def live_boards(self) -> Records[LiveBoard]:
+        """The live rounds, whoever is in them: each has a public `board`."""
+
     def log_out(self) -> None:
         """End this login."""
 
     def mark_read(self, revisions: Sequence[int] | None = None) -> None:
         """Mark these revisions of answers and news as read, or all that you can see now."""
 
-    def matrix_effect(self) -> Records[MatrixEffect]:
-        """For each problem of the current round, the languages in which the matrix releases each verdict."""
+    def matrix_effect(self, round: int | None = None) -> Records[MatrixEffect]:
+        """For each problem of a round, the languages in which the matrix releases each verdict."""
 
-    def move_freeze(self, minutes: int) -> None:
-        """Set `freeze_minutes` even while the board is frozen. Verdicts that the freeze then leaves are shown at once."""
+    def move_freeze(self, minutes: int, round: int | None = None) -> None:
+        """Set `freeze_minutes` even while the board is frozen. Verdicts that the freeze then leaves are shown at once.
+
+        It changes the setting only if this round alone is live and follows it. Otherwise it is the round's own rule.
+        """
 
     def move_remote_problem(
         self,
@@ -2069,7 +2165,7 @@ class Operations:
         """Correct where a remote problem is graded, or its `points`. Waiting runs follow; the rest can be rejudged."""
 
     def move_round(self, round: int, place: int) -> None:
-        """Put a planned round in another place among the planned ones. Place 1 is promoted next."""
+        """Put a planned round in another place among the planned ones. Place 1 is promoted first."""
 
     def my_claim(self) -> LatestClaim | None:
         """Your latest claim. `ending` is None while it is live, and then says what ended it."""
@@ -2077,8 +2173,8 @@ class Operations:
     def my_drills(self) -> Records[MyCase]:
         """The drill cases sent to you, with your `answer` and, once the drill is closed, the `expected` one."""
 
-    def my_round(self, last: int | None = None) -> MyRound:
-        """Your latest `runs` in the current round, the `count` of them all, and the letters that you have `solved`."""
+    def my_round(self, last: int | None = None, round: int | None = None) -> MyRound:
+        """Your latest `runs` in a round, the `count` of them all, and the letters that you have `solved`."""
 
     def my_votes(self) -> list[int]:
         """The ids of the open items that you have voted on."""
@@ -2098,6 +2194,12 @@ class Operations:
     def open_questions(self) -> OpenQuestions:
         """Whether you `may_answer`, and the `questions` that wait: each one's id, and who holds it now."""
 
+    def open_round(self, round: int) -> None:
+        """Make a planned round live beside the others. Unless it is homework, none of its teams may be in a live contest.
+
+        It starts at its time if that is still ahead, and otherwise waits for `start_round`.
+        """
+
     def openapi(self) -> Record:
         """The HTTP API as an OpenAPI 3.1 document, with the types of all arguments and results."""
 
@@ -2107,17 +2209,20 @@ class Operations:
     def options(self) -> Records[Option]:
         """What a judge can vote for."""
 
-    def overview(self) -> Overview:
-        """Who you are, the contest, and the current round's clock as it runs for you."""
+    def overview(self, round: int | str = "") -> Overview:
+        """Who you are, the contest, your `live` rounds, and the rules and clock of the current `round` as it runs for you.
+
+        That is the first of them, unless you give the id of another.
+        """
 
     def packages(self, round: int | None = None) -> Records[ProblemPackage]:
         """A round's problems, with what their packages hold, where their limits come from, and how they verified."""
 
-    def pause_round(self) -> None:
+    def pause_round(self, round: int | None = None) -> None:
         """Stop the clock. Teams cannot submit until it is resumed."""
 
-    def post_news(self, title: str, text: str = "") -> int:
-        """Tell everyone something, and return the item's id. Teams read news from the round's start."""
+    def post_news(self, title: str, text: str = "", round: int | None = None) -> int:
+        """Tell a round's teams something, and return the item's id. Teams read news from the round's start."""
 
     def practice_archive(self) -> Records[PracticeRound]:
         """The rounds that are open for practice. A problem has its number of `solvers`, and your `state` on it."""
@@ -2166,8 +2271,11 @@ class Operations:
     def progress(self, team: str = "") -> TeamProgress:
         """A team's closed rounds, day by day and problem by problem. By default your own."""
 
-    def promote(self) -> int:
-        """Archive the current round and make the next one live. If its time has passed, it waits for `start_round`."""
+    def promote(self, round: int | None = None) -> int:
+        """Archive a round, and make the next planned one for its teams live. Homework is left alone unless it is named.
+
+        If the new round's time has passed, it waits for `start_round`.
+        """
 
     def protected_problems(self, round: int) -> Records[ProtectedProblem]:
         """A closed round's problems that share secret `tests` with `rounds` which are not closed.
@@ -2193,7 +2301,7 @@ class Operations:
     def queue_item(self, submission: int) -> QueueItem | None:
         """One run as `queue` lists it, or None if it is not open."""
 
-    def readiness(self) -> Readiness:
+    def readiness(self, round: int | None = None) -> Readiness:
         """Go or no-go: to start a round that is waiting, or else to promote the next one.
 
         Each of the `lines` has a `status` (pass, warn or fail), its `evidence`, the time `at` which that arose, a
@@ -2204,7 +2312,7 @@ class Operations:
     def recurring_pairs(self) -> Records[RecurringPair]:
         """The pairs of teams whose sources were alike in more than one of the compared rounds."""
 
-    def refreeze(self) -> None:
+    def refreeze(self, round: int | None = None) -> None:
         """Take the reveal back to its start."""
 
     def rejudge(
@@ -2215,8 +2323,9 @@ class Operations:
         verdict: str = "",
         stale: bool = False,
         reason: str = "",
+        round: int | None = None,
     ) -> int:
-        """Grade again the live round's runs that match every filter given, and return the rejudge's id.
+        """Grade again a live round's runs that match every filter given, and return the rejudge's id.
 
         `submission` is an id or a list of them. `verdict` is the released one, or else the machine's. `stale` takes
         those that older tests or limits graded. Nothing changes until `apply_rejudge`.
@@ -2230,13 +2339,13 @@ class Operations:
         """
 
     def rejudges(self) -> Records[Rejudge]:
-        """The current round's rejudges, and any other that is still open, oldest first."""
+        """The current rounds' rejudges, and any other that is still open, oldest first."""
 
     def release_clock(self, minutes: float | None = None, round: int | None = None) -> None:
         """Say how many minutes have passed since a round's clock was held: by default, as the machine's clock says."""
 
     def release_machine(self, login: str) -> None:
-        """Let a team move: log it out on its first machine of the live round, and count the next one as its first."""
+        """Let a team move: log it out on its first machine of its live round, and count the next one as its first."""
 
     def remote_judges(self) -> Records[RemoteJudge]:
         """The judges that `mojlib remote add` has set up. Their accounts are never shown."""
@@ -2301,19 +2410,19 @@ class Operations:
     def restore_news(self, item: int) -> None:
         """Show the teams a withdrawn news item again."""
 
-    def resume_round(self) -> None:
+    def resume_round(self, round: int | None = None) -> None:
         """Let the clock run again."""
 
-    def reveal(self) -> Reveal:
+    def reveal(self, round: int | None = None) -> Reveal:
         """The public board, with the `team` and `problem` that the reveal comes to next, and its `last` step.
 
         Its `stage` is `playing` until the round ends, then `revealing`, and `open` once nothing is frozen.
         """
 
-    def reveal_back(self) -> None:
+    def reveal_back(self, round: int | None = None) -> None:
         """Undo the last `reveal_next` or `unfreeze`."""
 
-    def reveal_next(self, skip: bool = False) -> None:
+    def reveal_next(self, skip: bool = False, round: int | None = None) -> None:
         """Open the next frozen cell, or move up to the next team. Passing the winner ends the freeze.
 
         `skip` passes all teams up to the next that has a frozen cell.
@@ -2322,6 +2431,9 @@ class Operations:
     def revoke_logins(self, login: str) -> None:
         """Log an account out everywhere."""
 
+    def round_plan(self, round: int | None = None) -> RoundPlan:
+        """Whom a round is for, how many `teams` that is, the `rules` in force, and the names of its `own_rules`."""
+
     def round_results(self, round: int | str = "", public: bool = True) -> Board:
         """The `board` of a round, given by name or id. By default, of the latest that has started."""
 
@@ -2329,7 +2441,7 @@ class Operations:
         """How many teams, runs and votes a round had, and when it closed."""
 
     def rounds(self) -> Records[ListedRound]:
-        """The rounds in order. Only admins see those still planned."""
+        """The rounds in order. Only admins see those still planned, and a team only its own and those open for practice."""
 
     def run_readiness_checks(self) -> dict[str, str]:
         """Run each language's self-test and the canary on the graders. Returns what went wrong with each, or ""."""
@@ -2424,13 +2536,13 @@ class Operations:
         """
 
     def stale_runs(self) -> Records[StaleProblem]:
-        """The current round's problems that are held or have stale runs, which older tests or limits graded.
+        """The current rounds' problems that are held or have stale runs, which older tests or limits graded.
 
         `runs` counts those, and `rejudging` those of them that are in an open rejudge.
         """
 
-    def start_round(self, at: str = "now") -> None:
-        """Start the live round now, or schedule it: `14:30` or `2027-01-31 14:30`."""
+    def start_round(self, at: str = "now", round: int | None = None) -> None:
+        """Start a live round now, or schedule it: `14:30` or `2027-01-31 14:30`."""
 
     def statement(self, problem: str, round: int | None = None) -> ShownStatement:
         """A problem's statement as safe HTML, with its samples and the names of its files."""
@@ -2471,14 +2583,17 @@ class Operations:
         """Submit a file, or pasted `text`, and return the run's id once it is safely stored.
 
         The language follows from the file's name unless it is given. The same bytes twice within five seconds
-        are refused, unless you mean to send them `again`. With `round`, it is refused if another round is live.
+        are refused, unless you mean to send them `again`. With several live rounds, say which `round`.
         """
+
+    def successor(self, round: int | None = None) -> int | None:
+        """The planned round that `promote` would make live."""
 
     def suggested_drill(self) -> Records[SuggestedCase]:
         """Cases for `send_drill` that no drill has used: of different verdicts, and contested ones first."""
 
     def summary(self) -> RunCounts:
-        """The current round's runs: how many there are, wait for a grader, and have their verdict."""
+        """The current rounds' runs: how many there are, wait for a grader, and have their verdict."""
 
     def take_back_balloon(self, team: str, problem: str) -> None:
         """Note that a team no longer has a balloon. If its problem is still solved, the balloon is due again."""
@@ -2492,7 +2607,7 @@ class Operations:
     def timeline(self, submission: int) -> Timeline:
         """A run with every one of its `judgings`, and its `events`: claims, votes, rulings, releases and rejudges."""
 
-    def unfreeze(self) -> None:
+    def unfreeze(self, round: int | None = None) -> None:
         """Show everyone the final board at once. The round must have ended."""
 
     def unpublish_document(
@@ -2500,8 +2615,8 @@ class Operations:
     ) -> None:
         """Take a document away from the teams."""
 
-    def unread(self) -> list[int]:
-        """The revisions of answers and news that you have not marked as read."""
+    def unread(self, round: int | None = None) -> list[int]:
+        """The revisions of answers and news that you have not marked as read: in one round, or in all current ones."""
 
     def upload_document(
         self,
@@ -2529,10 +2644,10 @@ class Operations:
     def wall(self, details: bool = False) -> Wall:
         """The queue, its pace, and who is at work. `details`, for the jury only, adds runs' ids and frozen runs."""
 
-    def wall_problems(self) -> Records[WallProblem]:
+    def wall_problems(self, round: int | None = None) -> Records[WallProblem]:
         """For each problem, how many teams have solved it, tried it and wait on it, by the public scoreboard."""
 
-    def wall_readiness(self) -> WallReadiness | None:
+    def wall_readiness(self, round: int | None = None) -> WallReadiness | None:
         """Readiness with no evidence and no names. There is none during a round that counts, or a hidden one."""
 
     def withdraw_news(self, item: int) -> None:
@@ -2567,7 +2682,7 @@ class Operations:
     @overload
     def watch(self, view: Literal["batches"]) -> Iterator[Records[ListedBatch]]: ...
     @overload
-    def watch(self, view: Literal["blockers"]) -> Iterator[Records[Blocker]]: ...
+    def watch(self, view: Literal["blockers"], *, round: int | None = None) -> Iterator[Records[Blocker]]: ...
     @overload
     def watch(
         self, view: Literal["board"], *, round: int | None = None, group: str = "", public: bool = False
@@ -2619,7 +2734,7 @@ class Operations:
         final: bool = False,
     ) -> Iterator[Records[ClicsEvent]]: ...
     @overload
-    def watch(self, view: Literal["clock"]) -> Iterator[RoundClock]: ...
+    def watch(self, view: Literal["clock"], *, round: int | None = None) -> Iterator[RoundClock]: ...
     @overload
     def watch(self, view: Literal["conflicts"]) -> Iterator[Records[QueueItem]]: ...
     @overload
@@ -2647,11 +2762,15 @@ class Operations:
     @overload
     def watch(self, view: Literal["evidence"], *, submission: int) -> Iterator[Evidence]: ...
     @overload
-    def watch(self, view: Literal["explain_close_round"]) -> Iterator[str]: ...
+    def watch(self, view: Literal["explain_close_round"], *, round: int | None = None) -> Iterator[str]: ...
     @overload
-    def watch(self, view: Literal["explain_move_freeze"], *, minutes: int) -> Iterator[str]: ...
+    def watch(
+        self, view: Literal["explain_move_freeze"], *, minutes: int, round: int | None = None
+    ) -> Iterator[str]: ...
     @overload
-    def watch(self, view: Literal["explain_promote"]) -> Iterator[str]: ...
+    def watch(self, view: Literal["explain_open_round"], *, round: int) -> Iterator[str]: ...
+    @overload
+    def watch(self, view: Literal["explain_promote"], *, round: int | None = None) -> Iterator[str]: ...
     @overload
     def watch(
         self, view: Literal["fastest_solutions"], *, round: int, problem: str
@@ -2671,13 +2790,19 @@ class Operations:
     @overload
     def watch(self, view: Literal["known_languages"]) -> Iterator[Records[KnownLanguage]]: ...
     @overload
-    def watch(self, view: Literal["matrix_effect"]) -> Iterator[Records[MatrixEffect]]: ...
+    def watch(self, view: Literal["live_boards"]) -> Iterator[Records[LiveBoard]]: ...
+    @overload
+    def watch(
+        self, view: Literal["matrix_effect"], *, round: int | None = None
+    ) -> Iterator[Records[MatrixEffect]]: ...
     @overload
     def watch(self, view: Literal["my_claim"]) -> Iterator[LatestClaim | None]: ...
     @overload
     def watch(self, view: Literal["my_drills"]) -> Iterator[Records[MyCase]]: ...
     @overload
-    def watch(self, view: Literal["my_round"], *, last: int | None = None) -> Iterator[MyRound]: ...
+    def watch(
+        self, view: Literal["my_round"], *, last: int | None = None, round: int | None = None
+    ) -> Iterator[MyRound]: ...
     @overload
     def watch(self, view: Literal["my_votes"]) -> Iterator[list[int]]: ...
     @overload
@@ -2691,7 +2816,7 @@ class Operations:
     @overload
     def watch(self, view: Literal["options"]) -> Iterator[Records[Option]]: ...
     @overload
-    def watch(self, view: Literal["overview"]) -> Iterator[Overview]: ...
+    def watch(self, view: Literal["overview"], *, round: int | str = "") -> Iterator[Overview]: ...
     @overload
     def watch(
         self, view: Literal["packages"], *, round: int | None = None
@@ -2733,7 +2858,7 @@ class Operations:
     @overload
     def watch(self, view: Literal["queue_item"], *, submission: int) -> Iterator[QueueItem | None]: ...
     @overload
-    def watch(self, view: Literal["readiness"]) -> Iterator[Readiness]: ...
+    def watch(self, view: Literal["readiness"], *, round: int | None = None) -> Iterator[Readiness]: ...
     @overload
     def watch(self, view: Literal["recurring_pairs"]) -> Iterator[Records[RecurringPair]]: ...
     @overload
@@ -2759,7 +2884,9 @@ class Operations:
         sample_percent: float | None = None,
     ) -> Iterator[PolicyReplay]: ...
     @overload
-    def watch(self, view: Literal["reveal"]) -> Iterator[Reveal]: ...
+    def watch(self, view: Literal["reveal"], *, round: int | None = None) -> Iterator[Reveal]: ...
+    @overload
+    def watch(self, view: Literal["round_plan"], *, round: int | None = None) -> Iterator[RoundPlan]: ...
     @overload
     def watch(
         self, view: Literal["round_results"], *, round: int | str = "", public: bool = True
@@ -2802,13 +2929,15 @@ class Operations:
         round: int | None = None,
     ) -> Iterator[Records[ShownRun]]: ...
     @overload
+    def watch(self, view: Literal["successor"], *, round: int | None = None) -> Iterator[int | None]: ...
+    @overload
     def watch(self, view: Literal["suggested_drill"]) -> Iterator[Records[SuggestedCase]]: ...
     @overload
     def watch(self, view: Literal["summary"]) -> Iterator[RunCounts]: ...
     @overload
     def watch(self, view: Literal["timeline"], *, submission: int) -> Iterator[Timeline]: ...
     @overload
-    def watch(self, view: Literal["unread"]) -> Iterator[list[int]]: ...
+    def watch(self, view: Literal["unread"], *, round: int | None = None) -> Iterator[list[int]]: ...
     @overload
     def watch(
         self, view: Literal["verification"], *, problem: str, round: int | None = None
@@ -2816,8 +2945,12 @@ class Operations:
     @overload
     def watch(self, view: Literal["wall"], *, details: bool = False) -> Iterator[Wall]: ...
     @overload
-    def watch(self, view: Literal["wall_problems"]) -> Iterator[Records[WallProblem]]: ...
+    def watch(
+        self, view: Literal["wall_problems"], *, round: int | None = None
+    ) -> Iterator[Records[WallProblem]]: ...
     @overload
-    def watch(self, view: Literal["wall_readiness"]) -> Iterator[WallReadiness | None]: ...
+    def watch(
+        self, view: Literal["wall_readiness"], *, round: int | None = None
+    ) -> Iterator[WallReadiness | None]: ...
     def watch(self, view: str, **arguments: Any) -> Iterator[Any]:
         """A view's value now, and again each time that it changes."""

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass, replace
 from enum import StrEnum
+from math import inf
 
 
 class Phase(StrEnum):
@@ -14,13 +15,21 @@ class Phase(StrEnum):
 @dataclass(frozen=True)
 class Clock:
     starts_at: float | None  # None until it is scheduled or started
-    duration_seconds: float
+    duration_seconds: float  # infinite for homework that has no deadline
     paused_at: float | None = None
     paused_seconds: float = 0.0
     freeze_pinned_seconds: float | None = None  # see `lasting`
     held_at: float | None = None  # see `held`
     held_start: float | None = None
     skipped: bool = False  # ended before its start
+    deadline_at: float | None = None  # see `starting`
+
+    @property
+    def endless(self) -> bool:
+        return self.duration_seconds == inf
+
+    def length_seconds(self, extra_seconds: float = 0.0) -> float | None:
+        return None if self.endless else self.duration_seconds + extra_seconds
 
     def elapsed(self, now: float) -> float:
         """Negative before a scheduled start. It runs on after the end, to say how late a run was."""
@@ -38,20 +47,28 @@ class Clock:
         return Phase.RUNNING if self.paused_at is None else Phase.PAUSED
 
     def ends_at(self, extra_seconds: float = 0.0) -> float | None:
-        if self.starts_at is None or self.paused_at is not None:
+        if self.starts_at is None or self.paused_at is not None or self.endless:
             return None
         return self.starts_at + self.paused_seconds + self.duration_seconds + extra_seconds
 
     def freeze_seconds(self, freeze_minutes: int) -> float | None:
         """The contest time from which the public sees no verdicts."""
-        if not freeze_minutes:
+        if not freeze_minutes or (self.endless and self.freeze_pinned_seconds is None):
             return None
         if self.freeze_pinned_seconds is None:
             return max(0.0, self.duration_seconds - freeze_minutes * 60)
         return self.freeze_pinned_seconds if self.freeze_pinned_seconds < self.duration_seconds else None
 
+    def starting(self, at: float | None) -> "Clock":
+        """With another start. Where a deadline was set, that stays and the length gives way."""
+        if self.deadline_at is None:
+            return replace(self, starts_at=at)
+        return replace(
+            self, starts_at=at, duration_seconds=inf if at is None else max(0.0, self.deadline_at - at)
+        )
+
     def skip(self) -> "Clock":
-        return Clock(None, self.duration_seconds, skipped=True)
+        return Clock(None, self.duration_seconds, skipped=True, deadline_at=self.deadline_at)
 
     def paused(self, now: float) -> "Clock":
         return replace(self, paused_at=now)
@@ -67,6 +84,7 @@ class Clock:
             self,
             starts_at=self.starts_at and self.starts_at + seconds,
             paused_at=self.paused_at and self.paused_at + seconds,
+            deadline_at=self.deadline_at and self.deadline_at + seconds,
         )
 
     def held(self, last_known: float) -> "Clock":
@@ -85,7 +103,7 @@ class Clock:
         free = replace(self, held_at=None, held_start=None)
         if self.held_start is None or self.held_at is None:
             return free.resumed(now - passed_seconds)
-        return replace(free, starts_at=now + max(0.0, self.held_start - self.held_at - passed_seconds))
+        return free.starting(now + max(0.0, self.held_start - self.held_at - passed_seconds))
 
     def lasting(self, seconds: float, now: float, freeze_minutes: int) -> "Clock":
         """With another length. The freeze follows the end, unless that would show or hide past verdicts."""
@@ -97,4 +115,4 @@ class Clock:
                 pinned = before
             elif seconds - freeze_minutes * 60 < elapsed:
                 pinned = elapsed
-        return replace(self, duration_seconds=seconds, freeze_pinned_seconds=pinned)
+        return replace(self, duration_seconds=seconds, freeze_pinned_seconds=pinned, deadline_at=None)

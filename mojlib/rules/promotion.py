@@ -1,4 +1,4 @@
-"""What stands in the way of closing the live round. There is no way to force it."""
+"""What stands in the way of closing a live round. There is no way to force it."""
 
 from dataclasses import dataclass
 

@@ -1,8 +1,24 @@
-"""Which round someone means."""
+"""Whom a round is for, and which round someone means."""
 
 from collections.abc import Mapping
+from dataclasses import dataclass
 
 from mojlib.rules.refusal import Refused
+
+
+@dataclass(frozen=True)
+class Entry:
+    """A round is for the teams of these groups and for these logins or, if it names none, for every team."""
+
+    groups: tuple[str, ...] = ()
+    logins: tuple[str, ...] = ()
+
+    @property
+    def everyone(self) -> bool:
+        return not (self.groups or self.logins)
+
+    def admits(self, login: str, group: str) -> bool:
+        return self.everyone or group in self.groups or login in self.logins
 
 
 def round_called(wanted: int | str, names: Mapping[int, str]) -> int:

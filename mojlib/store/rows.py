@@ -385,6 +385,10 @@ class RoundRow(Struct):
     held_at: float | None
     held_start: float | None
     skipped: bool | None
+    homework: bool | None
+    deadline_at: float | None
+    entry: str | None
+    rules: str | None
 
 
 class RunRow(Struct):

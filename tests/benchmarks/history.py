@@ -14,7 +14,7 @@ JUDGES = [f"judge{number}.judge" for number in range(10)]
 PROBLEMS = 12
 
 
-def make_history(folder: Path, teams: int, runs: int) -> Path:
+def make_history(folder: Path, teams: int, runs: int, two_rounds: bool = False) -> Path:
     problems = [write_problem(folder.with_suffix(".problems"), f"p{number}") for number in range(PROBLEMS)]
     people = [
         Person(login, login, PASSWORD) for login in ("admin.admin", "chief.cjudge", "tv.screen", *JUDGES)
@@ -31,4 +31,6 @@ def make_history(folder: Path, teams: int, runs: int) -> Path:
         for name, value in {"teams": teams, "runs": runs, "source": source, "result": result}.items():
             sql.run(f"SET VARIABLE {name} = {value!r}")
         sql.run(Path(__file__).with_suffix(".sql").read_text())
+        if two_rounds:
+            sql.run(Path(__file__).with_name("divisions.sql").read_text())
     return folder

@@ -1,6 +1,6 @@
 """A full room in its last minute, on loopback, and the same room left running.
 
-python -m tests.benchmarks.load [--teams 300] [--runs 30000] [--burst 300] [--soak MINUTES]
+python -m tests.benchmarks.load [--teams 300] [--runs 30000] [--burst 300] [--two-rounds] [--soak MINUTES]
 """
 
 import argparse
@@ -61,11 +61,12 @@ def main():
     parser.add_argument("--runs", type=int, default=30_000)
     parser.add_argument("--burst", type=int, default=300, help="submissions in 10 seconds")
     parser.add_argument("--endless", type=int, default=10, metavar="N", help="one run in N is; 0 for none")
+    parser.add_argument("--two-rounds", action="store_true", help="half of the teams sit another live round")
     parser.add_argument("--soak", type=float, metavar="MINUTES")
     options = parser.parse_args()
     sys.setswitchinterval(0.0005)  # or the generator's own threads would add to each time
     with tempfile.TemporaryDirectory() as scratch:
-        folder = make_history(Path(scratch, "camp"), options.teams, options.runs)
+        folder = make_history(Path(scratch, "camp"), options.teams, options.runs, options.two_rounds)
         with Daemon(folder, graders=None, own_session=True) as daemon:
             panels = [] if options.soak else [OpenPanel(daemon, login, "judge") for login in JUDGES]
             panels.append(OpenPanel(daemon, "tv.screen", "wall"))

@@ -14,7 +14,7 @@ LOGINS = {
 EVERYONE = "public team judge cjudge admin screen staff"
 
 OPERATIONS_OF = {
-    EVERYONE: "operations openapi overview board clics_contests clics clics_events camp_standings",
+    EVERYONE: "operations openapi overview board clics_contests clics clics_events camp_standings live_boards",
     "team judge cjudge admin screen staff": "set_locale log_out dashboards",
     "team judge cjudge admin": """
         problems statement problem_file submit submissions submission source_file rounds
@@ -32,7 +32,7 @@ OPERATIONS_OF = {
         my_drills drill_case answer_drill note_opened
     """,
     "cjudge admin": """
-        conflicts alarms decide void correct judge_table summary blockers
+        conflicts alarms decide void correct judge_table summary blockers round_plan
         settings set_quorum set_options set_matrix matrix_effect set_review_policy replay_review_policy
         hold_problem stale_runs rejudge rejudges rejudge_preview apply_rejudge drop_rejudge grade_again
         timeline judging_log bad_tests clear_test
@@ -51,7 +51,7 @@ OPERATIONS_OF = {
         packages add_problems replace_package edit_problem restore_limits remove_problem
         verify_problems verification
         add_round edit_round move_round delete_round round_totals promote close_round
-        explain_promote explain_close_round move_freeze explain_move_freeze
+        open_round explain_open_round successor explain_promote explain_close_round move_freeze explain_move_freeze
         clock start_round pause_round resume_round extend_round end_round give_extra_time held_rounds release_clock
         reveal_next reveal_back unfreeze refreeze
         add_batch grade_batch stop_batch remove_batch batches batch batch_file add_batch_round

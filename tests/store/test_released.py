@@ -37,6 +37,13 @@ def test_it_opens_whole_and_goes_on(archive, tmp_path):
         table.now = then["now"]
         for view, arguments, value in then["readings"]:
             assert holds(getattr(table.admin, view)(**arguments), value), (view, arguments)
+        for each in table.admin.rounds():
+            plan = table.admin.round_plan(each.id)
+            assert (plan.homework, plan.groups, plan.logins, plan.own_rules) == (False, [], [], [])
         assert Logins(table.contest).log_in("sim01", PASSWORD, "desk")
         table.admin.decide(run := table.run("WA", team="sim01"), "WA")
         assert table.as_("sim01").submission(run).verdict == "WA"
+        table.admin.open_round(table.admin.add_round("Bank", homework=True, scoring="points"))
+        for view, arguments, value in then["readings"]:
+            if view == "camp_standings" or (view == "board" and arguments["round"] < 3):
+                assert holds(getattr(table.admin, view)(**arguments), value), (view, arguments)

@@ -11,7 +11,7 @@ from weakref import WeakKeyDictionary
 from mojlib.batch import Results, grade
 from mojlib.contest.batches.stored import Request, find_batch, store_downloads, summarise
 from mojlib.contest.engine.context import Caller
-from mojlib.contest.engine.lookups import current_round
+from mojlib.contest.engine.lookups import live_rounds
 from mojlib.contest.engine.state import ContestState
 from mojlib.i18n import _
 from mojlib.rules.clock import Phase
@@ -59,7 +59,9 @@ def run(caller: Caller, progress: Progress, *, regrade: bool = False) -> Results
     with _ending(caller, progress):
         with caller.reading() as tx:
             request = Request.model_validate_json(find_batch(tx, progress.batch).request)
-            teams_at_work = current_round(tx).phase(tx.now) is Phase.RUNNING
+            teams_at_work = any(
+                each.phase(tx.now) is Phase.RUNNING for each in live_rounds(tx) if not each.homework
+            )
         plan = request.plan(contest.files)
         with contest.some_graders() as graders:
 

@@ -22,6 +22,7 @@ class User:
     role: Role
     locale: str = "en"
     session: str = ""  # the id of the login in use
+    left_out: frozenset[int] | None = None  # the rounds that a team is not in, where they are known already
 
 
 DAEMON = User("", "", Role.ADMIN)

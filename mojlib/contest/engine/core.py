@@ -5,6 +5,7 @@ import os
 import time
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
+from dataclasses import replace
 from pathlib import Path
 from typing import Any, TypeVar, cast
 
@@ -14,6 +15,7 @@ from mojlib.contest.engine.arguments import Download
 from mojlib.contest.engine.context import DAEMON, Caller, Tx, User
 from mojlib.contest.engine.operations import EVERYTHING, Operation, operation_named
 from mojlib.contest.engine.reading import Reading
+from mojlib.contest.engine.round import left_out_teams
 from mojlib.contest.engine.state import ContestState
 from mojlib.contest.engine.timekeeping import SteadyClock, take_up_time
 from mojlib.i18n import use_locale
@@ -72,12 +74,15 @@ class Contest(ContestState):
 
     def cached(self, function: Callable[[Tx], T]) -> T:
         """The daemon's own small reading, kept as a view is. The result is shared, so never change it."""
+        return cast(T, self._kept(function).value)
+
+    def _kept(self, function: Callable[[Tx], object]) -> Entry[Any]:
         entry = self.views.get(function)
         if entry is None or self.is_stale(entry):
             entry = Entry(None, set(), self.topics.latest, ENTRY_BYTES)
             self._compute(entry, DAEMON, function)
             self.views.put(function, entry)
-        return cast(T, entry.value)
+        return entry
 
     def is_stale(self, entry: Entry[Any]) -> bool:
         return entry.as_of < self.topics.latest and entry.as_of < self.topics.last_change(entry.topics)
@@ -91,8 +96,11 @@ class Contest(ContestState):
         allow_stale: bool,
         used: list[Entry[Any]],
     ) -> Reading | Download:
-        user = User("", "", user.role, user.locale) if operation.shared else user
-        key = operation.name, repr(values), user.role, user.login, user.name, user.locale
+        if user.role is Role.TEAM:  # teams share a view only with those that are in the same rounds
+            used.append(teams := self._kept(left_out_teams))
+            user = replace(user, left_out=teams.value.get(user.login, frozenset()))
+        user = User("", "", user.role, user.locale, left_out=user.left_out) if operation.shared else user
+        key = operation.name, repr(values), user.role, user.login, user.name, user.locale, user.left_out
         if kept := self.views.get(key):
             throttled = allow_stale and time.monotonic() < kept.value.refresh_at
             if kept.as_of >= min(

@@ -1,100 +1,138 @@
 """Finding what a request names, or refusing it."""
 
 from collections.abc import Collection, Sequence
-from dataclasses import dataclass, fields
 
 from mojlib.contest.engine.context import Tx
-from mojlib.contest.engine.settings import Settings, parse_settings
-from mojlib.rules.clock import Clock, Phase
+from mojlib.contest.engine.round import Round as Round
+from mojlib.contest.engine.round import all_rounds, left_out_teams, no_round
 from mojlib.rules.refusal import Refused
-from mojlib.rules.roles import ADMINS, JURY
-from mojlib.store.rows import AccountRow, ExtraTimeRow, ProblemRow, RoundRow, RunRow, StoredSubmission
+from mojlib.rules.roles import ADMINS, JURY, Role
+from mojlib.store.rows import AccountRow, ProblemRow, RunRow, StoredSubmission
 from mojlib.store.runs import run_row
 
 CHANGEABLE = "(practice OR round_id IN (SELECT id FROM rounds WHERE state = 'live'))"
 """A condition on runs: they are not in an archive."""
 
 
-@dataclass(frozen=True)
-class Round:
-    id: int
-    name: str
-    warmup: bool
-    state: str  # planned, live or closed
-    thawed: bool
-    clock: Clock
-    settings: Settings  # a closed round keeps those under which it closed
-    extra_seconds: dict[str, float]  # by login
-
-    @property
-    def freeze_minutes(self) -> int:
-        return 0 if self.warmup else self.settings.freeze_minutes
-
-    def phase(self, now: float, login: str | None = None) -> Phase:
-        """For one team, or else for the round as a whole, which lasts until the last team's time is up."""
-        if self.state != "live":
-            return Phase.WAITING if self.state == "planned" else Phase.ENDED
-        return self.clock.phase(now, self.extra_for(login))
-
-    def has_started(self, now: float) -> bool:
-        """A skipped round has ended, but never started."""
-        return self.phase(now) is not Phase.WAITING and not self.clock.skipped
-
-    def extra_for(self, login: str | None) -> float:
-        return (
-            max(self.extra_seconds.values(), default=0.0)
-            if login is None
-            else self.extra_seconds.get(login, 0.0)
-        )
-
-    def frozen_since(self, now: float) -> float | None:
-        """The contest time at which the board froze, for as long as it is frozen."""
-        seconds = self.clock.freeze_seconds(self.freeze_minutes)
-        if seconds is None or self.thawed or not self.has_started(now):
-            return None
-        return seconds if self.clock.elapsed(now) >= seconds else None
-
-
 def rounds_where(tx: Tx, condition: str, *values: object) -> list[Round]:
-    rows = tx.rows_as(RoundRow, f"SELECT * FROM rounds WHERE {condition}", *values)
-    extra = tx.rows_as(ExtraTimeRow, "SELECT * FROM extra_time")
-    return [
-        Round(
-            **row.pick("id", "name", "warmup", "state", "thawed"),
-            clock=Clock(**row.pick(*(field.name for field in fields(Clock)))),
-            settings=parse_settings(row.final_settings) if row.final_settings else tx.settings,
-            extra_seconds={each.login: each.seconds for each in extra if each.round_id == row.id},
-        )
-        for row in rows
-    ]
+    """Whoever asks. What a team is told needs `may_read` too."""
+    rounds = all_rounds(tx)
+    return [rounds[each] for each in tx.column(f"SELECT id FROM rounds WHERE {condition}", *values)]
+
+
+def _left_out(tx: Tx) -> frozenset[int]:
+    """The rounds that the user is not in. Only a team can be left out of one."""
+    if tx.user.role is not Role.TEAM:
+        return frozenset()
+    known = tx.user.left_out
+    return left_out_teams(tx).get(tx.user.login, frozenset()) if known is None else known
+
+
+def may_read(tx: Tx, round_: Round) -> bool:
+    """Only admins read a planned round. A team reads those that it is in, and those that are open for practice."""
+    if round_.state == "planned":
+        return tx.user.role in ADMINS
+    return round_.id not in _left_out(tx) or round_.id in tx.column("SELECT round_id FROM practice_rounds")
+
+
+def live_rounds(tx: Tx) -> list[Round]:
+    """Those that the user is in, in their order but with homework last."""
+    return _live(tx, _left_out(tx))
+
+
+def _live(tx: Tx, left_out: frozenset[int]) -> list[Round]:
+    found = (each for each in all_rounds(tx).values() if each.state == "live" and each.id not in left_out)
+    return sorted(found, key=lambda each: each.homework)
+
+
+def current_rounds(tx: Tx, left_out: frozenset[int] | None = None) -> list[Round]:
+    """The user's live rounds or, with none, theirs that closed last. `left_out` asks it for some team instead."""
+    left_out = _left_out(tx) if left_out is None else left_out
+    if live := _live(tx, left_out):
+        return live
+    closed = (each for each in all_rounds(tx).values() if each.state == "closed" and each.id not in left_out)
+    return [max(closed, key=lambda each: (each.closed_at, each.id), default=None) or no_round(tx)]
 
 
 def current_round(tx: Tx) -> Round:
-    """The live round or, between rounds, the one that closed last."""
-    return rounds_where(tx, "state != 'planned' ORDER BY closed_at DESC NULLS FIRST, id DESC LIMIT 1")[0]
+    """What a view shows when it is given no round. A command must not guess, and uses `live_round`."""
+    return current_rounds(tx)[0]
 
 
 def latest_started_round(tx: Tx) -> Round:
-    """The current round or, until that starts, the one that ran last."""
-    rounds = rounds_where(tx, "state != 'planned' ORDER BY closed_at DESC NULLS FIRST, id DESC")
+    """The warm-up or contest that is under way or, until one starts, the one that ran last."""
+    rounds = rounds_where(tx, "state != 'planned' ORDER BY homework, closed_at DESC NULLS FIRST, id DESC")
     return next((each for each in rounds if each.has_started(tx.now)), rounds[0])
 
 
-def live_round(tx: Tx) -> Round:
-    round_ = current_round(tx)
-    if round_.state != "live":
-        raise Refused("no_live_round", "No round is live. The organisers must promote the next one.")
+def find_round(tx: Tx, round_id: int | None, *, for_board: bool = False) -> Round:
+    """The current round by default. One that the user may not read is refused exactly as one that does not exist.
+
+    `for_board` finds other teams' rounds too, of which nothing but the public board may then be shown.
+    """
+    if round_id is None or round_id == 0 == current_round(tx).id:
+        return current_round(tx)
+    round_ = all_rounds(tx).get(round_id)
+    if round_ is None or not (may_read(tx, round_) or (for_board and round_.state != "planned")):
+        raise Refused("unknown_round", "There is no round {round}.", round=round_id)
     return round_
 
 
-def find_round(tx: Tx, round_id: int | None) -> Round:
-    """The current round by default. Only admins see one that is still being planned."""
-    if round_id is None:
-        return current_round(tx)
-    found = rounds_where(tx, "id = ? AND (state != 'planned' OR ?)", round_id, tx.user.role in ADMINS)
-    if not found:
-        raise Refused("unknown_round", "There is no round {round}.", round=round_id)
-    return found[0]
+def the_only(rounds: Sequence[Round]) -> Round:
+    """Of the live rounds that a command could mean."""
+    if not rounds:
+        raise Refused("no_live_round", "No round is live. The organisers must promote the next one.")
+    if rounds[1:]:
+        raise Refused(
+            "which_round",
+            "Several rounds are live. Say which round, by its number: {rounds}.",
+            rounds=", ".join(f"{each.id} ({each.name})" for each in rounds),
+        )
+    return rounds[0]
+
+
+def live_round(tx: Tx, round_id: int | None = None) -> Round:
+    """The round that a command acts on. It may be left out where the user has only one that is live."""
+    live = live_rounds(tx)
+    if round_id is None or not live:
+        return the_only(live)
+    for round_ in live:
+        if round_.id == round_id:
+            return round_
+    raise Refused(
+        "not_live",
+        "That round is not live. Choose from: {names}.",
+        names=", ".join(each.name for each in live),
+    )
+
+
+def editable_round(tx: Tx, round_id: int | None) -> Round:
+    """One that is planned or live: by default, the only live one."""
+    round_ = the_only(current_rounds(tx)) if round_id is None else find_round(tx, round_id)
+    if round_.state == "closed":
+        raise Refused(
+            "closed", "{name} is archived, and cannot change. Choose another round.", name=round_.name
+        )
+    return round_
+
+
+def live_problem(tx: Tx, problem: str, round_id: int | None = None) -> tuple[Round, ProblemRow]:
+    """A problem of a live round. The round may be left out too where its id or name is in only one."""
+    live = live_rounds(tx) if round_id is None else [live_round(tx, round_id)]
+    having = [
+        each
+        for each in live
+        if live[1:]
+        and sees_problems(tx, each)
+        and any(problem.casefold() in _unique_names(row) for row in problems_of(tx, each))
+    ]
+    round_ = the_only(having or live)
+    return round_, find_problem(tx, round_, problem)
+
+
+def _unique_names(row: ProblemRow) -> list[str]:
+    """A name as short as a letter could be taken for another round's letter."""
+    return [f"#{row.id}", *([row.name.casefold()] if row.name[3:] else [])]
 
 
 def sees_problems(tx: Tx, round_: Round) -> bool:

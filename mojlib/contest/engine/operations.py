@@ -138,8 +138,9 @@ def view(
 ) -> Callable[[F], F]:
     """A reading. It `follows` the topics of what it reads outside the database, such as `time` or `presence`.
 
-    A `shared` view is the same for all users of one role, and so is computed once for them, as nobody in
-    particular. An `as_is` view returns just what its JSON reads as, so the daemon's own pages need not parse it.
+    A `shared` view is the same for all users of one role who are in the same rounds, and so is computed once for
+    them, as nobody in particular.
+    An `as_is` view returns just what its JSON reads as, so the daemon's own pages need not parse it.
     Open pages get a new answer at most once in `refresh_seconds`.
     """
     return _publishing(

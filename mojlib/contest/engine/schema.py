@@ -28,6 +28,7 @@ class FieldsOf:
 
     model: type[BaseModel]
     without: tuple[str, ...] = ()
+    nullable: bool = False
 
 
 class _Generator(GenerateJsonSchema):
@@ -56,7 +57,7 @@ def _arguments(operation: Operation) -> type[BaseModel]:
             if isinstance(more, FieldsOf):
                 fields |= {
                     name: (
-                        field.rebuild_annotation(),
+                        field.rebuild_annotation() | None if more.nullable else field.rebuild_annotation(),
                         Field(default_factory=object),
                     )  # optional, with no default
                     for name, field in more.model.model_fields.items()

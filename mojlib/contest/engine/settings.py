@@ -1,4 +1,4 @@
-"""The contest's settings. They outlive rounds."""
+"""The contest's settings, which outlive rounds, and those of them in which a round may go its own way."""
 
 import json
 from datetime import UTC, datetime, tzinfo
@@ -44,21 +44,13 @@ CANNED_REPLIES = (
 )
 
 
-class Settings(BaseModel):
+class Rules(BaseModel):
+    """Each is a setting, and a round follows that unless it has its own. `Round.settings` has the outcome."""
+
     model_config = ConfigDict(frozen=True, extra="forbid", coerce_numbers_to_str=True, allow_inf_nan=False)
 
-    name: Name = "mojlib"
-    time_zone: Word = ""  # empty for this machine's
-    address: Word = ""  # where the room finds the contest, for login slips
-    backup_folder: Annotated[str, Field(max_length=1000)] = ""  # a second place for backups
     languages: Annotated[tuple[Word, ...], Field(min_length=1)] = ("c", "cpp", "python", "java")
-
     manual_verdict: bool = False
-    quorum: Annotated[int, Field(ge=1, le=MAX_QUORUM)] = 2
-    options: tuple[Option, ...] = tuple(STANDARD_OPTIONS.values())
-    matrix: tuple[Rule, ...] = ()
-    risks: Risks = Risks()
-
     scoring: Mode = Mode.ICPC
     penalty_minutes: Annotated[int, Field(ge=0, le=1000)] = 20
     rounding: Rounding = Rounding.PER_PROBLEM
@@ -66,6 +58,22 @@ class Settings(BaseModel):
     accept_pe: bool = False
     freeze_minutes: Annotated[int, Field(ge=0, le=100_000)] = 0
     hidden_board: bool = False
+
+
+HOMEWORK_RULES = Rules(manual_verdict=False, freeze_minutes=0, hidden_board=False)
+"""What homework follows in place of these settings."""
+
+
+class Settings(Rules):
+    name: Name = "mojlib"
+    time_zone: Word = ""  # empty for this machine's
+    address: Word = ""  # where the room finds the contest, for login slips
+    backup_folder: Annotated[str, Field(max_length=1000)] = ""  # a second place for backups
+
+    quorum: Annotated[int, Field(ge=1, le=MAX_QUORUM)] = 2
+    options: tuple[Option, ...] = tuple(STANDARD_OPTIONS.values())
+    matrix: tuple[Rule, ...] = ()
+    risks: Risks = Risks()
 
     private_board: bool = False  # the scoreboard and the camp's standings need a login
     bind_teams: bool = False  # each to the first machine that it uses in a round
@@ -84,6 +92,10 @@ class Settings(BaseModel):
             return name and ZoneInfo(name).key
         except (KeyError, OSError, ValueError):
             raise PydanticCustomError(OWN_WORDS, N_("use a name such as America/Sao_Paulo")) from None
+
+    def under(self, rules: Rules) -> "Settings":
+        """With those of the rules that were given, and not left to their defaults."""
+        return self.model_copy(update={name: getattr(rules, name) for name in rules.model_fields_set})
 
     @property
     def zone(self) -> tzinfo | None:

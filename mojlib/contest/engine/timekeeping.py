@@ -68,7 +68,8 @@ def take_up_time(tx: Tx) -> None:
 
 def _hold_rounds(tx: Tx, last_known: float) -> None:
     for round_ in rounds_where(tx, "state = 'live' AND starts_at IS NOT NULL"):
-        if round_.phase(last_known) in (Phase.WAITING, Phase.RUNNING):
+        phase = round_.phase(last_known)
+        if phase is Phase.WAITING or (phase is Phase.RUNNING and not round_.clock.endless):
             tx.update("rounds", round_.id, **asdict(round_.clock.held(last_known)))
             tx.log("round_held", round=round_.id, since=last_known)
             log.warning("The clock of %s is held, until an admin says how much time has passed.", round_.name)

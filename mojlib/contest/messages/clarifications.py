@@ -7,7 +7,14 @@ from pydantic import Field, StringConstraints
 
 from mojlib.contest.engine.arguments import Id, Name, Word
 from mojlib.contest.engine.context import DAEMON, Tx
-from mojlib.contest.engine.lookups import current_round, find_problem, find_round, live_round, sees_problems
+from mojlib.contest.engine.lookups import (
+    current_rounds,
+    find_round,
+    live_problem,
+    live_round,
+    live_rounds,
+    sees_problems,
+)
 from mojlib.contest.engine.operations import command, view
 from mojlib.contest.engine.settings import CANNED_REPLIES
 from mojlib.i18n import _
@@ -38,6 +45,7 @@ class AnswerRevision(Struct):
 
 class Clarification(Struct):
     id: int
+    round_id: int
     problem: str | None
     question: str
     own: bool
@@ -64,9 +72,9 @@ class OpenQuestions(Struct):
 
 
 @command(Roles({Role.TEAM}))
-def ask(tx: Tx, text: Text, problem: Word = "") -> int:
+def ask(tx: Tx, text: Text, problem: Word = "", round: Id | None = None) -> int:
     """Ask the jury about a problem, or a general question, and return its id. Nobody is told who asked."""
-    round_ = live_round(tx)
+    round_, about = live_problem(tx, problem, round) if problem else (live_round(tx, round), None)
     if not text:
         raise Refused("empty_text", "Write your question first.")
     waiting = tx.value(
@@ -80,7 +88,7 @@ def ask(tx: Tx, text: Text, problem: Word = "") -> int:
         "questions",
         round_id=round_.id,
         login=tx.user.login,
-        problem_id=find_problem(tx, round_, problem).id if problem else None,
+        problem_id=about and about.id,
         text=text,
         asked_at=tx.now,
     )
@@ -93,7 +101,8 @@ def _find(tx: Tx, question: int) -> tuple[Record, rules.Question]:
         raise Refused(
             "forbidden", "Only the chief judge answers questions, unless the admin allows judges to."
         )
-    row = tx.row("SELECT * FROM questions WHERE id = ? AND round_id = ?", question, live_round(tx).id)
+    live = [each.id for each in live_rounds(tx) or [live_round(tx)]]
+    row = tx.row("SELECT * FROM questions WHERE id = ? AND round_id IN ?", question, live)
     if row is None:
         raise Refused("unknown_question", "This round has no question {question}.", question=question)
     answered = tx.value("SELECT count(*) > 0 FROM answers WHERE question_id = ?", question)
@@ -225,6 +234,7 @@ def _shown(tx: Tx, question: Record, history: list[Record], read: set[int]) -> C
     reworded = last and not own and tx.user.role not in JURY and last.wording
     return Clarification(
         id=question.id,
+        round_id=question.round_id,
         problem=question.letter,
         question=reworded or question.text,
         own=own,
@@ -239,9 +249,9 @@ def _shown(tx: Tx, question: Record, history: list[Record], read: set[int]) -> C
 
 def unanswered(tx: Tx) -> list[Record]:
     return tx.rows(
-        "SELECT id, asked_at, holder, reserved_until FROM questions "
-        "WHERE round_id = ? AND id NOT IN (SELECT question_id FROM answers) ORDER BY id",
-        current_round(tx).id,
+        "SELECT id, round_id, asked_at, holder, reserved_until FROM questions "
+        "WHERE round_id IN ? AND id NOT IN (SELECT question_id FROM answers) ORDER BY id",
+        [each.id for each in current_rounds(tx)],
     )
 
 

@@ -9,8 +9,10 @@ from mojlib.contest.engine.arguments import Download, File, Id
 from mojlib.contest.engine.context import Caller, Tx
 from mojlib.contest.engine.lookups import (
     Round,
+    editable_round,
     find_round,
     live_round,
+    may_read,
     problems_of,
     rounds_where,
     sees_problems,
@@ -18,14 +20,13 @@ from mojlib.contest.engine.lookups import (
 from mojlib.contest.engine.operations import command, view
 from mojlib.contest.messages.facts import FACT_NAMES, field_values, fields_of, statement_files
 from mojlib.contest.messages.templates import COVER, Locale, source_digest, template_text
-from mojlib.contest.rounds.packages import open_round
 from mojlib.contest.rounds.problems import problem_file, statement
 from mojlib.formats.statements import pdf
 from mojlib.i18n import N_, _, nearest_locale, use_locale
 from mojlib.record import Restricted, Struct, Timestamp, tag_of
 from mojlib.rules.documents import Kind, changed_facts, team_may_read
 from mojlib.rules.refusal import Refused
-from mojlib.rules.roles import ADMINS, CHIEFS, JURY, PLAYERS
+from mojlib.rules.roles import CHIEFS, JURY, PLAYERS
 from mojlib.store.rows import DocumentRow
 
 TITLES = {
@@ -93,7 +94,7 @@ class Facts:
 
 
 def _round(tx: Tx, round_id: int | None) -> Round:
-    return live_round(tx) if round_id is None else open_round(tx, round_id)
+    return live_round(tx) if round_id is None else editable_round(tx, round_id)
 
 
 @command(CHIEFS, slow=True)
@@ -222,7 +223,7 @@ def publish_document(caller: Caller, kind: Kind, round: Id | None = None) -> Non
             )
         stated = facts.of(kind, latest.language, json.loads(latest.facts))
     with caller.writing() as tx:
-        _unpublish(tx, open_round(tx, round_.id), kind)
+        _unpublish(tx, editable_round(tx, round_.id), kind)
         tx.update("documents", latest.id, published_at=tx.now, facts=json.dumps(stated))
         tx.log("document_published", kind=kind, edition=latest.id)
 
@@ -244,8 +245,8 @@ def _is_published(round_: Round, edition: DocumentRow) -> bool:
 
 
 def _readable(tx: Tx, round_: Round, edition: DocumentRow) -> bool:
-    if round_.state == "planned":
-        return tx.user.role in ADMINS
+    if not may_read(tx, round_):
+        return False
     published, started = _is_published(round_, edition), sees_problems(tx, round_)
     return tx.user.role in CHIEFS or team_may_read(Kind(edition.kind), published=published, started=started)
 

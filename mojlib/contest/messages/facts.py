@@ -50,7 +50,6 @@ def fields_of(kind: Kind) -> dict[str, str]:
 def field_values(tx: Tx, round_: Round) -> dict[str, object]:
     settings, starts_at = round_.settings, round_.clock.starts_at
     problems = [(row, tx.contest.package(row.package_digest)) for row in problems_of(tx, round_)]
-    hours, minutes = divmod(round(round_.clock.duration_seconds / 60), 60)
     tables = {
         "languages": Table(
             [_("Language"), _("Version"), _("Flags")],
@@ -63,18 +62,28 @@ def field_values(tx: Tx, round_: Round) -> dict[str, object]:
         ),
         "limits": Table(
             [_("Problem"), _("Title"), _("Language"), _("Time limit"), _("Memory limit")],
-            [line for row, package in problems for line in _limit_rows(tx, row, package)],
+            [line for row, package in problems for line in _limit_rows(tx, round_, row, package)],
         ),
     }
     return {
         "contest": settings.name,
         "round": round_.name,
         "start": f"{settings.local_time(starts_at):%Y-%m-%d %H:%M}" if starts_at else _("to be announced"),
-        "duration": f"{hours} h {minutes:02} min",
+        "duration": _duration(round_),
         "scoring": _scoring(round_),
         "freeze": _freeze(round_),
         "size": f"{MAX_SOURCE_KIB} KiB",
     } | {name: asdict(table) for name, table in tables.items()}
+
+
+def _duration(round_: Round) -> str:
+    clock = round_.clock
+    if round_.homework and (deadline_at := clock.ends_at() or clock.deadline_at):
+        return _("until {time}").format(time=f"{round_.settings.local_time(deadline_at):%Y-%m-%d %H:%M}")
+    if clock.endless:
+        return _("no deadline")
+    hours, minutes = divmod(round(clock.duration_seconds / 60), 60)
+    return f"{hours} h {minutes:02} min"
 
 
 def statement_files(tx: Tx, round_: Round) -> list[object]:
@@ -111,10 +120,10 @@ def _verdict_rows(round_: Round) -> list[list[str]]:
     ]
 
 
-def _limit_rows(tx: Tx, row: ProblemRow, package: Problem) -> list[list[str]]:
+def _limit_rows(tx: Tx, round_: Round, row: ProblemRow, package: Problem) -> list[list[str]]:
     """One row for each set of languages that share their limits. Limits that vary by test are a range."""
     groups: dict[tuple[str, str], list[str]] = {}
-    for language in languages_for(tx, package):
+    for language in languages_for(tx, round_, package):
         limits = {package.limits_for(language, test) for test in package.tests or [None]}
         groups.setdefault(_spans(limits), []).append(LANGUAGES[language].name)
     shared = len(groups) == 1 and not package.allowed_languages

@@ -7,7 +7,7 @@ from pydantic import Field
 
 from mojlib.contest.engine.arguments import Id, Name
 from mojlib.contest.engine.context import Tx
-from mojlib.contest.engine.lookups import find_round, live_round, sees_problems
+from mojlib.contest.engine.lookups import current_rounds, find_round, live_round, live_rounds, sees_problems
 from mojlib.contest.engine.operations import command, view
 from mojlib.contest.messages.clarifications import Clarification, Text, clarifications, read_revisions
 from mojlib.record import Restricted, Struct, Timestamp
@@ -39,10 +39,15 @@ class NewsItem(Struct):
 
 
 @command(CHIEFS)
-def post_news(tx: Tx, title: Name, text: Text = "") -> int:
-    """Tell everyone something, and return the item's id. Teams read news from the round's start."""
+def post_news(tx: Tx, title: Name, text: Text = "", round: Id | None = None) -> int:
+    """Tell a round's teams something, and return the item's id. Teams read news from the round's start."""
     item: int = tx.insert(
-        "news", round_id=live_round(tx).id, title=title, text=text, author=tx.user.login, written_at=tx.now
+        "news",
+        round_id=live_round(tx, round).id,
+        title=title,
+        text=text,
+        author=tx.user.login,
+        written_at=tx.now,
     )
     tx.log("news_posted", item=item)
     return item
@@ -68,8 +73,8 @@ def restore_news(tx: Tx, item: Id) -> None:
 
 def _revise(tx: Tx, item: int, event: str, **changes: object) -> None:
     last = tx.row(
-        "SELECT id, round_id, title, text, withdrawn FROM news WHERE id = ? AND round_id = ? ORDER BY revision DESC",
-        *(item, live_round(tx).id),
+        "SELECT id, round_id, title, text, withdrawn FROM news WHERE id = ? AND round_id IN ? ORDER BY revision DESC",
+        *(item, [each.id for each in live_rounds(tx) or [live_round(tx)]]),
     )
     if last is None:
         raise Refused("unknown_news", "This round has no news item {item}.", item=item)
@@ -101,9 +106,11 @@ def news(tx: Tx, round: Id | None = None) -> list[NewsItem]:
 
 
 @view(PLAYERS)
-def unread(tx: Tx) -> list[int]:
-    """The revisions of answers and news that you have not marked as read."""
-    items: list[Clarification | NewsItem] = [*clarifications(tx), *news(tx)]
+def unread(tx: Tx, round: Id | None = None) -> list[int]:
+    """The revisions of answers and news that you have not marked as read: in one round, or in all current ones."""
+    items: list[Clarification | NewsItem] = []
+    for round_ in current_rounds(tx) if round is None else [find_round(tx, round)]:
+        items += [*clarifications(tx, round_.id), *news(tx, round_.id)]
     return [each.revision for each in items if each.unread and each.revision]
 
 

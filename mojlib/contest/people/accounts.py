@@ -12,6 +12,7 @@ from mojlib.contest.engine.lookups import find_account
 from mojlib.contest.engine.operations import command, view
 from mojlib.contest.people import passwords
 from mojlib.contest.review.claims import end_claims
+from mojlib.contest.rounds.entry import refuse_clashes
 from mojlib.formats.tables.roster import MAX_PEOPLE, Person, parse_roster, read_roster
 from mojlib.record import Record, Struct, Timestamp
 from mojlib.rules.refusal import Refused
@@ -242,6 +243,8 @@ def _change(tx: Tx, account: AccountRow, changes: dict[str, object]) -> None:
     if changes:
         tx.update("accounts", account.login, **changes)
         tx.log("account_changed", login=account.login, **changes)
+    if changes.keys() & {"team_group", "removed"}:
+        refuse_clashes(tx)
 
 
 @command(ADMINS, slow=True)

@@ -8,9 +8,11 @@ from mojlib.contest.engine.arguments import Id, Word
 from mojlib.contest.engine.context import Tx
 from mojlib.contest.engine.lookups import Round, find_round, problems_of
 from mojlib.contest.engine.operations import view
+from mojlib.contest.engine.round import all_rounds
 from mojlib.contest.rounds.problems import title_of
 from mojlib.contest.runs.visibility import Audience, audience_of, board_is_hidden, revealed_problems
 from mojlib.record import Record, Struct, loads
+from mojlib.rules.clock import Phase
 from mojlib.rules.roles import EVERYONE, JURY, Role
 from mojlib.rules.scoring import Cell, Mode, Row, Run, Scoring, Tally, ranking, standings, tally
 from mojlib.store.index import Group
@@ -59,16 +61,23 @@ class Board(Struct):
     rows: list[BoardRow]
 
 
+class LiveBoard(Struct):
+    id: int
+    name: str
+    phase: Phase
+
+
 def entrants(tx: Tx, round_: Round) -> list[Record]:
     """The teams on a round's board. A closed round keeps those that it closed with."""
     if round_.state == "closed":
-        final: list[Record] = loads(tx.value("SELECT final_entrants FROM rounds WHERE id = ?", round_.id))
+        final: list[Record] = loads(round_.final_entrants or "[]")
         return final
-    return tx.rows(
+    teams = tx.rows(
         'SELECT login, name, guest, team_group AS "group" FROM accounts '
         "WHERE role = ? AND NOT removed ORDER BY lower(name), login",
         Role.TEAM,
     )
+    return [team for team in teams if round_.admits(team["login"], team["group"])]
 
 
 def ranked(round_: Round, teams: Sequence[Record], runs: Sequence[Run]) -> list[Row]:
@@ -101,7 +110,7 @@ def _guests(teams: Sequence[Record]) -> set[str]:
 @view(EVERYONE, shared=True, as_is=True)
 def board(tx: Tx, round: Id | None = None, group: Word = "", public: bool = False) -> Board:
     """The standings of a round, or of one group in it. The jury sees past the freeze unless it asks for `public`."""
-    round_ = find_round(tx, round)
+    round_ = find_round(tx, round, for_board=True)
     public = public or tx.user.role not in JURY
     frozen_since = round_.frozen_since(tx.now)
     heading = Record(
@@ -141,6 +150,13 @@ def board(tx: Tx, round: Id | None = None, group: Word = "", public: bool = Fals
             for row, (shown, _solved) in zip(rows, cells, strict=True)
         ],
     )
+
+
+@view(EVERYONE, shared=True)
+def live_boards(tx: Tx) -> list[LiveBoard]:
+    """The live rounds, whoever is in them: each has a public `board`."""
+    live = (each for each in all_rounds(tx).values() if each.state == "live")
+    return [LiveBoard(id=each.id, name=each.name, phase=each.phase(tx.now)) for each in live]
 
 
 def _cells(cells: dict[str, Cell]) -> tuple[Record, list[str]]:

@@ -8,7 +8,7 @@ from functools import cached_property, partial
 from operator import attrgetter
 
 from mojlib.contest.engine.context import Tx
-from mojlib.contest.engine.lookups import Round, problems_of, rounds_where
+from mojlib.contest.engine.lookups import Round, may_read, problems_of, rounds_where
 from mojlib.contest.results.board import entrants, standings_of
 from mojlib.contest.rounds.lifecycle import ORDER
 from mojlib.record import Record
@@ -146,6 +146,10 @@ def groups_of(teams: dict[str, Record]) -> list[str]:
 
 
 def round_named(tx: Tx, name: str) -> Round:
-    """One that is live or closed, by its id or else by its name."""
-    rounds = {each.id: each for each in rounds_where(tx, f"state != 'planned' ORDER BY {ORDER}")}
+    """One that is live or closed and that the user may read, by its id or else by its name."""
+    rounds = {
+        each.id: each
+        for each in rounds_where(tx, f"state != 'planned' ORDER BY {ORDER}")
+        if may_read(tx, each)
+    }
     return rounds[round_called(name, {id_: each.name for id_, each in rounds.items()})]

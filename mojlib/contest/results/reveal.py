@@ -2,8 +2,9 @@
 
 from typing import Literal
 
+from mojlib.contest.engine.arguments import Id
 from mojlib.contest.engine.context import Tx
-from mojlib.contest.engine.lookups import Round, current_round, live_round, problems_of
+from mojlib.contest.engine.lookups import Round, find_round, live_round, problems_of
 from mojlib.contest.engine.operations import command, view
 from mojlib.contest.results.board import Board, board
 from mojlib.record import Struct
@@ -51,13 +52,13 @@ def _ahead(public_board: Board, taken: list[Step]) -> list[Step]:
 
 
 @view(PROJECTORS, shared=True, as_is=True)
-def reveal(tx: Tx) -> Reveal:
+def reveal(tx: Tx, round: Id | None = None) -> Reveal:
     """The public board, with the `team` and `problem` that the reveal comes to next, and its `last` step.
 
     Its `stage` is `playing` until the round ends, then `revealing`, and `open` once nothing is frozen.
     """
-    round_ = current_round(tx)
-    shown, taken = board(tx, public=True), _taken(tx, round_)
+    round_ = find_round(tx, round)
+    shown, taken = board(tx, round_.id, public=True), _taken(tx, round_)
     stage = "revealing" if round_.frozen_since(tx.now) is not None else "open"
     if round_.phase(tx.now) is not Phase.ENDED:
         stage = "playing"
@@ -73,8 +74,8 @@ def reveal(tx: Tx) -> Reveal:
     )
 
 
-def _frozen_round(tx: Tx) -> Round:
-    round_ = live_round(tx)
+def _frozen_round(tx: Tx, round_id: int | None) -> Round:
+    round_ = live_round(tx, round_id)
     if round_.phase(tx.now) is not Phase.ENDED:
         raise Refused("not_ended", "The round has not ended. Wait for it, or end it now.")
     if round_.frozen_since(tx.now) is None:
@@ -83,18 +84,18 @@ def _frozen_round(tx: Tx) -> Round:
 
 
 @command(ADMINS)
-def reveal_next(tx: Tx, skip: bool = False) -> None:
+def reveal_next(tx: Tx, skip: bool = False, round: Id | None = None) -> None:
     """Open the next frozen cell, or move up to the next team. Passing the winner ends the freeze.
 
     `skip` passes all teams up to the next that has a frozen cell.
     """
-    round_ = _frozen_round(tx)
-    shown = board(tx, public=True)
+    round_ = _frozen_round(tx, round)
+    shown = board(tx, round_.id, public=True)
     pending = tx.value(
-        "SELECT count(*) FROM submissions WHERE round_id = ? AND NOT late AND NOT practice AND login IN "
-        "(SELECT login FROM accounts WHERE role = ? AND NOT removed) "
+        "SELECT count(*) FROM submissions WHERE round_id = ? AND NOT late AND NOT practice "
+        "AND login IN (SELECT unnest(?::TEXT[])) "
         "AND (verdict IS NULL OR id IN (SELECT id FROM unreleased))",
-        *(round_.id, Role.TEAM),
+        *(round_.id, [row.login for row in shown.rows]),
     )
     if pending:
         raise Refused(
@@ -104,7 +105,7 @@ def reveal_next(tx: Tx, skip: bool = False) -> None:
         )
     ahead = _ahead(shown, _taken(tx, round_))
     if len(ahead) <= 1:
-        unfreeze(tx)
+        unfreeze(tx, round_.id)
         return
     number = tx.value("SELECT coalesce(max(step), 0) + 1 FROM revealed WHERE round_id = ?", round_.id)
     ids = {problem.letter: problem.id for problem in problems_of(tx, round_)}
@@ -120,9 +121,9 @@ def reveal_next(tx: Tx, skip: bool = False) -> None:
 
 
 @command(ADMINS)
-def reveal_back(tx: Tx) -> None:
+def reveal_back(tx: Tx, round: Id | None = None) -> None:
     """Undo the last `reveal_next` or `unfreeze`."""
-    round_ = live_round(tx)
+    round_ = live_round(tx, round)
     if round_.thawed:
         tx.update("rounds", round_.id, thawed=False)
     else:
@@ -134,17 +135,17 @@ def reveal_back(tx: Tx) -> None:
 
 
 @command(ADMINS)
-def unfreeze(tx: Tx) -> None:
+def unfreeze(tx: Tx, round: Id | None = None) -> None:
     """Show everyone the final board at once. The round must have ended."""
-    round_ = _frozen_round(tx)
+    round_ = _frozen_round(tx, round)
     tx.update("rounds", round_.id, thawed=True)
     tx.log("unfrozen", round=round_.id)
 
 
 @command(ADMINS)
-def refreeze(tx: Tx) -> None:
+def refreeze(tx: Tx, round: Id | None = None) -> None:
     """Take the reveal back to its start."""
-    round_ = live_round(tx)
+    round_ = live_round(tx, round)
     tx.run("DELETE FROM revealed WHERE round_id = ?", round_.id)
     tx.update("rounds", round_.id, thawed=False)
     tx.log("refrozen", round=round_.id)

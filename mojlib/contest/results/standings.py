@@ -1,5 +1,6 @@
 """The camp's standings, and each team's way through it."""
 
+from collections.abc import Collection
 from dataclasses import dataclass
 from fractions import Fraction
 from functools import cached_property
@@ -9,7 +10,7 @@ from pydantic import BaseModel, Field
 
 from mojlib.contest.engine.arguments import Id, Word
 from mojlib.contest.engine.context import Tx
-from mojlib.contest.engine.lookups import find_round
+from mojlib.contest.engine.lookups import find_round, may_read
 from mojlib.contest.engine.operations import command, view
 from mojlib.contest.results.board import Entrant
 from mojlib.contest.results.history import PastRound, campers, counted_rounds, groups_of
@@ -153,7 +154,7 @@ class CampTotals:
             gain=float(day.gains.get(standing.team, 0)),
         )
 
-    def progress(self, login: str) -> TeamProgress:
+    def progress(self, login: str, hidden: Collection[int] = ()) -> TeamProgress:
         final = (
             self._after_each_day[-1][login]
             if self.rounds
@@ -176,6 +177,7 @@ class CampTotals:
                 ],
             )
             for index, each in enumerate(self.rounds)
+            if each.round.id not in hidden
         ]
         counts = {
             state: sum(each.count(login, state) for each in self.rounds)
@@ -196,7 +198,9 @@ def progress(tx: Tx, team: Word = "") -> TeamProgress:
     tally, wanted = CampTotals.of(tx), team or tx.user.login
     for login in tally.teams:
         if login.lower() == wanted.lower():
-            return tally.progress(login)
+            return tally.progress(
+                login, hidden={each.round.id for each in tally.rounds if not may_read(tx, each.round)}
+            )
     raise Refused("unknown_team", "There is no team {team}. Choose one from the camp standings.", team=wanted)
 
 

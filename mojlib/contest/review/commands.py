@@ -7,7 +7,7 @@ from pydantic import Field
 
 from mojlib.contest.engine.arguments import Id, Name, Reason
 from mojlib.contest.engine.context import Tx
-from mojlib.contest.engine.lookups import find_run, live_round
+from mojlib.contest.engine.lookups import find_round, find_run
 from mojlib.contest.engine.operations import command
 from mojlib.contest.engine.settings import STANDARD_OPTIONS
 from mojlib.contest.review.claims import end_claim, expire_claims, given_up_claims, held_claim, latest_claim
@@ -146,7 +146,7 @@ def vote(tx: Tx, submission: Id, verdict: Name) -> None:
 def _run_to_rule_on(tx: Tx, submission: int) -> UnreleasedRow:
     """With its review, which is made here if the run was never graded."""
     run = find_run(tx, submission)
-    if not run.practice and run.round_id != live_round(tx).id:
+    if not run.practice and find_round(tx, run.round_id).state != "live":
         raise Refused(
             "archived", "Run {run} belongs to a closed round, which no longer changes.", run=submission
         )

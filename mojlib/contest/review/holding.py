@@ -18,9 +18,7 @@ RANKED = (
 
 
 def reason_to_hold(tx: Tx, run: UnreleasedRow) -> Hold | None:
-    """For the `run` of a Case. It may draw the run's lot, so it needs a transaction that writes."""
-    if not tx.settings.manual_verdict or run.practice:
-        return None
+    """For a run under manual verdicts. It may draw the run's lot, so it needs a transaction that writes."""
     policy = Policy(tx.settings.matrix, tx.settings.risks)
     first = policy.risks.first_solves and run.machine == Verdict.AC and _may_be_first(tx, run)
     time_share = share_of_time_limit(tx, run) if policy.risks.near_limit_percent else None

@@ -1,13 +1,23 @@
 """Changing the settings. Each change settles the open items anew, so that none is stranded."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from typing import Annotated, Any
 
 from pydantic import BaseModel, BeforeValidator, Field
 
 from mojlib.contest.engine.arguments import Id, Name
 from mojlib.contest.engine.context import Tx
-from mojlib.contest.engine.lookups import current_round, find_problem, live_round, problems_of
+from mojlib.contest.engine.lookups import (
+    current_round,
+    find_problem,
+    find_round,
+    live_problem,
+    live_rounds,
+    problems_of,
+)
 from mojlib.contest.engine.operations import command, view
+from mojlib.contest.engine.round import languages_in_use
 from mojlib.contest.engine.schema import FieldsOf
 from mojlib.contest.engine.settings import Settings
 from mojlib.contest.people.accounts import voters
@@ -32,7 +42,7 @@ class OptionRow(BaseModel, extra="forbid"):
 
 
 class RuleRow(BaseModel, extra="forbid"):
-    problem: Annotated[Id | Name | None, Wildcard] = None  # an id, or a letter or name in the current round
+    problem: Annotated[Id | Name | None, Wildcard] = None  # an id, or a letter or name in the live round
     language: Annotated[Name | None, Wildcard] = None
     verdict: Annotated[Verdict | None, Wildcard] = None
     release: bool = True
@@ -59,23 +69,35 @@ def options(tx: Tx) -> tuple[Option, ...]:
 def configure(tx: Tx, /, **changes: Annotated[Any, FieldsOf(Settings, without=SET_APART)]) -> None:
     """Change settings by name, such as `configure(manual_verdict=True, freeze_minutes=60)`.
 
-    While the board is frozen, `freeze_minutes` could show frozen verdicts, so only `move_freeze` changes it.
+    Rounds follow them, but for their own rules. While a board is frozen, `freeze_minutes` could show frozen
+    verdicts, so only `move_freeze` changes it.
     """
-    before, frozen = tx.settings, current_round(tx).frozen_since(tx.now) is not None
+    before = tx.settings
     if own := sorted(changes.keys() & SET_APART):
         raise Refused("bad_argument", "Change {name} with set_{name}.", name=own[0])
-    tx.change_settings(**changes)
-    if frozen and tx.settings.freeze_minutes != before.freeze_minutes:
+    with changing_rules(tx):
+        tx.change_settings(**changes)
+        if tx.settings.quorum != before.quorum:
+            check_quorum(tx.settings.quorum, len(voters(tx)))
+        if tx.settings.backup_folder != before.backup_folder:
+            choose_second_folder(tx)
+
+
+@contextmanager
+def changing_rules(tx: Tx) -> Iterator[None]:
+    """Round a change of the settings, or of a round's own rules."""
+    frozen = {
+        each.id: each.freeze_minutes for each in live_rounds(tx) if each.frozen_since(tx.now) is not None
+    }
+    languages = languages_in_use(tx)
+    yield
+    if any(each.freeze_minutes != frozen.get(each.id, each.freeze_minutes) for each in live_rounds(tx)):
         raise Refused(
             "frozen", "The scoreboard is frozen. Move the freeze on the Clock tab, or reveal it first."
         )
-    if tx.settings.quorum != before.quorum:
-        check_quorum(tx.settings.quorum, len(voters(tx)))
-    if tx.settings.languages != before.languages:
-        for language in tx.settings.languages:
+    for language in languages_in_use(tx):
+        if language not in languages:
             check_language(language)
-    if tx.settings.backup_folder != before.backup_folder:
-        choose_second_folder(tx)
     settle_all(tx)
 
 
@@ -105,7 +127,13 @@ def matrix_from(tx: Tx, rows: list[RuleRow]) -> list[Rule]:
     for row in rows:
         problem = row.problem
         if isinstance(problem, str):
-            problem = int(find_problem(tx, current_round(tx), problem).id)
+            problem = int(
+                (
+                    live_problem(tx, problem)[1]
+                    if live_rounds(tx)
+                    else find_problem(tx, current_round(tx), problem)
+                ).id
+            )
         elif problem is not None and not tx.row("SELECT id FROM problems WHERE id = ?", problem):
             raise Refused("unknown_problem", "No problem has the id {problem}.", problem=problem)
         if row.language is not None:
@@ -125,14 +153,14 @@ def set_matrix(tx: Tx, rules: Annotated[list[RuleRow], Field(max_length=2000)]) 
 
 
 @view(CHIEFS, shared=True)
-def matrix_effect(tx: Tx) -> list[MatrixEffect]:
-    """For each problem of the current round, the languages in which the matrix releases each verdict."""
-    effect = []
-    for problem in problems_of(tx, current_round(tx)):
+def matrix_effect(tx: Tx, round: Id | None = None) -> list[MatrixEffect]:
+    """For each problem of a round, the languages in which the matrix releases each verdict."""
+    round_, effect = find_round(tx, round), []
+    for problem in problems_of(tx, round_):
         released = {
             verdict: [
                 each
-                for each in tx.settings.languages
+                for each in round_.settings.languages
                 if releases(tx.settings.matrix, problem.id, each, verdict)
             ]
             for verdict in Verdict
@@ -147,9 +175,9 @@ def matrix_effect(tx: Tx) -> list[MatrixEffect]:
 
 
 @command(CHIEFS)
-def hold_problem(tx: Tx, problem: Name, held: bool = True) -> None:
+def hold_problem(tx: Tx, problem: Name, held: bool = True, round: Id | None = None) -> None:
     """Keep a problem's verdicts from the teams while it is being fixed, or let them flow again."""
-    row = find_problem(tx, live_round(tx), problem)
+    _round, row = live_problem(tx, problem, round)
     tx.update("problems", row.id, held=held)
     tx.log("problem_held", problem=row.id, held=held)
     settle_all(tx)

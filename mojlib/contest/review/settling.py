@@ -11,6 +11,7 @@ from operator import attrgetter
 
 from mojlib.contest.engine.context import Tx
 from mojlib.contest.engine.lookups import runs_by_id
+from mojlib.contest.engine.round import all_rounds
 from mojlib.contest.engine.settings import STANDARD_OPTIONS
 from mojlib.contest.review.bulk import in_bulk
 from mojlib.contest.review.claims import end_claim, end_claims, live_claims
@@ -34,6 +35,7 @@ class Case:
     votes: Group[StoredVote]
     claims: Group[StoredClaim]
     item: Item
+    manual: bool  # whether it is under manual verdicts
 
 
 def open_cases(tx: Tx) -> list[Case]:
@@ -58,6 +60,7 @@ def cases_of(tx: Tx, reviews: Iterable[StoredReview]) -> list[Case]:
     for claim in live_claims(tx):
         claims[claim.review_id] = (*claims.get(claim.review_id, ()), claim)
     memo, quorum, stale = tx.contest.memo, tx.settings.quorum, stale_among(tx, runs)
+    rounds = all_rounds(tx)
     return [
         memo(
             review.id,
@@ -68,6 +71,7 @@ def cases_of(tx: Tx, reviews: Iterable[StoredReview]) -> list[Case]:
             claims.get(review.id, ()),
             quorum,
             run.id in stale,
+            rounds[run.round_id].settings.manual_verdict,
         )
         for run, review in zip(runs, reviews, strict=True)
     ]
@@ -80,6 +84,7 @@ def _case(
     claims: Group[StoredClaim],
     quorum: int,
     stale: bool,
+    manual_verdict: bool,
 ) -> Case:
     item = Item(
         Verdict(run.machine),
@@ -99,7 +104,7 @@ def _case(
         opened_at=review.opened_at,
         conflict_at=review.conflict_at,
     )
-    return Case(reviewed, votes, claims, item)
+    return Case(reviewed, votes, claims, item, manual_verdict and not run.practice)
 
 
 def begin_review(tx: Tx, run: RunRow) -> None:
@@ -114,7 +119,11 @@ def begin_review(tx: Tx, run: RunRow) -> None:
         reason=Caution.OVERRULED if overruled else None,
     )
     [review] = tx.find("reviews", id=review_id)
-    settle(tx, _case(run, review, (), (), tx.settings.quorum, stale=False))
+    settings = all_rounds(tx)[run.round_id].settings
+    settle(
+        tx,
+        _case(run, review, (), (), tx.settings.quorum, stale=False, manual_verdict=settings.manual_verdict),
+    )
 
 
 def settle_all(tx: Tx) -> None:
@@ -150,7 +159,7 @@ def _reason_to_review(tx: Tx, case: Case) -> str | None:
     """The policy's own reason goes before a doubt, or the analysis of a sample would lose its disputed runs."""
     if case.run.reason == Caution.OVERRULED:
         return Caution.OVERRULED
-    return reason_to_hold(tx, case.run) or case.item.doubt
+    return (reason_to_hold(tx, case.run) if case.manual else None) or case.item.doubt
 
 
 def _move(tx: Tx, case: Case, state: str, reason: str | None) -> None:
@@ -209,7 +218,7 @@ def _marks(run: UnreleasedRow, verdict: Verdict, score: Fraction | None) -> tupl
 
 def _accepts_presentation(tx: Tx, run: RunRow) -> bool:
     """Our graders say PE only from before it was accepted, and then a later test may be wrong or unrun."""
-    return tx.settings.accept_pe and (
+    return all_rounds(tx)[run.round_id].settings.accept_pe and (
         run.machine != Verdict.PE
         or bool(tx.row("SELECT * FROM remote_problems WHERE problem_id = ?", run.problem_id))
     )

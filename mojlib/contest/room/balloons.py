@@ -2,12 +2,13 @@
 
 from collections import defaultdict
 from itertools import chain
+from math import inf
 from operator import itemgetter
 from typing import Literal, NamedTuple
 
 from mojlib.contest.engine.arguments import Name
 from mojlib.contest.engine.context import Tx
-from mojlib.contest.engine.lookups import latest_started_round, problems_of
+from mojlib.contest.engine.lookups import Round, latest_started_round, problems_of, rounds_where
 from mojlib.contest.engine.operations import command, view
 from mojlib.contest.results.board import entrants, standings_of
 from mojlib.contest.rounds.problems import title_of
@@ -38,6 +39,7 @@ class BalloonProblem(Struct):
 
 class Balloon(Struct):
     key: str
+    round_id: int
     login: str
     name: str
     group: str
@@ -51,16 +53,27 @@ class Balloon(Struct):
 
 @view(DESK, shared=True, as_is=True)
 def balloons(tx: Tx) -> list[Balloon]:
-    """The balloons of the round that started last, oldest first.
+    """The balloons of the contests under way, or of the one that started last, oldest first.
 
     A `state` is due, delivered, or withdrawn (to be fetched back).
     """
-    found = _balloons_by_team(tx)
-    return sorted(chain.from_iterable(found.values()), key=itemgetter("seconds", "login", "key"))
+    found = (own for round_ in _rounds(tx) for own in _balloons_by_team(tx, round_).values())
+    return sorted(chain.from_iterable(found), key=itemgetter("seconds", "login", "key"))
 
 
-def _balloons_by_team(tx: Tx) -> dict[str, list[Balloon]]:
-    round_ = latest_started_round(tx)
+def _rounds(tx: Tx) -> list[Round]:
+    """A division that has closed stays listed beside the others until another round starts. Homework has none."""
+    latest = latest_started_round(tx)
+    return [
+        each
+        for each in rounds_where(tx, "NOT homework ORDER BY id")
+        if each.id == latest.id
+        or each.state == "live"
+        or (not each.entry.everyone and (each.closed_at or 0) > (latest.clock.starts_at or inf))
+    ]
+
+
+def _balloons_by_team(tx: Tx, round_: Round) -> dict[str, list[Balloon]]:
     if board_is_hidden(tx, round_, public=True):
         return {}
     teams = {team["login"]: team for team in entrants(tx, round_)}
@@ -79,7 +92,7 @@ def _balloons_by_team(tx: Tx) -> dict[str, list[Balloon]]:
         delivered[login][letter] = Delivery(*delivery)
     return {
         row.team: tx.contest.memo(
-            (row.team, tx.user.locale),
+            (round_.id, row.team, tx.user.locale),
             _team_balloons,
             *(teams[row.team], problems, row.cells, delivered[row.team]),
             *(audience, submissions[row.team], revealed[row.team]),
@@ -107,6 +120,7 @@ def _team_balloons(
         balloon = Balloon(
             team.pick("login", "name", "group"),
             key=f"{letter}-{team.login}",
+            round_id=audience.round_id,
             problem=problems[letter],
             seconds=earned.get(letter, seconds),
             first=letter in cells and cells[letter].first,
@@ -119,9 +133,11 @@ def _team_balloons(
 
 
 def _find(tx: Tx, team: str, problem: str) -> Balloon:
-    by_team = {login.lower(): own for login, own in _balloons_by_team(tx).items()}
-    for balloon in by_team.get(team.lower(), ()):
-        if problem.upper() in (balloon.problem.letter, f"#{balloon.problem.id}"):
+    for balloon in balloons(tx):
+        if balloon.login.lower() == team.lower() and problem.upper() in (
+            balloon.problem.letter,
+            f"#{balloon.problem.id}",
+        ):
             return balloon
     raise Refused("no_balloon", "That balloon of {team} is not on the list now.", team=team)
 

@@ -2,9 +2,10 @@
 
 from typing import Literal
 
+from mojlib.contest.engine.arguments import Word
 from mojlib.contest.engine.context import Caller, Tx
 from mojlib.contest.engine.core import Contest
-from mojlib.contest.engine.lookups import current_round
+from mojlib.contest.engine.lookups import Round, current_rounds
 from mojlib.contest.engine.operations import EVERYTHING, view
 from mojlib.contest.review.claims import expire_claims, overdue_claims
 from mojlib.grading.languages.definitions import LANGUAGES
@@ -26,9 +27,10 @@ class CurrentRound(Struct):
     skipped: bool
     starts_at: Timestamp | None
     ends_at: Timestamp | None
-    length_seconds: float
+    length_seconds: float | None  # None with no deadline
     paused_with_seconds: float | None
     frozen: bool
+    homework: bool
 
 
 class Overview(Struct):
@@ -43,45 +45,57 @@ class Overview(Struct):
     private_board: bool
     languages: dict[str, str]  # names, by id
     manual_verdict: bool | None  # only the jury is told
-    round: CurrentRound
+    round: CurrentRound  # its id is 0 for a team that is in none yet
+    live: list[CurrentRound]
 
 
 @view(EVERYONE)
-def overview(tx: Tx) -> Overview:
-    """Who you are, the contest, and the current round's clock as it runs for you."""
-    user, settings, round_ = tx.user, tx.settings, current_round(tx)
-    whose = user.login if user.role is Role.TEAM else None
-    clock, phase = round_.clock, round_.phase(tx.now, whose)
-    # The room's clock is everyone's. It turns to the last team's extra time only once that has run out.
-    overtime = whose is None and phase is not Phase.ENDED and clock.phase(tx.now) is Phase.ENDED
-    extra_seconds = round_.extra_for(whose) if whose or overtime else 0.0
-    length_seconds = clock.duration_seconds + extra_seconds
+def overview(tx: Tx, round: Word = "") -> Overview:
+    """Who you are, the contest, your `live` rounds, and the rules and clock of the current `round` as it runs for you.
+
+    That is the first of them, unless you give the id of another.
+    """
+    user, current = tx.user, current_rounds(tx)
+    round_ = next((each for each in current if str(each.id) == round), current[0])
+    rules = round_.settings if round_.state == "live" else tx.settings
     return Overview(
         login=user.login,
         name=user.name,
         role=user.role,
         locale=user.locale,
-        contest=settings.name,
-        time_zone=settings.time_zone,
-        scoring=settings.scoring,
-        penalty_minutes=settings.penalty_minutes,
-        private_board=settings.private_board,
-        languages={each: LANGUAGES[each].name for each in settings.languages if each in LANGUAGES},
-        manual_verdict=settings.manual_verdict if user.role in JURY else None,
-        round=CurrentRound(
-            id=round_.id,
-            name=round_.name,
-            warmup=round_.warmup,
-            state=round_.state,
-            phase=phase,
-            overtime=overtime,
-            skipped=clock.skipped,
-            starts_at=clock.starts_at,
-            ends_at=clock.ends_at(extra_seconds),
-            length_seconds=length_seconds,
-            paused_with_seconds=clock.paused_at and length_seconds - clock.elapsed(tx.now),
-            frozen=round_.frozen_since(tx.now) is not None,
-        ),
+        contest=tx.settings.name,
+        time_zone=tx.settings.time_zone,
+        scoring=rules.scoring,
+        penalty_minutes=rules.penalty_minutes,
+        private_board=tx.settings.private_board,
+        languages={each: LANGUAGES[each].name for each in rules.languages if each in LANGUAGES},
+        manual_verdict=rules.manual_verdict if user.role in JURY else None,
+        round=_as_it_runs(tx, round_),
+        live=[_as_it_runs(tx, each) for each in current if each.state == "live"],
+    )
+
+
+def _as_it_runs(tx: Tx, round_: Round) -> CurrentRound:
+    whose = tx.user.login if tx.user.role is Role.TEAM else None
+    clock, phase = round_.clock, round_.phase(tx.now, whose)
+    # The room's clock is everyone's. It turns to the last team's extra time only once that has run out.
+    overtime = whose is None and phase is not Phase.ENDED and clock.phase(tx.now) is Phase.ENDED
+    extra_seconds = round_.extra_for(whose) if whose or overtime else 0.0
+    length_seconds = clock.length_seconds(extra_seconds)
+    return CurrentRound(
+        id=round_.id,
+        name=round_.name,
+        warmup=round_.warmup,
+        state=round_.state,
+        phase=phase,
+        overtime=overtime,
+        skipped=clock.skipped,
+        starts_at=clock.starts_at,
+        ends_at=clock.ends_at(extra_seconds),
+        length_seconds=length_seconds,
+        paused_with_seconds=clock.paused_at and length_seconds and length_seconds - clock.elapsed(tx.now),
+        frozen=round_.frozen_since(tx.now) is not None,
+        homework=round_.homework,
     )
 
 
@@ -96,9 +110,13 @@ class Ticker:
     def tick(self) -> None:
         with self._caller.reading() as tx:
             overdue = overdue_claims(tx)
-            round_ = current_round(tx)
-            phases = [round_.phase(tx.now, login) for login in ("", *round_.extra_seconds)]
-            moment = (phases, round_.frozen_since(tx.now))
+            moment = [
+                (
+                    [each.phase(tx.now, login) for login in ("", *each.extra_seconds)],
+                    each.frozen_since(tx.now),
+                )
+                for each in current_rounds(tx)
+            ]
         if overdue:
             with self._caller.writing() as tx:
                 expire_claims(tx)

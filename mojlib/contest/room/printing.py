@@ -5,8 +5,9 @@ from typing import Literal
 
 from mojlib.contest.engine.arguments import File, Id
 from mojlib.contest.engine.context import Tx
-from mojlib.contest.engine.lookups import current_round, find_run
+from mojlib.contest.engine.lookups import current_round, current_rounds, find_run
 from mojlib.contest.engine.operations import command, view
+from mojlib.contest.engine.round import left_out_teams
 from mojlib.contest.room.balloons import DESK
 from mojlib.i18n import language_name
 from mojlib.record import Struct, Timestamp
@@ -64,10 +65,9 @@ def request_printout(
     if content.startswith(NOT_TEXT) or "\0" in text or not text.strip():
         raise Refused("not_text", "Only source code and other plain text can be printed.")
     digest = tx.files.put(text.encode())
-    round_id = current_round(tx).id
     waiting = tx.column(
-        "SELECT text_digest FROM printouts WHERE round_id = ? AND login = ? AND state = 'waiting'",
-        *(round_id, tx.user.login),
+        "SELECT text_digest FROM printouts WHERE round_id IN ? AND login = ? AND state = 'waiting'",
+        *(_round_ids(tx), tx.user.login),
     )
     if digest in waiting:
         raise Refused("repeated", "This text is waiting to be printed already.")
@@ -77,7 +77,7 @@ def request_printout(
         )
     printout = tx.insert(
         "printouts",
-        round_id=round_id,
+        round_id=current_round(tx).id,
         login=tx.user.login,
         filename=filename,
         text_digest=digest,
@@ -97,13 +97,19 @@ def _chosen(tx: Tx, source: File | None, text: str, submission: int | None) -> t
     return (PurePath(source.name).name, source.data) if source else ("", text.encode())
 
 
+def _round_ids(tx: Tx) -> list[int]:
+    """The user's current rounds. The desk also has those of teams whose round has closed while others go on."""
+    kinds = {None, *left_out_teams(tx).values()} if tx.user.role in DESK else {None}
+    return sorted({each.id for left_out in kinds for each in current_rounds(tx, left_out)})
+
+
 def _listed(tx: Tx, condition: str, *values: object) -> list[Printout]:
-    """Those of the current round. A team gets only its own."""
+    """A team gets only its own."""
     return tx.rows_as(
         Printout,
         'SELECT id, login, name, team_group AS "group", filename, pages, requested_at, state, taken_by '
-        f"FROM printouts JOIN accounts USING (login) WHERE round_id = ? AND (? OR login = ?) AND {condition}",
-        *(current_round(tx).id, tx.user.role in DESK, tx.user.login, *values),
+        f"FROM printouts JOIN accounts USING (login) WHERE round_id IN ? AND (? OR login = ?) AND {condition}",
+        *(_round_ids(tx), tx.user.role in DESK, tx.user.login, *values),
     )
 
 

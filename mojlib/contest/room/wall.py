@@ -8,8 +8,9 @@ from collections import Counter
 from math import inf
 from typing import NamedTuple
 
+from mojlib.contest.engine.arguments import Id
 from mojlib.contest.engine.context import Tx
-from mojlib.contest.engine.lookups import Round, current_round
+from mojlib.contest.engine.lookups import Round, current_rounds, find_round
 from mojlib.contest.engine.operations import view
 from mojlib.contest.messages.clarifications import unanswered
 from mojlib.contest.results.board import board
@@ -29,19 +30,19 @@ BARS = 15
 OVERDUE_SECONDS = 300
 FEWEST_FOR_A_MEDIAN = 5  # one run's time with the graders would hint at its verdict
 
-# The round's counting runs from before a contest time, with when each was first graded and first released.
+# The rounds' counting runs from before each one's contest time, with when each was first graded and first released.
 JOURNEYS = """
     SELECT submitted_at, graded_at, released_at, opened_at
     FROM submissions s
     LEFT JOIN (SELECT submission_id AS id, min(graded_at) AS graded_at FROM judgings GROUP BY 1) USING (id)
     LEFT JOIN (SELECT submission_id AS id, min(opened_at) AS opened_at FROM reviews GROUP BY 1) USING (id)
     LEFT JOIN (SELECT submission_id AS id, min(released_at) AS released_at FROM releases GROUP BY 1) USING (id)
-    WHERE round_id = $1 AND NOT late AND NOT practice AND contest_seconds < $2 AND id >= $3
+    WHERE NOT late AND NOT practice AND contest_seconds < ($2::DOUBLE[])[list_position($1, round_id)] AND id >= $3
 """
 # Nothing has happened since a moment to the runs before this one, and none of them is pending.
 FIRST_RECENT = """
     SELECT least(
-        (SELECT min(id) FROM submissions WHERE round_id = $1 AND NOT late AND (verdict IS NULL OR submitted_at >= $2)),
+        (SELECT min(id) FROM submissions WHERE round_id IN $1 AND NOT late AND (verdict IS NULL OR submitted_at >= $2)),
         (SELECT min(submission_id) FROM judgings WHERE graded_at >= $2),
         (SELECT min(submission_id) FROM releases WHERE released_at >= $2)
     )
@@ -51,8 +52,8 @@ FIRST_RECENT = """
 class Span(NamedTuple):
     """The parameters of JOURNEYS."""
 
-    round_id: int
-    before_seconds: float
+    round_ids: list[int]
+    before_seconds: list[float]
     first_id: int | None
 
 
@@ -123,35 +124,36 @@ def _secret_from(tx: Tx, round_: Round) -> float:
     return inf if frozen_since is None else frozen_since
 
 
+def _holds_all(round_: Round) -> bool:
+    return round_.settings.manual_verdict and not any(rule.release for rule in round_.settings.matrix)
+
+
 @view(WATCHERS, follows=["presence", "graders", "time"], shared=True)
 def wall(tx: Tx, details: bool = False) -> Wall:
     """The queue, its pace, and who is at work. `details`, for the jury only, adds runs' ids and frozen runs."""
     if details and tx.user.role not in JURY:
         raise Refused("forbidden", "Only the jury may see the wall's details.")
-    round_, settings, graders = current_round(tx), tx.settings, tx.contest.graders
-    holds_all = settings.manual_verdict and not any(rule.release for rule in settings.matrix)
-    may_name = details or holds_all
-    before = inf if may_name else _secret_from(tx, round_)
+    rounds, graders = current_rounds(tx), tx.contest.graders
+    named = {each.id for each in rounds if details or _holds_all(each)}
+    before = {each.id: inf if each.id in named else _secret_from(tx, each) for each in rounds}
     items = [
         case
         for case in open_cases(tx)
-        if case.run["round_id"] == round_.id
-        and not case.run["practice"]
-        and case.run["contest_seconds"] < before
+        if not case.run["practice"] and case.run["contest_seconds"] < before.get(case.run["round_id"], -inf)
     ]
     stages = Counter(case.item.stage for case in items)
-    span = Span(round_.id, before, tx.value(FIRST_RECENT, round_.id, tx.now - BARS * BAR_SECONDS))
+    span = Span([*before], [*before.values()], tx.value(FIRST_RECENT, [*before], tx.now - BARS * BAR_SECONDS))
     pace = _pace(tx, span)
     return Wall(
         counters={stage: stages[stage] for stage in Stage},
-        omits_runs=before < inf and round_.has_started(tx.now),
+        omits_runs=any(before[each.id] < inf and each.has_started(tx.now) for each in rounds),
         conflict_since=min((case.run.conflict_at for case in items if case.run.conflict_at), default=None),
         questions=len(questions := unanswered(tx)),
         question_since=questions[0].asked_at if questions else None,
         cores=graders.capacity if graders else 0,
-        jury=_jury(tx, items, letters=may_name, ids=details),
+        jury=_jury(tx, items, named_rounds=named, ids=details),
         flow=_flow(tx, span),
-        drain_seconds=_drain_seconds(tx, round_, pace, len(items)),
+        drain_seconds=_drain_seconds(tx, rounds, pace, len(items)),
         overdue=pace.oldest_since is not None and tx.now > pace.oldest_since + OVERDUE_SECONDS,
         **pace,
     )
@@ -177,9 +179,9 @@ def _pace(tx: Tx, span: Span) -> Pace:
     return pace
 
 
-def _drain_seconds(tx: Tx, round_: Round, pace: Pace, open_items: int) -> int | None:
+def _drain_seconds(tx: Tx, rounds: list[Round], pace: Pace, open_items: int) -> int | None:
     """At the recent pace of the slower stage, if nothing more arrived. None when work waits and none is done."""
-    window_seconds = min(RECENT_SECONDS, tx.now - (round_.clock.starts_at or tx.now))
+    window_seconds = min(RECENT_SECONDS, tx.now - min(each.clock.starts_at or tx.now for each in rounds))
     stages = [(pace.grading, pace.graded), (open_items, pace.reviewed)]
     if any(waiting and not done for waiting, done in stages):
         return None
@@ -206,12 +208,12 @@ def _flow(tx: Tx, span: Span) -> list[FlowBar]:
     ]
 
 
-def _jury(tx: Tx, items: list[Case], *, letters: bool, ids: bool) -> list[Juror]:
+def _jury(tx: Tx, items: list[Case], *, named_rounds: set[int], ids: bool) -> list[Juror]:
     """Those at work come first, then those present. An admin is listed only while holding a run."""
     claims = {
         claim.judge: WallClaim(
             since=claim.claimed_at,
-            problem=case.run.problem if letters else None,
+            problem=case.run.problem if case.run.round_id in named_rounds else None,
             run=case.run.id if ids else None,
         )
         for case in items
@@ -228,9 +230,9 @@ def _jury(tx: Tx, items: list[Case], *, letters: bool, ids: bool) -> list[Juror]
 
 
 @view(WATCHERS, shared=True, refresh_seconds=5)
-def wall_problems(tx: Tx) -> list[WallProblem]:
+def wall_problems(tx: Tx, round: Id | None = None) -> list[WallProblem]:
     """For each problem, how many teams have solved it, tried it and wait on it, by the public scoreboard."""
-    public = board(tx, public=True)
+    public = board(tx, round, public=True)
     strip = []
     for problem in public.problems:
         cells = [row.cells[problem.letter] for row in public.rows if problem.letter in row.cells]
@@ -245,12 +247,12 @@ def wall_problems(tx: Tx) -> list[WallProblem]:
 
 
 @view(WATCHERS, follows=["time"], shared=True, refresh_seconds=1)
-def wall_readiness(tx: Tx) -> WallReadiness | None:
+def wall_readiness(tx: Tx, round: Id | None = None) -> WallReadiness | None:
     """Readiness with no evidence and no names. There is none during a round that counts, or a hidden one."""
-    round_ = current_round(tx)
+    round_ = find_round(tx, round)
     if round_.phase(tx.now) is not Phase.WAITING and (not round_.warmup or _secret_from(tx, round_) < inf):
         return None
-    report = readiness(tx)
+    report = readiness(tx, round_.id)
     return WallReadiness(
         report.pick("title", "status"), lines=[line.pick("title", "status") for line in report.lines]
     )

@@ -1,4 +1,4 @@
-"""Setting up the problems of the live round or a planned one: packages, letters, colours and limits."""
+"""Setting up the problems of a live or planned round: packages, letters, colours and limits."""
 
 from dataclasses import replace
 from fractions import Fraction
@@ -8,7 +8,7 @@ from pydantic import Field, StringConstraints
 
 from mojlib.contest.engine.arguments import Id, Name, Packages
 from mojlib.contest.engine.context import Caller, Tx
-from mojlib.contest.engine.lookups import Round, find_problem, find_round, problems_of
+from mojlib.contest.engine.lookups import editable_round, find_problem, find_round, problems_of
 from mojlib.contest.engine.operations import command, view
 from mojlib.contest.review.settling import settle_all
 from mojlib.contest.rounds.problems import (
@@ -48,28 +48,19 @@ class ProblemPackage(ShownProblem):
     verification: VerificationSummary | None
 
 
-def open_round(tx: Tx, round_id: int | None) -> Round:
-    round_ = find_round(tx, round_id)
-    if round_.state == "closed":
-        raise Refused(
-            "closed", "{name} is archived, and cannot change. Choose another round.", name=round_.name
-        )
-    return round_
-
-
 @command(ADMINS, slow=True)
 def add_problems(caller: Caller, problems: Packages, round: Id | None = None) -> list[str]:
-    """Add packages (folders, zips, or folders of those) to a round, the live one by default.
+    """Add packages (folders, zips, or folders of those) to a round, the only live one by default.
 
     It returns their letters. If one cannot be read, none is added.
     """
     if not problems:
         raise Refused("no_package", "Choose a zip, or give the path of a package.")
     with caller.reading() as tx:
-        round_id = open_round(tx, round).id
-    digests = import_packages(caller, problems)
+        round_ = editable_round(tx, round)
+    digests = import_packages(caller, problems, round_.own_rules)
     with caller.writing() as tx:
-        round_ = open_round(tx, round_id)
+        round_ = editable_round(tx, round_.id)
         for row in problems_of(tx, round_):
             if _imported(row) in digests:
                 raise Refused(
@@ -89,8 +80,8 @@ def replace_package(caller: Caller, problem: Name, package: Packages, round: Id 
     from mojlib.formats.statements.check import check_statements
 
     with caller.reading() as tx:
-        round_id = open_round(tx, round).id
-        before = caller.contest.package(_imported(find_problem(tx, open_round(tx, round_id), problem)))
+        round_id = editable_round(tx, round).id
+        before = caller.contest.package(_imported(find_problem(tx, editable_round(tx, round_id), problem)))
     with scratch.removed_afterwards():
         found = read_packages(package)
         if len(found) != 1:
@@ -101,7 +92,7 @@ def replace_package(caller: Caller, problem: Name, package: Packages, round: Id 
             new = _with_times_of(before, new)
         digest = caller.contest.files.put_model(new)
     with caller.writing() as tx:
-        row = find_problem(tx, open_round(tx, round_id), problem)
+        row = find_problem(tx, editable_round(tx, round_id), problem)
         title = new.title if row.title == before.title else row.title
         tx.update("problems", row.id, name=new.name, title=title, points=str(new.points))
         tx.run("DELETE FROM remote_problems WHERE problem_id = ?", row.id)  # with tests, it is graded here
@@ -137,7 +128,7 @@ def edit_problem(
 
     A limit replaces all that the package fixes for single tests and languages.
     """
-    round_ = open_round(tx, round)
+    round_ = editable_round(tx, round)
     row = find_problem(tx, round_, problem)
     tx.run("UPDATE problems SET letter = ? WHERE round_id = ? AND letter = ?", row.letter, round_.id, letter)
     if title == title_of(tx, row):  # as the form showed it, so it stays in each reader's language
@@ -160,7 +151,7 @@ def edit_problem(
 @command(ADMINS)
 def restore_limits(tx: Tx, problem: Name, round: Id | None = None) -> None:
     """Go back to the package's own limits."""
-    row = find_problem(tx, open_round(tx, round), problem)
+    row = find_problem(tx, editable_round(tx, round), problem)
     _set_package(tx, row, _imported(row), None, None)
 
 
@@ -195,7 +186,7 @@ def _set_package(
 @command(ADMINS)
 def remove_problem(tx: Tx, problem: Name, round: Id | None = None) -> None:
     """Remove a problem to which no team has submitted, along with the jury's own trial runs on it."""
-    row = find_problem(tx, open_round(tx, round), problem)
+    row = find_problem(tx, editable_round(tx, round), problem)
     by_teams = tx.value(
         "SELECT count(*) FROM submissions JOIN accounts USING (login) WHERE problem_id = ? AND role = ?",
         *(row.id, Role.TEAM),

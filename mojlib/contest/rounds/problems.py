@@ -11,6 +11,7 @@ from mojlib.contest.engine.arguments import Download, Id, Name
 from mojlib.contest.engine.context import Caller, Tx
 from mojlib.contest.engine.lookups import Round, find_problem, find_round, problems_of, sees_problems
 from mojlib.contest.engine.operations import view
+from mojlib.contest.engine.settings import Rules
 from mojlib.formats import scratch
 from mojlib.grading.languages.definitions import LANGUAGES
 from mojlib.grading.problem import File, Problem, Statement
@@ -80,23 +81,23 @@ def read_packages(paths: Sequence[str]) -> list[Problem]:
     return [read_problem(package) for path in typed for package in find_problems(path)]
 
 
-def import_packages(caller: Caller, paths: Sequence[str]) -> list[str]:
+def import_packages(caller: Caller, paths: Sequence[str], rules: Rules) -> list[str]:
     """Copies each package into the contest's files, and returns the digests. Slow: hold no transaction."""
     from mojlib.formats.statements.check import check_statements
 
     with scratch.removed_afterwards():
         check_statements(packages := read_packages(paths))
-        return [caller.contest.files.put_model(_with_time_limit(caller, each)) for each in packages]
+        return [caller.contest.files.put_model(_with_time_limit(caller, each, rules)) for each in packages]
 
 
-def _with_time_limit(caller: Caller, package: Problem) -> Problem:
+def _with_time_limit(caller: Caller, package: Problem, rules: Rules) -> Problem:
     """A package that states no limit gets one from its own correct solutions, timed on this machine."""
     if package.timing.stated or not package.solutions:
         return package
     from mojlib.grading.verify import with_time_limit
 
     with caller.reading() as tx:
-        languages = tx.settings.languages  # a limit that PyPy set would be too tight for teams on CPython
+        languages = tx.settings.under(rules).languages  # PyPy's limit would be too tight for teams on CPython
     with caller.contest.some_graders() as graders:
         return with_time_limit(package, graders, languages)
 
@@ -125,9 +126,10 @@ def append_problems(tx: Tx, round_: Round, digests: Sequence[str]) -> list[str]:
     return free
 
 
-def languages_for(tx: Tx, package: Problem) -> list[str]:
-    allowed = package.allowed_languages or tx.settings.languages
-    return [language for language in tx.settings.languages if language in allowed and language in LANGUAGES]
+def languages_for(tx: Tx, round_: Round, package: Problem) -> list[str]:
+    """Practice on a closed round follows today's settings too, unless the round had languages of its own."""
+    offered = tx.settings.under(round_.own_rules).languages
+    return [each for each in offered if each in (package.allowed_languages or offered) and each in LANGUAGES]
 
 
 @view(ADMINS, follows=["graders"], shared=True)
@@ -174,7 +176,7 @@ def statement(tx: Tx, problem: Name, round: Id | None = None) -> ShownStatement:
     """A problem's statement as safe HTML, with its samples and the names of its files."""
     from mojlib.formats.statements.statement import to_html
 
-    row = find_problem(tx, find_round(tx, round), problem)
+    row = find_problem(tx, round_ := find_round(tx, round), problem)
     package = tx.contest.package(row.package_digest)
     text = best_statement(package, tx.user.locale, pdf=False)
     pdf = best_statement(package, tx.user.locale, pdf=True)
@@ -198,7 +200,7 @@ def statement(tx: Tx, problem: Name, round: Id | None = None) -> ShownStatement:
                 "cpu_seconds": limits.cpu_seconds,
                 "memory_mib": limits.memory_mib,
             }
-            for language in languages_for(tx, package)
+            for language in languages_for(tx, round_, package)
             if (limits := package.limits_for(language)) != package.limits
         ],
     )

@@ -9,9 +9,9 @@ from pydantic import Field
 
 from mojlib.contest.engine.arguments import File, Id, Name
 from mojlib.contest.engine.context import Tx
-from mojlib.contest.engine.lookups import find_problem, find_round, problems_of
+from mojlib.contest.engine.lookups import editable_round, find_problem, find_round, problems_of
 from mojlib.contest.engine.operations import command, view
-from mojlib.contest.rounds.packages import open_round, set_points
+from mojlib.contest.rounds.packages import set_points
 from mojlib.contest.rounds.problems import append_problems
 from mojlib.grading import problem as model
 from mojlib.record import Struct, Timestamp
@@ -86,7 +86,7 @@ def add_remote_problem(
     marks there, since DOMjudge and MOJ's ranking problems give a score and no maximum.
     """
     _check_judge(tx, judge)
-    round_ = open_round(tx, round)
+    round_ = editable_round(tx, round)
     statements = (_statement(tx, statement),) if statement else ()
     taken = [row.name for row in problems_of(tx, round_)]
     name = next(f"remote{each}" for each in count(len(taken) + 1) if f"remote{each}" not in taken)
@@ -114,7 +114,7 @@ def move_remote_problem(
 ) -> None:
     """Correct where a remote problem is graded, or its `points`. Waiting runs follow; the rest can be rejudged."""
     _check_judge(tx, judge)
-    row = find_problem(tx, open_round(tx, round), problem)
+    row = find_problem(tx, editable_round(tx, round), problem)
     before = tx.row("SELECT * FROM remote_problems WHERE problem_id = ?", row.id)
     if before is None:
         raise Refused("not_remote", "Problem {letter} is graded here, by its own tests.", letter=row.letter)

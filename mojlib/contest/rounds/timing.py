@@ -1,8 +1,9 @@
-"""The live round's clock: start, pause, resume, extend, end, and extra time."""
+"""A live round's clock: start, pause, resume, extend, end, and extra time."""
 
 from contextlib import suppress
 from dataclasses import asdict, replace
 from datetime import datetime, time
+from math import inf
 from typing import Annotated
 
 from pydantic import Field
@@ -11,11 +12,12 @@ from mojlib.contest.engine.arguments import Id, Minutes, Name
 from mojlib.contest.engine.context import Tx
 from mojlib.contest.engine.lookups import (
     Round,
-    current_round,
     find_account,
     find_round,
     live_round,
+    live_rounds,
     rounds_where,
+    the_only,
 )
 from mojlib.contest.engine.operations import command, view
 from mojlib.contest.engine.timekeeping import machine_step_seconds
@@ -43,7 +45,7 @@ class HeldRound(Struct):
     since: Timestamp
     gap_seconds: float
     starts_at: Timestamp | None
-    left_seconds: float
+    left_seconds: float | None
 
 
 class ExtraTime(Struct):
@@ -64,7 +66,7 @@ class LateRun(Struct):
 class RoundClock(Struct):
     starts_at: Timestamp | None
     ends_at: Timestamp | None
-    length_seconds: float
+    length_seconds: float | None  # None with no deadline
     paused_seconds: float
     freeze_seconds: float | None
     freeze_minutes: int
@@ -100,8 +102,8 @@ def parse_start(tx: Tx, text: str) -> float:
     return start
 
 
-def _round_in(tx: Tx, *phases: Phase) -> Round:
-    round_ = live_round(tx)
+def _round_in(tx: Tx, round_id: int | None, *phases: Phase) -> Round:
+    round_ = live_round(tx, round_id)
     if (phase := round_.phase(tx.now)) not in phases:
         raise Refused("wrong_phase", "That cannot be done now. {why}", why=_(PHASES[phase]))
     return round_
@@ -109,7 +111,7 @@ def _round_in(tx: Tx, *phases: Phase) -> Round:
 
 def _set_clock(tx: Tx, round_: Round, clock: Clock, event: str) -> None:
     tx.update("rounds", round_.id, **asdict(clock))
-    tx.log(event, round=round_.id, **asdict(clock))
+    tx.log(event, round=round_.id, **asdict(clock) | {"duration_seconds": clock.length_seconds()})
 
 
 def reveal_has_begun(tx: Tx, round_: Round) -> bool:
@@ -138,12 +140,12 @@ def _move_deadlines(tx: Tx, round_: Round) -> None:
 
 
 @command(ADMINS)
-def start_round(tx: Tx, at: Name = "now") -> None:
-    """Start the live round now, or schedule it: `14:30` or `2027-01-31 14:30`."""
-    round_ = live_round(tx)
+def start_round(tx: Tx, at: Name = "now", round: Id | None = None) -> None:
+    """Start a live round now, or schedule it: `14:30` or `2027-01-31 14:30`."""
+    round_ = live_round(tx, round)
     if not round_.clock.skipped:
-        _round_in(tx, Phase.WAITING)
-    clock = replace(round_.clock, starts_at=parse_start(tx, at), skipped=False)
+        _round_in(tx, round, Phase.WAITING)
+    clock = replace(round_.clock.starting(parse_start(tx, at)), skipped=False)
     if clock.phase(tx.now) is Phase.ENDED:  # a start cannot be undone
         raise Refused(
             "bad_time", "A round that started at {text} would be over already. Check the date.", text=at
@@ -152,16 +154,16 @@ def start_round(tx: Tx, at: Name = "now") -> None:
 
 
 @command(ADMINS)
-def pause_round(tx: Tx) -> None:
+def pause_round(tx: Tx, round: Id | None = None) -> None:
     """Stop the clock. Teams cannot submit until it is resumed."""
-    round_ = _round_in(tx, Phase.RUNNING)
+    round_ = _round_in(tx, round, Phase.RUNNING)
     _set_clock(tx, round_, round_.clock.paused(tx.now), "round_paused")
 
 
 @command(ADMINS)
-def resume_round(tx: Tx) -> None:
+def resume_round(tx: Tx, round: Id | None = None) -> None:
     """Let the clock run again."""
-    round_ = _round_in(tx, Phase.PAUSED)
+    round_ = _round_in(tx, round, Phase.PAUSED)
     _set_clock(tx, round_, round_.clock.resumed(tx.now), "round_resumed")
 
 
@@ -175,7 +177,7 @@ def held_rounds(tx: Tx) -> list[HeldRound]:
             since=clock.held_at,
             gap_seconds=tx.now - clock.held_at,
             starts_at=clock.held_start,
-            left_seconds=max(0, clock.duration_seconds - clock.elapsed(tx.now)),
+            left_seconds=None if clock.endless else max(0, clock.duration_seconds - clock.elapsed(tx.now)),
         )
         for round_ in rounds_where(tx, "state = 'live' ORDER BY id")
         if (clock := round_.clock).is_held and clock.held_at
@@ -189,7 +191,8 @@ def release_clock(
     round: Id | None = None,
 ) -> None:
     """Say how many minutes have passed since a round's clock was held: by default, as the machine's clock says."""
-    round_ = find_round(tx, round)
+    held = [each for each in live_rounds(tx) if each.clock.is_held]
+    round_ = the_only(held) if held and round is None else find_round(tx, round)
     if not (round_.clock.is_held and round_.clock.held_at):
         raise Refused("not_held", "The clock of {name} is not held.", name=round_.name)
     passed = tx.now - round_.clock.held_at if minutes is None else minutes * 60
@@ -199,9 +202,13 @@ def release_clock(
 
 
 @command(ADMINS)
-def extend_round(tx: Tx, minutes: Minutes) -> None:
-    """Make the live round longer, even after its end. Late runs that now fit are counted."""
-    round_ = live_round(tx)
+def extend_round(tx: Tx, minutes: Minutes, round: Id | None = None) -> None:
+    """Make a live round longer, even after its end. Late runs that now fit are counted."""
+    round_ = live_round(tx, round)
+    if round_.clock.endless:
+        raise Refused(
+            "no_deadline", "{name} has no end to move. Give it a deadline, or start it.", name=round_.name
+        )
     set_length(tx, round_, round_.clock.duration_seconds + minutes * 60)
 
 
@@ -212,7 +219,7 @@ def set_length(tx: Tx, round_: Round, seconds: float) -> None:
         raise Refused(
             "too_short", "More time than that has passed. Choose a longer length, or end the round now."
         )
-    if seconds > MAX_ROUND_DAYS * 86400:
+    if MAX_ROUND_DAYS * 86400 < seconds < inf:
         raise Refused("too_large", "A round may last up to {days} days.", days=MAX_ROUND_DAYS)
     freeze_minutes = round_.freeze_minutes if round_.state == "live" else 0
     event = "round_shortened" if shorter else "round_extended"
@@ -221,12 +228,12 @@ def set_length(tx: Tx, round_: Round, seconds: float) -> None:
 
 
 @command(ADMINS)
-def end_round(tx: Tx) -> None:
-    """End the live round now, for teams with extra time too.
+def end_round(tx: Tx, round: Id | None = None) -> None:
+    """End a live round now, for teams with extra time too.
 
     Before its start, this skips it: no team ever sees its problems, unless it is started after all.
     """
-    round_ = live_round(tx)
+    round_ = live_round(tx, round)
     if not round_.has_started(tx.now):
         _set_clock(tx, round_, round_.clock.skip(), "round_skipped")
         return
@@ -242,13 +249,16 @@ def give_extra_time(
     tx: Tx,
     logins: Logins,
     minutes: Annotated[float, Field(ge=0, le=1440)],
+    round: Id | None = None,
 ) -> None:
     """Let some teams go on after the end. It replaces what they had; 0 takes it away."""
-    round_ = live_round(tx)
+    round_ = live_round(tx, round)
     for login in logins:
         account = find_account(tx, login)
         if account.role != Role.TEAM:
             raise Refused("not_a_team", "{login} is not a team. Only teams need extra time.", login=login)
+        if minutes and not round_.admits(account.login, account.team_group):
+            raise Refused("not_entered", "{login} is not in {name}.", login=account.login, name=round_.name)
         tx.run("DELETE FROM extra_time WHERE round_id = ? AND login = ?", round_.id, account.login)
         if minutes:
             tx.insert("extra_time", round_id=round_.id, login=account.login, seconds=minutes * 60)
@@ -257,14 +267,14 @@ def give_extra_time(
 
 
 @view(ADMINS, shared=True)
-def clock(tx: Tx) -> RoundClock:
-    """The current round's start, freeze and end, who has extra time, and the runs that came too late."""
-    round_ = current_round(tx)
+def clock(tx: Tx, round: Id | None = None) -> RoundClock:
+    """A round's start, freeze and end, who has extra time, and the runs that came too late."""
+    round_ = find_round(tx, round)
     clock, freeze_seconds = round_.clock, round_.clock.freeze_seconds(round_.freeze_minutes)
     return RoundClock(
         starts_at=clock.starts_at,
         ends_at=clock.ends_at(),
-        length_seconds=clock.duration_seconds,
+        length_seconds=clock.length_seconds(),
         paused_seconds=clock.paused_seconds,
         freeze_seconds=freeze_seconds,
         freeze_minutes=round_.freeze_minutes,

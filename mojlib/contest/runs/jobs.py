@@ -8,6 +8,7 @@ from itertools import islice
 
 from mojlib.contest.engine.context import Tx
 from mojlib.contest.engine.lookups import find_run
+from mojlib.contest.engine.round import all_rounds
 from mojlib.contest.engine.settings import Settings
 from mojlib.contest.engine.state import ContestState
 from mojlib.contest.review.settling import begin_review
@@ -127,7 +128,7 @@ def _graded_name(package: Problem, run: Record) -> str:
 def _ticket(tx: Tx, judging: StoredJudging, submission: StoredSubmission) -> Ticket:
     row, digest = Record(submission._asdict()), _digest(tx, submission)
     run = row.pick("id", "login", "problem_id")
-    load = partial(_job, tx.contest, tx.settings, digest, row)
+    load = partial(_job, tx.contest, all_rounds(tx)[submission.round_id].settings, digest, row)
     return Ticket(judging.id, run, digest, _share(judging, submission), load)
 
 

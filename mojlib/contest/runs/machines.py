@@ -7,6 +7,7 @@ from mojlib.cluster.fleet import Fleet, Seat
 from mojlib.cluster.machine import Profile
 from mojlib.contest.engine.context import Tx
 from mojlib.contest.engine.operations import view
+from mojlib.contest.engine.round import languages_in_use
 from mojlib.grading.languages.definitions import LANGUAGES
 from mojlib.i18n import _
 from mojlib.record import Struct, Timestamp
@@ -88,13 +89,13 @@ def _listed(tx: Tx, seats: list[Seat]) -> Iterator[GradingMachine]:
             cores=profile.cores,
             languages={language: profile.versions.get(language, "") for language in sorted(seat.languages)},
             speed=relative_speed(profile, next((each for each in here if each.speed), profile)),
-            differences=list(differences(profile, here[:place], tx.settings.languages)) if ready else [],
+            differences=list(differences(profile, here[:place], languages_in_use(tx))) if ready else [],
             since=seat.since,
         )
 
 
 def _remote(tx: Tx) -> list[GradingMachine]:
-    """The judges that the live round relies on."""
+    """The judges that the live rounds rely on."""
     rows = tx.rows(
         "SELECT DISTINCT judge AS name, if(since IS NULL, 'ready', 'lost') AS state, since "
         "FROM remote_problems JOIN problems ON id = problem_id LEFT JOIN remote_outages USING (judge) "

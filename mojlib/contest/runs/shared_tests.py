@@ -1,5 +1,6 @@
 """The secret tests of a closed round that a live or planned round uses too, and that practice must not give away."""
 
+from collections.abc import Collection
 from dataclasses import dataclass
 
 from mojlib.contest.engine.context import Tx
@@ -15,15 +16,17 @@ class Sharing:
     reused: bool  # it is no chance: even its verdicts, times and memory would tell of the other round's tests
 
 
-def sharing_of(tx: Tx, package_digest: str) -> Sharing:
-    """Tests are told by their input, which is the secret whatever the answer has become."""
+def sharing_of(tx: Tx, package_digest: str, among: Collection[int] | None = None) -> Sharing:
+    """With all rounds that are not closed, or `among` some. Tests are told by their input, whatever the answer."""
     secret = [test for test in tx.contest.package(package_digest).tests if not test.sample]
     inputs = {test.input.name for test in secret}
     shared, rounds = set[str](), dict[str, None]()
-    for name, digest in tx.tuples(
-        "SELECT r.name, p.package_digest FROM problems p JOIN rounds r ON r.id = p.round_id "
+    for round_id, name, digest in tx.tuples(
+        "SELECT r.id, r.name, p.package_digest FROM problems p JOIN rounds r ON r.id = p.round_id "
         "WHERE r.state != 'closed' ORDER BY r.id"
     ):
+        if among is not None and round_id not in among:
+            continue
         if common := inputs & tx.contest.memo(digest, _inputs, tx.contest, digest):
             shared |= common
             rounds[name] = None

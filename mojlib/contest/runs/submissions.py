@@ -12,11 +12,10 @@ from mojlib.contest.engine.context import Tx
 from mojlib.contest.engine.lookups import (
     Round,
     as_runs,
-    current_round,
     find_problem,
     find_round,
     find_run,
-    live_round,
+    live_problem,
     problems_of,
     runs_by_id,
 )
@@ -69,12 +68,9 @@ def submit(
     """Submit a file, or pasted `text`, and return the run's id once it is safely stored.
 
     The language follows from the file's name unless it is given. The same bytes twice within five seconds
-    are refused, unless you mean to send them `again`. With `round`, it is refused if another round is live.
+    are refused, unless you mean to send them `again`. With several live rounds, say which `round`.
     """
-    round_ = live_round(tx)
-    if round not in (None, round_.id):
-        raise Refused("not_live", "That round takes no runs now. The live round is {name}.", name=round_.name)
-    row = find_problem(tx, round_, problem)
+    round_, row = live_problem(tx, problem, round)
     is_team = tx.user.role is Role.TEAM
     phase = round_.phase(tx.now, tx.user.login)
     if is_team and phase is Phase.PAUSED:
@@ -96,7 +92,9 @@ def store_run(
 ) -> int:
     package = tx.contest.package(problem.package_digest)
     content = _content(package, source, text)
-    language = ANSWERS if package.answer_only else _language(tx, package, source, language)
+    language = (
+        ANSWERS if package.answer_only else _language(languages_for(tx, round_, package), source, language)
+    )
     recent = [
         each for each in tx.find("submissions", login=tx.user.login) if 0 <= tx.now - each.submitted_at < 60
     ]
@@ -169,8 +167,7 @@ def _content(package: Problem, source: File | None, text: str) -> bytes:
     return content
 
 
-def _language(tx: Tx, package: Problem, source: File | None, chosen: str) -> str:
-    allowed = languages_for(tx, package)
+def _language(allowed: list[str], source: File | None, chosen: str) -> str:
     language = chosen.lower() or (source and _language_by_name(source.name, allowed))
     if not language or language not in allowed:
         known = ", ".join(f"{LANGUAGES[each].name} ({each})" for each in allowed if each in LANGUAGES)
@@ -232,9 +229,11 @@ def submissions(
 
 
 @view(Roles({Role.TEAM}))
-def my_round(tx: Tx, last: Annotated[int, Field(ge=1, le=10**6)] | None = None) -> MyRound:
-    """Your latest `runs` in the current round, the `count` of them all, and the letters that you have `solved`."""
-    round_ = current_round(tx)
+def my_round(
+    tx: Tx, last: Annotated[int, Field(ge=1, le=10**6)] | None = None, round: Id | None = None
+) -> MyRound:
+    """Your latest `runs` in a round, the `count` of them all, and the letters that you have `solved`."""
+    round_ = find_round(tx, round)
     own = [
         each
         for each in tx.find("submissions", login=tx.user.login)

@@ -17,7 +17,9 @@ from operator import itemgetter
 from typing import NamedTuple
 
 from mojlib.contest.engine.context import Tx
-from mojlib.contest.engine.lookups import Round, find_round
+from mojlib.contest.engine.lookups import Round
+from mojlib.contest.engine.round import all_rounds
+from mojlib.contest.engine.settings import Rules
 from mojlib.contest.runs.rejudging.stale import stale_among
 from mojlib.record import Restricted, Struct, Timestamp
 from mojlib.rules.clock import Phase
@@ -31,6 +33,7 @@ from mojlib.store.rows import RunRow, StoredSubmission
 
 class ShownRun(Struct):
     id: int
+    round_id: int
     problem: str
     language: str
     submitted_at: Timestamp
@@ -57,14 +60,15 @@ def shown_runs(tx: Tx, runs: list[RunRow]) -> list[ShownRun]:
     role, login, memo = tx.user.role, tx.user.login, tx.contest.memo
     names = dict(tx.tuples("SELECT login, name FROM accounts")) if role in CHIEFS else {}
     rejudging = _in_open_rejudges(tx, runs)
-    scoring = {each: find_round(tx, each).settings.scoring for each in {run["round_id"] for run in runs}}
+    rules = {each.id: each.settings for each in all_rounds(tx).values()}
     stale = stale_among(tx, runs) if role in JURY else set()
     return [
         memo(
             (run["id"], role),
             _shown,
             *(run, role, run["login"] == login, names.get(run["login"])),
-            *(scoring[run["round_id"]], run["id"] in rejudging, run["id"] in stale, _progress(tx, run)),
+            *(rules[run["round_id"]].scoring, run["id"] in rejudging, run["id"] in stale),
+            _progress(tx, run, rules[run["round_id"]]),
         )
         for run in runs
     ]
@@ -94,7 +98,7 @@ def _shown(
     verdict = None if run.late and role not in JURY else run.verdict
     awaits_rejudge = rejudging and (verdict or role in JURY)
     record = ShownRun(
-        run.pick("id", "problem", "language", "submitted_at", "late", "practice"),
+        run.pick("id", "round_id", "problem", "language", "submitted_at", "late", "practice"),
         seconds=int(run.contest_seconds),
         status=Status.PENDING_REJUDGE if awaits_rejudge else verdict or progress,
         verdict=verdict,
@@ -116,11 +120,11 @@ def progress_topic(judging: int) -> Topic:
     return f"progress:{judging}"
 
 
-def _progress(tx: Tx, run: RunRow) -> Status:
+def _progress(tx: Tx, run: RunRow, rules: Rules) -> Status:
     """How far grading has come would tell a team whether it compiled, so under review it is not told."""
     if run["judging_state"] != "queued":
         return Status.PENDING
-    withheld = (tx.settings.manual_verdict and not run.practice) or run.held or run.late
+    withheld = (rules.manual_verdict and not run.practice) or run.held or run.late
     if withheld and tx.user.role not in JURY:
         return Status.PENDING
     tx.follow(progress_topic(run["judging_id"]))

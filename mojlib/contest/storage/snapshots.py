@@ -11,7 +11,7 @@ from typing import Any
 
 from mojlib.contest.engine.arguments import Download
 from mojlib.contest.engine.context import Tx
-from mojlib.contest.engine.lookups import current_round
+from mojlib.contest.engine.lookups import current_round, current_rounds
 from mojlib.contest.engine.operations import view
 from mojlib.record import tag_of
 from mojlib.rules.roles import CHIEFS
@@ -28,7 +28,10 @@ class Columns:
 TABLES = {
     "accounts": Columns("guest, removed", "login name role team_group", "accounts.login"),
     "rounds": Columns(
-        "id, warmup, starts_at, duration_seconds / 60 AS minutes", "name state", "id", "state != 'planned'"
+        "id, warmup, starts_at, if(isinf(duration_seconds), NULL, duration_seconds / 60) AS minutes",
+        "name state",
+        "id",
+        "state != 'planned'",
     ),
     "problems": Columns(
         "id, round_id AS round",
@@ -108,4 +111,4 @@ def snapshot(tx: Tx) -> Download:
 def snapshot_mark(tx: Tx) -> str:
     """A word that changes when a snapshot is worth taking again, as at a promotion, but not with each vote."""
     milestones = [tx.tuples(f"{query} ORDER BY ALL") for query in MILESTONES]
-    return tag_of(repr([current_round(tx).phase(tx.now), milestones]).encode())
+    return tag_of(repr([[each.phase(tx.now) for each in current_rounds(tx)], milestones]).encode())

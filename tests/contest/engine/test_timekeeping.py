@@ -136,3 +136,17 @@ def test_a_missed_start_is_made_up_whole_and_an_ended_round_stays_ended(laptop):
     laptop.wait(6 * HOUR)
     laptop.restart(-4 * HOUR, reboot=True)
     assert (laptop.clock(), laptop.admin.held_rounds()) == (("ended", None), [])
+
+
+def test_a_reboot_holds_each_round_that_could_end_but_no_problem_bank(laptop):
+    admin = laptop.admin
+    admin.start_round()
+    week = admin.add_round("Week", homework=True, deadline=laptop.in_hours(30))
+    for each in (week, admin.add_round("Bank", homework=True)):
+        admin.open_round(each)
+        admin.start_round(round=each)
+    laptop.restart(down=HOUR, reboot=True)
+    assert [each.id for each in laptop.admin.held_rounds()] == [1, week]
+    assert refusal_of(laptop.admin.release_clock) == "which_round"
+    laptop.admin.release_clock(round=week)
+    assert [each.phase for each in laptop.admin.rounds()] == ["paused", "running", "running"]

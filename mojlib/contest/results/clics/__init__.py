@@ -13,7 +13,7 @@ from typing import Any
 
 from mojlib.contest.engine.arguments import Id, Word
 from mojlib.contest.engine.context import Tx
-from mojlib.contest.engine.lookups import find_round, rounds_where
+from mojlib.contest.engine.lookups import find_round, may_read, rounds_where
 from mojlib.contest.engine.operations import view
 from mojlib.contest.results.clics import configuration, results
 from mojlib.contest.results.clics.reader import Reader
@@ -68,7 +68,7 @@ class ClicsEvent(Struct):
 def clics_contests(tx: Tx) -> list[Record]:
     """The rounds as the Contest API's `contests`, the newest first."""
     rounds = rounds_where(tx, "state != 'planned' ORDER BY closed_at DESC NULLS FIRST, id DESC")
-    return [configuration.contest(Reader(tx, round_)) for round_ in rounds]
+    return [configuration.contest(Reader(tx, round_)) for round_ in rounds if may_read(tx, round_)]
 
 
 @view(EVERYONE)

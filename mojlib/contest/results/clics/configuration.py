@@ -1,6 +1,5 @@
 """The Contest API's objects that describe a round."""
 
-import math
 from fractions import Fraction
 
 from mojlib.contest.engine.settings import STANDARD_OPTIONS
@@ -37,13 +36,16 @@ PROPERTIES = {
     "scoreboard": "time contest_time state rows",
     "event-feed": "type id data",
 }
+ENDLESS_SECONDS = 10 * 365 * 86400  # the API has no contest without a duration
 ACCOUNT_TYPES = {Role.TEAM: "team", Role.JUDGE: "judge", Role.CHIEF: "judge", Role.ADMIN: "admin"}
 
 
 def contest(reader: Reader) -> Record:
     """It lasts until the last team's extra time is up, since clients drop runs that come after the end."""
     round_ = reader.round
-    seconds = round_.clock.duration_seconds + round_.extra_for(None)
+    seconds = (
+        ENDLESS_SECONDS if round_.clock.endless else round_.clock.duration_seconds + round_.extra_for(None)
+    )
     freeze_seconds = round_.clock.freeze_seconds(round_.freeze_minutes)
     frozen_for = None if freeze_seconds is None else relative_time(seconds - freeze_seconds)
     return Record(
@@ -73,8 +75,9 @@ def state(reader: Reader) -> Record:
     thawed = None
     if frozen and round_.thawed:
         thawed = reader.tx.value(
-            "SELECT max(logged_at) FROM events WHERE kind IN ('unfrozen', 'reveal_step') AND logged_at <= ?",
-            finalized or math.inf,
+            "SELECT max(logged_at) FROM events WHERE kind IN ('unfrozen', 'reveal_step') "
+            "AND (details->>'round')::INTEGER = ?",
+            round_.id,
         )
     if reader.final and not finalized and all(run.verdict for run in reader.board_runs):
         finalized = ended and max(ended, thawed or 0)

@@ -5,7 +5,9 @@ from dataclasses import dataclass
 from enum import StrEnum
 
 from mojlib.contest.engine.context import Tx
-from mojlib.contest.engine.lookups import Round, current_round
+from mojlib.contest.engine.lookups import Round, find_round, rounds_where
+from mojlib.contest.engine.settings import Settings
+from mojlib.contest.rounds.entry import share_teams
 from mojlib.contest.rounds.lifecycle import next_round
 from mojlib.i18n import _
 from mojlib.rules.clock import Phase
@@ -13,7 +15,7 @@ from mojlib.rules.clock import Phase
 FRESH_SECONDS = 12 * 3600  # a test of the machine or the loudspeaker says nothing about another day
 NAMES_IN_A_SENTENCE = 12
 PLAYED = """
-    SELECT id, warmup FROM rounds WHERE state != 'planned'
+    state != 'planned' AND NOT homework
         AND id NOT IN (SELECT (details->>'round')::INTEGER FROM events WHERE kind = 'batch_round_added')
     ORDER BY closed_at NULLS LAST, id
 """  # Nobody rehearsed in a day that was brought in from a batch, not even in one that is now marked a warm-up.
@@ -50,15 +52,19 @@ class Scope:
     target: Round | None  # the round that is about to be played
     rehearsals: list[int]  # the rounds whose evidence counts: from the latest warm-up on, or else all
 
+    @property
+    def settings(self) -> Settings:
+        return (self.target or self.current).settings
 
-def scope_of(tx: Tx) -> Scope:
-    current = current_round(tx)
-    played = tx.rows(PLAYED)
+
+def scope_of(tx: Tx, round_id: int | None) -> Scope:
+    current = find_round(tx, round_id)
+    played = [each for each in rounds_where(tx, PLAYED) if share_teams(tx, each, current)]
     since = max((place for place, row in enumerate(played) if row.warmup), default=0)
     rehearsals = [row.id for row in played[since:]]
     if current.phase(tx.now) is Phase.WAITING:
         return Scope(Question.START, current, current, [each for each in rehearsals if each != current.id])
-    return Scope(Question.PROMOTE, current, next_round(tx), rehearsals)
+    return Scope(Question.PROMOTE, current, next_round(tx, current), rehearsals)
 
 
 def listing(names: Sequence[str]) -> str:

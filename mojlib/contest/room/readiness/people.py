@@ -4,10 +4,11 @@ from itertools import combinations
 
 from mojlib.contest.engine.arguments import Id
 from mojlib.contest.engine.context import Tx
-from mojlib.contest.engine.lookups import current_round, find_run
+from mojlib.contest.engine.lookups import current_round, find_round, find_run
 from mojlib.contest.engine.operations import command
 from mojlib.contest.people.accounts import voters
 from mojlib.contest.room.readiness.lines import Line, Scope, Status, listing, roll_call
+from mojlib.contest.rounds.entry import teams_in
 from mojlib.grading.languages.definitions import LANGUAGES
 from mojlib.i18n import _
 from mojlib.rules.roles import JURY, Role, role_of
@@ -21,9 +22,11 @@ REHEARSED_VOTES = """
 @command(JURY)
 def note_opened(tx: Tx, submission: Id) -> None:
     """Record that you have had a graded run's log and source before you. The review screen does this itself."""
-    round_id, judge = current_round(tx).id, tx.user.login
+    run, judge = find_run(tx, submission), tx.user.login
+    own = find_round(tx, run.round_id)
+    round_id = (own if own.state == "live" and not own.homework else current_round(tx)).id
     noted = tx.row("SELECT * FROM openings WHERE round_id = ? AND judge = ?", round_id, judge)
-    if not noted and find_run(tx, submission).result_digest:
+    if not noted and run.result_digest:
         tx.insert("openings", round_id=round_id, judge=judge, opened_at=tx.now)
 
 
@@ -45,7 +48,7 @@ def _judges(tx: Tx) -> list[str]:
 
 
 def judges_present(tx: Tx, scope: Scope) -> Line | None:
-    if not tx.settings.manual_verdict:
+    if not scope.settings.manual_verdict:
         return None
     judges, here = _judges(tx), [login for login in voters(tx) if tx.contest.present[login]]
     evidence = _("N is {quorum}. With a page open: {names}.").format(
@@ -60,7 +63,7 @@ def judges_present(tx: Tx, scope: Scope) -> Line | None:
 
 
 def rehearsal(tx: Tx, scope: Scope) -> Line | None:
-    if scope.rehearsals or scope.current.warmup:
+    if scope.rehearsals or scope.current.warmup or scope.current.homework:
         return None
     return Line(
         Status.WARN,
@@ -70,7 +73,7 @@ def rehearsal(tx: Tx, scope: Scope) -> Line | None:
 
 
 def judges_opened(tx: Tx, scope: Scope) -> Line | None:
-    if not (tx.settings.manual_verdict and scope.rehearsals):
+    if not (scope.settings.manual_verdict and scope.rehearsals):
         return None
     query = "SELECT judge, max(opened_at) FROM openings WHERE round_id IN ? GROUP BY judge"
     return roll_call(
@@ -79,7 +82,7 @@ def judges_opened(tx: Tx, scope: Scope) -> Line | None:
 
 
 def judges_voted(tx: Tx, scope: Scope) -> Line | None:
-    if not (tx.settings.manual_verdict and scope.rehearsals):
+    if not (scope.settings.manual_verdict and scope.rehearsals):
         return None
     voted = _times(
         tx, f"SELECT judge, max(voted_at) FROM ({REHEARSED_VOTES}) GROUP BY judge", scope.rehearsals
@@ -88,7 +91,7 @@ def judges_voted(tx: Tx, scope: Scope) -> Line | None:
 
 
 def judges_paired(tx: Tx, scope: Scope) -> Line | None:
-    if not (tx.settings.manual_verdict and scope.rehearsals and tx.settings.quorum > 1):
+    if not (scope.settings.manual_verdict and scope.rehearsals and tx.settings.quorum > 1):
         return None
     met = _times(
         tx,
@@ -107,7 +110,7 @@ def judges_paired(tx: Tx, scope: Scope) -> Line | None:
 
 def teams_logged_in(tx: Tx, scope: Scope) -> Line | None:
     """A login with a password that has since been reset proves nothing."""
-    if not (teams := logins_of(tx, Role.TEAM)):
+    if not (teams := teams_in(tx, scope.target or scope.current)):
         return Line(Status.FAIL, _("There are no teams."), _("Import a roster."))
     reset_at = _times(
         tx,
@@ -123,15 +126,15 @@ def teams_accepted(tx: Tx, scope: Scope) -> Line | None:
     """Only an accept in a language that is still allowed counts."""
     if not scope.rehearsals:
         return None
-    teams = logins_of(tx, Role.TEAM)
+    teams = teams_in(tx, scope.target or scope.current)
     accepts = tx.rows(
         "SELECT login, language, max(submitted_at) AS at FROM submissions WHERE verdict = 'AC' "
         "AND round_id IN ? AND language IN ? AND login IN (SELECT unnest(?)) GROUP BY ALL ORDER BY 3",
-        *(scope.rehearsals, list(tx.settings.languages), teams),
+        *(scope.rehearsals, list(scope.settings.languages), teams),
     )
     counts = [
         f"{LANGUAGES[language].name} ({sum(each.language == language for each in accepts)})"
-        for language in tx.settings.languages
+        for language in scope.settings.languages
         if language in LANGUAGES
     ]
     return roll_call(

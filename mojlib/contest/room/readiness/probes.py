@@ -4,6 +4,7 @@ import base64
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
+from dataclasses import replace
 from functools import partial
 
 from mojlib.cluster.machine import toolchain_identity
@@ -11,6 +12,8 @@ from mojlib.contest.engine.arguments import File
 from mojlib.contest.engine.context import Caller, Tx
 from mojlib.contest.engine.lookups import current_round, find_run
 from mojlib.contest.engine.operations import command
+from mojlib.contest.engine.round import languages_in_use
+from mojlib.contest.engine.settings import Rules
 from mojlib.contest.review.commands import decide
 from mojlib.contest.room.readiness.lines import FRESH_SECONDS, Line, Scope, Status, listing
 from mojlib.contest.runs.jobs import Ticket, record_result, tickets_where
@@ -31,7 +34,7 @@ CANARY = "the canary"  # no language has this id
 
 
 def _languages(tx: Tx) -> list[Language]:
-    return [LANGUAGES[each] for each in tx.settings.languages if each in LANGUAGES]
+    return [LANGUAGES[each] for each in languages_in_use(tx) if each in LANGUAGES]
 
 
 def _subjects(tx: Tx) -> dict[str, str]:
@@ -111,6 +114,7 @@ def _fly_canary(caller: Caller, pool: Graders, language: Language) -> str:
 def _submit(tx: Tx, package: str, language: Language) -> Ticket:
     round_ = current_round(tx)
     tx.update("rounds", round_.id, state="live")  # between two rounds, no run could be reviewed
+    round_ = replace(round_, own_rules=Rules(languages=(language.id,)))
     problem = ProblemRow(
         letter="?", name="canary", title="Canary", colour="", points="100", package_digest=package
     )
@@ -133,7 +137,7 @@ def _fault(tx: Tx, probe: ProbeRow | None, subject: str | None) -> str:
 
 def self_tests(tx: Tx, scope: Scope) -> Line:
     probes, subjects = {row.name: row for row in tx.rows_as(ProbeRow, "SELECT * FROM probes")}, _subjects(tx)
-    names = {each: LANGUAGES[each].name if each in LANGUAGES else each for each in tx.settings.languages}
+    names = {each: LANGUAGES[each].name if each in LANGUAGES else each for each in languages_in_use(tx)}
     faults = {each: _fault(tx, probes.get(each), subjects.get(each)) for each in names}
     at = min((probes[each].probed_at for each in names if each in probes), default=None)
     if not (failing := [each for each in names if faults[each]]):

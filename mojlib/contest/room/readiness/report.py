@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from dataclasses import asdict
 
+from mojlib.contest.engine.arguments import Id
 from mojlib.contest.engine.context import Tx
 from mojlib.contest.engine.operations import view
 from mojlib.contest.room.readiness import alarm, backups, people, probes, setup
@@ -30,6 +31,7 @@ CHECKS: dict[str, tuple[str, Check]] = {
     "self_tests": (N_("Each language passes its self-test"), probes.self_tests),
     "canary": (N_("A canary gets its verdict"), probes.canary),
     "problems": (N_("Problems pass their reference solutions"), setup.problems_verified),
+    "secrets": (N_("No other live round gives its tests away"), setup.tests_unshared),
     "documents": (N_("Documents are current and published"), setup.documents_published),
     "disk": (N_("Disk space"), setup.disk_space),
     "backup": (N_("The last backup"), backups.backed_up),
@@ -56,14 +58,14 @@ class Readiness(Struct):
 
 
 @view(CHIEFS, follows=["presence", "graders", "backups", "time"], shared=True)
-def readiness(tx: Tx) -> Readiness:
+def readiness(tx: Tx, round: Id | None = None) -> Readiness:
     """Go or no-go: to start a round that is waiting, or else to promote the next one.
 
     Each of the `lines` has a `status` (pass, warn or fail), its `evidence`, the time `at` which that arose, a
     `remedy`, and who or what is `missing`. The report's own `status` is the worst of them.
     `rehearsals` are the rounds whose evidence counts.
     """
-    scope = scope_of(tx)
+    scope = scope_of(tx, round)
     lines = [
         ReadinessLine(key=key, title=_(title), **asdict(line))
         for key, (title, check) in CHECKS.items()

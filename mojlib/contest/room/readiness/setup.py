@@ -3,12 +3,13 @@
 import shutil
 
 from mojlib.contest.engine.context import Tx
-from mojlib.contest.engine.lookups import CHANGEABLE, problems_of
+from mojlib.contest.engine.lookups import CHANGEABLE, live_rounds, problems_of
 from mojlib.contest.messages.documents import documents
 from mojlib.contest.room.readiness.lines import Line, Question, Scope, Status, listing, worst
-from mojlib.contest.rounds.lifecycle import blockers
+from mojlib.contest.rounds.lifecycle import promotion_blockers
 from mojlib.contest.rounds.verification import Verification, verification_of
 from mojlib.contest.runs.machines import graders
+from mojlib.contest.runs.shared_tests import sharing_of
 from mojlib.grading.verify.report import State
 from mojlib.i18n import _
 from mojlib.rules.matrix import releases
@@ -25,17 +26,17 @@ STALLED_SECONDS = 60
 def promotion(tx: Tx, scope: Scope) -> Line | None:
     if scope.question is Question.START:
         return None
-    if found := blockers(tx):
+    if found := promotion_blockers(tx, scope.current):
         evidence, codes = " ".join(each.message for each in found), [each.code for each in found]
         return Line(Status.FAIL, evidence, _("Promotion is refused until each is dealt with."), missing=codes)
     return Line(Status.PASS, _("The round has ended, and every verdict is out."))
 
 
 def options_cover(tx: Tx, scope: Scope) -> Line | None:
-    if not tx.settings.manual_verdict:
+    if not scope.settings.manual_verdict:
         return None
     offered = {option.verdict for option in tx.settings.options}
-    needed = [each for each in MACHINE_VERDICTS if not (each is Verdict.PE and tx.settings.accept_pe)]
+    needed = [each for each in MACHINE_VERDICTS if not (each is Verdict.PE and scope.settings.accept_pe)]
     if missing := [each.value for each in needed if each not in offered]:
         evidence = _("Judges cannot vote for {verdicts}.").format(verdicts=listing(missing))
         return Line(Status.FAIL, evidence, _("Add an option for each."), missing=missing)
@@ -43,7 +44,7 @@ def options_cover(tx: Tx, scope: Scope) -> Line | None:
 
 
 def matrix(tx: Tx, scope: Scope) -> Line:
-    settings = tx.settings
+    settings = scope.settings
     if not settings.manual_verdict:
         return Line(Status.PASS, _("Manual verdicts are off: every verdict goes straight to its team."))
     problems = [row.id for row in problems_of(tx, scope.target or scope.current)]
@@ -131,11 +132,28 @@ def _standing(tx: Tx, problem: ProblemRow, found: Verification | None) -> tuple[
     return Status.PASS, _("Passed: {letters}.")
 
 
+def tests_unshared(tx: Tx, scope: Scope) -> Line | None:
+    """Divisions may share a problem. But homework that has it lets a team read it early, and try it for nothing."""
+    target = scope.target or scope.current
+    others = {each.id for each in live_rounds(tx) if each.homework != target.homework}
+    if not others:
+        return None
+    letters = [
+        row.letter
+        for row in problems_of(tx, target)
+        if sharing_of(tx, row.package_digest, among=others).reused
+    ]
+    if not letters:
+        return Line(Status.PASS, _("Homework and contests have no problem in common."))
+    evidence = _("Both in homework and in a contest: {letters}.").format(letters=listing(letters))
+    return Line(Status.WARN, evidence, _("Take them out of one."), missing=letters)
+
+
 def documents_published(tx: Tx, scope: Scope) -> Line | None:
     """They are due only after the promotion, which would unpublish them."""
     if scope.question is Question.PROMOTE:
         return None
-    listed = documents(tx)
+    listed = documents(tx, scope.current.id)
     due = [each for each in listed if not each.published or each.published.stale]
     at = max(filter(None, (each.published.published_at for each in listed if each.published)), default=None)
     if not due:

@@ -3,9 +3,9 @@
 from collections import defaultdict
 from collections.abc import Iterator
 
-from mojlib.contest.engine.arguments import Name
+from mojlib.contest.engine.arguments import Id, Name
 from mojlib.contest.engine.context import Tx
-from mojlib.contest.engine.lookups import current_round, find_problem, problems_of
+from mojlib.contest.engine.lookups import live_problem, live_rounds, problems_of
 from mojlib.contest.engine.operations import command, view
 from mojlib.contest.runs.rejudging.stale import VERSION, stale_versions
 from mojlib.record import Record, Struct
@@ -18,6 +18,7 @@ EXAMPLES = 3
 
 
 class SuspectTest(Struct):
+    round_id: int
     problem: str
     problem_id: int
     held: bool
@@ -65,6 +66,7 @@ def _suspects(tx: Tx, problem: ProblemRow, stale: list[str]) -> Iterator[Suspect
         alike = max(by_output.values(), key=len, default=[])
         if sign := sign_of(TeamCounts(passed, len(stuck), len(alike))):
             yield SuspectTest(
+                round_id=problem.round_id,
                 problem=problem.letter,
                 problem_id=problem.id,
                 held=problem.held,
@@ -80,19 +82,19 @@ def _suspects(tx: Tx, problem: ProblemRow, stale: list[str]) -> Iterator[Suspect
 
 @view(CHIEFS, shared=True)
 def bad_tests(tx: Tx) -> list[SuspectTest]:
-    """The live round's tests that many teams are stuck on, with how many `passed` and print the `same_output`."""
-    round_ = current_round(tx)
-    if round_.state != "live":
+    """The live rounds' tests that many teams are stuck on, with how many `passed` and print the `same_output`."""
+    if not (live := live_rounds(tx)):
         return []
     candidates = tx.column(
-        "SELECT problem_id FROM runs WHERE round_id = ? AND failed_test IS NOT NULL "
+        "SELECT problem_id FROM runs WHERE round_id IN ? AND failed_test IS NOT NULL "
         "GROUP BY problem_id, failed_test HAVING count(DISTINCT login) >= ?",
-        *(round_.id, SAME_OUTPUT_TEAMS),
+        *([each.id for each in live], SAME_OUTPUT_TEAMS),
     )
     stale = stale_versions(tx) if candidates else []
     cleared = set(tx.tuples("SELECT problem_id, test, sign FROM cleared_tests"))
     return [
         suspect
+        for round_ in live
         for problem in problems_of(tx, round_)
         if problem.id in candidates
         for suspect in _suspects(tx, problem, stale)
@@ -101,9 +103,9 @@ def bad_tests(tx: Tx) -> list[SuspectTest]:
 
 
 @command(CHIEFS)
-def clear_test(tx: Tx, problem: Name, test: Name) -> None:
+def clear_test(tx: Tx, problem: Name, test: Name, round: Id | None = None) -> None:
     """Dismiss a bad-test alert. It comes back only if the teams start to agree on an output."""
-    row = find_problem(tx, current_round(tx), problem)
+    _round, row = live_problem(tx, problem, round)
     for suspect in _suspects(tx, row, stale_versions(tx)):
         if suspect.test == test:
             tx.insert("cleared_tests", problem_id=row.id, test=test, sign=suspect.sign)

@@ -9,13 +9,25 @@ from pydantic_core import to_json
 
 from mojlib.contest.engine.arguments import Id, Reason, Word
 from mojlib.contest.engine.context import Caller, Tx
-from mojlib.contest.engine.lookups import CHANGEABLE, find_problem, find_run, live_round
+from mojlib.contest.engine.lookups import (
+    CHANGEABLE,
+    find_run,
+    live_problem,
+    live_round,
+)
 from mojlib.contest.engine.operations import command
 from mojlib.contest.review.bulk import in_bulk
 from mojlib.contest.review.claims import end_claims
 from mojlib.contest.review.policy import hold_problem
 from mojlib.contest.review.settling import settle, unreleased_cases
-from mojlib.contest.runs.rejudging.preview import CHANGED, CONTESTED, counts_of, find_rejudge, preview_of
+from mojlib.contest.runs.rejudging.preview import (
+    CHANGED,
+    CONTESTED,
+    by_points,
+    counts_of,
+    find_rejudge,
+    preview_of,
+)
 from mojlib.contest.runs.rejudging.stale import VERSION, stale_versions
 from mojlib.record import Record
 from mojlib.rules.refusal import Refused
@@ -39,21 +51,23 @@ def rejudge(
     verdict: Word = "",
     stale: bool = False,
     reason: Reason = "",
+    round: Id | None = None,
 ) -> int:
-    """Grade again the live round's runs that match every filter given, and return the rejudge's id.
+    """Grade again a live round's runs that match every filter given, and return the rejudge's id.
 
     `submission` is an id or a list of them. `verdict` is the released one, or else the machine's. `stale` takes
     those that older tests or limits graded. Nothing changes until `apply_rejudge`.
     """
+    filters: dict[str, object] = {}
+    if problem:
+        _round, row = live_problem(tx, problem, round)
+        round, problem, filters["problem_id = ?"] = row.round_id, row.letter, row.id
     if submission is None:
-        filters: dict[str, object] = {"NOT practice AND round_id = ?": live_round(tx).id}
+        filters["NOT practice AND round_id = ?"] = live_round(tx, round).id
     else:
         ids = _listing([submission] if isinstance(submission, int) else submission)
         _refuse_archived(tx, LISTED, ids)
-        filters = {f"id IN ({LISTED})": ids}
-    if problem:
-        row = find_problem(tx, live_round(tx), problem)
-        problem, filters["problem_id = ?"] = row.letter, row.id
+        filters[f"id IN ({LISTED})"] = ids
     if language:
         filters["language = ?"] = language = language.lower()
     if verdict:
@@ -61,8 +75,12 @@ def rejudge(
     if stale:
         filters[f"{VERSION} IN ?"] = stale_versions(tx)
     chosen = f"FROM runs WHERE judging_state != 'queued' AND {' AND '.join(filters)}"
-    if (round_id := tx.value(f"SELECT max(round_id) {chosen}", *filters.values())) is None:
+    found = tx.tuples(f"SELECT DISTINCT NOT practice, round_id {chosen} ORDER BY ALL", *filters.values())
+    if not found:
         raise Refused("nothing_to_rejudge", "No graded run matches. Choose wider filters.")
+    if sum(counts for counts, _round_id in found) > 1:
+        raise Refused("several_rounds", "Those runs are of several rounds. Rejudge one round at a time.")
+    _counts, round_id = found[-1]
     _refuse_overlap(tx, f"SELECT id {chosen}", *filters.values())
     scope = Record(submission=submission, problem=problem, language=language, verdict=verdict, stale=stale)
     rejudge_id: int = tx.insert(
@@ -172,14 +190,15 @@ def apply_rejudge(caller: Caller, rejudge: Id, lift_holds: bool = False) -> int:
         changed = _make_current(tx, rejudge)
         members = set(tx.column(MEMBERS, rejudge))
         held = tx.column(
-            f"SELECT DISTINCT problem FROM runs WHERE held AND NOT practice AND id IN ({MEMBERS})", rejudge
+            f"SELECT DISTINCT '#' || problem_id FROM runs WHERE held AND NOT practice AND id IN ({MEMBERS})",
+            rejudge,
         )
         with in_bulk(tx) as bulk:
             for case in unreleased_cases(tx):
                 if case.run.id in members:
                     settle(bulk, case)
-            for letter in held if lift_holds else ():
-                hold_problem(bulk, letter, held=False)
+            for problem in held if lift_holds else ():
+                hold_problem(bulk, problem, held=False)
     return changed
 
 
@@ -188,7 +207,7 @@ def _make_current(tx: Tx, rejudge: int) -> int:
     results = tx.rows(
         f"SELECT runs.id, {CONTESTED} AS contested FROM judgings new JOIN runs ON runs.id = new.submission_id "
         f"WHERE {CHANGED} AND new.rejudge_id = ?",
-        *(tx.settings.scoring.rule.has_scores, rejudge),
+        *(by_points(tx, rejudge), rejudge),
     )
     changed, contested = [each.id for each in results], [each.id for each in results if each.contested]
     _supersede_reviews(tx, changed)

@@ -5,7 +5,7 @@ from typing import Literal
 
 from mojlib.contest.engine.arguments import Id
 from mojlib.contest.engine.context import Tx
-from mojlib.contest.engine.lookups import Round, current_round, find_round
+from mojlib.contest.engine.lookups import Round, current_rounds, find_round
 from mojlib.contest.engine.operations import view
 from mojlib.contest.engine.settings import STANDARD_OPTIONS
 from mojlib.contest.results.board import entrants, ranked
@@ -42,6 +42,7 @@ class RejudgeScope(Struct):
 
 class Rejudge(Struct):
     id: int
+    round_id: int
     chief: str
     reason: str
     state: Literal["open", "applied", "dropped"]
@@ -99,6 +100,10 @@ def find_rejudge(tx: Tx, rejudge: int) -> RejudgeRow:
     return row
 
 
+def by_points(tx: Tx, rejudge: int) -> bool:
+    return find_round(tx, find_rejudge(tx, rejudge).round_id).settings.scoring.rule.has_scores
+
+
 def new_results(tx: Tx, rejudge: int) -> list[Record]:
     """The runs whose new result differs, or whose team has no verdict yet."""
     return tx.rows(
@@ -110,7 +115,7 @@ def new_results(tx: Tx, rejudge: int) -> list[Record]:
         WHERE new.rejudge_id = ? AND new.state = 'graded' AND (changed OR released IS NULL)
         ORDER BY runs.id
         """,
-        tx.settings.scoring.rule.has_scores,
+        by_points(tx, rejudge),
         rejudge,
     )
 
@@ -132,7 +137,7 @@ def counts_of(tx: Tx, rejudge: int) -> Record:
 
 def preview_of(tx: Tx, row: RejudgeRow) -> Record:
     counts, results = counts_of(tx, row.id), new_results(tx, row.id)
-    scored = tx.settings.scoring.rule.has_scores
+    scored = by_points(tx, row.id)
     changes = [
         ChangedResult(
             each.pick(
@@ -184,7 +189,7 @@ def _standing(row: Row) -> BoardPlace:
 
 
 def _heading(row: Record | RejudgeRow) -> Record:
-    heading = row.pick("id", "chief", "reason", "state", "started_at", "closed_at", "closed_by")
+    heading = row.pick("id", "round_id", "chief", "reason", "state", "started_at", "closed_at", "closed_by")
     return Record(heading, scope=loads(row.scope))
 
 
@@ -209,13 +214,13 @@ def rejudge_preview(tx: Tx, rejudge: Id) -> RejudgePreview:
 
 @view(CHIEFS, shared=True)
 def rejudges(tx: Tx) -> list[Rejudge]:
-    """The current round's rejudges, and any other that is still open, oldest first."""
+    """The current rounds' rejudges, and any other that is still open, oldest first."""
     rows = tx.rows(
         """
         SELECT r.*, count(*) AS runs, count(*) FILTER (j.state = 'graded') AS graded
         FROM rejudges r JOIN judgings j ON rejudge_id = r.id
-        WHERE r.state = 'open' OR round_id = ? GROUP BY ALL ORDER BY r.id
+        WHERE r.state = 'open' OR round_id IN ? GROUP BY ALL ORDER BY r.id
         """,
-        current_round(tx).id,
+        [each.id for each in current_rounds(tx)],
     )
     return [Rejudge(_heading(row) | row.pick("runs", "graded")) for row in rows]

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterable
 
 from mojlib.contest.engine.context import Tx
-from mojlib.contest.engine.lookups import current_round
+from mojlib.contest.engine.lookups import current_rounds
 from mojlib.contest.engine.operations import view
 from mojlib.grading.needs import graded_part
 from mojlib.grading.problem import Problem
@@ -16,6 +16,7 @@ VERSION = "problem_id || ':' || package_digest"
 
 
 class StaleProblem(Struct):
+    round_id: int
     problem: str
     problem_id: int
     held: bool
@@ -52,7 +53,7 @@ def stale_versions(tx: Tx) -> list[str]:
 
 @view(CHIEFS, shared=True)
 def stale_runs(tx: Tx) -> list[StaleProblem]:
-    """The current round's problems that are held or have stale runs, which older tests or limits graded.
+    """The current rounds' problems that are held or have stale runs, which older tests or limits graded.
 
     `runs` counts those, and `rejudging` those of them that are in an open rejudge.
     """
@@ -60,12 +61,12 @@ def stale_runs(tx: Tx) -> list[StaleProblem]:
         StaleProblem,
         f"""
         WITH stale AS (SELECT id, problem_id FROM runs WHERE NOT practice AND {VERSION} IN ?)
-        SELECT letter AS problem, problems.id AS problem_id, held, count(stale.id) AS runs,
+        SELECT round_id, letter AS problem, problems.id AS problem_id, held, count(stale.id) AS runs,
             count(*) FILTER (stale.id IN (SELECT submission_id FROM rejudging)) AS rejudging
         FROM problems LEFT JOIN stale ON stale.problem_id = problems.id
-        WHERE round_id = ? AND (held OR stale.id IS NOT NULL)
-        GROUP BY problems.id, letter, held ORDER BY length(letter), letter
+        WHERE round_id IN ? AND (held OR stale.id IS NOT NULL)
+        GROUP BY problems.id, round_id, letter, held ORDER BY round_id, length(letter), letter
         """,
         stale_versions(tx),
-        current_round(tx).id,
+        [each.id for each in current_rounds(tx)],
     )
