@@ -16,6 +16,7 @@ from mojlib.formats.limits import MAX_SOURCE_MIB
 from mojlib.grading.grader import Grader, physical_cores
 from mojlib.grading.job import Job, Result
 from mojlib.grading.languages.definitions import LANGUAGES, Language, language_for
+from mojlib.grading.languages.toolchain import version_of
 from mojlib.grading.problem import Problem
 from mojlib.i18n import _, ngettext
 from mojlib.rules.refusal import Refused
@@ -169,7 +170,7 @@ def examine_and_print() -> None:
             return _("absent"), None, language.name, refusal.sentence(_)
         if complaint := self_test(grader, language):
             return _("FAILED"), "red", language.name, complaint
-        return _("ok"), "green", language.name, language.version()
+        return _("ok"), "green", language.name, version_of(language)
 
     check_sandbox()
     cores = physical_cores()

@@ -12,7 +12,7 @@ from typing import Protocol
 from mojlib.grading.cache import Cache, key_of
 from mojlib.grading.job import Job, Result
 from mojlib.grading.languages.definitions import LANGUAGES, Language
-from mojlib.grading.languages.toolchain import find_toolchain
+from mojlib.grading.languages.toolchain import find_toolchain, version_of
 from mojlib.grading.pool import LocalGraders
 from mojlib.grading.problem import Comparison, Limits, Mode, Problem, Test
 from mojlib.rules.refusal import Refused
@@ -107,5 +107,5 @@ def version_here(language: Language) -> str:
         return ""
     cache, key = Cache(), key_of("version", language.version_command, identity)
     if not (version := cache.load_build(key)):
-        cache.store_build(key, version := language.version())
+        cache.store_build(key, version := version_of(language))
     return str(version)

@@ -6,6 +6,7 @@ __all__ = [
     "encodings",
     "endings",
     "excerpts",
+    "generate",
     "grader",
     "job",
     "languages",

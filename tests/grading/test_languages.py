@@ -7,7 +7,7 @@ from pygments.lexers import get_lexer_by_name
 from mojlib.grading.doctor import self_test
 from mojlib.grading.grader import Grader
 from mojlib.grading.languages.definitions import LANGUAGES, language_for, read_languages
-from mojlib.grading.languages.toolchain import find_toolchain
+from mojlib.grading.languages.toolchain import find_toolchain, version_of
 from mojlib.rules.refusal import Refused
 from tests.grading import kit
 
@@ -51,8 +51,8 @@ def test_every_lexer_exists():
 
 
 def test_the_version_is_the_toolchains_own():
-    assert LANGUAGES["python"].version().startswith("Python 3.")
-    assert replace(LANGUAGES["c"], version_command=("no-such-compiler",)).version() == ""
+    assert version_of(LANGUAGES["python"]).startswith("Python 3.")
+    assert version_of(replace(LANGUAGES["c"], version_command=("no-such-compiler",))) == ""
 
 
 def test_a_version_managers_shim_is_passed_over(tmp_path, monkeypatch):

@@ -50,7 +50,7 @@ class Logins:
     def __init__(self, contest: Contest) -> None:
         self._contest = contest
         self._caller = Caller(contest)
-        self._machines = TeamMachines(contest)
+        self._addresses = TeamMachines(contest)
         self._lock = threading.Lock()
         self._uses: dict[str, Use] = {}  # by session, since they were last saved
         self._saved_at = contest.clock()
@@ -59,7 +59,7 @@ class Logins:
         """Returns the token. `browser` is the secret of a cookie that outlives logins."""
         browser = browser and session_of(browser)
         account = self._check_password(login.strip().lower()[:100], password, address, browser)
-        if account.role == Role.TEAM and not self._machines.admits(account.login, address):
+        if account.role == Role.TEAM and not self._addresses.admits(account.login, address):
             raise Refused(
                 "other_machine",
                 "Your team is bound to another machine. Use that one, or ask the staff to release it.",
@@ -116,7 +116,7 @@ class Logins:
     def use(self, session: str, address: str) -> User | None:
         """`user`, for a request over the network. It renews the login, and a bound team has none elsewhere."""
         user = self.user(session)
-        if user is None or (user.role is Role.TEAM and not self._machines.admits(user.login, address)):
+        if user is None or (user.role is Role.TEAM and not self._addresses.admits(user.login, address)):
             return None
         with self._lock:
             self._uses[session] = Use(self._contest.clock(), address)
@@ -124,7 +124,7 @@ class Logins:
 
     def save(self) -> None:
         """Call it often. Requests only note what they learn, so that none waits for the disk."""
-        self._machines.save()
+        self._addresses.save()
         if (now := self._contest.clock()) >= self._saved_at + RENEWAL_SECONDS:
             self._saved_at = now
             self._renew()

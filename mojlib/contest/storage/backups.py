@@ -106,8 +106,8 @@ def _reach(contest: ContestState, folder: Path) -> None:
 
 def _is_a_second_disk(contest: ContestState, place: Path) -> bool:
     """A mount point that is left behind is empty, and may lie on any of the machine's partitions."""
-    machine_disks = (contest.folder.stat().st_dev, Path("/").stat().st_dev)
-    return place.stat().st_dev not in machine_disks and (place.is_mount() or any(place.iterdir()))
+    own_disks = (contest.folder.stat().st_dev, Path("/").stat().st_dev)
+    return place.stat().st_dev not in own_disks and (place.is_mount() or any(place.iterdir()))
 
 
 def _write(contest: ContestState, folder: BackupFolder, reason: str) -> Backup:

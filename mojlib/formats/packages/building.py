@@ -13,9 +13,9 @@ from mojlib.formats.packages.package import Package, entries
 from mojlib.formats.packages.readers import marked_format
 from mojlib.grading.cache import Cache, digest_of, key_of
 from mojlib.grading.generate.builder import Builder
-from mojlib.grading.generate.findings import check_generators, check_inputs
 from mojlib.grading.generate.workshop import Workshop
 from mojlib.grading.problem import Problem, Test
+from mojlib.grading.verify.generators import check_generators, check_inputs
 from mojlib.grading.verify.report import Diagnostic, Level
 from mojlib.rules.refusal import Refused
 

@@ -7,8 +7,9 @@ from pathlib import Path
 from mojlib.formats import scratch
 from mojlib.formats.documents import parse_xml, parse_yaml
 from mojlib.formats.limits import check_limits
-from mojlib.formats.packages import accounting, flat, loose, pairs
+from mojlib.formats.packages import accounting, loose, pairs
 from mojlib.formats.packages.package import Package, entries, is_archive, is_source, natural_key
+from mojlib.formats.packages.parts import no_tests
 from mojlib.formats.packages.readers import FLAT, marked_format
 from mojlib.formats.packages.titles import with_titles
 from mojlib.grading.generate.progress import OnProgress
@@ -81,7 +82,7 @@ def find_problems(path: Path) -> list[Path]:
     """
     if found := _find(opened := _opened(path), SEARCH_DEPTH):
         return found
-    raise flat.no_tests(Package(opened))
+    raise no_tests(Package(opened))
 
 
 def _unreadable(error: OSError) -> Refused:

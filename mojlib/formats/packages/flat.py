@@ -6,9 +6,8 @@ from dataclasses import replace
 from mojlib.formats.packages import domjudge, loose, pairs
 from mojlib.formats.packages.kattis import solutions as kattis_solutions
 from mojlib.formats.packages.package import Package
-from mojlib.formats.packages.parts import statements_in
+from mojlib.formats.packages.parts import no_tests, statements_in
 from mojlib.grading.problem import Limits, Problem, Statement, Test, Timing
-from mojlib.rules.refusal import Refused
 
 ABOUT_KEYS = ("title", "name", "tag", "tags")  # in problem.yaml
 HARMLESS_KEYS = (
@@ -41,15 +40,6 @@ def described(package: Package, tests: tuple[Test, ...]) -> Problem:
         statements=statements,
         solutions=kattis_solutions.read(package, tests, scoring=None, legacy=True),
         tags=about.words("tag") + about.words("tags"),
-    )
-
-
-def no_tests(package: Package) -> Refused:
-    return Refused(
-        "no_tests",
-        "No tests were found in {name}. Give a Kattis, Polygon or MOJ package, "
-        "or a folder of .in files with their .ans or .out files.",
-        name=package.name,
     )
 
 

@@ -11,9 +11,8 @@ from pathlib import Path
 from xml.etree.ElementTree import Element
 
 from mojlib.formats.documents import parse_xml
-from mojlib.formats.packages import flat
 from mojlib.formats.packages.package import Package, is_code
-from mojlib.formats.packages.parts import STATEMENT_SUFFIXES, in_showing_order, statement_at
+from mojlib.formats.packages.parts import STATEMENT_SUFFIXES, in_showing_order, no_tests, statement_at
 from mojlib.formats.packages.settings import Settings
 from mojlib.formats.packages.subtasks import in_running_order
 from mojlib.grading.languages.definitions import languages_by_name
@@ -161,7 +160,7 @@ class _Reader:
     def _testset(self) -> Element:
         testsets = sorted(self.xml.iterfind("judging/testset"), key=lambda one: one.get("name") != "tests")
         if not testsets:
-            raise flat.no_tests(self.package)
+            raise no_tests(self.package)
         for other in testsets[1:]:
             if other.get("name") != "pretests" and self._settings(other).number("test-count"):
                 raise Settings(self.source, {"testset": other.get("name")}).unsupported("testset")
@@ -198,7 +197,7 @@ class _Reader:
                 )
             )
         if not tests:
-            raise flat.no_tests(self.package)
+            raise no_tests(self.package)
         return tuple(tests)
 
     def _test_file(self, settings: Settings, key: str, number: int, generated: bool) -> Path:

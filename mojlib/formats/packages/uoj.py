@@ -10,6 +10,7 @@ from pathlib import Path
 from mojlib.formats.packages import accounting, flat, testlib
 from mojlib.formats.packages.layouts import uoj_config
 from mojlib.formats.packages.package import Package, is_source
+from mojlib.formats.packages.parts import no_tests
 from mojlib.formats.packages.settings import Settings
 from mojlib.formats.packages.subtasks import FULL_MARKS, DataFolder, Subtask, scored_by, tests_of
 from mojlib.grading.problem import (
@@ -74,7 +75,7 @@ class _Reader:
 
     def problem(self) -> Problem:
         if not self.tests:
-            raise flat.no_tests(self.package)
+            raise no_tests(self.package)
         subtasks = self._subtasks()
         problem = flat.described(self.package, tests_of(subtasks))
         problem = replace(problem, limits=Limits(output_mib=self._whole("output_limit", 64)))

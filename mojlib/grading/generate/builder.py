@@ -6,13 +6,13 @@ from functools import cache, partial
 from pathlib import Path
 
 from mojlib.grading.cache import digest_of, key_of
-from mojlib.grading.generate.workshop import Bench, Workshop, command_key, fingerprint, input_among
+from mojlib.grading.generate.workshop import JuryRunner, Workshop, command_key, fingerprint, input_among
 from mojlib.grading.problem import File, Generation, Problem, Program, Test
 from mojlib.grading.slot import INTERACTOR
 from mojlib.i18n import N_
 from mojlib.rules.refusal import Refused
 
-Task = Callable[[Bench], object]
+Task = Callable[[JuryRunner], object]
 
 
 class Builder:
@@ -65,7 +65,7 @@ class Builder:
             if not self._recall_input(name, generation):
                 by_command.setdefault(replace(generation, input_file=""), {})[name] = generation
         generators = dict.fromkeys(command.generator for command in by_command)
-        compiles: list[Task] = [partial(Bench.tool, program=generator) for generator in generators]
+        compiles: list[Task] = [partial(JuryRunner.tool, program=generator) for generator in generators]
         if by_command:
             compiles += self._compiles_for(self._to_answer)
         runs = [partial(self._generate, command, tests) for command, tests in by_command.items()]
@@ -73,9 +73,9 @@ class Builder:
 
     def _compiles_for(self, tests: Iterable[Test]) -> list[Task]:
         solutions = dict.fromkeys(test.model_solution for test in tests if test.model_solution)
-        compiles: list[Task] = [partial(Bench.solution, program=solution) for solution in solutions]
+        compiles: list[Task] = [partial(JuryRunner.solution, program=solution) for solution in solutions]
         if compiles and self._problem.interactor:
-            compiles.append(partial(Bench.referee, role=INTERACTOR))
+            compiles.append(partial(JuryRunner.referee, role=INTERACTOR))
         return compiles
 
     def _of(self, files: tuple[File, ...]) -> str:
@@ -90,8 +90,8 @@ class Builder:
         for made, path in zip((self._inputs, self._answers), paths, strict=False):
             made[name] = path
 
-    def _generate(self, command: Generation, tests: dict[str, Generation], bench: Bench) -> None:
-        written = bench.generate(command)
+    def _generate(self, command: Generation, tests: dict[str, Generation], runner: JuryRunner) -> None:
+        written = runner.generate(command)
         for name, generation in tests.items():
             contents = [input_among(written, generation)]
             if generation.answer_file and generation.answer_file in written:
@@ -138,9 +138,9 @@ class Builder:
             (problem.input_file, problem.output_file, test.arguments, self._of(test.files)),
         )
 
-    def _answer(self, key: str, tests: list[Test], bench: Bench) -> None:
+    def _answer(self, key: str, tests: list[Test], runner: JuryRunner) -> None:
         assert tests[0].model_solution
-        [path] = self._keep(key, [bench.answer(tests[0], tests[0].model_solution)])
+        [path] = self._keep(key, [runner.answer(tests[0], tests[0].model_solution)])
         for test in tests:
             self._answers[test.name] = path
             self.answered.add(test.name)

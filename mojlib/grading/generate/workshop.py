@@ -31,7 +31,7 @@ from mojlib.grading.problem import (
 )
 from mojlib.grading.slot import CHECKER, INTERACTOR, Slot, Workspace
 from mojlib.grading.trial import ProgramTrial
-from mojlib.grading.verify.data import KATTIS_VALID, MESSAGE_LETTERS, checktestdata_as_python
+from mojlib.grading.validators import KATTIS_VALID, MESSAGE_LETTERS, checktestdata_as_python
 from mojlib.rules.refusal import Refused
 from mojlib.rules.verdicts import Verdict
 from mojlib.sandbox.runs import Content, Files, Report, SandboxError
@@ -69,13 +69,13 @@ class Workshop:
         for slot in self._slots:
             slot.clear()
 
-    def each(self, problem: Problem, tasks: Sequence[Callable[["Bench"], T]], stage: str) -> list[T]:
+    def each(self, problem: Problem, tasks: Sequence[Callable[["JuryRunner"], T]], stage: str) -> list[T]:
         """They start in order. The first that raises ends the wait."""
 
-        def run(task: Callable[[Bench], T]) -> T:
+        def run(task: Callable[[JuryRunner], T]) -> T:
             slot = self._free.get()
             try:
-                return task(Bench(self, slot, problem, self.workspace.closing.is_set))
+                return task(JuryRunner(self, slot, problem, self.workspace.closing.is_set))
             except SandboxError as error:
                 slot.clear()
                 raise Refused(
@@ -128,7 +128,7 @@ def command_key(generation: Generation, of_program: Callable[[Program], str] = f
 
 
 @dataclass(frozen=True)
-class Bench:
+class JuryRunner:
     """One core of a workshop, at work on one problem. A program that fails raises `Refused`."""
 
     workshop: Workshop

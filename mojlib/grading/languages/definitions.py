@@ -63,12 +63,6 @@ class Language:
         """What another judge or package format calls it, the likeliest first."""
         return self.known_as.get(judge, (self.id,))
 
-    def version(self) -> str:
-        """What the toolchain on this machine calls itself. Empty if it is not installed."""
-        from mojlib.grading.languages.toolchain import version_of
-
-        return version_of(self)
-
 
 def users_file() -> Path:
     return Path(os.getenv("XDG_CONFIG_HOME") or Path.home() / ".config", "mojlib", "languages.toml")

@@ -106,6 +106,7 @@ def find_toolchain(language: Language) -> Toolchain:
 
 
 def version_of(language: Language) -> str:
+    """What the toolchain calls itself. Empty if it is not installed."""
     try:
         toolchain = find_toolchain(language)
     except Refused:

@@ -2,4 +2,4 @@
 
 from mojlib.grading.verify.verifier import verify, with_time_limit
 
-__all__ = ["report", "verify", "with_time_limit"]
+__all__ = ["generators", "report", "verify", "with_time_limit"]

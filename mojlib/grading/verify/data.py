@@ -9,16 +9,15 @@ from mojlib.grading.build import CompileError
 from mojlib.grading.job import Result
 from mojlib.grading.languages.definitions import SCRIPT
 from mojlib.grading.problem import Checker, Comparison, File, Group, Limits, Mode, Problem, Protocol, Test
+from mojlib.grading.validators import KATTIS_VALID, MESSAGE_LETTERS, checktestdata_as_python
 from mojlib.grading.verify.report import Diagnostic, Level
 from mojlib.grading.verify.runner import Runner
 from mojlib.i18n import _
 from mojlib.rules.verdicts import Verdict
 
 VALIDATOR_LIMITS = Limits(cpu_seconds=60, memory_mib=2048)
-KATTIS_VALID = 42
 BYTE_ORDER_MARKS = (codecs.BOM_UTF8, codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)
 NAMED_TESTS = 5
-MESSAGE_LETTERS = 400
 
 
 def only(problem: Problem, tests: Sequence[Test], stop_at_failure: bool) -> Problem:
@@ -131,17 +130,6 @@ def validate_inputs(problem: Problem, index: int, runner: Runner) -> Iterator[Di
         sentence = _("The input validator {name} rejects {tests}. {why}")
         message = sentence.format(name=name, tests=listed(rejected), why=complaint(result))
         yield Diagnostic(Level.ERROR, "invalid_input", message)
-
-
-def checktestdata_as_python(script: Path) -> bytes:
-    """The script is translated here, and runs in the sandbox like any other validator."""
-    from checktestdata.parser import parse
-    from checktestdata.tokenizer import tokenize
-
-    try:
-        return str(parse(tokenize(script.read_bytes())).python_code(standalone=True)).encode()
-    except Exception as error:  # its syntax errors have no common class
-        raise CompileError(str(error)) from error
 
 
 def _run_checktestdata(trial: Problem, script: Path, runner: Runner) -> Result:

@@ -85,8 +85,8 @@ class _Verification:
     def run(self) -> ProblemReport:
         self.findings += inspect_files(self.problem)
         if any(test.generation for test in self.problem.tests):
-            from mojlib.grading.generate.findings import check_generators
             from mojlib.grading.generate.workshop import Workshop
+            from mojlib.grading.verify.generators import check_generators
 
             with Workshop(self.runner.graders.capacity) as workshop:
                 self.findings += check_generators(self.problem, self.problem.tests, workshop)

@@ -42,7 +42,7 @@ LIMIT_KEYS = (
     *("time_limit", "time_multiplier", "time_safety_margin", "time_multipliers", "time_resolution", "code"),
     *("memory", "output", "validation_time", "validation_memory", "validation_output", "validation_passes"),
 )
-MACHINE_LIMIT_KEYS = (
+HOST_LIMIT_KEYS = (
     "compilation_time",
     "compilation_memory",
     "time_for_AC_submissions",
@@ -64,7 +64,7 @@ def read(package: Package) -> Problem:
     package.constants = _constants(meta.section("constants"))
 
     traits, limits = _traits(meta), meta.section("limits")
-    limits.allow_only(LIMIT_KEYS, MACHINE_LIMIT_KEYS)
+    limits.allow_only(LIMIT_KEYS, HOST_LIMIT_KEYS)
     judge = _output_validator(package, meta, traits, legacy)
     exported_as = ("special_compare", "special_run") if "interactive" in traits else ("special_compare",)
     ini = domjudge.read_ini(package, superseded=exported_as if judge else ())  # DOMjudge's names for `judge`

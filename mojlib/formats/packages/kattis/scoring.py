@@ -56,7 +56,7 @@ def misplaced_test(package: Package, test: str) -> Refused:
     )
 
 
-class Scoring:
+class GroupBuilder:
     """Turns folders into groups, and gives each test its points."""
 
     def __init__(self, package: Package, tests: dict[str, Test], checker_scores: bool) -> None:

@@ -5,17 +5,18 @@ from dataclasses import dataclass, replace
 from fractions import Fraction
 from pathlib import Path
 
-from mojlib.formats.packages import accounting, flat
+from mojlib.formats.packages import accounting
 from mojlib.formats.packages.kattis.listing import Listing
 from mojlib.formats.packages.kattis.scoring import (
     FULL_MARKS,
     LEGACY_SCORING_KEYS,
     Folder,
-    Scoring,
+    GroupBuilder,
     is_unbounded,
     misplaced_test,
 )
 from mojlib.formats.packages.package import Package
+from mojlib.formats.packages.parts import no_tests
 from mojlib.formats.packages.settings import Settings
 from mojlib.grading.problem import Aggregation, Comparison, File, Group, Mode, Program, Test
 from mojlib.grading.scoring_groups import full_marks
@@ -82,8 +83,10 @@ def read(
     reader = _Reader(package, meta, traits, checked, validators)
     root = reader.folder(package.folder / "data", "", Settings(meta.source, {}))
     if not reader.tests:
-        raise flat.no_tests(package)
-    scoring = Scoring(package, reader.tests, checker_scores=checked and ("score" in traits or not legacy))
+        raise no_tests(package)
+    scoring = GroupBuilder(
+        package, reader.tests, checker_scores=checked and ("score" in traits or not legacy)
+    )
     scoreless_verdicts: tuple[Verdict, ...] = ()
     if "scoring" not in traits:
         group = Group("", tuple(reader.tests), Aggregation.ALL_OR_NOTHING, FULL_MARKS)

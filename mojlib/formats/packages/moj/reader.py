@@ -6,12 +6,18 @@ from fnmatch import fnmatchcase
 from fractions import Fraction
 
 from mojlib.formats.documents import parse_json
-from mojlib.formats.packages import accounting, flat
+from mojlib.formats.packages import accounting
 from mojlib.formats.packages.moj.conf import language_settings, limits, read_conf
 from mojlib.formats.packages.moj.languages import read_languages
 from mojlib.formats.packages.moj.scripts import read_scripts
 from mojlib.formats.packages.package import Package, natural_key
-from mojlib.formats.packages.parts import STATEMENT_SUFFIXES, in_showing_order, program_at, statement_at
+from mojlib.formats.packages.parts import (
+    STATEMENT_SUFFIXES,
+    in_showing_order,
+    no_tests,
+    program_at,
+    statement_at,
+)
 from mojlib.formats.packages.settings import Settings, parse_number
 from mojlib.grading.problem import (
     Aggregation,
@@ -87,7 +93,7 @@ def _meta(package: Package) -> Settings:
 def _tests(package: Package, shows_samples: bool) -> tuple[Test, ...]:
     inputs, answers = (package.entries(package.folder / "tests" / side) for side in ("input", "output"))
     if not inputs:
-        raise flat.no_tests(package)
+        raise no_tests(package)
     names = {path.name for path in inputs}
     for answer in answers:
         if answer.name not in names and not accounting.is_clutter(answer):

@@ -7,7 +7,7 @@ from enum import Enum, auto
 from functools import cache, partial
 
 from mojlib.grading.cache import digest_of, key_of
-from mojlib.grading.generate.workshop import Bench, Workshop, command_key, fingerprint, input_among
+from mojlib.grading.generate.workshop import JuryRunner, Workshop, command_key, fingerprint, input_among
 from mojlib.grading.problem import Generation, Problem, Program, Test
 from mojlib.grading.verify.data import listed
 from mojlib.grading.verify.report import Diagnostic, Level
@@ -53,12 +53,12 @@ def check_generators(problem: Problem, tests: Sequence[Test], workshop: Workshop
             yield Diagnostic(Level.WARNING, "stale_tests", sentence.format(**figures))
 
 
-def _repeat(command: Generation, tests: list[Test], bench: Bench) -> _Repeat | Refused:
+def _repeat(command: Generation, tests: list[Test], runner: JuryRunner) -> _Repeat | Refused:
     def inputs() -> list[bytes]:
-        written = bench.generate(command)
+        written = runner.generate(command)
         return [_plain(input_among(written, test.generation)) for test in tests if test.generation]
 
-    known = bench.slot.workspace.cache
+    known = runner.slot.workspace.cache
     key = key_of("repeats", command_key(command), [digest_of(test.input) for test in tests])
     if known.load_build(key):
         return _Repeat.SAME
@@ -87,13 +87,13 @@ def check_inputs(problem: Problem, workshop: Workshop) -> Iterator[Diagnostic]:
     """Runs the input validators on the tests that they have not passed before."""
     known, of_program = workshop.workspace.cache, cache(fingerprint)
 
-    def rejection(test: Test, index: int, bench: Bench) -> str | Refused:
+    def rejection(test: Test, index: int, runner: JuryRunner) -> str | Refused:
         programs = problem.validators[index].program, Program("", test.files)
         key = key_of("valid", digest_of(test.input), *map(of_program, programs), test.validator_arguments)
         if known.load_build(key):
             return ""
         try:
-            if not (found := bench.rejection(test, index)):
+            if not (found := runner.rejection(test, index)):
                 known.store_build(key, True)
         except Refused as refusal:
             return refusal
