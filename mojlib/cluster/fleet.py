@@ -17,7 +17,7 @@ from mojlib.rules.verdicts import Verdict
 
 
 @dataclass(frozen=True)
-class Seat:
+class Member:
     """A node that is here, or was."""
 
     profile: Profile
@@ -44,7 +44,7 @@ class Fleet:
         self.on_change: Callable[[], None] = lambda: None
         self._lock = threading.Lock()
         self._joined: dict[Node, float] = {}  # replaced, never changed
-        self._lost: dict[str, Seat] = {}
+        self._lost: dict[str, Member] = {}
         self._waiting: deque[_Request] = deque()
         self._running: Counter[Node] = Counter()
 
@@ -61,11 +61,11 @@ class Fleet:
     def languages(self) -> frozenset[str]:
         return frozenset(language for node in self._joined for language in node.languages)
 
-    def seats(self) -> list[Seat]:
+    def members(self) -> list[Member]:
         with self._lock:
-            here = [Seat(each.profile, each.languages, since) for each, since in self._joined.items()]
-            names = {seat.profile.name for seat in here}
-            return here + [seat for name, seat in self._lost.items() if name not in names]
+            here = [Member(each.profile, each.languages, since) for each, since in self._joined.items()]
+            names = {member.profile.name for member in here}
+            return here + [member for name, member in self._lost.items() if name not in names]
 
     def join(self, node: Node) -> None:
         """Again each time that its profile changes."""
@@ -78,7 +78,7 @@ class Fleet:
         with self._lock:
             self._joined = {each: since for each, since in self._joined.items() if each is not node}
             if lost:
-                self._lost[node.profile.name] = Seat(node.profile, node.languages, time.time(), True)
+                self._lost[node.profile.name] = Member(node.profile, node.languages, time.time(), True)
         self._changed()
 
     def submit(self, job: Job, on_status: OnStatus | None = None) -> Future[Result]:

@@ -91,7 +91,7 @@ class Item:
         return self.in_conflict or self.error is not None
 
     @property
-    def doubt(self) -> Caution | None:
+    def caution(self) -> Caution | None:
         """Why the machine may not release its verdict, even where the matrix would."""
         if any(vote.option.meaning != (self.machine, self.machine not in FREE) for vote in self.votes):
             return Caution.DISPUTED

@@ -9,7 +9,7 @@ from mojlib.cluster.fleet import Fleet
 from mojlib.cluster.machine import Lost, Node, OnStatus
 from mojlib.contest.engine.context import Caller
 from mojlib.contest.runs import jobs
-from mojlib.contest.runs.machines import note_machine
+from mojlib.contest.runs.machines import note_node
 from mojlib.contest.runs.visibility import progress_topic
 from mojlib.grading.job import Result
 from mojlib.grading.needs import languages_of
@@ -48,8 +48,8 @@ class Dispatcher:
             asyncio.TaskGroup() as running,
         ):
             while True:
-                if (seats := self._fleet.seats()) != known:
-                    known = seats
+                if (members := self._fleet.members()) != known:
+                    known = members
                     self._contest.topics.touch("graders")
                 for node, ticket in await services.in_background(self._next_tickets):
                     self._placed[ticket.judging_id] = node
@@ -135,7 +135,7 @@ class Dispatcher:
         digest = self._contest.files.put_model(result)
         with self._caller.writing() as tx:
             if jobs.record_result(tx, ticket, result, digest):
-                note_machine(tx, ticket.judging_id, node.profile, ticket.job.language)
+                note_node(tx, ticket.judging_id, node.profile, ticket.job.language)
                 self._failures.pop(ticket.judging_id, None)
             elif result.verdict is Verdict.JE:
                 self._failures[ticket.judging_id] = node, languages_of(ticket.job)

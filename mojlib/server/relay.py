@@ -13,7 +13,7 @@ from mojlib.cluster.machine import Profile
 from mojlib.contest import Contest
 from mojlib.contest.engine.context import Caller, Tx
 from mojlib.contest.runs import jobs
-from mojlib.contest.runs.machines import note_machine
+from mojlib.contest.runs.machines import note_node
 from mojlib.contest.runs.visibility import progress_topic
 from mojlib.grading.job import Job, Result
 from mojlib.i18n import _
@@ -127,7 +127,7 @@ class Relay:
     def _send(self, adapter: Adapter, ticket: jobs.Ticket) -> None:
         with self._caller.writing() as tx:
             problem = self._remote_problem(tx, ticket)
-            note_machine(tx, ticket.judging_id, Profile(self._name, "remote", cores=0), ticket.job.language)
+            note_node(tx, ticket.judging_id, Profile(self._name, "remote", cores=0), ticket.job.language)
         try:
             remote_id = adapter.send(problem, ticket.job)
         except Outage:

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from mojlib.similarity.records import Comparison, Pair, Side, Source
+from mojlib.similarity.records import Pair, Side, SimilarityResult, Source
 from mojlib.similarity.tokens import Tokenizer
 from mojlib.similarity.winnowing import Fingerprints, Hashes, fingerprints
 from mojlib.text import decode_source
@@ -25,7 +25,7 @@ class _Read:
     own: Hashes  # sorted, distinct
 
 
-def compare(sources: Sequence[Source]) -> Comparison:
+def compare(sources: Sequence[Source]) -> SimilarityResult:
     reader = Tokenizer()
     by_problem = defaultdict(list)
     for source in sorted(sources, key=lambda each: each.id):
@@ -42,7 +42,7 @@ def compare(sources: Sequence[Source]) -> Comparison:
             if key not in best or share > best[key][0]:
                 best[key] = (share, left, right)
     ordered = sorted(best.values(), key=lambda found: (-found[0], -len(found[1].own)))
-    return Comparison(
+    return SimilarityResult(
         len(sources), too_plain, len(best), tuple(_pair(*found) for found in ordered[:MAX_PAIRS])
     )
 

@@ -7,12 +7,12 @@ from collections.abc import Sequence
 
 from pydantic import TypeAdapter
 
-from mojlib.similarity.records import Comparison, Source
+from mojlib.similarity.records import SimilarityResult, Source
 
 LONGEST_SECONDS = 600
 
 
-def compare_in_subprocess(sources: Sequence[Source]) -> Comparison:
+def compare_in_subprocess(sources: Sequence[Source]) -> SimilarityResult:
     done = subprocess.run(
         [sys.executable, "-P", "-m", __name__],
         input=TypeAdapter(list[Source]).dump_json(list(sources)),
@@ -20,7 +20,7 @@ def compare_in_subprocess(sources: Sequence[Source]) -> Comparison:
         timeout=LONGEST_SECONDS,
         check=True,
     )
-    return TypeAdapter(Comparison).validate_json(done.stdout)
+    return TypeAdapter(SimilarityResult).validate_json(done.stdout)
 
 
 def _main() -> None:
@@ -28,7 +28,7 @@ def _main() -> None:
     from mojlib.similarity.comparing import compare
 
     report = compare(TypeAdapter(list[Source]).validate_json(sys.stdin.buffer.read()))
-    sys.stdout.buffer.write(TypeAdapter(Comparison).dump_json(report))
+    sys.stdout.buffer.write(TypeAdapter(SimilarityResult).dump_json(report))
 
 
 if __name__ == "__main__":

@@ -34,7 +34,7 @@ class Pair:
 
 
 @dataclass(frozen=True)
-class Comparison:
+class SimilarityResult:
     sources: int
     too_plain: int  # those with too little of their own to tell a copy by
     found: int

@@ -11,7 +11,7 @@ import duckdb
 
 from mojlib.rules.refusal import Refused
 from mojlib.store.layout import BACKUPS
-from mojlib.store.runs import RUNS_VIEW
+from mojlib.store.runs import RUN_VIEWS
 from mojlib.store.statements import Schema
 from mojlib.store.transaction import Memory, Sql, Transaction
 
@@ -188,7 +188,7 @@ class Database:
             for migration in due:
                 sql.run(migration.read_text("utf-8"))
                 sql.insert("migrations", name=migration.stem)
-            sql.run(RUNS_VIEW)
+            sql.run(RUN_VIEWS)
             sql.run(VIEWS.read_text("utf-8"))
             columns = sql.tuples(
                 "SELECT table_name, list(column_name) FROM duckdb_columns() "

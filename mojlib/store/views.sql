@@ -1,12 +1,5 @@
 -- The joins that several queries share. They hold no data, and are made anew each time the database opens.
--- `runs` itself is declared in runs.py.
-
--- A run whose machine result has not reached its team yet.
-CREATE OR REPLACE VIEW unreleased AS
-SELECT runs.*, r.id AS review_id, r.state AS review_state, r.reason, r.opened_at, r.conflict_at
-FROM reviews r
-JOIN runs ON runs.id = r.submission_id
-WHERE r.state IN ('waiting', 'open');
+-- `runs` and `unreleased` are declared in runs.py.
 
 -- The runs on which people went against the machine: in the verdict that stands, or on the way to the next one.
 CREATE OR REPLACE VIEW overruled AS

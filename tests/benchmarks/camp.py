@@ -1,4 +1,4 @@
-"""The camp's views and exports on ten closed days. Run by hand; see docs/measurements.md.
+"""The camp's views and exports on ten closed days. Run by hand; see README.md.
 
 python -m tests.benchmarks.camp TEAMS RUNS_A_DAY
 """

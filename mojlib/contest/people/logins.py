@@ -11,7 +11,7 @@ from mojlib.contest.engine.context import OWNER, Caller, Tx, User
 from mojlib.contest.engine.core import Contest
 from mojlib.contest.engine.lookups import find_account
 from mojlib.contest.people import passwords
-from mojlib.contest.people.machines import TeamMachines
+from mojlib.contest.people.machines import TeamAddresses
 from mojlib.record import Record
 from mojlib.rules.guessing import Guesser
 from mojlib.rules.refusal import Refused
@@ -50,7 +50,7 @@ class Logins:
     def __init__(self, contest: Contest) -> None:
         self._contest = contest
         self._caller = Caller(contest)
-        self._addresses = TeamMachines(contest)
+        self._addresses = TeamAddresses(contest)
         self._lock = threading.Lock()
         self._uses: dict[str, Use] = {}  # by session, since they were last saved
         self._saved_at = contest.clock()

@@ -46,7 +46,7 @@ def _bindings(tx: Tx) -> tuple[list[Round], Mapping[str, frozenset[int]], bool, 
     return _contests(tx), left_out_teams(tx), tx.settings.bind_teams, team_machines(tx)
 
 
-class TeamMachines:
+class TeamAddresses:
     """Asked on each request of a team, so it answers from memory, and writes later."""
 
     def __init__(self, contest: Contest) -> None:

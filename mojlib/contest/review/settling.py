@@ -21,10 +21,10 @@ from mojlib.rules.review import Caution, Item, Option, Vote, score_for
 from mojlib.rules.verdicts import Verdict
 from mojlib.store.index import Group
 from mojlib.store.rows import RunRow, StoredClaim, StoredReview, StoredVote, UnreleasedRow
+from mojlib.store.runs import UNRELEASED, unreleased_row
 from mojlib.store.transaction import MAX_FOLLOWED_CHANGES
 
 FEW = MAX_FOLLOWED_CHANGES  # to settle one by one, which leaves the rows in memory good
-UNRELEASED = ("waiting", "open")
 
 
 @dataclass(frozen=True)
@@ -96,15 +96,7 @@ def _case(
         tuple(claim.judge for claim in claims),
         stale,
     )
-    reviewed = UnreleasedRow(
-        run,
-        review_id=review.id,
-        review_state=review.state,
-        reason=review.reason,
-        opened_at=review.opened_at,
-        conflict_at=review.conflict_at,
-    )
-    return Case(reviewed, votes, claims, item, manual_verdict and not run.practice)
+    return Case(unreleased_row(run, review), votes, claims, item, manual_verdict and not run.practice)
 
 
 def begin_review(tx: Tx, run: RunRow) -> None:
@@ -156,10 +148,10 @@ def settle(tx: Tx, case: Case) -> None:
 
 
 def _reason_to_review(tx: Tx, case: Case) -> str | None:
-    """The policy's own reason goes before a doubt, or the analysis of a sample would lose its disputed runs."""
+    """The policy's own reason goes before a caution, or the analysis of a sample would lose its disputed runs."""
     if case.run.reason == Caution.OVERRULED:
         return Caution.OVERRULED
-    return (reason_to_hold(tx, case.run) if case.manual else None) or case.item.doubt
+    return (reason_to_hold(tx, case.run) if case.manual else None) or case.item.caution
 
 
 def _move(tx: Tx, case: Case, state: str, reason: str | None) -> None:

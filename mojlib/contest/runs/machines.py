@@ -3,7 +3,7 @@
 from collections.abc import Collection, Iterator
 from typing import Literal
 
-from mojlib.cluster.fleet import Fleet, Seat
+from mojlib.cluster.fleet import Fleet, Member
 from mojlib.cluster.machine import Profile
 from mojlib.contest.engine.context import Tx
 from mojlib.contest.engine.operations import view
@@ -34,7 +34,7 @@ class GradingMachines(Struct):
     differences: list[str]
 
 
-def note_machine(tx: Tx, judging_id: int, profile: Profile, language: str) -> None:
+def note_node(tx: Tx, judging_id: int, profile: Profile, language: str) -> None:
     facts = {"name": profile.name, "kind": profile.kind, "speed": profile.speed}
     known = tx.value(
         "SELECT id FROM machines WHERE name = ? AND kind = ? AND speed IS NOT DISTINCT FROM ?",
@@ -78,19 +78,19 @@ def differences(profile: Profile, earlier: list[Profile], languages: Collection[
             ).format(**words)
 
 
-def _listed(tx: Tx, seats: list[Seat]) -> Iterator[GradingMachine]:
-    here = [seat.profile for seat in seats if not seat.lost]
-    for place, seat in enumerate(seats):
-        profile, ready = seat.profile, bool(seat.languages) and not seat.lost
+def _listed(tx: Tx, members: list[Member]) -> Iterator[GradingMachine]:
+    here = [member.profile for member in members if not member.lost]
+    for place, member in enumerate(members):
+        profile, ready = member.profile, bool(member.languages) and not member.lost
         yield GradingMachine(
             name=profile.name,
             kind=profile.kind,
-            state="lost" if seat.lost else "ready" if ready else "testing",
+            state="lost" if member.lost else "ready" if ready else "testing",
             cores=profile.cores,
-            languages={language: profile.versions.get(language, "") for language in sorted(seat.languages)},
+            languages={language: profile.versions.get(language, "") for language in sorted(member.languages)},
             speed=relative_speed(profile, next((each for each in here if each.speed), profile)),
             differences=list(differences(profile, here[:place], languages_in_use(tx))) if ready else [],
-            since=seat.since,
+            since=member.since,
         )
 
 
@@ -113,7 +113,7 @@ def graders(tx: Tx) -> GradingMachines:
     A difference is one that could change a verdict. A machine's `state` is ready, testing or lost.
     """
     fleet = tx.contest.graders
-    machines = [*_listed(tx, fleet.seats() if isinstance(fleet, Fleet) else []), *_remote(tx)]
+    machines = [*_listed(tx, fleet.members() if isinstance(fleet, Fleet) else []), *_remote(tx)]
     return GradingMachines(
         capacity=fleet.capacity if fleet else 0,
         languages=sorted(fleet.languages if fleet else ()),

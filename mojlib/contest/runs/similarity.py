@@ -20,7 +20,7 @@ from mojlib.grading.languages.definitions import LANGUAGES
 from mojlib.record import Record, Struct, Timestamp
 from mojlib.rules.roles import ADMINS
 from mojlib.similarity.process import compare_in_subprocess
-from mojlib.similarity.records import Comparison, Side, Source
+from mojlib.similarity.records import Side, SimilarityResult, Source
 from mojlib.store.files import Files
 
 VERSIONS_COMPARED = 20
@@ -138,8 +138,8 @@ def _syntax(language: str) -> str:
 
 
 @lru_cache(maxsize=32)
-def _report(files: Files, digest: str) -> Comparison:
-    return files.read_model(Comparison, digest)
+def _report(files: Files, digest: str) -> SimilarityResult:
+    return files.read_model(SimilarityResult, digest)
 
 
 def _names(tx: Tx) -> dict[str, str]:
@@ -151,7 +151,7 @@ def similar_sources(tx: Tx, round: Word = "") -> SimilarSources:
     """The `pairs` of a round's latest comparison, the most alike first, and how many `runs_since` it lacks."""
     round_ = _chosen(tx, round)
     stored = tx.row("SELECT * FROM comparisons WHERE round_id = ?", round_.id)
-    report = _report(tx.files, stored.report_digest) if stored else Comparison(0, 0, 0, ())
+    report = _report(tx.files, stored.report_digest) if stored else SimilarityResult(0, 0, 0, ())
     names = _names(tx)
 
     def team(side: Side) -> PairedRun:
