@@ -1367,6 +1367,7 @@ class ShownStatement(Struct):
     held: bool
     tests: int
     notes: list[str]
+    damage: str | None
     html: str | None
     pdf: str | None
     samples: Records[Sample]

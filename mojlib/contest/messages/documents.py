@@ -18,6 +18,7 @@ from mojlib.contest.engine.lookups import (
     sees_problems,
 )
 from mojlib.contest.engine.operations import command, view
+from mojlib.contest.engine.stand_ins import package_or_stand_in
 from mojlib.contest.messages.facts import FACT_NAMES, field_values, fields_of, statement_files
 from mojlib.contest.messages.templates import COVER, Locale, source_digest, template_text
 from mojlib.contest.rounds.problems import problem_file, statement
@@ -110,6 +111,8 @@ def generate_document(
         round_ = _round(tx, round)
         if kind.reveals_problems and not problems_of(tx, round_):
             raise Refused("no_problems", "This round has no problems yet. Add them first.")
+        for row in problems_of(tx, round_) if kind.reveals_problems else ():
+            tx.files.check_model(tx.contest.package(row.package_digest))
         template = template_text(tx, kind, chosen)
         stated = ["contest", "round", "template", *pdf.fields_in(template)]
         fields = {name: value for name, value in field_values(tx, round_).items() if name in fields_of(kind)}
@@ -300,5 +303,5 @@ def attachments(tx: Tx, round: Id | None = None) -> list[Attachment]:
     return [
         Attachment(problem=row.letter, name=file.name)
         for row in (problems_of(tx, round_) if sees_problems(tx, round_) else [])
-        for file in tx.contest.package(row.package_digest).attachments
+        for file in package_or_stand_in(tx, row.package_digest).attachments
     ]

@@ -6,6 +6,7 @@ from dataclasses import asdict, dataclass
 from mojlib.cluster.machine import version_here
 from mojlib.contest.engine.context import Tx
 from mojlib.contest.engine.lookups import Round, problems_of
+from mojlib.contest.engine.stand_ins import package_or_stand_in
 from mojlib.contest.rounds.problems import best_statement, languages_for, title_of
 from mojlib.contest.runs.submissions import MAX_SOURCE_KIB
 from mojlib.grading.languages.definitions import LANGUAGES, Language
@@ -49,7 +50,7 @@ def fields_of(kind: Kind) -> dict[str, str]:
 
 def field_values(tx: Tx, round_: Round) -> dict[str, object]:
     settings, starts_at = round_.settings, round_.clock.starts_at
-    problems = [(row, tx.contest.package(row.package_digest)) for row in problems_of(tx, round_)]
+    problems = [(row, package_or_stand_in(tx, row.package_digest)) for row in problems_of(tx, round_)]
     tables = {
         "languages": Table(
             [_("Language"), _("Version"), _("Flags")],
@@ -90,7 +91,7 @@ def statement_files(tx: Tx, round_: Round) -> list[object]:
     """Changes with what the booklet prints of a problem, and not with its secret tests."""
     printed: list[object] = []
     for row in problems_of(tx, round_):
-        package, locale = tx.contest.package(row.package_digest), current_locale.get()
+        package, locale = package_or_stand_in(tx, row.package_digest), current_locale.get()
         statement = best_statement(package, locale, pdf=False) or best_statement(package, locale, pdf=True)
         files = [*((statement.file, *statement.assets) if statement else ()), *package.transcripts]
         paths = [file.path for file in files]

@@ -3,8 +3,8 @@
 import secrets
 
 from mojlib.contest.engine.context import Tx
+from mojlib.contest.engine.stand_ins import package_or_stand_in, result_or_stand_in
 from mojlib.grading.endings import OVERTIME
-from mojlib.grading.job import Result
 from mojlib.record import Record
 from mojlib.rules.risk import Facts, Hold, Policy
 from mojlib.rules.verdicts import Verdict
@@ -39,13 +39,13 @@ def _may_be_first(tx: Tx, run: UnreleasedRow) -> bool:
 
 
 def share_of_time_limit(tx: Tx, run: RunRow | Record) -> float | None:
-    package = tx.contest.package(run.package_digest)
+    package = package_or_stand_in(tx, run.package_digest)
     limit_seconds = package.limits_for(run.language).cpu_seconds
     share: float = run.cpu_seconds / limit_seconds
     if own := {test.name: test for test in package.tests if test.cpu_seconds}:
         shares = (
             ran.cpu_seconds / package.limits_for(run.language, own.get(ran.name)).cpu_seconds
-            for ran in tx.files.read_model(Result, run.result_digest).tests
+            for ran in result_or_stand_in(tx, run.result_digest).tests
         )
         share = max(shares, default=0.0)
     return share if round(share, 6) < OVERTIME else None

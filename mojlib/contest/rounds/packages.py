@@ -10,6 +10,7 @@ from mojlib.contest.engine.arguments import Id, Name, Packages
 from mojlib.contest.engine.context import Caller, Tx
 from mojlib.contest.engine.lookups import editable_round, find_problem, find_round, problems_of
 from mojlib.contest.engine.operations import command, view
+from mojlib.contest.engine.stand_ins import package_or_stand_in
 from mojlib.contest.review.settling import settle_all
 from mojlib.contest.rounds.problems import (
     ShownProblem,
@@ -18,6 +19,7 @@ from mojlib.contest.rounds.problems import (
     read_packages,
     summary_of,
     title_of,
+    with_measured_limit,
 )
 from mojlib.contest.rounds.verification import VerificationSummary, verification_of
 from mojlib.formats import scratch
@@ -80,8 +82,8 @@ def replace_package(caller: Caller, problem: Name, package: Packages, round: Id 
     from mojlib.formats.statements.check import check_statements
 
     with caller.reading() as tx:
-        round_id = editable_round(tx, round).id
-        before = caller.contest.package(_imported(find_problem(tx, editable_round(tx, round_id), problem)))
+        round_ = editable_round(tx, round)
+        before = package_or_stand_in(tx, _imported(find_problem(tx, round_, problem)))
     with scratch.removed_afterwards():
         found = read_packages(package)
         if len(found) != 1:
@@ -90,9 +92,11 @@ def replace_package(caller: Caller, problem: Name, package: Packages, round: Id 
         [new] = found
         if not new.timing.stated and before.timing.stated:
             new = _with_times_of(before, new)
+        elif not before.name:  # it is lost, and its limit with it
+            new = with_measured_limit(caller, new, round_.own_rules)
         digest = caller.contest.files.put_model(new)
     with caller.writing() as tx:
-        row = find_problem(tx, editable_round(tx, round_id), problem)
+        row = find_problem(tx, editable_round(tx, round_.id), problem)
         title = new.title if row.title == before.title else row.title
         tx.update("problems", row.id, name=new.name, title=title, points=str(new.points))
         tx.run("DELETE FROM remote_problems WHERE problem_id = ?", row.id)  # with tests, it is graded here
@@ -228,7 +232,7 @@ def packages(tx: Tx, round: Id | None = None) -> list[ProblemPackage]:
     """A round's problems, with what their packages hold, where their limits come from, and how they verified."""
     found = []
     for row in problems_of(tx, find_round(tx, round)):
-        package = tx.contest.package(row.package_digest)
+        package = package_or_stand_in(tx, row.package_digest)
         verification = verification_of(tx, row.package_digest)
         found.append(
             ProblemPackage(

@@ -12,13 +12,15 @@ from mojlib.contest.engine.context import Caller, Tx
 from mojlib.contest.engine.lookups import Round, find_problem, find_round, problems_of, sees_problems
 from mojlib.contest.engine.operations import view
 from mojlib.contest.engine.settings import Rules
+from mojlib.contest.engine.stand_ins import package_or_stand_in
 from mojlib.formats import scratch
 from mojlib.grading.languages.definitions import LANGUAGES
 from mojlib.grading.problem import File, Problem, Statement
-from mojlib.i18n import current_locale
+from mojlib.i18n import _, current_locale
 from mojlib.record import Restricted, Struct
 from mojlib.rules.refusal import Refused
 from mojlib.rules.roles import ADMINS, JURY, PLAYERS
+from mojlib.store.files import DamagedFile
 from mojlib.store.rows import ProblemRow
 from mojlib.text import decode
 
@@ -63,6 +65,7 @@ class LanguageLimits(Struct):
 
 
 class ShownStatement(ShownProblem):
+    damage: str | None  # names a stored file that is lost; the limits are then not to be trusted
     html: str | None
     pdf: str | None
     samples: list[Sample]
@@ -87,10 +90,10 @@ def import_packages(caller: Caller, paths: Sequence[str], rules: Rules) -> list[
 
     with scratch.removed_afterwards():
         check_statements(packages := read_packages(paths))
-        return [caller.contest.files.put_model(_with_time_limit(caller, each, rules)) for each in packages]
+        return [caller.contest.files.put_model(with_measured_limit(caller, each, rules)) for each in packages]
 
 
-def _with_time_limit(caller: Caller, package: Problem, rules: Rules) -> Problem:
+def with_measured_limit(caller: Caller, package: Problem, rules: Rules) -> Problem:
     """A package that states no limit gets one from its own correct solutions, timed on this machine."""
     if package.timing.stated or not package.solutions:
         return package
@@ -142,7 +145,10 @@ def known_languages(tx: Tx) -> list[KnownLanguage]:
 def title_of(tx: Tx, row: ProblemRow) -> str:
     """In the reader's language, unless the organisers gave the problem a title of their own."""
     which = row.package_digest, current_locale.get()  # a camp has more packages than are kept in memory
-    original, translated = tx.contest.memo(which, _titles, tx.contest.package, *which)
+    try:
+        original, translated = tx.contest.memo(which, _titles, tx.contest.package, *which)
+    except DamagedFile:
+        return row.title
     return translated if row.title == original else row.title
 
 
@@ -151,7 +157,7 @@ def _titles(package: Callable[[str], Problem], digest: str, locale: str) -> tupl
 
 
 def summary_of(tx: Tx, row: ProblemRow) -> ShownProblem:
-    package = tx.contest.package(row.package_digest)
+    package = package_or_stand_in(tx, row.package_digest)
     summary = ShownProblem(
         row.pick("id", "letter", "name", "colour"),
         title=title_of(tx, row),
@@ -177,16 +183,24 @@ def statement(tx: Tx, problem: Name, round: Id | None = None) -> ShownStatement:
     from mojlib.formats.statements.statement import to_html
 
     row = find_problem(tx, round_ := find_round(tx, round), problem)
-    package = tx.contest.package(row.package_digest)
+    package = package_or_stand_in(tx, row.package_digest)
     text = best_statement(package, tx.user.locale, pdf=False)
     pdf = best_statement(package, tx.user.locale, pdf=True)
+    shown = [test for test in package.tests if test.sample]
+    try:
+        tx.files.path(row.package_digest)
+        tx.files.check_model([text, package.transcripts, shown])
+    except DamagedFile as error:
+        tx.follow("backups")
+        return _damaged_statement(summary_of(tx, row), error)
     samples = [
         {"input": _start(test.shown_input or test.input), "answer": _start(test.shown_answer or test.answer)}
-        for test in package.tests
-        if test.sample and (not package.interactor or test.shown_input)
+        for test in shown
+        if not package.interactor or test.shown_input
     ]
     return ShownStatement(
         summary_of(tx, row),
+        damage=None,
         html=text and to_html(text),
         pdf=pdf and pdf.file.name,
         samples=samples,
@@ -206,6 +220,14 @@ def statement(tx: Tx, problem: Name, round: Id | None = None) -> ShownStatement:
     )
 
 
+def _damaged_statement(summary: ShownProblem, error: DamagedFile) -> ShownStatement:
+    """A refusal would take the list of the other problems off the screen with it."""
+    lists: dict[str, list[str]] = {name: [] for name in ("samples", "transcripts", "attachments", "limits")}
+    return ShownStatement(
+        summary, damage=error.sentence(_), html=None, pdf=None, input_file="", output_file="", **lists
+    )
+
+
 @view(PLAYERS)
 def problem_file(tx: Tx, problem: Name, name: Name, round: Id | None = None) -> Download:
     """A problem's PDF statement or attachment, by the name that `statement` gives."""
@@ -213,7 +235,8 @@ def problem_file(tx: Tx, problem: Name, name: Name, round: Id | None = None) -> 
     offered = [*package.attachments, *(each.file for each in package.statements if _is_pdf(each.file))]
     for file in offered:
         if file.name == name:
-            return Download(Path(name).name, file.path, mimetypes.guess_type(name)[0] or Download.media_type)
+            media_type = mimetypes.guess_type(name)[0] or Download.media_type
+            return Download(Path(name).name, tx.files.path(file.path.name), media_type)
     raise Refused("unknown_file", "Problem {problem} has no file {name}.", problem=problem, name=name)
 
 

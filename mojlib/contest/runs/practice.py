@@ -188,7 +188,7 @@ def failing_input(tx: Tx, submission: Id) -> Download:
     if not (log and failed and log.difference):
         raise Refused("no_failing_test", "Run {run} has no failing test to show.", run=submission)
     [test] = [each for each in tx.contest.package(run.package_digest).tests if each.name == failed[0]]
-    return Download(f"{run.problem}-{test.name.replace('/', '-')}.in", test.input)
+    return Download(f"{run.problem}-{test.name.replace('/', '-')}.in", tx.files.path(test.input.name))
 
 
 def _practice_log(tx: Tx, run: RunRow) -> Log | None:

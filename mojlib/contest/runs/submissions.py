@@ -20,10 +20,10 @@ from mojlib.contest.engine.lookups import (
     runs_by_id,
 )
 from mojlib.contest.engine.operations import command, view
+from mojlib.contest.engine.stand_ins import package_or_stand_in, result_or_stand_in
 from mojlib.contest.rounds.problems import languages_for
 from mojlib.contest.runs.visibility import ShownRun, shown_runs
 from mojlib.grading.encodings import known_text
-from mojlib.grading.job import Result
 from mojlib.grading.languages.definitions import LANGUAGES, find_language
 from mojlib.grading.problem import Problem
 from mojlib.i18n import language_name
@@ -90,7 +90,7 @@ def store_run(
     again: bool = False,
     **marks: bool,
 ) -> int:
-    package = tx.contest.package(problem.package_digest)
+    package = package_or_stand_in(tx, problem.package_digest)
     content = _content(package, source, text)
     language = (
         ANSWERS if package.answer_only else _language(languages_for(tx, round_, package), source, language)
@@ -266,7 +266,7 @@ def _released_compiler_output(tx: Tx, run: RunRow) -> str:
     judging = latest and tx.find("judgings", id=tx.find("reviews", id=latest)[0].judging_id)[0]
     if judging is None or judging.verdict != Verdict.CE or not judging.result_digest:
         return ""
-    return tx.files.read_model(Result, judging.result_digest).translated().compiler_output
+    return result_or_stand_in(tx, judging.result_digest).translated().compiler_output
 
 
 @view(PLAYERS)
@@ -291,5 +291,5 @@ def source_text(tx: Tx, run: RunRow | Record) -> str:
         return ""
     source, known = tx.files.read(run.source_digest)[: MAX_SOURCE_KIB * 1024], language_name()
     if not is_ascii(source) and (digest := run.get("package_digest")):
-        known += known_text(tx.contest.package(digest))
+        known += known_text(package_or_stand_in(tx, digest))
     return decode_source(source, known)

@@ -128,6 +128,17 @@ def test_an_old_run_is_no_repeat_once_the_clock_has_gone_back(laptop):
     assert laptop.admin.submit("A", text="print(3)", language="python") > first
 
 
+def test_a_scheduled_start_that_is_held_is_a_no_go(laptop):
+    def statuses():
+        return [line.status for line in laptop.admin.readiness().lines if line.key == "clock"]
+
+    laptop.admin.start_round(laptop.in_hours(12))
+    laptop.restart(down=11 * HOUR, reboot=True)
+    assert statuses() == ["fail"]
+    laptop.admin.release_clock()
+    assert statuses() == []
+
+
 def test_a_missed_start_is_made_up_whole_and_an_ended_round_stays_ended(laptop):
     laptop.admin.start_round(laptop.in_hours(1))
     laptop.restart(down=9 * HOUR, reboot=True)

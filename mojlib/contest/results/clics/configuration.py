@@ -3,6 +3,7 @@
 from fractions import Fraction
 
 from mojlib.contest.engine.settings import STANDARD_OPTIONS
+from mojlib.contest.engine.stand_ins import package_or_stand_in
 from mojlib.contest.results.clics.reader import Reader
 from mojlib.contest.runs.submissions import ANSWERS
 from mojlib.formats.contest_api import (
@@ -112,7 +113,7 @@ def judgement_types(reader: Reader) -> list[Record]:
 def languages(reader: Reader) -> list[Record]:
     """Those on offer, and any other that a run has used."""
     offered = [each for each in reader.round.settings.languages if each in LANGUAGES]
-    if any(reader.tx.contest.package(row.package_digest).answer_only for row in reader.problems):
+    if any(package_or_stand_in(reader.tx, row.package_digest).answer_only for row in reader.problems):
         offered.append(ANSWERS)
     used = reader.tx.column("SELECT DISTINCT language FROM submissions WHERE round_id = ?", reader.round.id)
     return [_language(each) for each in dict.fromkeys([*offered, *sorted(used)])]
@@ -125,7 +126,7 @@ def _language(id_: str) -> Record:
 
 
 def problems(reader: Reader) -> list[Record]:
-    packages = [reader.tx.contest.package(row.package_digest) for row in reader.problems]
+    packages = [package_or_stand_in(reader.tx, row.package_digest) for row in reader.problems]
     return [
         Record(
             {"max_score": float(Fraction(row.points))} if reader.by_points else {},

@@ -17,6 +17,7 @@ Check = Callable[[Tx, Scope], Line | None]
 QUESTIONS = {Question.PROMOTE: N_("Ready to promote?"), Question.START: N_("Ready to start?")}
 CHECKS: dict[str, tuple[str, Check]] = {
     "blockers": (N_("Nothing blocks the promotion"), setup.promotion),
+    "clock": (N_("The round's clock"), setup.clock_free),
     "rehearsal": (N_("A warm-up was held"), people.rehearsal),
     "judges_present": (N_("Enough judges are present"), people.judges_present),
     "options": (N_("Options cover every verdict"), setup.options_cover),

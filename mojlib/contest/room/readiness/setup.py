@@ -4,6 +4,7 @@ import shutil
 
 from mojlib.contest.engine.context import Tx
 from mojlib.contest.engine.lookups import CHANGEABLE, live_rounds, problems_of
+from mojlib.contest.engine.stand_ins import package_or_stand_in
 from mojlib.contest.messages.documents import documents
 from mojlib.contest.room.readiness.lines import Line, Question, Scope, Status, listing, worst
 from mojlib.contest.rounds.lifecycle import promotion_blockers
@@ -12,9 +13,12 @@ from mojlib.contest.runs.machines import graders
 from mojlib.contest.runs.shared_tests import sharing_of
 from mojlib.grading.verify.report import State
 from mojlib.i18n import _
+from mojlib.remote.judges import load_judges
 from mojlib.rules.matrix import releases
+from mojlib.rules.refusal import Refused
 from mojlib.rules.risk import Risks
 from mojlib.rules.verdicts import Verdict
+from mojlib.store.files import DamagedFile
 from mojlib.store.rows import ProblemRow
 
 MACHINE_VERDICTS = [verdict for verdict in Verdict if verdict not in (Verdict.JE, Verdict.CS)]
@@ -30,6 +34,13 @@ def promotion(tx: Tx, scope: Scope) -> Line | None:
         evidence, codes = " ".join(each.message for each in found), [each.code for each in found]
         return Line(Status.FAIL, evidence, _("Promotion is refused until each is dealt with."), missing=codes)
     return Line(Status.PASS, _("The round has ended, and every verdict is out."))
+
+
+def clock_free(tx: Tx, scope: Scope) -> Line | None:
+    if not scope.current.clock.is_held:
+        return None
+    evidence = _("It is held since the machine restarted, so the round will not start or go on by itself.")
+    return Line(Status.FAIL, evidence, _("Have the admin say how much time has passed."))
 
 
 def options_cover(tx: Tx, scope: Scope) -> Line | None:
@@ -101,7 +112,7 @@ def problems_verified(tx: Tx, scope: Scope) -> Line:
     for row in rows:
         found = verification_of(tx, row.package_digest)
         findings.setdefault(_standing(tx, row, found), []).append(row.letter)
-        if not tx.contest.package(row.package_digest).statements:
+        if (package := package_or_stand_in(tx, row.package_digest)).name and not package.statements:
             findings.setdefault((Status.WARN, _("No statement: {letters}.")), []).append(row.letter)
         times += [found.verified_at] if found else []
     missing = {
@@ -116,8 +127,23 @@ def problems_verified(tx: Tx, scope: Scope) -> Line:
     )
 
 
+def _is_set_up(tx: Tx, judge: str) -> bool:
+    """A restored contest has none, since backups leave out their credentials."""
+    try:
+        return judge in load_judges(tx.contest.folder)
+    except Refused:
+        return False
+
+
 def _standing(tx: Tx, problem: ProblemRow, found: Verification | None) -> tuple[Status, str]:
-    if tx.row("SELECT * FROM remote_problems WHERE problem_id = ?", problem.id):
+    try:
+        tx.files.path(problem.package_digest)
+        tx.files.check_model(tx.contest.package(problem.package_digest))
+    except DamagedFile:
+        return Status.FAIL, _("Files are missing or damaged: {letters}.")
+    if judge := tx.value("SELECT any_value(judge) FROM remote_problems WHERE problem_id = ?", problem.id):
+        if not _is_set_up(tx, judge):
+            return Status.FAIL, _("Its remote judge is not set up on this machine: {letters}.")
         return Status.PASS, _("Judged elsewhere: {letters}.")
     if found and not found.report.ok:
         return Status.FAIL, _("Failed: {letters}.")

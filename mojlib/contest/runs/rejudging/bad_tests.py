@@ -7,6 +7,7 @@ from mojlib.contest.engine.arguments import Id, Name
 from mojlib.contest.engine.context import Tx
 from mojlib.contest.engine.lookups import live_problem, live_rounds, problems_of
 from mojlib.contest.engine.operations import command, view
+from mojlib.contest.engine.stand_ins import package_or_stand_in
 from mojlib.contest.runs.rejudging.stale import VERSION, stale_versions
 from mojlib.record import Record, Struct
 from mojlib.rules.bad_tests import SAME_OUTPUT_TEAMS, Sign, TeamCounts, sign_of
@@ -44,7 +45,7 @@ def _furthest_runs(tx: Tx, problem: ProblemRow, stale: list[str]) -> list[Record
         QUALIFY row_number() OVER (PARTITION BY login ORDER BY machine = 'AC' DESC, position DESC, id DESC) = 1
         ORDER BY id
         """,
-        [test.name for test in tx.contest.package(problem.package_digest).tests] or [""],
+        [test.name for test in package_or_stand_in(tx, problem.package_digest).tests] or [""],
         problem.id,
         stale,
     )

@@ -9,6 +9,7 @@ from mojlib.grading.needs import graded_part
 from mojlib.grading.problem import Problem
 from mojlib.record import Struct
 from mojlib.rules.roles import CHIEFS
+from mojlib.store.files import DamagedFile
 from mojlib.store.rows import RunRow
 
 VERSION = "problem_id || ':' || package_digest"
@@ -26,7 +27,11 @@ class StaleProblem(Struct):
 
 def grades_alike(tx: Tx, digest: str, other: str) -> bool:
     """A corrected statement or one more reference solution changes no verdict."""
-    return digest == other or tx.contest.memo((digest, other), _alike, tx.contest.package, digest, other)
+    try:
+        return digest == other or tx.contest.memo((digest, other), _alike, tx.contest.package, digest, other)
+    except DamagedFile:  # nothing then shows them to be alike
+        tx.follow("backups")
+        return False
 
 
 def _alike(package: Callable[[str], Problem], digest: str, other: str) -> bool:
