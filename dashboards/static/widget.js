@@ -4,7 +4,7 @@ export default {
   async render({ model, el }) {
     const ask = asker(model);
     const script = document.querySelector('script[src$="/static/js/widgets.js"]');
-    const { mount } = await (script ? import(script.src) : (globalThis.mojlibWidgets ?? install(await ask("assets"))));
+    const { mount } = await (script ? import(script.src) : (globalThis.mojlibWidgets ?? install(await assets(ask))));
     return mount(model, el, ask);
   },
 };
@@ -22,6 +22,16 @@ function asker(model) {
       waiting.set(id, { resolve, reject });
       model.send({ request, id, arguments: given });
     });
+}
+
+// Until JupyterLab has made the widgets' subshell, a request waits behind any cell that runs. So it is repeated.
+function assets(ask) {
+  let timer;
+  return new Promise((resolve, reject) => {
+    const attempt = () => ask("assets").then(resolve, reject);
+    timer = setInterval(attempt, 2000);
+    attempt();
+  }).finally(() => clearInterval(timer));
 }
 
 function install({ styles, scripts }) {

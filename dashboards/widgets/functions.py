@@ -1,6 +1,8 @@
 """`@live`: a function that reads views, as a widget."""
 
 import logging
+import math
+import time
 import traceback
 from collections.abc import Callable, Mapping
 from concurrent.futures import ThreadPoolExecutor
@@ -15,12 +17,15 @@ import traitlets
 from mojlib.client import Client
 from mojlib.client.transport import Answer, HttpTransport, Transport
 from mojlib.dashboards.widgets.base import Widget, values
-from mojlib.dashboards.widgets.cache import Fetch
+from mojlib.dashboards.widgets.cache import CachedView, Fetch
 from mojlib.dashboards.widgets.hub import hub_of
 from mojlib.dashboards.widgets.results import presented
 from mojlib.i18n import use_locale
 from mojlib.rules.refusal import Refused
 from mojlib.rules.roles import CHIEFS
+
+SNAPSHOT_SECONDS = 5
+SNAPSHOT_COST_TIMES = 12
 
 log = logging.getLogger(__name__)
 
@@ -60,10 +65,30 @@ class Live(Widget):
             me.transport = RecordingTransport(me.transport)
         self._recording, self._controls = me.transport, controls
         self.function = function
+        self._stale_at = math.inf
         for control in controls.values():
             control.observe(lambda change: self.redraw(), "value")
 
+    def _hear(self, status: dict[str, Any]) -> None:
+        super()._hear(status)
+        if time.monotonic() >= self._stale_at:
+            self._stale_at = math.inf
+            self.redraw()
+
     def _regions(self, fetch: Fetch) -> dict[str, str]:
+        """The feed cannot follow a download, so a function that took a snapshot is run again in a while."""
+        started, fetched = time.monotonic(), []
+
+        def noting(view: str, arguments: Mapping[str, Any]) -> CachedView:
+            fetched.append(entry := fetch(view, arguments))
+            return entry
+
+        regions, now = self._result(noting), time.monotonic()
+        wait_seconds = max(SNAPSHOT_SECONDS, SNAPSHOT_COST_TIMES * (now - started))
+        self._stale_at = now + wait_seconds if any(each.answer.is_file for each in fetched) else math.inf
+        return regions
+
+    def _result(self, fetch: Fetch) -> dict[str, str]:
         read = values(fetch)
         me = read("overview", {})
         recording = self._recording.fetch.set(fetch)

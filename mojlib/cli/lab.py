@@ -1,5 +1,6 @@
 """Commands for working on a contest in notebooks."""
 
+import json
 import os
 import re
 import shutil
@@ -33,7 +34,11 @@ LAB_OPTIONS = (
     "--LabApp.extension_manager=readonly",
     "--LabApp.news_url=None",
 )
-NO_NEWS = '{"@jupyterlab/apputils-extension:notification": {"fetchNews": "false"}}'
+LAB_SETTINGS = {
+    "@jupyterlab/apputils-extension:notification": {"fetchNews": "false"},
+    # Without a thread of their own, widgets could neither appear nor take a click while a cell runs.
+    "@jupyterlab/apputils-extension:kernels-settings": {"commsOverSubshells": "perCommTarget"},
+}
 DASHBOARD_NAME = re.compile(r"\w[\w-]{0,59}")
 
 
@@ -57,7 +62,7 @@ def lab(
         _("The notebooks are in {folder}. To get one anew, delete it.").format(folder=notebooks), flush=True
     )
     (settings := notebooks / ".lab").mkdir(exist_ok=True)
-    (settings / "overrides.json").write_text(NO_NEWS)
+    (settings / "overrides.json").write_text(json.dumps(LAB_SETTINGS))
     places = [f"--ServerApp.root_dir={notebooks}", f"--LabApp.app_settings_dir={settings}", f"--port={port}"]
     command = [sys.executable, "-P", "-m", "jupyterlab", *places, *LAB_OPTIONS]
     environment = os.environ | {

@@ -3,7 +3,7 @@
 import asyncio
 import logging
 import time
-from contextlib import suppress
+from contextlib import nullcontext, suppress
 from itertools import islice
 from typing import Any
 
@@ -19,7 +19,7 @@ from mojlib.record import tag_of
 from mojlib.rules.refusal import Refused
 from mojlib.rules.roles import JURY, Role
 from mojlib.server.api import ARGUMENTS
-from mojlib.server.handler import Handler, refusal_body
+from mojlib.server.handler import Endpoint, Handler, refusal_body
 from mojlib.server.readings import Readings
 from mojlib.server.services import Subscription
 
@@ -98,7 +98,12 @@ class Pusher(Socket):
 
     async def serve(self) -> None:
         services = self.services
-        async with services.subscribe() as self.subscription, services.present(self.user):
+        # The folder's owner, acting under no login, is a script or a chief's notebook, and not one more judge.
+        is_nobody = self.settings["endpoint"] is Endpoint.OWNER and not self.request.headers.get(
+            "Authorization"
+        )
+        presence = nullcontext() if is_nobody else services.present(self.user)
+        async with services.subscribe() as self.subscription, presence:
             self.refresh()
             sent_at = 0.0
             while True:

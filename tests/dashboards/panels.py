@@ -33,3 +33,8 @@ def write_notebook(path, *sources, copy_of=None, **settings):
 
 def write_dashboard(folder, name, *sources, **options):
     return write_notebook(folder / "dashboards" / f"{name}.ipynb", *sources, **options)
+
+
+def readme_example():
+    readme = (Path(__file__).parents[2] / "README.md").read_text("utf-8")
+    return readme.partition("```python\n")[2].partition("\n```")[0]

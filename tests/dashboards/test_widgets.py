@@ -1,12 +1,16 @@
 """The widgets with no browser: what they would show, and what their traits do."""
 
 import re
+import time
+from types import SimpleNamespace
 
 import ipywidgets
 import pytest
 
+import mojlib
 from mojlib import widgets
 from mojlib.dashboards.pages import PAGES
+from mojlib.dashboards.widgets import functions
 from mojlib.dashboards.widgets.parts import Part
 from tests.dashboards.panels import run_notebook
 
@@ -39,7 +43,7 @@ def test_a_stock_notebook_has_a_tab_for_each_titled_screen_of_its_page(table, na
 @pytest.mark.parametrize(
     ("name", "login", "text"),
     [
-        ("race", "tv", "1. Name of t1"),
+        ("race", "tv", "Name of t1  ·  1"),
         ("solves", "tv", "Name of t1"),
         ("pace", "chief", "Name of j2"),
         ("starter", "chief", "Name of t3"),
@@ -140,3 +144,23 @@ def test_a_mistake_is_named_where_it_is_made(table):
         widgets.Console(table.chief, tabs={"Both": [widgets.Queue(table.chief)]})
     with pytest.raises(ValueError, match=r"There are: .*statistics"):
         widgets.Screen(table.chief, "statistic")
+
+
+def test_the_race_is_drawn_for_points_too(table):
+    table.admin.configure(scoring="points", manual_verdict=False)
+    table.run("WA", "t2", score=40)
+    assert "Name of t2  ·  40" in run_notebook("examples/race", table.tv).html()
+
+
+@pytest.mark.parametrize(("read", "drawings"), [(mojlib.load, 1), (lambda me: me.board(), 0)])
+def test_a_live_function_that_takes_a_snapshot_is_run_again_in_a_while(table, monkeypatch, read, drawings):
+    me, redrawn = table.chief, []
+    widget = widgets.live(me)(lambda: repr(read(me)))
+    monkeypatch.setattr(widget, "redraw", lambda: redrawn.append(True))
+    widget.html()
+    widget._hear({"online": True})
+    assert redrawn == []
+    monkeypatch.setattr(functions, "time", SimpleNamespace(monotonic=lambda: time.monotonic() + 3600))
+    for _beat in range(2):
+        widget._hear({"online": True})
+    assert len(redrawn) == drawings

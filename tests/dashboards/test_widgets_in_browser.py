@@ -1,27 +1,18 @@
 """Widgets in real JupyterLab, and in a notebook of the organisers' own under Voilà."""
 
-import os
-import re
-import subprocess
-from contextlib import contextmanager
-
+import nbformat
 from playwright.sync_api import expect
 
-from tests.browsing import PATIENCE_MS, confirm
-from tests.daemon import MOJLIB, eventually
-from tests.dashboards.panels import write_notebook
+import mojlib
+from tests.browsing import confirm
+from tests.daemon import eventually
+from tests.dashboards.panels import readme_example, write_notebook
+from tests.jupyterlab import go_dark, jupyterlab, run_all
 from tests.table import ADD
 
-START = "import ipywidgets, mojlib\nfrom mojlib import widgets\nme = mojlib.session()\n"
-SKETCH = """
-queue, review = widgets.Queue(me), widgets.Review(me)
-ipywidgets.dlink((queue, "selected"), (review, "run"))
-
-@widgets.live(me)
-def slow_judges():
-    return me.judge_table().df.query("mean_seconds > 60")
-
-widgets.Console(me, tabs={"Queue": ipywidgets.HBox([queue, review]), "Slow": slow_judges})
+TWO_REVIEWS = """
+import ipywidgets, mojlib
+ipywidgets.HBox([mojlib.widgets.Conflicts(mojlib.session(), run=run) for run in {runs}])
 """
 ADDITIONS = """
 import ipywidgets
@@ -49,69 +40,60 @@ def vote(daemon, run, **votes):
         me.vote(run, verdict)
 
 
-@contextmanager
-def jupyterlab(daemon, home):
-    """Gives the address of a notebook in it."""
-    command = [MOJLIB, "lab", daemon.folder, "--no-browser", "--as", "chief.cjudge"]
-    own = {f"JUPYTER_{kind}_DIR": str(home / kind) for kind in ("CONFIG", "DATA", "RUNTIME")} | {
-        "IPYTHONDIR": str(home)
-    }
-    output = {"stdout": subprocess.PIPE, "stderr": subprocess.STDOUT, "text": True}
-    with subprocess.Popen(command, env=os.environ | own, **output) as process:
-        try:
-            found = next(
-                found
-                for line in process.stdout
-                if (found := re.search(r"(http://127\S+?)/lab\S*(\?token=\w+)", line))
-            )
-            yield lambda name: f"{found[1]}/lab/tree/{name}{found[2]}"
-        finally:
-            process.terminate()
-            process.communicate()
-
-
-def test_a_chief_resolves_a_conflict_in_jupyterlab_while_a_cell_runs_and_the_board_moves(
+def test_a_chief_runs_a_round_in_jupyterlab_and_resolves_a_conflict_while_another_cells_board_moves(
     daemon, room, tmp_path
 ):
-    split = graded_run(daemon)
-    vote(daemon, split, j1="AC", j2="WA")
-    cells = [
-        START + "widgets.Conflicts(me)",
-        "widgets.Scoreboard(me)",
-        "import time\nprint('busy', 'now')\ntime.sleep(600)",
-    ]
-    write_notebook(daemon.folder / "notebooks" / "desk.ipynb", *cells)
-    with jupyterlab(daemon, tmp_path / "home") as address_of:
-        page = room.browser.new_page(viewport={"width": 1500, "height": 1500})
-        page.set_default_timeout(2 * PATIENCE_MS)
-        page.goto(address_of("desk.ipynb"))
-        page.locator(".jp-Notebook-ExecutionIndicator[data-status=idle]").wait_for()
-        page.get_by_role("menuitem", name="Run", exact=True).click()
-        page.locator(".lm-Menu [data-command='runmenu:run-all']").click()
-        page.get_by_text("busy now").wait_for()
-        expect(page.locator("#team-t1")).to_contain_text("?1")
-        expect(page.locator(".ballots > div")).to_contain_text(["j1.judge", "j2.judge"])
+    def cell(code):
+        cells = nbformat.read(notebook, 4).cells
+        place = next(place for place, each in enumerate(cells) if code in each.source)
+        return page.locator(f".jp-CodeCell[data-windowed-list-index='{place}']")
 
-        page.get_by_label("Accepted").check()
-        page.get_by_role("button", name="Resolve").click()
+    def press(where, button):
+        where.get_by_role("button", name=button).click()
         page.locator("#confirm[open]").get_by_role("button", name="Confirm").click()
-        expect(page.locator("#team-t1 .first")).to_be_visible()
-        expect(page.get_by_text("No conflicts.")).to_be_visible()
+
+    split, chief = graded_run(daemon), daemon.connect("chief.cjudge")
+    busy = "import time\nprint('busy', 'now')\ntime.sleep(600)"
+    notebook = daemon.folder / "notebooks" / "console.ipynb"
+    write_notebook(notebook, busy, copy_of="../notebooks/console")
+    with jupyterlab(daemon.folder, "chief.cjudge", tmp_path / "home") as address_of:
+        page = run_all(room.browser, address_of(), 1366, 768)
+        page.get_by_text("busy now").wait_for(state="attached")
+        board, conflicts = cell("Scoreboard("), cell("Conflicts(")
+        expect(board.locator("#team-t1")).to_contain_text("?1")
+        cell("ChiefQueue(").locator(f"#queue-{split} .stage").click()
+        expect(page.locator(f"#review-{split}")).to_be_attached()
+
+        vote(daemon, split, j1="PE", j2="WA")
+        expect(cell("Alarm(").get_by_text("1 conflict to resolve")).to_be_attached()
+        conflicts.locator(".ballots").click()
+        page.keyboard.press("1")  # which JupyterLab itself takes for "make this cell a heading"
+        expect(conflicts.get_by_label("Accepted")).to_be_checked()
+        press(conflicts, "Resolve")
+        expect(board.locator("#team-t1 .first")).to_be_attached()
+        expect(conflicts).to_contain_text("No conflicts.")
+        assert [each.login for each in daemon.connect("admin.admin").accounts() if each.present] == [
+            "chief.cjudge"
+        ]
+
+        press(cell('"clock"'), "End now")
+        press(cell('"rounds"'), "Close")
+        eventually(lambda: chief.rounds()[0].state == "closed")
         expect(page.locator(".jp-Notebook-ExecutionIndicator")).to_have_attribute("data-status", "busy")
-        assert "/lab/" in page.url
+        assert "console.ipynb" in page.title() + page.url
         assert "tab=" not in page.url
 
         ink = "getComputedStyle(document.querySelector('#board')).color"
         light = page.evaluate(ink)
-        page.evaluate("document.body.dataset.jpThemeLight = false")
+        go_dark(page)
         assert page.evaluate(ink) != light
         page.close()
-    assert "chief.cjudge" in str(daemon.connect("chief.cjudge").timeline(split))
+    assert mojlib.load(chief).releases.chief.tolist() == ["chief.cjudge"]
 
 
 def test_what_a_chief_adds_to_a_notebook_works_under_voila(daemon, room):
     write_notebook(daemon.folder / "dashboards" / "chief.ipynb", ADDITIONS, copy_of="chief")
-    write_notebook(daemon.folder / "dashboards" / "sketch.ipynb", START + SKETCH)
+    write_notebook(daemon.folder / "dashboards" / "sketch.ipynb", readme_example())
     run, chief = graded_run(daemon), room.visit(daemon.url, "chief.cjudge")
     expect(chief.locator(".live")).to_contain_text("There are no rows")
     vote(daemon, run, j1="AC")
@@ -128,3 +110,18 @@ def test_what_a_chief_adds_to_a_notebook_works_under_voila(daemon, room):
     expect(chief.locator(f"#queue-{run}")).to_contain_text("You have voted")
     chief.click("#tab-slow")
     expect(chief.locator(".live th")).to_contain_text(["mean_seconds"])
+
+
+def test_a_key_goes_to_the_widget_that_was_last_clicked(daemon, room):
+    runs = [graded_run(daemon, team) for team in ("t1", "t2")]
+    for run in runs:
+        vote(daemon, run, j1="PE", j2="WA")
+    write_notebook(daemon.folder / "dashboards" / "two.ipynb", TWO_REVIEWS.format(runs=runs))
+    page = room.visit(daemon.url, "chief.cjudge")
+    page.goto(f"{daemon.url}/contest/dashboards/two/")
+    left, right = (page.locator(".holds-part").nth(place) for place in (0, 1))
+    expect(page.locator(".ballots")).to_have_count(2)
+    right.locator(".ballots").click()
+    page.keyboard.press("1")
+    expect(right.get_by_label("Accepted")).to_be_checked()
+    expect(left.get_by_label("Accepted")).not_to_be_checked()

@@ -1,5 +1,6 @@
 // An element with data-key is clicked by that key, unless someone is typing or a dialog is open.
 // PageUp and PageDown scroll the element with data-paged, unless another pane has the focus.
+// Where several widgets have the key, the one that was last clicked or focused takes it.
 import { page, rootOf } from "./messages.js";
 
 const TYPING = "textarea, select, input:not([type=radio], [type=checkbox]), [contenteditable]";
@@ -8,6 +9,11 @@ const PAGES = { PageUp: -0.9, PageDown: 0.9 };
 const PAUSE_MS = 2000;
 
 let typing = null; // the field that took the last key, and when
+let chosenPart = null;
+
+function find(root, selector) {
+  return (root.contains(chosenPart) && chosenPart.querySelector(selector)) || root.querySelector(selector);
+}
 
 // When a field is taken away in the middle of a sentence, the rest of the sentence is not a row of shortcuts.
 function isStray({ target, key, timeStamp }) {
@@ -18,7 +24,7 @@ function isStray({ target, key, timeStamp }) {
 }
 
 function turnPage(event, root) {
-  const pane = root.querySelector("[data-paged]");
+  const pane = find(root, "[data-paged]");
   if (!pane || pane.scrollHeight <= pane.clientHeight || event.target.matches("textarea, select, [tabindex='0']")) return;
   event.preventDefault();
   pane.scrollBy(0, PAGES[event.key] * pane.clientHeight);
@@ -27,7 +33,7 @@ function turnPage(event, root) {
 function press(event, root) {
   if (event.repeat || event.target.matches(TYPING) || (event.key === "Enter" && event.target.matches(TAKES_ENTER))) return;
   const key = event.key.length === 1 ? event.key.toLowerCase().replace(" ", "Space") : event.key;
-  const target = root.querySelector(`[data-key~="${CSS.escape(key)}"]`);
+  const target = find(root, `[data-key~="${CSS.escape(key)}"]`);
   if (!target) return;
   event.preventDefault();
   target.click();
@@ -35,6 +41,7 @@ function press(event, root) {
 }
 
 addEventListener("pointerdown", () => (typing = null));
+for (const type of ["pointerdown", "focusin"]) addEventListener(type, ({ target }) => (chosenPart = target.closest?.(".part") ?? chosenPart));
 
 addEventListener(
   "keydown",
