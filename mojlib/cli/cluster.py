@@ -49,7 +49,7 @@ def worker(
 
     from mojlib.cluster import require_dask
     from mojlib.cluster.credentials import Invitation
-    from mojlib.cluster.machine import LocalNode
+    from mojlib.cluster.node import LocalNode
     from mojlib.grading.grader import physical_cores
 
     require_dask()

@@ -10,7 +10,7 @@ from importlib.util import find_spec
 from pathlib import Path
 
 from mojlib.cluster.fleet import Fleet
-from mojlib.cluster.machine import LocalNode
+from mojlib.cluster.node import LocalNode
 from mojlib.grading.job import Graders
 from mojlib.rules.refusal import Refused
 
@@ -21,7 +21,7 @@ __all__ = [
     "borrowed_graders",
     "credentials",
     "fleet",
-    "machine",
+    "node",
     "require_dask",
     "worker",
 ]

@@ -17,7 +17,7 @@ from distributed import Client, Scheduler, SchedulerPlugin
 
 from mojlib.cluster import credentials, link, transfer, worker
 from mojlib.cluster.fleet import Fleet
-from mojlib.cluster.machine import Lost, OnStatus, Profile
+from mojlib.cluster.node import Lost, OnStatus, Profile
 from mojlib.grading.job import Job, Result
 from mojlib.rules.refusal import Refused
 from mojlib.rules.verdicts import Status, Verdict

@@ -7,7 +7,7 @@ from contextlib import ExitStack
 from pathlib import Path
 
 from mojlib.cluster import credentials, link, transfer
-from mojlib.cluster.machine import OnStatus
+from mojlib.cluster.node import OnStatus
 from mojlib.grading.grader import stopped_result
 from mojlib.grading.job import Job, Result
 from mojlib.rules.refusal import Refused

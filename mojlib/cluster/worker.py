@@ -14,7 +14,7 @@ from distributed import Worker, get_worker
 
 from mojlib.cluster import link
 from mojlib.cluster.credentials import Invitation
-from mojlib.cluster.machine import Node
+from mojlib.cluster.node import Node
 from mojlib.cluster.transfer import Inbox
 from mojlib.grading.cache import Cache
 from mojlib.grading.job import Result

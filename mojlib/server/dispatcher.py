@@ -6,7 +6,7 @@ from collections import Counter, defaultdict
 from functools import partial
 
 from mojlib.cluster.fleet import Fleet
-from mojlib.cluster.machine import Lost, Node, OnStatus
+from mojlib.cluster.node import Lost, Node, OnStatus
 from mojlib.contest.engine.context import Caller
 from mojlib.contest.runs import jobs
 from mojlib.contest.runs.machines import note_node

@@ -9,7 +9,7 @@ from collections.abc import Callable
 from dataclasses import replace
 from fractions import Fraction
 
-from mojlib.cluster.machine import Profile
+from mojlib.cluster.node import Profile
 from mojlib.contest import Contest
 from mojlib.contest.engine.context import Caller, Tx
 from mojlib.contest.runs import jobs

@@ -17,7 +17,7 @@ from pathlib import Path
 
 from mojlib.client import attach
 from mojlib.cluster import assemble, credentials
-from mojlib.cluster.machine import Profile
+from mojlib.cluster.node import Profile
 from mojlib.formats import read_problem
 from mojlib.grading.job import Job, Result
 from mojlib.rules.verdicts import Verdict

@@ -8,7 +8,7 @@ import pytest
 
 from mojlib.cluster import credentials, transfer
 from mojlib.cluster.fleet import Fleet
-from mojlib.cluster.machine import Lost, Profile
+from mojlib.cluster.node import Lost, Profile
 from mojlib.contest.engine.context import Caller
 from mojlib.contest.runs import jobs
 from mojlib.formats import read_problem

@@ -3,7 +3,7 @@
 import shlex
 from dataclasses import asdict, dataclass
 
-from mojlib.cluster.machine import version_here
+from mojlib.cluster.node import version_here
 from mojlib.contest.engine.context import Tx
 from mojlib.contest.engine.lookups import Round, problems_of
 from mojlib.contest.engine.stand_ins import package_or_stand_in
@@ -37,7 +37,7 @@ FACT_NAMES = (
 
 
 @dataclass(frozen=True)
-class Table:
+class FactTable:
     headings: list[str]
     rows: list[list[str]]
     code_columns: tuple[int, ...] = ()
@@ -52,16 +52,16 @@ def field_values(tx: Tx, round_: Round) -> dict[str, object]:
     settings, starts_at = round_.settings, round_.clock.starts_at
     problems = [(row, package_or_stand_in(tx, row.package_digest)) for row in problems_of(tx, round_)]
     tables = {
-        "languages": Table(
+        "languages": FactTable(
             [_("Language"), _("Version"), _("Flags")],
             [_language_row(LANGUAGES[each]) for each in settings.languages if each in LANGUAGES],
             code_columns=(2,),
         ),
-        "verdicts": Table([_("Verdict"), _("Meaning"), _("Costs a penalty")], _verdict_rows(round_)),
-        "problems": Table(
+        "verdicts": FactTable([_("Verdict"), _("Meaning"), _("Costs a penalty")], _verdict_rows(round_)),
+        "problems": FactTable(
             [_("Problem"), _("Title")], [[row.letter, title_of(tx, row)] for row, _package in problems]
         ),
-        "limits": Table(
+        "limits": FactTable(
             [_("Problem"), _("Title"), _("Language"), _("Time limit"), _("Memory limit")],
             [line for row, package in problems for line in _limit_rows(tx, round_, row, package)],
         ),

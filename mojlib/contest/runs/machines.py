@@ -4,7 +4,7 @@ from collections.abc import Collection, Iterator
 from typing import Literal
 
 from mojlib.cluster.fleet import Fleet, Member
-from mojlib.cluster.machine import Profile
+from mojlib.cluster.node import Profile
 from mojlib.contest.engine.context import Tx
 from mojlib.contest.engine.operations import view
 from mojlib.contest.engine.round import languages_in_use

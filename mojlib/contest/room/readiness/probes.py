@@ -7,7 +7,7 @@ from contextlib import contextmanager, suppress
 from dataclasses import replace
 from functools import partial
 
-from mojlib.cluster.machine import toolchain_identity
+from mojlib.cluster.node import toolchain_identity
 from mojlib.contest.engine.arguments import File
 from mojlib.contest.engine.context import Caller, Tx
 from mojlib.contest.engine.lookups import current_round, find_run
