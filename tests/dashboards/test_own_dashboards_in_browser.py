@@ -10,8 +10,10 @@ from playwright.sync_api import expect
 from typer.testing import CliRunner
 
 from mojlib.cli import app
+from tests.browsing import PATIENCE_MS
 from tests.daemon import Daemon, eventually, kernel_process
 from tests.dashboards.panels import write_dashboard
+from tests.dashboards.test_widgets_in_browser import jupyterlab
 from tests.server.panels import kernel_of
 from tests.table import ADD, PASSWORD, make_contest
 
@@ -140,3 +142,22 @@ def test_a_panel_that_is_slow_to_load_is_not_reloaded(served, room):
     os.kill(kernel_process(served, kernel), signal.SIGCONT)
     expect(page.get_by_text("At last")).to_be_visible()
     assert kernel_of(page.content()) == kernel
+
+
+def test_the_voila_button_previews_a_dashboard_with_no_other_host(served, room, tmp_path):
+    assert CliRunner().invoke(app, ["dashboard", str(served.folder), "desk"]).exit_code == 0
+    with jupyterlab(served, tmp_path) as address_of:
+        page, outside = room.browser.new_page(viewport={"width": 1600, "height": 900}), []
+        page.set_default_timeout(3 * PATIENCE_MS)
+        page.route(
+            re.compile(r"^https?://(?!127\.0\.0\.1:)"),
+            lambda route: (outside.append(route.request.url), route.abort()),
+        )
+        page.goto(address_of("dashboards/desk.ipynb"))
+        page.locator(".jp-Notebook-ExecutionIndicator[data-status=idle]").wait_for()
+        page.get_by_title("Render with Voilà").click()
+        page.get_by_role("button", name="Render anyway").click()
+        preview = page.frame_locator("iframe[src*='/voila/render/']")
+        preview.locator(".live").get_by_text("Name of t1").wait_for()
+        page.close()
+    assert outside == []
