@@ -126,7 +126,7 @@ class PlainPage:
 
         old = self._shown.get("main")
         address = self._prefix, self._page.name, self._shown_route
-        new = self._shown["main"] = _shared.drawn(address, draw, as_anyone)
+        new = self._shown["main"] = _shared.drawn(address, draw, as_anyone, old)
         return _shared.patch(old.html, new.html) if old else [new.html]
 
     def _draw(self, screen: Screen, params: Params, template: str, read: Read, **more: object) -> str:

@@ -119,6 +119,7 @@ def environment() -> Environment:
         number=figures.number,
         fixed=figures.fixed,
         limit=figures.limit,
+        ordinal=figures.ordinal,
         local_time=in_contest_zone(_clock_time),
         local_date=in_contest_zone(figures.date),
         local_date_and_time=in_contest_zone(figures.date_and_time),

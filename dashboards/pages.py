@@ -131,6 +131,7 @@ ADMIN = Page(
         Screen("package"),
         Screen("account"),
         Screen("archive"),
+        Screen("ghosts"),
         CAMP,
         PROGRESS,
         Screen("similarity", N_("Similarity"), tucked=True),

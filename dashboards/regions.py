@@ -54,10 +54,13 @@ class SharedRegions:
         self._regions: deque[tuple[Hashable, Region]] = deque(maxlen=6)
         self._patches: deque[tuple[str, str, Patch]] = deque(maxlen=6)
 
-    def drawn(self, key: Hashable, draw: Callable[[Read], str], read: Read) -> Region:
+    def drawn(self, key: Hashable, draw: Callable[[Read], str], read: Read, own: Region | None) -> Region:
+        """The page's `own` may still be right, though the boards of virtual teams have pushed it out."""
         for drawn_for, region in list(self._regions):
             if drawn_for == key and region.is_current(read):
                 return region
+        if own and own.is_current(read):
+            return own
         self._regions.appendleft((key, region := drawn(draw, read)))
         return region
 

@@ -32,7 +32,9 @@ def following(view: Views, params: Params, names: list[str]) -> str:
     current, round_id = params["tab"], params["round"]
     if current == "wall_board":
         page = _page(params) + 1
-        if page * BOARD_PAGE < min(len(view.board(round=round_id, public=True).rows), BOARD_TEAMS):
+        if page * BOARD_PAGE < min(
+            len(view.board(round=round_id, public=True, ghosts=False).rows), BOARD_TEAMS
+        ):
             return params.changed(page=page)
     contents = {"wall_board": view.wall_problems, "wall_readiness": view.wall_readiness}
     after = names.index(current) + 1 if current in names else 0

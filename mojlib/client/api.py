@@ -54,6 +54,7 @@ class AnswerRevision(Struct):
     wording: str
     author: str
     written_at: Timestamp
+    contest_seconds: float
 
 
 class AnsweredCase(Struct):
@@ -205,6 +206,8 @@ class Board(Scoreboard):
     hidden: bool
     frozen_minute: int | None
     public: bool
+    virtual_login: str
+    ghosts: int
     groups: list[str]
     problems: Records[BoardProblem]
     rows: Records[BoardRow]
@@ -230,6 +233,7 @@ class BoardProblem(Struct):
     title: str
     colour: str
     solved: int
+    solved_by_ghosts: int
 
 
 class BoardRow(Struct):
@@ -238,6 +242,9 @@ class BoardRow(Struct):
     guest: bool
     group: str
     rank: int | None
+    ghost: bool
+    virtual: bool
+    ghost_rank: int | None
     solved: int
     penalty: int
     score: float
@@ -359,6 +366,7 @@ class CurrentRound(Struct):
     paused_with_seconds: float | None
     frozen: bool
     homework: bool
+    virtual: bool
 
 
 class Damage(Struct):
@@ -480,6 +488,7 @@ class Evidence(Struct):
     submitted_at: Timestamp
     late: bool
     practice: bool
+    virtual: bool
     seconds: int
     status: str
     verdict: str | None
@@ -532,6 +541,31 @@ class FlowBar(Struct):
     releases: int
 
 
+class GhostImport(Struct):
+    id: int
+    name: str
+    shown: bool
+    teams: int
+    runs: int
+    unjudged_runs: int
+    problems: Records[GhostProblem]
+    notes: list[str]
+
+
+class GhostProblem(Struct):
+    label: str
+    title: str
+    runs: int
+    problem: str | None
+    problem_id: int | None
+    agrees_in: Literal["title", "letter"] | None
+
+
+class GhostRank(Struct):
+    rank: int
+    of: int
+
+
 class GradingMachine(Struct):
     name: str
     kind: str
@@ -557,6 +591,8 @@ class GroupedBoard(Scoreboard):
     hidden: bool
     frozen_minute: int | None
     public: bool
+    virtual_login: str
+    ghosts: int
     groups: list[str]
     problems: Records[BoardProblem]
     rows: Records[BoardRow]
@@ -787,6 +823,7 @@ class NewsRevision(Struct):
     withdrawn: bool
     author: str
     written_at: Timestamp
+    contest_seconds: float
 
 
 class Notice(Struct):
@@ -804,6 +841,7 @@ class OpenItem(Struct):
     submitted_at: Timestamp
     late: bool
     practice: bool
+    virtual: bool
     seconds: int
     status: str
     verdict: str | None
@@ -1018,6 +1056,7 @@ class QueueItem(Struct):
     submitted_at: Timestamp
     late: bool
     practice: bool
+    virtual: bool
     seconds: int
     status: str
     verdict: str | None
@@ -1339,6 +1378,7 @@ class ShownRun(Struct):
     submitted_at: Timestamp
     late: bool
     practice: bool
+    virtual: bool
     seconds: int
     status: str
     verdict: str | None
@@ -1441,6 +1481,7 @@ class Submission(Struct):
     submitted_at: Timestamp
     late: bool
     practice: bool
+    virtual: bool
     seconds: int
     status: str
     verdict: str | None
@@ -1500,6 +1541,7 @@ class Timeline(Struct):
     submitted_at: Timestamp
     late: bool
     practice: bool
+    virtual: bool
     seconds: int
     status: str
     verdict: str | None
@@ -1567,6 +1609,27 @@ class VerifiedSolution(Struct):
     cpu_seconds: float
     memory_mib: float
     message: str
+
+
+class VirtualRound(Struct):
+    id: int
+    name: str
+    length_seconds: float
+    state: Literal["offered", "running", "done"]
+
+
+class VirtualRun(Struct):
+    login: str
+    name: str
+    starts_at: Timestamp
+    ends_at: Timestamp
+    running: bool
+    counted: bool
+
+
+class VirtualRuns(Struct):
+    allowed: bool
+    runs: Records[VirtualRun]
 
 
 class Wall(Struct):
@@ -1716,6 +1779,9 @@ class Operations:
     def alarms(self) -> Records[Alarm]:
         """What only a chief can settle: conflicts and judge errors. Each has a `key` that is never used again."""
 
+    def allow_virtual(self, round: int, allowed: bool = True) -> None:
+        """Let each team that sent nothing to a closed round sit it once. Withdrawing that stops no run under way."""
+
     def answer_drill(self, case: int, verdict: str) -> None:
         """Answer a drill case, once, by a verdict's letters or an option's label."""
 
@@ -1776,8 +1842,13 @@ class Operations:
     def blockers(self, round: int | None = None) -> Records[Blocker]:
         """Every reason why `promote` would be refused now."""
 
-    def board(self, round: int | None = None, group: str = "", public: bool = False) -> Board:
-        """The standings of a round, or of one group in it. The jury sees past the freeze unless it asks for `public`."""
+    def board(
+        self, round: int | None = None, group: str = "", public: bool = False, ghosts: bool = True
+    ) -> Board:
+        """The standings of a round, or of one group in it, with any `ghosts` and virtual teams.
+
+        The jury sees past the freeze unless it asks for `public`.
+        """
 
     def camp_results(self, public: bool = True, detailed: bool = False) -> CampResults:
         """The camp's `standings`, practice `ranking` and `boards`, as the public may see them unless `public` is off.
@@ -1908,6 +1979,9 @@ class Operations:
         If a rejudge has given the run a result that is not released yet, this settles that too.
         """
 
+    def count_virtual(self, round: int, team: str, counted: bool = True) -> None:
+        """Rank a virtual result with the others, on the round's board and in the camp, from when it has ended."""
+
     def counters(self) -> dict[str, int]:
         """How many open items are at each stage."""
 
@@ -2032,6 +2106,9 @@ class Operations:
         Before its start, this skips it: no team ever sees its problems, unless it is started after all.
         """
 
+    def end_virtual(self, round: int, team: str = "") -> None:
+        """End your virtual run before its time. The result stands. An admin names the `team`."""
+
     def evidence(self, submission: int) -> Evidence:
         """A run with its source, its `log` (None until graded), and the same team's `previous` attempt."""
 
@@ -2085,6 +2162,12 @@ class Operations:
         `kind` is info_sheet, booklet or time_limits. An admin may name a planned `round`.
         """
 
+    def ghost_imports(self, round: int | None = None) -> Records[GhostImport]:
+        """Each past contest that a round has ghosts from, and how its problems are matched."""
+
+    def ghost_rank(self, round: int | None = None) -> GhostRank | None:
+        """The `rank` that you would have among a round's ghosts, as the board stands, and `of` how many."""
+
     def give_extra_time(self, logins: Sequence[str], minutes: float, round: int | None = None) -> None:
         """Let some teams go on after the end. It replaces what they had; 0 takes it away."""
 
@@ -2119,6 +2202,19 @@ class Operations:
     def identical_sources(self, round: int | str = "") -> Records[IdenticalSource]:
         """Each source that several teams sent byte for byte, with the first run of each. It needs no comparison."""
 
+    def import_ghosts(
+        self,
+        round: int,
+        file: Path | Sequence[Path] = [],
+        from_round: int | None = None,
+        preview: bool = False,
+    ) -> GhostImport:
+        """Put a past contest's teams on a round's board, and return how its `problems` were matched, with `notes`.
+
+        Give a `file` that `mojlib standings` reads, or a closed round of ours as `from_round`. A `preview` stays off
+        the board until `match_ghosts` confirms it.
+        """
+
     def import_roster(self, roster: Path | Mapping[str, object]) -> Records[LoginSlip]:
         """Add a roster's accounts, all or none, and return the new ones with their passwords.
 
@@ -2145,6 +2241,12 @@ class Operations:
 
     def mark_read(self, revisions: Sequence[int] | None = None) -> None:
         """Mark these revisions of answers and news as read, or all that you can see now."""
+
+    def match_ghosts(self, ghosts: int, problems: Sequence[Mapping[str, object]] = []) -> GhostImport:
+        """Put an import on the board, with any corrections to its `problems`, such as `[{"label": "C", "problem": "A"}]`.
+
+        A label with no `problem` is left out, with its runs.
+        """
 
     def matrix_effect(self, round: int | None = None) -> Records[MatrixEffect]:
         """For each problem of a round, the languages in which the matrix releases each verdict."""
@@ -2363,6 +2465,9 @@ class Operations:
     def remove_batch(self, batch: int) -> None:
         """Take a batch off the list. Its folder, and any round made of it, stay as they are."""
 
+    def remove_ghosts(self, ghosts: int) -> None:
+        """Take an import's ghosts off their round's board."""
+
     def remove_problem(self, problem: str, round: int | None = None) -> None:
         """Remove a problem to which no team has submitted, along with the jury's own trial runs on it."""
 
@@ -2545,6 +2650,9 @@ class Operations:
     def start_round(self, at: str = "now", round: int | None = None) -> None:
         """Start a live round now, or schedule it: `14:30` or `2027-01-31 14:30`."""
 
+    def start_virtual(self, round: int) -> None:
+        """Sit a closed round from now, on your own clock. You can do it once, if you have sent nothing to that round."""
+
     def statement(self, problem: str, round: int | None = None) -> ShownStatement:
         """A problem's statement as safe HTML, with its samples and the names of its files."""
 
@@ -2636,6 +2744,12 @@ class Operations:
         It returns, for each letter, whether the problem is fit for a contest. It shares the graders with the teams.
         """
 
+    def virtual_rounds(self) -> Records[VirtualRound]:
+        """The closed rounds that you may sit on your own clock, and those that you have."""
+
+    def virtual_teams(self, round: int) -> VirtualRuns:
+        """Whether a round is `allowed` as a virtual run, and the `runs` that teams have started."""
+
     def void(self, submission: int, reason: str = "") -> None:
         """Close a run that cannot be graded as a judge error, at no cost to its team."""
 
@@ -2686,7 +2800,13 @@ class Operations:
     def watch(self, view: Literal["blockers"], *, round: int | None = None) -> Iterator[Records[Blocker]]: ...
     @overload
     def watch(
-        self, view: Literal["board"], *, round: int | None = None, group: str = "", public: bool = False
+        self,
+        view: Literal["board"],
+        *,
+        round: int | None = None,
+        group: str = "",
+        public: bool = False,
+        ghosts: bool = True,
     ) -> Iterator[Board]: ...
     @overload
     def watch(
@@ -2776,6 +2896,14 @@ class Operations:
     def watch(
         self, view: Literal["fastest_solutions"], *, round: int, problem: str
     ) -> Iterator[Records[FastSolution]]: ...
+    @overload
+    def watch(
+        self, view: Literal["ghost_imports"], *, round: int | None = None
+    ) -> Iterator[Records[GhostImport]]: ...
+    @overload
+    def watch(
+        self, view: Literal["ghost_rank"], *, round: int | None = None
+    ) -> Iterator[GhostRank | None]: ...
     @overload
     def watch(self, view: Literal["graders"]) -> Iterator[GradingMachines]: ...
     @overload
@@ -2943,6 +3071,10 @@ class Operations:
     def watch(
         self, view: Literal["verification"], *, problem: str, round: int | None = None
     ) -> Iterator[VerificationReport | None]: ...
+    @overload
+    def watch(self, view: Literal["virtual_rounds"]) -> Iterator[Records[VirtualRound]]: ...
+    @overload
+    def watch(self, view: Literal["virtual_teams"], *, round: int) -> Iterator[VirtualRuns]: ...
     @overload
     def watch(self, view: Literal["wall"], *, details: bool = False) -> Iterator[Wall]: ...
     @overload

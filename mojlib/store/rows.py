@@ -39,6 +39,7 @@ class AnswerRow(Struct):
     wording: str
     author: str
     written_at: float
+    contest_seconds: float | None
 
 
 class BalloonRow(Struct):
@@ -159,6 +160,16 @@ class ExtraTimeRow(Struct):
     seconds: float
 
 
+class GhostImportRow(Struct):
+    id: int
+    round_id: int
+    from_round: int | None
+    name: str
+    digest: str
+    matches: str
+    shown: bool
+
+
 class GradedOnRow(Struct):
     judging_id: int
     machine_id: int
@@ -218,6 +229,7 @@ class NewsRow(Struct):
     withdrawn: bool
     author: str
     written_at: float
+    contest_seconds: float | None
 
 
 class OpeningRow(Struct):
@@ -408,6 +420,7 @@ class RunRow(Struct):
     penalty: bool | Any
     score: str | Any
     subtask_scores: str | Any
+    virtual: bool | Any
     problem: str | Any
     held: bool | Any
     points: str | Any
@@ -455,6 +468,7 @@ class StoredSubmission(NamedTuple):
     penalty: bool | None
     score: str | None
     subtask_scores: str | None
+    virtual: bool | None
 
 
 class TeamMachineRow(Struct):
@@ -477,6 +491,19 @@ class VerificationRow(Struct):
     package_digest: str
     report_digest: str
     verified_at: float
+
+
+class VirtualRoundRow(Struct):
+    round_id: int
+
+
+class VirtualRunRow(Struct):
+    id: int
+    round_id: int
+    login: str
+    starts_at: float
+    ends_at: float
+    counted: bool
 
 
 class StoredVote(NamedTuple):

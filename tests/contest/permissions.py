@@ -22,7 +22,8 @@ OPERATIONS_OF = {
         practise practice_runs practice_feedback failing_input practice_archive practice_rounds practice_ranking
         fastest_solutions progress
     """,
-    "team": "my_round ask request_printout cancel_printout",
+    "team": "ghost_rank start_virtual virtual_rounds my_round ask request_printout cancel_printout",
+    "team admin": "end_virtual",
     "team admin staff": "printing_offered printouts printout",
     "admin staff": "balloons deliver_balloon take_back_balloon take_printout free_printout finish_printout",
     "judge cjudge admin": """
@@ -55,6 +56,7 @@ OPERATIONS_OF = {
         clock start_round pause_round resume_round extend_round end_round give_extra_time held_rounds release_clock
         reveal_next reveal_back unfreeze refreeze
         add_batch grade_batch stop_batch remove_batch batches batch batch_file add_batch_round
+        import_ghosts match_ghosts remove_ghosts ghost_imports allow_virtual count_virtual virtual_teams
         open_practice close_practice protected_problems set_camp_formula
         compare_sources similar_sources identical_sources recurring_pairs source_pair sources_for_tools
         add_remote_problem move_remote_problem remote_problems remote_judges reread_remote_judges

@@ -11,6 +11,7 @@ from mojlib.contest.engine.settings import Settings, load_settings
 from mojlib.contest.engine.state import ContestState
 from mojlib.rules.roles import Role
 from mojlib.store.acknowledged import Progress
+from mojlib.store.changes import Topic
 from mojlib.store.transaction import Sql
 from mojlib.validation import refusing_invalid
 
@@ -29,6 +30,10 @@ DAEMON = User("", "", Role.ADMIN)
 OWNER = User("admin.admin", "Administrator", Role.ADMIN)
 
 
+def time_topic(time: float) -> Topic:
+    return "at", time
+
+
 class Tx(Sql):
     def __init__(self, sql: Sql, contest: ContestState, user: User) -> None:
         super().__init__(sql.transaction)
@@ -43,6 +48,13 @@ class Tx(Sql):
     def settings(self) -> Settings:
         self._settings = self._settings or load_settings(self)
         return self._settings
+
+    def is_before(self, time: float) -> bool:
+        """If so, a view that asked is computed again when that time comes."""
+        if self.now < time:
+            self.follow(time_topic(time))
+            self.contest.awaited.add(time)
+        return self.now < time
 
     def change_settings(self, /, **changes: object) -> None:
         with refusing_invalid():

@@ -15,7 +15,7 @@ from mojlib.contest.engine.arguments import Download
 from mojlib.contest.engine.context import DAEMON, Caller, Tx, User
 from mojlib.contest.engine.operations import EVERYTHING, Operation, operation_named
 from mojlib.contest.engine.reading import Reading
-from mojlib.contest.engine.round import left_out_teams
+from mojlib.contest.engine.round import left_out_teams, virtual_logins
 from mojlib.contest.engine.state import ContestState
 from mojlib.contest.engine.timekeeping import SteadyClock, take_up_time
 from mojlib.i18n import use_locale
@@ -96,10 +96,13 @@ class Contest(ContestState):
         allow_stale: bool,
         used: list[Entry[Any]],
     ) -> Reading | Download:
+        shared = operation.shared
         if user.role is Role.TEAM:  # teams share a view only with those that are in the same rounds
             used.append(teams := self._kept(left_out_teams))
             user = replace(user, left_out=teams.value.get(user.login, frozenset()))
-        user = User("", "", user.role, user.locale, left_out=user.left_out) if operation.shared else user
+            used.append(virtual := self._kept(virtual_logins))
+            shared = shared and user.login not in virtual.value  # on its own clock, it shares with nobody
+        user = User("", "", user.role, user.locale, left_out=user.left_out) if shared else user
         key = operation.name, repr(values), user.role, user.login, user.name, user.locale, user.left_out
         if kept := self.views.get(key):
             throttled = allow_stale and time.monotonic() < kept.value.refresh_at

@@ -5,6 +5,7 @@ from collections.abc import Collection, Sequence
 from mojlib.contest.engine.context import Tx
 from mojlib.contest.engine.round import Round as Round
 from mojlib.contest.engine.round import all_rounds, left_out_teams, no_round
+from mojlib.rules.clock import Phase
 from mojlib.rules.refusal import Refused
 from mojlib.rules.roles import ADMINS, JURY, Role
 from mojlib.store.rows import AccountRow, ProblemRow, RunRow, StoredSubmission
@@ -41,8 +42,11 @@ def live_rounds(tx: Tx) -> list[Round]:
 
 
 def _live(tx: Tx, left_out: frozenset[int]) -> list[Round]:
-    found = (each for each in all_rounds(tx).values() if each.state == "live" and each.id not in left_out)
-    return sorted(found, key=lambda each: each.homework)
+    found = [each for each in all_rounds(tx).values() if each.state == "live" and each.id not in left_out]
+    if any(each.virtual_login for each in found):  # it takes the place of a contest that is not under way
+        under_way = (Phase.RUNNING, Phase.PAUSED)
+        found = [each for each in found if each.homework or each.phase(tx.now, tx.user.login) in under_way]
+    return sorted(found, key=lambda each: (each.homework, each.virtual_login))
 
 
 def current_rounds(tx: Tx, left_out: frozenset[int] | None = None) -> list[Round]:

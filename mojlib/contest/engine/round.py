@@ -13,7 +13,7 @@ from mojlib.record import loads
 from mojlib.rules.clock import Clock, Phase
 from mojlib.rules.roles import Role
 from mojlib.rules.rounds import Entry
-from mojlib.store.rows import RoundRow
+from mojlib.store.rows import RoundRow, VirtualRunRow
 
 ENTRY = TypeAdapter(Entry)
 
@@ -33,6 +33,7 @@ class Round:
     closed_at: float | None = None
     final_entrants: str | None = None  # JSON
     extra_seconds: dict[str, float] = field(default_factory=dict)  # by login
+    virtual_login: str = ""  # the team for which it is live, on a clock of its own, though it has closed
 
     @property
     def freeze_minutes(self) -> int:
@@ -79,7 +80,55 @@ def no_round(tx: Tx) -> Round:
 
 
 def all_rounds(tx: Tx) -> Mapping[int, Round]:
-    """By id, in their order, whoever asks."""
+    """By id, in their order, whether or not the user may read them. One that they sit as a virtual run is live."""
+    rounds = _stored_rounds(tx)
+    if (run := own_virtual_run(tx)) is None:
+        return rounds
+    virtual = tx.contest.memo(run.id, _as_virtual, rounds[run.round_id], run)
+    if (freeze_seconds := virtual.clock.freeze_seconds(virtual.freeze_minutes)) is not None:
+        tx.is_before(run.starts_at + freeze_seconds)
+    return {**rounds, virtual.id: virtual}
+
+
+def _as_virtual(round_: Round, run: VirtualRunRow) -> Round:
+    held = round_.clock
+    return replace(
+        round_,
+        state="live",
+        clock=Clock(run.starts_at, held.duration_seconds, freeze_pinned_seconds=held.freeze_pinned_seconds),
+        thawed=False,
+        extra_seconds={},
+        virtual_login=run.login,
+    )
+
+
+def virtual_runs(tx: Tx) -> list[VirtualRunRow]:
+    """In the order in which they began."""
+    query = "SELECT * FROM virtual_runs ORDER BY id"
+    return tx.contest.memo((), lambda _rows: tx.rows_as(VirtualRunRow, query), tx.tuples(query), name=query)
+
+
+def virtual_logins(tx: Tx) -> set[str]:
+    """The teams that are in a virtual run now."""
+    return {each.login for each in virtual_runs(tx) if tx.is_before(each.ends_at)}
+
+
+def own_virtual_run(tx: Tx) -> VirtualRunRow | None:
+    """The one that the user is in now."""
+    if tx.user.role is not Role.TEAM or not (login := tx.user.login):
+        return None
+    return next(
+        (each for each in virtual_runs(tx) if each["login"] == login and tx.is_before(each.ends_at)), None
+    )
+
+
+def is_withheld(tx: Tx, round_id: int | None) -> bool:
+    """Whether a closed round's editorial, practice, final board and camp scores are closed to the user now."""
+    run = own_virtual_run(tx)
+    return run is not None and run.round_id == round_id
+
+
+def _stored_rounds(tx: Tx) -> Mapping[int, Round]:
     rows = tx.rows_as(RoundRow, "SELECT * FROM rounds ORDER BY coalesce(position, id)")
     extra = tx.tuples("SELECT round_id, login, seconds FROM extra_time")
     return tx.contest.memo((), _rounds, rows, extra, tx.settings)
@@ -114,14 +163,19 @@ def languages_in_use(tx: Tx) -> list[str]:
 
 def left_out_teams(tx: Tx) -> Mapping[str, frozenset[int]]:
     """By login, the rounds that each team is not in. It is empty while all rounds are for every team."""
-    if not (limited := [each for each in all_rounds(tx).values() if not each.entry.everyone]):
+    if not (limited := [each for each in _stored_rounds(tx).values() if not each.entry.everyone]):
         return {}
     teams = tx.tuples("SELECT login, team_group FROM accounts WHERE role = ?", Role.TEAM)
-    return tx.contest.memo((), _left_out, limited, teams)
+    return tx.contest.memo((), _left_out, limited, teams, virtual_runs(tx))
 
 
-def _left_out(rounds: list[Round], teams: Sequence[tuple[str, str]]) -> dict[str, frozenset[int]]:
+def _left_out(
+    rounds: list[Round], teams: Sequence[tuple[str, str]], virtual: list[VirtualRunRow]
+) -> dict[str, frozenset[int]]:
+    sat = {(run.login, run.round_id) for run in virtual}
     return {
-        login: frozenset(each.id for each in rounds if not each.admits(login, group))
+        login: frozenset(
+            each.id for each in rounds if not each.admits(login, group) and (login, each.id) not in sat
+        )
         for login, group in teams
     }

@@ -54,6 +54,7 @@ class ContestState:
         self.present: Counter[str] = Counter()  # open pages, by login; replaced, never changed
         self.dashboards = Dashboards(self.folder / DASHBOARDS, partial(self.topics.touch, "dashboards"))
         self.guesses = Guesses()  # of passwords
+        self.awaited: set[float] = set()  # the times at which some view will differ
         self.in_flight: dict[int, Status] = {}  # by judging; after a restart they are simply graded again
 
     def _lock_folder(self, resources: ExitStack) -> None:

@@ -61,6 +61,7 @@ def take_up_time(tx: Tx) -> None:
         step = min(0, tx.now - last_known)
         if seen:  # a contest from before this was noted has only the machine's word
             _hold_rounds(tx, last_known)
+            _shift_virtual_runs(tx, max(0, tx.now - last_known), last_known)
     if abs(step) > TOLERANCE_SECONDS:
         _shift_deadlines(tx, step)
     note_time(tx)
@@ -75,6 +76,14 @@ def _hold_rounds(tx: Tx, last_known: float) -> None:
             log.warning("The clock of %s is held, until an admin says how much time has passed.", round_.name)
 
 
+def _shift_virtual_runs(tx: Tx, step: float, running_at: float) -> None:
+    """They hold nobody up, so after a restart of the machine they simply go on from where they were."""
+    tx.run(
+        "UPDATE virtual_runs SET starts_at = starts_at + $1, ends_at = ends_at + $1 WHERE ends_at > $2",
+        *(step, running_at),
+    )
+
+
 def _shift_deadlines(tx: Tx, step: float) -> None:
     """What is under way keeps the time that it had left. The record keeps the times that were shown."""
     for round_ in rounds_where(tx, "state != 'closed'"):
@@ -86,4 +95,5 @@ def _shift_deadlines(tx: Tx, step: float) -> None:
     )
     tx.run("UPDATE questions SET reserved_until = reserved_until + ?", step)
     tx.run("UPDATE sessions SET expires_at = expires_at + ?", step)
+    _shift_virtual_runs(tx, step, tx.now - step)
     tx.log("clock_corrected", seconds=step)

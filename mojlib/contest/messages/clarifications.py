@@ -17,6 +17,7 @@ from mojlib.contest.engine.lookups import (
 )
 from mojlib.contest.engine.operations import command, view
 from mojlib.contest.engine.settings import CANNED_REPLIES
+from mojlib.contest.runs.visibility import as_they_came
 from mojlib.i18n import _
 from mojlib.record import Record, Restricted, Struct, Timestamp
 from mojlib.rules import clarifications as rules
@@ -41,6 +42,7 @@ class AnswerRevision(Struct):
     wording: str
     author: str
     written_at: Timestamp
+    contest_seconds: float
 
 
 class Clarification(Struct):
@@ -75,6 +77,10 @@ class OpenQuestions(Struct):
 def ask(tx: Tx, text: Text, problem: Word = "", round: Id | None = None) -> int:
     """Ask the jury about a problem, or a general question, and return its id. Nobody is told who asked."""
     round_, about = live_problem(tx, problem, round) if problem else (live_round(tx, round), None)
+    if round_.virtual_login:
+        raise Refused(
+            "virtual", "No jury sits in a virtual run. The day's public answers appear as they came."
+        )
     if not text:
         raise Refused("empty_text", "Write your question first.")
     waiting = tx.value(
@@ -171,7 +177,8 @@ def edit_answer(
 def _write_answer(tx: Tx, question: Record, answer: Record) -> None:
     if not (answer.canned or answer.text):
         raise Refused("empty_text", "Write an answer, or choose a canned reply.")
-    tx.insert("answers", question_id=question.id, author=tx.user.login, written_at=tx.now, **answer)
+    when = {"written_at": tx.now, "contest_seconds": find_round(tx, question.round_id).clock.elapsed(tx.now)}
+    tx.insert("answers", question_id=question.id, author=tx.user.login, **when, **answer)
 
 
 @command(CHIEFS)
@@ -211,10 +218,11 @@ def clarifications(tx: Tx, round: Id | None = None) -> list[Clarification]:
         *(round_.id, is_jury, tx.user.login),
     )
     histories = defaultdict(list)
-    for answer in tx.rows(
+    answers = tx.rows(
         "SELECT * FROM answers WHERE question_id IN (SELECT id FROM questions WHERE round_id = ?) ORDER BY revision",
         round_.id,
-    ):
+    )
+    for answer in as_they_came(tx, round_, answers):
         histories[answer.question_id].append(answer)
     read, started = read_revisions(tx), sees_problems(tx, round_)
     shown = []

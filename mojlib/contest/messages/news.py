@@ -10,7 +10,8 @@ from mojlib.contest.engine.context import Tx
 from mojlib.contest.engine.lookups import current_rounds, find_round, live_round, live_rounds, sees_problems
 from mojlib.contest.engine.operations import command, view
 from mojlib.contest.messages.clarifications import Clarification, Text, clarifications, read_revisions
-from mojlib.record import Restricted, Struct, Timestamp
+from mojlib.contest.runs.visibility import as_they_came
+from mojlib.record import Record, Restricted, Struct, Timestamp
 from mojlib.rules.refusal import Refused
 from mojlib.rules.roles import CHIEFS, JURY, PLAYERS
 
@@ -24,6 +25,7 @@ class NewsRevision(Struct):
     withdrawn: bool
     author: str
     written_at: Timestamp
+    contest_seconds: float
 
 
 class NewsItem(Struct):
@@ -41,14 +43,7 @@ class NewsItem(Struct):
 @command(CHIEFS)
 def post_news(tx: Tx, title: Name, text: Text = "", round: Id | None = None) -> int:
     """Tell a round's teams something, and return the item's id. Teams read news from the round's start."""
-    item: int = tx.insert(
-        "news",
-        round_id=live_round(tx, round).id,
-        title=title,
-        text=text,
-        author=tx.user.login,
-        written_at=tx.now,
-    )
+    item = _write(tx, Record(round_id=live_round(tx, round).id, title=title, text=text))
     tx.log("news_posted", item=item)
     return item
 
@@ -71,6 +66,13 @@ def restore_news(tx: Tx, item: Id) -> None:
     _revise(tx, item, "news_restored", withdrawn=False)
 
 
+def _write(tx: Tx, revision: Record) -> int:
+    seconds = find_round(tx, revision.round_id).clock.elapsed(tx.now)
+    return int(
+        tx.insert("news", **revision, author=tx.user.login, written_at=tx.now, contest_seconds=seconds)
+    )
+
+
 def _revise(tx: Tx, item: int, event: str, **changes: object) -> None:
     last = tx.row(
         "SELECT id, round_id, title, text, withdrawn FROM news WHERE id = ? AND round_id IN ? ORDER BY revision DESC",
@@ -79,7 +81,7 @@ def _revise(tx: Tx, item: int, event: str, **changes: object) -> None:
     if last is None:
         raise Refused("unknown_news", "This round has no news item {item}.", item=item)
     if last | changes != last:
-        tx.insert("news", **last | changes, author=tx.user.login, written_at=tx.now)
+        _write(tx, Record(last | changes))
         tx.log(event, item=item)
 
 
@@ -91,7 +93,7 @@ def news(tx: Tx, round: Id | None = None) -> list[NewsItem]:
         return []
     rows = tx.rows("SELECT * FROM news WHERE round_id = ? ORDER BY id, revision", round_.id)
     read, shown = read_revisions(tx), []
-    for _item, revisions in groupby(rows, lambda row: row.id):
+    for _item, revisions in groupby(as_they_came(tx, round_, rows), lambda row: row.id):
         *earlier, last = revisions
         record = NewsItem(
             last.pick("id", "revision", "title", "text", "written_at"),

@@ -1,19 +1,31 @@
 """The scoreboard."""
 
+import math
 from collections import Counter
 from collections.abc import Sequence
+from heapq import merge
 from itertools import chain
+from operator import itemgetter
 
 from mojlib.contest.engine.arguments import Id, Word
 from mojlib.contest.engine.context import Tx
 from mojlib.contest.engine.lookups import Round, find_round, problems_of
 from mojlib.contest.engine.operations import view
-from mojlib.contest.engine.round import all_rounds
+from mojlib.contest.engine.round import all_rounds, virtual_runs
+from mojlib.contest.results.ghosts import NO_GHOSTS, Ghosts, ghosts_of
 from mojlib.contest.rounds.problems import title_of
-from mojlib.contest.runs.visibility import Audience, audience_of, board_is_hidden, revealed_problems
+from mojlib.contest.runs.visibility import (
+    Audience,
+    audience_of,
+    board_is_hidden,
+    follow_clock,
+    moment_of,
+    revealed_problems,
+)
 from mojlib.record import Record, Struct, loads
 from mojlib.rules.clock import Phase
-from mojlib.rules.roles import EVERYONE, JURY, Role
+from mojlib.rules.replay import Track
+from mojlib.rules.roles import EVERYONE, JURY, Role, Roles
 from mojlib.rules.scoring import Cell, Mode, Row, Run, Scoring, Tally, ranking, standings, tally
 from mojlib.store.index import Group
 from mojlib.store.rows import StoredSubmission
@@ -35,7 +47,10 @@ class BoardCell(Struct):
 
 
 class BoardRow(Entrant):
-    rank: int | None  # None for a guest
+    rank: int | None  # None for a guest, a ghost, or a virtual result that does not count
+    ghost: bool
+    virtual: bool
+    ghost_rank: int | None  # among the ghosts, if there are any
     solved: int
     penalty: int
     score: float
@@ -47,6 +62,7 @@ class BoardProblem(Struct):
     title: str
     colour: str
     solved: int
+    solved_by_ghosts: int
 
 
 class Board(Struct):
@@ -56,9 +72,16 @@ class Board(Struct):
     hidden: bool
     frozen_minute: int | None
     public: bool
+    virtual_login: str  # whose clock it follows, if not the round's
+    ghosts: int  # how many there are, shown or not
     groups: list[str]
     problems: list[BoardProblem]
     rows: list[BoardRow]
+
+
+class GhostRank(Struct):
+    rank: int
+    of: int
 
 
 class LiveBoard(Struct):
@@ -69,7 +92,7 @@ class LiveBoard(Struct):
 
 def entrants(tx: Tx, round_: Round) -> list[Record]:
     """The teams on a round's board. A closed round keeps those that it closed with."""
-    if round_.state == "closed":
+    if round_.state == "closed" or round_.virtual_login:
         final: list[Record] = loads(round_.final_entrants or "[]")
         return final
     teams = tx.rows(
@@ -80,21 +103,59 @@ def entrants(tx: Tx, round_: Round) -> list[Record]:
     return [team for team in teams if round_.admits(team["login"], team["group"])]
 
 
+def virtual_entrants(tx: Tx, round_: Round, *, public: bool) -> list[Record]:
+    """A virtual team sees itself and those that began before it. The public sees those that have ended."""
+    teams = []
+    for run in virtual_runs(tx):
+        if run.round_id == round_.id:
+            own, ended = run.login == round_.virtual_login, not tx.is_before(run.ends_at)
+            if ended or round_.virtual_login or not public:
+                [account] = tx.rows(
+                    'SELECT login, name, guest, team_group AS "group" FROM accounts WHERE login = ?',
+                    run.login,
+                )
+                teams.append(Record(account, virtual=True, counted=own or (ended and run.counted)))
+            if own:
+                break
+    return teams
+
+
+def joined(teams: Sequence[Record], virtual: Sequence[Record]) -> list[Record]:
+    """A virtual team takes the place of the empty row that it may have had."""
+    return list({team["login"]: team for team in chain(teams, virtual)}.values())
+
+
 def ranked(round_: Round, teams: Sequence[Record], runs: Sequence[Run]) -> list[Row]:
     """For runs other than those stored, as in a preview."""
     return standings([team.login for team in teams], runs, round_.settings.scoring_rules, _guests(teams))
 
 
 def standings_of(tx: Tx, round_: Round, teams: Sequence[Record], *, public: bool) -> list[Row]:
+    return ranking(_tallies(tx, round_, teams, public=public), _guests(teams))
+
+
+def _tallies(tx: Tx, round_: Round, teams: Sequence[Record], *, public: bool) -> dict[str, Tally]:
     """Only the teams whose runs have changed are tallied again."""
     audience, revealed = audience_of(tx, round_, public=public), revealed_problems(tx, round_)
-    logins, scoring = [team["login"] for team in teams], round_.settings.scoring_rules
-    own, which = tx.find_each("submissions", login=logins), (round_.id, audience.frozen_since is None)
-    tallies = {
-        login: tx.contest.memo((which, login), _tally, audience, own[login], revealed[login], scoring)
-        for login in logins
-    }
-    return ranking(tallies, _guests(teams))
+    memo, scoring = tx.contest.memo, round_.settings.scoring_rules
+    own = tx.find_each("submissions", login=[team["login"] for team in teams])
+    which, moment = (round_.id, audience.frozen_since is None), moment_of(tx, round_, public=public)
+    tallies, next_seconds = {}, math.inf
+    for team in teams:
+        login, virtual = team["login"], "virtual" in team
+        if round_.virtual_login or virtual:
+            whole = audience._replace(frozen_since=None, virtual=virtual)
+            track = memo((round_.id, login), _track, whole, own[login], scoring)
+            tallies[login] = track.tally_at(moment)
+            next_seconds = min(next_seconds, track.next_run_seconds(moment))
+        else:
+            tallies[login] = memo((which, login), _tally, audience, own[login], revealed[login], scoring)
+    follow_clock(tx, round_, next_seconds)
+    return tallies
+
+
+def _track(audience: Audience, submissions: Group[StoredSubmission], scoring: Scoring) -> Track:
+    return Track(audience.runs(submissions, set()), scoring, first_solves=not audience.virtual)
 
 
 def _tally(
@@ -104,14 +165,39 @@ def _tally(
 
 
 def _guests(teams: Sequence[Record]) -> set[str]:
-    return {team["login"] for team in teams if team["guest"]}
+    return {team["login"] for team in teams if team["guest"] or not team.get("counted", True)}
 
 
 @view(EVERYONE, shared=True, as_is=True)
-def board(tx: Tx, round: Id | None = None, group: Word = "", public: bool = False) -> Board:
-    """The standings of a round, or of one group in it. The jury sees past the freeze unless it asks for `public`."""
-    round_ = find_round(tx, round, for_board=True)
-    public = public or tx.user.role not in JURY
+def board(
+    tx: Tx, round: Id | None = None, group: Word = "", public: bool = False, ghosts: bool = True
+) -> Board:
+    """The standings of a round, or of one group in it, with any `ghosts` and virtual teams.
+
+    The jury sees past the freeze unless it asks for `public`.
+    """
+    round_, public = find_round(tx, round, for_board=True), public or tx.user.role not in JURY
+    everyone = joined(entrants(tx, round_), virtual_entrants(tx, round_, public=public))
+    return _board(
+        tx, round_, everyone, group, ghosts_of(tx, round_, public=public), public, with_ghosts=ghosts
+    )
+
+
+def official_board(tx: Tx, round_: Round, group: str = "", *, public: bool) -> Board:
+    """For exports: with no ghosts, and only the virtual results that count."""
+    counted = [team for team in virtual_entrants(tx, round_, public=True) if team.counted]
+    return _board(tx, round_, joined(entrants(tx, round_), counted), group, NO_GHOSTS, public)
+
+
+def _board(
+    tx: Tx,
+    round_: Round,
+    everyone: list[Record],
+    group: str,
+    ghosts: Ghosts,
+    public: bool,
+    with_ghosts: bool = True,
+) -> Board:
     frozen_since = round_.frozen_since(tx.now)
     heading = Record(
         round=round_.name,
@@ -120,36 +206,78 @@ def board(tx: Tx, round: Id | None = None, group: Word = "", public: bool = Fals
         hidden=board_is_hidden(tx, round_, public=public),
         frozen_minute=None if frozen_since is None else int(frozen_since // 60),
         public=public,
+        virtual_login=round_.virtual_login,
     )
     if heading.hidden:
-        return Board(heading, groups=[], problems=[], rows=[])
-    everyone = entrants(tx, round_)
+        return Board(heading, ghosts=0, groups=[], problems=[], rows=[])
     teams = {team["login"]: team for team in everyone if group in ("", team["group"])}
-    rows = standings_of(tx, round_, list(teams.values()), public=public)
-    memo, which = tx.contest.memo, (round_.id, public, group)
-    cells = [memo((which, row.team), _cells, row.cells) for row in rows]
+    tallies = _tallies(tx, round_, list(teams.values()), public=public)
+    ours = ranking(tallies, _guests(everyone))
+    memo, viewer = tx.contest.memo, (round_.id, public, round_.virtual_login)
+    cells = [memo((viewer, group, row.team), _cells, row.cells) for row in ours]
     solvers = Counter(chain.from_iterable(solved for _shown, solved in cells))
+    rows = [
+        _row(teams[row.team], row, shown, ghosts.rank_of(tallies[row.team]) if ghosts.rows else None)
+        for row, (shown, _solved) in zip(ours, cells, strict=True)
+    ]
+    ghost_rows, ghost_solvers = memo(viewer, _ghost_rows, ghosts) if with_ghosts else ([], Counter())
+    if ghost_rows:  # a team goes above the ghosts with which it shares a rank
+        rows = list(merge(rows, ghost_rows, key=itemgetter("ghost_rank")))
     return Board(
         heading,
+        ghosts=len(ghosts.rows),
         groups=sorted({team["group"] for team in everyone} - {""}),
         problems=[
             BoardProblem(
-                problem.pick("letter", "colour"), title=title_of(tx, problem), solved=solvers[problem.letter]
+                problem.pick("letter", "colour"),
+                title=title_of(tx, problem),
+                solved=solvers[problem.letter],
+                solved_by_ghosts=ghost_solvers[problem.letter],
             )
             for problem in problems_of(tx, round_)
         ],
-        rows=[
-            BoardRow(
-                teams[row.team],
-                rank=row.rank,
-                solved=row.solved,
-                penalty=row.penalty,
-                score=float(row.score),
-                cells=shown,
-            )
-            for row, (shown, _solved) in zip(rows, cells, strict=True)
-        ],
+        rows=rows,
     )
+
+
+def _row(team: Record, row: Row, cells: Record, ghost_rank: int | None) -> BoardRow:
+    shown = BoardRow(
+        team,
+        rank=row.rank,
+        ghost=False,
+        virtual="virtual" in team,
+        ghost_rank=ghost_rank,
+        solved=row.solved,
+        penalty=row.penalty,
+        score=float(row.score),
+        cells=cells,
+    )
+    shown.pop("counted", None)
+    return shown
+
+
+def _ghost_rows(ghosts: Ghosts) -> tuple[list[BoardRow], Counter[str]]:
+    """With how many of them have solved each problem."""
+    rows, solvers = [], Counter[str]()
+    for row in ghosts.rows:
+        cells, solved = _cells(row.cells)
+        team = Record(login=row.team, name=ghosts.names[row.team], guest=False, group="")
+        rows.append(BoardRow(_row(team, row, cells, row.rank), rank=None, ghost=True))
+        solvers.update(solved)
+    return rows, solvers
+
+
+@view(Roles({Role.TEAM}))
+def ghost_rank(tx: Tx, round: Id | None = None) -> GhostRank | None:
+    """The `rank` that you would have among a round's ghosts, as the board stands, and `of` how many."""
+    round_ = find_round(tx, round, for_board=True)
+    if board_is_hidden(tx, round_, public=True) or not (ghosts := ghosts_of(tx, round_, public=True)).rows:
+        return None
+    everyone = joined(entrants(tx, round_), virtual_entrants(tx, round_, public=True))
+    if not (own := [team for team in everyone if team["login"] == tx.user.login]):
+        return None
+    rank = ghosts.rank_of(_tallies(tx, round_, own, public=True)[tx.user.login])
+    return GhostRank(rank=rank, of=max(rank, len(ghosts.rows)))
 
 
 @view(EVERYONE, shared=True)

@@ -4,12 +4,13 @@ from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
 from fractions import Fraction
-from functools import cached_property, partial
+from functools import cached_property
 from operator import attrgetter
 
 from mojlib.contest.engine.context import Tx
 from mojlib.contest.engine.lookups import Round, may_read, problems_of, rounds_where
-from mojlib.contest.results.board import entrants, standings_of
+from mojlib.contest.engine.round import is_withheld
+from mojlib.contest.results.board import entrants, joined, standings_of, virtual_entrants
 from mojlib.contest.rounds.lifecycle import ORDER
 from mojlib.record import Record
 from mojlib.rules.camp import ZERO, Day, Showing
@@ -102,7 +103,7 @@ def past_rounds(tx: Tx, condition: str) -> list[PastRound]:
     practice = defaultdict(list)
     for row in tx.tuples(
         "SELECT DISTINCT s.round_id, login, letter, verdict, score "
-        "FROM submissions s JOIN problems p ON p.id = s.problem_id WHERE practice ORDER BY ALL"
+        "FROM submissions s JOIN problems p ON p.id = s.problem_id WHERE practice AND NOT virtual ORDER BY ALL"
     ):
         practice[row[0]].append(row[1:])
     memo = tx.contest.memo
@@ -112,12 +113,13 @@ def past_rounds(tx: Tx, condition: str) -> list[PastRound]:
             PastRound,
             round_,
             problems_of(tx, round_),
-            *memo(round_.id, partial(_final_board, tx, round_), name="final board"),
+            *_final_board(tx, round_),
             practice[round_.id],
             Fraction(str(weights.get(round_.id, 1))),
             round_.id in opened,
         )
         for round_ in rounds_where(tx, f"state = 'closed' AND NOT skipped AND {condition} ORDER BY {ORDER}")
+        if not is_withheld(tx, round_.id)
     ]
 
 
@@ -126,13 +128,25 @@ def counted_rounds(tx: Tx) -> list[PastRound]:
 
 
 def _final_board(tx: Tx, round_: Round) -> tuple[list[Record], list[Row]]:
-    teams = entrants(tx, round_)
-    return teams, standings_of(tx, round_, teams, public=True)
+    """Only a virtual result that counts can change it."""
+
+    def ranked(*_inputs: object) -> tuple[list[Record], list[Row]]:
+        teams = joined(entrants(tx, round_), virtual)
+        return teams, standings_of(tx, round_, teams, public=True)
+
+    virtual = [team for team in virtual_entrants(tx, round_, public=True) if team.counted]
+    runs = tx.find_each("submissions", login=[team.login for team in virtual])
+    return tx.contest.memo(round_.id, ranked, virtual, runs, name="final board")
 
 
 def campers(tx: Tx, rounds: Sequence[PastRound]) -> dict[str, Record]:
     """By login, in the order of names: the teams of today, and those that took part and have left."""
-    teams = {team.login: team for each in rounds for team in each.teams if each.row_of[team.login].cells}
+    teams = {
+        team.login: team.pick("login", "name", "guest", "group")
+        for each in rounds
+        for team in each.teams
+        if each.row_of[team.login].cells
+    }
     for team in tx.rows(
         'SELECT login, name, guest, team_group AS "group", removed FROM accounts WHERE role = ?', Role.TEAM
     ):

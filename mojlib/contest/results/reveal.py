@@ -6,7 +6,7 @@ from mojlib.contest.engine.arguments import Id
 from mojlib.contest.engine.context import Tx
 from mojlib.contest.engine.lookups import Round, find_round, live_round, problems_of
 from mojlib.contest.engine.operations import command, view
-from mojlib.contest.results.board import Board, board
+from mojlib.contest.results.board import Board, official_board
 from mojlib.record import Struct
 from mojlib.rules.clock import Phase
 from mojlib.rules.refusal import Refused
@@ -58,7 +58,7 @@ def reveal(tx: Tx, round: Id | None = None) -> Reveal:
     Its `stage` is `playing` until the round ends, then `revealing`, and `open` once nothing is frozen.
     """
     round_ = find_round(tx, round)
-    shown, taken = board(tx, round_.id, public=True), _taken(tx, round_)
+    shown, taken = official_board(tx, round_, public=True), _taken(tx, round_)
     stage = "revealing" if round_.frozen_since(tx.now) is not None else "open"
     if round_.phase(tx.now) is not Phase.ENDED:
         stage = "playing"
@@ -90,7 +90,7 @@ def reveal_next(tx: Tx, skip: bool = False, round: Id | None = None) -> None:
     `skip` passes all teams up to the next that has a frozen cell.
     """
     round_ = _frozen_round(tx, round)
-    shown = board(tx, round_.id, public=True)
+    shown = official_board(tx, round_, public=True)
     pending = tx.value(
         "SELECT count(*) FROM submissions WHERE round_id = ? AND NOT late AND NOT practice "
         "AND login IN (SELECT unnest(?::TEXT[])) "

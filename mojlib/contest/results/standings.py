@@ -98,7 +98,9 @@ class CampTotals:
         formula = camp.Formula(
             settings.camp_measure, settings.camp_best, Fraction(str(settings.camp_upsolving))
         )
-        return tx.contest.memo((), cls, formula, rounds, campers(tx, rounds))
+        return tx.contest.memo(
+            tuple(each.round.id for each in rounds), cls, formula, rounds, campers(tx, rounds)
+        )
 
     @cached_property
     def _scores(self) -> dict[str, list[Fraction]]:

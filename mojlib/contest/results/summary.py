@@ -2,9 +2,9 @@
 
 from mojlib.contest.engine.arguments import Word
 from mojlib.contest.engine.context import Tx
-from mojlib.contest.engine.lookups import latest_started_round, rounds_where
+from mojlib.contest.engine.lookups import find_round, latest_started_round, rounds_where
 from mojlib.contest.engine.operations import view
-from mojlib.contest.results.board import Board, board
+from mojlib.contest.results.board import Board, official_board
 from mojlib.contest.results.history import round_named
 from mojlib.contest.results.standings import CampStandings, CampTotals, TeamProgress
 from mojlib.contest.rounds.lifecycle import ORDER
@@ -35,7 +35,7 @@ class CampResults(Struct):
 def round_results(tx: Tx, round: Word = "", public: bool = True) -> Board:
     """The `board` of a round, given by name or id. By default, of the latest that has started."""
     round_ = round_named(tx, round) if round else latest_started_round(tx)
-    return board(tx, round_.id, public=public)
+    return official_board(tx, round_, public=public)
 
 
 @view(CHIEFS, shared=True)
@@ -46,11 +46,13 @@ def camp_results(tx: Tx, public: bool = True, detailed: bool = False) -> CampRes
     """
     tally = CampTotals.of(tx)
     started = [each for each in rounds_where(tx, f"true ORDER BY {ORDER}") if each.has_started(tx.now)]
-    boards = [GroupedBoard(board(tx, each.id, public=public), warmup=each.warmup) for each in started]
+    boards = [GroupedBoard(official_board(tx, each, public=public), warmup=each.warmup) for each in started]
     standings = GroupedStandings(tally.table())
     for each in boards:
         each["by_group"] = {
-            group: board(tx, each.round_id, group, public) for group in each.groups if detailed
+            group: official_board(tx, find_round(tx, each.round_id), group, public=public)
+            for group in each.groups
+            if detailed
         }
     standings["by_group"] = {group: tally.table(group) for group in standings.groups if detailed}
     return CampResults(

@@ -3,7 +3,7 @@
 from typing import Literal
 
 from mojlib.contest.engine.arguments import Word
-from mojlib.contest.engine.context import Caller, Tx
+from mojlib.contest.engine.context import Caller, Tx, time_topic
 from mojlib.contest.engine.core import Contest
 from mojlib.contest.engine.lookups import Round, current_rounds
 from mojlib.contest.engine.operations import EVERYTHING, view
@@ -31,6 +31,7 @@ class CurrentRound(Struct):
     paused_with_seconds: float | None
     frozen: bool
     homework: bool
+    virtual: bool
 
 
 class Overview(Struct):
@@ -96,6 +97,7 @@ def _as_it_runs(tx: Tx, round_: Round) -> CurrentRound:
         paused_with_seconds=clock.paused_at and length_seconds and length_seconds - clock.elapsed(tx.now),
         frozen=round_.frozen_since(tx.now) is not None,
         homework=round_.homework,
+        virtual=bool(round_.virtual_login),
     )
 
 
@@ -123,6 +125,10 @@ class Ticker:
         if (beat := int(tx.now // BEAT_SECONDS)) != self._beat:
             self._beat = beat
             self._caller.contest.topics.touch("time")
+        awaited = self._caller.contest.awaited
+        due = [time for time in awaited.copy() if time <= tx.now]
+        awaited.difference_update(due)
+        self._caller.contest.topics.touch(*map(time_topic, due))
         if moment != self._moment:
             self._moment = moment
             self._caller.contest.topics.touch(EVERYTHING)

@@ -7,7 +7,7 @@ from mojlib.contest.engine.arguments import File, Id
 from mojlib.contest.engine.context import Tx
 from mojlib.contest.engine.lookups import current_round, current_rounds, find_run
 from mojlib.contest.engine.operations import command, view
-from mojlib.contest.engine.round import left_out_teams
+from mojlib.contest.engine.round import left_out_teams, virtual_runs
 from mojlib.contest.room.balloons import DESK
 from mojlib.i18n import language_name
 from mojlib.record import Struct, Timestamp
@@ -100,7 +100,10 @@ def _chosen(tx: Tx, source: File | None, text: str, submission: int | None) -> t
 def _round_ids(tx: Tx) -> list[int]:
     """The user's current rounds. The desk also has those of teams whose round has closed while others go on."""
     kinds = {None, *left_out_teams(tx).values()} if tx.user.role in DESK else {None}
-    return sorted({each.id for left_out in kinds for each in current_rounds(tx, left_out)})
+    virtual = {
+        each.round_id for each in virtual_runs(tx) if tx.user.role in DESK and tx.is_before(each.ends_at)
+    }
+    return sorted({each.id for left_out in kinds for each in current_rounds(tx, left_out)} | virtual)
 
 
 def _listed(tx: Tx, condition: str, *values: object) -> list[Printout]:

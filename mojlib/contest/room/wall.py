@@ -232,7 +232,7 @@ def _jury(tx: Tx, items: list[Case], *, named_rounds: set[int], ids: bool) -> li
 @view(WATCHERS, shared=True, refresh_seconds=5)
 def wall_problems(tx: Tx, round: Id | None = None) -> list[WallProblem]:
     """For each problem, how many teams have solved it, tried it and wait on it, by the public scoreboard."""
-    public = board(tx, round, public=True)
+    public = board(tx, round, public=True, ghosts=False)
     strip = []
     for problem in public.problems:
         cells = [row.cells[problem.letter] for row in public.rows if problem.letter in row.cells]

@@ -14,6 +14,7 @@ from mojlib.contest.engine.state import ContestState
 from mojlib.contest.review.settling import begin_review
 from mojlib.contest.runs.rejudging.stale import grades_alike
 from mojlib.contest.runs.submissions import ANSWERS, neutral_suffix
+from mojlib.contest.runs.visibility import is_practice
 from mojlib.grading.job import Job, Result
 from mojlib.grading.needs import graded_part, jury_languages
 from mojlib.grading.problem import Problem
@@ -99,9 +100,9 @@ def _in_turn(
 def _share(judging: StoredJudging, run: StoredSubmission) -> Share:
     if judging.rejudge_id is not None:
         return Share(Priority.REJUDGE, "")
-    return Share(
-        Priority.PRACTICE if run.practice else Priority.LATE if run.late else Priority.LIVE, run.login
-    )
+    if run.late or run.virtual:
+        return Share(Priority.LATE, run.login)
+    return Share(Priority.PRACTICE if run.practice else Priority.LIVE, run.login)
 
 
 def _with_submissions(tx: Tx, judgings: list[StoredJudging]) -> list[tuple[StoredJudging, StoredSubmission]]:
@@ -140,7 +141,7 @@ def _job(contest: ContestState, settings: Settings, package_digest: str, run: Re
         language=run.language,
         filename=_graded_name(package, run),
         source=contest.files.read(run.source_digest),
-        partial_scores=settings.scoring.rule.has_scores or run.practice,
+        partial_scores=settings.scoring.rule.has_scores or is_practice(run),
         accept_presentation=settings.accept_pe,
     )
 

@@ -15,6 +15,7 @@ from mojlib.contest.engine.lookups import (
     problems_of,
 )
 from mojlib.contest.engine.operations import command, view
+from mojlib.contest.engine.round import is_withheld
 from mojlib.contest.results.board import Entrant
 from mojlib.contest.results.history import (
     PastRound,
@@ -28,7 +29,7 @@ from mojlib.contest.review.evidence import Log, evidence_for, log_of
 from mojlib.contest.rounds.problems import title_of
 from mojlib.contest.runs.shared_tests import sharing_of
 from mojlib.contest.runs.submissions import store_run
-from mojlib.contest.runs.visibility import ShownRun, shown_runs
+from mojlib.contest.runs.visibility import ShownRun, is_practice, shown_runs
 from mojlib.grading.job import Result
 from mojlib.record import Record, Struct
 from mojlib.rules.ranks import ranks_by
@@ -139,7 +140,7 @@ def practise(
 
 
 def _is_open(tx: Tx, round_: Round) -> bool:
-    return bool(tx.value("SELECT count(*) FROM practice_rounds WHERE round_id = ?", round_.id))
+    return round_.id in practice_rounds(tx)
 
 
 @view(ADMINS)
@@ -163,7 +164,7 @@ def practice_runs(tx: Tx, round: Id, problem: Word = "") -> list[ShownRun]:
     own = [
         each
         for each in tx.find("submissions", login=tx.user.login)
-        if each.practice and each.round_id == round
+        if each.practice and not each.virtual and each.round_id == round
     ]
     runs = [run for run in as_runs(tx, own[::-1]) if problem.upper() in ("", run.problem)][:RECENT_RUNS]
     return shown_runs(tx, runs[::-1])
@@ -173,7 +174,7 @@ def practice_runs(tx: Tx, round: Id, problem: Word = "") -> list[ShownRun]:
 def practice_feedback(tx: Tx, submission: Id) -> PracticeFeedback:
     """A practice run's `round`, and its `log` as judges see one: each test, and the first that failed."""
     run = find_run(tx, submission)
-    if not run.practice:
+    if not is_practice(run):
         raise Refused("not_practice", "Only a practice run comes with its tests.")
     graded = run.verdict and run.machine not in (None, Verdict.JE)
     return PracticeFeedback(round=run.round_id, log=_practice_log(tx, run) if graded else None)
@@ -232,7 +233,8 @@ def _shelf(tx: Tx, past: PastRound, teams: dict[str, Record], login: str) -> Pra
 @view(PLAYERS, shared=True)
 def practice_rounds(tx: Tx) -> list[int]:
     """The ids of the rounds that are open for practice."""
-    return tx.column("SELECT round_id FROM practice_rounds ORDER BY round_id")
+    opened = tx.column("SELECT round_id FROM practice_rounds ORDER BY round_id")
+    return [each for each in opened if not is_withheld(tx, each)]
 
 
 @view(PLAYERS, shared=True)

@@ -76,7 +76,9 @@ def submit(
     if is_team and phase is Phase.PAUSED:
         raise Refused("paused", "The round is paused. Submit again when it resumes.")
     late = is_team and phase is Phase.ENDED
-    return store_run(tx, round_, row, source, language, text, again=again, late=late)
+    virtual = bool(round_.virtual_login)
+    marks = {"late": late, "practice": virtual, "virtual": virtual}
+    return store_run(tx, round_, row, source, language, text, again=again, **marks)
 
 
 def store_run(
@@ -219,7 +221,7 @@ def submissions(
     }
     used = {condition: value for condition, value in filters.items() if value not in (None, "")}
     which, values = (
-        f"WHERE NOT practice AND {' AND '.join(used)} ORDER BY id DESC LIMIT ?",
+        f"WHERE (virtual OR NOT practice) AND {' AND '.join(used)} ORDER BY id DESC LIMIT ?",
         [*used.values(), last],
     )
     if tx.user.role in JURY:
@@ -237,7 +239,7 @@ def my_round(
     own = [
         each
         for each in tx.find("submissions", login=tx.user.login)
-        if each.round_id == round_.id and not each.practice
+        if each.round_id == round_.id and (each.virtual or not each.practice)
     ]
     solved = {each.problem_id for each in own if each.verdict == Verdict.AC and not each.late}
     return MyRound(

@@ -8,6 +8,7 @@
 | chiefs and admins | everything |
 """
 
+import math
 from collections import defaultdict
 from collections.abc import Iterator
 from fractions import Fraction
@@ -21,8 +22,9 @@ from mojlib.contest.engine.lookups import Round
 from mojlib.contest.engine.round import all_rounds
 from mojlib.contest.engine.settings import Rules
 from mojlib.contest.runs.rejudging.stale import stale_among
-from mojlib.record import Restricted, Struct, Timestamp
+from mojlib.record import Record, Restricted, Struct, Timestamp
 from mojlib.rules.clock import Phase
+from mojlib.rules.replay import Moment
 from mojlib.rules.roles import CHIEFS, JURY, Role
 from mojlib.rules.scoring import Mode, Run
 from mojlib.rules.verdicts import Status, Verdict
@@ -39,6 +41,7 @@ class ShownRun(Struct):
     submitted_at: Timestamp
     late: bool
     practice: bool
+    virtual: bool
     seconds: int
     status: str
     verdict: str | None
@@ -53,6 +56,11 @@ class ShownRun(Struct):
     login: Restricted[str]
     name: Restricted[str]
     filename: Restricted[str]
+
+
+def is_practice(run: RunRow | Record) -> bool:
+    """A virtual team's run has the mark of practice, but is graded and shown as on the day."""
+    return bool(run.practice and not run.virtual)
 
 
 def shown_runs(tx: Tx, runs: list[RunRow]) -> list[ShownRun]:
@@ -94,11 +102,13 @@ def _shown(
     stale: bool,
     progress: Status,
 ) -> ShownRun:
-    scored = mode.rule.has_scores or run.practice
+    scored = mode.rule.has_scores or is_practice(run)
     verdict = None if run.late and role not in JURY else run.verdict
     awaits_rejudge = rejudging and (verdict or role in JURY)
     record = ShownRun(
-        run.pick("id", "round_id", "problem", "language", "submitted_at", "late", "practice"),
+        run.pick("id", "round_id", "problem", "language", "submitted_at", "late"),
+        practice=is_practice(run),
+        virtual=bool(run.virtual),
         seconds=int(run.contest_seconds),
         status=Status.PENDING_REJUDGE if awaits_rejudge else verdict or progress,
         verdict=verdict,
@@ -149,11 +159,16 @@ class Audience(NamedTuple):
     round_id: int
     letters: dict[int, str]  # by problem id
     frozen_since: float | None
+    virtual: bool = False  # whether it is of a virtual team that it is told
 
     def runs(self, submissions: Group[StoredSubmission], revealed: set[int]) -> Iterator[tuple[int, Run]]:
         """One team's counting runs, with their ids. `revealed` has the problems that the reveal has opened."""
         for each in submissions:
-            if each.round_id == self.round_id and not each.late and not each.practice:
+            if (
+                each.round_id == self.round_id
+                and not each.late
+                and ((self.virtual and each.virtual) or not each.practice)
+            ):
                 team, letter, seconds = each.login, self.letters[each.problem_id], each.contest_seconds
                 if each.verdict is None or (self._is_frozen(each) and each.problem_id not in revealed):
                     yield each.id, Run(team, letter, seconds, None)
@@ -169,6 +184,36 @@ def audience_of(tx: Tx, round_: Round, *, public: bool) -> Audience:
     """For the public, runs after the freeze are pending."""
     letters = dict(tx.tuples("SELECT id, letter FROM problems WHERE round_id = ?", round_.id))
     return Audience(round_.id, letters, round_.frozen_since(tx.now) if public else None)
+
+
+def moment_of(tx: Tx, round_: Round, *, public: bool) -> Moment:
+    """How far a replay has come on this round's clock."""
+    seconds = round_.clock.elapsed(tx.now) if round_.state == "live" else math.inf
+    return Moment(
+        seconds if round_.has_started(tx.now) else -1, round_.frozen_since(tx.now) if public else None
+    )
+
+
+def follow_clock(tx: Tx, round_: Round, seconds: float) -> None:
+    """Has a view computed again when the round's clock comes to this. Any start, pause or resumption does so too."""
+    clock = round_.clock
+    if (
+        seconds < math.inf
+        and round_.state == "live"
+        and clock.starts_at is not None
+        and clock.paused_at is None
+    ):
+        tx.is_before(clock.starts_at + clock.paused_seconds + seconds)
+
+
+def as_they_came(tx: Tx, round_: Round, rows: list[Record]) -> list[Record]:
+    """Of a round's answers or news, those that a virtual team's clock has reached."""
+    if not round_.virtual_login:
+        return rows
+    seconds = round_.clock.elapsed(tx.now)
+    later = [row.contest_seconds for row in rows if row.contest_seconds > seconds]
+    follow_clock(tx, round_, min(later, default=math.inf))
+    return [row for row in rows if row.contest_seconds <= seconds]
 
 
 def revealed_problems(tx: Tx, round_: Round) -> dict[str, set[int]]:

@@ -21,6 +21,7 @@ TABLES = {
     "rejudges": "rejudge",
     "batches": "batch",
     "documents": "edition",
+    "ghost_imports": "ghosts",
 }
 """The parameters that take the id of a row, for each table. Any other needs a place in `Calls.choices`."""
 IDS = {name: table for table, names in TABLES.items() for name in names.split()}
@@ -35,6 +36,8 @@ class Calls:
     def __init__(self, table, chance, batch):
         self.table, self.chance = table, chance
         packages = [[str(write_problem(table.folder.parent / "more", name))] for name in ("one", "two")]
+        self.past = table.folder.parent / "past.csv"
+        self.past.write_text("Old,A,3,WA\nOld,A,200,AC\nOlder,B,500,AC\n")
         self.choices = {
             "cases": [[{"submission": 1}]],
             "file": [file("sheet.pdf", "%PDF-1.4")],
@@ -88,6 +91,8 @@ class Calls:
                 given[each.name] = self.chance.choice(
                     self.choices.get(each.name) or self._ids(IDS[each.name])
                 )
+        if operation.name == "import_ghosts":
+            given["file"] = [str(self.past)]
         given |= {"wait": True} if operation.name == "grade_batch" else {}  # or a thread would race the test
         return given | ({"freeze_minutes": self.chance.choice([0, 299])} if operation.takes_more else {})
 

@@ -15,6 +15,7 @@ from mojlib.contest.engine.arguments import Id, Word
 from mojlib.contest.engine.context import Tx
 from mojlib.contest.engine.lookups import find_round, may_read, rounds_where
 from mojlib.contest.engine.operations import view
+from mojlib.contest.engine.round import is_withheld
 from mojlib.contest.results.clics import configuration, results
 from mojlib.contest.results.clics.reader import Reader
 from mojlib.record import Record, Struct
@@ -68,7 +69,8 @@ class ClicsEvent(Struct):
 def clics_contests(tx: Tx) -> list[Record]:
     """The rounds as the Contest API's `contests`, the newest first."""
     rounds = rounds_where(tx, "state != 'planned' ORDER BY closed_at DESC NULLS FIRST, id DESC")
-    return [configuration.contest(Reader(tx, round_)) for round_ in rounds if may_read(tx, round_)]
+    readable = (each for each in rounds if may_read(tx, each) and not is_withheld(tx, each.id))
+    return [configuration.contest(Reader(tx, round_)) for round_ in readable]
 
 
 @view(EVERYONE)

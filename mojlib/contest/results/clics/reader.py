@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from mojlib.contest.engine.context import Tx
 from mojlib.contest.engine.lookups import Round, problems_of, sees_problems
+from mojlib.contest.engine.round import is_withheld
 from mojlib.contest.results.board import entrants, standings_of
 from mojlib.contest.runs.visibility import board_is_hidden, board_runs, shown_runs
 from mojlib.formats.contest_api import identifier
@@ -34,6 +35,10 @@ class Reader:
     group_id: str = ""
     as_public: bool = False
     final: bool = False
+
+    def __post_init__(self) -> None:
+        if is_withheld(self.tx, self.round.id):
+            raise Refused("virtual", "This opens again when your virtual run has ended.")
 
     @property
     def public(self) -> bool:
