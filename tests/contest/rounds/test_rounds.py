@@ -3,6 +3,7 @@ import shutil
 import subprocess
 import sys
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
 from datetime import UTC, datetime
 from pathlib import Path
 from threading import Barrier
@@ -230,7 +231,6 @@ def test_a_promotion_says_what_is_left_and_keeps_the_balloons_until_the_start(ta
 
 
 def test_a_submission_that_races_the_promotion_lands_whole_in_one_round(table, day):
-    table.admin.edit_round(day, start="now")
     table.admin.end_round()
     table.wait(1)
     together = Barrier(4, timeout=60)
@@ -238,7 +238,9 @@ def test_a_submission_that_races_the_promotion_lands_whole_in_one_round(table, d
     def submit_across(team):
         sent = [table.submit(team)]
         together.wait()
-        sent += [table.submit(team) for _ in range(8)]
+        for _ in range(8):
+            with suppress(Refused):  # between the promotion and the start
+                sent.append(table.submit(team))
         together.wait()
         return [*sent, table.submit(team)]
 
@@ -246,6 +248,7 @@ def test_a_submission_that_races_the_promotion_lands_whole_in_one_round(table, d
         racing = [threads.submit(submit_across, team) for team in ("t1", "t2", "t3")]
         together.wait()
         table.admin.promote()
+        table.admin.start_round()
         together.wait()
         sent = sorted(run for each in racing for run in each.result())
     runs = table.rows(

@@ -207,7 +207,7 @@ def test_hold_fix_and_rejudge(automatic):
     ticket = table.ticket(in_flight)
     change_problem(table, lambda problem: replace(problem, title="Only the title"))
     assert table.chief.stale_runs() == [
-        {"problem": "A", "problem_id": 1, "held": True, "runs": 0, "rejudging": 0}
+        {"round_id": 1, "problem": "A", "problem_id": 1, "held": True, "runs": 0, "rejudging": 0}
     ]
     change_problem(table)
     table.grade(in_flight, "WA", ticket=ticket)
