@@ -7,7 +7,7 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
-    from mojlib import analysis, widgets
+    from mojlib import analysis, authoring, widgets
     from mojlib.analysis import load
     from mojlib.batch import check_folder, grade_folder
     from mojlib.client import attach, connect, session
@@ -18,6 +18,7 @@ __all__ = [
     "Refused",
     "analysis",
     "attach",
+    "authoring",
     "check_folder",
     "connect",
     "create_contest",
@@ -40,7 +41,7 @@ _HOMES = {
 
 
 def __getattr__(name: str) -> Any:
-    if name in ("analysis", "widgets"):
+    if name in ("analysis", "authoring", "widgets"):
         return import_module(f"mojlib.{name}")
     if name not in _HOMES:
         raise AttributeError(f"module 'mojlib' has no attribute {name!r}")

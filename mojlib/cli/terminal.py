@@ -28,7 +28,8 @@ def progress_line() -> Iterator[OnProgress]:
             print(f"\r\x1b[K{printable(text)}", end="", file=sys.stderr, flush=True)
 
     def show(progress: Progress) -> None:
-        write(f"{progress.problem[:30]}: {_(progress.stage)} {progress.done}/{progress.total}")
+        count = f"{progress.done}/{progress.total}".removesuffix("/0")
+        write(f"{progress.problem[:30]}: {_(progress.stage)} {count}")
 
     try:
         yield show

@@ -6,7 +6,7 @@ import shlex
 from dataclasses import replace
 from fractions import Fraction
 from functools import cached_property
-from itertools import count
+from itertools import chain, count
 from pathlib import Path
 from xml.etree.ElementTree import Element
 
@@ -224,7 +224,11 @@ class _Reader:
         return self.package.given[input]
 
     def _model_solution(self) -> Program | None:
-        element = self.xml.find("assets/solutions/solution[@tag='main']/source")
+        tagged = (
+            self.xml.iterfind(f"assets/solutions/solution[@tag='{tag}']/source")
+            for tag in ("main", "accepted")
+        )
+        element = next(chain(*tagged), None)
         return None if element is None else Program((source := self._file(element)).name, (source,))
 
     @cached_property

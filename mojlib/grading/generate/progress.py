@@ -9,7 +9,7 @@ class Progress:
     problem: str
     stage: str  # in English, to be translated where it is shown
     done: int
-    total: int
+    total: int  # 0 if there is no telling
 
 
 OnProgress = Callable[[Progress], None]

@@ -1,12 +1,12 @@
 """Runs a problem's generators, validators and model solutions in the sandbox, on several cores."""
 
-import os
 import re
 import threading
 from collections.abc import Callable, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor, as_completed
 from contextvars import copy_context
 from dataclasses import dataclass, replace
+from functools import cached_property
 from pathlib import Path
 from queue import SimpleQueue
 from typing import Self, TypeVar
@@ -40,7 +40,6 @@ T = TypeVar("T")
 LIMITS = Limits(cpu_seconds=60, memory_mib=2048, output_mib=1024)  # for one run of any of them
 JURY = "jury"  # the box that they share
 STDOUT = ""  # its name among the files that a generator wrote
-NO_ANSWER = Path(os.devnull)
 
 
 class Workshop:
@@ -109,6 +108,10 @@ class Workshop:
         if isinstance(built := self._executables[key], str):
             raise CompileError(built)
         return built
+
+    @cached_property
+    def empty_file(self) -> Path:
+        return self.workspace.cache.store_test_file(b"")
 
     def count(self, cpu_seconds: float) -> None:
         with self._lock:
@@ -194,7 +197,7 @@ class JuryRunner:
                 break
         if report.stopped or report.exit_code:
             raise Refused(
-                "generator_failed",
+                "generator_stopped" if report.stopped else "generator_failed",
                 "The generator failed in “{command}”. {why}",
                 command=generation.command,
                 why=_last_words(report, describe(report, limits)),
@@ -222,7 +225,7 @@ class JuryRunner:
             limits.cpu_seconds, max(limits.memory_mib, self.problem.limits.memory_mib)
         )
         problem = replace(problem, limits=replace(problem.limits, output_mib=limits.output_mib))
-        test = replace(test, answer=NO_ANSWER, cpu_seconds=None, memory_mib=None)
+        test = replace(test, answer=self.workshop.empty_file, cpu_seconds=None, memory_mib=None)
         referees = None, self.referee(INTERACTOR)
         trial = ProgramTrial(self.slot, problem, test, *referees, self.cancelled, self.solution(solution))
         run = trial.for_an_answer()

@@ -128,3 +128,15 @@ def test_a_standard_polygon_package(tmp_path):
         (b"30\n", b"60\n"),
         (b"40\n", b"80\n"),
     ]
+
+
+def test_the_answer_to_a_dialogue_is_what_the_interactor_writes(tmp_path):
+    interactor = '<assets><interactor><source path="files/ask.sh"/></interactor>'
+    xml = POLYGON.replace("<assets>", interactor).replace(' input-file="in.txt" output-file="out.txt"', "")
+    files = {
+        "problem.xml": xml,
+        **dict.fromkeys(("tests/01", "tests/02", "tests/03", "tests/04"), "21\n"),
+        "files/ask.sh": 'cat "$1"; read reply; echo "it said $reply" > "$2"',
+        "twice.sh": "read n; echo $((2 * n))",
+    }
+    assert read_problem(write(tmp_path / "twice", files)).tests[0].answer.read_text() == "it said 42\n"

@@ -1,0 +1,250 @@
+"""The search for a fresh valid input on which a source differs from the model solution."""
+
+import hashlib
+import threading
+import time
+from collections.abc import Sequence
+from contextlib import nullcontext
+from dataclasses import dataclass, replace
+from pathlib import Path
+from random import Random
+
+from mojlib.grading.assessment import sources_of
+from mojlib.grading.build import CompileError, Executable, build
+from mojlib.grading.cache import digest_of
+from mojlib.grading.generate.variation import Change, Variant, Variations
+from mojlib.grading.generate.workshop import JuryRunner, input_among
+from mojlib.grading.job import Difference, Job, TestResult
+from mojlib.grading.problem import Limits, Problem, Program, Test
+from mojlib.grading.slot import CHECKER, INTERACTOR, SUBMISSION
+from mojlib.grading.trial import ProgramTrial, TrialResult
+from mojlib.grading.verify.claims import slowed
+from mojlib.rules.refusal import Refused
+from mojlib.rules.verdicts import Verdict
+
+SLACK = 1.5  # times the time limit, so that a source near it is not blamed for the machine's noise
+GENERATOR_LIMITS = {  # a changed command may never end
+    Change.SEED: Limits(10, 2048, 128),
+    Change.TINY: Limits(0.5, 1024, 16),
+    Change.SMALLER: Limits(2, 1024, 128),
+    Change.LARGER: Limits(3, 1024, 64),
+}
+KEPT_PROGRAMS = 64  # in memory; the others come from the cache each time
+RIVALS = 3  # outputs that are tried as the answer, when most sources differ
+DISSENT = (Verdict.WA, Verdict.PE, Verdict.JE)  # a checker fails when an output is better than the answer
+
+
+@dataclass(frozen=True)
+class Suspect:
+    language: str
+    filename: str
+    source: bytes
+
+
+@dataclass(frozen=True)
+class Failure:
+    suspect: int  # its place among them
+    result: TestResult
+    difference: Difference | None
+
+
+@dataclass(frozen=True)
+class Counterexample:
+    test: Test  # with the name and settings of the test that it is modelled on
+    failures: tuple[Failure, ...]
+    disputed: bool = False  # most suspects agree against the model solution, and `failures` are theirs
+
+
+def model_of(problem: Problem, test: Test) -> Program | None:
+    return test.model_solution or next((one.program for one in problem.solutions if one.is_correct), None)
+
+
+def can_be_searched(problem: Problem) -> bool:
+    return bool(_variations(problem, Random()))
+
+
+def _variations(problem: Problem, random: Random, small_only: bool = False) -> Variations:
+    judged = not problem.answer_only and not problem.open_ended
+    tests = tuple(test for test in problem.tests if judged and test.generation and model_of(problem, test))
+    runnable = tuple(one for one in problem.validators if not one.program.name.endswith(".viva"))
+    return Variations(replace(problem, tests=tests, validators=runnable), random, small_only=small_only)
+
+
+class Search:
+    """Several runners may step at once. The files of what it finds are in `folder`."""
+
+    def __init__(
+        self,
+        problem: Problem,
+        suspects: Sequence[Suspect],
+        folder: Path,
+        seed: int,
+        *,
+        max_bytes: int | None = None,
+        accept_presentation: bool = False,
+    ) -> None:
+        self.problem, self.suspects = problem, suspects
+        self.max_bytes = max_bytes  # larger inputs are passed over
+        self.tried = 0  # fresh valid inputs
+        self.cleared: set[int] = set()  # suspects that are no longer tried first: caught already, or unfit
+        self.obstacle: Refused | None = None  # why the last command gave no input
+        self.variations = _variations(problem, Random(seed), small_only=max_bytes is not None)
+        self._folder = folder
+        self._passing = (Verdict.AC, Verdict.PE) if accept_presentation else (Verdict.AC,)
+        self._seen = {digest_of(test.input) for test in problem.tests}
+        self._lock = threading.Lock()
+
+    def step(self, runner: JuryRunner) -> Counterexample | None:
+        """Tries one command."""
+        with self._lock:
+            variant = self.variations.next()
+        started, test, found, too_large = time.monotonic(), None, None, False
+        try:
+            runner.tool(variant.generation.generator)
+            started = time.monotonic()
+            test = self._fresh_test(runner, variant)
+            found = test and self.examine(runner, test)
+        except Refused as refusal:
+            self.obstacle, too_large = refusal, refusal.code == "generator_stopped"
+        with self._lock:
+            self.tried += test is not None
+            self.variations.report(
+                variant, time.monotonic() - started, useful=bool(test), too_large=too_large
+            )
+        if test and not found:
+            _remove(test)
+        return found
+
+    def _fresh_test(self, runner: JuryRunner, variant: Variant) -> Test | None:
+        generation = variant.generation
+        written = runner.generate(generation, GENERATOR_LIMITS[variant.strategy.change])
+        content = input_among(written, generation)
+        digest = hashlib.sha256(content).hexdigest()
+        with self._lock:
+            if digest in self._seen or len(content) > (self.max_bytes or len(content)):
+                return None
+            self._seen.add(digest)
+        test = replace(
+            variant.test,
+            input=self._folder / digest,
+            answer=self._folder / f"{digest}.ans",
+            generation=generation,
+            sample=False,
+            shown_input=None,
+            shown_answer=None,
+        )
+        try:
+            test.input.write_bytes(content)
+            self._validate(runner, test)
+            given = written.get(generation.answer_file) if generation.answer_file else None
+            test.answer.write_bytes(self._answer(runner, test) if given is None else given)
+        except Refused:
+            _remove(test)
+            raise
+        return test
+
+    def _validate(self, runner: JuryRunner, test: Test) -> None:
+        for index, validator in enumerate(self.problem.validators):
+            if not validator.program.name.endswith(".viva") and (why := runner.rejection(test, index)):
+                raise Refused(
+                    "invalid_input",
+                    "The input validator {name} rejects {tests}. {why}",
+                    name=validator.program.name,
+                    tests=test.generation.command if test.generation else test.name,
+                    why=why,
+                )
+
+    def _answer(self, runner: JuryRunner, test: Test) -> bytes:
+        """An input on which the model solution is too slow is no fair test."""
+        problem, model = self.problem, model_of(self.problem, test)
+        if model is None or (not test.model_solution and (problem.interactor or problem.max_passes > 1)):
+            return b""
+        return runner.answer(
+            test, model, replace(problem.limits, cpu_seconds=test.cpu_seconds or problem.limits.cpu_seconds)
+        )
+
+    def examine(self, runner: JuryRunner, test: Test) -> Counterexample | None:
+        """A failure counts if it happens twice, and the model solution passes."""
+        everyone = range(len(self.suspects))
+        results = {
+            index: self._failure(runner, test, index) for index in everyone if index not in self.cleared
+        }
+        if not any(results.values()) or not self._model_passes(runner, test):
+            return None
+        again = (index for index in everyone if results.get(index, True))
+        failures = [failure for index in again if (failure := self._failure(runner, test, index))]
+        if runner.cancelled() or not any(results.get(failure.suspect) for failure in failures):
+            return None
+        if disputed := self._dispute(runner, test, failures):
+            return disputed
+        broken = tuple(failure for failure in failures if failure.result.verdict is not Verdict.JE)
+        return Counterexample(test, broken) if broken and not runner.cancelled() else None
+
+    def _model_passes(self, runner: JuryRunner, test: Test) -> bool:
+        model = model_of(self.problem, test)
+        return (
+            not model
+            or trial_of(runner, test, runner.solution(model), 1).run(nullcontext).result.verdict is Verdict.AC
+        )
+
+    def _dispute(self, runner: JuryRunner, test: Test, failures: list[Failure]) -> Counterexample | None:
+        dissent = [failure for failure in failures if failure.result.verdict in DISSENT]
+        majority = max(len(self.suspects) // 2 + 1, 2)
+        if len(dissent) < majority or self.problem.interactor or self.problem.max_passes > 1:
+            return None
+        rival = replace(test, answer=self._folder / f"{test.input.name}.rival")
+        for candidate in dissent[:RIVALS]:
+            executable = self._executable(runner, candidate.suspect)
+            rival.answer.write_bytes(trial_of(runner, test, executable, SLACK).for_an_answer().output)
+            agreeing = tuple(
+                one
+                for one in dissent
+                if self._judged(runner, rival, one.suspect).result.verdict in (Verdict.AC, Verdict.PE)
+            )
+            if len(agreeing) >= majority:
+                return Counterexample(test, agreeing, disputed=True)
+        return None
+
+    def _failure(self, runner: JuryRunner, test: Test, index: int) -> Failure | None:
+        if runner.cancelled():
+            return None
+        try:
+            judged = self._judged(runner, test, index)
+        except CompileError:
+            self.cleared.add(index)
+            return None
+        if judged.result.verdict in self._passing:
+            return None
+        return Failure(index, judged.result, judged.difference)
+
+    def _judged(self, runner: JuryRunner, test: Test, index: int) -> TrialResult:
+        judged = trial_of(runner, test, self._executable(runner, index), SLACK).run(nullcontext)
+        runner.workshop.count(judged.result.cpu_seconds)
+        return judged
+
+    def _executable(self, runner: JuryRunner, index: int) -> Executable:
+        return executable_of(runner, self.suspects[index], keep=index < KEPT_PROGRAMS)
+
+
+def executable_of(runner: JuryRunner, suspect: Suspect, *, keep: bool = True) -> Executable:
+    """As a submission. Raises `CompileError`."""
+
+    def make() -> Executable:
+        job = Job(runner.problem, suspect.language, suspect.filename, suspect.source)
+        try:
+            return build(runner.slot, sources_of(job), SUBMISSION)
+        except Refused as refusal:  # its language is on another machine
+            raise CompileError(str(refusal)) from refusal
+
+    return runner.workshop.executable((suspect, runner.problem.language_settings), make) if keep else make()
+
+
+def trial_of(runner: JuryRunner, test: Test, executable: Executable, slack: float) -> ProgramTrial:
+    problem = slowed(replace(runner.problem, tests=(test,)), slack)
+    referees = runner.referee(CHECKER), runner.referee(INTERACTOR)
+    return ProgramTrial(runner.slot, problem, problem.tests[0], *referees, runner.cancelled, executable)
+
+
+def _remove(test: Test) -> None:
+    test.input.unlink(missing_ok=True)
+    test.answer.unlink(missing_ok=True)
