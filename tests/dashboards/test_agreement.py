@@ -2,6 +2,7 @@ import html
 import re
 
 import numpy as np
+import pytest
 from playwright.sync_api import expect
 
 import mojlib
@@ -13,6 +14,12 @@ from tests.daemon import eventually
 from tests.table import ADD
 
 PARTS = ("overview", "judges", "pairs", "confusions", "trends", "report", "cases")
+
+
+@pytest.fixture(autouse=True)
+def no_kept_snapshot(monkeypatch):
+    """The tests' contests are copies of one, so an earlier test's snapshot would pass for this one's."""
+    monkeypatch.setattr(agreement, "_kept", None)
 
 
 def screen(table, route=""):

@@ -95,7 +95,7 @@ def test_a_secret_verdict_changes_nothing_on_the_wall(new_contest, tmp_path, set
             table.j1.claim(run)
         walls.append([shown(table, f"tab={tab}") for tab in ("wall", "wall_board", "wall_readiness")])
         table.contest.close()
-    assert all('class="wall"' in html for html in walls[0])
+    assert all('<header id="wall-' in html for html in walls[0])
     assert walls[0] == walls[1]
 
 
