@@ -84,6 +84,10 @@ class Result:
         return max((test.memory_mib for test in self.tests), default=0.0)
 
 
+Grade = Callable[[Job], Result]
+"""Has a job graded somewhere, and waits for it."""
+
+
 class Executor(Protocol):
     """Somewhere that jobs run. The caller keeps the queue, and has at most `capacity` jobs in flight."""
 

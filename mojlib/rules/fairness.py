@@ -18,6 +18,8 @@ class Priority(IntEnum):
     LATE = auto()
     PRACTICE = auto()
     REJUDGE = auto()
+    AWAITED = auto()  # a side job for which someone waits, such as a try run
+    BACKGROUND = auto()  # any other side job
 
 
 class Share(NamedTuple):

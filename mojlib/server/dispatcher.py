@@ -1,13 +1,16 @@
-"""Hands queued judgings to the nodes, and records what comes back."""
+"""Hands queued judgings to the nodes, and records what comes back. Side jobs get what is left."""
 
 import asyncio
 import logging
+import threading
 from collections import Counter, defaultdict
 from functools import partial
+from typing import Any
 
 from mojlib.cluster.fleet import Fleet
 from mojlib.cluster.node import Lost, Node, OnStatus
 from mojlib.contest.engine.context import Caller
+from mojlib.contest.engine.side_jobs import SideJob
 from mojlib.contest.runs import jobs
 from mojlib.contest.runs.machines import note_node
 from mojlib.contest.runs.visibility import progress_topic
@@ -37,6 +40,7 @@ class Dispatcher:
         self._fleet = fleet
         self._caller = Caller(services.contest)
         self._placed: dict[int, Node] = {}  # by judging
+        self._aside: dict[int, Node] = {}  # by side job
         self._usage = Usage()
         self._failures: dict[int, tuple[Node, set[str]]] = {}  # where it last failed, and what it needs
         fleet.on_change = lambda: self._contest.topics.touch("jobs")
@@ -51,18 +55,43 @@ class Dispatcher:
                 if (members := self._fleet.members()) != known:
                     known = members
                     self._contest.topics.touch("graders")
+                loads = self._loads()
                 for node, ticket in await services.in_background(self._next_tickets):
+                    loads[node] += 1
                     self._placed[ticket.judging_id] = node
                     self._contest.in_flight[ticket.judging_id] = Status.PENDING
                     running.create_task(self._grade(node, ticket))
+                self._start_side_jobs(loads)
                 await queue.wait(0.5)
+
+    def _loads(self) -> Counter[Node]:
+        return Counter([*self._placed.copy().values(), *self._aside.copy().values()])
+
+    def _start_side_jobs(self, loads: Counter[Node]) -> None:
+        """On cores that every judging has just declined, and on at most half of all, since none is interrupted."""
+        for (languages, _left), cores in self._free_cores(loads).items():
+            for node in cores:
+                if len(self._aside) < max(1, self._fleet.capacity // 2) and (
+                    job := self._contest.side_jobs.start_next(languages)
+                ):
+                    self._aside[job.id] = node
+                    threading.Thread(target=self._run_aside, args=[node, job], daemon=True).start()
+
+    def _run_aside(self, node: Node, job: SideJob[Any]) -> None:
+        try:
+            self._contest.side_jobs.run(job, lambda each: node.submit(each).result(), retried=(Lost,))
+        except Exception:
+            log.exception("The side job %s failed.", job.key)
+        finally:
+            self._aside.pop(job.id, None)
+            self._contest.topics.touch("jobs")
 
     def _next_tickets(self) -> list[tuple[Node, jobs.Ticket]]:
         placed = self._placed.copy()  # before the snapshot, in which whatever has left it is graded
         busy, now = set(placed), self._contest.clock()
         self._usage.end_all_but(busy, now)
         chosen: list[tuple[Node, jobs.Ticket]] = []
-        for (languages, left), cores in self._free_cores(Counter(placed.values())).items():
+        for (languages, left), cores in self._free_cores(self._loads()).items():
             elsewhere = self._fleet.languages - languages
             with self._caller.reading() as tx:
                 tickets = jobs.next_tickets(tx, len(cores), languages, busy | left, elsewhere, self._usage)

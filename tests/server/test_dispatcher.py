@@ -7,7 +7,9 @@ from hashlib import sha256
 
 import pytest
 
-from mojlib.grading.job import Result
+from mojlib.contest.engine.side_jobs import SideJob
+from mojlib.grading.job import Job, Result
+from mojlib.rules.fairness import Priority, Share
 from mojlib.rules.verdicts import Verdict
 from mojlib.server.dispatcher import Dispatcher
 from mojlib.server.services import Services
@@ -43,7 +45,11 @@ class Cores(Simulated):
         async with asyncio.timeout(60):
             while True:
                 queued = len(self.table.rows("SELECT id FROM judgings WHERE state = 'queued'"))
-                if len(self.table.contest.in_flight) == len(self.running) == min(queued, self.profile.cores):
+                graded, cores = min(queued, self.profile.cores), self.profile.cores
+                aside = min(
+                    len(self.table.contest.side_jobs.unfinished()), cores - graded, max(1, cores // 2)
+                )
+                if len(self.table.contest.in_flight) == len(self.running) - aside == graded:
                     return
                 await asyncio.sleep(0.002)
 
@@ -107,3 +113,19 @@ def test_a_lost_file_is_a_judge_error_for_its_run_alone(table, lost, tmp_path):
     assert [alarm.id for alarm in table.chief.alarms()] == [run]
     assert f"files/{digest} is missing" in table.screen(table.chief, "chief", "tab=conflicts")
     table.chief.void(run)
+
+
+def side_job(table, name, seconds):
+    job = Job(None, "python", "source.py", f"{name} {seconds} 0".encode())
+    share = Share(Priority.AWAITED, name)
+    table.contest.side_jobs.add(SideJob(name, share, lambda grade: grade(job).verdict, {"python"}))
+
+
+@pytest.mark.parametrize(("cores", "expected"), [(1, [0, 3, 6, 8]), (2, [0, 0, 3, 5]), (4, [0, 0, 0, 0])])
+def test_side_jobs_wait_behind_submissions_and_leave_half_the_cores(table, cores, expected):
+    side_job(table, "a", 2)
+    side_job(table, "b", 2)
+    starts = play(table, [(0, "t1", 3), (0, "t2", 3)], until=11, cores=cores)
+    seconds = {name: second for second, name in starts}
+    assert [seconds[name] for name in ("t1", "t2", "a", "b")] == expected
+    assert table.contest.side_jobs.get("b").result is Verdict.AC

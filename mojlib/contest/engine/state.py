@@ -10,6 +10,7 @@ from functools import cache, lru_cache, partial
 from pathlib import Path
 from typing import Any, Self
 
+from mojlib.contest.engine.side_jobs import SideJobs
 from mojlib.grading.job import Graders
 from mojlib.grading.problem import Problem
 from mojlib.memo import Memo
@@ -53,6 +54,7 @@ class ContestState:
         self.graders: Graders | None = None  # set by the daemon
         self.present: Counter[str] = Counter()  # open pages, by login; replaced, never changed
         self.dashboards = Dashboards(self.folder / DASHBOARDS, partial(self.topics.touch, "dashboards"))
+        self.side_jobs = SideJobs(lambda: self.clock(), self.topics.touch)
         self.guesses = Guesses()  # of passwords
         self.awaited: set[float] = set()  # the times at which some view will differ
         self.in_flight: dict[int, Status] = {}  # by judging; after a restart they are simply graded again
