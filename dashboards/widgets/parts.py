@@ -170,9 +170,13 @@ class JudgeTable(Part):
 
 
 class Scoreboard(Part):
-    """The board of a `round` (its id) and a `group`. `public=True` gives the jury what the teams see."""
+    """The board of a `round` (its id) and a `group`. `public=True` gives the jury what the teams see.
+
+    `ghosts="hidden"` leaves them out.
+    """
 
     name = "board"
+    ghosts = param(traitlets.Unicode, "ghosts")
     round = param(traitlets.Int, "round")
     group = param(traitlets.Unicode, "group")
 

@@ -3,6 +3,7 @@
 import asyncio
 import gc
 import logging
+import math
 import os
 import resource
 import shutil
@@ -208,7 +209,8 @@ async def _tick(services: Services) -> None:
     ticker = Ticker(services.contest)
     while True:
         await services.on(services.readers, ticker.tick)
-        await asyncio.sleep(TICK_SECONDS)
+        due = min(services.contest.awaited.copy(), default=math.inf)  # so that a ghost's run comes on time
+        await asyncio.sleep(min(TICK_SECONDS, due - services.contest.clock()))
 
 
 async def _save_logins(services: Services) -> None:
