@@ -125,9 +125,9 @@ class Widget(anywidget.AnyWidget):
 
     def _receive(self, widget: object, message: object, buffers: object) -> None:
         match message:
-            case {"shown": str(view), "page": str(page)}:
+            case {"shown": str(view), "page": str(page), **rest}:
                 self._page_name = page
-                if isinstance(route := message.get("route"), str):
+                if isinstance(route := rest.get("route"), str):
                     self.go(route[:MAX_ROUTE])
                 self._show(view)
             case {"hidden": str(view)}:

@@ -26,7 +26,7 @@ class Part(Widget):
     name = ""  # the `tab` of the links that lead to it
     template = ""  # by default, the screen of that name
     params = traitlets.Dict(help="What it shows until a link or a filter says otherwise.")
-    _preset = traitlets.List().tag(sync=True)  # the names of those, which a filter has to clear by name
+    _preset = traitlets.List[str]().tag(sync=True)  # the names of those, which a filter has to clear by name
 
     def __init__(self, me: Client, **options: Any) -> None:
         self._linked_screen: pages.Screen | None = None

@@ -80,7 +80,7 @@ class Camp:
     def sql(self, query: str, /, **parameters: object) -> pd.DataFrame:
         """DuckDB's SQL, with each frame as a table: `camp.sql("FROM votes WHERE judge = $who", who="ana.judge")`."""
         with self.query(query, parameters) as rows:
-            return rows.df()
+            return pd.DataFrame(rows.df())
 
     def query(
         self, query: str, parameters: Mapping[str, object] = {}
@@ -140,4 +140,4 @@ def read_snapshot(snapshot: bytes, *, categorical: bool = False) -> Camp:
     about, frames = read_frames(snapshot)
     if not categorical:
         frames = {name: plain(frame) for name, frame in frames.items()}
-    return Camp(about.name, about.taken_at, about.current_round, **frames)
+    return Camp(about.name, about.taken_at, about.current_round, client=None, **frames)

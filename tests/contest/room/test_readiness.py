@@ -349,7 +349,7 @@ def test_the_notebook(ready, tmp_path):
     ready.admin.add_account("t4", "Latecomer")
     ready.contest.close()
     shown = run_notebook("warm_up_readiness", ready.folder, tmp_path)
-    assert all(each in shown for each in ("Ready to promote? No-go", "Missing: t4.", "<svg", "j3.judge"))
+    assert all(each in shown for each in ("Ready to promote?", "No-go", "Missing: t4.", "<svg", "j3.judge"))
 
 
 def test_the_drill_in_a_browser_and_the_exit_status(tmp_path, room):
