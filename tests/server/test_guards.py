@@ -21,6 +21,7 @@ READERS = {
     "/contest/score": EVERYONE,
     "/contest/ajuda/cjudge.html": EVERYONE,
     "/static/icon.svg": EVERYONE,
+    "/static/fonts/STIXTwoMath-Regular.ttf": EVERYONE,
     "/export/round.csv": CHIEFS,
     "/export/camp.html": CHIEFS,
     "/export/event-feed.ndjson": CHIEFS,
@@ -37,6 +38,7 @@ READERS = {
 TRIED_ELSEWHERE = (
     *("/", "/contest/team/", "/api/log_in", "/api/submit", "/upload/a.zip", "/watch", "/live/team"),
     *("/api/contests/1/event-feed", "/panel/api/kernels/1/channels"),
+    *("/contest/judge/", "/contest/dashboards/own/"),
 )
 
 

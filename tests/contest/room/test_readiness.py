@@ -270,7 +270,8 @@ def test_a_problem_that_nothing_confirms_is_no_plain_go(ready, tmp_path):
     assert evidence.startswith("No correct solution confirms the answers: A. No statement: A.")
 
     faulty = write_problem(tmp_path, "faulty")
-    (faulty / "2.in").write_bytes(b"\xef\xbb\xbf20 22\n")
+    (faulty / "input_validators").mkdir()
+    (faulty / "input_validators/rejects_all.py").write_text("raise SystemExit(43)\n")
     assert line_for(faulty)[0] == "fail"
 
 
