@@ -1,6 +1,6 @@
 """Results as files. They are read through views, so they hold what the public may see unless `jury` is asked for."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 
 from markupsafe import Markup
@@ -25,6 +25,7 @@ class Export:
     round: str = ""  # a name or id
     camp: bool = False  # for a format that holds one table: the camp's, not a round's
     jury: bool = False
+    people: bool = False  # likewise: the camp's by person
 
     def as_file(self, suffix: str) -> bytes:
         writers: dict[str, Callable[[], bytes]] = {
@@ -37,7 +38,7 @@ class Export:
             raise Refused(
                 "bad_format", "Give a file name that ends in one of: {known}.", known=", ".join(writers)
             )
-        if self.camp and (self.round or suffix.lower() == ".ndjson"):
+        if (self.camp or self.people) and (self.round or suffix.lower() == ".ndjson"):
             raise Refused(
                 "bad_argument", "This export is of one round, so it cannot be of the whole camp too."
             )
@@ -54,9 +55,9 @@ class Export:
         return board
 
     def _csv(self) -> bytes:
-        if not self.camp:
+        if not (self.camp or self.people):
             return to_csv(board_table(self._board()))
-        standings = self.view.camp_standings()
+        standings = self.view.camp_standings(by="person" if self.people else "team")
         if not standings.rounds:
             raise Refused("no_closed_round", "The camp standings begin when the first round is closed.")
         return to_csv(camp_table(standings))
@@ -70,6 +71,14 @@ class Export:
         if camp.standings.rounds:
             sheets = [(_("Camp standings"), camp_table(camp.standings)), *sheets]
             sheets.append((_("Problems solved"), ranking_table(camp.ranking)))
+        if any(
+            member.name != team.name
+            for each in camp.line_ups
+            for team in each.teams
+            for member in team.members
+        ):
+            sheets += [(_("By person"), camp_table(camp.people))] if camp.people.rounds else []
+            sheets.append((_("Line-ups"), line_ups_table(camp.line_ups)))
         titles = [title for title, _rows in sheets]
         named = {
             f"{title} ({index + 1})" if title in titles[:index] else title: rows
@@ -97,22 +106,41 @@ def _who(row: Record) -> list[Cell]:
 WHO = ("rank", "team", "name", "group")
 
 
+def _more_about(rows: Sequence[Record]) -> list[str]:
+    """The last columns, which a table has only where some row fills them."""
+    return [name for name in ("person", "institution", "disqualified") if any(row.get(name) for row in rows)]
+
+
+def _cells(row: Record, names: Sequence[str]) -> list[Cell]:
+    return ["yes" if row[name] is True else row[name] or None for name in names]
+
+
 def board_table(board: Record) -> Table:
     """Under ICPC scoring a problem has two columns: the minute at which it was solved, and its rejections."""
     rule = Mode(board.scoring).rule
     parts = {"": "score"} if rule.has_scores else {" minute": "minute", " rejections": "rejections"}
     letters = [problem.letter for problem in board.problems]
-    yield [*WHO, *rule.totals, *(letter + part for letter in letters for part in parts), "pending"]
+    more = _more_about(board.rows)
+    yield [*WHO, *rule.totals, *(letter + part for letter in letters for part in parts), "pending", *more]
     for row in board.rows:
         cells = [row.cells.get(letter, {}).get(field) for letter in letters for field in parts.values()]
         pending = sum(cell.pending for cell in row.cells.values())
-        yield [*_who(row), *(row[total] for total in rule.totals), *cells, pending]
+        yield [*_who(row), *(row[total] for total in rule.totals), *cells, pending, *_cells(row, more)]
 
 
 def camp_table(standings: Record) -> Table:
-    yield [*WHO, "total", *(each.name for each in standings.rounds)]
+    more = _more_about(standings.rows)
+    yield [*WHO, "total", *(each.name for each in standings.rounds), *more]
     for row in standings.rows:
-        yield [*_who(row), row.total, *(day.score for day in row.days)]
+        yield [*_who(row), row.total, *(day.score for day in row.days), *_cells(row, more)]
+
+
+def line_ups_table(rounds: Sequence[Record]) -> Table:
+    yield ["round", "team", "name", "group", "person", "member"]
+    for each in rounds:
+        for team in each.teams:
+            for member in team.members:
+                yield [each.round, team.login, team.name, team.group, member.id, member.name]
 
 
 def ranking_table(ranking: Record) -> Table:

@@ -44,6 +44,7 @@ DOCUMENTS = Screen("documents", N_("Documents"))
 READINESS = Screen("readiness", N_("Readiness"))
 CAMP = Screen("camp", N_("Camp"))
 PROGRESS = Screen("progress")
+AMEND = Screen("amend", N_("Amend"), tucked=True)
 
 TEAM = Page(
     "team",
@@ -107,6 +108,7 @@ CHIEF = Page(
         PROGRESS,
         REVIEW,
         replace(REJUDGES, title=N_("Rejudge"), tucked=True),
+        AMEND,
         TIMELINE,
     ),
     "chief.ipynb",
@@ -134,6 +136,8 @@ ADMIN = Page(
         Screen("ghosts"),
         CAMP,
         PROGRESS,
+        Screen("people", N_("People"), tucked=True),
+        AMEND,
         Screen("similarity", N_("Similarity"), tucked=True),
         Screen("source_pair"),
         Screen("batches", N_("Batch grading"), tucked=True),

@@ -18,19 +18,26 @@ def chosen_round(rounds: Sequence[Record], round_id: object) -> Record:
 
 
 def found_accounts(accounts: Sequence[Record], params: Mapping[str, str]) -> list[Record]:
-    text = params["text"].strip().casefold()
     return [
         each
-        for each in accounts
-        if text in f"{each.login} {each.name} {each.group}".casefold()
-        and params["role"] in ("", each.role)
-        and not (params["unused"] and each.last_login_at)
+        for each in found_teams(accounts, params)
+        if params["role"] in ("", each.role) and not (params["unused"] and each.last_login_at)
     ]
+
+
+def found_teams(teams: Sequence[Record], params: Mapping[str, str]) -> list[Record]:
+    def words(team: Record) -> str:
+        fields = (team.get(name, "") for name in ("login", "name", "group", "seat", "institution"))
+        return " ".join([*fields, *(member.name for member in team.members)]).casefold()
+
+    return [team for team in teams if params["text"].strip().casefold() in words(team)]
 
 
 def credentials_link(slips: Sequence[Mapping[str, str]]) -> str:
     """The file is in the link itself, since the daemon keeps no password. Excel needs the byte order mark."""
-    text = credentials_csv(Person(slip["login"], slip["name"], slip["password"]) for slip in slips)
+    text = credentials_csv(
+        Person(slip["login"], slip["name"], slip["password"], seat=slip["seat"]) for slip in slips
+    )
     return "data:text/csv;charset=utf-8," + quote(text, encoding="utf-8-sig")
 
 

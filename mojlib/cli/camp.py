@@ -28,6 +28,7 @@ def export(
         ),
     ] = "",
     camp: Annotated[bool, Option("--camp", help=_("For .csv: the standings across days."))] = False,
+    people: Annotated[bool, Option("--people", help=_("For .csv: those standings by person."))] = False,
     jury: Annotated[
         bool, Option("--jury", help=_("Include what is frozen or hidden from the public."))
     ] = False,
@@ -38,7 +39,7 @@ def export(
 
     transport = attach(folder).transport
     view = Views(lambda name, arguments: transport.post(name, arguments).value())
-    content = Export(view, round_, camp, jury).as_file(out.suffix)
+    content = Export(view, round_, camp, jury, people).as_file(out.suffix)
     with writing(out):
         out.write_bytes(content)
     print(_("The standings are in {path}").format(path=out))

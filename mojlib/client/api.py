@@ -32,6 +32,10 @@ class Account(Struct):
     role: Literal["public", "team", "judge", "cjudge", "admin", "screen", "staff"]
     group: str
     guest: bool
+    seat: str
+    institution: str
+    members: Records[Member]
+    details: dict[str, str]
     removed: bool
     last_login_at: Timestamp | None
     present: bool
@@ -42,6 +46,32 @@ class Alarm(Struct):
     id: int
     kind: Literal["conflict", "judge_error"]
     reason: str | None
+
+
+class Amendment(Struct):
+    id: int
+    round_id: int
+    kind: Literal[
+        "package",
+        "practice_package",
+        "rejudge",
+        "correction",
+        "disqualified",
+        "reinstated",
+        "guest",
+        "not_guest",
+        "group",
+        "line_up",
+        "left_out",
+        "counted",
+    ]
+    subject: str
+    was: str
+    became: str
+    reason: str
+    author: str
+    made_at: Timestamp
+    after_close: bool
 
 
 class AnswerRevision(Struct):
@@ -100,6 +130,7 @@ class Balloon(Struct):
     login: str
     name: str
     group: str
+    seat: str
     problem: BalloonProblem
     seconds: float
     first: bool
@@ -206,6 +237,8 @@ class Board(Scoreboard):
     hidden: bool
     frozen_minute: int | None
     public: bool
+    amended: bool
+    counted: bool
     virtual_login: str
     ghosts: int
     groups: list[str]
@@ -241,7 +274,9 @@ class BoardRow(Struct):
     name: str
     guest: bool
     group: str
+    institution: str
     rank: int | None
+    disqualified: bool
     ghost: bool
     virtual: bool
     ghost_rank: int | None
@@ -261,6 +296,8 @@ class CampResults(Struct):
     name: str
     public: bool
     standings: GroupedStandings
+    people: GroupedStandings
+    line_ups: Records[RoundLineUps]
     ranking: PracticeRanking
     boards: Records[GroupedBoard]
     progress: Records[TeamProgress]
@@ -273,10 +310,14 @@ class CampRound(Struct):
 
 
 class CampRow(Struct):
+    """A person has their own name, and the rest of their latest team's."""
+
     login: str
     name: str
     guest: bool
     group: str
+    institution: str
+    person: int | None
     rank: int | None
     total: float
     days: Records[DayScore]
@@ -284,6 +325,7 @@ class CampRow(Struct):
 
 class CampStandings(WithRows):
     formula: CampFormula
+    by: Literal["team", "person"]
     groups: list[str]
     rounds: Records[CampRound]
     rows: Records[CampRow]
@@ -388,6 +430,9 @@ class DayProgress(Struct):
     place: int | None
     result: float | None
     gain: float
+    team: str | None
+    guest: bool
+    disqualified: bool
     id: int
     name: str
     by_points: bool
@@ -403,6 +448,9 @@ class DayScore(Struct):
     place: int | None
     result: float | None
     gain: float
+    team: str | None
+    guest: bool
+    disqualified: bool
 
 
 class DecidingTest(Struct):
@@ -591,6 +639,8 @@ class GroupedBoard(Scoreboard):
     hidden: bool
     frozen_minute: int | None
     public: bool
+    amended: bool
+    counted: bool
     virtual_login: str
     ghosts: int
     groups: list[str]
@@ -602,6 +652,7 @@ class GroupedBoard(Scoreboard):
 
 class GroupedStandings(WithRows):
     formula: CampFormula
+    by: Literal["team", "person"]
     groups: list[str]
     rounds: Records[CampRound]
     rows: Records[CampRow]
@@ -709,6 +760,15 @@ class LeftOutRow(Struct):
     text: str
 
 
+class LineUp(Struct):
+    login: str
+    name: str
+    guest: bool
+    group: str
+    institution: str
+    members: Records[Member]
+
+
 class ListedBatch(Struct):
     id: int
     title: str
@@ -731,6 +791,13 @@ class ListedDocument(Struct):
     from_the_start: bool
     published: Edition | None
     draft: Edition | None
+
+
+class ListedPerson(Struct):
+    id: int
+    name: str
+    team: str | None
+    own_login: str | None
 
 
 class ListedRound(Struct):
@@ -772,11 +839,17 @@ class LoginSlip(Struct):
     login: str
     name: str
     password: str
+    seat: str
 
 
 class MatrixEffect(Struct):
     problem: str
     released: dict[str, list[str]]
+
+
+class Member(Struct):
+    id: int
+    name: str
 
 
 class MissedRun(Struct):
@@ -958,6 +1031,7 @@ class PracticeRow(Struct):
     name: str
     guest: bool
     group: str
+    institution: str
     solved: int
     upsolved: int
     rank: int | None
@@ -975,6 +1049,7 @@ class Printout(Struct):
     login: str
     name: str
     group: str
+    seat: str
     filename: str
     requested_at: Timestamp
     state: Literal["waiting", "delivered", "declined", "cancelled"]
@@ -987,6 +1062,7 @@ class PrintoutText(Struct):
     login: str
     name: str
     group: str
+    seat: str
     filename: str
     requested_at: Timestamp
     state: Literal["waiting", "delivered", "declined", "cancelled"]
@@ -1233,6 +1309,10 @@ class RosterEffect(Struct):
     guest: bool
     role: Literal["public", "team", "judge", "cjudge", "admin", "screen", "staff"]
     group: str
+    seat: str
+    institution: str
+    members: list[str]
+    notes: list[str]
     effect: Literal["new", "changed", "same", "removed"]
 
 
@@ -1252,6 +1332,11 @@ class RoundClock(Struct):
     revealed: bool
     extra_time: Records[ExtraTime]
     late_runs: Records[LateRun]
+
+
+class RoundLineUps(Struct):
+    round: str
+    teams: Records[LineUp]
 
 
 class RoundPlan(Struct):
@@ -1525,6 +1610,7 @@ class TeamProgress(Struct):
     name: str
     guest: bool
     group: str
+    institution: str
     rank: int | None
     total: float
     days: Records[DayProgress]
@@ -1692,7 +1778,15 @@ class Operations:
         """End the drill, and say whether it could be heard. The banner asks only once sound is on."""
 
     def add_account(
-        self, login: str, name: str = "", password: str = "", guest: bool = False, group: str = ""
+        self,
+        login: str,
+        name: str = "",
+        password: str = "",
+        guest: bool = False,
+        group: str = "",
+        members: Sequence[str] = [],
+        seat: str = "",
+        institution: str = "",
     ) -> LoginSlip:
         """Add one account, and return its `login`, `name` and `password`. The login's suffix gives the role."""
 
@@ -1782,6 +1876,14 @@ class Operations:
     def allow_virtual(self, round: int, allowed: bool = True) -> None:
         """Let each team that sent nothing to a closed round sit it once. Withdrawing that stops no run under way."""
 
+    def amend_entrant(
+        self, team: str, round: int, reason: str, guest: bool | None = None, group: str | None = None
+    ) -> None:
+        """Change the guest mark or the group that a team had in a closed round. Its account is left alone."""
+
+    def amendments(self, round: int | None = None) -> Records[Amendment]:
+        """What was amended in a round, or in any, oldest first: by whom, why, what it `was` and what it `became`."""
+
     def answer_drill(self, case: int, verdict: str) -> None:
         """Answer a drill case, once, by a verdict's letters or an option's label."""
 
@@ -1851,13 +1953,17 @@ class Operations:
         """
 
     def camp_results(self, public: bool = True, detailed: bool = False) -> CampResults:
-        """The camp's `standings`, practice `ranking` and `boards`, as the public may see them unless `public` is off.
+        """The camp's `standings`, those of `people`, the practice `ranking`, `boards` and `line_ups`,
+        as the public may see them unless `public` is off.
 
         Each table comes with those of its `by_group`, and each team with its `progress`, if it is `detailed`.
         """
 
-    def camp_standings(self, group: str = "") -> CampStandings:
-        """The standings across the closed rounds, warm-ups left out. A group is ranked apart, by the same scores."""
+    def camp_standings(self, group: str = "", by: Literal["team", "person"] = "team") -> CampStandings:
+        """The standings across the closed rounds, warm-ups left out, `by` team or by person.
+
+        A group is ranked apart by the same scores, from the days that each spent in it.
+        """
 
     def cancel_printout(self, printout: int) -> None:
         """Withdraw a printout of yours that still waits."""
@@ -1979,6 +2085,9 @@ class Operations:
         If a rejudge has given the run a result that is not released yet, this settles that too.
         """
 
+    def count_round(self, round: int, reason: str) -> None:
+        """Undo `leave_out_round`."""
+
     def count_virtual(self, round: int, team: str, counted: bool = True) -> None:
         """Rank a virtual result with the others, on the round's board and in the camp, from when it has ended."""
 
@@ -2009,6 +2118,9 @@ class Operations:
 
     def deliver_balloon(self, team: str, problem: str) -> None:
         """Take a balloon off the list as you set out with it, so that nobody else does."""
+
+    def disqualify(self, team: str, reason: str, round: int | None = None) -> None:
+        """Take a team's rank in a live or closed round. It stays on the board, last, and scores nothing in the camp."""
 
     def document_file(self, edition: int) -> bytes:
         """An edition as a PDF, by the id that `documents` gives."""
@@ -2041,9 +2153,19 @@ class Operations:
         """Give a rejudge up, finished or not. No verdict changes, and its judgings stay on record."""
 
     def edit_account(
-        self, login: str, name: str | None = None, guest: bool | None = None, group: str | None = None
+        self,
+        login: str,
+        name: str | None = None,
+        guest: bool | None = None,
+        group: str | None = None,
+        seat: str | None = None,
+        institution: str | None = None,
+        details: Sequence[Mapping[str, object]] | None = None,
     ) -> None:
-        """Rename an account, make it a guest (on the board, but unranked), or put it in a group."""
+        """Change an account; what is left out stays. A guest is on the board, but unranked. Closed rounds are left alone.
+
+        `details` replaces the roster's other cells, as in `[{"heading": "T-shirt", "text": "M"}]`.
+        """
 
     def edit_answer(
         self,
@@ -2115,6 +2237,9 @@ class Operations:
     def explain_close_round(self, round: int | None = None) -> str:
         """What `close_round` would do now."""
 
+    def explain_disqualify(self, team: str, reason: str = "", round: int | None = None) -> str:
+        """What `disqualify` would do now."""
+
     def explain_move_freeze(self, minutes: int, round: int | None = None) -> str:
         """What `move_freeze` would do now."""
 
@@ -2129,6 +2254,11 @@ class Operations:
 
         A column has its `heading`, an `example`, the `field` that it was taken for, and whether that is `imported`.
         """
+
+    def explain_set_line_up(
+        self, team: str, members: Sequence[str], round: int | None = None, reason: str = ""
+    ) -> str:
+        """What `set_line_up` would do now."""
 
     def extend(self, submission: int) -> Claim:
         """Add five minutes to your claim."""
@@ -2215,10 +2345,15 @@ class Operations:
         the board until `match_ghosts` confirms it.
         """
 
+    def import_line_ups(
+        self, roster: Path | Mapping[str, object], round: int | None = None, reason: str = ""
+    ) -> int:
+        """`set_line_up` for each team whose members a roster names, all or none. Returns how many teams those are."""
+
     def import_roster(self, roster: Path | Mapping[str, object]) -> Records[LoginSlip]:
         """Add a roster's accounts, all or none, and return the new ones with their passwords.
 
-        An account that exists takes the roster's name, group and guest mark. It keeps its password.
+        An account that exists takes whatever the roster fills in, but keeps its password. Closed rounds are left alone.
         """
 
     def judge_table(self) -> Records[JudgeRow]:
@@ -2232,6 +2367,12 @@ class Operations:
 
     def known_languages(self) -> Records[KnownLanguage]:
         """Every language that a contest can allow, and whether it is `ready`: some grader has tested it."""
+
+    def leave_out_round(self, round: int, reason: str) -> None:
+        """Take a closed round out of the camp's standings. Its board and its practice stay."""
+
+    def line_ups(self, round: int | None = None) -> Records[LineUp]:
+        """Each team of a round with its `members`, group and guest mark as they were. By default, every team's latest."""
 
     def live_boards(self) -> Records[LiveBoard]:
         """The live rounds, whoever is in them: each has a public `board`."""
@@ -2323,6 +2464,9 @@ class Operations:
 
     def pause_round(self, round: int | None = None) -> None:
         """Stop the clock. Teams cannot submit until it is resumed."""
+
+    def people(self) -> Records[ListedPerson]:
+        """Everyone who is or was in a line-up, by name."""
 
     def post_news(self, title: str, text: str = "", round: int | None = None) -> int:
         """Tell a round's teams something, and return the item's id. Teams read news from the round's start."""
@@ -2418,6 +2562,9 @@ class Operations:
     def refreeze(self, round: int | None = None) -> None:
         """Take the reveal back to its start."""
 
+    def reinstate(self, team: str, reason: str, round: int | None = None) -> None:
+        """Undo `disqualify`. Both stay on record."""
+
     def rejudge(
         self,
         submission: int | Sequence[int] | None = None,
@@ -2470,6 +2617,9 @@ class Operations:
 
     def remove_problem(self, problem: str, round: int | None = None) -> None:
         """Remove a problem to which no team has submitted, along with the jury's own trial runs on it."""
+
+    def rename_person(self, person: int, name: str) -> None:
+        """Correct how a person's name is written, in every round."""
 
     def replace_package(self, problem: str, package: Path | Sequence[Path], round: int | None = None) -> None:
         """Give a problem new tests, checker and statement. Its letter, colour, runs and chosen limits stay.
@@ -2585,6 +2735,15 @@ class Operations:
         language: Literal["en", "pt_BR", "zh_CN"] | None = None,
     ) -> None:
         """Replace a template, in your own language by default. With no text, go back to the standard one."""
+
+    def set_line_up(
+        self, team: str, members: Sequence[str], round: int | None = None, reason: str = ""
+    ) -> None:
+        """Name a team's members, for every round that has not ended. Someone who is in another team leaves it.
+
+        With a planned `round`, the change waits until that goes live. With one that has ended, it is for that round
+        alone, and needs a `reason` once it is closed. Among namesakes write `Ana Lima #12`, or `Ana Lima #new`.
+        """
 
     def set_locale(self, locale: Literal["en", "pt_BR", "zh_CN"]) -> None:
         """Choose the language of your own screens and messages."""
@@ -2780,6 +2939,10 @@ class Operations:
     def watch(self, view: Literal["alarms"]) -> Iterator[Records[Alarm]]: ...
     @overload
     def watch(
+        self, view: Literal["amendments"], *, round: int | None = None
+    ) -> Iterator[Records[Amendment]]: ...
+    @overload
+    def watch(
         self, view: Literal["attachments"], *, round: int | None = None
     ) -> Iterator[Records[Attachment]]: ...
     @overload
@@ -2813,7 +2976,9 @@ class Operations:
         self, view: Literal["camp_results"], *, public: bool = True, detailed: bool = False
     ) -> Iterator[CampResults]: ...
     @overload
-    def watch(self, view: Literal["camp_standings"], *, group: str = "") -> Iterator[CampStandings]: ...
+    def watch(
+        self, view: Literal["camp_standings"], *, group: str = "", by: Literal["team", "person"] = "team"
+    ) -> Iterator[CampStandings]: ...
     @overload
     def watch(self, view: Literal["canned_replies"]) -> Iterator[Records[CannedReply]]: ...
     @overload
@@ -2886,12 +3051,26 @@ class Operations:
     def watch(self, view: Literal["explain_close_round"], *, round: int | None = None) -> Iterator[str]: ...
     @overload
     def watch(
+        self, view: Literal["explain_disqualify"], *, team: str, reason: str = "", round: int | None = None
+    ) -> Iterator[str]: ...
+    @overload
+    def watch(
         self, view: Literal["explain_move_freeze"], *, minutes: int, round: int | None = None
     ) -> Iterator[str]: ...
     @overload
     def watch(self, view: Literal["explain_open_round"], *, round: int) -> Iterator[str]: ...
     @overload
     def watch(self, view: Literal["explain_promote"], *, round: int | None = None) -> Iterator[str]: ...
+    @overload
+    def watch(
+        self,
+        view: Literal["explain_set_line_up"],
+        *,
+        team: str,
+        members: Sequence[str],
+        round: int | None = None,
+        reason: str = "",
+    ) -> Iterator[str]: ...
     @overload
     def watch(
         self, view: Literal["fastest_solutions"], *, round: int, problem: str
@@ -2918,6 +3097,8 @@ class Operations:
     def watch(self, view: Literal["judging_log"], *, submission: int, judging: int) -> Iterator[Log]: ...
     @overload
     def watch(self, view: Literal["known_languages"]) -> Iterator[Records[KnownLanguage]]: ...
+    @overload
+    def watch(self, view: Literal["line_ups"], *, round: int | None = None) -> Iterator[Records[LineUp]]: ...
     @overload
     def watch(self, view: Literal["live_boards"]) -> Iterator[Records[LiveBoard]]: ...
     @overload
@@ -2950,6 +3131,8 @@ class Operations:
     def watch(
         self, view: Literal["packages"], *, round: int | None = None
     ) -> Iterator[Records[ProblemPackage]]: ...
+    @overload
+    def watch(self, view: Literal["people"]) -> Iterator[Records[ListedPerson]]: ...
     @overload
     def watch(self, view: Literal["practice_archive"]) -> Iterator[Records[PracticeRound]]: ...
     @overload

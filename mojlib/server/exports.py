@@ -15,7 +15,9 @@ class Exported(Handler):
         if user.role not in CHIEFS:
             raise Refused("forbidden", "This page is not for your role.")
         view = Views(Readings(self.services.contest, user).value)
-        export = Export(view, self.get_query_argument("round", ""), camp=name == "camp")
+        export = Export(
+            view, self.get_query_argument("round", ""), camp=name == "camp", people=name == "people"
+        )
 
         def write() -> bytes:
             with use_locale(user.locale):

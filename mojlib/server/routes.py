@@ -27,7 +27,7 @@ BROWSER: list[Any] = [
     (r"/contest/(\w+)/", pages.ContestPage),
     (r"/contest/(?:\w+|dashboards/[^/]+)", pages.AddSlash),
     (r"/contest/ajuda/(\w+)\.html", pages.Help),
-    (r"/export/(camp|round|event-feed)(\.\w+)", exports.Exported),
+    (r"/export/(camp|people|round|event-feed)(\.\w+)", exports.Exported),
     (r"/live/(\w+)", push.Live),
     (r"/static/fonts/(STIXTwoMath-Regular\.ttf)", pages.Static, {"path": str(FONTS)}),
     (r"/static/(.*)", pages.Static, {"path": str(STATIC)}),

@@ -19,6 +19,9 @@ class AccountRow(Struct):
     removed: bool
     team_group: str
     last_login_at: float | None
+    seat: str | None
+    institution: str | None
+    details: str | None
 
 
 class AlarmDrillRow(Struct):
@@ -28,6 +31,19 @@ class AlarmDrillRow(Struct):
     session: str | None
     acknowledged_at: float | None
     heard: bool | None
+
+
+class AmendmentRow(Struct):
+    id: int
+    round_id: int
+    kind: str
+    subject: str
+    was: str
+    became: str
+    reason: str
+    author: str
+    made_at: float
+    after_close: bool
 
 
 class AnswerRow(Struct):
@@ -67,6 +83,13 @@ class BatchRow(Struct):
     downloads: str
 
 
+class CampMarkRow(Struct):
+    round_id: int
+    login: str
+    team_group: str
+    guest: bool
+
+
 class StoredClaim(NamedTuple):
     id: int
     review_id: int
@@ -95,6 +118,11 @@ class DashboardFileRow(Struct):
     path: str
     version: str
     digest: str
+
+
+class DisqualificationRow(Struct):
+    round_id: int
+    login: str
 
 
 class DocumentSourceRow(Struct):
@@ -209,6 +237,12 @@ class LastSeenRow(Struct):
     seen_at: float
 
 
+class LineUpRow(Struct):
+    round_id: int
+    person_id: int
+    login: str | None
+
+
 class MachineRow(Struct):
     id: int
     name: str
@@ -240,6 +274,13 @@ class OpeningRow(Struct):
 
 class OverruledRow(Struct):
     submission_id: int | Any
+
+
+class PersonRow(Struct):
+    id: int
+    name: str
+    team: str | None
+    own_login: str | None
 
 
 class PracticeRoundRow(Struct):
@@ -279,6 +320,7 @@ class ProblemRow(Struct):
     imported_digest: str | None
     chosen_cpu_seconds: float | None
     chosen_memory_mib: int | None
+    official_digest: str | None
 
 
 class QuestionRow(Struct):
@@ -477,6 +519,10 @@ class TeamMachineRow(Struct):
     login: str
     address: str
     first_seen_at: float
+
+
+class UncountedRoundRow(Struct):
+    round_id: int
 
 
 class UnreleasedRow(RunRow):

@@ -41,12 +41,14 @@ OPERATIONS_OF = {
         document_template set_document_template set_cover
         generate_document upload_document publish_document unpublish_document
         send_drill close_drill suggested_drill drill_results snapshot snapshot_mark test_results
+        people line_ups amendments disqualify explain_disqualify reinstate amend_entrant leave_out_round count_round
         round_results camp_results remote_outages dashboard_failures
         readiness run_readiness_checks alarm_drill sound_alarm_drill acknowledge_alarm_drill
     """,
     "admin": """
         configure known_languages back_up backups backup_failures backup_warnings check_storage
         accounts add_account preview_roster explain_roster import_roster
+        set_line_up explain_set_line_up import_line_ups rename_person
         edit_account reset_passwords revoke_logins
         remove_account restore_account access access_alerts clear_lock release_machine
         packages add_problems replace_package edit_problem restore_limits remove_problem

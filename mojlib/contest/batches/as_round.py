@@ -18,6 +18,8 @@ from mojlib.contest.engine.lookups import current_round, find_round
 from mojlib.contest.engine.operations import command
 from mojlib.contest.engine.settings import STANDARD_OPTIONS
 from mojlib.contest.people import passwords
+from mojlib.contest.people.membership import add_teams_of_one, record_line_ups
+from mojlib.contest.results.board import ENTRANT_COLUMNS
 from mojlib.contest.review.bulk import in_bulk
 from mojlib.contest.review.settling import release
 from mojlib.contest.rounds.lifecycle import ORDER
@@ -74,6 +76,8 @@ def add_batch_round(
         for statement in STORE_RUNS:
             tx.run(statement, *((round_id, to_json(rows).decode()) if "$2" in statement else (round_id,)))
         _release_all(tx, round_id)
+        add_teams_of_one(tx, [teams[each].login for each in newcomers])
+        record_line_ups(tx, find_round(tx, round_id))
         _replace_earlier(tx, batch, day)
         tx.insert("batch_rounds", batch_id=batch, day=day, round_id=round_id)
         tx.log("batch_round_added", batch=batch, day=day, round=round_id, newcomers=newcomers)
@@ -132,9 +136,7 @@ def _runs(
 
 def _teams(tx: Tx, players: Sequence[Player], password_hash: str) -> tuple[dict[str, Record], list[str]]:
     """Each player's entry on the board, by ID; and the IDs for which an account was made."""
-    accounts = tx.rows(
-        'SELECT login, name, guest, team_group AS "group" FROM accounts WHERE role = ?', Role.TEAM
-    )
+    accounts = tx.rows(f"SELECT {ENTRANT_COLUMNS} FROM accounts WHERE role = ?", Role.TEAM)
     namesakes = Counter(account.name for account in accounts)
     by_login = {account.login.lower(): account for account in accounts}
     by_name = {account.name: account for account in accounts if namesakes[account.name] == 1}

@@ -120,6 +120,14 @@ def editable_round(tx: Tx, round_id: int | None) -> Round:
     return round_
 
 
+def meant_round(tx: Tx, round_id: int | None) -> Round:
+    """One that is live or closed: by default, the only live one or else the last."""
+    round_ = the_only(current_rounds(tx)) if round_id is None else find_round(tx, round_id)
+    if round_.state == "planned":
+        raise Refused("not_started", "The round has not started. Wait for the countdown.")
+    return round_
+
+
 def live_problem(tx: Tx, problem: str, round_id: int | None = None) -> tuple[Round, ProblemRow]:
     """A problem of a live round. The round may be left out too where its id or name is in only one."""
     live = live_rounds(tx) if round_id is None else [live_round(tx, round_id)]

@@ -1,20 +1,23 @@
 """Accounts. A login never changes, and an account is never erased: it is marked as removed."""
 
+import json
+from collections import defaultdict
 from collections.abc import Sequence
-from dataclasses import asdict, replace
+from dataclasses import replace
 from typing import Annotated, Literal
 
-from pydantic import BeforeValidator, Field, StringConstraints
+from pydantic import BaseModel, BeforeValidator, Field, StringConstraints
 
-from mojlib.contest.engine.arguments import File, Name, Word
+from mojlib.contest.engine.arguments import Name, Reason, Word
 from mojlib.contest.engine.context import Caller, Tx
 from mojlib.contest.engine.lookups import find_account
 from mojlib.contest.engine.operations import command, view
 from mojlib.contest.people import passwords
+from mojlib.contest.people.membership import Member, add_teams_of_one, matched, members_by_team, place
 from mojlib.contest.review.claims import end_claims
 from mojlib.contest.rounds.entry import refuse_clashes
-from mojlib.formats.tables.roster import MAX_PEOPLE, Person, parse_roster, read_roster
-from mojlib.record import Record, Struct, Timestamp
+from mojlib.formats.tables.roster import MAX_MEMBERS, MAX_PEOPLE, Person
+from mojlib.record import Struct, Timestamp
 from mojlib.rules.refusal import Refused
 from mojlib.rules.review import check_quorum
 from mojlib.rules.roles import ADMINS, JURY, LOGIN, MEMBERS, Role, role_of
@@ -28,13 +31,19 @@ Logins = Annotated[
 """A list, or one text with commas or blanks between the logins."""
 
 Password = Annotated[str, StringConstraints(max_length=200)]
-IMPORTED_FIELDS = ("login", "name", "password", "guest", "group", "role")  # of a roster
+Members = Annotated[list[Name], Field(max_length=MAX_MEMBERS)]
+
+
+class Detail(BaseModel):
+    heading: Name
+    text: Reason
 
 
 class LoginSlip(Struct):
     login: str
     name: str
     password: str
+    seat: str
 
 
 class Account(Struct):
@@ -43,53 +52,30 @@ class Account(Struct):
     role: Role
     group: str
     guest: bool
+    seat: str
+    institution: str
+    members: list[Member]
+    details: dict[str, str]  # the roster's other cells, by heading
     removed: bool
     last_login_at: Timestamp | None
     present: bool
 
 
-class RosterEffect(Struct):
-    login: str
-    name: str
-    guest: bool
-    role: Role
-    group: str
-    effect: Literal["new", "changed", "same", "removed"]
-
-
-class RosterColumn(Struct):
-    heading: str
-    field: str
-    number: int
-    example: str
-    imported: bool
-
-
-class LeftOutRow(Struct):
-    line: int
-    text: str
-
-
-class RosterReading(Struct):
-    people: list[RosterEffect]
-    columns: list[RosterColumn]
-    left_out: list[LeftOutRow]
-
-
 def create_accounts(caller: Caller, people: Sequence[Person]) -> list[Person]:
     """All of them or none. Returns them with their passwords, which are never seen again."""
-    people, hashes = _with_passwords(people)
+    people, hashes = with_passwords(people)
     with caller.writing() as tx:
-        _insert(tx, people, hashes)
+        insert_accounts(tx, people, hashes)
+        take_members(tx, people, people)
     return people
 
 
-def _with_passwords(people: Sequence[Person]) -> tuple[list[Person], list[str]]:
+def with_passwords(people: Sequence[Person]) -> tuple[list[Person], list[str]]:
     people = [replace(person, password=person.password or passwords.new_password()) for person in people]
     return people, passwords.hash_all(person.password for person in people)
 
 
-def _insert(tx: Tx, people: Sequence[Person], hashes: Sequence[str]) -> None:
+def insert_accounts(tx: Tx, people: Sequence[Person], hashes: Sequence[str]) -> None:
     taken = set(tx.column("SELECT lower(login) FROM accounts"))
     for person, password_hash in zip(people, hashes, strict=True):
         if person.login.lower() in taken:
@@ -105,13 +91,43 @@ def _insert(tx: Tx, people: Sequence[Person], hashes: Sequence[str]) -> None:
             password_hash=password_hash,
             guest=bool(person.guest),
             team_group=person.group,
+            seat=person.seat,
+            institution=person.institution,
+            details=details_of(person),
         )
     if people:
         tx.log("accounts_created", logins=[person.login for person in people])
 
 
-def _slips(people: Sequence[Person]) -> list[LoginSlip]:
-    return [LoginSlip(login=each.login, name=each.name, password=each.password) for each in people]
+def details_of(person: Person, stored: str | None = None) -> str:
+    """As JSON, over what is stored. Cells under the same heading are joined."""
+    cells = defaultdict(list)
+    for heading, text in person.others:
+        cells[heading].append(text)
+    joined = {heading: "; ".join(texts) for heading, texts in cells.items()}
+    return json.dumps(json.loads(stored or "{}") | joined)
+
+
+def members_wanted(tx: Tx, rows: Sequence[Person]) -> dict[str, Sequence[str]]:
+    """By login, as its account spells it. An empty cell changes nothing, and nor does a removed team's."""
+    known = {row.login.lower(): row for row in tx.rows("SELECT login, removed FROM accounts")}
+    wanted: dict[str, Sequence[str]] = {}
+    for row in rows:
+        account = known.get(row.login.lower())
+        if row.members and role_of(row.login) is Role.TEAM and not (account and account.removed):
+            wanted[account.login if account else row.login] = row.members
+    return wanted
+
+
+def take_members(tx: Tx, rows: Sequence[Person], new: Sequence[Person]) -> None:
+    place(tx, matched(tx, members_wanted(tx, rows)))
+    add_teams_of_one(tx, [each.login for each in new if role_of(each.login) is Role.TEAM])
+
+
+def slips(people: Sequence[Person]) -> list[LoginSlip]:
+    return [
+        LoginSlip(login=each.login, name=each.name, password=each.password, seat=each.seat) for each in people
+    ]
 
 
 def voters(tx: Tx) -> list[str]:
@@ -122,11 +138,20 @@ def voters(tx: Tx) -> list[str]:
 def accounts(tx: Tx) -> list[Account]:
     """Every account, removed ones too, and whether it has a page open."""
     rows = tx.rows(
-        'SELECT login, name, role, team_group AS "group", guest, removed, last_login_at FROM accounts '
-        "ORDER BY role = ?, role, lower(login)",
+        'SELECT login, name, role, team_group AS "group", guest, seat, institution, details, removed, '
+        "last_login_at FROM accounts ORDER BY role = ?, role, lower(login)",
         Role.TEAM,
     )
-    return [Account(row, present=row.login in tx.contest.present) for row in rows]
+    members = members_by_team(tx)
+    return [
+        Account(
+            row,
+            members=members.get(row.login, []),
+            details=json.loads(row.details),
+            present=row.login in tx.contest.present,
+        )
+        for row in rows
+    ]
 
 
 @command(ADMINS, slow=True)
@@ -137,112 +162,49 @@ def add_account(
     password: Password = "",
     guest: bool = False,
     group: Word = "",
+    members: Members = [],  # noqa: B006 (pydantic copies it)
+    seat: Word = "",
+    institution: Word = "",
 ) -> LoginSlip:
     """Add one account, and return its `login`, `name` and `password`. The login's suffix gives the role."""
     if not LOGIN.fullmatch(login):
         raise Refused(
             "bad_name", "“{login}” is not a login. Use up to 64 letters, digits and . _ @ -", login=login
         )
-    return _slips(create_accounts(caller, [Person(login, name or login, password, guest, group)]))[0]
-
-
-def _changes(account: AccountRow, person: Person) -> dict[str, object]:
-    """An empty cell changes nothing."""
-    wanted = {
-        "name": person.name if person.name != person.login else None,
-        "guest": person.guest,
-        "team_group": person.group or None,
-    }
-    return {column: value for column, value in wanted.items() if value not in (None, account[column])}
-
-
-def _by_login(tx: Tx) -> dict[str, AccountRow]:
-    return {row.login.lower(): row for row in tx.rows_as(AccountRow, "SELECT * FROM accounts")}
-
-
-@command(ADMINS, slow=True)
-def preview_roster(caller: Caller, roster: File) -> list[RosterEffect]:
-    """What `import_roster` would do. Each row's `effect` is `new`, `changed`, `same` or `removed`."""
-    return _effects(caller, read_roster(roster.data))
-
-
-@command(ADMINS, slow=True)
-def explain_roster(caller: Caller, roster: File) -> RosterReading:
-    """How a roster is read: its `people` as in `preview_roster`, its `columns`, and the rows that are `left_out`.
-
-    A column has its `heading`, an `example`, the `field` that it was taken for, and whether that is `imported`.
-    """
-    read = parse_roster(roster.data)
-    return RosterReading(
-        people=_effects(caller, read.people),
-        columns=[
-            RosterColumn(
-                asdict(column),
-                number=number,
-                example="" if column.field == "password" else example[:80],
-                imported=column.field in IMPORTED_FIELDS,
-            )
-            for number, (column, example) in enumerate(zip(read.columns, read.examples, strict=True), 1)
-        ],
-        left_out=[
-            LeftOutRow(line=row.line, text=" · ".join(filter(None, row.cells[:2]))[:80])
-            for row in read.left_out
-        ],
-    )
-
-
-def _effects(caller: Caller, people: Sequence[Person]) -> list[RosterEffect]:
-    with caller.reading() as tx:
-        known = _by_login(tx)
-    preview = []
-    for person in people:
-        after = Record(
-            login=person.login, name=person.name, guest=bool(person.guest), team_group=person.group
-        )
-        effect = "new"
-        if account := known.get(person.login.lower()):
-            changes = _changes(account, person)
-            after = Record(account | changes)
-            effect = "removed" if account.removed else "changed" if changes else "same"
-        shown = after.pick("login", "name", "guest")
-        preview.append(RosterEffect(shown, role=role_of(person.login), group=after.team_group, effect=effect))
-    return preview
-
-
-@command(ADMINS, slow=True)
-def import_roster(caller: Caller, roster: File) -> list[LoginSlip]:
-    """Add a roster's accounts, all or none, and return the new ones with their passwords.
-
-    An account that exists takes the roster's name, group and guest mark. It keeps its password.
-    """
-    people = read_roster(roster.data)
-    with caller.reading() as tx:
-        known = _by_login(tx)
-    new, hashes = _with_passwords([person for person in people if person.login.lower() not in known])
-    with caller.writing() as tx:
-        known = _by_login(tx)
-        _insert(tx, new, hashes)
-        for person in people:
-            if account := known.get(person.login.lower()):
-                _change(tx, account, _changes(account, person))
-    return _slips(new)
+    row = Person(login, name or login, password, guest, group, tuple(members), seat, institution)
+    return slips(create_accounts(caller, [row]))[0]
 
 
 @command(ADMINS)
 def edit_account(
-    tx: Tx, login: Name, name: Name | None = None, guest: bool | None = None, group: Word | None = None
+    tx: Tx,
+    login: Name,
+    name: Name | None = None,
+    guest: bool | None = None,
+    group: Word | None = None,
+    seat: Word | None = None,
+    institution: Word | None = None,
+    details: Annotated[list[Detail], Field(max_length=200)] | None = None,
 ) -> None:
-    """Rename an account, make it a guest (on the board, but unranked), or put it in a group."""
-    wanted = {"name": name, "guest": guest, "team_group": group}
-    _change(
+    """Change an account; what is left out stays. A guest is on the board, but unranked. Closed rounds are left alone.
+
+    `details` replaces the roster's other cells, as in `[{"heading": "T-shirt", "text": "M"}]`.
+    """
+    wanted = {"name": name, "guest": guest, "team_group": group, "seat": seat, "institution": institution}
+    if details is not None:
+        wanted["details"] = json.dumps({each.heading: each.text for each in details if each.text})
+    change_account(
         tx, find_account(tx, login), {column: value for column, value in wanted.items() if value is not None}
     )
 
 
-def _change(tx: Tx, account: AccountRow, changes: dict[str, object]) -> None:
+def change_account(tx: Tx, account: AccountRow, changes: dict[str, object]) -> None:
     if changes:
         tx.update("accounts", account.login, **changes)
         tx.log("account_changed", login=account.login, **changes)
+    if "name" in changes:
+        query = "UPDATE persons SET name = ? WHERE own_login = ? AND name = ?"
+        tx.run(query, changes["name"], account.login, account.name)
     if changes.keys() & {"team_group", "removed"}:
         refuse_clashes(tx)
 
@@ -254,10 +216,12 @@ def reset_passwords(caller: Caller, logins: Logins, password: Password = "") -> 
     The passwords are generated, unless you choose the `password` of a single account. You stay logged in.
     """
     with caller.reading() as tx:
-        found = {account.login: account.name for account in (find_account(tx, login) for login in logins)}
+        found = {account.login: account for account in (find_account(tx, login) for login in logins)}
     if password and len(found) > 1:
         raise Refused("shared_password", "Choose a password for one account at a time.")
-    people, hashes = _with_passwords([Person(login, name, password) for login, name in found.items()])
+    people, hashes = with_passwords(
+        [Person(login, each.name, password, seat=each.seat or "") for login, each in found.items()]
+    )
     with caller.writing() as tx:
         for person, password_hash in zip(people, hashes, strict=True):
             tx.update("accounts", person.login, password_hash=password_hash)
@@ -265,7 +229,7 @@ def reset_passwords(caller: Caller, logins: Logins, password: Password = "") -> 
         tx.log("passwords_reset", logins=list(found))
     caller.contest.guesses.clear(found)
     caller.contest.topics.touch("guesses")
-    return _slips(people)
+    return slips(people)
 
 
 @command(ADMINS)
@@ -274,7 +238,7 @@ def remove_account(tx: Tx, login: Name) -> None:
     account = find_account(tx, login)
     if account.removed:
         return
-    _change(tx, account, {"removed": True})
+    change_account(tx, account, {"removed": True})
     if not tx.value("SELECT count(*) FROM accounts WHERE role = ? AND NOT removed", Role.ADMIN):
         raise Refused("last_admin", "{login} is the only admin. Add another first.", login=account.login)
     if account.role in JURY:
@@ -286,7 +250,7 @@ def remove_account(tx: Tx, login: Name) -> None:
 @command(ADMINS)
 def restore_account(tx: Tx, login: Name) -> None:
     """Undo `remove_account`. The password is the one that it had."""
-    _change(tx, find_account(tx, login), {"removed": False})
+    change_account(tx, find_account(tx, login), {"removed": False})
 
 
 @command(MEMBERS)

@@ -13,6 +13,7 @@ from mojlib.contest.engine.lookups import Round, find_round, problems_of
 from mojlib.contest.engine.operations import view
 from mojlib.contest.engine.round import all_rounds, virtual_runs
 from mojlib.contest.results.ghosts import NO_GHOSTS, Ghosts, ghosts_of
+from mojlib.contest.rounds.amendments import is_amended, is_counted
 from mojlib.contest.rounds.problems import title_of
 from mojlib.contest.runs.visibility import (
     Audience,
@@ -24,11 +25,15 @@ from mojlib.contest.runs.visibility import (
 )
 from mojlib.record import Record, Struct, loads
 from mojlib.rules.clock import Phase
+from mojlib.rules.refusal import Refused
 from mojlib.rules.replay import Track
 from mojlib.rules.roles import EVERYONE, JURY, Role, Roles
 from mojlib.rules.scoring import Cell, Mode, Row, Run, Scoring, Tally, ranking, standings, tally
 from mojlib.store.index import Group
 from mojlib.store.rows import StoredSubmission
+
+ENTRANT_COLUMNS = 'login, name, guest, team_group AS "group", institution'
+LAST = (1,)  # an order below that of any result
 
 
 class Entrant(Struct):
@@ -36,6 +41,7 @@ class Entrant(Struct):
     name: str
     guest: bool
     group: str
+    institution: str
 
 
 class BoardCell(Struct):
@@ -47,7 +53,10 @@ class BoardCell(Struct):
 
 
 class BoardRow(Entrant):
-    rank: int | None  # None for a guest, a ghost, or a virtual result that does not count
+    rank: (
+        int | None
+    )  # None for a guest, a ghost, a disqualified team, or a virtual result that does not count
+    disqualified: bool
     ghost: bool
     virtual: bool
     ghost_rank: int | None  # among the ghosts, if there are any
@@ -72,6 +81,8 @@ class Board(Struct):
     hidden: bool
     frozen_minute: int | None
     public: bool
+    amended: bool  # since the round closed
+    counted: bool  # in the camp
     virtual_login: str  # whose clock it follows, if not the round's
     ghosts: int  # how many there are, shown or not
     groups: list[str]
@@ -90,17 +101,35 @@ class LiveBoard(Struct):
     phase: Phase
 
 
+def teams_of_today(tx: Tx) -> list[Record]:
+    query = (
+        f"SELECT {ENTRANT_COLUMNS} FROM accounts WHERE role = ? AND NOT removed ORDER BY lower(name), login"
+    )
+    return tx.rows(query, Role.TEAM)
+
+
 def entrants(tx: Tx, round_: Round) -> list[Record]:
     """The teams on a round's board. A closed round keeps those that it closed with."""
     if round_.state == "closed" or round_.virtual_login:
-        final: list[Record] = loads(round_.final_entrants or "[]")
-        return final
-    teams = tx.rows(
-        'SELECT login, name, guest, team_group AS "group" FROM accounts '
-        "WHERE role = ? AND NOT removed ORDER BY lower(name), login",
-        Role.TEAM,
-    )
-    return [team for team in teams if round_.admits(team["login"], team["group"])]
+        teams: list[Record] = loads(round_.final_entrants or "[]")
+    else:
+        teams = [team for team in teams_of_today(tx) if round_.admits(team["login"], team["group"])]
+    disqualified = _disqualified(tx, round_)
+    for team in teams:
+        team.setdefault("institution", "")
+        team["disqualified"] = team["login"] in disqualified
+    return teams
+
+
+def _disqualified(tx: Tx, round_: Round) -> set[str]:
+    return set(tx.column("SELECT login FROM disqualifications WHERE round_id = ?", round_.id))
+
+
+def find_entrant(tx: Tx, round_: Round, login: str) -> Record:
+    for team in entrants(tx, round_):
+        if team.login.lower() == login.lower():
+            return team
+    raise Refused("not_entered", "{team} is not on the board of {name}.", team=login, name=round_.name)
 
 
 def virtual_entrants(tx: Tx, round_: Round, *, public: bool) -> list[Record]:
@@ -110,10 +139,8 @@ def virtual_entrants(tx: Tx, round_: Round, *, public: bool) -> list[Record]:
         if run.round_id == round_.id:
             own, ended = run.login == round_.virtual_login, not tx.is_before(run.ends_at)
             if ended or round_.virtual_login or not public:
-                [account] = tx.rows(
-                    'SELECT login, name, guest, team_group AS "group" FROM accounts WHERE login = ?',
-                    run.login,
-                )
+                [account] = tx.rows(f"SELECT {ENTRANT_COLUMNS} FROM accounts WHERE login = ?", run.login)
+                account["disqualified"] = run.login in _disqualified(tx, round_)
                 teams.append(Record(account, virtual=True, counted=own or (ended and run.counted)))
             if own:
                 break
@@ -150,6 +177,8 @@ def _tallies(tx: Tx, round_: Round, teams: Sequence[Record], *, public: bool) ->
             next_seconds = min(next_seconds, track.next_run_seconds(moment))
         else:
             tallies[login] = memo((which, login), _tally, audience, own[login], revealed[login], scoring)
+        if team["disqualified"]:
+            tallies[login] = tallies[login]._replace(order=LAST)
     follow_clock(tx, round_, next_seconds)
     return tallies
 
@@ -165,7 +194,12 @@ def _tally(
 
 
 def _guests(teams: Sequence[Record]) -> set[str]:
-    return {team["login"] for team in teams if team["guest"] or not team.get("counted", True)}
+    """And all others who take no rank."""
+    return {
+        team["login"]
+        for team in teams
+        if team["guest"] or team["disqualified"] or not team.get("counted", True)
+    }
 
 
 @view(EVERYONE, shared=True, as_is=True)
@@ -206,6 +240,8 @@ def _board(
         hidden=board_is_hidden(tx, round_, public=public),
         frozen_minute=None if frozen_since is None else int(frozen_since // 60),
         public=public,
+        amended=is_amended(tx, round_),
+        counted=is_counted(tx, round_),
         virtual_login=round_.virtual_login,
     )
     if heading.hidden:
@@ -215,7 +251,8 @@ def _board(
     ours = ranking(tallies, _guests(everyone))
     memo, viewer = tx.contest.memo, (round_.id, public, round_.virtual_login)
     cells = [memo((viewer, group, row.team), _cells, row.cells) for row in ours]
-    solvers = Counter(chain.from_iterable(solved for _shown, solved in cells))
+    standing = len(ours) - sum(team["disqualified"] for team in teams.values())
+    solvers = Counter(chain.from_iterable(solved for _shown, solved in cells[:standing]))
     rows = [
         _row(teams[row.team], row, shown, ghosts.rank_of(tallies[row.team]) if ghosts.rows else None)
         for row, (shown, _solved) in zip(ours, cells, strict=True)
@@ -261,7 +298,14 @@ def _ghost_rows(ghosts: Ghosts) -> tuple[list[BoardRow], Counter[str]]:
     rows, solvers = [], Counter[str]()
     for row in ghosts.rows:
         cells, solved = _cells(row.cells)
-        team = Record(login=row.team, name=ghosts.names[row.team], guest=False, group="")
+        team = Record(
+            login=row.team,
+            name=ghosts.names[row.team],
+            guest=False,
+            group="",
+            institution="",
+            disqualified=False,
+        )
         rows.append(BoardRow(_row(team, row, cells, row.rank), rank=None, ghost=True))
         solvers.update(solved)
     return rows, solvers

@@ -6,11 +6,12 @@ from dataclasses import dataclass
 from fractions import Fraction
 from functools import cached_property
 from operator import attrgetter
+from typing import NamedTuple
 
 from mojlib.contest.engine.context import Tx
 from mojlib.contest.engine.lookups import Round, may_read, problems_of, rounds_where
 from mojlib.contest.engine.round import is_withheld
-from mojlib.contest.results.board import entrants, joined, standings_of, virtual_entrants
+from mojlib.contest.results.board import ENTRANT_COLUMNS, entrants, joined, standings_of, virtual_entrants
 from mojlib.contest.rounds.lifecycle import ORDER
 from mojlib.record import Record
 from mojlib.rules.camp import ZERO, Day, Showing
@@ -33,6 +34,14 @@ class Effort:
 UNTOUCHED = Effort("untouched")
 
 
+class Marks(NamedTuple):
+    """What a team was in a round, as far as the camp is concerned."""
+
+    group: str
+    guest: bool
+    disqualified: bool = False
+
+
 @dataclass(frozen=True)
 class PastRound:
     round: Round
@@ -42,21 +51,38 @@ class PastRound:
     practice: Sequence[tuple[str, str, str | None, str | None]]  # login, letter, verdict, score
     weight: Fraction
     is_open: bool  # for practice
+    camp_marks: Sequence[tuple[str, str, bool]]  # login, group, guest: where they are not the board's
 
     @property
     def rule(self) -> type[Scoring]:
         return self.round.settings.scoring.rule
 
     @cached_property
+    def marks(self) -> dict[str, Marks]:
+        marks = {team.login: Marks(team.group, team.guest, team.disqualified) for team in self.teams}
+        for login, group, guest in self.camp_marks:
+            marks[login] = marks[login]._replace(group=group, guest=guest)
+        return marks
+
+    def counts_for(self, login: str, camper: Record, group: str) -> bool:
+        """Whether what a login did here counts for a team or a person, in a group's standings or in all."""
+        then = self.marks.get(login) or Marks(camper.group, camper.guest)
+        return group in ("", then.group) and not then.disqualified and (camper.guest or not then.guest)
+
+    def sat_in(self, login: str, group: str) -> bool:
+        return login in self.row_of and bool(self.row_of[login].cells) and self.marks[login].group == group
+
+    @cached_property
     def row_of(self) -> dict[str, Row]:
-        return {row.team: row for row in self.rows}
+        """Without the disqualified."""
+        return {row.team: row for row in self.rows if not self.marks[row.team].disqualified}
 
     @cached_property
     def efforts(self) -> dict[str, dict[str, Effort]]:
         """By login and letter."""
         efforts: dict[str, dict[str, Effort]] = defaultdict(dict)
         solved, tried = Effort("solved"), Effort("tried")
-        for row in self.rows:
+        for row in self.row_of.values():
             for letter, cell in row.cells.items():
                 efforts[row.team][letter] = tried if cell.solved_seconds is None else solved
         for login, letter, verdict, score in self.practice:
@@ -84,11 +110,11 @@ class PastRound:
         return Day(self.weight, sum(worth, ZERO), self._showings(), gains)
 
     def _showings(self) -> dict[str, Showing]:
-        totals = attrgetter(*self.rule.totals)
-        places = shared_ranks((totals(row), row.rank is None) for row in self.rows)
+        totals, rows = attrgetter(*self.rule.totals), self.row_of.values()
+        places = shared_ranks((totals(row), row.rank is None) for row in rows)
         return {
             row.team: Showing(self.rule.worth(row.solved, row.score), row.rank or place, row.rank is None)
-            for row, place in zip(self.rows, places, strict=True)
+            for row, place in zip(rows, places, strict=True)
             if row.cells
         }
 
@@ -96,7 +122,7 @@ class PastRound:
 def past_rounds(tx: Tx, condition: str) -> list[PastRound]:
     """The closed rounds that meet a condition, in the order in which they were held.
 
-    Each is ranked once, and stays the same object, with all its sums, until its practice or settings change.
+    Each is ranked once, and stays the same object, with all its sums, until it is amended or practised.
     """
     weights = dict(tx.tuples("SELECT round_id, weight FROM round_weights"))
     opened = set(tx.column("SELECT round_id FROM practice_rounds"))
@@ -106,6 +132,12 @@ def past_rounds(tx: Tx, condition: str) -> list[PastRound]:
         "FROM submissions s JOIN problems p ON p.id = s.problem_id WHERE practice AND NOT virtual ORDER BY ALL"
     ):
         practice[row[0]].append(row[1:])
+    latest_releases = dict(
+        tx.tuples(
+            "SELECT round_id, max(x.id) FROM releases x JOIN submissions s ON s.id = submission_id "
+            "WHERE NOT practice GROUP BY round_id"
+        )
+    )
     memo = tx.contest.memo
     return [
         memo(
@@ -113,10 +145,11 @@ def past_rounds(tx: Tx, condition: str) -> list[PastRound]:
             PastRound,
             round_,
             problems_of(tx, round_),
-            *_final_board(tx, round_),
+            *_final_board(tx, round_, latest_releases.get(round_.id)),
             practice[round_.id],
             Fraction(str(weights.get(round_.id, 1))),
             round_.id in opened,
+            tx.tuples("SELECT login, team_group, guest FROM camp_marks WHERE round_id = ?", round_.id),
         )
         for round_ in rounds_where(tx, f"state = 'closed' AND NOT skipped AND {condition} ORDER BY {ORDER}")
         if not is_withheld(tx, round_.id)
@@ -124,11 +157,11 @@ def past_rounds(tx: Tx, condition: str) -> list[PastRound]:
 
 
 def counted_rounds(tx: Tx) -> list[PastRound]:
-    return past_rounds(tx, "NOT warmup")
+    return past_rounds(tx, "NOT warmup AND id NOT IN (SELECT round_id FROM uncounted_rounds)")
 
 
-def _final_board(tx: Tx, round_: Round) -> tuple[list[Record], list[Row]]:
-    """Only a virtual result that counts can change it."""
+def _final_board(tx: Tx, round_: Round, latest_release: int | None) -> tuple[list[Record], list[Row]]:
+    """Only an amendment, or a virtual result that counts, can change it."""
 
     def ranked(*_inputs: object) -> tuple[list[Record], list[Row]]:
         teams = joined(entrants(tx, round_), virtual)
@@ -136,27 +169,25 @@ def _final_board(tx: Tx, round_: Round) -> tuple[list[Record], list[Row]]:
 
     virtual = [team for team in virtual_entrants(tx, round_, public=True) if team.counted]
     runs = tx.find_each("submissions", login=[team.login for team in virtual])
-    return tx.contest.memo(round_.id, ranked, virtual, runs, name="final board")
+    amended = tx.value("SELECT max(id) FROM amendments WHERE round_id = ?", round_.id), latest_release
+    return tx.contest.memo(round_.id, ranked, amended, virtual, runs, name="final board")
 
 
 def campers(tx: Tx, rounds: Sequence[PastRound]) -> dict[str, Record]:
     """By login, in the order of names: the teams of today, and those that took part and have left."""
-    teams = {
-        team.login: team.pick("login", "name", "guest", "group")
-        for each in rounds
-        for team in each.teams
-        if each.row_of[team.login].cells
+    played = {row.team for each in rounds for row in each.rows if row.cells}
+    teams = tx.rows(f"SELECT {ENTRANT_COLUMNS}, removed FROM accounts WHERE role = ?", Role.TEAM)
+    return {
+        team.login: team
+        for team in sorted(teams, key=lambda team: (team.name.lower(), team.login))
+        if not team.pop("removed") or team.login in played
     }
-    for team in tx.rows(
-        'SELECT login, name, guest, team_group AS "group", removed FROM accounts WHERE role = ?', Role.TEAM
-    ):
-        if not team.removed or team.login in teams:
-            teams[team.login] = team.pick("login", "name", "guest", "group")
-    return dict(sorted(teams.items(), key=lambda item: (item[1].name.lower(), item[0])))
 
 
-def groups_of(teams: dict[str, Record]) -> list[str]:
-    return sorted({team.group for team in teams.values()} - {""})
+def groups_of(teams: dict[str, Record], rounds: Sequence[PastRound]) -> list[str]:
+    """Those of today, and any other in which a team took part."""
+    past = {each.marks[row.team].group for each in rounds for row in each.rows if row.cells}
+    return sorted(({team.group for team in teams.values()} | past) - {""})
 
 
 def round_named(tx: Tx, name: str) -> Round:

@@ -13,8 +13,9 @@ from mojlib.contest.engine.context import Tx
 from mojlib.contest.engine.lookups import find_round, may_read
 from mojlib.contest.engine.operations import command, view
 from mojlib.contest.results.board import Entrant
-from mojlib.contest.results.history import PastRound, campers, counted_rounds, groups_of
-from mojlib.record import Record, Struct
+from mojlib.contest.results.competitors import Competitor, Unit, competitors
+from mojlib.contest.results.history import PastRound, counted_rounds, groups_of
+from mojlib.record import Struct
 from mojlib.rules import camp
 from mojlib.rules.refusal import Refused
 from mojlib.rules.roles import ADMINS, EVERYONE, PLAYERS
@@ -43,9 +44,15 @@ class DayScore(Struct):
     place: int | None
     result: float | None
     gain: float
+    team: str | None  # the login under which it was in the round
+    guest: bool
+    disqualified: bool
 
 
 class CampRow(Entrant):
+    """A person has their own name, and the rest of their latest team's."""
+
+    person: int | None
     rank: int | None
     total: float
     days: list[DayScore]
@@ -53,6 +60,7 @@ class CampRow(Entrant):
 
 class CampStandings(Struct):
     formula: CampFormula
+    by: Unit
     groups: list[str]
     rounds: list[CampRound]
     rows: list[CampRow]
@@ -89,39 +97,51 @@ class CampTotals:
 
     formula: camp.Formula
     rounds: list[PastRound]
-    teams: dict[str, Record]
+    by: Unit
+    competitors: dict[str, Competitor]
 
     @classmethod
-    def of(cls, tx: Tx) -> "CampTotals":
+    def of(cls, tx: Tx, by: Unit = "team") -> "CampTotals":
         """The last one again, sums and all, unless something in it has changed."""
         settings, rounds = tx.settings, counted_rounds(tx)
         formula = camp.Formula(
             settings.camp_measure, settings.camp_best, Fraction(str(settings.camp_upsolving))
         )
-        return tx.contest.memo(
-            tuple(each.round.id for each in rounds), cls, formula, rounds, campers(tx, rounds)
-        )
+        key = by, *(each.round.id for each in rounds)
+        return tx.contest.memo(key, cls, formula, rounds, by, competitors(tx, rounds, by))
 
     @cached_property
-    def _scores(self) -> dict[str, list[Fraction]]:
+    def _day_scores(self) -> list[dict[str, Fraction]]:
+        """By login."""
+        return [
+            {
+                login: camp.day_score(login, each.day, self.formula)
+                for login in (*each.day.showings, *each.day.gains)
+            }
+            for each in self.rounds
+        ]
+
+    def _scores(self, group: str) -> dict[str, list[Fraction]]:
         return {
-            login: [camp.day_score(login, each.day, self.formula) for each in self.rounds]
-            for login in self.teams
+            key: [
+                scores.get(login, camp.ZERO) if each.counts_for(login, who, group) else camp.ZERO
+                for each, login, scores in zip(self.rounds, logins, self._day_scores, strict=True)
+            ]
+            for key, (who, logins) in self.competitors.items()
+            if group in ("", who.group)
+            or any(each.sat_in(login, group) for each, login in zip(self.rounds, logins, strict=True))
         }
 
-    def _standings(self, group: str = "", days: int | None = None) -> list[camp.Standing]:
-        scores = {
-            login: self._scores[login][:days]
-            for login, team in self.teams.items()
-            if group in ("", team.group)
-        }
-        guests = {login for login, team in self.teams.items() if team.guest}
+    def _ranked(self, scores: dict[str, list[Fraction]]) -> list[camp.Standing]:
+        guests = {key for key, each in self.competitors.items() if each.who.guest}
         return camp.camp_standings(scores, self.formula.best, guests)
 
     @cached_property
     def _after_each_day(self) -> list[dict[str, camp.Standing]]:
+        scores = self._scores("")
         return [
-            {each.team: each for each in self._standings(days=day)} for day in range(1, len(self.rounds) + 1)
+            {each.team: each for each in self._ranked({key: own[:day] for key, own in scores.items()})}
+            for day in range(1, len(self.rounds) + 1)
         ]
 
     def table(self, group: str = "") -> CampStandings:
@@ -129,31 +149,39 @@ class CampTotals:
             formula=CampFormula(
                 measure=self.formula.measure, best=self.formula.best, upsolving=float(self.formula.upsolving)
             ),
-            groups=groups_of(self.teams),
+            by=self.by,
+            groups=groups_of({key: each.who for key, each in self.competitors.items()}, self.rounds),
             rounds=[
                 CampRound(id=each.round.id, name=each.round.name, weight=float(each.weight))
                 for each in self.rounds
             ],
             rows=[
                 CampRow(
-                    self.teams[each.team],
+                    who := self.competitors[each.team].who,
+                    group=group or who.group,
                     rank=each.rank,
                     total=float(each.total),
-                    days=[self._day(each, index) for index in range(len(self.rounds))],
+                    days=[self._day(each, index, group) for index in range(len(self.rounds))],
                 )
-                for each in (self._standings(group) if self.rounds else ())
+                for each in (self._ranked(self._scores(group)) if self.rounds else ())
             ],
         )
 
-    def _day(self, standing: camp.Standing, index: int) -> DayScore:
-        day = self.rounds[index].day
-        showing = day.showings.get(standing.team)
+    def _day(self, standing: camp.Standing, index: int, group: str = "") -> DayScore:
+        past, (who, logins) = self.rounds[index], self.competitors[standing.team]
+        login = logins[index]
+        marks, counts = past.marks.get(login), past.counts_for(login, who, group)
+        marks = marks if marks and group in ("", marks.group) else None
+        showing = past.day.showings.get(login) if marks else None
         return DayScore(
             score=float(standing.scores[index]),
             counted=index in standing.counted,
             place=showing.place if showing and not showing.guest else None,
             result=float(showing.result) if showing else None,
-            gain=float(day.gains.get(standing.team, 0)),
+            gain=float(past.day.gains.get(login, 0) if counts else 0),
+            team=login if marks else None,
+            guest=bool(showing and marks and marks.guest),
+            disqualified=bool(marks and marks.disqualified),
         )
 
     def progress(self, login: str, hidden: Collection[int] = ()) -> TeamProgress:
@@ -185,20 +213,24 @@ class CampTotals:
             state: sum(each.count(login, state) for each in self.rounds)
             for state in ("solved", "upsolved", "tried")
         }
-        return TeamProgress(self.teams[login], rank=final.rank, total=float(final.total), days=days, **counts)
+        team = self.competitors[login].who.pick(*Entrant.__annotations__)
+        return TeamProgress(team, rank=final.rank, total=float(final.total), days=days, **counts)
 
 
 @view(EVERYONE, shared=True)
-def camp_standings(tx: Tx, group: Word = "") -> CampStandings:
-    """The standings across the closed rounds, warm-ups left out. A group is ranked apart, by the same scores."""
-    return CampTotals.of(tx).table(group)
+def camp_standings(tx: Tx, group: Word = "", by: Unit = "team") -> CampStandings:
+    """The standings across the closed rounds, warm-ups left out, `by` team or by person.
+
+    A group is ranked apart by the same scores, from the days that each spent in it.
+    """
+    return CampTotals.of(tx, by).table(group)
 
 
 @view(PLAYERS)
 def progress(tx: Tx, team: Word = "") -> TeamProgress:
     """A team's closed rounds, day by day and problem by problem. By default your own."""
     tally, wanted = CampTotals.of(tx), team or tx.user.login
-    for login in tally.teams:
+    for login in tally.competitors:
         if login.lower() == wanted.lower():
             return tally.progress(
                 login, hidden={each.round.id for each in tally.rounds if not may_read(tx, each.round)}

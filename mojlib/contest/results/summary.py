@@ -4,6 +4,7 @@ from mojlib.contest.engine.arguments import Word
 from mojlib.contest.engine.context import Tx
 from mojlib.contest.engine.lookups import find_round, latest_started_round, rounds_where
 from mojlib.contest.engine.operations import view
+from mojlib.contest.people.line_ups import LineUp, line_ups
 from mojlib.contest.results.board import Board, official_board
 from mojlib.contest.results.history import round_named
 from mojlib.contest.results.standings import CampStandings, CampTotals, TeamProgress
@@ -22,13 +23,25 @@ class GroupedStandings(CampStandings):
     by_group: dict[str, CampStandings]
 
 
+class RoundLineUps(Struct):
+    round: str
+    teams: list[LineUp]
+
+
 class CampResults(Struct):
     name: str
     public: bool
     standings: GroupedStandings
+    people: GroupedStandings
+    line_ups: list[RoundLineUps]
     ranking: PracticeRanking
     boards: list[GroupedBoard]
     progress: list[TeamProgress]
+
+
+def _grouped(tally: CampTotals, detailed: bool) -> GroupedStandings:
+    whole = tally.table()
+    return GroupedStandings(whole, by_group={group: tally.table(group) for group in whole.groups if detailed})
 
 
 @view(CHIEFS, shared=True)
@@ -40,25 +53,27 @@ def round_results(tx: Tx, round: Word = "", public: bool = True) -> Board:
 
 @view(CHIEFS, shared=True)
 def camp_results(tx: Tx, public: bool = True, detailed: bool = False) -> CampResults:
-    """The camp's `standings`, practice `ranking` and `boards`, as the public may see them unless `public` is off.
+    """The camp's `standings`, those of `people`, the practice `ranking`, `boards` and `line_ups`,
+    as the public may see them unless `public` is off.
 
     Each table comes with those of its `by_group`, and each team with its `progress`, if it is `detailed`.
     """
     tally = CampTotals.of(tx)
     started = [each for each in rounds_where(tx, f"true ORDER BY {ORDER}") if each.has_started(tx.now)]
     boards = [GroupedBoard(official_board(tx, each, public=public), warmup=each.warmup) for each in started]
-    standings = GroupedStandings(tally.table())
+    standings = _grouped(tally, detailed)
     for each in boards:
         each["by_group"] = {
             group: official_board(tx, find_round(tx, each.round_id), group, public=public)
             for group in each.groups
             if detailed
         }
-    standings["by_group"] = {group: tally.table(group) for group in standings.groups if detailed}
     return CampResults(
         name=tx.settings.name,
         public=public,
         standings=standings,
+        people=_grouped(CampTotals.of(tx, "person"), detailed),
+        line_ups=[RoundLineUps(round=each.name, teams=line_ups(tx, each.id)) for each in started],
         ranking=practice_ranking(tx),
         boards=boards,
         progress=[tally.progress(row.login) for row in standings.rows if detailed],

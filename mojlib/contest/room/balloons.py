@@ -43,6 +43,7 @@ class Balloon(Struct):
     login: str
     name: str
     group: str
+    seat: str
     problem: BalloonProblem
     seconds: float
     first: bool
@@ -76,7 +77,8 @@ def _rounds(tx: Tx) -> list[Round]:
 def _balloons_by_team(tx: Tx, round_: Round) -> dict[str, list[Balloon]]:
     if board_is_hidden(tx, round_, public=True):
         return {}
-    teams = {team["login"]: team for team in entrants(tx, round_)}
+    seats = dict(tx.tuples("SELECT login, seat FROM accounts"))
+    teams = {team["login"]: Record(team, seat=seats[team["login"]]) for team in entrants(tx, round_)}
     problems = {
         row.letter: Record(row.pick("id", "letter", "colour"), title=title_of(tx, row))
         for row in problems_of(tx, round_)
@@ -112,13 +114,15 @@ def _team_balloons(
 ) -> list[Balloon]:
     runs = [run for _id, run in audience.runs(submissions, revealed)]
     earned = {run.problem: run.seconds for run in reversed(runs) if run.verdict is Verdict.AC}
+    if team.disqualified:  # it gets no more, and keeps what it has
+        earned = {letter: seconds for letter, seconds in earned.items() if letter in delivered}
     pending = {(run.problem, run.seconds) for run in runs if run.verdict is None}
     found = []
     for letter in earned.keys() | delivered.keys():
         seconds, who, turn = delivered.get(letter, (0, None, 0))
         stands = letter in earned or (letter, seconds) in pending  # as when a freeze is moved over it
         balloon = Balloon(
-            team.pick("login", "name", "group"),
+            team.pick("login", "name", "group", "seat"),
             key=f"{letter}-{team.login}",
             round_id=audience.round_id,
             problem=problems[letter],

@@ -33,6 +33,7 @@ class Printout(PrintRequest):
     login: str
     name: str
     group: str
+    seat: str
     filename: str
     requested_at: Timestamp
     state: Literal["waiting", "delivered", "declined", "cancelled"]
@@ -110,7 +111,7 @@ def _listed(tx: Tx, condition: str, *values: object) -> list[Printout]:
     """A team gets only its own."""
     return tx.rows_as(
         Printout,
-        'SELECT id, login, name, team_group AS "group", filename, pages, requested_at, state, taken_by '
+        'SELECT id, login, name, team_group AS "group", seat, filename, pages, requested_at, state, taken_by '
         f"FROM printouts JOIN accounts USING (login) WHERE round_id IN ? AND (? OR login = ?) AND {condition}",
         *(_round_ids(tx), tx.user.role in DESK, tx.user.login, *values),
     )

@@ -17,6 +17,7 @@ from mojlib.contest.engine.lookups import (
 )
 from mojlib.contest.engine.operations import command, view
 from mojlib.contest.messages.clarifications import unanswered
+from mojlib.contest.people.membership import record_line_ups, take_up_line_ups
 from mojlib.contest.results.board import entrants
 from mojlib.contest.review.claims import end_claims
 from mojlib.contest.room.balloons import balloons
@@ -115,6 +116,7 @@ def _close(tx: Tx, round_: Round) -> None:
         for run in runs_by_id(tx, [claim.submission_id for claim in tx.find("claims", ended_at=None)]):
             if run.round_id == round_.id:
                 end_claims(tx, "not_needed", submission_id=run.id)
+        record_line_ups(tx, round_)
         closed_before = tx.value("SELECT coalesce(max(closed_at), 0) FROM rounds")
         tx.update(
             "rounds",
@@ -134,6 +136,7 @@ def _start_ahead(tx: Tx, round_: Round) -> float | None:
 
 def _open(tx: Tx, round_: Round, event: str) -> None:
     tx.update("rounds", round_.id, state="live", **asdict(round_.clock.starting(_start_ahead(tx, round_))))
+    take_up_line_ups(tx, round_)
     tx.log(event, round=round_.id)
 
 

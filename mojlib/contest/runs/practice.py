@@ -245,15 +245,18 @@ def practice_ranking(tx: Tx, group: Word = "") -> PracticeRanking:
     rows = [
         PracticeRow(
             team,
-            **{state: sum(each.count(login, state) for each in rounds) for state in ("solved", "upsolved")},
+            **{
+                state: sum(each.count(login, state) for each in rounds if each.counts_for(login, team, group))
+                for state in ("solved", "upsolved")
+            },
         )
         for login, team in everyone.items()
-        if group in ("", team.group)
+        if group in ("", team.group) or any(each.sat_in(login, group) for each in rounds)
     ]
     totals = {row.login: Fraction(row.solved + row.upsolved) for row in rows}
     ranks = ranks_by(totals, {row.login for row in rows if row.guest})
     rows = [PracticeRow(row, rank=ranks.get(row.login), total=int(totals[row.login])) for row in rows]
-    return PracticeRanking(groups=groups_of(everyone), rows=sorted(rows, key=lambda row: -row.total))
+    return PracticeRanking(groups=groups_of(everyone, rounds), rows=sorted(rows, key=lambda row: -row.total))
 
 
 @view(PLAYERS, shared=True)

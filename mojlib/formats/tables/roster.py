@@ -17,6 +17,11 @@ MAX_ROSTER_BYTES = 5 * 2**20
 MAX_PEOPLE = 5000
 MOST_ROWS = 2 * MAX_PEOPLE  # with titles, and a header that each printed page repeats
 MAX_NAME_CHARACTERS = 200
+MAX_OTHER_CHARACTERS = 2000
+MAX_MEMBERS = 20
+NOBODY = {"", "na", "none", "tbd", "tba", "nenhum", "无"}  # folded
+STRONG_SEPARATORS = re.compile(r"[;|\n；]")  # beside which a comma is part of a name
+SEPARATORS = re.compile(r"[,/，、&]|\sand\s|(?<=[一-鿿]{2})\s+(?=[一-鿿]{2})")
 YES = {"yes", "y", "true", "1", "x", "sim", "s", "verdadeiro", "是"}
 NO = {"", "no", "n", "false", "0", "não", "nao", "falso", "否"}
 ROLES = {
@@ -234,13 +239,7 @@ def _person(row: Row, cells: dict[str, str], logins: re.Pattern[str]) -> Person:
             line=row.line,
             login=login[:80],
         )
-    if max(len(cells.get(field, "")) for field in ("name", "group", "password")) > MAX_NAME_CHARACTERS:
-        raise Refused(
-            "bad_roster",
-            "Line {line}: keep each cell within {most} characters.",
-            line=row.line,
-            most=MAX_NAME_CHARACTERS,
-        )
+    _check_lengths(row, [name, group, password], MAX_NAME_CHARACTERS)
     if guest.lower() not in YES | NO:
         raise Refused("bad_roster", "Line {line}: write yes or no under guest.", line=row.line)
     is_guest = guest.lower() in YES if guest else None
@@ -252,21 +251,43 @@ def _with_the_rest(person: Person, row: Row, columns: list[Column]) -> Person:
     texts = {column.field: text for column, text in filled}
     lists = [text for column, text in filled if column.field == "members"]
     one_each = sum(column.field == "members" for column in columns) > 1
-    names = lists if one_each else re.split(r"[,;/|\n，；、]", "".join(lists))
-    return replace(
+    names = lists if one_each else _names_in("".join(lists))
+    person = replace(
         person,
-        members=tuple(" ".join(name.split()) for name in names if name.strip()),
+        members=tuple(" ".join(name.split()) for name in names if folded(name) not in NOBODY),
         seat=texts.get("seat", ""),
         institution=texts.get("institution", ""),
         others=tuple(
             (column.heading, text) for column, text in filled if not column.field and column.heading
         ),
     )
+    if len(person.members) > MAX_MEMBERS:
+        raise Refused(
+            "bad_roster",
+            "Line {line}: a team may have up to {most} members.",
+            line=row.line,
+            most=MAX_MEMBERS,
+        )
+    _check_lengths(row, [*person.members, person.seat, person.institution], MAX_NAME_CHARACTERS)
+    _check_lengths(row, [text for pair in person.others for text in pair], MAX_OTHER_CHARACTERS)
+    return person
+
+
+def _names_in(cell: str) -> list[str]:
+    names = [name for name in STRONG_SEPARATORS.split(cell) if name.strip()]
+    return SEPARATORS.split(names[0]) if len(names) == 1 else names
+
+
+def _check_lengths(row: Row, texts: Iterable[str], most: int) -> None:
+    if any(len(text) > most for text in texts):
+        raise Refused(
+            "bad_roster", "Line {line}: keep each cell within {most} characters.", line=row.line, most=most
+        )
 
 
 def credentials_csv(people: Iterable[Person]) -> str:
+    rows = [[each.login, *map(as_text_cell, (each.name, each.password, each.seat))] for each in people]
+    width = 4 if any(seat for *_slip, seat in rows) else 3
     text = io.StringIO()
-    writer = csv.writer(text)
-    writer.writerow(["login", "name", "password"])
-    writer.writerows([each.login, as_text_cell(each.name), as_text_cell(each.password)] for each in people)
+    csv.writer(text).writerows(row[:width] for row in [["login", "name", "password", "seat"], *rows])
     return text.getvalue()

@@ -13,6 +13,7 @@ TABLES = {
     "submissions": "submission left right",
     "judgings": "judging",
     "rounds": "round",
+    "persons": "person",
     "questions": "question",
     "news": "item",
     "printouts": "printout",
@@ -49,6 +50,7 @@ class Calls:
             "locale": ["pt_BR"],
             "login": ["t3", "t4"],
             "logins": [["t1"], ["t2"]],
+            "members": [["Ana", "Bruno"], ["Bruno"]],
             "minutes": [5, 30],
             "name": ["Day 2", "Day 3"],
             "options": [
@@ -62,7 +64,10 @@ class Calls:
             "reason": ["A second look"],
             "remote_problem": ["hello"],
             "replies": [["No comment"]],
-            "roster": [file("teams.csv", "login,name\nt5,Fifth\n")],
+            "roster": [
+                file("teams.csv", "login,name\nt5,Fifth\n"),
+                file("teams.csv", "login,name,members\nt1,One,Ana\n"),
+            ],
             "rules": [[{"verdict": "CE"}]],
             "submissions": [[1, 2]],
             "team": ["t1", "t2"],

@@ -71,8 +71,8 @@ def test_the_preview_says_what_becomes_of_each_column_and_row(table, roster):
         ("User", "login", True, "n1"),
         ("Nome do time", "name", True, "Ants"),
         ("Senha", "password", True, ""),
-        ("Mesa", "seat", False, "4"),
-        ("Cor", "", False, "red"),
+        ("Mesa", "seat", True, "4"),
+        ("Cor", "", True, "red"),
     ]
     assert [each.login for each in read.people] == ["n1"]
     assert read.left_out == [{"line": 3, "text": "Total · 1"}]

@@ -74,7 +74,8 @@ def test_a_live_round_counts_for_nothing_until_it_is_closed(camp):
 
 def test_a_group_is_ranked_apart_by_the_same_scores(camp):
     for login in ("t1", "t3"):
-        edit_account(camp, login, team_group="Juniors")
+        for day in (2, 3, 4):
+            camp.chief.amend_entrant(login, day, "A late roster", group="Juniors")
     assert [row[:3] for row in table_of(camp.public, group="Juniors")] == [(1, "t3", 137.5), (2, "t1", 115)]
 
 

@@ -60,7 +60,7 @@ def test_columns_are_found_by_their_names_in_any_order():
     [
         "Login do time;Nome do time (sem acentos);Integrantes;Mesa;Escola;Camiseta\nt1;Ants;P, Q;4;U;M\nTotal;1\n",
         "账号,队伍名称,队员1,队员2,座位号,学校,Camiseta\nt1,Ants,P,Q,4,U,M\n合计,1 队\n",
-        "User,Team,Member 1 name,Member 2 name,Member,University,Camiseta\nt1,Ants,P,Q,4,U,M\n,Total: 1 team\n",
+        "User,Team,Member 1 name,Member 2 name,Seat,University,Camiseta\nt1,Ants,P,Q,4,U,M\n,Total: 1 team\n",
     ],
 )
 def test_every_column_is_returned_and_a_total_is_no_team(text):

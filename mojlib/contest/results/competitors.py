@@ -1,0 +1,46 @@
+"""Whom the camp ranks: teams, or people. A person's result for a round is their team's."""
+
+from collections.abc import Sequence
+from typing import Literal, NamedTuple
+
+from mojlib.contest.engine.context import Tx
+from mojlib.contest.people.membership import everyone, members_by_team, places_in
+from mojlib.contest.results.history import PastRound, campers
+from mojlib.record import Record
+
+Unit = Literal["team", "person"]
+
+
+class Competitor(NamedTuple):
+    who: Record  # an entrant, with its `person`
+    logins: tuple[str, ...]  # one for each round; empty for a person who had no team
+
+
+def competitors(tx: Tx, rounds: Sequence[PastRound], by: Unit) -> dict[str, Competitor]:
+    """By login or by a person's id, in the order of names."""
+    teams = campers(tx, rounds)
+    if by == "person":
+        return _people(tx, rounds, teams)
+    return {
+        login: Competitor(Record(team, person=None), (login,) * len(rounds)) for login, team in teams.items()
+    }
+
+
+def _people(tx: Tx, rounds: Sequence[PastRound], teams: dict[str, Record]) -> dict[str, Competitor]:
+    """Those who are in a team today, and those who took part and are in none."""
+    places = [places_in(tx, each.round) for each in rounds]
+    players = [{row.team for row in each.rows if row.cells} for each in rounds]
+    today = {(member.id, login) for login, members in members_by_team(tx).items() for member in members}
+    found = {}
+    for person in sorted(everyone(tx), key=lambda each: each.name.lower()):
+        logins = tuple(each.get(person.id, "") for each in places)
+        played = [
+            (each, login) for each, login, own in zip(rounds, logins, players, strict=True) if login in own
+        ]
+        latest = [login for login in (person.team, person.own_login) if (person.id, login) in today]
+        latest += [login for _each, login in reversed(played)]
+        if team := next((teams[login] for login in latest if login in teams), None):
+            guest = team.guest and all(each.marks[login].guest for each, login in played)
+            who = Record(team, name=person.name, guest=guest, person=person.id)
+            found[str(person.id)] = Competitor(who, logins)
+    return found

@@ -1,0 +1,80 @@
+"""The record of what was changed in a round's result. A closed round changes in no other way."""
+
+from typing import Literal
+
+from mojlib.contest.engine.arguments import Id
+from mojlib.contest.engine.context import Tx
+from mojlib.contest.engine.lookups import Round, find_round
+from mojlib.contest.engine.operations import view
+from mojlib.record import Struct, Timestamp
+from mojlib.rules.refusal import Refused
+from mojlib.rules.roles import CHIEFS
+
+Kind = Literal[
+    "package",
+    "practice_package",
+    "rejudge",
+    "correction",
+    "disqualified",
+    "reinstated",
+    "guest",
+    "not_guest",
+    "group",
+    "line_up",
+    "left_out",
+    "counted",
+]
+OFF_THE_BOARD = ["practice_package", "line_up"]
+
+
+class Amendment(Struct):
+    id: int
+    round_id: int
+    kind: Kind
+    subject: str  # a login, a problem's letter, or the id of a run or a rejudge
+    was: str
+    became: str
+    reason: str
+    author: str
+    made_at: Timestamp
+    after_close: bool
+
+
+def require_reason(round_: Round, reason: str) -> None:
+    if not reason:
+        raise Refused("reason_needed", "This amends {name}. Give a reason, for the record.", name=round_.name)
+
+
+def amend(
+    tx: Tx, round_: Round, kind: Kind, reason: str, subject: object = "", was: str = "", became: str = ""
+) -> None:
+    require_reason(round_, reason)
+    change = {"kind": kind, "subject": str(subject), "was": was, "became": became, "reason": reason}
+    tx.insert(
+        "amendments",
+        round_id=round_.id,
+        author=tx.user.login,
+        made_at=tx.now,
+        after_close=round_.state == "closed",
+        **change,
+    )
+    tx.log("amendment", round=round_.id, **change)
+
+
+def is_amended(tx: Tx, round_: Round) -> bool:
+    """Whether its board says so."""
+    query = "SELECT count(*) FROM amendments WHERE round_id = ? AND after_close AND kind NOT IN ?"
+    return bool(tx.value(query, round_.id, OFF_THE_BOARD))
+
+
+def is_counted(tx: Tx, round_: Round) -> bool:
+    return not round_.warmup and round_.id not in tx.column("SELECT round_id FROM uncounted_rounds")
+
+
+@view(CHIEFS, shared=True)
+def amendments(tx: Tx, round: Id | None = None) -> list[Amendment]:
+    """What was amended in a round, or in any, oldest first: by whom, why, what it `was` and what it `became`."""
+    round_id = None if round is None else find_round(tx, round).id
+    return tx.rows_as(
+        Amendment, "SELECT * FROM amendments WHERE round_id = coalesce(?, round_id) ORDER BY id", round_id
+    )
