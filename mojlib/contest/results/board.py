@@ -23,6 +23,7 @@ from mojlib.contest.runs.visibility import (
     moment_of,
     revealed_problems,
 )
+from mojlib.memo import Memo
 from mojlib.record import Record, Struct, loads
 from mojlib.rules.clock import Phase
 from mojlib.rules.refusal import Refused
@@ -257,7 +258,7 @@ def _board(
         _row(teams[row.team], row, shown, ghosts.rank_of(tallies[row.team]) if ghosts.rows else None)
         for row, (shown, _solved) in zip(ours, cells, strict=True)
     ]
-    ghost_rows, ghost_solvers = memo(viewer, _ghost_rows, ghosts) if with_ghosts else ([], Counter())
+    ghost_rows, ghost_solvers = memo(viewer, _ghost_rows, memo, ghosts) if with_ghosts else ([], Counter())
     if ghost_rows:  # a team goes above the ghosts with which it shares a rank
         rows = list(merge(rows, ghost_rows, key=itemgetter("ghost_rank")))
     return Board(
@@ -293,11 +294,11 @@ def _row(team: Record, row: Row, cells: Record, ghost_rank: int | None) -> Board
     return shown
 
 
-def _ghost_rows(ghosts: Ghosts) -> tuple[list[BoardRow], Counter[str]]:
+def _ghost_rows(memo: Memo, ghosts: Ghosts) -> tuple[list[BoardRow], Counter[str]]:
     """With how many of them have solved each problem."""
     rows, solvers = [], Counter[str]()
     for row in ghosts.rows:
-        cells, solved = _cells(row.cells)
+        cells, solved = memo(id(row.cells), _cells, row.cells, name="ghost cells")  # one for all viewers
         team = Record(
             login=row.team,
             name=ghosts.names[row.team],

@@ -206,6 +206,9 @@ def _report(tx: Tx, source: GhostImportRow) -> GhostImport:
         notes.append(
             _("Not matched, so their runs are left out: {labels}.").format(labels=", ".join(unmatched))
         )
+    agreements = {label: _agreement(label, past.problems[label], each) for label, each in matches.items()}
+    if guessed := [label for label, agrees_in in agreements.items() if agrees_in == "letter"]:
+        notes.append(_("Matched by letter alone, so check them: {labels}.").format(labels=", ".join(guessed)))
     if untried := [each.letter for each in ours if each not in matches.values()]:
         notes.append(
             _("Our problems that the ghosts never had: {letters}.").format(letters=", ".join(untried))
@@ -224,7 +227,7 @@ def _report(tx: Tx, source: GhostImportRow) -> GhostImport:
                 runs=runs[label],
                 problem=matches[label].letter if label in matches else None,
                 problem_id=matches[label].id if label in matches else None,
-                agrees_in=_agreement(label, title, matches[label]) if label in matches else None,
+                agrees_in=agreements.get(label),
             )
             for label, title in past.problems.items()
         ],

@@ -11,7 +11,8 @@ from mojlib.client import Client
 from mojlib.client.direct import DirectTransport
 from mojlib.contest import Contest
 from mojlib.contest.engine import timekeeping
-from mojlib.contest.engine.context import Caller
+from mojlib.contest.engine.context import Caller, User
+from mojlib.rules.roles import Role
 from tests.table import IdleGraders, make_contest, refusal_of
 
 HOUR = 3600
@@ -161,3 +162,20 @@ def test_a_reboot_holds_each_round_that_could_end_but_no_problem_bank(laptop):
     assert refusal_of(laptop.admin.release_clock) == "which_round"
     laptop.admin.release_clock(round=week)
     assert [each.phase for each in laptop.admin.rounds()] == ["paused", "running", "running"]
+
+
+@STEPS
+@pytest.mark.parametrize(("reboot", "minutes_left"), [(False, 180), (True, 240)])
+def test_a_virtual_run_keeps_its_time(laptop, step, reboot, minutes_left):
+    def team():
+        return Client(DirectTransport(laptop.contest, User("t1", "One", Role.TEAM)))
+
+    laptop.admin.add_account("t1", "One")
+    laptop.admin.start_round()
+    laptop.wait(5 * HOUR)
+    laptop.admin.close_round()
+    laptop.admin.allow_virtual(1)
+    team().start_virtual(1)
+    laptop.wait(HOUR)
+    laptop.restart(step, down=HOUR, reboot=reboot)
+    assert round((team().overview().round.ends_at - laptop.time) / 60) == minutes_left
