@@ -85,7 +85,8 @@ def _field(
     length_seconds: float,
     scoring: Scoring,
 ) -> _Field:
-    names, runs = {}, defaultdict(list)
+    names: dict[str, str] = {}
+    runs = defaultdict(list)
     for source in sources:
         past, matches = past_contest(contest, source.digest), matches_of(source, problems)
         logins = {team: f"ghost:{source.id}:{place}" for place, team in enumerate(past.teams, 1)}
