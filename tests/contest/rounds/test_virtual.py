@@ -153,7 +153,8 @@ def test_nothing_that_it_can_read_depends_on_what_came_after_its_clock(new_conte
     seen, at_the_end = [], []
     for which in range(2):
         table = Table(shutil.copytree(new_contest, tmp_path / str(which) / "camp"))
-        table.admin.add_account("t4", "Name of t4")
+        for login in ("t4", "t5"):
+            table.admin.add_account(login, f"Name of {login}")
         hold_day(table, day + runs_between(chance, clock + 1, 299, 4), says=f"Answer {which}")
         rows = [
             f"{team},{p},{at * 60},{v}\n"
@@ -169,7 +170,7 @@ def test_nothing_that_it_can_read_depends_on_what_came_after_its_clock(new_conte
             table.run(verdict, "t2", problem)
         table.admin.count_virtual(1, "t2")
         table.wait(start + 310 * MINUTE - table.now)
-        table.grade(table.t1.practise(1, "B", text=ADD, language="python"), ["AC", "WA"][which])
+        table.grade(table.as_("t5").practise(1, "B", text=ADD, language="python"), ["AC", "WA"][which])
 
         table.t3.start_virtual(1)
         table.wait(clock * MINUTE)
