@@ -11,11 +11,10 @@ from uuid import uuid4
 from mojlib.formats import read_problem
 from mojlib.formats.packages.building import Build, build_package
 from mojlib.formats.packages.package import entries
-from mojlib.grading.build import CompileError
 from mojlib.grading.generate.progress import OnProgress, Progress
-from mojlib.grading.generate.search import Counterexample, Search, Suspect, executable_of
-from mojlib.grading.generate.stress import first_failing_test, smallest_counterexample
-from mojlib.grading.generate.workshop import JuryRunner, Workshop
+from mojlib.grading.generate.search import Counterexample, Search, Suspect
+from mojlib.grading.generate.stress import check_compiles, first_failing_test, smallest_counterexample
+from mojlib.grading.generate.workshop import Workshop
 from mojlib.grading.grader import Grader, physical_cores
 from mojlib.grading.languages.definitions import language_for
 from mojlib.grading.verify.report import ProblemReport
@@ -105,24 +104,17 @@ def stress(
             "answer_only", "This problem takes answers, not programs, so there is nothing to stress."
         )
 
-    def compile_source(runner: JuryRunner) -> None:
-        try:
-            executable_of(runner, suspect)
-        except CompileError as error:
-            raise Refused(
-                "compile_error", "{name} does not compile: {output}", name=source, output=error
-            ) from error
-
     def show(_best: Counterexample | None) -> None:
         if on_progress:
             on_progress(Progress(problem.name, N_("Inputs tried"), search.tried, 0))
 
     with Workshop(jobs, on_progress) as workshop, tempfile.TemporaryDirectory(prefix="mojlib-") as folder:
-        workshop.each(problem, [compile_source], N_("Compiling"))
+        check_compiles(problem, suspect, workshop)
         search = Search(problem, [suspect], Path(folder), random.getrandbits(32) if seed is None else seed)
         own = first_failing_test(search, workshop)
         found = smallest_counterexample(search, workshop, seconds, show, own)
-        return Stress(search.tried, found and _breakage(found, is_own=found is own), _limitation(search))
+        breakage = _breakage(found, is_own=found is own) if found else None
+        return Stress(search.tried, breakage, _limitation(search))
 
 
 def _breakage(found: Counterexample, is_own: bool) -> Breakage:

@@ -286,6 +286,13 @@ class BoardRow(Struct):
     cells: dict[str, BoardCell]
 
 
+class BrokenRun(Struct):
+    id: int
+    name: str
+    language: str
+    verdict: str
+
+
 class CampFormula(Struct):
     measure: Literal["relative", "absolute"]
     best: int
@@ -666,6 +673,12 @@ class HeldRound(Struct):
     gap_seconds: float
     starts_at: Timestamp | None
     left_seconds: float | None
+
+
+class Hunt(Struct):
+    round_id: int
+    problem: str
+    inputs: int
 
 
 class IdenticalRun(Struct):
@@ -1397,6 +1410,13 @@ class RunCounts(Struct):
     ungradable: Records[UngradableRun]
 
 
+class RunningBuild(Struct):
+    problem: str
+    stage: str
+    done: int
+    total: int
+
+
 class SameSource(Struct):
     task: str
     ids: list[str]
@@ -1432,6 +1452,7 @@ class Settings(Struct):
     options: Records[Option]
     matrix: Records[Rule]
     risks: Risks
+    hunt_weak_tests: bool
     private_board: bool
     bind_teams: bool
     judges_answer: bool
@@ -1520,6 +1541,13 @@ class SimilarSources(Struct):
     too_plain: int
     found: int
     pairs: Records[SimilarPair]
+
+
+class SmallInput(Struct):
+    state: Literal["offered", "waiting", "found", "not_found"]
+    inputs: int
+    verdict: str | None
+    difference: Excerpt | None
 
 
 class SourcePair(Struct):
@@ -1764,6 +1792,31 @@ class WallReadiness(Struct):
     lines: Records[WallCheck]
 
 
+class WeakTest(Struct):
+    id: int
+    round_id: int
+    problem: str
+    found_at: Timestamp
+    disputed: bool
+    broken: int
+    accepted: int
+
+
+class WeakTestDetail(Struct):
+    id: int
+    round_id: int
+    problem: str
+    found_at: Timestamp
+    disputed: bool
+    broken: int
+    accepted: int
+    state: str
+    command: str
+    input_bytes: int
+    difference: Excerpt
+    runs: Records[BrokenRun]
+
+
 class Operations:
     def access(self, login: str) -> Access:
         """An account's `sessions`, its `machines` in the current round, and the addresses that it is `locked_at`."""
@@ -1867,6 +1920,12 @@ class Operations:
         Rules such as `scoring="points"` are its own; in the others it follows the settings.
         """
 
+    def add_weak_test(self, counterexample: int) -> int:
+        """Add one of `weak_tests` to its problem, and return the id of a rejudge of that problem's runs.
+
+        New runs meet the test at once. No earlier verdict changes until `apply_rejudge`.
+        """
+
     def alarm_drill(self) -> int | None:
         """The drill that is ringing for you, if any. It rings for an admin only where there is no chief."""
 
@@ -1951,6 +2010,9 @@ class Operations:
 
         The jury sees past the freeze unless it asks for `public`.
         """
+
+    def builds(self) -> Records[RunningBuild]:
+        """The packages that are being imported, and whose tests are being generated."""
 
     def camp_results(self, public: bool = True, detailed: bool = False) -> CampResults:
         """The camp's `standings`, those of `people`, the practice `ranking`, `boards` and `line_ups`,
@@ -2062,6 +2124,7 @@ class Operations:
         backup_folder: str = ...,
         quorum: int = ...,
         risks: Mapping[str, object] = ...,
+        hunt_weak_tests: bool = ...,
         private_board: bool = ...,
         bind_teams: bool = ...,
         judges_answer: bool = ...,
@@ -2118,6 +2181,9 @@ class Operations:
 
     def deliver_balloon(self, team: str, problem: str) -> None:
         """Take a balloon off the list as you set out with it, so that nobody else does."""
+
+    def dismiss_weak_test(self, counterexample: int) -> None:
+        """Leave the tests as they are. The hunt goes on, for runs other than those that this input breaks."""
 
     def disqualify(self, team: str, reason: str, round: int | None = None) -> None:
         """Take a team's rank in a live or closed round. It stays on the board, last, and scores nothing in the camp."""
@@ -2272,6 +2338,9 @@ class Operations:
     def fastest_solutions(self, round: int, problem: str) -> Records[FastSolution]:
         """The quickest accepted run of each of the ten quickest teams. Judges are not told whose they are."""
 
+    def find_small_input(self, submission: int) -> None:
+        """Have idle graders look for a small input that breaks a failed practice run. `small_input` has the result."""
+
     def finish_printout(self, printout: int, outcome: Literal["delivered", "declined"] = "delivered") -> None:
         """Take a printout off the queue. Its team is shown the outcome."""
 
@@ -2328,6 +2397,9 @@ class Operations:
 
     def hold_problem(self, problem: str, held: bool = True, round: int | None = None) -> None:
         """Keep a problem's verdicts from the teams while it is being fixed, or let them flow again."""
+
+    def hunts(self) -> Records[Hunt]:
+        """The live problems that have a generator to hunt with, and how many fresh `inputs` have been tried on each."""
 
     def identical_sources(self, round: int | str = "") -> Records[IdenticalSource]:
         """Each source that several teams sent byte for byte, with the first run of each. It needs no comparison."""
@@ -2779,6 +2851,12 @@ class Operations:
     def similar_sources(self, round: int | str = "") -> SimilarSources:
         """The `pairs` of a round's latest comparison, the most alike first, and how many `runs_since` it lacks."""
 
+    def small_input(self, submission: int) -> SmallInput | None:
+        """How `find_small_input` stands, and how many `inputs` it has tried. Nothing where it cannot be asked for."""
+
+    def small_input_file(self, submission: int) -> bytes:
+        """The input that `find_small_input` found."""
+
     def snapshot(self) -> bytes:
         """The runs and their review at one moment, in the form that `mojlib.load` reads."""
 
@@ -2924,6 +3002,18 @@ class Operations:
     def wall_readiness(self, round: int | None = None) -> WallReadiness | None:
         """Readiness with no evidence and no names. There is none during a round that counts, or a hidden one."""
 
+    def weak_test(self, counterexample: int) -> WeakTestDetail:
+        """One of `weak_tests`, with its `runs` and the `difference` between the first of them and the model solution."""
+
+    def weak_test_input(self, counterexample: int) -> bytes:
+        """The whole input of one of `weak_tests`."""
+
+    def weak_tests(self) -> Records[WeakTest]:
+        """Fresh valid inputs on which some of a live round's `accepted` runs are `broken`.
+
+        One is `disputed` if most of them agree on it, against the model solution.
+        """
+
     def withdraw_news(self, item: int) -> None:
         """Take a news item away from the teams. The jury keeps its history."""
 
@@ -2971,6 +3061,8 @@ class Operations:
         public: bool = False,
         ghosts: bool = True,
     ) -> Iterator[Board]: ...
+    @overload
+    def watch(self, view: Literal["builds"]) -> Iterator[Records[RunningBuild]]: ...
     @overload
     def watch(
         self, view: Literal["camp_results"], *, public: bool = True, detailed: bool = False
@@ -3087,6 +3179,8 @@ class Operations:
     def watch(self, view: Literal["graders"]) -> Iterator[GradingMachines]: ...
     @overload
     def watch(self, view: Literal["held_rounds"]) -> Iterator[Records[HeldRound]]: ...
+    @overload
+    def watch(self, view: Literal["hunts"]) -> Iterator[Records[Hunt]]: ...
     @overload
     def watch(
         self, view: Literal["identical_sources"], *, round: int | str = ""
@@ -3214,6 +3308,8 @@ class Operations:
         self, view: Literal["similar_sources"], *, round: int | str = ""
     ) -> Iterator[SimilarSources]: ...
     @overload
+    def watch(self, view: Literal["small_input"], *, submission: int) -> Iterator[SmallInput | None]: ...
+    @overload
     def watch(self, view: Literal["snapshot_mark"]) -> Iterator[str]: ...
     @overload
     def watch(self, view: Literal["source_pair"], *, left: int, right: int) -> Iterator[SourcePair]: ...
@@ -3268,5 +3364,9 @@ class Operations:
     def watch(
         self, view: Literal["wall_readiness"], *, round: int | None = None
     ) -> Iterator[WallReadiness | None]: ...
+    @overload
+    def watch(self, view: Literal["weak_test"], *, counterexample: int) -> Iterator[WeakTestDetail]: ...
+    @overload
+    def watch(self, view: Literal["weak_tests"]) -> Iterator[Records[WeakTest]]: ...
     def watch(self, view: str, **arguments: Any) -> Iterator[Any]:
         """A view's value now, and again each time that it changes."""

@@ -61,6 +61,12 @@ class Fleet:
     def languages(self) -> frozenset[str]:
         return frozenset(language for node in self._joined for language in node.languages)
 
+    @property
+    def is_busy(self) -> bool:
+        """With work that came through `submit`."""
+        with self._lock:
+            return any(self._running.values())
+
     def members(self) -> list[Member]:
         with self._lock:
             here = [Member(each.profile, each.languages, since) for each, since in self._joined.items()]

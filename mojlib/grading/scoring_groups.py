@@ -64,6 +64,23 @@ def with_equal_shares(problem: Problem) -> Problem:
     return replace(problem, tests=tests, scoring=Group("", tuple(test.name for test in tests)))
 
 
+def with_twin(problem: Problem, name: str, twin: Test) -> Problem:
+    """With one more test, which a run must pass to earn what the named one is worth. Full marks stay the same."""
+
+    def joined(group: Group) -> Group:
+        members: list[str | Group] = []
+        for member in group.members:
+            if member != name:
+                members.append(joined(member) if isinstance(member, Group) else member)
+            elif group.aggregation in (Aggregation.MIN, Aggregation.ALL_OR_NOTHING, Aggregation.PRODUCT):
+                members += [name, twin.name]
+            else:
+                members.append(Group(f"{group.name}/{name}".lstrip("/"), (name, twin.name), Aggregation.MIN))
+        return replace(group, members=tuple(members))
+
+    return replace(problem, tests=(*problem.tests, twin), scoring=problem.scoring and joined(problem.scoring))
+
+
 def identical_tests(problem: Problem) -> dict[str, Test]:
     """For each test's name, the first test on which any program fares the same."""
 

@@ -38,6 +38,7 @@ from mojlib.server.api import UPLOADS
 from mojlib.server.dispatcher import Dispatcher
 from mojlib.server.forwarding import GATEWAY_SOCKET
 from mojlib.server.handler import Endpoint
+from mojlib.server.hunter import Hunter
 from mojlib.server.proxy import Proxy
 from mojlib.server.relays import relay_all
 from mojlib.server.routes import application
@@ -106,6 +107,7 @@ async def _serve(folder: Path, options: Options, on_ready: Callable[[Address], N
             lambda: _back_up(services),
             lambda: _collect_garbage(services),
             Dispatcher(services, graders).run,
+            Hunter(services, graders, _cores(options)).run,
             lambda: relay_all(services),
         ]
         running = [asyncio.create_task(_keep_running(part)) for part in parts]
@@ -136,9 +138,12 @@ async def _open(folder: Path) -> Contest:
         await asyncio.sleep(0.05)
 
 
+def _cores(options: Options) -> int:
+    return physical_cores() if options.graders is None else options.graders
+
+
 def _graders(folder: Path, options: Options) -> Fleet:
-    cores = physical_cores() if options.graders is None else options.graders
-    return assemble(folder, cores, options.host, options.cluster_port)
+    return assemble(folder, _cores(options), options.host, options.cluster_port)
 
 
 def _bind(options: Options) -> list[socket.socket]:

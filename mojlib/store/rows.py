@@ -114,6 +114,22 @@ class ComparisonRow(Struct):
     compared_at: float
 
 
+class CounterexampleRow(Struct):
+    id: int
+    problem_id: int
+    state: str
+    found_at: float
+    basis: str
+    test: str
+    command: str
+    input_digest: str
+    answer_digest: str
+    difference_digest: str
+    disputed: bool
+    accepted: int
+    failures: str
+
+
 class DashboardFileRow(Struct):
     path: str
     version: str
@@ -203,6 +219,13 @@ class GradedOnRow(Struct):
     machine_id: int
     compiler: str | None
     remote_id: str | None
+
+
+class HuntRow(Struct):
+    problem_id: int
+    target: str
+    seconds: float
+    inputs: int
 
 
 class StoredJudging(NamedTuple):
@@ -491,6 +514,15 @@ class SessionRow(Struct):
 class SettingRow(Struct):
     key: str
     value: str
+
+
+class SmallInputRow(Struct):
+    submission_id: int
+    login: str
+    waiting: bool
+    seconds: float
+    inputs: int
+    counterexample_id: int | None
 
 
 class StoredSubmission(NamedTuple):

@@ -20,7 +20,7 @@ OPERATIONS_OF = {
         problems statement problem_file submit submissions submission source_file rounds
         clarifications news unread mark_read documents document_file attachments
         practise practice_runs practice_feedback failing_input practice_archive practice_rounds practice_ranking
-        fastest_solutions progress
+        fastest_solutions progress find_small_input small_input small_input_file
     """,
     "team": "ghost_rank start_virtual virtual_rounds my_round ask request_printout cancel_printout",
     "team admin": "end_virtual",
@@ -37,6 +37,7 @@ OPERATIONS_OF = {
         settings set_quorum set_options set_matrix matrix_effect set_review_policy replay_review_policy
         hold_problem stale_runs rejudge rejudges rejudge_preview apply_rejudge drop_rejudge grade_again
         timeline judging_log bad_tests clear_test
+        hunts weak_tests weak_test weak_test_input add_weak_test dismiss_weak_test
         edit_answer set_canned_replies post_news edit_news withdraw_news restore_news
         document_template set_document_template set_cover
         generate_document upload_document publish_document unpublish_document
@@ -52,7 +53,7 @@ OPERATIONS_OF = {
         edit_account reset_passwords revoke_logins
         remove_account restore_account access access_alerts clear_lock release_machine
         packages add_problems replace_package edit_problem restore_limits remove_problem
-        verify_problems verification
+        verify_problems verification builds
         add_round edit_round move_round delete_round round_totals promote close_round
         open_round explain_open_round successor explain_promote explain_close_round move_freeze explain_move_freeze
         clock start_round pause_round resume_round extend_round end_round give_extra_time held_rounds release_clock

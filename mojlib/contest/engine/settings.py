@@ -74,6 +74,7 @@ class Settings(Rules):
     options: tuple[Option, ...] = tuple(STANDARD_OPTIONS.values())
     matrix: tuple[Rule, ...] = ()
     risks: Risks = Risks()
+    hunt_weak_tests: bool = True
 
     private_board: bool = False  # the scoreboard and the camp's standings need a login
     bind_teams: bool = False  # each to the first machine that it uses in a round

@@ -11,6 +11,7 @@ from pathlib import Path
 from typing import Any, Self
 
 from mojlib.contest.engine.side_jobs import SideJobs
+from mojlib.grading.generate.progress import Progress as BuildProgress
 from mojlib.grading.job import Graders
 from mojlib.grading.problem import Problem
 from mojlib.memo import Memo
@@ -57,6 +58,7 @@ class ContestState:
         self.side_jobs = SideJobs(lambda: self.clock(), self.topics.touch)
         self.guesses = Guesses()  # of passwords
         self.awaited: set[float] = set()  # the times at which some view will differ
+        self.builds: dict[object, BuildProgress] = {}  # of the packages that are being imported
         self.in_flight: dict[int, Status] = {}  # by judging; after a restart they are simply graded again
 
     def _lock_folder(self, resources: ExitStack) -> None:

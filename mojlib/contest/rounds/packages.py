@@ -1,5 +1,6 @@
 """Setting up the problems of a live or planned round: packages, letters, colours and limits."""
 
+from collections.abc import Callable
 from dataclasses import replace
 from fractions import Fraction
 from typing import Annotated
@@ -85,7 +86,7 @@ def replace_package(caller: Caller, problem: Name, package: Packages, round: Id 
         round_ = editable_round(tx, round)
         before = package_or_stand_in(tx, _imported(find_problem(tx, round_, problem)))
     with scratch.removed_afterwards():
-        found = read_packages(package)
+        found = read_packages(caller.contest, package)
         if len(found) != 1:
             raise Refused("several_problems", "Give exactly one package. That was {count}.", count=len(found))
         check_statements(found)
@@ -162,9 +163,14 @@ def restore_limits(tx: Tx, problem: Name, round: Id | None = None) -> None:
 def set_points(tx: Tx, row: ProblemRow, points: Fraction) -> None:
     """For a remote problem, which has no tests to share them."""
     if points != Fraction(row.points):
-        digest = tx.files.put_model(replace(tx.contest.package(_imported(row)), points=points))
         tx.update("problems", row.id, points=str(points))
-        _set_package(tx, row, digest, row.chosen_cpu_seconds, row.chosen_memory_mib)
+        change_package(tx, row, lambda package: replace(package, points=points))
+
+
+def change_package(tx: Tx, row: ProblemRow, change: Callable[[Problem], Problem]) -> None:
+    """The limits that were chosen for it stay."""
+    digest = tx.files.put_model(change(tx.contest.package(_imported(row))))
+    _set_package(tx, row, digest, row.chosen_cpu_seconds, row.chosen_memory_mib)
 
 
 def _imported(problem: ProblemRow) -> str:

@@ -13,10 +13,13 @@ from mojlib.contest.engine.lookups import Round, find_problem, find_round, probl
 from mojlib.contest.engine.operations import view
 from mojlib.contest.engine.settings import Rules
 from mojlib.contest.engine.stand_ins import package_or_stand_in
+from mojlib.contest.engine.state import ContestState
 from mojlib.formats import scratch
+from mojlib.grading.generate.progress import Progress
 from mojlib.grading.languages.definitions import LANGUAGES
 from mojlib.grading.problem import File, Problem, Statement
 from mojlib.i18n import _, current_locale
+from mojlib.priority import NICENESS
 from mojlib.record import Restricted, Struct
 from mojlib.rules.refusal import Refused
 from mojlib.rules.roles import ADMINS, JURY, PLAYERS
@@ -53,6 +56,13 @@ class ShownProblem(Struct):
     notes: Restricted[list[str]]
 
 
+class RunningBuild(Struct):
+    problem: str
+    stage: str
+    done: int
+    total: int
+
+
 class Sample(Struct):
     input: str
     answer: str
@@ -76,12 +86,30 @@ class ShownStatement(ShownProblem):
     limits: list[LanguageLimits]
 
 
-def read_packages(paths: Sequence[str]) -> list[Problem]:
+def read_packages(contest: ContestState, paths: Sequence[str]) -> list[Problem]:
     """Call it inside `scratch.removed_afterwards`, or what it unpacks stays until the daemon stops."""
     from mojlib.formats import find_problems, read_problem
 
     typed = [Path(os.path.expanduser(path.strip())) for path in paths]  # noqa: PTH111 (that raises on ~typo)
-    return [read_problem(package) for path in typed for package in find_problems(path)]
+
+    def show(progress: Progress) -> None:
+        contest.builds[show] = progress
+        contest.topics.touch("builds")
+
+    try:
+        return [read_problem(each, show, niceness=NICENESS) for path in typed for each in find_problems(path)]
+    finally:
+        if contest.builds.pop(show, None):
+            contest.topics.touch("builds")
+
+
+@view(ADMINS, follows=["builds"])
+def builds(tx: Tx) -> list[RunningBuild]:
+    """The packages that are being imported, and whose tests are being generated."""
+    return [
+        RunningBuild(problem=each.problem, stage=_(each.stage), done=each.done, total=each.total)
+        for each in tx.contest.builds.copy().values()
+    ]
 
 
 def import_packages(caller: Caller, paths: Sequence[str], rules: Rules) -> list[str]:
@@ -89,7 +117,7 @@ def import_packages(caller: Caller, paths: Sequence[str], rules: Rules) -> list[
     from mojlib.formats.statements.check import check_statements
 
     with scratch.removed_afterwards():
-        check_statements(packages := read_packages(paths))
+        check_statements(packages := read_packages(caller.contest, paths))
         return [caller.contest.files.put_model(with_measured_limit(caller, each, rules)) for each in packages]
 
 

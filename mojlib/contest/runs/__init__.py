@@ -1,3 +1,3 @@
 """Submitting, grading jobs, rejudging, practice, and who may see what of a run."""
 
-__all__ = ["jobs", "machines", "submissions", "visibility"]
+__all__ = ["hunting", "jobs", "machines", "submissions", "visibility"]

@@ -114,7 +114,7 @@ def _digest(tx: Tx, submission: StoredSubmission | Record) -> str:
     return str(tx.value("SELECT package_digest FROM problems WHERE id = ?", submission.problem_id))
 
 
-def _graded_name(package: Problem, run: Record) -> str:
+def graded_name(package: Problem, run: Record) -> str:
     """Logs show it to judges, so it is not the team's own, unless the jury's driver could need that.
 
     A driver may import the submission by name: the name of the reference solutions, where there are any.
@@ -139,7 +139,7 @@ def _job(contest: ContestState, settings: Settings, package_digest: str, run: Re
     return Job(
         problem=package,
         language=run.language,
-        filename=_graded_name(package, run),
+        filename=graded_name(package, run),
         source=contest.files.read(run.source_digest),
         partial_scores=settings.scoring.rule.has_scores or is_practice(run),
         accept_presentation=settings.accept_pe,

@@ -26,7 +26,9 @@ MIB = 1 << 20
 PEEK_BYTES = 4096
 
 
-def read_problem(path: Path, on_progress: OnProgress | None = None, workers: int | None = None) -> Problem:
+def read_problem(
+    path: Path, on_progress: OnProgress | None = None, workers: int | None = None, niceness: int = 0
+) -> Problem:
     """The one problem in a folder or zip. Tests that it lacks, and says how to make, are built in the sandbox."""
     package = Package(only_package(path))
     problem = declared_problem(package)
@@ -34,7 +36,7 @@ def read_problem(path: Path, on_progress: OnProgress | None = None, workers: int
         from mojlib.grading.generate.builder import Builder
         from mojlib.grading.generate.workshop import Workshop
 
-        with Workshop(workers, on_progress) as workshop:
+        with Workshop(workers, on_progress, niceness) as workshop:
             problem = Builder(problem, workshop).build()
     return finished_problem(problem, package)
 

@@ -68,7 +68,7 @@ class Builder:
         compiles: list[Task] = [partial(JuryRunner.tool, program=generator) for generator in generators]
         if by_command:
             compiles += self._compiles_for(self._to_answer)
-        runs = [partial(self._generate, command, tests) for command, tests in by_command.items()]
+        runs: list[Task] = [partial(self._generate, command, tests) for command, tests in by_command.items()]
         self._workshop.each(self._problem, [*compiles, *runs], N_("Generating inputs"))
 
     def _compiles_for(self, tests: Iterable[Test]) -> list[Task]:

@@ -17,8 +17,8 @@ from mojlib.grading.generate.workshop import JuryRunner, input_among
 from mojlib.grading.job import Difference, Job, TestResult
 from mojlib.grading.problem import Limits, Problem, Program, Test
 from mojlib.grading.slot import CHECKER, INTERACTOR, SUBMISSION
+from mojlib.grading.slowing import slowed
 from mojlib.grading.trial import ProgramTrial, TrialResult
-from mojlib.grading.verify.claims import slowed
 from mojlib.rules.refusal import Refused
 from mojlib.rules.verdicts import Verdict
 
@@ -103,7 +103,7 @@ class Search:
             runner.tool(variant.generation.generator)
             started = time.monotonic()
             test = self._fresh_test(runner, variant)
-            found = test and self.examine(runner, test)
+            found = self.examine(runner, test) if test else None
         except Refused as refusal:
             self.obstacle, too_large = refusal, refusal.code == "generator_stopped"
         with self._lock:

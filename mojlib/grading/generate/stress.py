@@ -5,9 +5,12 @@ from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
 
-from mojlib.grading.generate.search import Counterexample, Search
+from mojlib.grading.build import CompileError
+from mojlib.grading.generate.search import Counterexample, Search, Suspect, executable_of
 from mojlib.grading.generate.workshop import JuryRunner, Workshop
+from mojlib.grading.problem import Problem
 from mojlib.i18n import N_
+from mojlib.rules.refusal import Refused
 
 SHRINKING_SECONDS = 3.0  # it ends once this long has brought nothing smaller,
 MIN_TRIES, MAX_TRIES = 20, 300  # in so many commands
@@ -55,6 +58,15 @@ def smallest_counterexample(
     if search.variations:
         workshop.each(search.problem, [work] * workshop.capacity, N_("Inputs tried"))
     return best
+
+
+def check_compiles(problem: Problem, suspect: Suspect, workshop: Workshop) -> None:
+    try:
+        workshop.each(problem, [partial(executable_of, suspect=suspect)], N_("Compiling"))
+    except CompileError as error:
+        raise Refused(
+            "compile_error", "{name} does not compile: {output}", name=suspect.filename, output=str(error)
+        ) from error
 
 
 def first_failing_test(search: Search, workshop: Workshop) -> Counterexample | None:

@@ -133,7 +133,9 @@ class Variations:
         if variant.raised and too_large:
             position, value = variant.raised
             strategy.ceilings[position] = min(value, strategy.ceilings.get(position, value))
-        elif variant.raised and useful and len(strategy.tests) < MAX_COMMANDS:
+        elif (
+            variant.raised and useful and _numbers(variant.generation) and len(strategy.tests) < MAX_COMMANDS
+        ):
             strategy.tests.append(replace(variant.test, generation=variant.generation))
 
 

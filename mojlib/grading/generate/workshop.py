@@ -1,5 +1,6 @@
 """Runs a problem's generators, validators and model solutions in the sandbox, on several cores."""
 
+import os
 import re
 import threading
 from collections.abc import Callable, Mapping, Sequence
@@ -43,9 +44,11 @@ STDOUT = ""  # its name among the files that a generator wrote
 
 
 class Workshop:
-    """What it runs has the priority of the thread that first gives it work."""
+    """`niceness` is for its own threads, and all that they start."""
 
-    def __init__(self, workers: int | None = None, on_progress: OnProgress | None = None) -> None:
+    def __init__(
+        self, workers: int | None = None, on_progress: OnProgress | None = None, niceness: int = 0
+    ) -> None:
         self._on_progress = on_progress or (lambda _progress: None)
         self.capacity = workers or physical_cores()
         self.workspace = Workspace()
@@ -54,7 +57,7 @@ class Workshop:
         self._free: SimpleQueue[Slot] = SimpleQueue()
         for slot in self._slots:
             self._free.put(slot)
-        self._threads = ThreadPoolExecutor(self.capacity, "workshop")
+        self._threads = ThreadPoolExecutor(self.capacity, "workshop", os.nice, (niceness,))
         self._executables: dict[object, Executable | str] = {}  # or what the compiler said
         self._building: dict[object, threading.Lock] = {}
         self._lock = threading.Lock()
@@ -175,7 +178,7 @@ class JuryRunner:
 
     def referee(self, role: str) -> Referee | None:
         checker = {CHECKER: self.problem.checker, INTERACTOR: self.problem.interactor}[role]
-        return checker and Referee(checker, self.tool(checker.program, role))
+        return Referee(checker, self.tool(checker.program, role)) if checker else None
 
     def _run(
         self, program: Program, arguments: Sequence[str], files: Files, stdin: Content, limits: Limits

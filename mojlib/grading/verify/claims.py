@@ -8,6 +8,7 @@ from mojlib.grading.job import Result, TestResult
 from mojlib.grading.languages.definitions import LANGUAGES
 from mojlib.grading.problem import Claim, Problem, Solution
 from mojlib.grading.scoring_groups import identical_tests, subtasks
+from mojlib.grading.slowing import slowed
 from mojlib.grading.verify.data import complaint, last_words, only
 from mojlib.grading.verify.report import SolutionReport, State
 from mojlib.grading.verify.runner import Runner
@@ -23,23 +24,6 @@ def is_too_slow(solution: Solution) -> bool:
 
 def _speaks_of_score(claim: Claim) -> bool:
     return claim.partial or claim.min_score is not None or claim.max_score is not None
-
-
-def slowed(problem: Problem, factor: float) -> Problem:
-    """With every time limit multiplied."""
-
-    def scaled(seconds: float | None) -> float | None:
-        return seconds and seconds * factor
-
-    return replace(
-        problem,
-        limits=replace(problem.limits, cpu_seconds=problem.limits.cpu_seconds * factor),
-        tests=tuple(replace(test, cpu_seconds=scaled(test.cpu_seconds)) for test in problem.tests),
-        language_settings=tuple(
-            replace(one, cpu_seconds=scaled(one.cpu_seconds), extra_seconds=one.extra_seconds * factor)
-            for one in problem.language_settings
-        ),
-    )
 
 
 def examine(problem: Problem, solution: Solution, runner: Runner) -> SolutionReport:

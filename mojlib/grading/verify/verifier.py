@@ -10,7 +10,8 @@ from functools import partial
 
 from mojlib.grading.job import Executor
 from mojlib.grading.problem import Problem, Solution
-from mojlib.grading.verify.claims import examine, is_too_slow, slowed
+from mojlib.grading.slowing import slowed
+from mojlib.grading.verify.claims import examine, is_too_slow
 from mojlib.grading.verify.data import inspect_files, only, probe_checker, validate_inputs
 from mojlib.grading.verify.report import Diagnostic, Level, ProblemReport, SolutionReport, State, Times
 from mojlib.grading.verify.runner import Runner

@@ -21,6 +21,7 @@ TABLES = {
     "drill_cases": "case",
     "rejudges": "rejudge",
     "batches": "batch",
+    "counterexamples": "counterexample",
     "documents": "edition",
     "ghost_imports": "ghosts",
 }

@@ -20,6 +20,8 @@ FILES = {
     "submissions/accepted/twice.sh": "read n; echo $((2 * n))\n",
     "input_validators/range.sh": "read n; [ $n -ge 0 -a $n -le 1000 ] && exit 42; echo out of range >&2; exit 43\n",
 }
+RIGHT_PYTHON = "print(2 * int(input()))\n"
+WEAK_PYTHON = "print(2 * min(int(input()), 30))\n"  # it passes the tests
 
 
 def doubling(folder, changes=None):

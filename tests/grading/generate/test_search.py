@@ -103,3 +103,11 @@ def test_the_grid_shows_names_as_text():
     shown = authoring.Grid(ProblemReport("sum", "Sum", ("1", "2"), 100, Times(1, True), (row,))).value
     assert "✗ &lt;b&gt;.py" in shown
     assert shown.index("<td>·") < shown.index(">WA</td>")
+
+
+def test_commands_that_worked_can_be_varied_for_ever(tmp_path):
+    variations, numbers = Variations(read_problem(doubling(tmp_path)), Random(1)), set()
+    for _step in range(2000):
+        variations.report(variant := variations.next(), 1, useful=True)
+        numbers.add(variant.generation.arguments[0])
+    assert {"1", "30", "1000"} <= numbers
