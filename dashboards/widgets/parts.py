@@ -181,6 +181,14 @@ class Scoreboard(Part):
     group = param(traitlets.Unicode, "group")
 
 
+class CampStandings(Part):
+    """The standings across days, of a `group`. `by="person"` ranks people."""
+
+    name = "camp"
+    by = param(traitlets.Unicode, "by")
+    group = param(traitlets.Unicode, "group")
+
+
 class Submissions(Part):
     """The latest runs, and their filters."""
 

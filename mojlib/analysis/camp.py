@@ -23,14 +23,14 @@ if TYPE_CHECKING:
     from mojlib.client.api import Board
 
 BY_ROUND = ("problems", "submissions", "reviews", "votes", "claims", "releases")
-ON_DEMAND = ("tests", "boards", "board_cells", "clarifications")
+ON_DEMAND = ("tests", "boards", "board_cells", "clarifications", "line_ups", "amendments")
 
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Camp:
     """A snapshot of every round so far. `round`, `latest` and `official` narrow it; drills belong to no round.
 
-    `tests`, `boards`, `board_cells` and `clarifications` are read from the contest when they are first used.
+    The frames that are properties are read from the contest when they are first used.
     """
 
     name: str
@@ -66,6 +66,15 @@ class Camp:
     def clarifications(self) -> pd.DataFrame:
         """Each question with its answer, and never who asked."""
         return details.clarifications_frame(self._source, self.round_names(), self.taken_at.tzinfo)
+
+    @cached_property
+    def line_ups(self) -> pd.DataFrame:
+        """Each person in each round, with their team."""
+        return details.line_ups_frame(self._source, self.round_names())
+
+    @cached_property
+    def amendments(self) -> pd.DataFrame:
+        return details.amendments_frame(self._source, self.round_names(), self.taken_at.tzinfo)
 
     @cached_property
     def _boards(self) -> list["Board"]:

@@ -33,6 +33,22 @@ BOARDS = {
     "solved": "int64",
     "penalty": "int64",
     "score": "float64",
+    "institution": "str",
+    "disqualified": "bool",
+}
+LINE_UPS = {
+    "round": "int64",
+    "login": "str",
+    "person": "int64",
+    "name": "str",
+    "team_group": "str",
+    "guest": "bool",
+}
+AMENDMENTS = {
+    "id": "int64",
+    "round": "int64",
+    **dict.fromkeys(("kind", "subject", "was", "became", "reason", "author"), "str"),
+    "made_at": "float64",
 }
 BOARD_CELLS = {
     "round": "int64",
@@ -81,6 +97,22 @@ def board_cells_frame(boards: Iterable["Board"]) -> pd.DataFrame:
         for letter, cell in sorted(row.cells.items())
     ]
     return _frame(cells, BOARD_CELLS)
+
+
+def line_ups_frame(client: Client, rounds: Iterable[int]) -> pd.DataFrame:
+    rows = [
+        (round_, team.login, member.id, member.name, team.group, team.guest)
+        for round_ in rounds
+        for team in client.line_ups(round_)
+        for member in team.members
+    ]
+    return _frame(rows, LINE_UPS)
+
+
+def amendments_frame(client: Client, rounds: Iterable[int], zone: tzinfo | None) -> pd.DataFrame:
+    rows = [{**each, "round": round_} for round_ in rounds for each in client.amendments(round_)]
+    frame = _frame(rows, AMENDMENTS).sort_values("id", ignore_index=True)
+    return frame.assign(made_at=times(frame["made_at"].to_numpy(), zone))
 
 
 def clarifications_frame(client: Client, rounds: Iterable[int], zone: tzinfo | None) -> pd.DataFrame:

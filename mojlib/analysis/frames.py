@@ -14,7 +14,7 @@ import pandas as pd
 from mojlib.record import Record
 
 COLUMNS = {
-    "accounts": "login name role guest removed team_group",
+    "accounts": "login name role guest removed team_group seat institution",
     "rounds": "id name warmup state starts_at minutes",
     "problems": "id round letter name title colour points",
     "submissions": "id round problem problem_id login language submitted_at minute late practice machine verdict "

@@ -388,7 +388,9 @@ class ClicsEvent(Struct):
         "languages",
         "problems",
         "groups",
+        "organizations",
         "teams",
+        "persons",
         "submissions",
         "judgements",
         "awards",
@@ -1959,6 +1961,8 @@ class Operations:
 
         An unchanged result keeps its votes and rulings. A changed one is reviewed afresh, and meanwhile the old
         verdict stands. `lift_holds` also frees its problems. Any stale results that wait on them go to the judges.
+
+        In a closed round this is an amendment, and only judge errors and runs that people overruled are reviewed.
         """
 
     def ask(self, text: str, problem: str = "", round: int | None = None) -> int:
@@ -2065,7 +2069,9 @@ class Operations:
             "languages",
             "problems",
             "groups",
+            "organizations",
             "teams",
+            "persons",
             "submissions",
             "judgements",
             "awards",
@@ -2146,6 +2152,7 @@ class Operations:
         """Change a released verdict. The old one stays on record, and so does the score if the verdict's letters do.
 
         If a rejudge has given the run a result that is not released yet, this settles that too.
+        In a closed round it is an amendment.
         """
 
     def count_round(self, round: int, reason: str) -> None:
@@ -2647,10 +2654,11 @@ class Operations:
         reason: str = "",
         round: int | None = None,
     ) -> int:
-        """Grade again a live round's runs that match every filter given, and return the rejudge's id.
+        """Grade again a round's runs that match every filter given, and return the rejudge's id.
 
         `submission` is an id or a list of them. `verdict` is the released one, or else the machine's. `stale` takes
-        those that older tests or limits graded. Nothing changes until `apply_rejudge`.
+        those that older tests or limits graded. Nothing changes until `apply_rejudge`. A closed round has to be
+        named, and needs a `reason`.
         """
 
     def rejudge_preview(self, rejudge: int) -> RejudgePreview:
@@ -2878,8 +2886,8 @@ class Operations:
         That is its last accepted run, or else its last. Each folder's `info.csv` has the names and times for Dolos.
         """
 
-    def stale_runs(self) -> Records[StaleProblem]:
-        """The current rounds' problems that are held or have stale runs, which older tests or limits graded.
+    def stale_runs(self, round: int | None = None) -> Records[StaleProblem]:
+        """The problems of a round, or of the current ones, that are held or have runs which older tests or limits graded.
 
         `runs` counts those, and `rejudging` those of them that are in an open rejudge.
         """
@@ -3088,7 +3096,9 @@ class Operations:
             "languages",
             "problems",
             "groups",
+            "organizations",
             "teams",
+            "persons",
             "submissions",
             "judgements",
             "awards",
@@ -3314,7 +3324,9 @@ class Operations:
     @overload
     def watch(self, view: Literal["source_pair"], *, left: int, right: int) -> Iterator[SourcePair]: ...
     @overload
-    def watch(self, view: Literal["stale_runs"]) -> Iterator[Records[StaleProblem]]: ...
+    def watch(
+        self, view: Literal["stale_runs"], *, round: int | None = None
+    ) -> Iterator[Records[StaleProblem]]: ...
     @overload
     def watch(
         self, view: Literal["statement"], *, problem: str, round: int | None = None

@@ -119,7 +119,9 @@ class Scoreboard(WithRows):
         totals = Mode(self["scoring"]).rule.totals
         columns = dict.fromkeys(["rank", "name", *totals, *(each["letter"] for each in self["problems"])])
         rows = [
-            row | {letter: self._mark(cell) for letter, cell in row["cells"].items()}
+            row
+            | {letter: self._mark(cell) for letter, cell in row["cells"].items()}
+            | ({"rank": _("DSQ")} if row["disqualified"] else {})
             for row in self._rows()[:SHOWN_ROWS]
         ]
         return _html(columns, rows, total=len(self._rows()), caption=self._caption())
@@ -129,7 +131,7 @@ class Scoreboard(WithRows):
             return _("{round}: the scoreboard is hidden").format(round=self["round"])
         if self["public"] and self["frozen_minute"] is not None:
             return _("{round}: frozen at minute {frozen_minute}").format_map(self)
-        return str(self["round"])
+        return f"{self['round']} · {_('Amended')}" if self["amended"] else str(self["round"])
 
     def _mark(self, cell: Mapping[str, Any]) -> str:
         if Mode(self["scoring"]).rule.has_scores:

@@ -11,8 +11,8 @@ from mojlib.rules.roles import ADMINS, JURY, Role
 from mojlib.store.rows import AccountRow, ProblemRow, RunRow, StoredSubmission
 from mojlib.store.runs import run_row
 
-CHANGEABLE = "(practice OR round_id IN (SELECT id FROM rounds WHERE state = 'live'))"
-"""A condition on runs: they are not in an archive."""
+CHANGEABLE = "(practice OR NOT late OR round_id IN (SELECT id FROM rounds WHERE state = 'live'))"
+"""A condition on runs: their verdict matters, as that of a closed round's late run never will."""
 
 
 def rounds_where(tx: Tx, condition: str, *values: object) -> list[Round]:
@@ -140,6 +140,13 @@ def live_problem(tx: Tx, problem: str, round_id: int | None = None) -> tuple[Rou
     ]
     round_ = the_only(having or live)
     return round_, find_problem(tx, round_, problem)
+
+
+def meant_problem(tx: Tx, problem: str, round_id: int | None = None) -> tuple[Round, ProblemRow]:
+    """Like `live_problem`, but a round that is named may be closed."""
+    if round_id is not None and (round_ := find_round(tx, round_id)).state == "closed":
+        return round_, find_problem(tx, round_, problem)
+    return live_problem(tx, problem, round_id)
 
 
 def _unique_names(row: ProblemRow) -> list[str]:

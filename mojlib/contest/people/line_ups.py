@@ -137,7 +137,7 @@ def rename_person(tx: Tx, person: Id, name: Name) -> None:
     """Correct how a person's name is written, in every round."""
     if not tx.value("SELECT count(*) FROM persons WHERE id = ?", person):
         raise Refused(
-            "unknown_person", "There is no person {person}. Look under People.", person=f"#{person}"
+            "unknown_person", "There is no person {person}. Look under People.", person="#" + str(person)
         )
     tx.update("persons", person, name=name)
     tx.log("person_renamed", person=person, name=name)

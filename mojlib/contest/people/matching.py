@@ -76,10 +76,11 @@ def _marked(name: str, mark: str, by_id: Mapping[int | None, Known]) -> Known:
         return Known(None, name, None)
     person = by_id.get(int(mark)) if mark.isdecimal() else None
     if person is None or (name and name_key(name) != name_key(person.name)):
+        written = f"{name} #{mark}".strip()
         raise Refused(
             "unknown_person",
             "There is no person {person}. Look under People.",
-            person=f"{name} #{mark}".strip(),
+            person=written,
         )
     return person
 

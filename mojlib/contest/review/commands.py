@@ -12,6 +12,7 @@ from mojlib.contest.engine.operations import command
 from mojlib.contest.engine.settings import STANDARD_OPTIONS
 from mojlib.contest.review.claims import end_claim, expire_claims, given_up_claims, held_claim, latest_claim
 from mojlib.contest.review.settling import Case, open_case, open_cases, release, settle
+from mojlib.contest.rounds.amendments import amend
 from mojlib.record import Record, Struct, Timestamp
 from mojlib.rules.refusal import Refused
 from mojlib.rules.review import CLAIM_SECONDS, Option, why_not_claim, why_not_vote
@@ -146,10 +147,6 @@ def vote(tx: Tx, submission: Id, verdict: Name) -> None:
 def _run_to_rule_on(tx: Tx, submission: int) -> UnreleasedRow:
     """With its review, which is made here if the run was never graded."""
     run = find_run(tx, submission)
-    if not run.practice and find_round(tx, run.round_id).state != "live":
-        raise Refused(
-            "archived", "Run {run} belongs to a closed round, which no longer changes.", run=submission
-        )
     if run.judging_state == "queued":
         tx.update("judgings", run.judging_id, state="cancelled")
         tx.insert("reviews", submission_id=run.id, judging_id=run.judging_id, state="waiting")
@@ -166,6 +163,19 @@ def _exact(run: RunRow, score: float | None) -> Fraction | None:
     return None if score is None else Fraction(str(score))
 
 
+def _rule(tx: Tx, run: UnreleasedRow, option: Option, how: str, reason: str, score: float | None) -> None:
+    release(tx, run, option, how=how, reason=reason, score=_exact(run, score))
+    if not run.practice and (round_ := find_round(tx, run.round_id)).state == "closed":
+        scored = round_.settings.scoring.rule.has_scores
+        was, became = (
+            f"{each.verdict} {float(Fraction(each.score)):g}"
+            if scored and each.verdict
+            else each.verdict or ""
+            for each in (run, find_run(tx, run.id))
+        )
+        amend(tx, round_, "correction", reason, run.id, was, became)
+
+
 @command(CHIEFS)
 def decide(tx: Tx, submission: Id, verdict: Name, reason: Reason = "", score: Score | None = None) -> None:
     """Release a verdict at once, whatever the votes. It also settles a conflict, or a run not yet graded.
@@ -177,7 +187,7 @@ def decide(tx: Tx, submission: Id, verdict: Name, reason: Reason = "", score: Sc
         raise Refused(
             "not_open", "Run {run} has its verdict already. To change it, correct it.", run=submission
         )
-    release(tx, run, option, how="ruling", reason=reason, score=_exact(run, score))
+    _rule(tx, run, option, "ruling", reason, score)
 
 
 @command(CHIEFS)
@@ -191,6 +201,7 @@ def correct(tx: Tx, submission: Id, verdict: Name, reason: Reason, score: Score 
     """Change a released verdict. The old one stays on record, and so does the score if the verdict's letters do.
 
     If a rejudge has given the run a result that is not released yet, this settles that too.
+    In a closed round it is an amendment.
     """
     run, option = _run_to_rule_on(tx, submission), find_option(tx, verdict, any_verdict=True)
     if run.verdict is None:
@@ -199,7 +210,7 @@ def correct(tx: Tx, submission: Id, verdict: Name, reason: Reason, score: Score 
         )
     if not reason:
         raise Refused("reason_needed", "Give a reason for changing a released verdict.")
-    release(tx, run, option, how="correction", reason=reason, score=_exact(run, score))
+    _rule(tx, run, option, "correction", reason, score)
     _correct_drills(tx, find_run(tx, submission))
 
 

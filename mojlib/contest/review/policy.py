@@ -14,6 +14,7 @@ from mojlib.contest.engine.lookups import (
     find_round,
     live_problem,
     live_rounds,
+    meant_problem,
     problems_of,
 )
 from mojlib.contest.engine.operations import command, view
@@ -177,7 +178,7 @@ def matrix_effect(tx: Tx, round: Id | None = None) -> list[MatrixEffect]:
 @command(CHIEFS)
 def hold_problem(tx: Tx, problem: Name, held: bool = True, round: Id | None = None) -> None:
     """Keep a problem's verdicts from the teams while it is being fixed, or let them flow again."""
-    _round, row = live_problem(tx, problem, round)
+    _round, row = meant_problem(tx, problem, round)
     tx.update("problems", row.id, held=held)
     tx.log("problem_held", problem=row.id, held=held)
     settle_all(tx)

@@ -11,7 +11,7 @@ from operator import attrgetter
 
 from mojlib.contest.engine.context import Tx
 from mojlib.contest.engine.lookups import runs_by_id
-from mojlib.contest.engine.round import all_rounds
+from mojlib.contest.engine.round import Round, all_rounds
 from mojlib.contest.engine.settings import STANDARD_OPTIONS
 from mojlib.contest.review.bulk import in_bulk
 from mojlib.contest.review.claims import end_claim, end_claims, live_claims
@@ -71,10 +71,15 @@ def cases_of(tx: Tx, reviews: Iterable[StoredReview]) -> list[Case]:
             claims.get(review.id, ()),
             quorum,
             run.id in stale,
-            rounds[run.round_id].settings.manual_verdict,
+            _is_manual(rounds[run.round_id]),
         )
         for run, review in zip(runs, reviews, strict=True)
     ]
+
+
+def _is_manual(round_: Round) -> bool:
+    """A closed round's results come from a rejudge, whose preview a chief has accepted."""
+    return round_.settings.manual_verdict and round_.state != "closed"
 
 
 def _case(
@@ -111,17 +116,13 @@ def begin_review(tx: Tx, run: RunRow) -> None:
         reason=Caution.OVERRULED if overruled else None,
     )
     [review] = tx.find("reviews", id=review_id)
-    settings = all_rounds(tx)[run.round_id].settings
-    settle(
-        tx,
-        _case(run, review, (), (), tx.settings.quorum, stale=False, manual_verdict=settings.manual_verdict),
-    )
+    manual = _is_manual(all_rounds(tx)[run.round_id])
+    settle(tx, _case(run, review, (), (), tx.settings.quorum, stale=False, manual_verdict=manual))
 
 
 def settle_all(tx: Tx) -> None:
-    """After a change of the mode, N, the matrix, a hold, a package or a deadline. Closed rounds stay so."""
-    live = tx.column("SELECT id FROM rounds WHERE state = 'live'")
-    found = [case for case in unreleased_cases(tx) if case.run.practice or case.run.round_id in live]
+    """After a change of the mode, N, the matrix, a hold, a package or a deadline."""
+    found = unreleased_cases(tx)
     with in_bulk(tx) if len(found) > FEW else nullcontext(tx) as writer:
         for case in found:
             settle(writer, case)

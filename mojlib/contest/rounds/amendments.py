@@ -24,7 +24,7 @@ Kind = Literal[
     "left_out",
     "counted",
 ]
-OFF_THE_BOARD = ["practice_package", "line_up"]
+OFF_THE_BOARD = ["package", "practice_package", "line_up"]  # a package changes nothing until its rejudge
 
 
 class Amendment(Struct):

@@ -23,7 +23,7 @@ DIGEST_COLUMNS = """
     SELECT table_name, column_name FROM duckdb_columns() JOIN duckdb_tables() USING (table_oid, table_name)
     WHERE column_name LIKE '%digest' AND column_name != 'output_digest'
 """  # By this convention a new table's files are checked too.
-PACKAGE_COLUMNS = ("package_digest", "imported_digest")
+PACKAGE_COLUMNS = ("package_digest", "imported_digest", "official_digest")
 
 
 class Damage(Struct):

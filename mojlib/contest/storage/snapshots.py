@@ -26,7 +26,7 @@ class Columns:
 
 
 TABLES = {
-    "accounts": Columns("guest, removed", "login name role team_group", "accounts.login"),
+    "accounts": Columns("guest, removed", "login name role team_group seat institution", "accounts.login"),
     "rounds": Columns(
         "id, warmup, starts_at, if(isinf(duration_seconds), NULL, duration_seconds / 60) AS minutes",
         "name state",
@@ -69,8 +69,11 @@ TABLES = {
 }
 """All that leaves. Passwords, sessions, settings and the log, which knows who asked what, stay behind."""
 MILESTONES = (
-    *(f"SELECT * FROM {table}" for table in ("settings", "rounds", "problems", "rejudges")),
-    "SELECT login, name, team_group, guest, removed FROM accounts",
+    *(
+        f"SELECT * FROM {table}"
+        for table in ("settings", "rounds", "problems", "rejudges", "amendments", "persons")
+    ),
+    "SELECT login, name, team_group, seat, institution, guest, removed FROM accounts",
     "SELECT id FROM drills WHERE closed_at IS NOT NULL",
     "SELECT count(*) FROM releases WHERE how = 'correction'",
 )

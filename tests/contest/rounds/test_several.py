@@ -130,7 +130,7 @@ def test_a_division_is_promoted_alone_to_its_own_next_round(table, live):
     admin.end_round(following)
     assert admin.successor(following) == final
     assert [each.code for each in admin.blockers(following)] == ["teams_busy"]
-    assert refusal_of(table.chief.correct, senior, "WA", "Late") == "archived"
+    assert refusal_of(table.chief.rejudge, senior) == "reason_needed"
     admin.edit_account("t1", group="Seniors")
     assert refusal_of(table.t1.problems, live.seniors) == "unknown_round"
     admin.open_practice(live.seniors)

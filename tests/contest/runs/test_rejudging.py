@@ -340,7 +340,7 @@ def test_an_open_rejudge_blocks_promotion_and_an_archive_is_never_rejudged(autom
     assert refusal_of(table.admin.promote) == "blocked"
     table.chief.drop_rejudge(rejudge)
     table.admin.promote()
-    assert refusal_of(table.chief.rejudge, run) == "archived"
+    assert refusal_of(table.chief.rejudge, run) == "reason_needed"
 
 
 def fail(table, team, output="same", verdict="WA"):

@@ -28,7 +28,9 @@ class Endpoint(StrEnum):
     LANGUAGES = "languages"
     PROBLEMS = "problems"
     GROUPS = "groups"
+    ORGANIZATIONS = "organizations"
     TEAMS = "teams"
+    PERSONS = "persons"
     SUBMISSIONS = "submissions"
     JUDGEMENTS = "judgements"
     AWARDS = "awards"
@@ -44,7 +46,9 @@ IN_FEED = {
     Endpoint.LANGUAGES: configuration.languages,
     Endpoint.PROBLEMS: configuration.problems,
     Endpoint.GROUPS: configuration.groups,
+    Endpoint.ORGANIZATIONS: configuration.organizations,
     Endpoint.TEAMS: configuration.teams,
+    Endpoint.PERSONS: configuration.persons,
     Endpoint.SUBMISSIONS: results.submissions,
     Endpoint.JUDGEMENTS: results.judgements,
     Endpoint.AWARDS: results.awards,

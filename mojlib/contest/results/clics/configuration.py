@@ -4,6 +4,7 @@ from fractions import Fraction
 
 from mojlib.contest.engine.settings import STANDARD_OPTIONS
 from mojlib.contest.engine.stand_ins import package_or_stand_in
+from mojlib.contest.people.membership import members_by_team
 from mojlib.contest.results.clics.reader import Reader
 from mojlib.contest.runs.submissions import ANSWERS
 from mojlib.formats.contest_api import (
@@ -28,7 +29,9 @@ PROPERTIES = {
     "languages": "id name entry_point_required extensions",
     "problems": "id label name ordinal rgb time_limit test_data_count max_score",
     "groups": "id name",
-    "teams": "id label name group_ids hidden",
+    "organizations": "id name",
+    "teams": "id label name organization_id group_ids hidden",
+    "persons": "id team_ids name role",
     "submissions": "id language_id problem_id team_id time contest_time entry_point files",
     "judgements": "id submission_id judgement_type_id score start_time start_contest_time end_time "
     "end_contest_time",
@@ -149,18 +152,34 @@ def groups(reader: Reader) -> list[Record]:
     ]
 
 
+def organizations(reader: Reader) -> list[Record]:
+    names = {team.institution for team in reader.teams} - {""}
+    return [Record(id=identifier(name), name=name) for name in sorted(names)]
+
+
+def persons(reader: Reader) -> list[Record]:
+    """The round's line-ups, for those who are shown every team's runs."""
+    members = members_by_team(reader.tx, reader.round) if reader.sees_every_team else {}
+    return [
+        Record(id=str(member.id), team_ids=[identifier(team.login)], name=member.name, role="contestant")
+        for team in reader.teams
+        for member in members.get(team.login, [])
+    ]
+
+
 def teams(reader: Reader) -> list[Record]:
-    """Guests are hidden, and so is a reader who can submit without being on the board."""
+    """Guests and the disqualified are hidden, and so is a reader who can submit without being on the board."""
     user, listed = reader.tx.user, reader.teams
     if user.role in PLAYERS and not reader.as_public and all(team.login != user.login for team in listed):
-        listed = [*listed, Record(login=user.login, name=user.name, group="", guest=True)]
+        listed = [*listed, Record(login=user.login, name=user.name, group="", institution="", guest=True)]
     return [
         Record(
+            {"organization_id": identifier(team.institution)} if team.institution else {},
             id=identifier(team.login),
             label=team.login,
             name=team.name,
             group_ids=[identifier(team.group)] if team.group else [],
-            hidden=team.guest,
+            hidden=team.guest or team.disqualified,
         )
         for team in listed
     ]

@@ -1,12 +1,14 @@
 """Whether judges and teams have been through the motions. A check that does not apply gives None."""
 
-from itertools import combinations
+from collections import Counter
+from itertools import chain, combinations
 
 from mojlib.contest.engine.arguments import Id
 from mojlib.contest.engine.context import Tx
 from mojlib.contest.engine.lookups import current_round, find_round, find_run
 from mojlib.contest.engine.operations import command
 from mojlib.contest.people.accounts import voters
+from mojlib.contest.people.membership import everyone, members_by_team
 from mojlib.contest.room.readiness.lines import Line, Scope, Status, listing, roll_call
 from mojlib.contest.rounds.entry import teams_in
 from mojlib.grading.languages.definitions import LANGUAGES
@@ -120,6 +122,31 @@ def teams_logged_in(tx: Tx, scope: Scope) -> Line | None:
     logins = _times(tx, "SELECT login, last_login_at FROM accounts WHERE last_login_at IS NOT NULL")
     valid = {login: at for login, at in logins.items() if at >= reset_at.get(login, at)}
     return roll_call(teams, valid, _("Check their slips and machines, or remove teams that did not come."))
+
+
+def line_ups(tx: Tx, scope: Scope) -> Line | None:
+    """Only where the roster has members or seats."""
+    round_ = scope.target or scope.current
+    teams, seats = teams_in(tx, round_), dict(tx.tuples("SELECT login, seat FROM accounts WHERE seat != ''"))
+    members, people = members_by_team(tx, round_), everyone(tx)
+    if not seats and not any(person.team for person in people):
+        return None
+    entered = {member.id for login in teams for member in members.get(login, [])}
+    elsewhere = {person.own_login for person in people if person.team and person.id in entered}
+    playing = [login for login in teams if login in members or login not in elsewhere]
+    sharing = Counter(seats[login].casefold() for login in playing if login in seats)
+    faults = {
+        _("With no member: {names}."): [login for login in playing if login not in members],
+        _("Sharing a seat: {names}."): [
+            login for login in playing if sharing[seats.get(login, "").casefold()] > 1
+        ],
+    }
+    if found := [sentence.format(names=listing(logins)) for sentence, logins in faults.items() if logins]:
+        missing = sorted(set(chain(*faults.values())))
+        return Line(Status.WARN, " ".join(found), _("Look under People and Accounts."), missing=missing)
+    return Line(
+        Status.PASS, _("People: {people}. Teams: {teams}.").format(people=len(entered), teams=len(playing))
+    )
 
 
 def teams_accepted(tx: Tx, scope: Scope) -> Line | None:

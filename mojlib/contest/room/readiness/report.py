@@ -28,6 +28,7 @@ CHECKS: dict[str, tuple[str, Check]] = {
     "alarm": (N_("The chief heard the alarm"), alarm.alarm_heard),
     "teams_logged_in": (N_("Each team logged in"), people.teams_logged_in),
     "teams_accepted": (N_("Each team has an accept"), people.teams_accepted),
+    "line_ups": (N_("Each team has its members and its own seat"), people.line_ups),
     "graders": (N_("Graders are working"), setup.grading),
     "self_tests": (N_("Each language passes its self-test"), probes.self_tests),
     "canary": (N_("A canary gets its verdict"), probes.canary),

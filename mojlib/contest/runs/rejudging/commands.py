@@ -11,15 +11,18 @@ from mojlib.contest.engine.arguments import Id, Reason, Word
 from mojlib.contest.engine.context import Caller, Tx
 from mojlib.contest.engine.lookups import (
     CHANGEABLE,
+    find_round,
     find_run,
-    live_problem,
     live_round,
+    meant_problem,
+    meant_round,
 )
 from mojlib.contest.engine.operations import command
 from mojlib.contest.review.bulk import in_bulk
 from mojlib.contest.review.claims import end_claims
 from mojlib.contest.review.policy import hold_problem
 from mojlib.contest.review.settling import settle, unreleased_cases
+from mojlib.contest.rounds.amendments import amend, require_reason
 from mojlib.contest.runs.rejudging.preview import (
     CHANGED,
     CONTESTED,
@@ -28,7 +31,7 @@ from mojlib.contest.runs.rejudging.preview import (
     find_rejudge,
     preview_of,
 )
-from mojlib.contest.runs.rejudging.stale import VERSION, stale_versions
+from mojlib.contest.runs.rejudging.stale import stale_versions, version
 from mojlib.record import Record
 from mojlib.rules.refusal import Refused
 from mojlib.rules.review import Caution
@@ -53,34 +56,39 @@ def rejudge(
     reason: Reason = "",
     round: Id | None = None,
 ) -> int:
-    """Grade again a live round's runs that match every filter given, and return the rejudge's id.
+    """Grade again a round's runs that match every filter given, and return the rejudge's id.
 
     `submission` is an id or a list of them. `verdict` is the released one, or else the machine's. `stale` takes
-    those that older tests or limits graded. Nothing changes until `apply_rejudge`.
+    those that older tests or limits graded. Nothing changes until `apply_rejudge`. A closed round has to be
+    named, and needs a `reason`.
     """
     filters: dict[str, object] = {}
     if problem:
-        _round, row = live_problem(tx, problem, round)
+        _round, row = meant_problem(tx, problem, round)
         round, problem, filters["problem_id = ?"] = row.round_id, row.letter, row.id
     if submission is None:
-        filters["NOT practice AND round_id = ?"] = live_round(tx, round).id
+        filters["NOT practice AND round_id = ?"] = (
+            live_round(tx) if round is None else meant_round(tx, round)
+        ).id
     else:
         ids = _listing([submission] if isinstance(submission, int) else submission)
-        _refuse_archived(tx, LISTED, ids)
+        _refuse_unknown(tx, ids)
         filters[f"id IN ({LISTED})"] = ids
     if language:
         filters["language = ?"] = language = language.lower()
     if verdict:
         filters["coalesce(verdict, machine) = ?"] = verdict = verdict.upper()
     if stale:
-        filters[f"{VERSION} IN ?"] = stale_versions(tx)
+        filters[f"{version()} IN ?"] = stale_versions(tx)
     chosen = f"FROM runs WHERE judging_state != 'queued' AND {' AND '.join(filters)}"
     found = tx.tuples(f"SELECT DISTINCT NOT practice, round_id {chosen} ORDER BY ALL", *filters.values())
     if not found:
         raise Refused("nothing_to_rejudge", "No graded run matches. Choose wider filters.")
     if sum(counts for counts, _round_id in found) > 1:
         raise Refused("several_rounds", "Those runs are of several rounds. Rejudge one round at a time.")
-    _counts, round_id = found[-1]
+    counts, round_id = found[-1]
+    if counts and (round_ := find_round(tx, round_id)).state == "closed":
+        require_reason(round_, reason)
     _refuse_overlap(tx, f"SELECT id {chosen}", *filters.values())
     scope = Record(submission=submission, problem=problem, language=language, verdict=verdict, stale=stale)
     rejudge_id: int = tx.insert(
@@ -105,18 +113,14 @@ def _listing(ids: list[int]) -> str:
     return to_json(ids).decode()
 
 
-def _refuse_archived(tx: Tx, ids: str, *values: object) -> None:
-    """`ids` is a query for runs, here and below."""
-    other = tx.value(
-        f"SELECT min(id) FROM ({ids}) AS given(id) WHERE id NOT IN (SELECT id FROM submissions WHERE {CHANGEABLE})",
-        *values,
-    )
-    if other is not None:
-        find_run(tx, other)
-        raise Refused("archived", "Run {run} belongs to a closed round, which no longer changes.", run=other)
+def _refuse_unknown(tx: Tx, listing: str) -> None:
+    query = f"SELECT min(id) FROM ({LISTED}) AS given(id) WHERE id NOT IN (SELECT id FROM submissions)"
+    if (unknown := tx.value(query, listing)) is not None:
+        find_run(tx, unknown)
 
 
 def _refuse_overlap(tx: Tx, ids: str, *values: object) -> None:
+    """`ids` is a query for runs."""
     if taken := tx.row(
         f"SELECT * FROM rejudging WHERE submission_id IN ({ids}) ORDER BY id LIMIT 1", *values
     ):
@@ -182,11 +186,16 @@ def apply_rejudge(caller: Caller, rejudge: Id, lift_holds: bool = False) -> int:
 
     An unchanged result keeps its votes and rulings. A changed one is reviewed afresh, and meanwhile the old
     verdict stands. `lift_holds` also frees its problems. Any stale results that wait on them go to the judges.
+
+    In a closed round this is an amendment, and only judge errors and runs that people overruled are reviewed.
     """
     with _closing(caller, rejudge, "applied") as (tx, preview):
         _check_applicable(preview)
         _check_applicable(counts_of(tx, rejudge))  # the tests may have changed even since then
-        _refuse_archived(tx, MEMBERS, rejudge)
+        row = find_rejudge(tx, rejudge)
+        official = f"SELECT count(*) FROM submissions WHERE NOT practice AND NOT late AND id IN ({MEMBERS})"
+        if (round_ := find_round(tx, row.round_id)).state == "closed" and tx.value(official, rejudge):
+            amend(tx, round_, "rejudge", row.reason, rejudge)
         changed = _make_current(tx, rejudge)
         members = set(tx.column(MEMBERS, rejudge))
         held = tx.column(
@@ -198,7 +207,7 @@ def apply_rejudge(caller: Caller, rejudge: Id, lift_holds: bool = False) -> int:
                 if case.run.id in members:
                     settle(bulk, case)
             for problem in held if lift_holds else ():
-                hold_problem(bulk, problem, held=False)
+                hold_problem(bulk, problem, held=False, round=round_.id)
     return changed
 
 
@@ -267,7 +276,7 @@ def grade_again(tx: Tx, submission: Id | None = None) -> int:
     It needs no preview, since there is no result to lose.
     """
     if submission is not None:
-        _refuse_archived(tx, LISTED, _listing([submission]))
+        find_run(tx, submission)
         _refuse_overlap(tx, LISTED, _listing([submission]))
     runs = tx.rows(
         f"SELECT id, judging_id FROM unreleased WHERE machine = 'JE' AND {CHANGEABLE} AND NOT {REJUDGING} "

@@ -9,7 +9,7 @@ from mojlib.contest.engine.lookups import Round, current_rounds, find_round
 from mojlib.contest.engine.operations import view
 from mojlib.contest.engine.settings import STANDARD_OPTIONS
 from mojlib.contest.results.board import entrants, ranked
-from mojlib.contest.runs.rejudging.stale import stale_versions
+from mojlib.contest.runs.rejudging.stale import stale_versions, version
 from mojlib.contest.runs.visibility import board_runs, points
 from mojlib.record import Record, Struct, Timestamp, loads
 from mojlib.rules.refusal import Refused
@@ -122,9 +122,9 @@ def new_results(tx: Tx, rejudge: int) -> list[Record]:
 
 def counts_of(tx: Tx, rejudge: int) -> Record:
     [counts] = tx.rows(
-        """
+        f"""
         SELECT count(*) AS runs, count(*) FILTER (j.state = 'graded') AS graded,
-            count(*) FILTER (problem_id || ':' || j.package_digest IN ?) AS outdated,
+            count(*) FILTER ({version("j.package_digest")} IN ?) AS outdated,
             coalesce(list_sort(list(DISTINCT letter) FILTER (held)), []) AS held
         FROM judgings j JOIN submissions s ON s.id = submission_id JOIN problems p ON p.id = problem_id
         WHERE rejudge_id = ?
