@@ -78,7 +78,7 @@ class Camp:
 
     @cached_property
     def _boards(self) -> list["Board"]:
-        return [self._source.board(round_, ghosts=False) for round_ in self.round_names()]
+        return [self._source.round_results(str(round_), public=False) for round_ in self.round_names()]
 
     @property
     def _source(self) -> Client:
