@@ -30,6 +30,7 @@ def graded_part(problem: Problem) -> Problem:
         titles=(),
         tags=(),
         statements=(),
+        editorials=(),
         notes=(),
         attachments=(),
         transcripts=(),

@@ -281,6 +281,7 @@ class Problem:
         Verdict, ...
     ] = ()  # a run that is rejected, and has one of these, scores nothing
     titles: tuple[tuple[str, str], ...] = ()  # the title by language, such as ("pt", "Padaria")
+    editorials: tuple[Statement, ...] = ()  # texts that explain its solution
 
     def title_in(self, locale: str) -> str:
         fitting = (title for language, title in self.titles if language[:2].lower() == locale[:2])

@@ -1,4 +1,4 @@
-"""The three documents, and when teams may read them."""
+"""The three documents, a round's files and its editorial, and when teams may read them."""
 
 from collections.abc import Mapping
 from enum import StrEnum
@@ -12,6 +12,17 @@ class Kind(StrEnum):
     @property
     def reveals_problems(self) -> bool:
         return self is not Kind.INFO_SHEET
+
+
+class Shown(StrEnum):
+    """From when in its round teams get a file or an editorial."""
+
+    START = "start"
+    END = "end"
+    NEVER = "never"
+
+    def is_due(self, *, started: bool, ended: bool) -> bool:
+        return started and (self is Shown.START or (self is Shown.END and ended))
 
 
 def team_may_read(kind: Kind, *, published: bool, started: bool) -> bool:

@@ -7,17 +7,10 @@ from pydantic import Field, StringConstraints
 
 from mojlib.contest.engine.arguments import Id, Name, Word
 from mojlib.contest.engine.context import DAEMON, Tx
-from mojlib.contest.engine.lookups import (
-    current_rounds,
-    find_round,
-    live_problem,
-    live_round,
-    live_rounds,
-    sees_problems,
-)
+from mojlib.contest.engine.lookups import Round, live_problem
 from mojlib.contest.engine.operations import command, view
 from mojlib.contest.engine.settings import CANNED_REPLIES
-from mojlib.contest.runs.visibility import as_they_came
+from mojlib.contest.messages.scope import OPEN, has_begun, id_of, scope_to_write, scopes_to_read, signature, written_so_far
 from mojlib.i18n import _
 from mojlib.record import Record, Restricted, Struct, Timestamp
 from mojlib.rules import clarifications as rules
@@ -47,7 +40,7 @@ class AnswerRevision(Struct):
 
 class Clarification(Struct):
     id: int
-    round_id: int
+    round_id: int | None  # None for the camp's own
     problem: str | None
     question: str
     own: bool
@@ -74,25 +67,30 @@ class OpenQuestions(Struct):
 
 
 @command(Roles({Role.TEAM}))
-def ask(tx: Tx, text: Text, problem: Word = "", round: Id | None = None) -> int:
-    """Ask the jury about a problem, or a general question, and return its id. Nobody is told who asked."""
-    round_, about = live_problem(tx, problem, round) if problem else (live_round(tx, round), None)
-    if round_.virtual_login:
+def ask(tx: Tx, text: Text, problem: Word = "", round: Id | None = None, camp: bool = False) -> int:
+    """Ask the jury about a problem, or a general question, and return its id. Nobody is told who asked.
+
+    With `camp`, or while no round is live, it is a question about the camp, and belongs to no round.
+    """
+    if camp and problem:
+        raise Refused("camp_or_problem", "A question is about a problem or about the camp. Choose one of them.")
+    scope, about = live_problem(tx, problem, round) if problem else (scope_to_write(tx, round, camp), None)
+    if scope and scope.virtual_login:
         raise Refused(
             "virtual", "No jury sits in a virtual run. The day's public answers appear as they came."
         )
     if not text:
         raise Refused("empty_text", "Write your question first.")
     waiting = tx.value(
-        "SELECT count(*) FROM questions WHERE round_id = ? AND login = ? "
+        "SELECT count(*) FROM questions WHERE round_id IS NOT DISTINCT FROM ? AND login = ? "
         "AND id NOT IN (SELECT question_id FROM answers)",
-        *(round_.id, tx.user.login),
+        *(id_of(scope), tx.user.login),
     )
     if waiting >= rules.MAX_UNANSWERED:
         raise Refused("throttled", "You have {count} open questions. Wait for an answer.", count=waiting)
     question: int = tx.insert(
         "questions",
-        round_id=round_.id,
+        round_id=id_of(scope),
         login=tx.user.login,
         problem_id=about and about.id,
         text=text,
@@ -107,8 +105,7 @@ def _find(tx: Tx, question: int) -> tuple[Record, rules.Question]:
         raise Refused(
             "forbidden", "Only the chief judge answers questions, unless the admin allows judges to."
         )
-    live = [each.id for each in live_rounds(tx) or [live_round(tx)]]
-    row = tx.row("SELECT * FROM questions WHERE id = ? AND round_id IN ?", question, live)
+    row = tx.row(f"SELECT * FROM questions WHERE id = ? AND {OPEN}", question)
     if row is None:
         raise Refused("unknown_question", "This round has no question {question}.", question=question)
     answered = tx.value("SELECT count(*) > 0 FROM answers WHERE question_id = ?", question)
@@ -177,8 +174,7 @@ def edit_answer(
 def _write_answer(tx: Tx, question: Record, answer: Record) -> None:
     if not (answer.canned or answer.text):
         raise Refused("empty_text", "Write an answer, or choose a canned reply.")
-    when = {"written_at": tx.now, "contest_seconds": find_round(tx, question.round_id).clock.elapsed(tx.now)}
-    tx.insert("answers", question_id=question.id, author=tx.user.login, **when, **answer)
+    tx.insert("answers", question_id=question.id, **signature(tx, question.round_id), **answer)
 
 
 @command(CHIEFS)
@@ -206,25 +202,33 @@ def read_revisions(tx: Tx) -> set[int]:
 
 
 @view(PLAYERS)
-def clarifications(tx: Tx, round: Id | None = None) -> list[Clarification]:
-    """A round's questions, the latest news first. A team gets its own, and those answered to everyone.
+def clarifications(tx: Tx, round: Id | None = None, camp: bool = False) -> list[Clarification]:
+    """The questions of a `round` or of the `camp`, the latest news first: by default, of the current round and the camp.
 
-    `answer` is None until there is one. The jury also gets each reservation, and every revision as `history`.
+    A team gets its own, and those answered to everyone. `answer` is None until there is one.
+    The jury also gets each reservation, and every revision as `history`.
     """
-    round_, is_jury = find_round(tx, round), tx.user.role in JURY
+    shown = [each for scope in scopes_to_read(tx, round, camp) for each in questions_of(tx, scope)]
+    return sorted(shown, key=lambda each: (each.revision is not None, -(each.revision or each.id)))
+
+
+def questions_of(tx: Tx, scope: Round | None) -> list[Clarification]:
+    is_jury = tx.user.role in JURY
     questions = tx.rows(
-        "SELECT q.*, letter FROM questions q LEFT JOIN problems p ON p.id = problem_id WHERE q.round_id = $1 "
+        "SELECT q.*, letter FROM questions q LEFT JOIN problems p ON p.id = problem_id "
+        "WHERE q.round_id IS NOT DISTINCT FROM $1 "
         "AND ($2 OR login = $3 OR q.id IN (SELECT question_id FROM answers WHERE public)) ORDER BY q.id DESC",
-        *(round_.id, is_jury, tx.user.login),
+        *(id_of(scope), is_jury, tx.user.login),
     )
     histories = defaultdict(list)
     answers = tx.rows(
-        "SELECT * FROM answers WHERE question_id IN (SELECT id FROM questions WHERE round_id = ?) ORDER BY revision",
-        round_.id,
+        "SELECT * FROM answers WHERE question_id IN "
+        "(SELECT id FROM questions WHERE round_id IS NOT DISTINCT FROM ?) ORDER BY revision",
+        id_of(scope),
     )
-    for answer in as_they_came(tx, round_, answers):
+    for answer in written_so_far(tx, scope, answers):
         histories[answer.question_id].append(answer)
-    read, started = read_revisions(tx), sees_problems(tx, round_)
+    read, started = read_revisions(tx), has_begun(tx, scope)
     shown = []
     for question in questions:
         history = histories[question.id]
@@ -234,7 +238,7 @@ def clarifications(tx: Tx, round: Id | None = None) -> list[Clarification]:
             record.update(history=[AnswerRevision(each, answer=_spoken(each)) for each in history])
         if is_jury or rules.team_may_read(own=record.own, public=record.public, started=started):
             shown.append(record)
-    return sorted(shown, key=lambda each: (each.revision is not None, -(each.revision or 0)))
+    return shown
 
 
 def _shown(tx: Tx, question: Record, history: list[Record], read: set[int]) -> Clarification:
@@ -258,8 +262,7 @@ def _shown(tx: Tx, question: Record, history: list[Record], read: set[int]) -> C
 def unanswered(tx: Tx) -> list[Record]:
     return tx.rows(
         "SELECT id, round_id, asked_at, holder, reserved_until FROM questions "
-        "WHERE round_id IN ? AND id NOT IN (SELECT question_id FROM answers) ORDER BY id",
-        [each.id for each in current_rounds(tx)],
+        f"WHERE {OPEN} AND id NOT IN (SELECT question_id FROM answers) ORDER BY id"
     )
 
 

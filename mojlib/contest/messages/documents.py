@@ -242,15 +242,10 @@ def _unpublish(tx: Tx, round_: Round, kind: Kind) -> None:
     tx.run("UPDATE documents SET published_at = NULL WHERE round_id = ? AND kind = ?", round_.id, kind)
 
 
-def _is_published(round_: Round, edition: DocumentRow) -> bool:
-    """Closing a round takes the mark away."""
-    return edition.published_at is not None and round_.state != "closed"
-
-
 def _readable(tx: Tx, round_: Round, edition: DocumentRow) -> bool:
     if not may_read(tx, round_):
         return False
-    published, started = _is_published(round_, edition), sees_problems(tx, round_)
+    published, started = edition.published_at is not None, sees_problems(tx, round_)
     return tx.user.role in CHIEFS or team_may_read(Kind(edition.kind), published=published, started=started)
 
 
@@ -258,7 +253,7 @@ def _readable(tx: Tx, round_: Round, edition: DocumentRow) -> bool:
 def documents(tx: Tx, round: Id | None = None) -> list[ListedDocument]:
     """Each kind of document with its `published` edition and, for chiefs, a newer `draft`. Either may be None.
 
-    Nothing in an archive is published. Its `draft` is the edition that teams had, if they had any.
+    A closed round keeps what was published. For chiefs that is its `draft` too, whatever was made later.
     For the jury, an edition's `stale` lists what has changed since it was made.
     """
     round_ = find_round(tx, round)
@@ -271,16 +266,17 @@ def documents(tx: Tx, round: Id | None = None) -> list[ListedDocument]:
     listed = []
     for kind in Kind:
         editions = [each for each in _editions(tx, round_, kind) if _readable(tx, round_, each)]
-        published = next((each for each in editions if _is_published(round_, each)), None)
-        if round_.state == "closed":
-            editions.sort(key=lambda each: each.published_at is None)
+        published = next((each for each in editions if each.published_at is not None), None)
+        draft = next((each for each in editions[:1] if each is not published), None)
+        if round_.state == "closed" and tx.user.role in CHIEFS:
+            draft = published or draft
         listed.append(
             ListedDocument(
                 kind=kind,
                 title=_(TITLES[kind]),
                 from_the_start=kind.reveals_problems,
                 published=published and shown(published),
-                draft=shown(editions[0]) if editions and editions[0] is not published else None,
+                draft=draft and shown(draft),
             )
         )
     return listed

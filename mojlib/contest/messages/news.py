@@ -7,10 +7,10 @@ from pydantic import Field
 
 from mojlib.contest.engine.arguments import Id, Name
 from mojlib.contest.engine.context import Tx
-from mojlib.contest.engine.lookups import current_rounds, find_round, live_round, live_rounds, sees_problems
+from mojlib.contest.engine.lookups import Round, current_rounds
 from mojlib.contest.engine.operations import command, view
-from mojlib.contest.messages.clarifications import Clarification, Text, clarifications, read_revisions
-from mojlib.contest.runs.visibility import as_they_came
+from mojlib.contest.messages.clarifications import Clarification, Text, questions_of, read_revisions
+from mojlib.contest.messages.scope import OPEN, has_begun, id_of, scope_to_write, scopes_to_read, signature, written_so_far
 from mojlib.record import Record, Restricted, Struct, Timestamp
 from mojlib.rules.refusal import Refused
 from mojlib.rules.roles import CHIEFS, JURY, PLAYERS
@@ -19,7 +19,7 @@ from mojlib.rules.roles import CHIEFS, JURY, PLAYERS
 class NewsRevision(Struct):
     id: int
     revision: int
-    round_id: int
+    round_id: int | None
     title: str
     text: str
     withdrawn: bool
@@ -30,6 +30,7 @@ class NewsRevision(Struct):
 
 class NewsItem(Struct):
     id: int
+    round_id: int | None  # None for the camp's own
     revision: int
     title: str
     text: str
@@ -41,9 +42,12 @@ class NewsItem(Struct):
 
 
 @command(CHIEFS)
-def post_news(tx: Tx, title: Name, text: Text = "", round: Id | None = None) -> int:
-    """Tell a round's teams something, and return the item's id. Teams read news from the round's start."""
-    item = _write(tx, Record(round_id=live_round(tx, round).id, title=title, text=text))
+def post_news(tx: Tx, title: Name, text: Text = "", round: Id | None = None, camp: bool = False) -> int:
+    """Tell a round's teams something, from its start, and return the item's id.
+
+    With `camp`, or while no round is live, it is the camp's news instead: every team reads it at once, and it stays.
+    """
+    item = _write(tx, Record(round_id=id_of(scope_to_write(tx, round, camp)), title=title, text=text))
     tx.log("news_posted", item=item)
     return item
 
@@ -67,16 +71,12 @@ def restore_news(tx: Tx, item: Id) -> None:
 
 
 def _write(tx: Tx, revision: Record) -> int:
-    seconds = find_round(tx, revision.round_id).clock.elapsed(tx.now)
-    return int(
-        tx.insert("news", **revision, author=tx.user.login, written_at=tx.now, contest_seconds=seconds)
-    )
+    return int(tx.insert("news", **revision, **signature(tx, revision.round_id)))
 
 
 def _revise(tx: Tx, item: int, event: str, **changes: object) -> None:
     last = tx.row(
-        "SELECT id, round_id, title, text, withdrawn FROM news WHERE id = ? AND round_id IN ? ORDER BY revision DESC",
-        *(item, [each.id for each in live_rounds(tx) or [live_round(tx)]]),
+        f"SELECT id, round_id, title, text, withdrawn FROM news WHERE id = ? AND {OPEN} ORDER BY revision DESC", item
     )
     if last is None:
         raise Refused("unknown_news", "This round has no news item {item}.", item=item)
@@ -86,17 +86,24 @@ def _revise(tx: Tx, item: int, event: str, **changes: object) -> None:
 
 
 @view(PLAYERS)
-def news(tx: Tx, round: Id | None = None) -> list[NewsItem]:
-    """A round's news, the latest first. The jury also gets withdrawn items, and every revision as `history`."""
-    round_ = find_round(tx, round)
-    if not sees_problems(tx, round_):
+def news(tx: Tx, round: Id | None = None, camp: bool = False) -> list[NewsItem]:
+    """The news of a `round` or of the `camp`, the latest first: by default, of the current round and the camp.
+
+    The jury also gets withdrawn items, and every revision as `history`.
+    """
+    items = [item for scope in scopes_to_read(tx, round, camp) for item in _news_of(tx, scope)]
+    return sorted(items, key=lambda each: -each.revision)
+
+
+def _news_of(tx: Tx, scope: Round | None) -> list[NewsItem]:
+    if not has_begun(tx, scope):
         return []
-    rows = tx.rows("SELECT * FROM news WHERE round_id = ? ORDER BY id, revision", round_.id)
+    rows = tx.rows("SELECT * FROM news WHERE round_id IS NOT DISTINCT FROM ? ORDER BY id, revision", id_of(scope))
     read, shown = read_revisions(tx), []
-    for _item, revisions in groupby(as_they_came(tx, round_, rows), lambda row: row.id):
+    for _item, revisions in groupby(written_so_far(tx, scope, rows), lambda row: row.id):
         *earlier, last = revisions
         record = NewsItem(
-            last.pick("id", "revision", "title", "text", "written_at"),
+            last.pick("id", "round_id", "revision", "title", "text", "written_at"),
             edited=bool(earlier),
             unread=not (last.revision in read or last.withdrawn or last.author == tx.user.login),
         )
@@ -104,15 +111,15 @@ def news(tx: Tx, round: Id | None = None) -> list[NewsItem]:
             shown.append(NewsItem(record, withdrawn=last.withdrawn, history=[*earlier, last]))
         elif not last.withdrawn:
             shown.append(record)
-    return sorted(shown, key=lambda each: -each.revision)
+    return shown
 
 
 @view(PLAYERS)
 def unread(tx: Tx, round: Id | None = None) -> list[int]:
-    """The revisions of answers and news that you have not marked as read: in one round, or in all current ones."""
+    """The revisions of answers and news that you have not marked as read: in a round, or in all current ones and the camp."""
     items: list[Clarification | NewsItem] = []
-    for round_ in current_rounds(tx) if round is None else [find_round(tx, round)]:
-        items += [*clarifications(tx, round_.id), *news(tx, round_.id)]
+    for scope in [*current_rounds(tx), None] if round is None else scopes_to_read(tx, round, camp=False):
+        items += [*questions_of(tx, scope), *_news_of(tx, scope)]
     return [each.revision for each in items if each.unread and each.revision]
 
 

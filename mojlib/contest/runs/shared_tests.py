@@ -4,7 +4,10 @@ from collections.abc import Collection
 from dataclasses import dataclass
 
 from mojlib.contest.engine.context import Tx
+from mojlib.contest.engine.round import all_rounds
 from mojlib.contest.engine.state import ContestState
+from mojlib.store.files import DamagedFile
+from mojlib.store.rows import ProblemRow
 
 CHANCE_BYTES = 32  # unrelated problems may well have an input this small in common
 
@@ -21,20 +24,29 @@ def sharing_of(tx: Tx, package_digest: str, among: Collection[int] | None = None
     secret = [test for test in tx.contest.package(package_digest).tests if not test.sample]
     inputs = {test.input.name for test in secret}
     shared, rounds = set[str](), dict[str, None]()
-    for round_id, name, digest in tx.tuples(
-        "SELECT r.id, r.name, p.package_digest FROM problems p JOIN rounds r ON r.id = p.round_id "
-        "WHERE r.state != 'closed' ORDER BY r.id"
-    ):
-        if among is not None and round_id not in among:
+    for round_id, digest in tx.tuples("SELECT round_id, package_digest FROM problems ORDER BY round_id"):
+        round_ = all_rounds(tx)[round_id]  # which is live for a team in a virtual run of it
+        if round_.state == "closed" or (among is not None and round_id not in among):
             continue
         if common := inputs & tx.contest.memo(digest, _inputs, tx.contest, digest):
             shared |= common
-            rounds[name] = None
+            rounds[round_.name] = None
     tests = [test for test in secret if test.input.name in shared]
     reused = 2 * len(tests) > len(secret) or any(
         tx.files.path(digest).stat().st_size > CHANCE_BYTES for digest in shared
     )
     return Sharing(frozenset(test.name for test in tests), list(rounds), reused)
+
+
+def rounds_reusing(tx: Tx, problem: ProblemRow) -> list[str]:
+    """The names of the other rounds, not closed, that its solution would give away. With a package lost, any might."""
+    others = {id_: each for id_, each in all_rounds(tx).items() if id_ != problem.round_id and each.state != "closed"}
+    try:
+        sharing = sharing_of(tx, problem.package_digest, among=others)
+    except DamagedFile:
+        tx.follow("backups")
+        return [each.name for each in others.values()]
+    return sharing.rounds if sharing.reused else []
 
 
 def _inputs(contest: ContestState, package_digest: str) -> frozenset[str]:

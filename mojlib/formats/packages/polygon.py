@@ -125,7 +125,8 @@ class _Reader:
             tests=tests,
             limits=Limits(milliseconds / 1000, math.ceil(memory_bytes / 2**20)),
             points=full_marks(scoring, {test.name: test for test in tests}),
-            statements=self._statements(),
+            statements=self._texts("statements/statement", "problem.tex"),
+            editorials=self._texts("tutorials/tutorial", "tutorial.tex"),
             tags=tuple(filter(None, (tag.get("value") for tag in self.xml.iterfind("tags/tag")))),
             input_file=self._file_name(judging, "input-file"),
             output_file=self._file_name(judging, "output-file"),
@@ -328,14 +329,14 @@ class _Reader:
             for language, own in files.items()
         )
 
-    def _statements(self) -> tuple[Statement, ...]:
+    def _texts(self, elements: str, latex: str) -> tuple[Statement, ...]:
         """Polygon makes its HTML from the LaTeX, so that is taken only where the LaTeX is missing."""
         statements = []
-        for element in self.xml.iterfind("statements/statement"):
+        for element in self.xml.iterfind(elements):
             path, language = self.package.folder / element.get("path", ""), element.get("language", "english")
             made = (
                 path.suffix == ".html"
-                and (self.package.folder / "statements" / language / "problem.tex").exists()
+                and (self.package.folder / "statements" / language / latex).exists()
             )
             if path.is_file() and path.suffix in STATEMENT_SUFFIXES and not made:
                 statements.append(statement_at(self.package, path, LANGUAGE_TAGS.get(language, language)))

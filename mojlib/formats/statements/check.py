@@ -17,11 +17,11 @@ MAX_FINDINGS = 20  # of each kind, in one statement
 
 
 def check_statements(problems: Iterable[Problem]) -> tuple[Diagnostic, ...]:
-    """What they cannot show. Refuses the first that cannot become HTML within the caps."""
+    """What they cannot show. Refuses the first, or the first editorial, that cannot become HTML within the caps."""
     texts = [
         (problem, statement)
         for problem in problems
-        for statement in problem.statements
+        for statement in (*problem.statements, *problem.editorials)
         if not statement.file.name.lower().endswith(".pdf")
     ]
     if not texts:
@@ -41,7 +41,8 @@ def check_statements(problems: Iterable[Problem]) -> tuple[Diagnostic, ...]:
         ) from None
     return tuple(
         finding
-        for (_problem, statement), rendering in zip(texts, renderings, strict=True)
+        for (problem, statement), rendering in zip(texts, renderings, strict=True)
+        if statement in problem.statements
         for finding in _findings(statement.file.name, rendering)
     )
 

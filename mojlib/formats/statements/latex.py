@@ -1,6 +1,6 @@
 """The LaTeX of Kattis and Polygon statements as HTML, still to be sanitised.
 
-It covers text styles, lists, tables, pictures, verbatim text, formulas and simple macros. An unknown command
+It covers Beamer's slides, text styles, lists, tables, pictures, verbatim text, formulas and simple macros. An unknown command
 is left out and its arguments stay as text. Paragraphs are opened and left for the HTML parser to close.
 """
 
@@ -24,6 +24,8 @@ WRAPPERS = {
     "textit": "i",
     "textsl": "i",
     "emph": "em",
+    "alert": "b",
+    "frametitle": "h3",
     "texttt": "code",
     "t": "code",
     "underline": "u",
@@ -91,19 +93,28 @@ ARGUMENTS = SILENT | {
     ),
     **dict.fromkeys(("href", "epigraph", "scalebox", "raisebox"), "{{"),
     **dict.fromkeys(("illustration", "multirow", "multicolumn", "resizebox"), "{{{"),
+    **dict.fromkeys(("alert", "frametitle"), "{"),
     "caption": "[{",
     "footnote": "[{",
     "paragraph": "*{",
     "parbox": "[{{",
     "textcolor": "[{{",
 }
-ENVIRONMENT_ARGUMENTS = {"problem": "{{{{{", "wrapfigure": "[{{", "minipage": "[{", "multicols": "{"}
+TITLED_BLOCKS = ("block", "alertblock", "exampleblock")
+ENVIRONMENT_ARGUMENTS = {
+    "problem": "{{{{{",
+    "wrapfigure": "[{{",
+    **dict.fromkeys(("minipage", "column"), "[{"),
+    **dict.fromkeys(("frame", "columns"), "["),
+    **dict.fromkeys(("multicols", "tutorial", *TITLED_BLOCKS), "{"),
+}
 TABLES = ("tabular", "tabular*", "tabularx", "longtable")
 FORMULAS = ("equation", "align", "gather", "multline", "eqnarray", "displaymath")
 TYPOGRAPHY = {"<<": "«", ">>": "»"}
 LISTING = re.compile(
     r"\\begin\{(lstlisting|Verbatim|minted)\}(?:\[.*?\])?(?:\{\w+\})?(.*?)\\end\{\1\}", re.DOTALL
 )
+OVERLAY = re.compile(r"(\\(?:item|only|onslide|uncover|visible|alert|includegraphics|begin\{\w*block\}))<[-+.,()\d]+>")
 MAX_EXPANSIONS = 2000
 MAX_DEPTH = 10
 
@@ -136,7 +147,7 @@ class _Converter:
         if self.expansions > MAX_EXPANSIONS or self.depth > MAX_DEPTH:
             return ""
         self.depth += 1
-        text = LISTING.sub(r"\\begin{verbatim}\2\\end{verbatim}", text)
+        text = LISTING.sub(r"\\begin{verbatim}\2\\end{verbatim}", OVERLAY.sub(r"\1 ", text))
         markup = self._nodes(latexwalker.LatexWalker(text, self.context).get_latex_nodes()[0])
         self.depth -= 1
         return markup
@@ -250,6 +261,8 @@ class _Converter:
         if name == "tikzpicture":
             return f"<p><i>{escape(_('[A drawing that only LaTeX can make is left out here.]'))}</i><p>"
         body = self._nodes(node.nodelist)
+        if name in TITLED_BLOCKS:
+            return f"<h4>{self._nodes(_arguments(node))}</h4><p>{body}<p>"
         if tag := BLOCKS.get(name.rstrip("*")):
             return f"<{tag}>{body}</{tag}><p>"
         return _heading(name) + body if name in HEADINGS else body

@@ -106,7 +106,7 @@ def test_a_changed_limit_makes_the_sheet_stale(table):
     assert listed(table.chief, "time_limits").draft.stale == ["the limits"]
 
 
-def test_what_reveals_the_problems_waits_for_the_start_and_promotion_unpublishes(table, tmp_path):
+def test_what_reveals_the_problems_waits_for_the_start_and_stays_with_its_round(table, tmp_path):
     table.chief.set_document_template("info_sheet", "Ours: {{round}}")
     table.chief.set_cover(blank_pdf(tmp_path / "cover.pdf", pages=3))
     old = table.chief.upload_document("booklet", blank_pdf(tmp_path / "ours.pdf"))
@@ -115,7 +115,8 @@ def test_what_reveals_the_problems_waits_for_the_start_and_promotion_unpublishes
 
     promote_to(table, write_problem(tmp_path, "secret"))
     assert [(each.published, each.draft) for each in table.chief.documents()] == [(None, None)] * 3
-    assert refusal_of(table.t1.document_file, old) == "unknown_document"
+    assert table.t1.document_file(old).startswith(b"%PDF")
+    assert f"edition={old}" in table.screen(table.t1, "team", "tab=files&round=1")
     assert table.chief.documents(round=1)[1].draft.id == old
     assert refusal_of(table.chief.publish_document, "booklet") == "no_document"
 
@@ -161,6 +162,7 @@ def test_the_archive_keeps_the_edition_that_teams_had(table, tmp_path):
     archive = table.screen(table.admin, "admin", "tab=documents&round=1")
     assert f"edition={had}" in archive
     assert f"edition={later}" not in archive
+    assert refusal_of(table.t1.document_file, later) == "unknown_document"
     assert refusal_of(table.admin.publish_document, "booklet", round=1) == "closed"
 
 

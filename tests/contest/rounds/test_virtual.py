@@ -31,6 +31,10 @@ def hold_day(
     admin.close_round()
     admin.configure(manual_verdict=True)
     admin.open_practice(1)
+    admin.share_sources(1)
+    admin.show_editorial("start")
+    (notes := table.folder.parent / f"{says}.txt").write_text(says)
+    admin.add_round_file(notes, shown="start")
     admin.allow_virtual(1)
 
 
@@ -155,6 +159,8 @@ def test_nothing_that_it_can_read_depends_on_what_came_after_its_clock(new_conte
         table = Table(shutil.copytree(new_contest, tmp_path / str(which) / "camp"))
         for login in ("t4", "t5"):
             table.admin.add_account(login, f"Name of {login}")
+        (package := write_problem(tmp_path / str(which))).joinpath("solution.md").write_text(f"Idea {which}")
+        table.admin.replace_package("A", package)
         hold_day(table, day + runs_between(chance, clock + 1, 299, 4), says=f"Answer {which}")
         rows = [
             f"{team},{p},{at * 60},{v}\n"
@@ -178,6 +184,9 @@ def test_nothing_that_it_can_read_depends_on_what_came_after_its_clock(new_conte
         seen.append(readable(table, "t3", [1, own - 2, own]))
         assert len(shown(table.t3.board())) >= 5
         table.t3.end_virtual(1)
+        assert f"Idea {which}" in table.t3.solution_text("A").html
+        assert table.t3.round_files()
+        assert table.t3.accepted_runs(1, "A")
         at_the_end.append(table.t3.board())
         table.contest.close()
     assert [key for key in seen[0] if seen[0][key] != seen[1][key]] == []

@@ -12,6 +12,7 @@ XML = """<?xml version="1.0" encoding="utf-8" standalone="no"?>
     <statement language="russian" path="statements/russian/problem.tex" type="application/x-tex"/>
     <statement language="russian" path="statements/.html/russian/problem.html" type="text/html"/>
   </statements>
+  <tutorials><tutorial language="russian" path="statements/russian/tutorial.tex"/></tutorials>
   <judging input-file="sum.in" output-file="stdout">
     <testset name="pretests"/>
     <testset name="tests">
@@ -35,6 +36,7 @@ FILES = (
     *(f"tests/0{number}{suffix}" for number in (1, 2, 3) for suffix in ("", ".a")),
     *("files/testlib.h", "files/check.cpp", "files/grader.cpp", "solutions/a.cpp", "solutions/b.cpp"),
     *("statements/russian/problem.tex", "statements/.html/russian/problem.html"),
+    "statements/russian/tutorial.tex",
 )
 
 
@@ -51,6 +53,7 @@ def test_a_full_package(tmp_path):
     assert problem.checker.protocol is Protocol.TESTLIB
     assert [file.name for file in problem.checker.program.files] == ["check.cpp", "testlib.h"]
     assert [(one.file.name, one.language) for one in problem.statements] == [("problem.tex", "ru")]
+    assert [(one.file.name, one.language) for one in problem.editorials] == [("tutorial.tex", "ru")]
     assert [one.claims[0].required for one in problem.solutions] == [(), ("TLE",)]
     assert problem.notes == ("The test set pretests is left out.",)
 
