@@ -45,6 +45,7 @@ READINESS = Screen("readiness", N_("Readiness"))
 CAMP = Screen("camp", N_("Camp"))
 PROGRESS = Screen("progress")
 AMEND = Screen("amend", N_("Amend"), tucked=True)
+EDITORIAL = Screen("editorial")
 
 TEAM = Page(
     "team",
@@ -56,11 +57,14 @@ TEAM = Page(
         BOARD,
         CLARIFICATIONS,
         FILES,
+        Screen("past", N_("Past rounds")),
         Screen("practice", N_("Practice")),
         CAMP,
         Screen("print", N_("Print")),
         PROGRESS,
+        EDITORIAL,
         Screen("run"),
+        Screen("accepted"),
     ),
 )
 JUDGE = Page(
@@ -78,6 +82,7 @@ JUDGE = Page(
         replace(FILES, tucked=True),
         replace(CAMP, tucked=True),
         PROGRESS,
+        EDITORIAL,
         REVIEW,
         REJUDGES,
         TIMELINE,
@@ -106,6 +111,7 @@ CHIEF = Page(
         replace(PROBLEMS, tucked=True),
         replace(CAMP, tucked=True),
         PROGRESS,
+        EDITORIAL,
         REVIEW,
         replace(REJUDGES, title=N_("Rejudge"), tucked=True),
         AMEND,
@@ -138,6 +144,7 @@ ADMIN = Page(
         PROGRESS,
         Screen("people", N_("People"), tucked=True),
         AMEND,
+        EDITORIAL,
         Screen("similarity", N_("Similarity"), tucked=True),
         Screen("source_pair"),
         Screen("batches", N_("Batch grading"), tucked=True),

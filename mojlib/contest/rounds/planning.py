@@ -240,9 +240,8 @@ def delete_round(tx: Tx, round: Id) -> None:
     round_ = _planned_round(tx, round)
     for problem in problems_of(tx, round_):
         delete_problem(tx, problem)
-    tx.run("DELETE FROM documents WHERE round_id = ?", round_.id)
-    tx.run("DELETE FROM line_ups WHERE round_id = ?", round_.id)
-    tx.run("DELETE FROM ghost_imports WHERE round_id = ?", round_.id)
+    for table in ("documents", "round_files", "editorials", "line_ups", "ghost_imports"):
+        tx.run(f"DELETE FROM {table} WHERE round_id = ?", round_.id)
     tx.run("DELETE FROM rounds WHERE id = ?", round_.id)
     tx.log("round_deleted", round=round_.id, name=round_.name)
 

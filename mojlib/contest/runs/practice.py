@@ -95,7 +95,7 @@ class FastSolution(Struct):
 def open_practice(tx: Tx, round: Name) -> list[ProtectedProblem]:
     """Let everyone practise on a closed round, given by name or id, and return its `protected_problems`.
 
-    Teams are then shown the tests that they fail.
+    Teams are then shown the tests that they fail, and those that they failed on the day.
     """
     round_ = round_named(tx, round)
     if round_.state != "closed":
@@ -172,11 +172,15 @@ def practice_runs(tx: Tx, round: Id, problem: Word = "") -> list[ShownRun]:
 
 @view(PLAYERS)
 def practice_feedback(tx: Tx, submission: Id) -> PracticeFeedback:
-    """A practice run's `round`, and its `log` as judges see one: each test, and the first that failed."""
+    """A run's `round`, and its `log` as judges see one: each test, and the first that failed.
+
+    It is for practice runs, and for your own runs of a round that is open for practice, if the machine's verdict stands.
+    """
     run = find_run(tx, submission)
-    if not is_practice(run):
-        raise Refused("not_practice", "Only a practice run comes with its tests.")
-    graded = run.verdict and run.machine not in (None, Verdict.JE)
+    if not (is_practice(run) or run.round_id in practice_rounds(tx)):
+        raise Refused("not_practice", "A run comes with its tests only once its round is open for practice.")
+    stands = is_practice(run) or run.verdict == run.machine
+    graded = run.verdict and run.machine not in (None, Verdict.JE) and run.result_digest and stands
     return PracticeFeedback(round=run.round_id, log=_practice_log(tx, run) if graded else None)
 
 
