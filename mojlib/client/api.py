@@ -14,6 +14,23 @@ from mojlib.record import Record, Struct, Timestamp
 Path = str | PathLike[str]
 
 
+class AcceptedRun(Struct):
+    id: int
+    name: str
+    language: str
+    cpu_seconds: float | None
+    practice: bool
+
+
+class AcceptedSource(Struct):
+    id: int
+    name: str
+    language: str
+    cpu_seconds: float | None
+    practice: bool
+    source: str
+
+
 class Access(Struct):
     sessions: Records[Session]
     machines: list[str]
@@ -365,7 +382,7 @@ class Claim(Struct):
 
 class Clarification(Struct):
     id: int
-    round_id: int
+    round_id: int | None
     problem: str | None
     question: str
     own: bool
@@ -529,6 +546,12 @@ class Edition(Struct):
     stale: list[str]
 
 
+class Editorial(Struct):
+    problems: Records[ExplainedProblem]
+    shown: Literal["start", "end", "never"]
+    missing: list[str]
+
+
 class Event(Struct):
     id: int
     logged_at: Timestamp
@@ -574,6 +597,14 @@ class Excerpt(Struct):
     first_line: int
     output_bytes: int | None
     input_is_cut: bool
+
+
+class ExplainedProblem(Struct):
+    id: int
+    letter: str
+    colour: str
+    title: str
+    waits_for: list[str]
 
 
 class ExtraTime(Struct):
@@ -892,6 +923,7 @@ class MyRound(Struct):
 
 class NewsItem(Struct):
     id: int
+    round_id: int | None
     revision: int
     title: str
     text: str
@@ -905,7 +937,7 @@ class NewsItem(Struct):
 class NewsRevision(Struct):
     id: int
     revision: int
-    round_id: int
+    round_id: int | None
     title: str
     text: str
     withdrawn: bool
@@ -1349,6 +1381,16 @@ class RoundClock(Struct):
     late_runs: Records[LateRun]
 
 
+class RoundFile(Struct):
+    id: int
+    name: str
+    size_bytes: int
+    editorial: bool
+    added_at: Timestamp
+    shown: Literal["start", "end", "never"]
+    waits_for: list[str]
+
+
 class RoundLineUps(Struct):
     round: str
     teams: Records[LineUp]
@@ -1550,6 +1592,11 @@ class SmallInput(Struct):
     inputs: int
     verdict: str | None
     difference: Excerpt | None
+
+
+class SolutionText(Struct):
+    html: str | None
+    pdf: bool
 
 
 class SourcePair(Struct):
@@ -1820,6 +1867,12 @@ class WeakTestDetail(Struct):
 
 
 class Operations:
+    def accepted_runs(self, round: int, problem: str) -> Records[AcceptedRun]:
+        """The first accepted run of each of the first 100 teams to solve a problem, if you may read their sources."""
+
+    def accepted_source(self, submission: int) -> AcceptedSource:
+        """One of the `accepted_runs`, with its source."""
+
     def access(self, login: str) -> Access:
         """An account's `sessions`, its `machines` in the current round, and the addresses that it is `locked_at`."""
 
@@ -1922,6 +1975,18 @@ class Operations:
         Rules such as `scoring="points"` are its own; in the others it follows the settings.
         """
 
+    def add_round_file(
+        self,
+        file: Path | Mapping[str, object],
+        shown: Literal["start", "end", "never"] = "end",
+        editorial: bool = False,
+        round: int | None = None,
+    ) -> int:
+        """Give a round a file, such as slides or an `editorial`, and return its id. It replaces one of the same name.
+
+        Teams get it from the round's `start`, from its `end`, or `never`. The round may be planned, live or closed.
+        """
+
     def add_weak_test(self, counterexample: int) -> int:
         """Add one of `weak_tests` to its problem, and return the id of a rejudge of that problem's runs.
 
@@ -1965,8 +2030,11 @@ class Operations:
         In a closed round this is an amendment, and only judge errors and runs that people overruled are reviewed.
         """
 
-    def ask(self, text: str, problem: str = "", round: int | None = None) -> int:
-        """Ask the jury about a problem, or a general question, and return its id. Nobody is told who asked."""
+    def ask(self, text: str, problem: str = "", round: int | None = None, camp: bool = False) -> int:
+        """Ask the jury about a problem, or a general question, and return its id. Nobody is told who asked.
+
+        With `camp`, or while no round is live, it is a question about the camp, and belongs to no round.
+        """
 
     def attachments(self, round: int | None = None) -> Records[Attachment]:
         """The files that come with a round's problems, for `problem_file`. Teams see none before the start."""
@@ -2049,10 +2117,11 @@ class Operations:
         Runs that you gave up come last, in the order in which you gave them up.
         """
 
-    def clarifications(self, round: int | None = None) -> Records[Clarification]:
-        """A round's questions, the latest news first. A team gets its own, and those answered to everyone.
+    def clarifications(self, round: int | None = None, camp: bool = False) -> Records[Clarification]:
+        """The questions of a `round` or of the `camp`, the latest news first. By default, of both.
 
-        `answer` is None until there is one. The jury also gets each reservation, and every revision as `history`.
+        A team gets its own, and those answered to everyone. `answer` is None until there is one.
+        The jury also gets each reservation, and every revision as `history`.
         """
 
     def clear_lock(self, login: str) -> None:
@@ -2208,7 +2277,7 @@ class Operations:
     def documents(self, round: int | None = None) -> Records[ListedDocument]:
         """Each kind of document with its `published` edition and, for chiefs, a newer `draft`. Either may be None.
 
-        Nothing in an archive is published. Its `draft` is the edition that teams had, if they had any.
+        A closed round keeps what was published. For chiefs that is its `draft` too, whatever was made later.
         For the jury, an edition's `stale` lists what has changed since it was made.
         """
 
@@ -2293,6 +2362,12 @@ class Operations:
 
         An empty `start` leaves it to be started by hand, and an empty `deadline` gives homework none. A rule that is
         None follows the settings again. Once a round has started, its start and `warmup` cannot change.
+        """
+
+    def editorial(self, round: int | None = None) -> Editorial:
+        """The `problems` of a round whose solution texts you may read now.
+
+        The jury is also told when they are `shown`, which are `missing`, and the rounds that each `waits_for`.
         """
 
     def end_round(self, round: int | None = None) -> None:
@@ -2502,8 +2577,11 @@ class Operations:
     def my_votes(self) -> list[int]:
         """The ids of the open items that you have voted on."""
 
-    def news(self, round: int | None = None) -> Records[NewsItem]:
-        """A round's news, the latest first. The jury also gets withdrawn items, and every revision as `history`."""
+    def news(self, round: int | None = None, camp: bool = False) -> Records[NewsItem]:
+        """The news of a `round` or of the `camp`, the latest first: by default, of the current round and the camp.
+
+        The jury also gets withdrawn items, and every revision as `history`.
+        """
 
     def note_opened(self, submission: int) -> None:
         """Record that you have had a graded run's log and source before you. The review screen does this itself."""
@@ -2511,7 +2589,7 @@ class Operations:
     def open_practice(self, round: int | str) -> Records[ProtectedProblem]:
         """Let everyone practise on a closed round, given by name or id, and return its `protected_problems`.
 
-        Teams are then shown the tests that they fail.
+        Teams are then shown the tests that they fail, and those that they failed on the day.
         """
 
     def open_questions(self) -> OpenQuestions:
@@ -2547,14 +2625,20 @@ class Operations:
     def people(self) -> Records[ListedPerson]:
         """Everyone who is or was in a line-up, by name."""
 
-    def post_news(self, title: str, text: str = "", round: int | None = None) -> int:
-        """Tell a round's teams something, and return the item's id. Teams read news from the round's start."""
+    def post_news(self, title: str, text: str = "", round: int | None = None, camp: bool = False) -> int:
+        """Tell a round's teams something, from its start, and return the item's id.
+
+        With `camp`, or while no round is live, it is the camp's news instead: every team reads it at once, and it stays.
+        """
 
     def practice_archive(self) -> Records[PracticeRound]:
         """The rounds that are open for practice. A problem has its number of `solvers`, and your `state` on it."""
 
     def practice_feedback(self, submission: int) -> PracticeFeedback:
-        """A practice run's `round`, and its `log` as judges see one: each test, and the first that failed."""
+        """A run's `round`, and its `log` as judges see one: each test, and the first that failed.
+
+        It is for practice runs and, while their round is open for practice, for runs whose verdict is the machine's.
+        """
 
     def practice_ranking(self, group: str = "") -> PracticeRanking:
         """Teams by the problems that they have solved of all closed rounds, on the day or since. Warm-ups are left out."""
@@ -2698,6 +2782,9 @@ class Operations:
     def remove_problem(self, problem: str, round: int | None = None) -> None:
         """Remove a problem to which no team has submitted, along with the jury's own trial runs on it."""
 
+    def remove_round_file(self, round_file: int) -> None:
+        """Take a file away from its round."""
+
     def rename_person(self, person: int, name: str) -> None:
         """Correct how a person's name is written, in every round."""
 
@@ -2766,6 +2853,15 @@ class Operations:
 
     def revoke_logins(self, login: str) -> None:
         """Log an account out everywhere."""
+
+    def round_file(self, round_file: int) -> bytes:
+        """A round's file, byte for byte, by the id that `round_files` gives. A browser saves it, and never opens it."""
+
+    def round_files(self, round: int | None = None) -> Records[RoundFile]:
+        """The files of a round that you may read now.
+
+        The jury gets them all, with when each is `shown`, and the rounds that it `waits_for` as they reuse a problem.
+        """
 
     def round_plan(self, round: int | None = None) -> RoundPlan:
         """Whom a round is for, how many `teams` that is, the `rules` in force, and the names of its `own_rules`."""
@@ -2856,6 +2952,20 @@ class Operations:
     def settings(self) -> Settings:
         """All of the contest's settings."""
 
+    def share_sources(self, round: int | str, shared: bool = True) -> None:
+        """Let teams read each other's accepted sources of a round, given by name or id, while it is open for practice."""
+
+    def shared_sources(self) -> list[int]:
+        """The ids of the rounds that are open for practice with their accepted sources."""
+
+    def show_editorial(
+        self, shown: Literal["start", "end", "never"] = "end", round: int | None = None
+    ) -> None:
+        """Let teams read the solution texts of a round's packages: from its `start`, from its `end`, or `never`."""
+
+    def show_round_file(self, round_file: int, shown: Literal["start", "end", "never"]) -> None:
+        """Change from when teams get a file."""
+
     def similar_sources(self, round: int | str = "") -> SimilarSources:
         """The `pairs` of a round's latest comparison, the most alike first, and how many `runs_since` it lacks."""
 
@@ -2870,6 +2980,12 @@ class Operations:
 
     def snapshot_mark(self) -> str:
         """A word that changes when a snapshot is worth taking again, as at a promotion, but not with each vote."""
+
+    def solution_pdf(self, problem: str, round: int | None = None) -> bytes:
+        """A problem's part of the editorial, where its package has that as a PDF."""
+
+    def solution_text(self, problem: str, round: int | None = None) -> SolutionText:
+        """A problem's part of the editorial as safe HTML, and whether there is a `pdf` for `solution_pdf`."""
 
     def sound_alarm_drill(self) -> None:
         """Raise the conflict alarm, marked as a drill, on every page that the chief has open."""
@@ -2970,7 +3086,7 @@ class Operations:
         """Take a document away from the teams."""
 
     def unread(self, round: int | None = None) -> list[int]:
-        """The revisions of answers and news that you have not marked as read: in one round, or in all current ones."""
+        """The revisions of answers and news that you have not read: in a round, or in all current ones and the camp."""
 
     def upload_document(
         self,
@@ -3025,6 +3141,12 @@ class Operations:
     def withdraw_news(self, item: int) -> None:
         """Take a news item away from the teams. The jury keeps its history."""
 
+    @overload
+    def watch(
+        self, view: Literal["accepted_runs"], *, round: int, problem: str
+    ) -> Iterator[Records[AcceptedRun]]: ...
+    @overload
+    def watch(self, view: Literal["accepted_source"], *, submission: int) -> Iterator[AcceptedSource]: ...
     @overload
     def watch(self, view: Literal["access"], *, login: str) -> Iterator[Access]: ...
     @overload
@@ -3083,7 +3205,7 @@ class Operations:
     def watch(self, view: Literal["canned_replies"]) -> Iterator[Records[CannedReply]]: ...
     @overload
     def watch(
-        self, view: Literal["clarifications"], *, round: int | None = None
+        self, view: Literal["clarifications"], *, round: int | None = None, camp: bool = False
     ) -> Iterator[Records[Clarification]]: ...
     @overload
     def watch(
@@ -3147,6 +3269,8 @@ class Operations:
     def watch(self, view: Literal["drill_case"], *, case: int) -> Iterator[DrillCase]: ...
     @overload
     def watch(self, view: Literal["drill_results"]) -> Iterator[Records[Drill]]: ...
+    @overload
+    def watch(self, view: Literal["editorial"], *, round: int | None = None) -> Iterator[Editorial]: ...
     @overload
     def watch(self, view: Literal["evidence"], *, submission: int) -> Iterator[Evidence]: ...
     @overload
@@ -3220,7 +3344,9 @@ class Operations:
     @overload
     def watch(self, view: Literal["my_votes"]) -> Iterator[list[int]]: ...
     @overload
-    def watch(self, view: Literal["news"], *, round: int | None = None) -> Iterator[Records[NewsItem]]: ...
+    def watch(
+        self, view: Literal["news"], *, round: int | None = None, camp: bool = False
+    ) -> Iterator[Records[NewsItem]]: ...
     @overload
     def watch(self, view: Literal["open_questions"]) -> Iterator[OpenQuestions]: ...
     @overload
@@ -3302,6 +3428,10 @@ class Operations:
     @overload
     def watch(self, view: Literal["reveal"], *, round: int | None = None) -> Iterator[Reveal]: ...
     @overload
+    def watch(
+        self, view: Literal["round_files"], *, round: int | None = None
+    ) -> Iterator[Records[RoundFile]]: ...
+    @overload
     def watch(self, view: Literal["round_plan"], *, round: int | None = None) -> Iterator[RoundPlan]: ...
     @overload
     def watch(
@@ -3314,6 +3444,8 @@ class Operations:
     @overload
     def watch(self, view: Literal["settings"]) -> Iterator[Settings]: ...
     @overload
+    def watch(self, view: Literal["shared_sources"]) -> Iterator[list[int]]: ...
+    @overload
     def watch(
         self, view: Literal["similar_sources"], *, round: int | str = ""
     ) -> Iterator[SimilarSources]: ...
@@ -3321,6 +3453,10 @@ class Operations:
     def watch(self, view: Literal["small_input"], *, submission: int) -> Iterator[SmallInput | None]: ...
     @overload
     def watch(self, view: Literal["snapshot_mark"]) -> Iterator[str]: ...
+    @overload
+    def watch(
+        self, view: Literal["solution_text"], *, problem: str, round: int | None = None
+    ) -> Iterator[SolutionText]: ...
     @overload
     def watch(self, view: Literal["source_pair"], *, left: int, right: int) -> Iterator[SourcePair]: ...
     @overload

@@ -189,6 +189,11 @@ class DrillRow(Struct):
     closed_at: float | None
 
 
+class EditorialRow(Struct):
+    round_id: int
+    shown: str
+
+
 class EventRow(Struct):
     id: int
     logged_at: float
@@ -280,7 +285,7 @@ class MigrationRow(Struct):
 class NewsRow(Struct):
     id: int
     revision: int
-    round_id: int
+    round_id: int | None
     title: str
     text: str
     withdrawn: bool
@@ -348,7 +353,7 @@ class ProblemRow(Struct):
 
 class QuestionRow(Struct):
     id: int
-    round_id: int
+    round_id: int | None
     login: str
     problem_id: int | None
     text: str
@@ -439,6 +444,17 @@ class StoredReview(NamedTuple):
     closed_at: float | None
 
 
+class RoundFileRow(Struct):
+    id: int
+    round_id: int
+    name: str
+    digest: str
+    size_bytes: int
+    editorial: bool
+    shown: str
+    added_at: float
+
+
 class RoundWeightRow(Struct):
     round_id: int
     weight: float
@@ -514,6 +530,10 @@ class SessionRow(Struct):
 class SettingRow(Struct):
     key: str
     value: str
+
+
+class SharedSourceRow(Struct):
+    round_id: int
 
 
 class SmallInputRow(Struct):

@@ -20,9 +20,11 @@ OPERATIONS_OF = {
         problems statement problem_file submit submissions submission source_file rounds
         clarifications news unread mark_read documents document_file attachments
         practise practice_runs practice_feedback failing_input practice_archive practice_rounds practice_ranking
+        round_files round_file editorial solution_text solution_pdf shared_sources
         fastest_solutions progress find_small_input small_input small_input_file
     """,
     "team": "ghost_rank start_virtual virtual_rounds my_round ask request_printout cancel_printout",
+    "team cjudge admin": "accepted_runs accepted_source",
     "team admin": "end_virtual",
     "team admin staff": "printing_offered printouts printout",
     "admin staff": "balloons deliver_balloon take_back_balloon take_printout free_printout finish_printout",
@@ -40,6 +42,7 @@ OPERATIONS_OF = {
         hunts weak_tests weak_test weak_test_input add_weak_test dismiss_weak_test
         edit_answer set_canned_replies post_news edit_news withdraw_news restore_news
         document_template set_document_template set_cover
+        add_round_file show_round_file remove_round_file show_editorial
         generate_document upload_document publish_document unpublish_document
         send_drill close_drill suggested_drill drill_results snapshot snapshot_mark test_results
         people line_ups amendments disqualify explain_disqualify reinstate amend_entrant leave_out_round count_round
@@ -60,7 +63,7 @@ OPERATIONS_OF = {
         reveal_next reveal_back unfreeze refreeze
         add_batch grade_batch stop_batch remove_batch batches batch batch_file add_batch_round
         import_ghosts match_ghosts remove_ghosts ghost_imports allow_virtual count_virtual virtual_teams
-        open_practice close_practice protected_problems set_camp_formula
+        open_practice close_practice share_sources protected_problems set_camp_formula
         compare_sources similar_sources identical_sources recurring_pairs source_pair sources_for_tools
         add_remote_problem move_remote_problem remote_problems remote_judges reread_remote_judges
     """,

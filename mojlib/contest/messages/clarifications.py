@@ -10,7 +10,15 @@ from mojlib.contest.engine.context import DAEMON, Tx
 from mojlib.contest.engine.lookups import Round, live_problem
 from mojlib.contest.engine.operations import command, view
 from mojlib.contest.engine.settings import CANNED_REPLIES
-from mojlib.contest.messages.scope import OPEN, has_begun, id_of, scope_to_write, scopes_to_read, signature, written_so_far
+from mojlib.contest.messages.scope import (
+    OPEN,
+    has_begun,
+    id_of,
+    scope_to_write,
+    scopes_to_read,
+    signature,
+    written_so_far,
+)
 from mojlib.i18n import _
 from mojlib.record import Record, Restricted, Struct, Timestamp
 from mojlib.rules import clarifications as rules
@@ -73,7 +81,9 @@ def ask(tx: Tx, text: Text, problem: Word = "", round: Id | None = None, camp: b
     With `camp`, or while no round is live, it is a question about the camp, and belongs to no round.
     """
     if camp and problem:
-        raise Refused("camp_or_problem", "A question is about a problem or about the camp. Choose one of them.")
+        raise Refused(
+            "camp_or_problem", "A question is about a problem or about the camp. Choose one of them."
+        )
     scope, about = live_problem(tx, problem, round) if problem else (scope_to_write(tx, round, camp), None)
     if scope and scope.virtual_login:
         raise Refused(
@@ -203,7 +213,7 @@ def read_revisions(tx: Tx) -> set[int]:
 
 @view(PLAYERS)
 def clarifications(tx: Tx, round: Id | None = None, camp: bool = False) -> list[Clarification]:
-    """The questions of a `round` or of the `camp`, the latest news first: by default, of the current round and the camp.
+    """The questions of a `round` or of the `camp`, the latest news first. By default, of both.
 
     A team gets its own, and those answered to everyone. `answer` is None until there is one.
     The jury also gets each reservation, and every revision as `history`.

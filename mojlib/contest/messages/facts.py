@@ -92,7 +92,8 @@ def statement_files(tx: Tx, round_: Round) -> list[object]:
     printed: list[object] = []
     for row in problems_of(tx, round_):
         package, locale = package_or_stand_in(tx, row.package_digest), current_locale.get()
-        statement = best_statement(package, locale, pdf=False) or best_statement(package, locale, pdf=True)
+        texts = package.statements
+        statement = best_statement(texts, locale, pdf=False) or best_statement(texts, locale, pdf=True)
         files = [*((statement.file, *statement.assets) if statement else ()), *package.transcripts]
         paths = [file.path for file in files]
         for test in package.tests:

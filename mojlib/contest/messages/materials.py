@@ -4,7 +4,15 @@ from pathlib import PureWindowsPath
 
 from mojlib.contest.engine.arguments import Download, File, Id, Name
 from mojlib.contest.engine.context import Tx
-from mojlib.contest.engine.lookups import Round, current_rounds, find_problem, find_round, may_read, problems_of, the_only
+from mojlib.contest.engine.lookups import (
+    Round,
+    current_rounds,
+    find_problem,
+    find_round,
+    may_read,
+    problems_of,
+    the_only,
+)
 from mojlib.contest.engine.operations import command, view
 from mojlib.contest.engine.round import all_rounds, is_withheld
 from mojlib.contest.engine.stand_ins import package_or_stand_in
@@ -188,7 +196,9 @@ def editorial(tx: Tx, round: Id | None = None) -> Editorial:
     record = Editorial(problems=[])
     for row in rows:
         problem = ExplainedProblem(row.pick("id", "letter", "colour"), title=title_of(tx, row))
-        record.problems.append(ExplainedProblem(problem, waits_for=rounds_reusing(tx, row)) if is_jury else problem)
+        record.problems.append(
+            ExplainedProblem(problem, waits_for=rounds_reusing(tx, row)) if is_jury else problem
+        )
     if is_jury:
         missing = [row.letter for row in problems_of(tx, round_) if row not in rows]
         record.update(shown=_editorial_shown(tx, round_), missing=missing)

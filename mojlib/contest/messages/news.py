@@ -10,7 +10,15 @@ from mojlib.contest.engine.context import Tx
 from mojlib.contest.engine.lookups import Round, current_rounds
 from mojlib.contest.engine.operations import command, view
 from mojlib.contest.messages.clarifications import Clarification, Text, questions_of, read_revisions
-from mojlib.contest.messages.scope import OPEN, has_begun, id_of, scope_to_write, scopes_to_read, signature, written_so_far
+from mojlib.contest.messages.scope import (
+    OPEN,
+    has_begun,
+    id_of,
+    scope_to_write,
+    scopes_to_read,
+    signature,
+    written_so_far,
+)
 from mojlib.record import Record, Restricted, Struct, Timestamp
 from mojlib.rules.refusal import Refused
 from mojlib.rules.roles import CHIEFS, JURY, PLAYERS
@@ -76,7 +84,8 @@ def _write(tx: Tx, revision: Record) -> int:
 
 def _revise(tx: Tx, item: int, event: str, **changes: object) -> None:
     last = tx.row(
-        f"SELECT id, round_id, title, text, withdrawn FROM news WHERE id = ? AND {OPEN} ORDER BY revision DESC", item
+        f"SELECT id, round_id, title, text, withdrawn FROM news WHERE id = ? AND {OPEN} ORDER BY revision DESC",
+        item,
     )
     if last is None:
         raise Refused("unknown_news", "This round has no news item {item}.", item=item)
@@ -98,7 +107,9 @@ def news(tx: Tx, round: Id | None = None, camp: bool = False) -> list[NewsItem]:
 def _news_of(tx: Tx, scope: Round | None) -> list[NewsItem]:
     if not has_begun(tx, scope):
         return []
-    rows = tx.rows("SELECT * FROM news WHERE round_id IS NOT DISTINCT FROM ? ORDER BY id, revision", id_of(scope))
+    rows = tx.rows(
+        "SELECT * FROM news WHERE round_id IS NOT DISTINCT FROM ? ORDER BY id, revision", id_of(scope)
+    )
     read, shown = read_revisions(tx), []
     for _item, revisions in groupby(written_so_far(tx, scope, rows), lambda row: row.id):
         *earlier, last = revisions
@@ -116,7 +127,7 @@ def _news_of(tx: Tx, scope: Round | None) -> list[NewsItem]:
 
 @view(PLAYERS)
 def unread(tx: Tx, round: Id | None = None) -> list[int]:
-    """The revisions of answers and news that you have not marked as read: in a round, or in all current ones and the camp."""
+    """The revisions of answers and news that you have not read: in a round, or in all current ones and the camp."""
     items: list[Clarification | NewsItem] = []
     for scope in [*current_rounds(tx), None] if round is None else scopes_to_read(tx, round, camp=False):
         items += [*questions_of(tx, scope), *_news_of(tx, scope)]

@@ -212,8 +212,8 @@ def statement(tx: Tx, problem: Name, round: Id | None = None) -> ShownStatement:
 
     row = find_problem(tx, round_ := find_round(tx, round), problem)
     package = package_or_stand_in(tx, row.package_digest)
-    text = best_statement(package, tx.user.locale, pdf=False)
-    pdf = best_statement(package, tx.user.locale, pdf=True)
+    text = best_statement(package.statements, tx.user.locale, pdf=False)
+    pdf = best_statement(package.statements, tx.user.locale, pdf=True)
     shown = [test for test in package.tests if test.sample]
     try:
         tx.files.path(row.package_digest)
@@ -268,9 +268,9 @@ def problem_file(tx: Tx, problem: Name, name: Name, round: Id | None = None) -> 
     raise Refused("unknown_file", "Problem {problem} has no file {name}.", problem=problem, name=name)
 
 
-def best_statement(package: Problem, locale: str, *, pdf: bool) -> Statement | None:
+def best_statement(statements: Sequence[Statement], locale: str, *, pdf: bool) -> Statement | None:
     """In the reader's language, or else in English, or else the first."""
-    fitting = [each for each in package.statements if _is_pdf(each.file) == pdf]
+    fitting = [each for each in statements if _is_pdf(each.file) == pdf]
     return min(
         fitting, key=lambda each: (each.language[:2] != locale[:2], each.language != "en"), default=None
     )

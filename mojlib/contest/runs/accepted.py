@@ -66,7 +66,11 @@ def accepted_runs(tx: Tx, round: Id, problem: Name) -> list[AcceptedRun]:
 def accepted_source(tx: Tx, submission: Id) -> AcceptedSource:
     """One of the `accepted_runs`, with its source."""
     for run in runs_by_id(tx, [submission]):
-        listed = accepted_runs(tx, run.round_id, f"#{run.problem_id}") if run.round_id in shared_sources(tx) else []
+        listed = (
+            accepted_runs(tx, run.round_id, f"#{run.problem_id}")
+            if run.round_id in shared_sources(tx)
+            else []
+        )
         if found := next((each for each in listed if each.id == submission), None):
             return AcceptedSource(found, source=source_text(tx, run))
     raise Refused("unknown_submission", "There is no run {run} that you may see.", run=submission)

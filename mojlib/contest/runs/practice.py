@@ -174,7 +174,7 @@ def practice_runs(tx: Tx, round: Id, problem: Word = "") -> list[ShownRun]:
 def practice_feedback(tx: Tx, submission: Id) -> PracticeFeedback:
     """A run's `round`, and its `log` as judges see one: each test, and the first that failed.
 
-    It is for practice runs, and for your own runs of a round that is open for practice, if the machine's verdict stands.
+    It is for practice runs and, while their round is open for practice, for runs whose verdict is the machine's.
     """
     run = find_run(tx, submission)
     if not (is_practice(run) or run.round_id in practice_rounds(tx)):

@@ -40,7 +40,11 @@ def sharing_of(tx: Tx, package_digest: str, among: Collection[int] | None = None
 
 def rounds_reusing(tx: Tx, problem: ProblemRow) -> list[str]:
     """The names of the other rounds, not closed, that its solution would give away. With a package lost, any might."""
-    others = {id_: each for id_, each in all_rounds(tx).items() if id_ != problem.round_id and each.state != "closed"}
+    others = {
+        id_: each
+        for id_, each in all_rounds(tx).items()
+        if id_ != problem.round_id and each.state != "closed"
+    }
     try:
         sharing = sharing_of(tx, problem.package_digest, among=others)
     except DamagedFile:

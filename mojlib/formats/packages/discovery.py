@@ -8,6 +8,7 @@ from mojlib.formats import scratch
 from mojlib.formats.documents import parse_xml, parse_yaml
 from mojlib.formats.limits import check_limits
 from mojlib.formats.packages import accounting, loose, pairs
+from mojlib.formats.packages.editorials import with_editorials
 from mojlib.formats.packages.package import Package, entries, is_archive, is_source, natural_key
 from mojlib.formats.packages.parts import no_tests
 from mojlib.formats.packages.readers import FLAT, marked_format
@@ -45,7 +46,7 @@ def declared_problem(package: Package) -> Problem:
     """With its generated tests not built yet."""
     kind = marked_format(package.folder) or FLAT
     try:
-        problem = with_titles(kind.reader().read(package), package)
+        problem = with_editorials(with_titles(kind.reader().read(package), package), package)
         accounting.check(package, kind.judged)
         check_limits(problem)
         _check_points(problem)

@@ -9,7 +9,9 @@ from mojlib.grading.problem import Problem
 from mojlib.rules.refusal import Refused
 
 FOLDERS = ("solution", "statement", "problem_statement", "docs", "")
-NAME = re.compile(r"(solution|editorial|tutorial|solucao|题解)(?:[._]([a-z]{2,3}(?:[_-]\w+)?))?", re.IGNORECASE)
+NAME = re.compile(
+    r"(solution|editorial|tutorial|solucao|题解)(?:[._]([a-z]{2,3}(?:[_-]\w+)?))?", re.IGNORECASE
+)
 LANGUAGE_OF_NAME = {"solucao": "pt", "题解": "zh"}
 
 
@@ -19,7 +21,9 @@ def with_editorials(problem: Problem, package: Package) -> Problem:
     for path in (path for folder in FOLDERS for path in entries(package.folder / folder)):
         if path.suffix.lower() in STATEMENT_SUFFIXES and (named := NAME.fullmatch(path.stem)):
             try:
-                found.append(statement_at(package, path, named[2] or LANGUAGE_OF_NAME.get(named[1].lower(), "en")))
+                found.append(
+                    statement_at(package, path, named[2] or LANGUAGE_OF_NAME.get(named[1].lower(), "en"))
+                )
             except Refused:
                 package.leave_out(path)
     return replace(problem, editorials=in_showing_order(found))

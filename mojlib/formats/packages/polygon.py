@@ -334,10 +334,7 @@ class _Reader:
         statements = []
         for element in self.xml.iterfind(elements):
             path, language = self.package.folder / element.get("path", ""), element.get("language", "english")
-            made = (
-                path.suffix == ".html"
-                and (self.package.folder / "statements" / language / latex).exists()
-            )
+            made = path.suffix == ".html" and (self.package.folder / "statements" / language / latex).exists()
             if path.is_file() and path.suffix in STATEMENT_SUFFIXES and not made:
                 statements.append(statement_at(self.package, path, LANGUAGE_TAGS.get(language, language)))
         return in_showing_order(statements)

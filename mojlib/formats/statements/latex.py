@@ -1,7 +1,8 @@
 """The LaTeX of Kattis and Polygon statements as HTML, still to be sanitised.
 
-It covers Beamer's slides, text styles, lists, tables, pictures, verbatim text, formulas and simple macros. An unknown command
-is left out and its arguments stay as text. Paragraphs are opened and left for the HTML parser to close.
+It covers text styles, lists, tables, pictures, verbatim text, formulas, simple macros and Beamer's slides.
+An unknown command is left out and its arguments stay as text.
+Paragraphs are opened and left for the HTML parser to close.
 """
 
 import re
@@ -114,7 +115,9 @@ TYPOGRAPHY = {"<<": "«", ">>": "»"}
 LISTING = re.compile(
     r"\\begin\{(lstlisting|Verbatim|minted)\}(?:\[.*?\])?(?:\{\w+\})?(.*?)\\end\{\1\}", re.DOTALL
 )
-OVERLAY = re.compile(r"(\\(?:item|only|onslide|uncover|visible|alert|includegraphics|begin\{\w*block\}))<[-+.,()\d]+>")
+OVERLAY = re.compile(
+    r"(\\(?:item|only|onslide|uncover|visible|alert|includegraphics|begin\{\w*block\}))<[-+.,()\d]+>"
+)
 MAX_EXPANSIONS = 2000
 MAX_DEPTH = 10
 

@@ -23,6 +23,7 @@ TABLES = {
     "batches": "batch",
     "counterexamples": "counterexample",
     "documents": "edition",
+    "round_files": "round_file",
     "ghost_imports": "ghosts",
 }
 """The parameters that take the id of a row, for each table. Any other needs a place in `Calls.choices`."""
@@ -70,6 +71,7 @@ class Calls:
                 file("teams.csv", "login,name,members\nt1,One,Ana\n"),
             ],
             "rules": [[{"verdict": "CE"}]],
+            "shown": ["start", "end"],
             "submissions": [[1, 2]],
             "team": ["t1", "t2"],
             "test": ["2"],

@@ -67,7 +67,10 @@ def test_the_camp_reaches_every_division_and_a_round_only_its_own(table):
     assert refusal_of(table.chief.post_news, "To whom?") == "which_round"
     table.chief.post_news("Seniors", round=live.seniors)
     table.chief.post_news("All", camp=True)
-    assert [[each.title for each in team.news()] for team in (table.t1, table.t3)] == [["All"], ["All", "Seniors"]]
+    assert [[each.title for each in team.news()] for team in (table.t1, table.t3)] == [
+        ["All"],
+        ["All", "Seniors"],
+    ]
     assert refusal_of(table.t1.ask, "Why?", problem="A", camp=True) == "camp_or_problem"
 
 
@@ -113,7 +116,10 @@ def test_nothing_gives_away_a_problem_that_another_round_uses(day, tmp_path):
     day.chief.show_editorial()
     day.admin.open_practice(2)
     day.admin.share_sources(2)
-    assert (offered(day.t2), day.t2.accepted_source(run).name) == (["editorial.pdf", "lecture.pdf", "A"], "Name of t1")
+    assert (offered(day.t2), day.t2.accepted_source(run).name) == (
+        ["editorial.pdf", "lecture.pdf", "A"],
+        "Name of t1",
+    )
 
     later = day.admin.add_round("Day 3", [explained(tmp_path, "renamed")])
     assert (offered(day.t2), day.t2.accepted_runs(2, "A")) == (["lecture.pdf"], [])

@@ -36,7 +36,7 @@ def test_a_slide_loses_its_overlays_and_keeps_its_words(tmp_path):
     (write_problem(tmp_path) / "solution.tex").write_text(SLIDE)
     html = " ".join(to_html(read_problem(tmp_path / "add").editorials[0]).split())
     assert "<h4>Idea</h4><p>Sort them." in html
-    assert "<li> Take the <b>least</b>." in html
+    assert "<li>Take the <b>least</b>." in html
     assert not any(left in html for left in ("&lt;", "[", "0.5"))
 
 
