@@ -2788,10 +2788,18 @@ class Operations:
     def rename_person(self, person: int, name: str) -> None:
         """Correct how a person's name is written, in every round."""
 
-    def replace_package(self, problem: str, package: Path | Sequence[Path], round: int | None = None) -> None:
+    def replace_package(
+        self,
+        problem: str,
+        package: Path | Sequence[Path],
+        round: int | None = None,
+        reason: str = "",
+        official: bool = False,
+    ) -> None:
         """Give a problem new tests, checker and statement. Its letter, colour, runs and chosen limits stay.
 
         A package that states no time limit takes over the one in force. Verdicts stand until they are rejudged.
+        A closed round has to be named, and needs a `reason`. The package is then for practice alone, unless `official`.
         """
 
     def replay_review_policy(

@@ -13,6 +13,7 @@ from mojlib.contest.engine.context import Caller, Tx
 from mojlib.contest.engine.lookups import find_account
 from mojlib.contest.engine.operations import command, view
 from mojlib.contest.people import passwords
+from mojlib.contest.people.matching import name_key
 from mojlib.contest.people.membership import Member, add_teams_of_one, matched, members_by_team, place
 from mojlib.contest.review.claims import end_claims
 from mojlib.contest.rounds.entry import refuse_clashes
@@ -101,11 +102,12 @@ def insert_accounts(tx: Tx, people: Sequence[Person], hashes: Sequence[str]) -> 
 
 def details_of(person: Person, stored: str | None = None) -> str:
     """As JSON, over what is stored. Cells under the same heading are joined."""
-    cells = defaultdict(list)
+    known, cells = json.loads(stored or "{}"), defaultdict(list)
+    spelling = {name_key(heading): heading for heading in known}
     for heading, text in person.others:
-        cells[heading].append(text)
+        cells[heading if heading in known else spelling.get(name_key(heading), heading)].append(text)
     joined = {heading: "; ".join(texts) for heading, texts in cells.items()}
-    return json.dumps(json.loads(stored or "{}") | joined)
+    return json.dumps(known | joined)
 
 
 def members_wanted(tx: Tx, rows: Sequence[Person]) -> dict[str, Sequence[str]]:

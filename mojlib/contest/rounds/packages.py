@@ -7,12 +7,13 @@ from typing import Annotated
 
 from pydantic import Field, StringConstraints
 
-from mojlib.contest.engine.arguments import Id, Name, Packages
+from mojlib.contest.engine.arguments import Id, Name, Packages, Reason
 from mojlib.contest.engine.context import Caller, Tx
-from mojlib.contest.engine.lookups import editable_round, find_problem, find_round, problems_of
+from mojlib.contest.engine.lookups import Round, editable_round, find_problem, find_round, problems_of
 from mojlib.contest.engine.operations import command, view
 from mojlib.contest.engine.stand_ins import package_or_stand_in
 from mojlib.contest.review.settling import settle_all
+from mojlib.contest.rounds.amendments import amend, require_reason
 from mojlib.contest.rounds.problems import (
     ShownProblem,
     append_problems,
@@ -75,15 +76,25 @@ def add_problems(caller: Caller, problems: Packages, round: Id | None = None) ->
 
 
 @command(ADMINS, slow=True)
-def replace_package(caller: Caller, problem: Name, package: Packages, round: Id | None = None) -> None:
+def replace_package(
+    caller: Caller,
+    problem: Name,
+    package: Packages,
+    round: Id | None = None,
+    reason: Reason = "",
+    official: bool = False,
+) -> None:
     """Give a problem new tests, checker and statement. Its letter, colour, runs and chosen limits stay.
 
     A package that states no time limit takes over the one in force. Verdicts stand until they are rejudged.
+    A closed round has to be named, and needs a `reason`. The package is then for practice alone, unless `official`.
     """
     from mojlib.formats.statements.check import check_statements
 
     with caller.reading() as tx:
-        round_ = editable_round(tx, round)
+        round_ = editable_round(tx, None) if round is None else find_round(tx, round)
+        if round_.state == "closed":
+            require_reason(round_, reason)
         before = package_or_stand_in(tx, _imported(find_problem(tx, round_, problem)))
     with scratch.removed_afterwards():
         found = read_packages(caller.contest, package)
@@ -97,11 +108,31 @@ def replace_package(caller: Caller, problem: Name, package: Packages, round: Id 
             new = with_measured_limit(caller, new, round_.own_rules)
         digest = caller.contest.files.put_model(new)
     with caller.writing() as tx:
-        row = find_problem(tx, editable_round(tx, round_.id), problem)
-        title = new.title if row.title == before.title else row.title
-        tx.update("problems", row.id, name=new.name, title=title, points=str(new.points))
+        row = find_problem(tx, round_ := find_round(tx, round_.id), problem)
+        if round_.state == "closed":
+            amend(tx, round_, "package" if official else "practice_package", reason, row.letter)
+        if round_.state == "closed" and not official:
+            _keep_official_package(tx, round_, row, new)
+        else:
+            title = new.title if row.title == before.title else row.title
+            tx.update(
+                "problems", row.id, name=new.name, title=title, points=str(new.points), official_digest=None
+            )
         tx.run("DELETE FROM remote_problems WHERE problem_id = ?", row.id)  # with tests, it is graded here
         _set_package(tx, row, digest, row.chosen_cpu_seconds, row.chosen_memory_mib)
+
+
+def _keep_official_package(tx: Tx, round_: Round, row: ProblemRow, new: Problem) -> None:
+    """Upsolving is measured against the day's score, so both must be out of the same points."""
+    if round_.settings.scoring.rule.has_scores and new.points != Fraction(row.points):
+        raise Refused(
+            "other_points",
+            "The round gave {points} points for this problem. A package for practice alone must give the same.",
+            points=row.points,
+        )
+    if tx.value("SELECT count(*) FROM remote_problems WHERE problem_id = ?", row.id):
+        raise Refused("remote", "Another judge grades this problem. A package for it has to be official too.")
+    tx.update("problems", row.id, official_digest=row.official_digest or row.package_digest)
 
 
 def _with_times_of(before: Problem, package: Problem) -> Problem:

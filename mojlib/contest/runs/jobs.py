@@ -12,7 +12,7 @@ from mojlib.contest.engine.round import all_rounds
 from mojlib.contest.engine.settings import Settings
 from mojlib.contest.engine.state import ContestState
 from mojlib.contest.review.settling import begin_review
-from mojlib.contest.runs.rejudging.stale import grades_alike
+from mojlib.contest.runs.rejudging.stale import digest_in_force, grades_alike
 from mojlib.contest.runs.submissions import ANSWERS, neutral_suffix
 from mojlib.contest.runs.visibility import is_practice
 from mojlib.grading.job import Job, Result
@@ -33,7 +33,7 @@ class Ticket:
     """A judging that is being graded."""
 
     judging_id: int
-    run: Record  # its id, login and problem_id
+    run: Record  # its id, login, problem_id, practice and virtual
     package_digest: str
     share: Share
     load: Callable[[], Job]
@@ -58,8 +58,12 @@ def next_tickets(
     def suits(submission: StoredSubmission) -> bool:
         if submission.problem_id in remote or submission.language not in (*languages, ANSWERS):
             return False
+        if not elsewhere:
+            return True
         try:
-            return not (elsewhere and jury_languages(tx.contest.package(_digest(tx, submission))) & elsewhere)
+            return (
+                not jury_languages(tx.contest.package(digest_in_force(tx, submission._asdict()))) & elsewhere
+            )
         except DamagedFile:
             return True  # any machine will do for a judge error
 
@@ -110,10 +114,6 @@ def _with_submissions(tx: Tx, judgings: list[StoredJudging]) -> list[tuple[Store
     return [(judging, submissions[judging.submission_id][0]) for judging in judgings]
 
 
-def _digest(tx: Tx, submission: StoredSubmission | Record) -> str:
-    return str(tx.value("SELECT package_digest FROM problems WHERE id = ?", submission.problem_id))
-
-
 def graded_name(package: Problem, run: Record) -> str:
     """Logs show it to judges, so it is not the team's own, unless the jury's driver could need that.
 
@@ -127,8 +127,8 @@ def graded_name(package: Problem, run: Record) -> str:
 
 
 def _ticket(tx: Tx, judging: StoredJudging, submission: StoredSubmission) -> Ticket:
-    row, digest = Record(submission._asdict()), _digest(tx, submission)
-    run = row.pick("id", "login", "problem_id")
+    row = Record(submission._asdict())
+    run, digest = row.pick("id", "login", "problem_id", "practice", "virtual"), digest_in_force(tx, row)
     load = partial(_job, tx.contest, all_rounds(tx)[submission.round_id].settings, digest, row)
     return Ticket(judging.id, run, digest, _share(judging, submission), load)
 
@@ -168,7 +168,7 @@ def record_result(tx: Tx, ticket: Ticket, result: Result, result_digest: str, re
     judging = next(
         (each for each in tx.find("judgings", id=ticket.judging_id) if each.state == "queued"), None
     )
-    latest = _digest(tx, ticket.run)
+    latest = digest_in_force(tx, ticket.run)
     if judging is None or not grades_alike(tx, ticket.package_digest, latest):
         return False
     if result.verdict is Verdict.JE and judging.failures < retries:

@@ -9,8 +9,8 @@ from mojlib.analysis import load
 from mojlib.dashboards.console import Views
 from mojlib.dashboards.exports import Export
 from tests import clics_schemas
-from tests.table import refusal_of
-from tests.three_days import close, configure, play
+from tests.table import refusal_of, write_problem
+from tests.three_days import close, configure, play, practise
 
 DAY_1 = 2
 
@@ -24,7 +24,7 @@ def day_1(table):
 
 
 def run_of(table, team, problem):
-    query = "SELECT id FROM runs WHERE round_id = ? AND login = ? AND problem = ?"
+    query = "SELECT id FROM runs WHERE round_id = ? AND login = ? AND problem = ? AND NOT practice"
     return table.rows(query, DAY_1, team, problem)[0].id
 
 
@@ -134,6 +134,43 @@ def test_a_rejudge_after_the_close_is_previewed_and_needs_no_votes(table):
     table.vote(overruled, j1="RE", j2="RE")
     assert day_1(table) == {"t1": 0, "t2": 100, "t3": 0}
     assert record(table) == [("rejudge", str(rejudge), "Weak tests", "chief.cjudge")]
+
+
+def test_a_new_package_is_for_practice_alone_unless_it_is_official(camp, tmp_path):
+    package, run = write_problem(tmp_path, "stronger"), run_of(camp, "t1", "A")
+    (package / "9.in").write_text("5 6\n")
+    (package / "9.ans").write_text("11\n")
+
+    def is_graded_by_it(submission):
+        return "9" in [test.name for test in camp.ticket(submission).job.problem.tests]
+
+    assert refusal_of(camp.admin.replace_package, "A", package, DAY_1) == "reason_needed"
+    camp.admin.replace_package("A", package, DAY_1, "Weak tests")
+    camp.admin.open_practice(DAY_1)
+    assert is_graded_by_it(camp.t3.practise(DAY_1, "A", text="print(1)", language="python"))
+    practised = practise(camp, "t2", DAY_1, "A")
+    assert not camp.chief.submission(practised).stale
+    assert (camp.chief.stale_runs(DAY_1), camp.chief.submission(run).stale) == ([], False)
+    rejudge = camp.chief.rejudge(run, reason="To be sure")
+    assert not is_graded_by_it(run)
+    camp.grade(run, "AC")
+    assert not camp.chief.rejudge_preview(rejudge).outdated
+    camp.chief.drop_rejudge(rejudge)
+    assert not camp.public.board(DAY_1).amended
+
+    camp.admin.replace_package("A", package, DAY_1, "Weak tests", official=True)
+    assert [each.runs for each in camp.chief.stale_runs(DAY_1)] == [3]
+    rejudge = camp.chief.rejudge(stale=True, round=DAY_1, reason="Weak tests")
+    assert is_graded_by_it(run)
+    for team, verdict in {"t1": "WA", "t2": "AC", "t3": "WA"}.items():
+        camp.grade(run_of(camp, team, "A"), verdict)
+    assert [(each.login, each.after.rank) for each in camp.chief.rejudge_preview(rejudge).ranks] == [
+        ("t2", 1),
+        ("t1", 2),
+    ]
+    camp.chief.apply_rejudge(rejudge)
+    assert day_1(camp) == {"t1": 75, "t2": 100, "t3": 0}
+    assert [each[0] for each in record(camp)] == ["practice_package", "package", "rejudge"]
 
 
 def test_a_round_can_be_left_out_and_counted_again(camp):
