@@ -269,7 +269,9 @@ def test_a_problem_that_nothing_confirms_is_no_plain_go(ready, tmp_path):
     assert status == "warn"
     assert evidence.startswith("No correct solution confirms the answers: A. No statement: A.")
 
-    faulty = write_problem(tmp_path, "faulty")
+    faulty = tmp_path / "faulty"
+    write_problem(faulty / "data", "secret").joinpath("statement.md").unlink()
+    (faulty / "problem.yaml").write_text("name: Faulty\n")
     (faulty / "input_validators").mkdir()
     (faulty / "input_validators/rejects_all.py").write_text("raise SystemExit(43)\n")
     assert line_for(faulty)[0] == "fail"
