@@ -14,13 +14,17 @@ def edit_account(table, login, **columns):
         tx.update("accounts", login, **columns)
 
 
-def add_day(table, name):
+def day_packages(table, name):
     """Two problems, with tests that no other day has."""
     packages = [write_problem(table.folder.parent / "days" / name, problem) for problem in ("one", "two")]
     for package in packages:
         (package / "3.in").write_text(f"0 {int.from_bytes(name.encode())}\n")
         (package / "3.ans").write_text(f"{int.from_bytes(name.encode())}\n")
-    return table.admin.add_round(name, problems=packages)
+    return packages
+
+
+def add_day(table, name):
+    return table.admin.add_round(name, problems=day_packages(table, name))
 
 
 def next_day(table, name, **settings):

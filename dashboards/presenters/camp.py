@@ -1,12 +1,18 @@
 """For the camp's screens."""
 
 from collections.abc import Iterable, Sequence
+from urllib.parse import quote
 
 from mojlib.record import Record
 
 
 def lines_in(stretches: Iterable[Sequence[int]]) -> set[int]:
     return {line for first, last in stretches for line in range(first, last + 1)}
+
+
+def keyed(rows: Iterable[Record], *fields: str) -> list[Record]:
+    """With a `key` for `ui.table`, where no one field tells them apart."""
+    return [Record(row, key="-".join(quote(str(row[each])) for each in fields)) for row in rows]
 
 
 def balloon_desk(balloons: Sequence[Record], group: str) -> Record:

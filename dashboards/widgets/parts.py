@@ -222,6 +222,32 @@ class Agreement(Part):
     part = param(traitlets.Unicode, "part")
 
 
+class Topics(Part):
+    """Strength by topic: of a `team`, of everyone on a `topic`, or else all that stands out. `by` may be "person"."""
+
+    name, template = "topics", "widgets/topics.html"
+    team = param(traitlets.Unicode, "team")
+    topic = param(traitlets.Unicode, "topic")
+    by = param(traitlets.Unicode, "by")
+    group = param(traitlets.Unicode, "group")
+
+
+class Upsolving(Part):
+    """What a `team` should upsolve next, or the next problem of each. `count=3` gives three a team."""
+
+    name, template = "upsolving", "widgets/upsolving.html"
+    team = param(traitlets.Unicode, "team")
+    group = param(traitlets.Unicode, "group")
+
+
+class Ratings(Part):
+    """People's ratings across their line-ups."""
+
+    name, template = "ratings", "widgets/ratings.html"
+    team = param(traitlets.Unicode, "team")
+    group = param(traitlets.Unicode, "group")
+
+
 class Clock(Part):
     """The round's name and countdown."""
 

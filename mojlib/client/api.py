@@ -1038,6 +1038,18 @@ class PeriodStatistics(Struct):
     verdicts: dict[str, int]
 
 
+class PersonRating(Struct):
+    login: str
+    name: str
+    group: str
+    person: int | None
+    rank: int | None
+    rating: int | None
+    deviation: int | None
+    rounds: int
+    inseparable: bool
+
+
 class PolicyReplay(Struct):
     rounds: Records[ReplayedRound]
     misses: Records[MissedRun]
@@ -1668,6 +1680,20 @@ class SuggestedCase(Struct):
     mode: Literal["shown", "hidden", "wrong"]
 
 
+class Suggestion(Struct):
+    login: str
+    name: str
+    round: int
+    round_name: str
+    id: int
+    letter: str
+    colour: str
+    title: str
+    chance: float
+    tried: bool
+    weak_topics: list[str]
+
+
 class SuspectTest(Struct):
     round_id: int
     problem: str
@@ -1680,6 +1706,15 @@ class SuspectTest(Struct):
     same_output: int
     verdicts: list[str]
     examples: list[int]
+
+
+class TaggedProblem(Struct):
+    id: int
+    letter: str
+    colour: str
+    title: str
+    tags: list[str]
+    edited: bool
 
 
 class TeamProgress(Struct):
@@ -1735,6 +1770,20 @@ class Times(Struct):
     proposed: float | None
     proposed_by_language: dict[str, float]
     slowest_correct_language: str
+
+
+class TopicStrength(Struct):
+    login: str
+    name: str
+    group: str
+    person: int | None
+    topic: str
+    finding: Literal["weak", "as expected", "strong", "too few"]
+    problems: int
+    solved: float
+    expected: float
+    low: float | None
+    high: float | None
 
 
 class UngradableRun(Struct):
@@ -2711,6 +2760,12 @@ class Operations:
     def queue_item(self, submission: int) -> QueueItem | None:
         """One run as `queue` lists it, or None if it is not open."""
 
+    def ratings(self, team: str = "", group: str = "") -> Records[PersonRating]:
+        """People's ratings from their teams' places, whoever they played with. It takes three rounds to have one.
+
+        Someone who is `inseparable` played every round beside one same teammate, so the results cannot tell the two apart.
+        """
+
     def readiness(self, round: int | None = None) -> Readiness:
         """Go or no-go: to start a round that is waiting, or else to promote the next one.
 
@@ -2787,6 +2842,9 @@ class Operations:
 
     def rename_person(self, person: int, name: str) -> None:
         """Correct how a person's name is written, in every round."""
+
+    def rename_tag(self, tag: str, to: str) -> int:
+        """Rename a topic in every round, which merges it into any of that name. It returns how many problems had it."""
 
     def replace_package(
         self,
@@ -2957,6 +3015,14 @@ class Operations:
         `sample_percent=10` holds, by lot, a tenth of those that would go straight to their teams.
         """
 
+    def set_tags(
+        self, problem: str, tags: Sequence[str] | str | None = None, round: int | None = None
+    ) -> None:
+        """Give a problem its topics, as a list or with commas between. With no `tags` it follows its package again.
+
+        The round may be closed.
+        """
+
     def settings(self) -> Settings:
         """All of the contest's settings."""
 
@@ -3073,6 +3139,9 @@ class Operations:
     def summary(self) -> RunCounts:
         """The current rounds' runs: how many there are, wait for a grader, and have their verdict."""
 
+    def tags(self, round: int | None = None) -> Records[TaggedProblem]:
+        """A round's problems with their topics. A team gets only those that it may practise."""
+
     def take_back_balloon(self, team: str, problem: str) -> None:
         """Note that a team no longer has a balloon. If its problem is still solved, the balloon is due again."""
 
@@ -3084,6 +3153,25 @@ class Operations:
 
     def timeline(self, submission: int) -> Timeline:
         """A run with every one of its `judgings`, and its `events`: claims, votes, rulings, releases and rejudges."""
+
+    def to_upsolve(self, team: str = "", group: str = "", count: int = 5) -> Records[Suggestion]:
+        """Each team's next problems in practice: first those on its weak topics, then by its `chance` on the day."""
+
+    def topic_strengths(
+        self,
+        team: str = "",
+        by: Literal["team", "person"] = "team",
+        group: str = "",
+        topic: str = "",
+        notable: bool = False,
+    ) -> Records[TopicStrength]:
+        """What each team or person `solved` of a topic on the day, against what their other results made `expected`.
+
+        Chance alone keeps it from `low` to `high`. The weakest are first, and `notable` keeps only the weak and the strong.
+        """
+
+    def topics(self) -> list[str]:
+        """All the tags that you may see, in every round."""
 
     def unfreeze(self, round: int | None = None) -> None:
         """Show everyone the final board at once. The round must have ended."""
@@ -3408,6 +3496,10 @@ class Operations:
     @overload
     def watch(self, view: Literal["queue_item"], *, submission: int) -> Iterator[QueueItem | None]: ...
     @overload
+    def watch(
+        self, view: Literal["ratings"], *, team: str = "", group: str = ""
+    ) -> Iterator[Records[PersonRating]]: ...
+    @overload
     def watch(self, view: Literal["readiness"], *, round: int | None = None) -> Iterator[Readiness]: ...
     @overload
     def watch(self, view: Literal["recurring_pairs"]) -> Iterator[Records[RecurringPair]]: ...
@@ -3499,7 +3591,28 @@ class Operations:
     @overload
     def watch(self, view: Literal["summary"]) -> Iterator[RunCounts]: ...
     @overload
+    def watch(
+        self, view: Literal["tags"], *, round: int | None = None
+    ) -> Iterator[Records[TaggedProblem]]: ...
+    @overload
     def watch(self, view: Literal["timeline"], *, submission: int) -> Iterator[Timeline]: ...
+    @overload
+    def watch(
+        self, view: Literal["to_upsolve"], *, team: str = "", group: str = "", count: int = 5
+    ) -> Iterator[Records[Suggestion]]: ...
+    @overload
+    def watch(
+        self,
+        view: Literal["topic_strengths"],
+        *,
+        team: str = "",
+        by: Literal["team", "person"] = "team",
+        group: str = "",
+        topic: str = "",
+        notable: bool = False,
+    ) -> Iterator[Records[TopicStrength]]: ...
+    @overload
+    def watch(self, view: Literal["topics"]) -> Iterator[list[str]]: ...
     @overload
     def watch(self, view: Literal["unread"], *, round: int | None = None) -> Iterator[list[int]]: ...
     @overload

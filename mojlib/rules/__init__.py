@@ -14,6 +14,7 @@ __all__ = [
     "paper",
     "promotion",
     "ranks",
+    "ratings",
     "refusal",
     "replay",
     "reveal",
@@ -23,6 +24,7 @@ __all__ = [
     "rounds",
     "scoring",
     "statistics",
+    "strength",
     "throttle",
     "verdicts",
 ]

@@ -335,6 +335,11 @@ class ProbeRow(Struct):
     probed_at: float
 
 
+class ProblemTagRow(Struct):
+    problem_id: int
+    tags: str
+
+
 class ProblemRow(Struct):
     id: int
     round_id: int

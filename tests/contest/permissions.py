@@ -21,7 +21,8 @@ OPERATIONS_OF = {
         clarifications news unread mark_read documents document_file attachments
         practise practice_runs practice_feedback failing_input practice_archive practice_rounds practice_ranking
         round_files round_file editorial solution_text solution_pdf shared_sources
-        fastest_solutions progress find_small_input small_input small_input_file
+        fastest_solutions progress tags topics topic_strengths to_upsolve ratings
+        find_small_input small_input small_input_file
     """,
     "team": "ghost_rank start_virtual virtual_rounds my_round ask request_printout cancel_printout",
     "team cjudge admin": "accepted_runs accepted_source",
@@ -63,7 +64,7 @@ OPERATIONS_OF = {
         reveal_next reveal_back unfreeze refreeze
         add_batch grade_batch stop_batch remove_batch batches batch batch_file add_batch_round
         import_ghosts match_ghosts remove_ghosts ghost_imports allow_virtual count_virtual virtual_teams
-        open_practice close_practice share_sources protected_problems set_camp_formula
+        open_practice close_practice share_sources protected_problems set_camp_formula set_tags rename_tag
         compare_sources similar_sources identical_sources recurring_pairs source_pair sources_for_tools
         add_remote_problem move_remote_problem remote_problems remote_judges reread_remote_judges
     """,

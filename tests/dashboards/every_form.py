@@ -26,6 +26,7 @@ def set_the_scene(table, remote_url):
     chief.decide(table.run("WA"), "WA")
     next_day(table, "Day 2")
     admin.open_practice(1)
+    admin.set_tags("A", "sums", round=1)
     admin.import_ghosts(2, from_round=1)
 
     released, split, claimed = (table.run("WA", team) for team in ("t1", "t2", "t3"))

@@ -15,6 +15,7 @@ from mojlib.contest.engine.operations import command, view
 from mojlib.contest.results.board import Entrant
 from mojlib.contest.results.competitors import Competitor, Unit, competitors
 from mojlib.contest.results.history import PastRound, counted_rounds, groups_of
+from mojlib.contest.rounds.problems import title_of
 from mojlib.record import Struct
 from mojlib.rules import camp
 from mojlib.rules.refusal import Refused
@@ -184,7 +185,7 @@ class CampTotals:
             disqualified=bool(marks and marks.disqualified),
         )
 
-    def progress(self, login: str, hidden: Collection[int] = ()) -> TeamProgress:
+    def progress(self, tx: Tx, login: str, hidden: Collection[int] = ()) -> TeamProgress:
         final = (
             self._after_each_day[-1][login]
             if self.rounds
@@ -201,7 +202,9 @@ class CampTotals:
                 camp_rank=self._after_each_day[index][login].rank,
                 problems=[
                     ProblemProgress(
-                        problem.pick("letter", "title"), state=each.effort(login, problem.letter).state
+                        letter=problem.letter,
+                        title=title_of(tx, problem),
+                        state=each.effort(login, problem.letter).state,
                     )
                     for problem in each.problems
                 ],
@@ -233,7 +236,7 @@ def progress(tx: Tx, team: Word = "") -> TeamProgress:
     for login in tally.competitors:
         if login.lower() == wanted.lower():
             return tally.progress(
-                login, hidden={each.round.id for each in tally.rounds if not may_read(tx, each.round)}
+                tx, login, hidden={each.round.id for each in tally.rounds if not may_read(tx, each.round)}
             )
     raise Refused("unknown_team", "There is no team {team}. Choose one from the camp standings.", team=wanted)
 

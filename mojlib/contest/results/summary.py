@@ -76,5 +76,5 @@ def camp_results(tx: Tx, public: bool = True, detailed: bool = False) -> CampRes
         line_ups=[RoundLineUps(round=each.name, teams=line_ups(tx, each.id)) for each in started],
         ranking=practice_ranking(tx),
         boards=boards,
-        progress=[tally.progress(row.login) for row in standings.rows if detailed],
+        progress=[tally.progress(tx, row.login) for row in standings.rows if detailed],
     )

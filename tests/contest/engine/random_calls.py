@@ -73,10 +73,13 @@ class Calls:
             "rules": [[{"verdict": "CE"}]],
             "shown": ["start", "end"],
             "submissions": [[1, 2]],
+            "tag": ["dp"],
+            "tags": ["dp, graphs"],
             "team": ["t1", "t2"],
             "test": ["2"],
             "text": [ADD, f"{ADD}# again\n"],
             "title": ["Lunch", "Dinner"],
+            "to": ["trees"],
             "verdict": ["AC", "WA"],
         }
 
