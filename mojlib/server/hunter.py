@@ -41,7 +41,7 @@ class Hunter:
                 while await arrivals.wait(CALM_SECONDS) or self._is_busy():
                     pass
                 news.touched.clear()
-                if self._cores and (spell := await services.in_background(self._next_spell)):
+                if self._cores and (spell := await services.on(services.slow, self._next_spell)):
                     await self._carry_out(spell, arrivals)
                 else:
                     await news.wait()
@@ -52,6 +52,7 @@ class Hunter:
         return bool(contest.in_flight) or aside or self._fleet.is_busy
 
     def _next_spell(self) -> Spell | None:
+        """Not on the background thread, where the dispatcher would wait for it."""
         with self._caller.reading() as tx:
             return next_spell(tx)
 

@@ -69,6 +69,8 @@ def measure(problem, options, counts):
             suspect, name = Suspect(language.id, main.name, main.path.read_bytes()), solution.program.name
             if solution.is_correct and main == model_of(problem, problem.tests[-1]).files[0]:
                 continue
+            if not solution.is_correct and not any(each.required or each.partial for each in solution.claims):
+                continue  # its label lets it pass
             failed = run(partial(failed_tests, suspect, stop_at_failure=solution.is_correct))
             if solution.is_correct and failed == set():
                 correct[name] = suspect

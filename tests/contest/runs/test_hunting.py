@@ -104,3 +104,17 @@ def test_a_student_gets_a_small_input_for_their_own_practice_run(camp, tmp_path)
 
     camp.admin.add_round("Again", problems=[tmp_path / "twice"])
     assert camp.t1.small_input(run) is None
+
+
+def test_an_import_shows_how_far_its_build_is(table, tmp_path, monkeypatch):
+    monkeypatch.setenv("XDG_CACHE_HOME", str(tmp_path / "cache"))
+    shown = []
+
+    def look(topics):
+        if "builds" in topics:
+            shown.append(table.screen(table.admin, "admin", "tab=packages"))
+
+    table.contest.topics.listeners.append(look)
+    table.admin.add_problems([doubling(tmp_path / "twice")])
+    assert "Making answers 3 / 3" in shown[-2]
+    assert "Making answers" not in shown[-1]
