@@ -22,13 +22,17 @@ from mojlib.formats.packages.package import Package
 from mojlib.grading.grader import physical_cores
 
 BUILD = """
-import sys
+import os, sys
 from pathlib import Path
 from mojlib.formats.packages.building import build_package
 from mojlib.grading.generate.workshop import Workshop
 with Workshop() as workshop:
     build_package(Path(sys.argv[1]), workshop)
-print(workshop.cpu_seconds)
+times = os.times()
+print(
+    f"CPU: {workshop.cpu_seconds:.2f} s in generators, solutions and validators;",
+    f"{times[2] + times[3]:.2f} s in the boxes, with those and the compilers; {times[0] + times[1]:.2f} s in mojlib",
+)
 """
 
 
@@ -63,9 +67,8 @@ def measure(package, scratch, options):
     cache = {} if options.warm else {"XDG_CACHE_HOME": str(scratch / "cache")}
     wall, printed = timed([sys.executable, "-c", BUILD, ours], scratch, cache)
     again, _printed = timed([sys.executable, "-c", BUILD, ours], scratch, cache)
-    programs = float(printed or "nan")
     print(f"  mojlib: {wall:.2f} s on {physical_cores()} cores, and {again:.2f} s again")
-    print(f"  its generators, solutions and validators: {programs:.2f} s of CPU, compilers aside")
+    print(f"  {printed.strip()}")
     if options.bt and (package / "generators/generators.yaml").exists():
         without_generated(package, reference := scratch / "theirs" / package.name)
         command = [

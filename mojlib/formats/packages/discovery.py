@@ -62,7 +62,7 @@ def finished_problem(problem: Problem, package: Package) -> Problem:
         _report_carriage_returns(problem, package)
     except OSError as error:
         raise _unreadable(error) from error
-    return replace(problem, notes=tuple(package.notes))
+    return replace(problem, notes=tuple(dict.fromkeys((*problem.notes, *package.notes))))
 
 
 def only_package(path: Path) -> Path:

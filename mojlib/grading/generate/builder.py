@@ -9,7 +9,7 @@ from mojlib.grading.cache import digest_of, key_of
 from mojlib.grading.generate.workshop import JuryRunner, Workshop, command_key, fingerprint, input_among
 from mojlib.grading.problem import File, Generation, Problem, Program, Test
 from mojlib.grading.slot import INTERACTOR
-from mojlib.i18n import N_
+from mojlib.i18n import N_, _
 from mojlib.rules.refusal import Refused
 
 Task = Callable[[JuryRunner], object]
@@ -26,6 +26,7 @@ class Builder:
         self._fingerprint = cache(fingerprint)
         self._inputs: dict[str, Path] = {}
         self._answers: dict[str, Path] = {}
+        self._stand_ins: dict[Program, Program] = {}  # for model solutions that cannot be built here
         self._to_generate = {
             test.name: test.generation
             for test in problem.tests
@@ -52,11 +53,17 @@ class Builder:
             ) from error
         if self.generated or self.answered:
             self._cache.trim_test_files()
-        return replace(self._problem, tests=tuple(map(self._so_far, self._problem.tests)))
+        sentence = _("The model solution {name} cannot be built here, so {other} made the answers.")
+        notes = (
+            sentence.format(name=model.name, other=other.name) for model, other in self._stand_ins.items()
+        )
+        tests = tuple(map(self._so_far, self._problem.tests))
+        return replace(self._problem, tests=tests, notes=(*self._problem.notes, *notes))
 
     def _so_far(self, test: Test) -> Test:
         input, answer = self._inputs.get(test.name, test.input), self._answers.get(test.name, test.answer)
-        return replace(test, input=input, answer=answer)
+        model = test.model_solution and self._stand_ins.get(test.model_solution, test.model_solution)
+        return replace(test, input=input, answer=answer, model_solution=model)
 
     def _make_inputs(self) -> None:
         """One run of a command serves all the tests that it writes."""
@@ -73,10 +80,23 @@ class Builder:
 
     def _compiles_for(self, tests: Iterable[Test]) -> list[Task]:
         solutions = dict.fromkeys(test.model_solution for test in tests if test.model_solution)
-        compiles: list[Task] = [partial(JuryRunner.solution, program=solution) for solution in solutions]
+        compiles: list[Task] = [partial(self._compile_model, solution) for solution in solutions]
         if compiles and self._problem.interactor:
             compiles.append(partial(JuryRunner.referee, role=INTERACTOR))
         return compiles
+
+    def _compile_model(self, model: Program, runner: JuryRunner) -> None:
+        """One that was written for another system's compiler gives way to the next correct solution."""
+        refusals = []
+        for program in (model, *(one.program for one in self._problem.solutions if one.is_correct)):
+            try:
+                runner.solution(program)
+            except Refused as refusal:
+                refusals.append(refusal)
+            else:
+                self._stand_ins |= {model: program} if refusals else {}
+                return
+        raise refusals[0]
 
     def _of(self, files: tuple[File, ...]) -> str:
         return self._fingerprint(Program("", files))
@@ -100,6 +120,17 @@ class Builder:
             self.generated.add(name)
 
     def _make_answers(self) -> None:
+        if by_key := self._unanswered():
+            stand_ins = len(self._stand_ins)
+            compiles = self._compiles_for(tests[0] for tests in by_key.values())
+            self._workshop.each(self._problem, compiles, N_("Compiling"))
+            by_key = self._unanswered() if len(self._stand_ins) > stand_ins else by_key
+        longest_first = sorted(by_key.items(), key=lambda each: -each[1][0].input.stat().st_size)
+        runs = [partial(self._answer, key, tests) for key, tests in longest_first]
+        self._workshop.each(self._problem, runs, N_("Making answers"))
+
+    def _unanswered(self) -> dict[str, list[Test]]:
+        """By the key of their answer, once those that are known have been given theirs."""
         by_key: dict[str, list[Test]] = {}
         for test in map(self._so_far, self._to_answer):
             if test.name in self._answers:
@@ -110,9 +141,7 @@ class Builder:
                 self._answers[test.name] = paths[0]
             else:
                 by_key.setdefault(key, []).append(test)
-        longest_first = sorted(by_key.items(), key=lambda each: -each[1][0].input.stat().st_size)
-        runs = [partial(self._answer, key, tests) for key, tests in longest_first]
-        self._workshop.each(self._problem, runs, N_("Making answers"))
+        return by_key
 
     def _empty_answer(self, test: Test) -> Path:
         if not self._problem.interactor and self._problem.max_passes == 1:

@@ -140,3 +140,15 @@ def test_the_answer_to_a_dialogue_is_what_the_interactor_writes(tmp_path):
         "twice.sh": "read n; echo $((2 * n))",
     }
     assert read_problem(write(tmp_path / "twice", files)).tests[0].answer.read_text() == "it said 42\n"
+
+
+def test_a_model_solution_that_cannot_be_built_gives_way_to_another(tmp_path):
+    changes = {
+        "generators/generators.yaml": LIST.replace("twice.sh", "old.py"),
+        "submissions/accepted/old.py": "print 2",
+    }
+    problem = read_problem(doubling(tmp_path / "twice", changes))
+    assert contents(problem) == BUILT
+    assert problem.notes == (
+        "The model solution old.py cannot be built here, so accepted/twice.sh made the answers.",
+    )
