@@ -28,6 +28,10 @@ def fill(tx, teams: int, runs_a_day: int) -> None:
         "SELECT 'team' || n, 'Team ' || n, 'team', '', 'Group ' || n % 3 FROM range(?) t(n)",
         teams,
     )
+    tx.run(
+        "INSERT INTO persons (name, team) SELECT 'Person ' || n, 'team' || n // 3 FROM range(?) t(n)",
+        3 * teams,
+    )
     closed = {
         "state": "closed",
         "starts_at": tx.now - 86_400,
@@ -39,6 +43,7 @@ def fill(tx, teams: int, runs_a_day: int) -> None:
     for day in range(DAYS):
         round_id = tx.insert("rounds", name=f"Day {day + 1}", **closed)
         tx.insert("practice_rounds", round_id=round_id)
+        tx.run("INSERT INTO line_ups SELECT ?, id, team FROM persons", round_id)
         first = min(
             tx.column(
                 "INSERT INTO problems (round_id, letter, name, title, colour, points, package_digest) "
@@ -80,6 +85,9 @@ def main(scratch: Path, teams: int, runs_a_day: int) -> None:
         for name, arguments in (views | {"clics_events": {"round": 2}}).items():
             contest.topics.touch(("submissions",))
             timed(f"{name}, after a verdict", contest.call, OWNER, name, arguments)
+        for label in ("first", "after a verdict"):
+            contest.topics.touch(("submissions",))
+            timed(f"by person, {label}", contest.call, OWNER, "camp_standings", {"by": "person"})
     for suffix in (".csv", ".xlsx", ".html"):
         command = [
             MOJLIB,

@@ -111,7 +111,7 @@ def _effects(caller: Caller, people: Sequence[Person]) -> list[RosterEffect]:
     with caller.reading() as tx:
         known, line_ups = _by_login(tx), members_by_team(tx)
         wanted = matched(tx, members_wanted(tx, people))
-        teams_by_name = defaultdict(list)
+        teams_by_name: dict[str, list[str]] = defaultdict(list)
         for each in everyone(tx):
             teams_by_name[name_key(each.name)] += filter(None, [each.team])
     preview = []

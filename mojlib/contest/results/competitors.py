@@ -4,9 +4,10 @@ from collections.abc import Sequence
 from typing import Literal, NamedTuple
 
 from mojlib.contest.engine.context import Tx
-from mojlib.contest.people.membership import everyone, members_by_team, places_in
+from mojlib.contest.people.membership import Member, everyone, members_by_team, places_in
 from mojlib.contest.results.history import PastRound, campers
 from mojlib.record import Record
+from mojlib.store.rows import PersonRow
 
 Unit = Literal["team", "person"]
 
@@ -20,19 +21,25 @@ def competitors(tx: Tx, rounds: Sequence[PastRound], by: Unit) -> dict[str, Comp
     """By login or by a person's id, in the order of names."""
     teams = campers(tx, rounds)
     if by == "person":
-        return _people(tx, rounds, teams)
+        places = [places_in(tx, each.round) for each in rounds]
+        return tx.contest.memo((), _people, rounds, teams, everyone(tx), places, members_by_team(tx))
     return {
         login: Competitor(Record(team, person=None), (login,) * len(rounds)) for login, team in teams.items()
     }
 
 
-def _people(tx: Tx, rounds: Sequence[PastRound], teams: dict[str, Record]) -> dict[str, Competitor]:
+def _people(
+    rounds: Sequence[PastRound],
+    teams: dict[str, Record],
+    people: list[PersonRow],
+    places: list[dict[int, str]],
+    line_ups: dict[str, list[Member]],
+) -> dict[str, Competitor]:
     """Those who are in a team today, and those who took part and are in none."""
-    places = [places_in(tx, each.round) for each in rounds]
     players = [{row.team for row in each.rows if row.cells} for each in rounds]
-    today = {(member.id, login) for login, members in members_by_team(tx).items() for member in members}
+    today = {(member.id, login) for login, members in line_ups.items() for member in members}
     found = {}
-    for person in sorted(everyone(tx), key=lambda each: each.name.lower()):
+    for person in sorted(people, key=lambda each: each.name.lower()):
         logins = tuple(each.get(person.id, "") for each in places)
         played = [
             (each, login) for each, login, own in zip(rounds, logins, players, strict=True) if login in own

@@ -226,7 +226,7 @@ def camp_standings(tx: Tx, group: Word = "", by: Unit = "team") -> CampStandings
 
     A group is ranked apart by the same scores, from the days that each spent in it.
     """
-    return CampTotals.of(tx, by).table(group)
+    return tx.contest.memo((by, group), CampTotals.table, CampTotals.of(tx, by), group)
 
 
 @view(PLAYERS)

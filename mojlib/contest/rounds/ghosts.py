@@ -111,7 +111,9 @@ def _our_round(tx: Tx, held: Round, round_: Round) -> PastContest:
         raise Refused("not_closed", "Ghosts can come only from another round that has run and is closed.")
     runs = board_runs(tx, held, public=True)
     played = {run.team for run in runs}
-    teams = {team.login: team.name for team in entrants(tx, held) if team.login in played}
+    teams = {
+        team.login: team.name for team in entrants(tx, held) if team.login in played and not team.disqualified
+    }
     problems = {problem.letter: problem.title for problem in problems_of(tx, held)}
     runs = [run for run in runs if run.team in teams]
     return PastContest(held.name, teams, problems, runs, held.settings.scoring)
