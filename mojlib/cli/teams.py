@@ -12,6 +12,7 @@ from typer import Argument, Option
 from mojlib.i18n import _
 from mojlib.rules.rounds import round_called
 from mojlib.rules.scoring import Rounding
+from mojlib.rules.verdicts import Status
 
 app = typer.Typer()
 
@@ -47,11 +48,17 @@ def submit(
     print(_("Run {result} is safely stored.").format(result=submission), flush=True)
     if not wait:
         return
-    run = next(run for run in me.watch("submission", submission=submission) if run.verdict or run.late)
+    states = me.watch("submission", submission=submission)
+    run = next(run for run in states if run.verdict or run.late or run.status == Status.COMPILED)
     if run.late:
         print(_("Late: kept, not counted"))
+    elif not run.verdict:
+        print(_("Compiled"))
+        for sample in me.run_feedback(submission).samples:
+            print(f"{sample.verdict}  " + _("Sample {number}").format(number=sample.number))
     else:
-        print(f"{run.verdict}  {_(run.label or '')}" + ("" if run.score is None else f"  {run.score:g}"))
+        label = _("Partial") if run.partial else _(run.label or "")
+        print(f"{run.verdict}  {label}" + ("" if run.score is None else f"  {run.score:g}"))
         print(run.compiler_output, end="")
 
 

@@ -497,6 +497,12 @@ class Description(Struct):
     takes_more: bool
 
 
+class Diagnosis(Struct):
+    state: Literal["waiting", "running", "done", "failed"] | None
+    findings: Records[ShownFinding]
+    summary: str
+
+
 class Diagnostic(Struct):
     level: Literal["error", "warning"]
     code: str
@@ -574,6 +580,7 @@ class Evidence(Struct):
     verdict: str | None
     label: str | None
     score: float | None
+    partial: bool
     machine: str | None
     machine_score: float | None
     cpu_seconds: float | None
@@ -967,6 +974,7 @@ class OpenItem(Struct):
     verdict: str | None
     label: str | None
     score: float | None
+    partial: bool
     machine: str | None
     machine_score: float | None
     cpu_seconds: float | None
@@ -1014,6 +1022,8 @@ class Overview(Struct):
     time_zone: str
     scoring: Literal["icpc", "points"]
     penalty_minutes: int
+    feedback: Literal["auto", "compile", "samples", "verdict", "subtasks", "tests"]
+    try_runs: bool
     private_board: bool
     languages: dict[str, str]
     manual_verdict: bool | None
@@ -1161,6 +1171,13 @@ class ProblemProgress(Struct):
     state: str
 
 
+class ProblemScore(Struct):
+    problem: str
+    score: float | None
+    points: float
+    subtasks: Records[SubtaskScore]
+
+
 class ProblemStatistics(Struct):
     letter: str
     colour: str
@@ -1197,6 +1214,7 @@ class QueueItem(Struct):
     verdict: str | None
     label: str | None
     score: float | None
+    partial: bool
     machine: str | None
     machine_score: float | None
     cpu_seconds: float | None
@@ -1456,6 +1474,8 @@ class Rules(Struct):
     accept_pe: bool
     freeze_minutes: int
     hidden_board: bool
+    feedback: Literal["auto", "compile", "samples", "verdict", "subtasks", "tests"]
+    try_runs: bool
 
 
 class RunCounts(Struct):
@@ -1464,6 +1484,13 @@ class RunCounts(Struct):
     grading: int
     graders: int
     ungradable: Records[UngradableRun]
+
+
+class RunFeedback(Struct):
+    level: Literal["auto", "compile", "samples", "verdict", "subtasks", "tests"]
+    samples: Records[ShownSample]
+    subtasks: Records[ShownSubtask]
+    tests: Records[LoggedTest]
 
 
 class RunningBuild(Struct):
@@ -1500,6 +1527,8 @@ class Settings(Struct):
     accept_pe: bool
     freeze_minutes: int
     hidden_board: bool
+    feedback: Literal["auto", "compile", "samples", "verdict", "subtasks", "tests"]
+    try_runs: bool
     name: str
     time_zone: str
     address: str
@@ -1516,6 +1545,12 @@ class Settings(Struct):
     camp_measure: Literal["relative", "absolute"]
     camp_best: int
     camp_upsolving: float
+
+
+class ShownFinding(Struct):
+    line: int | None
+    sentence: str
+    detail: str
 
 
 class ShownProblem(Struct):
@@ -1546,6 +1581,7 @@ class ShownRun(Struct):
     verdict: str | None
     label: str | None
     score: float | None
+    partial: bool
     machine: str | None
     machine_score: float | None
     cpu_seconds: float | None
@@ -1555,6 +1591,15 @@ class ShownRun(Struct):
     login: str
     name: str
     filename: str
+
+
+class ShownSample(Struct):
+    number: int
+    verdict: str
+    message: str
+    cpu_seconds: float
+    memory_mib: float
+    excerpt: Excerpt | None
 
 
 class ShownStatement(Struct):
@@ -1578,6 +1623,13 @@ class ShownStatement(Struct):
     input_file: str
     output_file: str
     limits: Records[LanguageLimits]
+
+
+class ShownSubtask(Struct):
+    number: int
+    score: float
+    points: float
+    tests: list[str]
 
 
 class SimilarPair(Struct):
@@ -1661,6 +1713,7 @@ class Submission(Struct):
     verdict: str | None
     label: str | None
     score: float | None
+    partial: bool
     machine: str | None
     machine_score: float | None
     cpu_seconds: float | None
@@ -1673,6 +1726,12 @@ class Submission(Struct):
     source: str
     receipt: str | None
     compiler_output: str
+
+
+class SubtaskScore(Struct):
+    number: int
+    score: float
+    points: float
 
 
 class SuggestedCase(Struct):
@@ -1745,6 +1804,7 @@ class Timeline(Struct):
     verdict: str | None
     label: str | None
     score: float | None
+    partial: bool
     machine: str | None
     machine_score: float | None
     cpu_seconds: float | None
@@ -1784,6 +1844,20 @@ class TopicStrength(Struct):
     expected: float
     low: float | None
     high: float | None
+
+
+class TryRun(Struct):
+    id: int
+    round_id: int
+    problem: str
+    language: str
+    filename: str
+    sent_at: Timestamp
+    own_input: bool
+    judged: bool
+    state: Literal["waiting", "running", "done", "failed"]
+    compiler_output: str | None
+    samples: Records[ShownSample]
 
 
 class UngradableRun(Struct):
@@ -2016,6 +2090,8 @@ class Operations:
         accept_pe: bool | None = ...,
         freeze_minutes: int | None = ...,
         hidden_board: bool | None = ...,
+        feedback: Literal["auto", "compile", "samples", "verdict", "subtasks", "tests"] | None = ...,
+        try_runs: bool | None = ...,
     ) -> int:
         """Plan a round, and return its id. With no `start` time, it waits for `start_round` once it is live.
 
@@ -2242,6 +2318,8 @@ class Operations:
         accept_pe: bool = ...,
         freeze_minutes: int = ...,
         hidden_board: bool = ...,
+        feedback: Literal["auto", "compile", "samples", "verdict", "subtasks", "tests"] = ...,
+        try_runs: bool = ...,
         name: str = ...,
         time_zone: str = ...,
         address: str = ...,
@@ -2306,6 +2384,15 @@ class Operations:
 
     def deliver_balloon(self, team: str, problem: str) -> None:
         """Take a balloon off the list as you set out with it, so that nobody else does."""
+
+    def diagnose(self, submission: int) -> None:
+        """Have a run's first failing test run again, with checks or with more time. `diagnosis` has the outcome.
+
+        It never changes a verdict, and waits behind submissions.
+        """
+
+    def diagnosis(self, submission: int) -> Diagnosis | None:
+        """What `diagnose` found: `findings` by line of the source, and a `summary`. None if you cannot ask for one."""
 
     def dismiss_weak_test(self, counterexample: int) -> None:
         """Leave the tests as they are. The hunt goes on, for runs other than those that this input breaks."""
@@ -2406,6 +2493,8 @@ class Operations:
         accept_pe: bool | None = ...,
         freeze_minutes: int | None = ...,
         hidden_board: bool | None = ...,
+        feedback: Literal["auto", "compile", "samples", "verdict", "subtasks", "tests"] | None = ...,
+        try_runs: bool | None = ...,
     ) -> None:
         """Change a planned round or, by default, the only live one. What is left out stays.
 
@@ -2571,6 +2660,9 @@ class Operations:
     def known_languages(self) -> Records[KnownLanguage]:
         """Every language that a contest can allow, and whether it is `ready`: some grader has tested it."""
 
+    def last_try(self) -> TryRun | None:
+        """Your latest try. Once its `state` is done, it has `samples` or `compiler_output`. A restart forgets it."""
+
     def leave_out_round(self, round: int, reason: str) -> None:
         """Take a closed round out of the camp's standings. Its board and its practice stay."""
 
@@ -2622,6 +2714,12 @@ class Operations:
 
     def my_round(self, last: int | None = None, round: int | None = None) -> MyRound:
         """Your latest `runs` in a round, the `count` of them all, and the letters that you have `solved`."""
+
+    def my_scores(self, round: int | None = None) -> Records[ProblemScore]:
+        """Your `score` on each problem of a round for points, with your best on each of its `subtasks`.
+
+        The freeze does not hide them from you. The level of feedback may.
+        """
 
     def my_votes(self) -> list[int]:
         """The ids of the open items that you have voted on."""
@@ -2941,6 +3039,12 @@ class Operations:
     def rounds(self) -> Records[ListedRound]:
         """The rounds in order. Only admins see those still planned, and a team only its own and those open for practice."""
 
+    def run_feedback(self, submission: int) -> RunFeedback:
+        """What a run's team is told at the round's `level`: its `samples`, or its `subtasks` and `tests`.
+
+        They are empty until the verdict is released, and if people overruled the machine.
+        """
+
     def run_readiness_checks(self) -> dict[str, str]:
         """Run each language's self-test and the canary on the graders. Returns what went wrong with each, or ""."""
 
@@ -3130,6 +3234,9 @@ class Operations:
         are refused, unless you mean to send them `again`. With several live rounds, say which `round`.
         """
 
+    def submit_try(self, tried: int) -> int:
+        """Submit the very source of your latest try, whose id is `tried`, and return the run's id."""
+
     def successor(self, round: int | None = None) -> int | None:
         """The planned round that `promote` would make live."""
 
@@ -3172,6 +3279,21 @@ class Operations:
 
     def topics(self) -> list[str]:
         """All the tags that you may see, in every round."""
+
+    def try_source(
+        self,
+        problem: str,
+        source: Path | Mapping[str, object] | None = None,
+        language: str = "",
+        text: str = "",
+        input: str = "",
+        input_file: Path | Mapping[str, object] | None = None,
+        round: int | None = None,
+    ) -> int:
+        """Run a source, given as to `submit`, on the samples or on your own `input`, and return the try's id.
+
+        It costs nothing, and no judge sees it. It waits behind submissions: `last_try` has the outcome.
+        """
 
     def unfreeze(self, round: int | None = None) -> None:
         """Show everyone the final board at once. The round must have ended."""
@@ -3350,6 +3472,8 @@ class Operations:
     @overload
     def watch(self, view: Literal["dashboards"]) -> Iterator[Records[ListedDashboard]]: ...
     @overload
+    def watch(self, view: Literal["diagnosis"], *, submission: int) -> Iterator[Diagnosis | None]: ...
+    @overload
     def watch(
         self,
         view: Literal["document_template"],
@@ -3422,6 +3546,8 @@ class Operations:
     @overload
     def watch(self, view: Literal["known_languages"]) -> Iterator[Records[KnownLanguage]]: ...
     @overload
+    def watch(self, view: Literal["last_try"]) -> Iterator[TryRun | None]: ...
+    @overload
     def watch(self, view: Literal["line_ups"], *, round: int | None = None) -> Iterator[Records[LineUp]]: ...
     @overload
     def watch(self, view: Literal["live_boards"]) -> Iterator[Records[LiveBoard]]: ...
@@ -3437,6 +3563,10 @@ class Operations:
     def watch(
         self, view: Literal["my_round"], *, last: int | None = None, round: int | None = None
     ) -> Iterator[MyRound]: ...
+    @overload
+    def watch(
+        self, view: Literal["my_scores"], *, round: int | None = None
+    ) -> Iterator[Records[ProblemScore]]: ...
     @overload
     def watch(self, view: Literal["my_votes"]) -> Iterator[list[int]]: ...
     @overload
@@ -3541,6 +3671,8 @@ class Operations:
     def watch(self, view: Literal["round_totals"], *, round: int | None = None) -> Iterator[RoundTotals]: ...
     @overload
     def watch(self, view: Literal["rounds"]) -> Iterator[Records[ListedRound]]: ...
+    @overload
+    def watch(self, view: Literal["run_feedback"], *, submission: int) -> Iterator[RunFeedback]: ...
     @overload
     def watch(self, view: Literal["settings"]) -> Iterator[Settings]: ...
     @overload

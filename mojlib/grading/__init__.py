@@ -2,6 +2,7 @@
 
 __all__ = [
     "cache",
+    "diagnosis",
     "doctor",
     "encodings",
     "endings",
@@ -14,6 +15,7 @@ __all__ = [
     "pool",
     "preprocessor",
     "problem",
+    "samples",
     "scoring",
     "scoring_groups",
     "verify",

@@ -7,7 +7,7 @@ from dataclasses import replace
 from functools import partial
 
 from mojlib.grading.build import CompileError, Executable, build
-from mojlib.grading.job import Job, Result
+from mojlib.grading.job import Job, Result, SampleRun
 from mojlib.grading.jury import CustomGrader, Referee
 from mojlib.grading.languages.definitions import LANGUAGES, SCRIPT, Language
 from mojlib.grading.languages.sources import Sources, jury_sources, submission_sources
@@ -72,6 +72,9 @@ class Assessment:
         self._taken: set[str] = set()
         self._dropped: set[str] = set()  # taken, and no longer worth finishing
         self._findings: dict[str, TrialResult] = {}
+        self._samples = [test for test in problem.tests if test.sample and job.shows_samples]
+        self._samples_left = iter(self._samples)
+        self._sample_runs: dict[str, SampleRun] = {}
 
     def next_task(self, slot: Slot, others_running: int) -> Task | None:
         if self.result:
@@ -82,6 +85,8 @@ class Assessment:
         if self._builds_left and slot not in self._warmed and len(self._warmed) < len(self.problem.tests):
             self._warmed.add(slot)
             return self._warm_up
+        if not self._builds_left and (sample := next(self._samples_left, None)):
+            return partial(self._show, sample)
         for test in self._wanted:
             if test.name not in self._taken:
                 self._taken.add(test.name)
@@ -153,6 +158,12 @@ class Assessment:
             self._alone
         )
 
+    def _show(self, sample: Test, slot: Slot) -> None:
+        """Apart from the scoring, where whether a sample is run at all may tell of a secret test."""
+        finding = self._find(sample, slot, lambda: self.result is not None)
+        assert finding.difference
+        self._sample_runs[sample.name] = SampleRun(finding.result, finding.difference)
+
     def _try(self, test: Test, slot: Slot) -> None:
         finding = self._find(test, slot, lambda: self.result is not None or test.name in self._dropped)
         with self._lock:
@@ -194,4 +205,5 @@ class Assessment:
             message=total.message or blame,
             wording=wording_of(total.message or blame),
             declared_mib=max((finding.declared_mib for finding in counted), default=0.0),
+            samples=tuple(self._sample_runs[sample.name] for sample in self._samples),
         )

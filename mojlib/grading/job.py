@@ -22,6 +22,7 @@ class Job:
     partial_scores: bool = False  # go on after a failure for as long as points can still be won
     accept_presentation: bool = False  # a test that would be PE passes, whatever the problem says
     known_text: str = ""  # in its author's language, if that is known: it helps to tell the source's encoding
+    shows_samples: bool = False  # each is also run by itself, whatever else fails: see `Result.samples`
 
 
 @dataclass(frozen=True)
@@ -52,6 +53,12 @@ class TestResult:
 
 
 @dataclass(frozen=True)
+class SampleRun:
+    result: TestResult
+    excerpts: Difference  # even if it passed
+
+
+@dataclass(frozen=True)
 class Result:
     """Stored as JSON by the contest, so a new field has a default."""
 
@@ -65,6 +72,7 @@ class Result:
     declared_mib: float = 0.0  # static data, which counts against the limit only once it is touched
     wording: Wording = ()  # of the message
     compiler_wording: Wording = ()  # of the compiler's output, if we added to it
+    samples: tuple[SampleRun, ...] = ()  # if the job `shows_samples`. They have no part in the verdict
 
     def translated(self) -> "Result":
         """With its texts in the reader's language."""

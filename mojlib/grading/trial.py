@@ -88,7 +88,7 @@ class Trial:
             output, answer = converted
             mismatch = compare(output, answer, comparison)
         if mismatch is None:
-            return Pass(Judgement(Outcome(Verdict.AC)), report)
+            return Pass(Judgement(Outcome(Verdict.AC)), report, output if self.test.sample else b"")
         return Pass(Judgement(Outcome(mismatch.verdict), mismatch.message), report, output, mismatch, answer)
 
     def _finding(self, passes: list[Pass], input: Content) -> TrialResult:
@@ -106,10 +106,11 @@ class Trial:
             exit_code=last.report.exit_code if last.report and not last.report.stopped else 0,
         )
         difference = None
-        if outcome != Outcome(Verdict.AC):
+        if outcome != Outcome(Verdict.AC) or self.test.sample:
             stderr = last.report.stderr if last.report else b""
             answer = self.test.answer if last.answer is None else last.answer
             difference = excerpts.difference(input, answer, last.output, stderr, last.mismatch)
+        if outcome != Outcome(Verdict.AC):
             result = replace(result, output_digest=hashlib.sha256(last.output).hexdigest()[:16])
         return TrialResult(outcome, result, difference, last.report.declared_mib if last.report else 0.0)
 

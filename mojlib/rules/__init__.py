@@ -8,6 +8,7 @@ __all__ = [
     "dashboards",
     "documents",
     "fairness",
+    "feedback",
     "ghosts",
     "guessing",
     "matrix",

@@ -17,12 +17,13 @@ class Verdict(StrEnum):
 
 
 class Status(StrEnum):
-    """Where a submission is before it has a verdict."""
+    """Where a submission is before it has a verdict, or its team is told one."""
 
     PENDING = "Pending"
     PENDING_REJUDGE = "Pending Rejudge"
     COMPILING = "Compiling"
     RUNNING = "Running & Judging"
+    COMPILED = "Compiled"  # it has a verdict, which the level of feedback hides
 
 
 FREE = frozenset({Verdict.AC, Verdict.CE, Verdict.JE, Verdict.CS})

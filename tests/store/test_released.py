@@ -39,7 +39,8 @@ def test_it_opens_whole_and_goes_on(archive, tmp_path):
             assert holds(getattr(table.admin, view)(**arguments), value), (view, arguments)
         for each in table.admin.rounds():
             plan = table.admin.round_plan(each.id)
-            assert (plan.homework, plan.groups, plan.logins, plan.own_rules) == (False, [], [], [])
+            assert (plan.homework, plan.groups, plan.logins) == (False, [], [])
+            assert (plan.own_rules, plan.rules.feedback) == (["feedback"], "verdict")
         assert Logins(table.contest).log_in("sim01", PASSWORD, "desk")
         table.admin.decide(run := table.run("WA", team="sim01"), "WA")
         assert table.as_("sim01").submission(run).verdict == "WA"

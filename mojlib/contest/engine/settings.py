@@ -12,6 +12,7 @@ from pydantic_core import PydanticCustomError
 from mojlib.contest.engine.arguments import Name, Word
 from mojlib.i18n import N_
 from mojlib.rules.camp import Measure
+from mojlib.rules.feedback import Feedback
 from mojlib.rules.matrix import Rule
 from mojlib.rules.review import MAX_QUORUM, Option
 from mojlib.rules.risk import Risks
@@ -58,6 +59,8 @@ class Rules(BaseModel):
     accept_pe: bool = False
     freeze_minutes: Annotated[int, Field(ge=0, le=100_000)] = 0
     hidden_board: bool = False
+    feedback: Feedback = Feedback.AUTO
+    try_runs: bool = True
 
 
 HOMEWORK_RULES = Rules(manual_verdict=False, freeze_minutes=0, hidden_board=False)
@@ -104,6 +107,9 @@ class Settings(Rules):
 
     def local_time(self, epoch_seconds: float) -> datetime:
         return datetime.fromtimestamp(epoch_seconds, UTC).astimezone(self.zone)
+
+    def feedback_level(self, *, ended: bool = False) -> Feedback:
+        return self.feedback.in_force(has_scores=self.scoring.rule.has_scores, ended=ended)
 
     @property
     def scoring_rules(self) -> Scoring:

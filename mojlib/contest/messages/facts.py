@@ -160,6 +160,8 @@ def _scoring(round_: Round) -> str:
 
 
 def _freeze(round_: Round) -> str:
+    if round_.settings.feedback.hides_verdicts:
+        return _("Verdicts, scores and the scoreboard are hidden until the end.")
     if round_.settings.hidden_board:
         return _("The scoreboard is hidden until the end.")
     if round_.freeze_minutes:

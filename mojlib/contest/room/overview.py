@@ -8,9 +8,11 @@ from mojlib.contest.engine.core import Contest
 from mojlib.contest.engine.lookups import Round, current_rounds
 from mojlib.contest.engine.operations import EVERYTHING, view
 from mojlib.contest.review.claims import expire_claims, overdue_claims
+from mojlib.contest.runs.visibility import feedback_in
 from mojlib.grading.languages.definitions import LANGUAGES
 from mojlib.record import Struct, Timestamp
 from mojlib.rules.clock import Phase
+from mojlib.rules.feedback import Feedback
 from mojlib.rules.roles import EVERYONE, JURY, Role
 from mojlib.rules.scoring import Mode
 
@@ -43,6 +45,8 @@ class Overview(Struct):
     time_zone: str
     scoring: Mode
     penalty_minutes: int
+    feedback: Feedback  # the level in force
+    try_runs: bool
     private_board: bool
     languages: dict[str, str]  # names, by id
     manual_verdict: bool | None  # only the jury is told
@@ -68,6 +72,8 @@ def overview(tx: Tx, round: Word = "") -> Overview:
         time_zone=tx.settings.time_zone,
         scoring=rules.scoring,
         penalty_minutes=rules.penalty_minutes,
+        feedback=feedback_in(tx, round_),
+        try_runs=rules.try_runs,
         private_board=tx.settings.private_board,
         languages={each: LANGUAGES[each].name for each in rules.languages if each in LANGUAGES},
         manual_verdict=rules.manual_verdict if user.role in JURY else None,

@@ -20,6 +20,7 @@ from mojlib.grading.needs import graded_part, jury_languages
 from mojlib.grading.problem import Problem
 from mojlib.record import Record
 from mojlib.rules.fairness import Priority, Share, Usage, Waiting
+from mojlib.rules.feedback import Feedback
 from mojlib.rules.verdicts import Verdict
 from mojlib.store.files import DamagedFile
 from mojlib.store.rows import StoredJudging, StoredSubmission
@@ -129,11 +130,11 @@ def graded_name(package: Problem, run: Record) -> str:
 def _ticket(tx: Tx, judging: StoredJudging, submission: StoredSubmission) -> Ticket:
     row = Record(submission._asdict())
     run, digest = row.pick("id", "login", "problem_id", "practice", "virtual"), digest_in_force(tx, row)
-    load = partial(_job, tx.contest, all_rounds(tx)[submission.round_id].settings, digest, row)
+    load = partial(job_for, tx.contest, all_rounds(tx)[submission.round_id].settings, digest, row)
     return Ticket(judging.id, run, digest, _share(judging, submission), load)
 
 
-def _job(contest: ContestState, settings: Settings, package_digest: str, run: Record) -> Job:
+def job_for(contest: ContestState, settings: Settings, package_digest: str, run: Record) -> Job:
     package = contest.package(package_digest)
     contest.files.check_model(graded_part(package))
     return Job(
@@ -143,6 +144,7 @@ def _job(contest: ContestState, settings: Settings, package_digest: str, run: Re
         source=contest.files.read(run.source_digest),
         partial_scores=settings.scoring.rule.has_scores or is_practice(run),
         accept_presentation=settings.accept_pe,
+        shows_samples=settings.feedback is Feedback.SAMPLES and not is_practice(run),
     )
 
 

@@ -31,6 +31,7 @@ from mojlib.contest.runs.shared_tests import sharing_of
 from mojlib.contest.runs.submissions import store_run
 from mojlib.contest.runs.visibility import ShownRun, is_practice, shown_runs
 from mojlib.grading.job import Result
+from mojlib.grading.problem import Test
 from mojlib.record import Record, Struct
 from mojlib.rules.ranks import ranks_by
 from mojlib.rules.refusal import Refused
@@ -188,12 +189,18 @@ def practice_feedback(tx: Tx, submission: Id) -> PracticeFeedback:
 def failing_input(tx: Tx, submission: Id) -> Download:
     """The whole input of a run's first failing test. A team gets it only where practice shows its beginning."""
     run = find_run(tx, submission)
-    log = evidence_for(tx, run).log if tx.user.role in JURY else practice_feedback(tx, submission).log
-    failed = [test.name for test in log.tests if test.verdict not in (None, Verdict.AC)] if log else []
-    if not (log and failed and log.difference):
-        raise Refused("no_failing_test", "Run {run} has no failing test to show.", run=submission)
-    [test] = [each for each in tx.contest.package(run.package_digest).tests if each.name == failed[0]]
+    test, _verdict = shown_failure(tx, run)
     return Download(f"{run.problem}-{test.name.replace('/', '-')}.in", tx.files.path(test.input.name))
+
+
+def shown_failure(tx: Tx, run: RunRow) -> tuple[Test, Verdict]:
+    """A run's first failing test, if the user may see its data."""
+    log = evidence_for(tx, run).log if tx.user.role in JURY else practice_feedback(tx, run.id).log
+    failed = [test for test in log.tests if test.verdict not in (None, Verdict.AC)] if log else []
+    if not (log and failed and log.difference):
+        raise Refused("no_failing_test", "Run {run} has no failing test to show.", run=run.id)
+    [test] = [each for each in tx.contest.package(run.package_digest).tests if each.name == failed[0].name]
+    return test, Verdict(str(failed[0].verdict))
 
 
 def _practice_log(tx: Tx, run: RunRow) -> Log | None:

@@ -22,13 +22,14 @@ from mojlib.contest.engine.lookups import (
 from mojlib.contest.engine.operations import command, view
 from mojlib.contest.engine.stand_ins import package_or_stand_in, result_or_stand_in
 from mojlib.contest.rounds.problems import languages_for
-from mojlib.contest.runs.visibility import ShownRun, shown_runs
+from mojlib.contest.runs.visibility import ShownRun, feedback_in, released_judging, shown_runs
 from mojlib.grading.encodings import known_text
 from mojlib.grading.languages.definitions import LANGUAGES, find_language
 from mojlib.grading.problem import Problem
 from mojlib.i18n import language_name
 from mojlib.record import Record, Struct
 from mojlib.rules.clock import Phase
+from mojlib.rules.feedback import ALWAYS_TOLD
 from mojlib.rules.refusal import Refused
 from mojlib.rules.roles import CHIEFS, JURY, PLAYERS, Role, Roles
 from mojlib.rules.verdicts import Verdict
@@ -92,16 +93,12 @@ def store_run(
     again: bool = False,
     **marks: bool,
 ) -> int:
-    package = package_or_stand_in(tx, problem.package_digest)
-    content = _content(package, source, text)
-    language = (
-        ANSWERS if package.answer_only else _language(languages_for(tx, round_, package), source, language)
-    )
+    language, file = read_source(tx, round_, problem, source, language, text)
     recent = [
         each for each in tx.find("submissions", login=tx.user.login) if 0 <= tx.now - each.submitted_at < 60
     ]
     if not again:
-        _refuse_repeat(tx, [each for each in recent if each.problem_id == problem.id], language, content)
+        _refuse_repeat(tx, [each for each in recent if each.problem_id == problem.id], language, file.data)
     if len(recent) >= MAX_RUNS_A_MINUTE:
         raise Refused(
             "throttled", "You have sent {count} runs in a minute. Wait a little.", count=len(recent)
@@ -114,8 +111,8 @@ def store_run(
         problem_id=problem.id,
         login=tx.user.login,
         language=language,
-        filename=PurePath(source.name).name if source else f"{problem.letter}{extension_of(language)}",
-        source_digest=tx.files.put(content),
+        filename=file.name,
+        source_digest=tx.files.put(file.data),
         submitted_at=tx.now,
         contest_seconds=round_.clock.elapsed(tx.now),
         **marks,
@@ -123,6 +120,19 @@ def store_run(
     tx.insert("judgings", submission_id=submission, current=True, queued_at=tx.now)
     tx.log("submit", submission)
     return submission
+
+
+def read_source(
+    tx: Tx, round_: Round, problem: ProblemRow, source: File | None, language: str, text: str
+) -> tuple[str, File]:
+    """What was uploaded or pasted, as its language and a file."""
+    package = package_or_stand_in(tx, problem.package_digest)
+    content = _content(package, source, text)
+    language = (
+        ANSWERS if package.answer_only else _language(languages_for(tx, round_, package), source, language)
+    )
+    name = PurePath(source.name).name if source else f"{problem.letter}{extension_of(language)}"
+    return language, File.model_construct(name=name, data=content)
 
 
 def _refuse_backlog(tx: Tx, round_: Round) -> None:
@@ -210,6 +220,10 @@ def submissions(
     if team and tx.user.role not in CHIEFS:
         raise Refused("forbidden", "Only chiefs and admins may list runs by team.")
     round_ = find_round(tx, round)
+    hidden = tx.user.role not in JURY and feedback_in(tx, round_).hides_verdicts
+    known = [each for each in Verdict if not hidden or each in ALWAYS_TOLD]
+    if verdict.upper() not in ("", "PENDING", *known):
+        return []
     filters: dict[str, object] = {
         "round_id = ?": round_.id,
         "login = ?": None if tx.user.role in JURY else tx.user.login,
@@ -242,6 +256,8 @@ def my_round(
         if each.round_id == round_.id and (each.virtual or not each.practice)
     ]
     solved = {each.problem_id for each in own if each.verdict == Verdict.AC and not each.late}
+    if feedback_in(tx, round_).hides_verdicts:
+        solved = set()
     return MyRound(
         runs=shown_runs(tx, as_runs(tx, own[-last:] if last else own)),
         count=len(own),
@@ -263,9 +279,7 @@ def submission(tx: Tx, submission: Id) -> Submission:
 
 
 def _released_compiler_output(tx: Tx, run: RunRow) -> str:
-    """From the judging whose verdict stands. A newer one may still be under review."""
-    latest = tx.value("SELECT arg_max(review_id, id) FROM releases WHERE submission_id = ?", run.id)
-    judging = latest and tx.find("judgings", id=tx.find("reviews", id=latest)[0].judging_id)[0]
+    judging = released_judging(tx, run)
     if judging is None or judging.verdict != Verdict.CE or not judging.result_digest:
         return ""
     return result_or_stand_in(tx, judging.result_digest).translated().compiler_output

@@ -2,7 +2,7 @@
 
 | Audience | Of a run |
 |---|---|
-| its team | the released verdict; until then, under review, only "Pending" |
+| its team | the released verdict, if the level of feedback allows; until then, under review, only "Pending" |
 | other teams, the public | a mark on the board, pending while unreleased or frozen |
 | judges | the machine's verdict too, and whether it is stale, but nothing that tells whose it is |
 | chiefs and admins | everything |
@@ -24,13 +24,14 @@ from mojlib.contest.engine.settings import Rules
 from mojlib.contest.runs.rejudging.stale import stale_among
 from mojlib.record import Record, Restricted, Struct, Timestamp
 from mojlib.rules.clock import Phase
+from mojlib.rules.feedback import Feedback
 from mojlib.rules.replay import Moment
 from mojlib.rules.roles import CHIEFS, JURY, Role
 from mojlib.rules.scoring import Mode, Run
 from mojlib.rules.verdicts import Status, Verdict
 from mojlib.store.changes import Topic
 from mojlib.store.index import Group
-from mojlib.store.rows import RunRow, StoredSubmission
+from mojlib.store.rows import RunRow, StoredJudging, StoredSubmission
 
 
 class ShownRun(Struct):
@@ -47,6 +48,7 @@ class ShownRun(Struct):
     verdict: str | None
     label: str | None
     score: float | None
+    partial: bool  # it has some points, and is not accepted
     machine: Restricted[str | None]
     machine_score: Restricted[float | None]
     cpu_seconds: Restricted[float | None]
@@ -69,6 +71,7 @@ def shown_runs(tx: Tx, runs: list[RunRow]) -> list[ShownRun]:
     names = dict(tx.tuples("SELECT login, name FROM accounts")) if role in CHIEFS else {}
     rejudging = _in_open_rejudges(tx, runs)
     rules = {each.id: each.settings for each in all_rounds(tx).values()}
+    levels = {each.id: feedback_in(tx, each) for each in all_rounds(tx).values()}
     stale = stale_among(tx, runs) if role in JURY else set()
     return [
         memo(
@@ -77,9 +80,21 @@ def shown_runs(tx: Tx, runs: list[RunRow]) -> list[ShownRun]:
             *(run, role, run["login"] == login, names.get(run["login"])),
             *(rules[run["round_id"]].scoring, run["id"] in rejudging, run["id"] in stale),
             _progress(tx, run, rules[run["round_id"]]),
+            levels[run["round_id"]],
         )
         for run in runs
     ]
+
+
+def feedback_in(tx: Tx, round_: Round) -> Feedback:
+    """The level now. It is the same for all teams, so that none learns a verdict while another has extra time."""
+    return round_.settings.feedback_level(ended=round_.phase(tx.now) is Phase.ENDED)
+
+
+def released_judging(tx: Tx, run: RunRow) -> StoredJudging | None:
+    """The one whose verdict stands. A newer one may still be under review."""
+    latest = tx.value("SELECT arg_max(review_id, id) FROM releases WHERE submission_id = ?", run.id)
+    return tx.find("judgings", id=tx.find("reviews", id=latest)[0].judging_id)[0] if latest else None
 
 
 def _in_open_rejudges(tx: Tx, runs: list[RunRow]) -> set[int]:
@@ -101,9 +116,13 @@ def _shown(
     rejudging: bool,
     stale: bool,
     progress: Status,
+    level: Feedback,
 ) -> ShownRun:
     scored = mode.rule.has_scores or is_practice(run)
     verdict = None if run.late and role not in JURY else run.verdict
+    if verdict and role not in JURY and not is_practice(run) and not level.tells(verdict):
+        verdict, progress = None, Status.COMPILED
+    score = points(run.score) if verdict and scored else None
     awaits_rejudge = rejudging and (verdict or role in JURY)
     record = ShownRun(
         run.pick("id", "round_id", "problem", "language", "submitted_at", "late"),
@@ -113,7 +132,8 @@ def _shown(
         status=Status.PENDING_REJUDGE if awaits_rejudge else verdict or progress,
         verdict=verdict,
         label=verdict and run.label,
-        score=points(run.score) if verdict and scored else None,
+        score=score,
+        partial=bool(score) and verdict != Verdict.AC,
     )
     if role in JURY:
         record.update(run.pick("machine", "cpu_seconds", "memory_mib", "held"), stale=stale)
@@ -149,7 +169,8 @@ _fraction = lru_cache(maxsize=4096)(Fraction)
 
 
 def board_is_hidden(tx: Tx, round_: Round, *, public: bool) -> bool:
-    until_the_end = round_.settings.hidden_board and round_.phase(tx.now) is not Phase.ENDED
+    hidden = round_.settings.hidden_board or round_.settings.feedback.hides_verdicts
+    until_the_end = hidden and round_.phase(tx.now) is not Phase.ENDED
     return public and (until_the_end or not round_.has_started(tx.now))
 
 

@@ -38,6 +38,7 @@ class Language:
     flags: tuple[str, ...] = ()  # the part of `compile` that a problem may replace
     flags_with_tool: Mapping[str, tuple[str, ...]] = field(default_factory=dict)
     flags_with_extension: Mapping[str, tuple[str, ...]] = field(default_factory=dict)
+    checks: tuple[str, ...] = ()  # flags for a diagnosis, with which a program reports undefined behaviour
     products: tuple[str, ...] = ("main",)  # patterns of the files that `compile` leaves for `run`
     conceal: tuple[str, ...] = ()  # compiles a linked grader's sources with no submission beside them
     reads_files: str = ""  # a pattern of what makes the compiler copy another file into the program
