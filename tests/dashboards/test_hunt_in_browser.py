@@ -1,7 +1,7 @@
 from playwright.sync_api import expect
 
 from tests.browsing import go
-from tests.daemon import eventually
+from tests.daemon import eventually, process_of
 from tests.grading.generate.doubling import RIGHT_PYTHON, WEAK_PYTHON, doubling
 
 
@@ -10,7 +10,11 @@ def test_idle_graders_find_a_weak_test_and_one_press_previews_its_rejudge(daemon
     admin.configure(manual_verdict=False)
     admin.add_problems([doubling(tmp_path / "twice")])
     daemon.connect("t1").submit("C", text=RIGHT_PYTHON, language="python")
-    daemon.connect("t2").submit("C", text=WEAK_PYTHON, language="python")
+    hunting = eventually(lambda: process_of(daemon, "generate.hunting"))
+    team = daemon.connect("t2")
+    run = team.submit("C", text=WEAK_PYTHON, language="python")
+    assert eventually(lambda: team.submission(run).verdict) == "AC"
+    assert process_of(daemon, "generate.hunting") != hunting, "it gives way to a submission"
     eventually(admin.weak_tests, seconds=300)
 
     chief = room.visit(daemon.url, "chief.cjudge", "/contest/chief/")
