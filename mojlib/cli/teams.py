@@ -57,7 +57,7 @@ def submit(
         for sample in me.run_feedback(submission).samples:
             print(f"{sample.verdict}  " + _("Sample {number}").format(number=sample.number))
     else:
-        label = _("Partial") if run.partial else _(run.label or "")
+        label = _("Partial") if run.partial else _(str(run.label))
         print(f"{run.verdict}  {label}" + ("" if run.score is None else f"  {run.score:g}"))
         print(run.compiler_output, end="")
 

@@ -144,3 +144,4 @@ def test_a_team_that_has_solved_everything_is_marked(table):
     for letter, marked in (("A", False), ("B", True)):
         table.run("AC", problem=letter)
         assert ("solved every problem" in table.screen(table.t1, "team")) == marked
+        assert ("All solved" in table.screen(table.public, "score")) == marked
