@@ -12,9 +12,11 @@ from pathlib import PurePath
 from mojlib.batch import pragmas, streams
 from mojlib.batch.handin import Handin
 from mojlib.batch.slips import Slip
+from mojlib.formats.exams.exam import Task
 from mojlib.grading.job import Job, Result
+from mojlib.grading.languages.definitions import find_language
 from mojlib.grading.preprocessor import CompileError, Preprocessor, main_source
-from mojlib.grading.problem import Comparison, Mode, Problem
+from mojlib.grading.problem import Comparison, File, Mode
 from mojlib.i18n import LOCALES, _
 from mojlib.rules.refusal import Refused
 from mojlib.rules.verdicts import Verdict
@@ -42,35 +44,31 @@ class Examiner:
     preprocessor: Preprocessor
     allow_pragmas: bool
 
-    def examine(self, problem: Problem, handin: Handin) -> Attempt:
+    def examine(self, task: Task, handin: Handin) -> Attempt:
         """It waits for the graders, and never has more than one job with them."""
         if handin.source is None:
             return Attempt(slips=handin.slips)
-        job = Job(
-            problem,
-            handin.language,
-            PurePath(handin.name).name,
-            handin.source,
-            partial_scores=True,
-            known_text=LOCALES["zh_CN"],
-        )
+        job = _job(task, handin)
         try:
-            attempt = self._examine(job, list(handin.slips))
+            attempt = self._examine(job, list(handin.slips), [name for _path, name in task.parts[1:]])
         except (SandboxError, Refused) as error:
             message = error.sentence(_) if isinstance(error, Refused) else str(error)
             attempt = _explained(job, Result(Verdict.JE, message=message))
         return replace(attempt, notes=(*handin.notes, *attempt.notes))
 
-    def _examine(self, job: Job, slips: list[Slip]) -> Attempt:
-        """Each slip that is found is mended in `job`, so that the last result is the "if fixed" one."""
+    def _examine(self, job: Job, slips: list[Slip], others: list[str]) -> Attempt:
+        """Each slip that is found is mended in `job`, so that the last result is the "if fixed" one.
+
+        `others` are those of the job's other files that are the player's.
+        """
         official = None
         try:
-            if breach := self._breach(job):
+            if breach := self._breach(job, others):
                 slip = Slip("pragma", {"line": breach.line, "text": breach.text})
                 official = None if slips else replace(NOT_BUILT, compiler_output=str(slip))
                 slips.append(slip)
                 job = replace(job, source=pragmas.without_pragmas(job.source))
-                if self._breach(job):
+                if self._breach(job, others):
                     return Attempt(official, tuple(slips))
             result = self._grade(job)
         except CompileError as error:
@@ -94,10 +92,12 @@ class Examiner:
     def _grade(self, job: Job) -> Result:
         return self.submit(job).result()
 
-    def _breach(self, job: Job) -> pragmas.Breach | None:
+    def _breach(self, job: Job, others: list[str]) -> pragmas.Breach | None:
         if self.allow_pragmas or job.language not in C_FAMILY:
             return None
-        return pragmas.first_breach(self._tokens(job)) if pragmas.could_breach(main_source(job)) else None
+        parts = (replace(job, filename=name) for name in (job.filename, *filter(find_language, others)))
+        suspects = (part for part in parts if pragmas.could_breach(main_source(part)))
+        return next(filter(None, (pragmas.first_breach(self._tokens(part)) for part in suspects)), None)
 
     def _tokens(self, job: Job) -> Iterator[pragmas.Token]:
         return pragmas.own_tokens(main_source(job), self.preprocessor.expand(job))
@@ -105,6 +105,8 @@ class Examiner:
     def _mend_streams(self, job: Job, result: Result) -> tuple[Job, list[Slip]]:
         names = (job.problem.input_file, job.problem.output_file)
         opened = None
+        if job.problem.settings_for(job.language).files:  # the jury's grader opens them
+            return job, []
         if job.language == "pascal":
             opened = streams.opened_in_pascal(job.source)
         elif job.language in C_FAMILY and not (
@@ -113,6 +115,21 @@ class Examiner:
             with suppress(CompileError):  # it expands to more than is read
                 opened = streams.opened_in_c(self._tokens(job))
         return streams.with_streams_mended(job, opened) if opened else (job, [])
+
+
+def _job(task: Task, handin: Handin) -> Job:
+    """Beside the jury's files a lone source is `main` too, which is how the pragma rule knows it."""
+    problem, name = task.problem, PurePath(handin.name)
+    settings = problem.settings_for(handin.language)
+    if task.parts:
+        main, *names = (compiled for _handed_in, compiled in task.parts)
+        own = (File(each, part.path) for each, part in zip(names, handin.others, strict=True) if part.path)
+        problem = replace(problem, language_settings=(replace(settings, files=(*own, *settings.files)),))
+        name = PurePath(main)
+    elif settings.files:
+        name = name.with_stem("main")
+    source = handin.source or b""
+    return Job(problem, handin.language, name.name, source, partial_scores=True, known_text=LOCALES["zh_CN"])
 
 
 def _mend_exit_code(job: Job, result: Result) -> tuple[Job, list[Slip]]:

@@ -49,7 +49,12 @@ def fingerprint(problem: Problem) -> str:
         problem.checker.protocol,
         [(file.name, named(file.path)) for file in problem.checker.program.files],
     )
-    return key_of(_edition(), repr(replace(problem, tests=tests, checker=None)), repr(checker))
+    languages = tuple(
+        replace(one, files=tuple(replace(file, path=named(file.path)) for file in one.files))
+        for one in problem.language_settings
+    )
+    problem = replace(problem, tests=tests, checker=None, language_settings=languages)
+    return key_of(_edition(), repr(problem), repr(checker))
 
 
 class Ledger:

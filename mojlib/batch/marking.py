@@ -2,7 +2,7 @@
 
 import contextvars
 import hashlib
-from collections.abc import Callable, Generator
+from collections.abc import Callable, Generator, Sequence
 from concurrent.futures import FIRST_COMPLETED, Future, ThreadPoolExecutor, wait
 from contextlib import closing, nullcontext
 from dataclasses import replace
@@ -12,18 +12,21 @@ from itertools import islice
 from os import PathLike
 from typing import Any
 
+from mojlib.batch.edits import Edit, Kind
 from mojlib.batch.examiner import Examiner
 from mojlib.batch.handin import Handin
 from mojlib.batch.ledger import Ledger, fingerprint
-from mojlib.batch.outcome import Mark
+from mojlib.batch.outcome import Mark, shown
 from mojlib.batch.plan import Column, Plan, check_folder
 from mojlib.batch.players import Player
 from mojlib.batch.results import Results
+from mojlib.batch.slips import Slip
 from mojlib.grading.cache import key_of
 from mojlib.grading.doctor import check_sandbox
 from mojlib.grading.grader import Grader, physical_cores
 from mojlib.grading.job import Executor
 from mojlib.grading.preprocessor import Preprocessor
+from mojlib.rules.verdicts import Verdict
 
 OnProgress = Callable[[int, int], None]
 """Is told how many attempts are done, and of how many. What it raises stops the run."""
@@ -96,10 +99,11 @@ class _Marker:
         attempt = None if self._regrade else self.ledger.read(key)
         fresh = attempt is None or attempt.unsettled
         if attempt is None or fresh:
-            attempt = self._examiner.examine(column.task.problem, handin)
+            attempt = self._examiner.examine(column.task, handin)
             self.ledger.write(key, attempt)
-        code = b"".join((handin.source or b"").split()) if handin.language else b""
-        return Mark(
+        sources = b"".join(part.source or b"" for part in (handin, *handin.others))
+        code = b"".join(sources.split()) if handin.language else b""
+        mark = Mark(
             score=attempt.result.score if attempt.result else Fraction(0),
             verdict=attempt.result.verdict if attempt.result else None,
             slips=attempt.slips,
@@ -109,7 +113,9 @@ class _Marker:
             likeness=hashlib.sha256(code).hexdigest()[:20] if code else "",
             fresh=fresh and handin.source is not None,
             key=key,
+            work=handin.digest,
         )
+        return _corrected(mark, column.task.problem.points, self._plan.edits_of(player, column))
 
     def _key(self, column: Column, handin: Handin) -> str:
         return key_of(
@@ -118,4 +124,28 @@ class _Marker:
             self._compiler(handin.language) if handin.language else "",
             repr(replace(handin, source=None)),
             handin.source,
+            column.task.parts,
         )
+
+
+def _corrected(mark: Mark, points: Fraction, edits: Sequence[Edit]) -> Mark:
+    """The teacher's last score holds for as long as the work is the same, and keeps its share of the points."""
+    files = {edit.values["name"]: edit for edit in edits if edit.kind is Kind.SOURCE}
+    notes = (
+        *mark.notes,
+        *(Slip("replaced", {"found": name, "reason": files[name].reason}) for name in files),
+    )
+    scores = [edit for edit in edits if edit.kind is Kind.SCORE]
+    if not scores:
+        return replace(mark, notes=notes)
+    given, reason = scores[-1].values, scores[-1].reason
+    score = (
+        points * Fraction(given["score"]) / Fraction(given["points"])
+        if "score" in given
+        else mark.fixed_score
+    )
+    if score is None or given["work"] != mark.work:
+        return replace(mark, notes=(*notes, Slip("lapsed")))
+    note = Slip("corrected", {"was": shown(mark.score), "score": shown(score), "reason": reason})
+    verdict = None if mark.verdict is Verdict.JE else mark.verdict
+    return replace(mark, score=score, verdict=verdict, notes=(*notes, note), correction=reason)

@@ -31,6 +31,8 @@ class Mark:
     likeness: str  # equal for sources that differ only in white space
     fresh: bool  # graded in this run
     key: str  # in the ledger
+    work: str = ""  # the digest of what was handed in
+    correction: str = ""  # the reason, if the score is the teacher's
 
     @property
     def explanation(self) -> str:

@@ -72,8 +72,8 @@ class Outputs:
             name = player.id.replace("/", "_") if player.id.strip(".") else "_"
             if sheets:
                 self._writers[sheets / f"{name}.html"] = partial(_sheet, player)
-            for day in player.folders.keys() & {day.number for day in plan.days}:
-                if result_files:
+            for day in (each.number for each in plan.days):
+                if result_files and plan.took_part(player, day):
                     path = result_files / arbiter_results.result_path(day, name)
                     self._writers[path] = partial(_result_file, day, player)
         self._check()

@@ -2,13 +2,14 @@
 
 import math
 from collections import Counter
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, replace
 from os import PathLike
 from pathlib import Path
 from typing import Any
 
 from mojlib.batch import checks, overrides
+from mojlib.batch.edits import MAX_WRAPPING_FOLDERS, Edit, Edits, Kind
 from mojlib.batch.handin import Handin, find_handin
 from mojlib.batch.players import Player, match_players, read_names, roster_in
 from mojlib.formats.exams import arbiter, bare
@@ -21,8 +22,6 @@ from mojlib.grading.problem import Mode
 from mojlib.i18n import _
 from mojlib.rules.refusal import Refused
 
-MAX_WRAPPING_FOLDERS = 4
-
 
 @dataclass(frozen=True)
 class Options:
@@ -34,6 +33,7 @@ class Options:
     memory_limit: int | None = None  # MiB
     stdio: bool = False
     allow_pragmas: bool = False
+    edits: Sequence[Edit] = ()  # those made on a contest's screens
 
     def __post_init__(self) -> None:
         if any(
@@ -85,9 +85,23 @@ class Plan:
     findings: tuple[Notice, ...]  # the gravest first
     options: Options
     stems: frozenset[str]  # of every task's source, chosen or not
+    refused_edits: Mapping[int, Refused]  # by place among the options' edits
+    edits_by_work: Mapping[tuple[str, int, str], Sequence[Edit]]
+
+    def edits_of(self, player: Player, column: Column) -> Sequence[Edit]:
+        return self.edits_by_work.get((player.id, column.day, column.task.name), ())
 
     def handin(self, player: Player, column: Column) -> Handin:
-        return find_handin(player.folders.get(column.day), column.task, self.stems)
+        given: dict[str, Path] = {}
+        for edit in self.edits_of(player, column):
+            if edit.kind is Kind.SOURCE and edit.file:
+                given.pop(edit.values["name"], None)  # so that the newest is the last
+                given[edit.values["name"]] = edit.file
+        return find_handin(player.folders.get(column.day), column.task, self.stems, given)
+
+    def took_part(self, player: Player, day: int) -> bool:
+        edited = any(self.edits_of(player, column) for column in self.columns if column.day == day)
+        return day in player.folders or edited
 
     @property
     def has_errors(self) -> bool:
@@ -110,6 +124,8 @@ def check_folder(folder: str | PathLike[str], **options: Any) -> Plan:
 def _plan(source: Path, options: Options) -> Plan:
     findings = Findings()
     package, exam = _read(source, findings)
+    edits = Edits(options.edits)
+    exam = edits.extended(exam, package, findings)
     settings = overrides.read_overrides(package, [task.name for day in exam.days for task in day.tasks])
     options = replace(
         options, allow_pragmas=options.allow_pragmas or overrides.is_on(settings, "allow_pragmas")
@@ -128,7 +144,9 @@ def _plan(source: Path, options: Options) -> Plan:
     for index, day in enumerate(days):
         checks.check_names(day, findings)
         tasks = (overrides.overridden(task, settings) for task in day.tasks if task.name in names)
-        checked = (checks.checked(_under(task, options), findings) for task in tasks)
+        checked = (
+            checks.checked(edits.changed(day.number, _under(task, options)), findings) for task in tasks
+        )
         days[index] = replace(day, tasks=tuple(filter(None, checked)))
     uses = Counter(task.name for day in days for task in day.tasks)
     columns = [
@@ -140,7 +158,15 @@ def _plan(source: Path, options: Options) -> Plan:
         findings.add(Level.ERROR, "no_tasks", _("No task can be graded. Tests are named sum1.in, sum1.ans."))
 
     roster = Path(options.roster) if options.roster else None if exam.roster else roster_in(package.folder)
-    players = match_players(read_names(roster) if roster else exam.roster, days, findings)
+    players = match_players(
+        {**(read_names(roster) if roster else exam.roster), **edits.names()}, days, findings
+    )
+    edits.check_players(player.id for player in players)
+    for place, refusal in edits.refusals.items():
+        edit = options.edits[place]
+        if options.day in (None, edit.day):
+            level = Level.ERROR if edit.kind in (Kind.DAY, Kind.TASK) else Level.WARNING
+            findings.add(level, "refused_edit", _("A change is left out. {why}"), why=refusal.sentence(_))
     ids = _chosen(options.players, [player.id for player in players])
     return Plan(
         source,
@@ -152,6 +178,8 @@ def _plan(source: Path, options: Options) -> Plan:
         tuple(sorted(dict.fromkeys(findings), key=lambda finding: list(Level).index(finding.level))),
         options,
         frozenset(task.stem for day in exam.days for task in day.tasks),
+        edits.refusals,
+        edits.by_work(),
     )
 
 

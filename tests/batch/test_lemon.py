@@ -63,3 +63,76 @@ def test_every_subtask_scores_a_whole_number(graded):
     }
     files["data/judge"] = "#!/bin/sh\necho points 0.5 >&2"
     assert totals(graded(files)) == {"x": 3 + 4}
+
+
+GRADER = """#include <stdio.h>
+#include "lib.h"
+static int secret;
+int ask() { return secret; }
+int main() {
+    freopen("a.in", "r", stdin), freopen("a.out", "w", stdout);
+    scanf("%d", &secret), printf("%d\\n", solve());
+}"""
+LINKED = {
+    "data/1.in": "4\n",
+    "data/1.ans": "8\n",
+    "data/a/g.cpp": GRADER,
+    "data/a/h.h": "int ask(), solve();",
+}
+FILE_IO = {
+    "standardInputCheck": False,
+    "standardOutputCheck": False,
+    "inputFileName": "a.in",
+    "outputFileName": "a.out",
+}
+
+
+def solving(value):
+    return f'#include "lib.h"\nint solve() {{ return {value}; }}'
+
+
+def test_an_interactive_task_is_built_with_the_jurys_header_and_grader(graded):
+    files = (
+        contest(taskType=2, interactor="a\\h.h", interactorName="lib.h", grader="a/g.cpp", **FILE_IO) | LINKED
+    )
+    files |= {"source/right/a.cpp": solving("2 * ask()"), "source/wrong/a.cpp": solving(9)}
+    files |= {"source/peeks/a.cpp": '#include "__grader.cpp"\nint solve() { return 2 * secret; }'}
+    files |= {"source/python/a.py": "open('a.out', 'w').write('8')"}
+    results = graded(files)
+    assert totals(results) == {"right": 7, "wrong": 0, "peeks": 0, "python": 0}
+    assert [slip.code for slip in results.marks["wrong", "a"].slips] == ["failed"]
+    assert (
+        totals(
+            graded({"data/a/g.cpp": GRADER.replace("solve()", "solve() - 1")}),
+        )["wrong"]
+        == 7
+    )
+
+
+def test_a_communication_task_takes_several_sources_of_each_player(graded):
+    lists = {"sourceFilesPath": ["one.cpp", "two.cpp"], "sourceFilesName": ["alice.cpp", "bob.cpp"]}
+    lists |= {"graderFilesPath": ["a/g.cpp", "a/h.h"], "graderFilesName": ["main.cpp", "lib.h"]}
+    files = contest(taskType=3, **lists, **FILE_IO) | LINKED
+    twice = "int twice(int n) { return 2 * n; }"
+    seconds = {
+        "right": twice,
+        "wrong": twice.replace("2", "3"),
+        "pragma": f'#pragma GCC optimize("O3")\n{twice}',
+    }
+    for player in (*seconds, "half"):
+        files[f"source/{player}/one.cpp"] = "int twice(int);\n" + solving("twice(ask())")
+    results = graded(files | {f"source/{player}/two.cpp": text for player, text in seconds.items()})
+    assert totals(results) == {"right": 7, "wrong": 0, "pragma": 0, "half": 0}
+    assert [results.marks[each, "a"].slips[0].code for each in ("pragma", "half")] == ["pragma", "no_source"]
+
+
+@pytest.mark.parametrize(
+    ("task", "code"),
+    [
+        ({"taskType": 2, "grader": "gone.cpp"}, "missing_grader"),
+        ({"taskType": 3}, "bad_setting"),
+        ({"taskType": 4}, "lemon_interactive"),
+    ],
+)
+def test_a_task_that_cannot_be_built_is_left_out(tmp_path, task, code):
+    assert code in mistakes(plan_of(tmp_path, contest(**task) | {"source/x/a.cpp": ""}))

@@ -221,7 +221,7 @@ def test_what_is_no_contest_is_refused(tmp_path):
     assert refusal_of(check_folder, tmp_path) == "no_exam"
     assert refusal_of(plan_of, tmp_path, {"a.cdf": bytes.fromhex("2011112700")}) == "old_lemon"
     assert refusal_of(plan_of, tmp_path, {"a.cdf": "{"}) == "malformed_file"
-    tasks = [{"problemTitle": "guess", "taskType": 2, "testCases": []}, {"problemTitle": "odd"}]
+    tasks = [{"problemTitle": "guess", "taskType": 4, "testCases": []}, {"problemTitle": "odd"}]
     plan = plan_of(tmp_path, {"a.cdf": json.dumps({"tasks": tasks})})
     assert {"lemon_interactive", "bad_setting"} < set(mistakes(plan))
 

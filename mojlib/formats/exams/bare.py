@@ -100,30 +100,41 @@ def _tasks(package: Package, data: Path, places: list[Path], findings: Findings)
         if gaps := sorted(set(range(1, min(max(stems), 2 * len(stems)))) - stems.keys()):
             sentence = _("{task}: there is no test numbered {numbers}. Is a file missing?")
             findings.add(Level.WARNING, "test_gap", sentence, task=name, numbers=listing(map(str, gaps)))
-        tests = evaldata.tests(name, stems, findings, ("in", None)).values()
         try:
-            checker = find_checker(package, f"{name}_e", evaldata.folder)
+            tasks.append(read_task(package, name, evaldata, stems, places, findings))
         except Refused as refusal:
             findings.add_refusal(name, refusal)
-            continue
-        if not tests:
-            continue
-        answer_only = _takes_answers(name, places)
-        problem = Problem(
-            name=name,
-            title=name,
-            tests=tuple(replace(test, points=POINTS / len(tests)) for test in tests),
-            limits=NOI_LIMITS,
-            points=POINTS,
-            scoring=Group(name, tuple(test.name for test in tests)),
-            input_file="" if answer_only else f"{name}.in",
-            output_file="" if answer_only else f"{name}.out",
-            answer_only=answer_only,
-            checker=checker,
-            language_settings=noi_settings({}),
-        )
-        tasks.append(Task(problem, name))
-    return tasks
+    return list(filter(None, tasks))
+
+
+def read_task(
+    package: Package,
+    name: str,
+    evaldata: Evaldata,
+    stems: dict[int, str],
+    places: list[Path],
+    findings: Findings,
+) -> Task | None:
+    """Under NOI's defaults, if it has a whole test. `places` hold the players' folders."""
+    tests = evaldata.tests(name, stems, findings, ("in", None)).values()
+    checker = find_checker(package, f"{name}_e", evaldata.folder)
+    if not tests:
+        return None
+    answer_only = _takes_answers(name, places)
+    problem = Problem(
+        name=name,
+        title=name,
+        tests=tuple(replace(test, points=POINTS / len(tests)) for test in tests),
+        limits=NOI_LIMITS,
+        points=POINTS,
+        scoring=Group(name, tuple(test.name for test in tests)),
+        input_file="" if answer_only else f"{name}.in",
+        output_file="" if answer_only else f"{name}.out",
+        answer_only=answer_only,
+        checker=checker,
+        language_settings=noi_settings({}),
+    )
+    return Task(problem, name)
 
 
 def _takes_answers(task: str, places: list[Path]) -> bool:

@@ -57,6 +57,9 @@ class Task:
     stem: str  # of the source's name
     in_subfolder: bool = True  # `sum/sum.cpp`, not `sum.cpp`
     any_language: bool = False  # not only NOI's three
+    parts: tuple[
+        tuple[str, str], ...
+    ] = ()  # of a program in several files: each as handed in, and as compiled
 
     @property
     def name(self) -> str:

@@ -25,6 +25,7 @@ from mojlib.formats.exams.exam import (
 from mojlib.formats.exams.lemon_compilers import read_compilers
 from mojlib.formats.packages.package import Package
 from mojlib.formats.packages.settings import Settings
+from mojlib.grading.languages.definitions import find_language
 from mojlib.grading.problem import (
     Aggregation,
     Checker,
@@ -44,13 +45,9 @@ from mojlib.validation import refusal_for
 
 BINARY_FORM = bytes.fromhex("20111127")
 DEPENDENCY = "_lemon_SUbtaskDEPENDENCE_fLAg"
-ORDINARY, ANSWERS_ONLY = 0, 1
+GRADER = "__grader.cpp"
 MAX_MIB = 32  # the file also holds every contestant's results
 MAX_TESTS = 50_000  # in a task, counting a test again in each subtask that depends on it
-INTERACTIVE_KEYS = (  # they stay behind when a task's type is changed
-    *("interactor", "interactorName", "grader"),
-    *("sourceFilesPath", "sourceFilesName", "graderFilesPath", "graderFilesName"),
-)
 DIFF_OPTION = re.compile(
     r"-[abBEiqswZ]+|--(text|brief|strip-trailing-cr)"
     r"|--ignore-(case|tab-expansion|trailing-space|space-change|all-space|blank-lines)"
@@ -60,6 +57,14 @@ diff --strip-trailing-cr {options} "$2" "$1"
 case $? in 0) exit 4;; 1) exit 6;; *) exit 1;; esac
 """
 FileName = Annotated[str, Field(pattern=r"^[^/\x00]*$")]
+
+
+class TaskType(IntEnum):
+    ORDINARY = 0
+    ANSWERS_ONLY = 1
+    INTERACTIVE = 2  # one source, compiled with the jury's header and grader
+    COMMUNICATION = 3  # several sources, compiled with the jury's files
+    SEPARATE_PROGRAMS = 4
 
 
 class Comparing(IntEnum):
@@ -91,13 +96,20 @@ class _Task(_Saved):
     standard_input_check: bool = False
     standard_output_check: bool = False
     sub_folder_check: bool = False
-    task_type: int = ORDINARY
+    task_type: TaskType = TaskType.ORDINARY
     comparison_mode: Comparing = Comparing.IGNORING_SPACES
     diff_arguments: str = "--ignore-space-change"
     real_precision: Annotated[int, Field(ge=0, le=30)] = 3
     special_judge: str = ""
     answer_file_extension: FileName = "out"
     compiler_configuration: dict[str, str] = Field(default_factory=dict)
+    interactor: str = ""  # the header
+    interactor_name: FileName = ""
+    grader: str = ""
+    source_files_path: list[FileName] = Field(default_factory=list)
+    source_files_name: list[FileName] = Field(default_factory=list)
+    grader_files_path: list[str] = Field(default_factory=list)
+    grader_files_name: list[FileName] = Field(default_factory=list)
     test_cases: list[_Subtask]
 
 
@@ -123,7 +135,7 @@ def read(package: Package, path: Path, findings: Findings) -> Exam:
     for number, saved in enumerate(contest.tasks, start=1):
         name = saved.get("problemTitle") or number
         try:
-            Settings(path.name, saved).allow_only(list(map(to_camel, _Task.model_fields)), INTERACTIVE_KEYS)
+            Settings(path.name, saved).allow_only(list(map(to_camel, _Task.model_fields)))
             tasks.append(_task(package, _Task.model_validate(saved), findings))
         except ValidationError as error:
             sentence = _("{task} is not graded. {why}")
@@ -143,15 +155,15 @@ def _data_path(package: Package, name: str) -> Path:
 
 
 def _task(package: Package, saved: _Task, findings: Findings) -> Task:
-    if saved.task_type not in (ORDINARY, ANSWERS_ONLY):
+    if saved.task_type is TaskType.SEPARATE_PROGRAMS:
         raise Refused(
             "lemon_interactive",
-            "LemonLime's interactive and communication tasks are not read. Grade it from a problem package.",
+            "Its grader starts the player's programs itself, which is not supported. Grade it from a problem package.",
         )
     tests, groups = _subtasks(package, saved, findings)
     if not tests:
         raise Refused("no_tests", "It has no whole test in data. Add its tests.")
-    answer_only = saved.task_type == ANSWERS_ONLY
+    answer_only = saved.task_type is TaskType.ANSWERS_ONLY
     scoring = Group("", tuple(groups))
     limits = replace(
         NOI_LIMITS,
@@ -176,7 +188,45 @@ def _task(package: Package, saved: _Task, findings: Findings) -> Task:
         language_settings=language_settings,
     )
     stem = saved.source_file_name or saved.problem_title
-    return Task(problem, stem, in_subfolder=saved.sub_folder_check, any_language=True)
+    task = Task(problem, stem, in_subfolder=saved.sub_folder_check, any_language=True)
+    if saved.task_type is TaskType.INTERACTIVE:
+        header = (
+            [(saved.interactor, saved.interactor_name)] if saved.interactor or saved.interactor_name else []
+        )
+        return _linked(package, task, "cpp", [*header, (saved.grader, GRADER)])
+    return _communication(package, task, saved) if saved.task_type is TaskType.COMMUNICATION else task
+
+
+def _communication(package: Package, task: Task, saved: _Task) -> Task:
+    """The first of its parts is one that is compiled, and gives the language."""
+    lists = (
+        (saved.source_files_path, saved.source_files_name),
+        (saved.grader_files_path, saved.grader_files_name),
+    )
+    if any(len(paths) != len(names) or not all(paths + names) for paths, names in lists):
+        raise Refused("bad_setting", "Give each of its source files and grader files a path and a name.")
+    parts, files = (list(zip(*pair, strict=True)) for pair in lists)
+    parts.sort(key=lambda part: find_language(part[1]) is None)
+    language = find_language(parts[0][1]) if parts else None
+    if not language or language.id not in ("c", "cpp"):
+        raise Refused("bad_setting", "List its source files, which must be in C or C++.")
+    return _linked(package, replace(task, parts=tuple(parts)), language.id, files)
+
+
+def _linked(package: Package, task: Task, language: str, files: list[tuple[str, str]]) -> Task:
+    """Built with the jury's `files`, each a path in `data/` and a name. It then runs as any other task does."""
+    found = [File(name, _data_path(package, path)) for path, name in files]
+    for (path, _name), file in zip(files, found, strict=True):
+        if not (file.name and file.path.is_file()):
+            raise Refused(
+                "missing_grader", "Its grader's file data/{name} is missing or has no name.", name=path
+            )
+    if language not in (task.problem.allowed_languages or [language]):
+        raise Refused("bad_setting", "The compiler that its grader needs is disabled. Enable it.")
+    settings = replace(task.problem.settings_for(language), files=tuple(found))
+    return replace(
+        task, problem=replace(task.problem, allowed_languages=(language,), language_settings=(settings,))
+    )
 
 
 def _subtasks(package: Package, saved: _Task, findings: Findings) -> tuple[list[Test], list[Group]]:
