@@ -13,7 +13,6 @@ __all__ = [
     "grade",
     "grade_folder",
     "handin",
-    "ledger",
     "outcome",
     "outputs",
     "overrides",

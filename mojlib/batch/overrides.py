@@ -3,7 +3,7 @@
 from dataclasses import replace
 from fractions import Fraction
 
-from mojlib.formats.exams.arbiter.comparators import stock_comparison
+from mojlib.formats.exams.arbiter.comparators import STOCK, stock_comparison
 from mojlib.formats.exams.exam import Task
 from mojlib.formats.packages.package import Package
 from mojlib.formats.packages.settings import Settings
@@ -15,6 +15,7 @@ FILE = "batch.yaml"
 TEST_KEYS = ("time_limit", "memory_limit", "points")
 TASK_KEYS = (*TEST_KEYS, "comparator", "stdio", "answer_only", "tests")
 COMPARISONS = {"noi": Comparison(), "tokens": Comparison(Mode.TOKENS)}
+COMPARATORS = [*COMPARISONS, *STOCK]
 TRUTHS = {"true": True, "yes": True, "false": False, "no": False}
 
 

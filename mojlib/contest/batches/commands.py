@@ -9,17 +9,19 @@ from typing import Annotated
 
 from pydantic import Field
 
+from mojlib.batch.overrides import COMPARATORS
 from mojlib.contest.batches import running
 from mojlib.contest.batches.running import TOPIC
-from mojlib.contest.batches.stored import BatchMark, BatchSummary, Request, find_batch, summarise, summary_of
+from mojlib.contest.batches.stored import BatchMark, BatchSummary, Request, day_scores, find_batch, store_folder, summarise, summary_of
 from mojlib.contest.engine.arguments import Download, File, Id, Name, Packages
 from mojlib.contest.engine.context import Caller, Tx
+from mojlib.contest.engine.lookups import find_round
 from mojlib.contest.engine.operations import command, view
-from mojlib.formats.packages.package import is_archive
-from mojlib.record import Struct, Timestamp
+from mojlib.contest.rounds.amendments import is_counted
+from mojlib.record import Record, Struct, Timestamp
 from mojlib.rules.refusal import Refused
 from mojlib.rules.roles import ADMINS
-from mojlib.store.rows import BatchRow
+from mojlib.store.rows import BatchEditRow, BatchRow
 
 Names = Annotated[str, Field(max_length=20_000)]
 
@@ -49,12 +51,30 @@ class BatchRound(Struct):
     day: int
     id: int
     name: str
+    counted: bool
+    outdated: bool  # the batch no longer has the round's scores
+
+
+class BatchEdit(Struct):
+    id: int
+    kind: str
+    day: int
+    task: str
+    player: str
+    details: dict[str, str]
+    file: str
+    reason: str
+    author: str
+    made_at: Timestamp
+    undone: bool
 
 
 class Batch(BatchSummary, ListedBatch):
     slips: list[BatchSlip]
     downloads: list[str]
     rounds: list[BatchRound]
+    edits: list[BatchEdit]
+    comparators: list[str]
 
 
 @command(ADMINS, slow=True)
@@ -74,12 +94,11 @@ def add_batch(
 
     Nothing is graded yet. `players` and `tasks` choose some, between commas. The rest is as in `mojlib batch`.
     """
-    if len(folder) != 1:
-        raise Refused("bad_argument", "Give one folder or one zip.")
-    files, path = caller.contest.files, Path(folder[0]).expanduser().absolute()
+    files = caller.contest.files
+    path, zip_digest = store_folder(files, folder)
     request = Request(
-        path=str(path),
-        zip_digest=files.put(path) if is_archive(path) else "",
+        path=path,
+        zip_digest=zip_digest,
         roster_name=roster.name if roster else "",
         roster_digest=files.put(roster.data) if roster else "",
         options={
@@ -92,6 +111,17 @@ def add_batch(
             "allow_pragmas": allow_pragmas,
         },
     )
+    return _add(caller, request)
+
+
+@command(ADMINS, slow=True)
+def add_exam(caller: Caller, title: Name) -> int:
+    """Make an empty batch, and return its id. Give it days, tasks and players with `add_batch_day` and the like."""
+    return _add(caller, Request(title=title, options={}))
+
+
+def _add(caller: Caller, request: Request) -> int:
+    files = caller.contest.files
     plan = request.plan(files)
     summary_digest = files.put(summarise(plan))
     with caller.writing() as tx:
@@ -160,21 +190,39 @@ def batches(tx: Tx) -> list[ListedBatch]:
 
 @view(ADMINS, follows=[TOPIC], shared=True)
 def batch(tx: Tx, batch: Id) -> Batch:
-    """A batch's tasks and `findings`, its ranking as `rows` once it is graded, and the rounds made of it."""
+    """A batch's tasks and `findings`, its ranking as `rows` once it is graded, its `edits`, and its `rounds`."""
     row = find_batch(tx, batch)
-    rounds = tx.rows(
-        "SELECT day, id, name FROM batch_rounds JOIN rounds ON id = round_id WHERE batch_id = ? ORDER BY day",
-        batch,
-    )
+    rounds = [_round(tx, row, each) for each in tx.rows("SELECT * FROM batch_rounds WHERE batch_id = ? ORDER BY day", batch)]
     downloads = list(json.loads(row.downloads))
-    summary = summary_of(tx.files, row)
+    summary = summary_of(tx.files, row.summary_digest)
     slips = [
         BatchSlip(mark, key=f"{player.id}/{task.label}", id=player.id, task=task.label)
         for player in summary.rows
         for task, mark in zip(summary.tasks, player.marks, strict=True)
         if mark.explanation
     ]
-    return Batch(summary | _heading(tx, row), slips=slips, downloads=downloads, rounds=rounds)
+    return Batch(summary | _heading(tx, row), slips=slips, downloads=downloads, rounds=rounds, edits=batch_edits(tx, batch), comparators=COMPARATORS)
+
+
+def _round(tx: Tx, row: BatchRow, made: Record) -> BatchRound:
+    round_, digests = find_round(tx, made.round_id), {made.summary_digest, row.summary_digest}
+    first, *others = (day_scores(tx.files, digest, made.day) for digest in digests)
+    outdated = any(other != first for other in others)
+    return BatchRound(day=made.day, id=round_.id, name=round_.name, counted=is_counted(tx, round_), outdated=outdated)
+
+
+@view(ADMINS, shared=True)
+def batch_edits(tx: Tx, batch: Id) -> list[BatchEdit]:
+    """What was changed on top of a batch's folder, the newest first: by whom, why, and whether it is `undone`."""
+    query = "SELECT * FROM batch_edits WHERE batch_id = ? ORDER BY id DESC"
+    return [
+        BatchEdit(
+            row.pick("id", "kind", "day", "task", "player", "reason", "author", "made_at", "undone"),
+            details=json.loads(row.details),
+            file=Path(row.path).name if row.file_digest else row.path,
+        )
+        for row in tx.rows_as(BatchEditRow, query, find_batch(tx, batch).id)
+    ]
 
 
 @view(ADMINS)

@@ -9,7 +9,8 @@ from dataclasses import dataclass
 from weakref import WeakKeyDictionary
 
 from mojlib.batch import Results, grade
-from mojlib.contest.batches.stored import Request, find_batch, store_downloads, summarise
+from mojlib.contest.batches.stored import Request, edits_of, find_batch, store_downloads, summarise
+from mojlib.contest.batches.work import store_work
 from mojlib.contest.engine.context import Caller
 from mojlib.contest.engine.lookups import live_rounds
 from mojlib.contest.engine.state import ContestState
@@ -53,16 +54,39 @@ def begin(caller: Caller, batch: int) -> Progress:
     return progress
 
 
-def run(caller: Caller, progress: Progress, *, regrade: bool = False) -> Results:
+def _end(contest: ContestState) -> None:
+    del _running[contest]
+    contest.topics.touch(TOPIC)
+
+
+@contextmanager
+def reserved(caller: Caller, batch: int) -> Iterator[Progress]:
+    """Meanwhile nobody else grades or changes a batch."""
+    progress = begin(caller, batch)
+    try:
+        yield progress
+    finally:
+        _end(caller.contest)
+
+
+def run(caller: Caller, progress: Progress, *, regrade: bool = False) -> None:
+    try:
+        grade_stored(caller, progress, regrade=regrade)
+    finally:
+        _end(caller.contest)
+
+
+def grade_stored(caller: Caller, progress: Progress, *, regrade: bool = False) -> Results:
     """Reads the folder as it is now, grades what has changed, and stores the outcome."""
     contest = caller.contest
-    with _ending(caller, progress):
+    with _noting_failure(caller, progress):
         with caller.reading() as tx:
             request = Request.model_validate_json(find_batch(tx, progress.batch).request)
+            edits = edits_of(tx, progress.batch)
             teams_at_work = any(
                 each.phase(tx.now) is Phase.RUNNING for each in live_rounds(tx) if not each.homework
             )
-        plan = request.plan(contest.files)
+        plan = request.plan(contest.files, edits)
         with contest.some_graders() as graders:
 
             def on_progress(done: int, total: int) -> None:
@@ -75,17 +99,20 @@ def run(caller: Caller, progress: Progress, *, regrade: bool = False) -> Results
 
             jobs = max(1, graders.capacity // 2 if teams_at_work else graders.capacity)
             results = grade(plan, graders, jobs=jobs, on_progress=on_progress, regrade=regrade)
-        summary_digest = contest.files.put(summarise(plan, results))
-        downloads = json.dumps(store_downloads(contest.files, results))
+        outcome = {
+            "summary_digest": contest.files.put(summarise(plan, results)),
+            "downloads": json.dumps(store_downloads(contest.files, results)),
+            "work_digest": store_work(contest.files, results),
+            "failure": "",
+        }
         with caller.writing() as tx:
-            outcome = {"summary_digest": summary_digest, "downloads": downloads, "failure": ""}
             tx.update("batches", progress.batch, title=plan.title, graded_at=tx.now, **outcome)
             tx.log("batch_graded", batch=progress.batch)
     return results
 
 
 @contextmanager
-def _ending(caller: Caller, progress: Progress) -> Iterator[None]:
+def _noting_failure(caller: Caller, progress: Progress) -> Iterator[None]:
     try:
         yield
     except Exception as error:
@@ -95,6 +122,3 @@ def _ending(caller: Caller, progress: Progress) -> Iterator[None]:
             with caller.writing() as tx:
                 tx.update("batches", progress.batch, failure=failure)
         raise
-    finally:
-        del _running[caller.contest]
-        caller.contest.topics.touch(TOPIC)

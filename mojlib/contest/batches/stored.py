@@ -1,9 +1,13 @@
 """What a contest keeps of a batch: how to read its folder again, a summary, and the files to download."""
 
 import io
+import json
+import shutil
 import tempfile
 import zipfile
-from functools import lru_cache
+from collections.abc import Sequence
+from dataclasses import replace
+from functools import cache, lru_cache
 from pathlib import Path
 from typing import Any
 
@@ -11,15 +15,18 @@ from pydantic import BaseModel
 from pydantic_core import to_json
 
 from mojlib.batch import Plan, Results, check_folder
+from mojlib.batch.edits import Edit, Kind
+from mojlib.batch.outcome import Mark
 from mojlib.batch.outputs import Outputs
 from mojlib.contest.engine.context import Tx
 from mojlib.formats import scratch
 from mojlib.formats.exams.exam import Notice
 from mojlib.formats.packages import archive
+from mojlib.formats.packages.package import is_archive
 from mojlib.record import Struct, loads
 from mojlib.rules.refusal import Refused
 from mojlib.store.files import Files
-from mojlib.store.rows import BatchRow
+from mojlib.store.rows import BatchEditRow, BatchRow
 
 TABLES = ("results.csv", "results.xlsx", "report.html")
 
@@ -62,29 +69,68 @@ class BatchSummary(Struct):
     incomplete: bool
     identical: list[SameSource]
     rows: list[BatchPlayer]
+    corrected: list[str]  # each `id/task` whose score is the teacher's
 
 
 class Request(BaseModel):
-    path: str  # on the daemon's machine; of a zip, only the name matters
+    path: str = ""  # on the daemon's machine; of a zip, only the name matters; none for an exam made on the screen
     zip_digest: str = ""
     roster_name: str = ""
     roster_digest: str = ""
+    title: str = ""  # stands in for the folder's
     options: dict[str, Any]
 
-    def plan(self, files: Files) -> Plan:
-        folder = (
-            _unpacked(files.path(self.zip_digest), Path(self.path).name) if self.zip_digest else self.path
-        )
+    def plan(self, files: Files, edits: Sequence[BatchEditRow] = ()) -> Plan:
+        folder = _folder(files, self.path, self.zip_digest) if self.path else _empty_exam()
         roster = _named(files.path(self.roster_digest), self.roster_name) if self.roster_digest else None
-        return check_folder(folder, roster=roster, **self.options)
+        plan = check_folder(folder, roster=roster, edits=[_edit(files, each) for each in edits], **self.options)
+        return replace(plan, title=self.title or plan.title)
+
+
+def store_folder(files: Files, given: Sequence[str]) -> tuple[str, str]:
+    """Its path, and its digest if it is a zip. A folder is read where it lies, each time."""
+    if len(given) != 1:
+        raise Refused("bad_argument", "Give one folder or one zip.")
+    path = Path(given[0]).expanduser().absolute()
+    return str(path), files.put(path) if is_archive(path) else ""
+
+
+def _folder(files: Files, path: str, zip_digest: str) -> Path:
+    return _unpacked(files.path(zip_digest), Path(path).name) if zip_digest else Path(path)
+
+
+def _edit(files: Files, row: BatchEditRow) -> Edit:
+    file = None
+    if row.kind in (Kind.DAY, Kind.TASK):
+        file = _folder(files, row.path, row.file_digest)
+    elif row.file_digest:
+        file = _copied(files.path(row.file_digest), row.path)
+    return Edit(Kind(row.kind), row.day, row.task, row.player, file, json.loads(row.details), row.reason)
+
+
+@cache
+def _empty_exam() -> Path:
+    folder = scratch.new_folder()
+    (folder / "players").mkdir()
+    return folder
+
+
+def _new_path(name: str) -> Path:
+    return scratch.new_folder() / (Path(name.replace("\0", "")).name.lstrip(".")[-60:] or "file")
 
 
 @lru_cache(maxsize=32)
 def _named(stored: Path, name: str) -> Path:
     """A stored file under its own name again, for titles and messages."""
-    link = scratch.new_folder() / (Path(name.replace("\0", "")).name.lstrip(".")[-60:] or "file")
+    link = _new_path(name)
     link.symlink_to(stored)
     return link
+
+
+@cache
+def _copied(stored: Path, name: str) -> Path:
+    """The same for readers that follow no link."""
+    return Path(shutil.copyfile(stored, _new_path(name)))
 
 
 @lru_cache(maxsize=32)
@@ -98,8 +144,36 @@ def find_batch(tx: Tx, batch: int) -> BatchRow:
     return row
 
 
-def summary_of(files: Files, row: BatchRow) -> BatchSummary:
-    return BatchSummary(loads(files.read(row.summary_digest)))
+def edits_of(tx: Tx, batch: int) -> list[BatchEditRow]:
+    """Those in force, the oldest first."""
+    return tx.rows_as(BatchEditRow, "SELECT * FROM batch_edits WHERE batch_id = ? AND NOT undone ORDER BY id", batch)
+
+
+def summary_of(files: Files, digest: str) -> BatchSummary:
+    """One from before scores could be corrected has no list of those."""
+    return BatchSummary({"corrected": []} | loads(files.read(digest)))
+
+
+def day_scores(files: Files, digest: str, day: int) -> dict[tuple[str, str], float]:
+    """A summary's scores above zero, by player and task."""
+    summary = summary_of(files, digest)
+    # A task's day is its first term, whatever the language of the headings.
+    on_the_day = [next(iter(task.terms.values())) == str(day) for task in summary.tasks]
+    return {
+        (row.id, task.label): mark.score
+        for row in summary.rows
+        for task, mark, counts in zip(summary.tasks, row.marks, on_the_day, strict=True)
+        if counts and mark.score
+    }
+
+
+def brief(mark: Mark) -> BatchMark:
+    return BatchMark(
+        score=float(mark.score),
+        verdict=mark.verdict,
+        if_fixed=None if mark.fixed_score is None else float(mark.fixed_score),
+        explanation=mark.explanation,
+    )
 
 
 def summarise(plan: Plan, results: Results | None = None) -> bytes:
@@ -116,6 +190,7 @@ def summarise(plan: Plan, results: Results | None = None) -> bytes:
         incomplete=plan.has_errors or bool(results and results.ungraded),
         identical=[SameSource(task=task, ids=ids) for task, ids in results.identical] if results else [],
         rows=_rows(results) if results else [],
+        corrected=["/".join(key) for key, mark in results.marks.items() if mark.correction] if results else [],
     )
     return to_json(summary)
 
@@ -127,15 +202,7 @@ def _rows(results: Results) -> list[BatchPlayer]:
             id=row.player.id,
             name=row.player.name,
             province=row.player.province,
-            marks=[
-                BatchMark(
-                    score=float(mark.score),
-                    verdict=mark.verdict,
-                    if_fixed=None if mark.fixed_score is None else float(mark.fixed_score),
-                    explanation=mark.explanation,
-                )
-                for mark in row.marks
-            ],
+            marks=list(map(brief, row.marks)),
             day_totals=[float(row.day_totals[day.number]) for day in results.plan.days],
             total=float(row.total),
         )
