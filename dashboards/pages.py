@@ -149,6 +149,8 @@ ADMIN = Page(
         Screen("source_pair"),
         Screen("batches", N_("Batch grading"), tucked=True),
         Screen("batch"),
+        Screen("batch_setup"),
+        Screen("batch_sheet"),
         REVIEW,
         REJUDGES,
         TIMELINE,

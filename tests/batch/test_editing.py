@@ -24,7 +24,11 @@ def put(tmp_path):
     """Writes one file or a folder of them, and gives its path."""
 
     def put(name, content):
-        return write(tmp_path / name, content) if isinstance(content, dict) else write(tmp_path, {name: content}) / name
+        return (
+            write(tmp_path / name, content)
+            if isinstance(content, dict)
+            else write(tmp_path, {name: content}) / name
+        )
 
     return put
 
@@ -91,8 +95,14 @@ def test_scores_and_files_reach_the_downloads_and_the_round_and_can_be_undone(ta
     ]
     assert (counted(admin), admin.batch(batch).rounds[0].outdated) == ([round], False)
     assert "From the backup" in table.screen(admin, "admin", f"tab=batch_sheet&id={batch}&player=t1")
-    assert refusal_of(admin.replace_batch_file, batch, "sum", put("a.txt", ""), "Why", player="t1") == "unknown_file"
-    assert refusal_of(admin.replace_batch_file, batch, "sum", put("a.c", ""), "Why", player="t9") == "unknown_player"
+    assert (
+        refusal_of(admin.replace_batch_file, batch, "sum", put("a.txt", ""), "Why", player="t1")
+        == "unknown_file"
+    )
+    assert (
+        refusal_of(admin.replace_batch_file, batch, "sum", put("a.c", ""), "Why", player="t9")
+        == "unknown_player"
+    )
 
 
 def test_a_corrected_zip_counts_once_and_either_can_be_taken_out(admin, put, tmp_path):
@@ -103,7 +113,10 @@ def test_a_corrected_zip_counts_once_and_either_can_be_taken_out(admin, put, tmp
     assert "as Mock" in admin.explain_add_batch_round(second)
     new = admin.add_batch_round(second)
     assert (new.replaced, counted(admin)) == ([old], [new.round])
-    assert [(row.score, row.disqualified) for row in admin.board(round=new.round).rows] == [(100, False), (50, True)]
+    assert [(row.score, row.disqualified) for row in admin.board(round=new.round).rows] == [
+        (100, False),
+        (50, True),
+    ]
 
     admin.remove_batch(second)
     back = admin.add_batch_round(first).round
@@ -148,7 +161,9 @@ def test_an_exam_is_set_up_from_nothing(table, admin, put, tmp_path):
     assert refusal_of(admin.add_batch_task, batch, "SUM", tests) == "task_exists"
     assert refusal_of(admin.add_batch_task, batch, "none", work) == "no_tests"
     assert refusal_of(admin.edit_batch_task, batch, "sum", comparator="nearly") == "bad_setting"
-    admin.edit_batch_task(batch, "add", time_limit=0.5, memory_limit=64, points=30, comparator="mlmn_int", stdio=True)
+    admin.edit_batch_task(
+        batch, "add", time_limit=0.5, memory_limit=64, points=30, comparator="mlmn_int", stdio=True
+    )
     checker = "open('/tmp/_eval.score', 'w').write('half\\n5\\n')"
     admin.edit_batch_task(batch, "sum", checker=put("half.py", checker))
     admin.add_batch_players(batch, "JL-002", "李四", roster=put("r.csv", "HL-001,张三\n".encode("gbk")))

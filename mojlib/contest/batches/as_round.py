@@ -81,13 +81,17 @@ def add_batch_round(
             name = name or (earlier[0].name if earlier else title[:200])
             round_ = find_round(tx, _closed_round(tx, name, minutes * 60, list(teams.values())))
             letters = dict(zip(packages, append_problems(tx, round_, list(packages.values())), strict=True))
-            fill_round(tx, round_.id, [(run, teams[run.player].login, letters[run.column.label]) for run in runs])
+            fill_round(
+                tx, round_.id, [(run, teams[run.player].login, letters[run.column.label]) for run in runs]
+            )
             add_teams_of_one(tx, [teams[each].login for each in newcomers])
             record_line_ups(tx, round_)
             for each in earlier:
                 _replace(tx, each, round_)
             summary_digest = find_batch(tx, batch).summary_digest
-            tx.insert("batch_rounds", batch_id=batch, day=day, round_id=round_.id, summary_digest=summary_digest)
+            tx.insert(
+                "batch_rounds", batch_id=batch, day=day, round_id=round_.id, summary_digest=summary_digest
+            )
             tx.log("batch_round_added", batch=batch, day=day, round=round_.id, newcomers=newcomers)
     return BatchAsRound(round=round_.id, newcomers=newcomers, replaced=[each.id for each in earlier])
 
@@ -142,14 +146,18 @@ def _teams(tx: Tx, players: Sequence[Player], password_hash: str) -> tuple[dict[
     taken = set()
     for player in players:
         login, name = login_for(player.id), player.name or player.id
-        team = teams[player.id] = known.get(player.id) or Record(login=login, name=name, guest=False, group="")
+        team = teams[player.id] = known.get(player.id) or Record(
+            login=login, name=name, guest=False, group=""
+        )
         if team.login.lower() in taken:
             raise Refused(
                 "same_team", "Two players' folders are both the team {login}. Remove one.", login=team.login
             )
         taken.add(team.login.lower())
         if player.id not in known:
-            tx.insert("accounts", login=login, name=name, role=Role.TEAM, password_hash=password_hash, removed=True)
+            tx.insert(
+                "accounts", login=login, name=name, role=Role.TEAM, password_hash=password_hash, removed=True
+            )
     return teams, [id for id in teams if id not in known]
 
 

@@ -12,7 +12,16 @@ from pydantic import Field
 from mojlib.batch.overrides import COMPARATORS
 from mojlib.contest.batches import running
 from mojlib.contest.batches.running import TOPIC
-from mojlib.contest.batches.stored import BatchMark, BatchSummary, Request, day_scores, find_batch, store_folder, summarise, summary_of
+from mojlib.contest.batches.stored import (
+    BatchMark,
+    BatchSummary,
+    Request,
+    day_scores,
+    find_batch,
+    store_folder,
+    summarise,
+    summary_of,
+)
 from mojlib.contest.engine.arguments import Download, File, Id, Name, Packages
 from mojlib.contest.engine.context import Caller, Tx
 from mojlib.contest.engine.lookups import find_round
@@ -192,7 +201,10 @@ def batches(tx: Tx) -> list[ListedBatch]:
 def batch(tx: Tx, batch: Id) -> Batch:
     """A batch's tasks and `findings`, its ranking as `rows` once it is graded, its `edits`, and its `rounds`."""
     row = find_batch(tx, batch)
-    rounds = [_round(tx, row, each) for each in tx.rows("SELECT * FROM batch_rounds WHERE batch_id = ? ORDER BY day", batch)]
+    rounds = [
+        _round(tx, row, each)
+        for each in tx.rows("SELECT * FROM batch_rounds WHERE batch_id = ? ORDER BY day", batch)
+    ]
     downloads = list(json.loads(row.downloads))
     summary = summary_of(tx.files, row.summary_digest)
     slips = [
@@ -201,14 +213,23 @@ def batch(tx: Tx, batch: Id) -> Batch:
         for task, mark in zip(summary.tasks, player.marks, strict=True)
         if mark.explanation
     ]
-    return Batch(summary | _heading(tx, row), slips=slips, downloads=downloads, rounds=rounds, edits=batch_edits(tx, batch), comparators=COMPARATORS)
+    return Batch(
+        summary | _heading(tx, row),
+        slips=slips,
+        downloads=downloads,
+        rounds=rounds,
+        edits=batch_edits(tx, batch),
+        comparators=COMPARATORS,
+    )
 
 
 def _round(tx: Tx, row: BatchRow, made: Record) -> BatchRound:
     round_, digests = find_round(tx, made.round_id), {made.summary_digest, row.summary_digest}
     first, *others = (day_scores(tx.files, digest, made.day) for digest in digests)
     outdated = any(other != first for other in others)
-    return BatchRound(day=made.day, id=round_.id, name=round_.name, counted=is_counted(tx, round_), outdated=outdated)
+    return BatchRound(
+        day=made.day, id=round_.id, name=round_.name, counted=is_counted(tx, round_), outdated=outdated
+    )
 
 
 @view(ADMINS, shared=True)

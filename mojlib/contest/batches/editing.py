@@ -55,7 +55,9 @@ def add_batch_day(caller: Caller, batch: Id, day: DayNumber, folder: Packages) -
 def add_batch_task(
     caller: Caller,
     batch: Id,
-    task: Annotated[str, StringConstraints(strip_whitespace=True, pattern=r"^\s*\w[\w.+-]*\s*$", max_length=60)],
+    task: Annotated[
+        str, StringConstraints(strip_whitespace=True, pattern=r"^\s*\w[\w.+-]*\s*$", max_length=60)
+    ],
     folder: Packages,
     day: DayNumber = 1,
 ) -> int:
@@ -71,7 +73,9 @@ def add_batch_players(
     """Add or rename one player by ID, or those of a roster. Returns the change's id."""
     names = {person.login: person.name for person in read_roster(roster.data, PLAYER_ID)} if roster else {}
     if (player or not roster) and not PLAYER_ID.fullmatch(player):
-        raise Refused("bad_argument", "Give a roster, or an ID of letters, digits and dashes, such as HL-001.")
+        raise Refused(
+            "bad_argument", "Give a roster, or an ID of letters, digits and dashes, such as HL-001."
+        )
     return _make(caller, batch, _edit(Kind.PLAYERS, names | ({player: name} if player else {})))
 
 
@@ -111,7 +115,9 @@ def replace_batch_file(
     _require(reason)
     column, name = _column(caller, batch, task), name or file.name
     kind, name = (Kind.SOURCE, rightful_name(column.task, name)) if player else (Kind.TEST, name)
-    edit = _edit(kind, {"name": name}, player=player, reason=reason, **_place(column), **_upload(caller, file))
+    edit = _edit(
+        kind, {"name": name}, player=player, reason=reason, **_place(column), **_upload(caller, file)
+    )
     return _make(caller, batch, edit)
 
 
@@ -136,8 +142,12 @@ def set_batch_score(
         raise Refused("no_fixed_score", "This work has no “if fixed” score. Set one yourself.")
     if if_fixed == (score is not None) or (score or 0) > work.points:
         raise Refused("bad_score", "Give a score from 0 to {points}.", points=f"{work.points:g}")
-    values = {"work": work.digest} | ({} if if_fixed else {"score": str(score), "points": str(work.points or 1)})
-    return _make(caller, batch, _edit(Kind.SCORE, values, day=work.day, task=work.task, player=player, reason=reason))
+    values = {"work": work.digest} | (
+        {} if if_fixed else {"score": str(score), "points": str(work.points or 1)}
+    )
+    return _make(
+        caller, batch, _edit(Kind.SCORE, values, day=work.day, task=work.task, player=player, reason=reason)
+    )
 
 
 @command(ADMINS, slow=True)
@@ -188,7 +198,10 @@ def _column(caller: Caller, batch: int, label: str) -> Column:
     columns = {column.label: column for column in request.plan(caller.contest.files, edits).columns}
     if label not in columns:
         raise Refused(
-            "unknown_choice", "There is no {name} here. Choose from: {known}.", name=label, known=listing(columns)
+            "unknown_choice",
+            "There is no {name} here. Choose from: {known}.",
+            name=label,
+            known=listing(columns),
         )
     return columns[label]
 

@@ -46,7 +46,13 @@ class Run:
         if not self.mark.correction:
             verdict = machine
         else:
-            verdict = Verdict.AC if full else Verdict.WA if machine in (Verdict.AC, Verdict.CE, Verdict.JE) else machine
+            verdict = (
+                Verdict.AC
+                if full
+                else Verdict.WA
+                if machine in (Verdict.AC, Verdict.CE, Verdict.JE)
+                else machine
+            )
         return replace(STANDARD_OPTIONS[verdict], penalty=verdict is not Verdict.AC)
 
 
@@ -67,8 +73,14 @@ def run_of(files: Files, results: Results, player: Player, column: Column, packa
 
 def add_runs(tx: Tx, round_id: int, runs: Sequence[tuple[Run, str, str]]) -> list[UnreleasedRow]:
     """Each is given with its team's login and its problem's letter. They are returned in that order."""
-    ids = [id for [id] in tx.run("SELECT nextval('submission_ids') FROM range(?) ORDER BY 1", len(runs)).fetchall()]
-    rows = [Record(run.row, id=id, login=login, letter=letter) for (run, login, letter), id in zip(runs, ids, strict=True)]
+    ids = [
+        id
+        for [id] in tx.run("SELECT nextval('submission_ids') FROM range(?) ORDER BY 1", len(runs)).fetchall()
+    ]
+    rows = [
+        Record(run.row, id=id, login=login, letter=letter)
+        for (run, login, letter), id in zip(runs, ids, strict=True)
+    ]
     for statement in STORE_RUNS:
         tx.run(statement, *((round_id, to_json(rows).decode()) if "$2" in statement else (round_id,)))
     query = "SELECT * FROM unreleased WHERE round_id = ? AND id >= ? ORDER BY id"
@@ -87,7 +99,9 @@ def fill_round(tx: Tx, round_id: int, runs: Sequence[tuple[Run, str, str]]) -> N
                 release(bulk, row, STANDARD_OPTIONS[Verdict(row.machine)], how="machine")
 
 
-def follow_in_round(caller: Caller, batch: int, results: Results, work: tuple[str, int, str], reason: str) -> None:
+def follow_in_round(
+    caller: Caller, batch: int, results: Results, work: tuple[str, int, str], reason: str
+) -> None:
     """Amends the day's round with one player's new mark on one task, if nothing else has changed."""
     id, day, task = work
     plan, files = results.plan, caller.contest.files
@@ -116,12 +130,16 @@ def follow_in_round(caller: Caller, batch: int, results: Results, work: tuple[st
         tx.run("UPDATE batch_rounds SET summary_digest = ? WHERE round_id = ?", summary_digest, round_.id)
 
 
-def _run_to_correct(tx: Tx, round_id: int, run: Run, login: str, problem: Record) -> tuple[Fraction, UnreleasedRow]:
+def _run_to_correct(
+    tx: Tx, round_id: int, run: Run, login: str, problem: Record
+) -> tuple[Fraction, UnreleasedRow]:
     """The score until now; and the team's last run if it has this source, or else a new one."""
     query = "SELECT max(id) FROM submissions WHERE problem_id = ? AND login = ? AND NOT practice"
     last = find_run(tx, id) if (id := tx.value(query, problem.id, login)) else None
     was = Fraction(last.score or 0) if last else Fraction(0)
     if last and (last.source_digest, last.machine) == (run.row.source_digest, run.row.verdict):
-        query = "SELECT id AS review_id, state AS review_state FROM reviews WHERE submission_id = ? ORDER BY id"
+        query = (
+            "SELECT id AS review_id, state AS review_state FROM reviews WHERE submission_id = ? ORDER BY id"
+        )
         return was, UnreleasedRow(last | tx.rows(query, last.id)[-1])
     return was, add_runs(tx, round_id, [(run, login, problem.letter)])[0]

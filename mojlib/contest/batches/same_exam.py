@@ -49,7 +49,9 @@ def _fits(tx: Tx, round_: Round, signature: Signature, logins: list[str]) -> boo
     teams = [team.login for team in entrants(tx, round_)]
     if 2 * len(set(teams) & set(logins)) <= min(len(teams), len(signature.players)):
         return False
-    sources = tx.column("SELECT source_digest FROM submissions WHERE round_id = ? AND NOT practice", round_.id)
+    sources = tx.column(
+        "SELECT source_digest FROM submissions WHERE round_id = ? AND NOT practice", round_.id
+    )
     if _mostly_shared(sources, signature.sources):
         return True
     query = "SELECT coalesce(official_digest, package_digest) FROM problems WHERE round_id = ?"

@@ -73,7 +73,9 @@ class BatchSummary(Struct):
 
 
 class Request(BaseModel):
-    path: str = ""  # on the daemon's machine; of a zip, only the name matters; none for an exam made on the screen
+    path: str = (
+        ""  # on the daemon's machine; of a zip, only the name matters; none for an exam made on the screen
+    )
     zip_digest: str = ""
     roster_name: str = ""
     roster_digest: str = ""
@@ -83,7 +85,9 @@ class Request(BaseModel):
     def plan(self, files: Files, edits: Sequence[BatchEditRow] = ()) -> Plan:
         folder = _folder(files, self.path, self.zip_digest) if self.path else _empty_exam()
         roster = _named(files.path(self.roster_digest), self.roster_name) if self.roster_digest else None
-        plan = check_folder(folder, roster=roster, edits=[_edit(files, each) for each in edits], **self.options)
+        plan = check_folder(
+            folder, roster=roster, edits=[_edit(files, each) for each in edits], **self.options
+        )
         return replace(plan, title=self.title or plan.title)
 
 
@@ -146,7 +150,9 @@ def find_batch(tx: Tx, batch: int) -> BatchRow:
 
 def edits_of(tx: Tx, batch: int) -> list[BatchEditRow]:
     """Those in force, the oldest first."""
-    return tx.rows_as(BatchEditRow, "SELECT * FROM batch_edits WHERE batch_id = ? AND NOT undone ORDER BY id", batch)
+    return tx.rows_as(
+        BatchEditRow, "SELECT * FROM batch_edits WHERE batch_id = ? AND NOT undone ORDER BY id", batch
+    )
 
 
 def summary_of(files: Files, digest: str) -> BatchSummary:
@@ -190,7 +196,9 @@ def summarise(plan: Plan, results: Results | None = None) -> bytes:
         incomplete=plan.has_errors or bool(results and results.ungraded),
         identical=[SameSource(task=task, ids=ids) for task, ids in results.identical] if results else [],
         rows=_rows(results) if results else [],
-        corrected=["/".join(key) for key, mark in results.marks.items() if mark.correction] if results else [],
+        corrected=["/".join(key) for key, mark in results.marks.items() if mark.correction]
+        if results
+        else [],
     )
     return to_json(summary)
 

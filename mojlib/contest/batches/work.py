@@ -90,7 +90,12 @@ def store_work(files: Files, results: Results) -> str:
                     if handin.source:
                         sources[column.day].add(sha256(handin.source).hexdigest())
                 sheet = BatchSheet(
-                    title=plan.title, id=player.id, name=player.name, rank=row.rank, total=float(row.total), tasks=tasks
+                    title=plan.title,
+                    id=player.id,
+                    name=player.name,
+                    rank=row.rank,
+                    total=float(row.total),
+                    tasks=tasks,
                 )
                 archive.writestr(_member(player.id), to_json(sheet))
             for day in plan.days:
@@ -127,7 +132,9 @@ def _work(column: Column, mark: Mark, handin: Handin, result: Result | None) -> 
         for test, points in (tests_with_points(problem, result) if result else [])
     ]
     failed = result.difference if result else None
-    texts = [(part, (part.source or b"")[:SHOWN_BYTES] if handin.language else b"") for part in _parts(handin)]
+    texts = [
+        (part, (part.source or b"")[:SHOWN_BYTES] if handin.language else b"") for part in _parts(handin)
+    ]
     return BatchWork(
         brief(mark),
         label=column.label,
@@ -138,7 +145,9 @@ def _work(column: Column, mark: Mark, handin: Handin, result: Result | None) -> 
         compiler_output=result.compiler_output if result else "",
         tests=tests,
         failure=failed
-        and BatchFailure({key: getattr(failed, key).decode(errors="replace") for key in ("input", "answer", "output")}),
+        and BatchFailure(
+            {key: getattr(failed, key).decode(errors="replace") for key in ("input", "answer", "output")}
+        ),
         sources=[
             BatchSource(name=part.name, language=handin.language, text=decode_source(text, LOCALES["zh_CN"]))
             for part, text in texts
@@ -161,7 +170,9 @@ def signature_of(files: Files, row: BatchRow, day: int) -> Signature | None:
 def find_work(sheet: BatchSheet, task: str) -> BatchWork:
     if (work := next((each for each in sheet.tasks if each.label == task), None)) is None:
         known = listing(each.label for each in sheet.tasks)
-        raise Refused("unknown_choice", "There is no {name} here. Choose from: {known}.", name=task, known=known)
+        raise Refused(
+            "unknown_choice", "There is no {name} here. Choose from: {known}.", name=task, known=known
+        )
     return work
 
 
