@@ -103,3 +103,8 @@ def test_from_the_panel(daemon, room, tmp_path):
     page.get_by_role("button", name="Add as a round").click()
     confirm(page)
     expect(page.locator("#batch-day-1")).to_contain_text("mock →")
+
+    page.locator("#batch-ranking-t2 a[href$='task=add']").click()
+    page.fill("#accept-fixed [name=reason]", "The folders were not announced")
+    page.click("#accept-fixed button")
+    expect(page.locator("#sheet-total")).to_have_text("100")

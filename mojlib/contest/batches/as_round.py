@@ -105,7 +105,7 @@ def _earlier(tx: Tx, batch: int, day: int, *, separate: bool) -> list[Round]:
         if signature and round_ not in own and 2 * len(signature.players) < len(entrants(tx, round_)):
             raise Refused(
                 "same_exam",
-                "This exam is in the camp already, as {name}, with many more players. Replace their files in that batch.",
+                "This exam is in the camp already, as {name}, with many more players. Put these files in there.",
                 name=round_.name,
             )
     return found
