@@ -55,7 +55,9 @@ class Column:
         problem = self.task.problem
         limits = [problem.limits_for("cpp", test) for test in problem.tests]
         files = f"{problem.input_file or 'stdin'} → {problem.output_file or 'stdout'}"
-        stock = next((name for name, comparison in STOCK.items() if comparison == problem.comparison), "")
+        stock = next(
+            (name for name, comparison in reversed(STOCK.items()) if comparison == problem.comparison), ""
+        )
         comparison = "NOI" if problem.comparison.mode is Mode.LINES else stock or problem.comparison.mode
         return {
             _("Day"): str(self.day),

@@ -29,8 +29,8 @@ SENTENCES = {
     "failed": N_("No test earned points ({verdicts}). Test {test}: {message}"),
     "judge_error": N_("It could not be graded, which is not the player's fault: {message}"),
     "two_sources": N_("{found} was graded, and {other} was not."),
-    "replaced": N_("{found} was put in by the teacher: {reason}"),
-    "corrected": N_("The teacher changed the score from {was} to {score}: {reason}"),
+    "replaced": N_("{found} was put in by the teacher: “{reason}”."),
+    "corrected": N_("The teacher changed the score from {was} to {score}: “{reason}”."),
     "lapsed": N_("The teacher's score no longer applies, since the work or its result has changed."),
     "declared_memory": N_(
         "It declares {mib} MiB, over the limit of {most} MiB. Only what it touches counts here, "

@@ -188,14 +188,40 @@ class Batch(WithRows):
     incomplete: bool
     identical: Records[SameSource]
     rows: Records[BatchPlayer]
+    corrected: list[str]
     slips: Records[BatchSlip]
     downloads: list[str]
     rounds: Records[BatchRound]
+    edits: Records[BatchEdit]
+    comparators: list[str]
 
 
 class BatchAsRound(Struct):
     round: int
     newcomers: list[str]
+    replaced: list[int]
+
+
+class BatchEdit(Struct):
+    id: int
+    kind: str
+    day: int
+    task: str
+    player: str
+    details: dict[str, str]
+    file: str
+    reason: str
+    author: str
+    made_at: Timestamp
+    undone: bool
+
+
+class BatchFailure(Struct):
+    """Excerpts of the first failing test."""
+
+    input: str
+    answer: str
+    output: str
 
 
 class BatchMark(Struct):
@@ -224,6 +250,17 @@ class BatchRound(Struct):
     day: int
     id: int
     name: str
+    counted: bool
+    outdated: bool
+
+
+class BatchSheet(Struct):
+    title: str
+    id: str
+    name: str
+    rank: int
+    total: float
+    tasks: Records[BatchWork]
 
 
 class BatchSlip(Struct):
@@ -236,10 +273,41 @@ class BatchSlip(Struct):
     task: str
 
 
+class BatchSource(Struct):
+    name: str
+    language: str
+    text: str
+
+
 class BatchTask(Struct):
     label: str
     points: float
     terms: dict[str, str]
+
+
+class BatchTest(Struct):
+    name: str
+    verdict: str
+    points: float
+    cpu_seconds: float
+    memory_mib: float
+    message: str
+
+
+class BatchWork(TestTable):
+    score: float
+    verdict: str | None
+    if_fixed: float | None
+    explanation: str
+    label: str
+    day: int
+    task: str
+    points: float
+    digest: str
+    compiler_output: str
+    tests: Records[BatchTest]
+    failure: BatchFailure | None
+    sources: Records[BatchSource]
 
 
 class Blocker(Struct):
@@ -2038,13 +2106,29 @@ class Operations:
         Nothing is graded yet. `players` and `tasks` choose some, between commas. The rest is as in `mojlib batch`.
         """
 
-    def add_batch_round(self, batch: int, day: int = 1, name: str = "", minutes: float = 240) -> BatchAsRound:
+    def add_batch_day(self, batch: int, day: int, folder: Path | Sequence[Path]) -> int:
+        """Add a day, or give one other players' folders, from a folder or zip of them. Returns the change's id."""
+
+    def add_batch_players(
+        self, batch: int, player: str = "", name: str = "", roster: Path | Mapping[str, object] | None = None
+    ) -> int:
+        """Add or rename one player by ID, or those of a roster. Returns the change's id."""
+
+    def add_batch_round(
+        self, batch: int, day: int = 1, name: str = "", minutes: float = 240, separate: bool = False
+    ) -> BatchAsRound:
         """Bring a graded day in as a closed round, scored by points. Returns its id as `round`, and `newcomers`.
 
         A player is the team whose login, or else whose name, is their ID. The others are the `newcomers`: they
-        get accounts that are marked as removed, which keeps them off the live board. Bringing the same day in
-        again makes the earlier round a warm-up, which counts for nothing.
+        get accounts that are marked as removed, which keeps them off the live board. Earlier rounds of the same
+        exam are `replaced`: they become warm-ups, which count for nothing. With `separate`, other batches' stay.
         """
+
+    def add_batch_task(self, batch: int, task: str, folder: Path | Sequence[Path], day: int = 1) -> int:
+        """Add a task under NOI's defaults, from a folder or zip of its tests. Returns the change's id."""
+
+    def add_exam(self, title: str) -> int:
+        """Make an empty batch, and return its id. Give it days, tasks and players with `add_batch_day` and the like."""
 
     def add_problems(self, problems: Path | Sequence[Path], round: int | None = None) -> list[str]:
         """Add packages (folders, zips, or folders of those) to a round, the only live one by default.
@@ -2189,10 +2273,19 @@ class Operations:
         """
 
     def batch(self, batch: int) -> Batch:
-        """A batch's tasks and `findings`, its ranking as `rows` once it is graded, and the rounds made of it."""
+        """A batch's tasks and `findings`, its ranking as `rows` once it is graded, its `edits`, and its `rounds`."""
+
+    def batch_edits(self, batch: int) -> Records[BatchEdit]:
+        """What was changed on top of a batch's folder, the newest first: by whom, why, and whether it is `undone`."""
 
     def batch_file(self, batch: int, name: str) -> bytes:
         """One of a graded batch's `downloads`: results.csv, results.xlsx, report.html, sheets.zip or result.zip."""
+
+    def batch_sheet(self, batch: int, player: str) -> BatchSheet:
+        """One player's work on each of the `tasks`: the score and why, the `tests`, and the `sources`."""
+
+    def batch_source(self, batch: int, player: str, task: str, part: int = 0) -> bytes:
+        """A player's source as it was graded, or the zip of their outputs. `part` is its place among the `sources`."""
 
     def batches(self) -> Records[ListedBatch]:
         """Every batch, the newest first, with its `progress` while it is being graded."""
@@ -2455,6 +2548,20 @@ class Operations:
     ) -> None:
         """Replace an answer, which then shows as new. `public` and `wording` stay as they were unless given."""
 
+    def edit_batch_task(
+        self,
+        batch: int,
+        task: str,
+        time_limit: float | None = None,
+        memory_limit: int | None = None,
+        points: float | None = None,
+        comparator: str = "",
+        checker: Path | Mapping[str, object] | None = None,
+        stdio: bool = False,
+        answer_only: bool | None = None,
+    ) -> int:
+        """Set what is given, as `batch.yaml` would. A `checker` stands in for the comparator. Returns the change's id."""
+
     def edit_news(self, item: int, title: str, text: str = "") -> None:
         """Replace a news item, which then shows as new. One that was withdrawn stays so."""
 
@@ -2519,6 +2626,11 @@ class Operations:
 
     def evidence(self, submission: int) -> Evidence:
         """A run with its source, its `log` (None until graded), and the same team's `previous` attempt."""
+
+    def explain_add_batch_round(
+        self, batch: int, day: int = 1, name: str = "", minutes: float = 240, separate: bool = False
+    ) -> str:
+        """What `add_batch_round` would do now."""
 
     def explain_close_round(self, round: int | None = None) -> str:
         """What `close_round` would do now."""
@@ -2944,6 +3056,23 @@ class Operations:
     def rename_tag(self, tag: str, to: str) -> int:
         """Rename a topic in every round, which merges it into any of that name. It returns how many problems had it."""
 
+    def replace_batch_file(
+        self,
+        batch: int,
+        task: str,
+        file: Path | Mapping[str, object],
+        reason: str,
+        player: str = "",
+        name: str = "",
+    ) -> int:
+        """Replace a player's file for a task and grade it; or, with no `player`, one of its inputs or answers.
+
+        `name` says which file, where that of the new one does not. Returns the change's id.
+        """
+
+    def replace_batch_folder(self, batch: int, folder: Path | Sequence[Path]) -> None:
+        """Give a batch a corrected folder or zip. Its changes stay, and so does its place in the camp."""
+
     def replace_package(
         self,
         problem: str,
@@ -3053,6 +3182,20 @@ class Operations:
 
         A case is a dict of `submission` and `mode`: the machine's verdict is `shown`, `hidden` or `wrong`.
         For a wrong one, `shown` may say which. The right answer is the verdict that the team got.
+        """
+
+    def set_batch_score(
+        self,
+        batch: int,
+        player: str,
+        task: str,
+        reason: str,
+        score: float | None = None,
+        if_fixed: bool = False,
+    ) -> int:
+        """Set a player's `score` on a task, or with `if_fixed` accept that one. Returns the change's id.
+
+        It holds for as long as the work is the same. A round that was made of the day is amended.
         """
 
     def set_camp_formula(
@@ -3295,6 +3438,9 @@ class Operations:
         It costs nothing, and no judge sees it. It waits behind submissions: `last_try` has the outcome.
         """
 
+    def undo_batch_edit(self, batch: int, edit: int, reason: str = "") -> None:
+        """Take back one of a batch's `edits`. That of a player's file or score needs a reason."""
+
     def unfreeze(self, round: int | None = None) -> None:
         """Show everyone the final board at once. The round must have ended."""
 
@@ -3396,6 +3542,10 @@ class Operations:
     @overload
     def watch(self, view: Literal["batch"], *, batch: int) -> Iterator[Batch]: ...
     @overload
+    def watch(self, view: Literal["batch_edits"], *, batch: int) -> Iterator[Records[BatchEdit]]: ...
+    @overload
+    def watch(self, view: Literal["batch_sheet"], *, batch: int, player: str) -> Iterator[BatchSheet]: ...
+    @overload
     def watch(self, view: Literal["batches"]) -> Iterator[Records[ListedBatch]]: ...
     @overload
     def watch(self, view: Literal["blockers"], *, round: int | None = None) -> Iterator[Records[Blocker]]: ...
@@ -3493,6 +3643,17 @@ class Operations:
     def watch(self, view: Literal["editorial"], *, round: int | None = None) -> Iterator[Editorial]: ...
     @overload
     def watch(self, view: Literal["evidence"], *, submission: int) -> Iterator[Evidence]: ...
+    @overload
+    def watch(
+        self,
+        view: Literal["explain_add_batch_round"],
+        *,
+        batch: int,
+        day: int = 1,
+        name: str = "",
+        minutes: float = 240,
+        separate: bool = False,
+    ) -> Iterator[str]: ...
     @overload
     def watch(self, view: Literal["explain_close_round"], *, round: int | None = None) -> Iterator[str]: ...
     @overload

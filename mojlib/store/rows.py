@@ -66,10 +66,27 @@ class BalloonRow(Struct):
     turn: int | None
 
 
+class BatchEditRow(Struct):
+    id: int
+    batch_id: int
+    kind: str
+    day: int
+    task: str
+    player: str
+    details: str
+    path: str
+    file_digest: str
+    reason: str
+    author: str
+    made_at: float
+    undone: bool
+
+
 class BatchRoundRow(Struct):
     batch_id: int
     day: int
     round_id: int
+    summary_digest: str | None
 
 
 class BatchRow(Struct):
@@ -81,6 +98,7 @@ class BatchRow(Struct):
     failure: str
     summary_digest: str
     downloads: str
+    work_digest: str | None
 
 
 class CampMarkRow(Struct):

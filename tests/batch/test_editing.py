@@ -78,7 +78,7 @@ def test_scores_and_files_reach_the_downloads_and_the_round_and_can_be_undone(ta
     assert totals(admin, batch) == board(admin, round) == {"t1": 12.5, "t2": 100}
     assert b"1,t2,,100,100" in admin.batch_file(batch, "results.csv")
     sheet = zipfile.ZipFile(io.BytesIO(admin.batch_file(batch, "sheets.zip"))).read("sheets/t2.html")
-    assert b"from 0 to 100: Our own &lt;b&gt;slip" in sheet
+    assert "from 0 to 100: “Our own &lt;b&gt;slip”" in sheet.decode()
     assert admin.board(round=round).amended
 
     admin.undo_batch_edit(batch, accepted, "It was theirs")

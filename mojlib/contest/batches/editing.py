@@ -20,6 +20,7 @@ from mojlib.contest.engine.context import Caller, Tx
 from mojlib.contest.engine.operations import command
 from mojlib.formats.exams.exam import listing
 from mojlib.formats.tables.roster import read_roster
+from mojlib.formats.tables.sheets import number_text
 from mojlib.rules.refusal import Refused
 from mojlib.rules.roles import ADMINS
 from mojlib.store.rows import BatchEditRow
@@ -141,7 +142,7 @@ def set_batch_score(
     if if_fixed and score is None and work.if_fixed is None:
         raise Refused("no_fixed_score", "This work has no “if fixed” score. Set one yourself.")
     if if_fixed == (score is not None) or (score or 0) > work.points:
-        raise Refused("bad_score", "Give a score from 0 to {points}.", points=f"{work.points:g}")
+        raise Refused("bad_score", "Give a score from 0 to {points}.", points=number_text(work.points))
     values = {"work": work.digest} | (
         {} if if_fixed else {"score": str(score), "points": str(work.points or 1)}
     )

@@ -135,7 +135,8 @@ def _run_to_correct(
 ) -> tuple[Fraction, UnreleasedRow]:
     """The score until now; and the team's last run if it has this source, or else a new one."""
     query = "SELECT max(id) FROM submissions WHERE problem_id = ? AND login = ? AND NOT practice"
-    last = find_run(tx, id) if (id := tx.value(query, problem.id, login)) else None
+    last_id = tx.value(query, problem.id, login)
+    last = find_run(tx, last_id) if last_id else None
     was = Fraction(last.score or 0) if last else Fraction(0)
     if last and (last.source_digest, last.machine) == (run.row.source_digest, run.row.verdict):
         query = (

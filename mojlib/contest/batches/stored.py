@@ -88,7 +88,9 @@ class Request(BaseModel):
         plan = check_folder(
             folder, roster=roster, edits=[_edit(files, each) for each in edits], **self.options
         )
-        return replace(plan, title=self.title or plan.title)
+        # With no folder of the user's, there is no place to tell them to put players in.
+        findings = tuple(each for each in plan.findings if self.path or each.code != "no_players")
+        return replace(plan, title=self.title or plan.title, findings=findings)
 
 
 def store_folder(files: Files, given: Sequence[str]) -> tuple[str, str]:

@@ -1,3 +1,3 @@
 """NOI-style exams: a folder of tasks and players."""
 
-__all__ = ["arbiter", "bare", "exam", "lemon"]
+__all__ = ["arbiter", "bare", "evaldata", "exam", "lemon"]
