@@ -585,6 +585,34 @@ class DocumentTemplate(Struct):
     uploaded_cover: bool
 
 
+class DraftFile(Struct):
+    name: str
+    size_bytes: int
+    beginning: str
+    use: Literal[
+        "unknown",
+        "statement",
+        "picture",
+        "sample",
+        "input",
+        "answer",
+        "checker",
+        "interactor",
+        "validator",
+        "header",
+        "solution",
+        "editorial",
+        "attachment",
+        "unused",
+    ]
+    test: str
+
+
+class DraftSummary(Struct):
+    id: int
+    name: str
+
+
 class Drill(Struct):
     id: int
     name: str
@@ -933,6 +961,14 @@ class ListedRound(Struct):
     homework: bool
 
 
+class ListedTest(Struct):
+    name: str
+    sample: bool
+    input_bytes: int
+    answer_bytes: int
+    subtasks: list[str]
+
+
 class LiveBoard(Struct):
     id: int
     name: str
@@ -1205,6 +1241,57 @@ class PrintoutText(Struct):
     state: Literal["waiting", "delivered", "declined", "cancelled"]
     taken_by: str | None
     sheets: list[list[list[int | None | str]]]
+
+
+class ProblemDraft(Struct):
+    id: int
+    name: str
+    files: Records[DraftFile]
+    tests: int
+    samples: int
+    faults: list[str]
+
+
+class ProblemJudging(Struct):
+    mode: Literal[
+        "lines",
+        "tokens",
+        "spaced_tokens",
+        "line_tokens",
+        "filled_lines",
+        "squeezed_lines",
+        "strict_lines",
+        "integers",
+        "no_whitespace",
+        "no_newlines",
+        "exact",
+        "anything",
+    ]
+    case_sensitive: bool
+    absolute_tolerance: float | None
+    relative_tolerance: float | None
+    checker: str | None
+    protocol: (
+        Literal[
+            "kattis",
+            "testlib",
+            "moj",
+            "arbiter",
+            "lemon",
+            "testlib_share",
+            "testlib_percent",
+            "lemon_testlib",
+            "moj_ranking",
+            "hydro",
+            "uoj",
+            "syzoj",
+            "hustoj",
+            "qduoj",
+        ]
+        | None
+    )
+    interactor: str | None
+    subtasks: Records[mojlib__contest__rounds__editing__judging__ShownSubtask]
 
 
 class ProblemLooks(Struct):
@@ -1557,7 +1644,7 @@ class RunCounts(Struct):
 class RunFeedback(Struct):
     level: Literal["auto", "compile", "samples", "verdict", "subtasks", "tests"]
     samples: Records[ShownSample]
-    subtasks: Records[ShownSubtask]
+    subtasks: Records[mojlib__contest__runs__feedback__ShownSubtask]
     tests: Records[LoggedTest]
 
 
@@ -1693,11 +1780,10 @@ class ShownStatement(Struct):
     limits: Records[LanguageLimits]
 
 
-class ShownSubtask(Struct):
-    number: int
-    score: float
-    points: float
-    tests: list[str]
+class ShownTest(Struct):
+    name: str
+    input: str
+    answer: str
 
 
 class SimilarPair(Struct):
@@ -1757,6 +1843,22 @@ class StaleProblem(Struct):
     held: bool
     runs: int
     rejudging: int
+
+
+class StatementPreview(Struct):
+    preview: str
+    html: str
+
+
+class StatementSource(Struct):
+    language: str
+    languages: list[str]
+    markup: str
+    text: str
+    html: str
+    pictures: list[str]
+    pdf: str | None
+    warnings: list[str]
 
 
 class Statistics(Struct):
@@ -2057,6 +2159,21 @@ class WeakTestDetail(Struct):
     runs: Records[BrokenRun]
 
 
+class mojlib__contest__rounds__editing__judging__ShownSubtask(Struct):
+    name: str
+    points: float
+    tests: list[str]
+    aggregation: str
+    requires: list[str]
+
+
+class mojlib__contest__runs__feedback__ShownSubtask(Struct):
+    number: int
+    score: float
+    points: float
+    tests: list[str]
+
+
 class Operations:
     def accepted_runs(self, round: int, problem: str) -> Records[AcceptedRun]:
         """The first accepted run of each of the first 100 teams to solve a problem, if you may read their sources."""
@@ -2130,6 +2247,12 @@ class Operations:
     def add_exam(self, title: str) -> int:
         """Make an empty batch, and return its id. Give it days, tasks and players with `add_batch_day` and the like."""
 
+    def add_loose_files(self, files: Path | Sequence[Path], draft: int | None = None) -> int:
+        """Start a problem from any files, folders or zips, or add them to a `draft`. It returns the draft's id.
+
+        A file replaces one of the same name. `problem_draft` shows what each was taken for.
+        """
+
     def add_problems(self, problems: Path | Sequence[Path], round: int | None = None) -> list[str]:
         """Add packages (folders, zips, or folders of those) to a round, the only live one by default.
 
@@ -2194,6 +2317,23 @@ class Operations:
         """Give a round a file, such as slides or an `editorial`, and return its id. It replaces one of the same name.
 
         Teams get it from the round's `start`, from its `end`, or `never`. The round may be planned, live or closed.
+        """
+
+    def add_test(
+        self,
+        problem: str,
+        input: str = "",
+        answer: str = "",
+        input_file: Path | Sequence[Path] = [],
+        answer_file: Path | Sequence[Path] = [],
+        name: str = "",
+        sample: bool = False,
+        subtask: str = "",
+        round: int | None = None,
+    ) -> str:
+        """Add a test, as text or from files, and return its name. With no answer, a correct solution makes it.
+
+        It joins the `subtask`, by default the last, and no other. Full marks stay the same.
         """
 
     def add_weak_test(self, counterexample: int) -> int:
@@ -2487,6 +2627,9 @@ class Operations:
     def diagnosis(self, submission: int) -> Diagnosis | None:
         """What `diagnose` found: `findings` by line of the source, and a `summary`. None if you cannot ask for one."""
 
+    def discard_draft(self, draft: int) -> None:
+        """Forget a draft and its files."""
+
     def dismiss_weak_test(self, counterexample: int) -> None:
         """Leave the tests as they are. The hunt goes on, for runs other than those that this input breaks."""
 
@@ -2724,6 +2867,9 @@ class Operations:
         A difference is one that could change a verdict. A machine's `state` is ready, testing or lost.
         """
 
+    def has_testlib(self) -> bool:
+        """Whether the contest has a testlib.h: from `set_testlib`, a package, or loose files."""
+
     def held_rounds(self) -> Records[HeldRound]:
         """The rounds that wait for `release_clock`. `gap_seconds` is how long the machine's clock says it has been."""
 
@@ -2786,6 +2932,38 @@ class Operations:
 
     def log_out(self) -> None:
         """End this login."""
+
+    def make_problem(
+        self,
+        draft: int,
+        title: str = "",
+        cpu_seconds: float | None = None,
+        memory_mib: int | None = None,
+        protocol: Literal[
+            "kattis",
+            "testlib",
+            "moj",
+            "arbiter",
+            "lemon",
+            "testlib_share",
+            "testlib_percent",
+            "lemon_testlib",
+            "moj_ranking",
+            "hydro",
+            "uoj",
+            "syzoj",
+            "hustoj",
+            "qduoj",
+        ]
+        | None = None,
+        uses: Sequence[Mapping[str, object]] = [],
+        round: int | None = None,
+    ) -> str:
+        """Make a draft a problem of a round, and return its letter.
+
+        `uses` correct what files were taken for, each as `{"name": "x.txt", "use": "answer", "test": "3"}`.
+        The title is otherwise the statement's heading. `protocol` is for a checker that is not written with testlib.
+        """
 
     def mark_read(self, revisions: Sequence[int] | None = None) -> None:
         """Mark these revisions of answers and news as read, or all that you can see now."""
@@ -2922,6 +3100,17 @@ class Operations:
     def preview_roster(self, roster: Path | Mapping[str, object]) -> Records[RosterEffect]:
         """What `import_roster` would do. Each row's `effect` is `new`, `changed`, `same` or `removed`."""
 
+    def preview_statement(
+        self,
+        problem: str,
+        text: str,
+        language: str | Literal[""] = "",
+        markup: Literal["md", "html", "tex"] | None = None,
+        pictures: Path | Sequence[Path] = [],
+        round: int | None = None,
+    ) -> StatementPreview:
+        """What `set_statement` would show to teams. The problem does not change."""
+
     def printing_offered(self) -> bool:
         """Whether teams can print, which they can while there is a `.staff` account to do it."""
 
@@ -2931,8 +3120,31 @@ class Operations:
     def printouts(self) -> Records[Printout]:
         """Those that wait, oldest first, and then the latest that are finished. A team sees its own."""
 
+    def problem_draft(self, draft: int) -> ProblemDraft:
+        """What each of a draft's files is taken for, and the first `faults` that keep it from being a problem.
+
+        An input and its answer have the same `test`.
+        """
+
+    def problem_drafts(self) -> Records[DraftSummary]:
+        """The sets of loose files that are yet to become problems."""
+
     def problem_file(self, problem: str, name: str, round: int | None = None) -> bytes:
         """A problem's PDF statement or attachment, by the name that `statement` gives."""
+
+    def problem_judging(self, problem: str, round: int | None = None) -> ProblemJudging:
+        """A problem's comparison, the `checker` that stands in for it, and its subtasks as `set_subtasks` takes them."""
+
+    def problem_test(self, problem: str, test: str, round: int | None = None) -> ShownTest:
+        """The start of a test's input and answer."""
+
+    def problem_test_file(
+        self, problem: str, test: str, part: Literal["in", "ans"] = "in", round: int | None = None
+    ) -> bytes:
+        """A test's whole input or answer."""
+
+    def problem_tests(self, problem: str, round: int | None = None) -> Records[ListedTest]:
+        """A problem's tests, with the sizes of their files. A size is 0 if its file is lost."""
 
     def problems(self, round: int | None = None) -> Records[ShownProblem]:
         """The problems of a round, the current one by default. Teams see none before the start."""
@@ -3050,6 +3262,14 @@ class Operations:
     def remove_round_file(self, round_file: int) -> None:
         """Take a file away from its round."""
 
+    def remove_statement(
+        self, problem: str, language: str, pdf: bool = False, round: int | None = None
+    ) -> None:
+        """Remove a problem's text in one language, or its PDF."""
+
+    def remove_test(self, problem: str, test: str, round: int | None = None) -> None:
+        """Remove a test. Full marks stay the same: the tests beside it share its points."""
+
     def rename_person(self, person: int, name: str) -> None:
         """Correct how a person's name is written, in every round."""
 
@@ -3086,6 +3306,18 @@ class Operations:
         A package that states no time limit takes over the one in force. Verdicts stand until they are rejudged.
         A closed round has to be named, and needs a `reason`. The package is then for practice alone, unless `official`.
         """
+
+    def replace_test(
+        self,
+        problem: str,
+        test: str,
+        input: str = "",
+        answer: str = "",
+        input_file: Path | Sequence[Path] = [],
+        answer_file: Path | Sequence[Path] = [],
+        round: int | None = None,
+    ) -> None:
+        """Give a test a new answer, a new input, or both. With only an input, a correct solution makes the answer."""
 
     def replay_review_policy(
         self,
@@ -3214,6 +3446,58 @@ class Operations:
     def set_canned_replies(self, replies: Sequence[str]) -> None:
         """Replace the list of canned replies. Answers already given stay as they were."""
 
+    def set_checker(
+        self,
+        problem: str,
+        files: Path | Sequence[Path],
+        protocol: Literal[
+            "kattis",
+            "testlib",
+            "moj",
+            "arbiter",
+            "lemon",
+            "testlib_share",
+            "testlib_percent",
+            "lemon_testlib",
+            "moj_ranking",
+            "hydro",
+            "uoj",
+            "syzoj",
+            "hustoj",
+            "qduoj",
+        ]
+        | None = None,
+        round: int | None = None,
+    ) -> None:
+        """Judge a problem with a checker: one source, and any headers. One that does not compile is refused.
+
+        `protocol` is for a checker that is not written with testlib.
+        """
+
+    def set_comparison(
+        self,
+        problem: str,
+        mode: Literal[
+            "lines",
+            "tokens",
+            "spaced_tokens",
+            "line_tokens",
+            "filled_lines",
+            "squeezed_lines",
+            "strict_lines",
+            "integers",
+            "no_whitespace",
+            "no_newlines",
+            "exact",
+            "anything",
+        ],
+        case_sensitive: bool = True,
+        absolute_tolerance: float | None = None,
+        relative_tolerance: float | None = None,
+        round: int | None = None,
+    ) -> None:
+        """Compare every test's output in this way, and drop any checker. A tolerance goes with `tokens`."""
+
     def set_cover(self, file: Path | Mapping[str, object] | None = None) -> None:
         """Use a PDF as the booklet's cover, in this round and later ones. With no file, go back to the template."""
 
@@ -3262,6 +3546,28 @@ class Operations:
         `sample_percent=10` holds, by lot, a tenth of those that would go straight to their teams.
         """
 
+    def set_samples(self, problem: str, samples: Sequence[str], round: int | None = None) -> None:
+        """Name all the tests that teams see under the statement."""
+
+    def set_statement(
+        self,
+        problem: str,
+        text: str,
+        language: str | Literal[""] = "",
+        markup: Literal["md", "html", "tex"] | None = None,
+        pictures: Path | Sequence[Path] = [],
+        round: int | None = None,
+    ) -> None:
+        """Write a problem's statement, by default in the language and markup that it has. No verdict becomes stale."""
+
+    def set_subtasks(
+        self, problem: str, subtasks: Sequence[Mapping[str, object]], round: int | None = None
+    ) -> None:
+        """Score a problem by subtasks such as `{"name": "small", "points": 30, "tests": ["1..4", "edge*"]}`.
+
+        Full marks become their sum. With none, the tests that are not samples share the points equally.
+        """
+
     def set_tags(
         self, problem: str, tags: Sequence[str] | str | None = None, round: int | None = None
     ) -> None:
@@ -3269,6 +3575,9 @@ class Operations:
 
         The round may be closed.
         """
+
+    def set_testlib(self, file: Path | Mapping[str, object]) -> None:
+        """Give the testlib.h for checkers and other programs that come without one. Stored problems keep theirs."""
 
     def settings(self) -> Settings:
         """All of the contest's settings."""
@@ -3337,6 +3646,14 @@ class Operations:
 
     def statement(self, problem: str, round: int | None = None) -> ShownStatement:
         """A problem's statement as safe HTML, with its samples and the names of its files."""
+
+    def statement_source(
+        self, problem: str, language: str | Literal[""] = "", preview: str = "", round: int | None = None
+    ) -> StatementSource:
+        """A statement's text as it was written. `html` and `warnings` are of the `preview`, if one is named.
+
+        `languages` are the problem's, and then the rest of mojlib's.
+        """
 
     def statistics(self, round: int | None = None) -> Statistics:
         """The board's teams' on-time runs, by released verdict: in all, and by problem, language and period."""
@@ -3459,6 +3776,15 @@ class Operations:
         round: int | None = None,
     ) -> int:
         """Take a PDF of your own as a new edition, and return its id. It is a draft until published."""
+
+    def upload_statement(
+        self,
+        problem: str,
+        files: Path | Sequence[Path],
+        language: str | Literal[""] = "",
+        round: int | None = None,
+    ) -> None:
+        """Give a problem a statement from a file (PDF, Markdown, HTML, LaTeX or plain text), with its pictures."""
 
     def verification(self, problem: str, round: int | None = None) -> VerificationReport | None:
         """What `verify_problems` found. There is nothing once the problem's tests or limits have changed."""
@@ -3693,6 +4019,8 @@ class Operations:
     @overload
     def watch(self, view: Literal["graders"]) -> Iterator[GradingMachines]: ...
     @overload
+    def watch(self, view: Literal["has_testlib"]) -> Iterator[bool]: ...
+    @overload
     def watch(self, view: Literal["held_rounds"]) -> Iterator[Records[HeldRound]]: ...
     @overload
     def watch(self, view: Literal["hunts"]) -> Iterator[Records[Hunt]]: ...
@@ -3768,6 +4096,22 @@ class Operations:
     def watch(self, view: Literal["printout"], *, printout: int) -> Iterator[PrintoutText]: ...
     @overload
     def watch(self, view: Literal["printouts"]) -> Iterator[Records[Printout]]: ...
+    @overload
+    def watch(self, view: Literal["problem_draft"], *, draft: int) -> Iterator[ProblemDraft]: ...
+    @overload
+    def watch(self, view: Literal["problem_drafts"]) -> Iterator[Records[DraftSummary]]: ...
+    @overload
+    def watch(
+        self, view: Literal["problem_judging"], *, problem: str, round: int | None = None
+    ) -> Iterator[ProblemJudging]: ...
+    @overload
+    def watch(
+        self, view: Literal["problem_test"], *, problem: str, test: str, round: int | None = None
+    ) -> Iterator[ShownTest]: ...
+    @overload
+    def watch(
+        self, view: Literal["problem_tests"], *, problem: str, round: int | None = None
+    ) -> Iterator[Records[ListedTest]]: ...
     @overload
     def watch(
         self, view: Literal["problems"], *, round: int | None = None
@@ -3860,6 +4204,16 @@ class Operations:
     def watch(
         self, view: Literal["statement"], *, problem: str, round: int | None = None
     ) -> Iterator[ShownStatement]: ...
+    @overload
+    def watch(
+        self,
+        view: Literal["statement_source"],
+        *,
+        problem: str,
+        language: str | Literal[""] = "",
+        preview: str = "",
+        round: int | None = None,
+    ) -> Iterator[StatementSource]: ...
     @overload
     def watch(self, view: Literal["statistics"], *, round: int | None = None) -> Iterator[Statistics]: ...
     @overload

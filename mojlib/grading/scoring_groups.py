@@ -11,6 +11,12 @@ ZERO = Fraction(0)
 
 def subtasks(problem: Problem) -> tuple[Group, ...]:
     """The groups whose scores add up to the problem's; empty if it has no such parts."""
+    found = paying_groups(problem)
+    return found if len(found) > 1 else ()
+
+
+def paying_groups(problem: Problem) -> tuple[Group, ...]:
+    """Its subtasks, or the one group that earns all its points. There are none if the tests share them equally."""
     tests = {test.name: test for test in problem.tests}
 
     def parts(group: Group) -> Iterator[Group]:
@@ -22,8 +28,7 @@ def subtasks(problem: Problem) -> tuple[Group, ...]:
         elif problem.open_ended or full_marks(group, tests):
             yield group
 
-    found = tuple(parts(problem.scoring)) if problem.scoring else ()
-    return found if len(found) > 1 else ()
+    return tuple(parts(problem.scoring)) if problem.scoring else ()
 
 
 def full_marks(group: Group, tests: dict[str, Test]) -> Fraction:

@@ -177,6 +177,16 @@ class DocumentRow(Struct):
     published_at: float | None
 
 
+class DraftFileRow(Struct):
+    draft_id: int
+    name: str
+    digest: str
+    size_bytes: int
+    beginning: str
+    use: str
+    test: str
+
+
 class DrawRow(Struct):
     review_id: int
     draw: float
@@ -351,6 +361,11 @@ class ProbeRow(Struct):
     complaint: str
     seconds: float
     probed_at: float
+
+
+class ProblemDraftRow(Struct):
+    id: int
+    name: str
 
 
 class ProblemTagRow(Struct):
@@ -594,6 +609,10 @@ class TeamMachineRow(Struct):
     login: str
     address: str
     first_seen_at: float
+
+
+class TestlibRow(Struct):
+    digest: str
 
 
 class UncountedRoundRow(Struct):

@@ -58,6 +58,10 @@ OPERATIONS_OF = {
         remove_account restore_account access access_alerts clear_lock release_machine
         packages add_problems replace_package edit_problem restore_limits remove_problem
         verify_problems verification builds
+        add_loose_files problem_drafts problem_draft make_problem discard_draft set_testlib has_testlib
+        statement_source preview_statement set_statement upload_statement remove_statement
+        problem_tests problem_test problem_test_file add_test replace_test remove_test set_samples
+        problem_judging set_subtasks set_comparison set_checker
         add_round edit_round move_round delete_round round_totals promote close_round
         open_round explain_open_round successor explain_promote explain_close_round move_freeze explain_move_freeze
         clock start_round pause_round resume_round extend_round end_round give_extra_time held_rounds release_clock

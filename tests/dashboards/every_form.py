@@ -9,6 +9,7 @@ from mojlib.dashboards.markup import TEMPLATES
 from mojlib.dashboards.pages import PAGES
 from mojlib.remote.judges import RemoteJudge, save_judges
 from tests.batch import folders
+from tests.table import write_problem
 from tests.three_days import next_day
 
 VISITORS = {"team": "t1", "judge": "j1.judge", "chief": "chief.cjudge"}
@@ -28,6 +29,7 @@ def set_the_scene(table, remote_url):
     admin.open_practice(1)
     admin.set_tags("A", "sums", round=1)
     admin.import_ghosts(2, from_round=1)
+    admin.add_loose_files(write_problem(table.folder.parent / "loose"))
 
     released, split, claimed = (table.run("WA", team) for team in ("t1", "t2", "t3"))
     chief.decide(released, "WA")

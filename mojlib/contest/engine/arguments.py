@@ -11,9 +11,13 @@ Name = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1, max
 Word = Annotated[str, StringConstraints(strip_whitespace=True, max_length=200)]
 Reason = Annotated[str, StringConstraints(strip_whitespace=True, max_length=2000)]
 Minutes = Annotated[float, Field(gt=0, le=366 * 24 * 60)]
+CpuSeconds = Annotated[float, Field(ge=0.01, le=600)]
+MemoryMib = Annotated[int, Field(ge=4, le=65536)]
 
 Packages = Annotated[list[Annotated[str, StringConstraints(min_length=1)]], Field(max_length=100)]
 """Paths on the daemon's machine. The client uploads what it is given, and sends where that landed."""
+Paths = Annotated[list[Annotated[str, StringConstraints(min_length=1)]], Field(max_length=2000)]
+"""The same, for single files, of which there are more."""
 
 
 class File(BaseModel):

@@ -17,7 +17,7 @@ from typing import Any, Literal, TypeVar
 
 from pydantic import BaseModel, ConfigDict, create_model
 
-from mojlib.contest.engine.arguments import File, Packages
+from mojlib.contest.engine.arguments import File, Packages, Paths
 from mojlib.record import Restricted, Struct
 from mojlib.rules.refusal import Refused
 from mojlib.rules.roles import EVERYONE, Role, Roles
@@ -92,7 +92,7 @@ class Operation:
 
     def describe(self) -> Description:
         """What a client needs to offer this as a method."""
-        kinds = ((File, "file"), (File | None, "file"), (Packages, "packages"))
+        kinds = ((File, "file"), (File | None, "file"), (Packages, "packages"), (Paths, "packages"))
         parameters = [
             {
                 "name": each.name,

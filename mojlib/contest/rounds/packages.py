@@ -5,9 +5,9 @@ from dataclasses import replace
 from fractions import Fraction
 from typing import Annotated
 
-from pydantic import Field, StringConstraints
+from pydantic import StringConstraints
 
-from mojlib.contest.engine.arguments import Id, Name, Packages, Reason
+from mojlib.contest.engine.arguments import CpuSeconds, Id, MemoryMib, Name, Packages, Reason
 from mojlib.contest.engine.context import Caller, Tx
 from mojlib.contest.engine.lookups import Round, editable_round, find_problem, find_round, problems_of
 from mojlib.contest.engine.operations import command, view
@@ -156,8 +156,8 @@ def edit_problem(
     letter: Letter | None = None,
     title: Name | None = None,
     colour: Colour | None = None,
-    cpu_seconds: Annotated[float, Field(ge=0.01, le=600)] | None = None,
-    memory_mib: Annotated[int, Field(ge=4, le=65536)] | None = None,
+    cpu_seconds: CpuSeconds | None = None,
+    memory_mib: MemoryMib | None = None,
     round: Id | None = None,
 ) -> ProblemLooks:
     """Change a problem's letter, title, colour (`#rrggbb`) or limits. A letter that is taken is swapped.
@@ -194,13 +194,13 @@ def restore_limits(tx: Tx, problem: Name, round: Id | None = None) -> None:
 def set_points(tx: Tx, row: ProblemRow, points: Fraction) -> None:
     """For a remote problem, which has no tests to share them."""
     if points != Fraction(row.points):
-        tx.update("problems", row.id, points=str(points))
         change_package(tx, row, lambda package: replace(package, points=points))
 
 
 def change_package(tx: Tx, row: ProblemRow, change: Callable[[Problem], Problem]) -> None:
     """The limits that were chosen for it stay."""
-    digest = tx.files.put_model(change(tx.contest.package(_imported(row))))
+    digest = tx.files.put_model(changed := change(tx.contest.package(_imported(row))))
+    tx.update("problems", row.id, points=str(changed.points))
     _set_package(tx, row, digest, row.chosen_cpu_seconds, row.chosen_memory_mib)
 
 

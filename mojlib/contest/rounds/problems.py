@@ -14,6 +14,7 @@ from mojlib.contest.engine.operations import view
 from mojlib.contest.engine.settings import Rules
 from mojlib.contest.engine.stand_ins import package_or_stand_in
 from mojlib.contest.engine.state import ContestState
+from mojlib.contest.rounds.testlib import keep_testlib_among, with_contest_testlib
 from mojlib.formats import scratch
 from mojlib.grading.generate.progress import Progress
 from mojlib.grading.languages.definitions import LANGUAGES
@@ -96,8 +97,15 @@ def read_packages(contest: ContestState, paths: Sequence[str]) -> list[Problem]:
         contest.builds[show] = progress
         contest.topics.touch("builds")
 
+    def read(package: Path) -> Problem:
+        with with_contest_testlib(Caller(contest)):
+            problem = read_problem(package, show, niceness=NICENESS)
+        referees = filter(None, (problem.checker, problem.interactor, *problem.validators))
+        keep_testlib_among(Caller(contest), (file for each in referees for file in each.program.files))
+        return problem
+
     try:
-        return [read_problem(each, show, niceness=NICENESS) for path in typed for each in find_problems(path)]
+        return [read(each) for path in typed for each in find_problems(path)]
     finally:
         if contest.builds.pop(show, None):
             contest.topics.touch("builds")
@@ -222,7 +230,10 @@ def statement(tx: Tx, problem: Name, round: Id | None = None) -> ShownStatement:
         tx.follow("backups")
         return _damaged_statement(summary_of(tx, row), error)
     samples = [
-        {"input": _start(test.shown_input or test.input), "answer": _start(test.shown_answer or test.answer)}
+        {
+            "input": start_of(test.shown_input or test.input),
+            "answer": start_of(test.shown_answer or test.answer),
+        }
         for test in shown
         if not package.interactor or test.shown_input
     ]
@@ -232,7 +243,7 @@ def statement(tx: Tx, problem: Name, round: Id | None = None) -> ShownStatement:
         html=text and to_html(text),
         pdf=pdf and pdf.file.name,
         samples=samples,
-        transcripts=[_start(file.path) for file in package.transcripts],
+        transcripts=[start_of(file.path) for file in package.transcripts],
         attachments=[file.name for file in package.attachments],
         input_file=package.input_file,
         output_file=package.output_file,
@@ -260,7 +271,7 @@ def _damaged_statement(summary: ShownProblem, error: DamagedFile) -> ShownStatem
 def problem_file(tx: Tx, problem: Name, name: Name, round: Id | None = None) -> Download:
     """A problem's PDF statement or attachment, by the name that `statement` gives."""
     package = tx.contest.package(find_problem(tx, find_round(tx, round), problem).package_digest)
-    offered = [*package.attachments, *(each.file for each in package.statements if _is_pdf(each.file))]
+    offered = [*package.attachments, *(each.file for each in package.statements if is_pdf(each.file))]
     for file in offered:
         if file.name == name:
             media_type = mimetypes.guess_type(name)[0] or Download.media_type
@@ -270,16 +281,16 @@ def problem_file(tx: Tx, problem: Name, name: Name, round: Id | None = None) -> 
 
 def best_statement(statements: Sequence[Statement], locale: str, *, pdf: bool) -> Statement | None:
     """In the reader's language, or else in English, or else the first."""
-    fitting = [each for each in statements if _is_pdf(each.file) == pdf]
+    fitting = [each for each in statements if is_pdf(each.file) == pdf]
     return min(
         fitting, key=lambda each: (each.language[:2] != locale[:2], each.language != "en"), default=None
     )
 
 
-def _is_pdf(file: File) -> bool:
+def is_pdf(file: File) -> bool:
     return file.name.lower().endswith(".pdf")
 
 
-def _start(path: Path) -> str:
+def start_of(path: Path) -> str:
     with path.open("rb") as file:
         return decode(file.read(SAMPLE_BYTES)) + ("…" if file.read(1) else "")

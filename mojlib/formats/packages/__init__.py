@@ -1,3 +1,3 @@
 """Problem packages, one reader a format."""
 
-__all__ = ["archive", "building", "normalise", "package", "settings"]
+__all__ = ["archive", "assembling", "building", "normalise", "package", "settings", "sorting", "testlib"]

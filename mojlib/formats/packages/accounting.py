@@ -31,6 +31,7 @@ CLUTTER_NAME = re.compile(
     re.IGNORECASE,
 )
 TEST_SUFFIXES = (".in", ".ans", ".out")
+EXECUTABLE_MARKS = (b"\x7fELF", b"\xcf\xfa\xed\xfe")
 
 
 def is_clutter(path: Path) -> bool:
@@ -43,7 +44,7 @@ def is_clutter(path: Path) -> bool:
 
 def is_executable(package: Package, path: Path) -> bool:
     """Compiled for Linux or macOS, as `a.out` is."""
-    return path.is_file() and package.peek(path).startswith((b"\x7fELF", b"\xcf\xfa\xed\xfe"))
+    return path.is_file() and package.peek(path).startswith(EXECUTABLE_MARKS)
 
 
 def unaccounted(package: Package, paths: Iterable[Path]) -> Iterator[Path]:

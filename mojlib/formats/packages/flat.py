@@ -3,11 +3,18 @@
 import re
 from dataclasses import replace
 
-from mojlib.formats.packages import domjudge, loose, pairs
+from mojlib.formats.packages import accounting, domjudge, loose, pairs
 from mojlib.formats.packages.kattis import solutions as kattis_solutions
 from mojlib.formats.packages.package import Package
-from mojlib.formats.packages.parts import no_tests, statements_in
+from mojlib.formats.packages.parts import (
+    STATEMENT_SUFFIXES,
+    in_showing_order,
+    no_tests,
+    statement_at,
+    statements_in,
+)
 from mojlib.grading.problem import Limits, Problem, Statement, Test, Timing
+from mojlib.i18n import _
 
 ABOUT_KEYS = ("title", "name", "tag", "tags")  # in problem.yaml
 HARMLESS_KEYS = (
@@ -27,7 +34,7 @@ def described(package: Package, tests: tuple[Test, ...]) -> Problem:
     """With what may lie beside the tests of any simple format: title, tags, statements, solutions, a time limit."""
     if not tests:
         raise no_tests(package)
-    statements = statements_in(package, package.folder)
+    statements = statements_in(package, package.folder) or _otherwise_named(package)
     about, ini = package.yaml(package.folder / "problem.yaml"), domjudge.read_ini(package)
     seconds = domjudge.time_limit(package, ini)
     title = about.text("title") or about.text("name") or ini.text("name")
@@ -41,6 +48,19 @@ def described(package: Package, tests: tuple[Test, ...]) -> Problem:
         solutions=kattis_solutions.read(package, tests, scoring=None, legacy=True),
         tags=about.words("tag") + about.words("tags"),
     )
+
+
+def _otherwise_named(package: Package) -> tuple[Statement, ...]:
+    """A document under any other name could be the editorial, so it is only pointed out."""
+    documents = [
+        path for path in package.entries(package.folder) if path.suffix.lower() in STATEMENT_SUFFIXES
+    ]
+    named = {path: language for path in documents if (language := loose.statement_language(path))}
+    for path in () if named else documents:
+        if not accounting.CLUTTER_NAME.fullmatch(path.stem) and not loose.EDITORIAL_NAME.search(path.stem):
+            sentence = _("{file} is not shown to teams. If it is the statement, call it statement{suffix}.")
+            package.note(sentence.format(file=package.label(path), suffix=path.suffix))
+    return in_showing_order(statement_at(package, path, language) for path, language in named.items())
 
 
 def _heading(package: Package, statements: tuple[Statement, ...]) -> str:

@@ -36,6 +36,15 @@ TEST_OR_SETTINGS_NAME = re.compile(
     r"\d|input|output|answer|expected|score|points|subtask|group|limit|conf|(?<![a-z])(in|out|ans)(?![a-z])",
     re.IGNORECASE,
 )
+EDITORIAL_NAME = re.compile(
+    r"editorial|tutorial|(?<![a-z])(re)?sol(u|(?![a-z]))|analysis|题解", re.IGNORECASE
+)
+STATEMENT_LANGUAGES = {
+    **dict.fromkeys(("statement", "problem", "task", "description"), "en"),
+    **dict.fromkeys(("enunciado", "problema"), "pt"),
+    **dict.fromkeys(("题面", "题目", "题目描述"), "zh"),
+}
+STATEMENT_NAME = re.compile(r"([^._ -]+)(?:[._-]([a-z]{2}(?:[_-][a-z]{2})?))?", re.IGNORECASE)
 
 
 class ProgramKind(Enum):
@@ -47,10 +56,17 @@ class ProgramKind(Enum):
     UNKNOWN = auto()
 
 
+def statement_language(path: Path) -> str:
+    """Empty unless the name is a word for a statement, perhaps with a language after it."""
+    named = STATEMENT_NAME.fullmatch(path.stem)
+    usual = STATEMENT_LANGUAGES.get(named[1].lower(), "") if named else ""
+    return (named[2] or usual) if named and usual else ""
+
+
 def kind_of(package: Package, path: Path) -> ProgramKind:
     suffix = path.suffix.lower()
     if is_source(path.name):
-        return _kind_of_source(path, package.peek(path))
+        return kind_of_source(path, package.peek(path))
     if suffix in ("", ".exe", ".jar") and CHECKER_NAME.search(path.stem):
         return ProgramKind.OTHER_CHECKER
     if suffix in TOOL_SUFFIXES or path.name.lower() in TOOL_NAMES or accounting.is_executable(package, path):
@@ -73,7 +89,7 @@ def _kind_in_its_place(package: Package, path: Path) -> ProgramKind:
     return ProgramKind.HARMLESS if any(map(pairs.TOOL_FOLDER.fullmatch, folders)) else kind
 
 
-def _kind_of_source(path: Path, source: bytes) -> ProgramKind:
+def kind_of_source(path: Path, source: bytes) -> ProgramKind:
     if b"registerInteraction" in source:
         return ProgramKind.INTERACTOR
     if b"registerTestlibCmd" in source or (b"user_out" in source and CHECKER_NAME.search(path.stem)):

@@ -12,7 +12,7 @@ from mojlib.rules.refusal import Refused
 
 ANSWER_SUFFIXES = (".ans", ".out")
 TEST_FOLDER = re.compile(  # part of a problem, and never a problem of its own
-    r"samples?|examples?|secret|data|testdata|testcases|tests|pretests|hacks?"
+    r"samples?|examples?|exemplos?|secret|data|testdata|testcases|tests|pretests|hacks?"
     r"|(subtask|sub|st|group|batch|子任务)[ _-]?\d+",
     re.IGNORECASE,
 )
@@ -22,7 +22,7 @@ PROBLEM_FOLDER = re.compile(r"[a-z]|(p|t|task|problem)[ _-]?\d+|(task|problem)[ 
 SET_ASIDE_FOLDER = re.compile(
     r"(.*[ _.-])?(old|backup|bak|unused|invalid|drafts?|te?mp)([ _.-].*)?", re.IGNORECASE
 )
-SAMPLE_NAME = re.compile(r"sample|examples?/|.*/sample", re.IGNORECASE)
+SAMPLE_NAME = re.compile(r"(.*/)?(sample|example|exemplo|ejemplo|样例)", re.IGNORECASE)
 
 
 def places(folder: Path, depth: int = 3) -> Iterator[Path]:

@@ -1,6 +1,9 @@
 """Programs written with testlib, which packages of several formats leave out."""
 
 import re
+from collections.abc import Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
 from pathlib import Path
 
 from mojlib.formats import scratch
@@ -29,6 +32,23 @@ STANDARD_CHECKERS = {  # our own comparisons accept the same, with no process
     "fcmp": Comparison(Mode.STRICT_LINES),
     "bcmp": Comparison(Mode.EXACT),
 }
+_given: ContextVar[Path | None] = ContextVar("testlib", default=None)
+
+
+@contextmanager
+def given(header: Path | None) -> Iterator[None]:
+    """Inside this block, a package that has no testlib.h gets that one."""
+    token = _given.set(header)
+    try:
+        yield
+    finally:
+        _given.reset(token)
+
+
+def is_usual(header: Path) -> bool:
+    """SYZOJ and Lemon each have a testlib.h of their own, with which other judges' checkers would misjudge."""
+    text = header.read_bytes()
+    return b"registerTestlibCmd" in text and b'"user_out"' not in text and b"registerLemonChecker" not in text
 
 
 def is_used_by(source: Path) -> bool:
@@ -47,20 +67,22 @@ def program(package: Package, source: Path) -> Program:
     if (header := _header(package, source)) is None:
         raise Refused(
             "missing_testlib",
-            "{file} needs testlib.h. Put a copy beside it, or in the folder that holds the problems.",
+            "{file} needs testlib.h. Put a copy beside it, or give one to the contest on its Problems tab.",
             file=package.label(source),
         )
     return Program(source.name, files + header)
 
 
 def _header(package: Package, source: Path) -> tuple[File, ...] | None:
-    """From beside the source, the contest's folder, or beside the zip. The system's needs no copy."""
+    """From beside the source, the contest's folder, beside the zip, or as `given`. The system's needs no copy."""
     for folder in (source.parent, package.folder, package.folder.parent):
         if (folder / HEADER).is_file():
             return (package.file(folder / HEADER),)
     for archive in scratch.archives_holding(package.folder):
         if (path := archive.with_name(HEADER)).is_file():
             return (File(HEADER, path.resolve()),)
+    if contests := _given.get():
+        return (File(HEADER, contests),)
     return () if any((folder / HEADER).is_file() for folder in SYSTEM_FOLDERS) else None
 
 

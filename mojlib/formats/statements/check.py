@@ -43,7 +43,7 @@ def check_statements(problems: Iterable[Problem]) -> tuple[Diagnostic, ...]:
         finding
         for (problem, statement), rendering in zip(texts, renderings, strict=True)
         if statement in problem.statements
-        for finding in _findings(statement.file.name, rendering)
+        for finding in findings_in(statement.file.name, rendering)
     )
 
 
@@ -53,7 +53,7 @@ def _convert(statement: Statement) -> "Rendering":
     return replace(render(statement), html="")
 
 
-def _findings(file: str, rendering: "Rendering") -> Iterator[Diagnostic]:
+def findings_in(file: str, rendering: "Rendering") -> Iterator[Diagnostic]:
     for source, reason in list(rendering.unset_formulas.items())[:MAX_FINDINGS]:
         sentence = _(
             "{file}: the formula “{formula}” cannot be set, so teams see its source. Rewrite it. {reason}"

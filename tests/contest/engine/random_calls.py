@@ -25,6 +25,7 @@ TABLES = {
     "documents": "edition",
     "round_files": "round_file",
     "ghost_imports": "ghosts",
+    "problem_drafts": "draft",
 }
 """The parameters that take the id of a row, for each table. Any other needs a place in `Calls.choices`."""
 IDS = {name: table for table, names in TABLES.items() for name in names.split()}
@@ -44,8 +45,10 @@ class Calls:
         self.choices = {
             "cases": [[{"submission": 1}]],
             "file": [file("sheet.pdf", "%PDF-1.4")],
+            "files": [[f"{packages[0][0]}/statement.md"], *packages],
             "folder": [[str(batch)]],
             "heard": [True],
+            "input": ["3 4"],
             "judge": ["kattis"],
             "kind": ["info_sheet"],
             "language": ["python", "en"],
@@ -54,6 +57,7 @@ class Calls:
             "logins": [["t1"], ["t2"]],
             "members": [["Ana", "Bruno"], ["Bruno"]],
             "minutes": [5, 30],
+            "mode": ["tokens"],
             "name": ["Day 2", "Day 3"],
             "options": [
                 [{"label": each, "verdict": each, "penalty": each == "WA"} for each in ("AC", "WA", "CE")]
@@ -71,8 +75,10 @@ class Calls:
                 file("teams.csv", "login,name,members\nt1,One,Ana\n"),
             ],
             "rules": [[{"verdict": "CE"}]],
+            "samples": [["2"]],
             "shown": ["start", "end"],
             "submissions": [[1, 2]],
+            "subtasks": [[{"name": "all", "points": 50, "tests": "*"}]],
             "tag": ["dp"],
             "tags": ["dp, graphs"],
             "team": ["t1", "t2"],
@@ -102,6 +108,7 @@ class Calls:
                 given[each.name] = self.chance.choice(
                     self.choices.get(each.name) or self._ids(IDS[each.name])
                 )
+        given |= {"answer": "7"} if "input" in given else {}
         if operation.name == "import_ghosts":
             given["file"] = [str(self.past)]
         given |= {"wait": True} if operation.name == "grade_batch" else {}  # or a thread would race the test

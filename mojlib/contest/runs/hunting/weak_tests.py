@@ -1,8 +1,6 @@
 """What the hunt found among the accepted runs. Only a chief acts on it."""
 
 import json
-from dataclasses import replace
-from itertools import count
 
 from mojlib.contest.engine.arguments import Download, Id
 from mojlib.contest.engine.context import Tx
@@ -12,9 +10,9 @@ from mojlib.contest.review.evidence import Excerpt, as_text
 from mojlib.contest.rounds.packages import change_package
 from mojlib.contest.runs.hunting.spells import basis_of, is_huntable
 from mojlib.contest.runs.rejudging.commands import rejudge
+from mojlib.grading import editing
 from mojlib.grading.job import Difference
 from mojlib.grading.problem import Problem
-from mojlib.grading.scoring_groups import with_twin
 from mojlib.record import Record, Struct, Timestamp
 from mojlib.rules.refusal import Refused
 from mojlib.rules.roles import CHIEFS
@@ -158,20 +156,11 @@ def add_weak_test(tx: Tx, counterexample: Id) -> int:
 
 def _with_test(tx: Tx, package: Problem, row: Record) -> Problem:
     """A sample may count for nothing, so one that is modelled on a sample joins the last secret test."""
-    secret = [test for test in package.tests if not test.sample] or list(package.tests)
-    like = next((test for test in secret if test.name == row.test), secret[-1])
-    names = {test.name for test in package.tests}
-    test = replace(
-        like,
-        name=next(name for number in count(1) if (name := f"hunt-{number}") not in names),
-        input=tx.files.path(row.input_digest),
-        answer=tx.files.path(row.answer_digest),
-        sample=False,
-        shown_input=None,
-        shown_answer=None,
-        generation=None,
-    )
-    return with_twin(package, like.name, test)
+    like = next((test for test in package.tests if test.name == row.test and not test.sample), None)
+    like = like or editing.last_secret_test(package)
+    input, answer = tx.files.path(row.input_digest), tx.files.path(row.answer_digest)
+    test = editing.with_files(like, input, answer, like.model_solution)
+    return editing.with_added(package, test, editing.free_name(package, "hunt-"))
 
 
 @command(CHIEFS)
