@@ -70,6 +70,7 @@ def test_a_query_joins_tables_takes_parameters_and_keeps_the_contests_zone(playe
 def test_a_narrowed_camp_narrows_every_table(table, tmp_path):
     table.chief.decide(table.run(), "AC")
     table.t1.ask("Why?")
+    table.chief.disqualify("t2", "A phone")
     table.admin.add_round("Day 2", [write_problem(tmp_path)])
     table.admin.end_round()
     table.admin.promote()

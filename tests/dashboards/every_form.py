@@ -27,6 +27,7 @@ def set_the_scene(table, remote_url):
     chief.decide(table.run("WA"), "WA")
     next_day(table, "Day 2")
     admin.open_practice(1)
+    chief.disqualify("t3", "A phone", round=1)
     admin.set_tags("A", "sums", round=1)
     admin.import_ghosts(2, from_round=1)
     admin.add_loose_files(write_problem(table.folder.parent / "loose"))

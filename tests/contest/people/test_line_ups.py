@@ -162,3 +162,15 @@ def test_the_screens_keep_people_as_text(camp):
         for route in ("tab=people&round=2&team=t1", "tab=account&login=t1", "tab=amend&round=2&team=t1")
     ]
     assert all("&lt;script&gt;x" in html and "<script>" not in html for html in shown)
+
+
+def test_readiness_warns_of_an_emptied_team_and_a_shared_seat(table, roster):
+    def lines():
+        return [each.evidence for each in table.admin.readiness().lines if each.key == "line_ups"]
+
+    assert lines() == []
+    table.admin.import_roster(roster("login,name,members,seat\nt1,Ants,Ana,1\nn1,Bees,Bia,2\n"))
+    assert lines() == ["People: 4. Teams: 4."]
+    table.admin.set_line_up("t1", ["Ana", "Bia"])
+    table.admin.edit_account("t2", seat="1")
+    assert lines() == ["With no member: n1. Sharing a seat: t1, t2."]
