@@ -53,6 +53,7 @@ TEAM = Page(
     Roles({Role.TEAM}),
     (
         Screen("home", N_("Submit")),
+        Screen("try", N_("Try")),
         PROBLEMS,
         BOARD,
         CLARIFICATIONS,

@@ -21,10 +21,11 @@ OPERATIONS_OF = {
         clarifications news unread mark_read documents document_file attachments
         practise practice_runs practice_feedback failing_input practice_archive practice_rounds practice_ranking
         round_files round_file editorial solution_text solution_pdf shared_sources
+        run_feedback try_source last_try submit_try diagnose diagnosis
         fastest_solutions progress tags topics topic_strengths to_upsolve ratings
         find_small_input small_input small_input_file
     """,
-    "team": "ghost_rank start_virtual virtual_rounds my_round ask request_printout cancel_printout",
+    "team": "ghost_rank start_virtual virtual_rounds my_round my_scores ask request_printout cancel_printout",
     "team cjudge admin": "accepted_runs accepted_source",
     "team admin": "end_virtual",
     "team admin staff": "printing_offered printouts printout",

@@ -86,6 +86,7 @@ class Calls:
             "text": [ADD, f"{ADD}# again\n"],
             "title": ["Lunch", "Dinner"],
             "to": ["trees"],
+            "tried": [1],
             "verdict": ["AC", "WA"],
         }
 
