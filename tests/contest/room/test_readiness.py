@@ -116,7 +116,7 @@ def test_both_questions_turn_green(ready, tmp_path):
     assert "?tab=documents" in ready.screen(ready.admin, "admin", "tab=readiness")
     publish_all(ready, tmp_path)
     assert (ready.chief.readiness().question, ready.chief.readiness().status) == ("start", "pass")
-    assert {*lines, *report(ready), "rehearsal", "clock", "secrets"} == set(CHECKS)
+    assert {*lines, *report(ready), "rehearsal", "clock", "secrets", "line_ups"} == set(CHECKS)
 
     ready.admin.edit_problem("A", cpu_seconds=3)
     assert trouble(ready) == {"documents": "fail", "problems": "fail"}
