@@ -53,6 +53,7 @@ OTHER_SOLUTION = re.compile(
     r"wrong|slow|brute|naive|partial|error|exceeded|incorrect|errad|lent[ao]|(?<![a-z])(wa|tle?|mle?|rt?e|bf|bad)(?![a-z])",
     re.IGNORECASE,
 )
+ARCHIVE_SUFFIXES = (".zip", ".7z", ".rar", ".gz", ".tar")  # one that was not opened may hold tests
 PROGRAM_USES = {
     ProgramKind.CHECKER: Use.CHECKER,
     ProgramKind.OTHER_CHECKER: Use.CHECKER,
@@ -89,6 +90,8 @@ def _plain_use(name: Path, path: Path) -> Use | None:
         if loose.EDITORIAL_NAME.search(str(name)):
             return Use.EDITORIAL
         return Use.UNUSED if OTHER_DOCUMENT.search(str(name)) else Use.STATEMENT
+    if suffix in ARCHIVE_SUFFIXES:
+        return Use.UNKNOWN
     if suffix in ASSET_SUFFIXES:
         return Use.PICTURE
     if start.startswith(accounting.EXECUTABLE_MARKS):
@@ -118,7 +121,7 @@ def _paired(names: list[str]) -> dict[str, Guess]:
         side, test = _side_and_test(name)
         if side is None or Path(name).suffix.lower() == ".o" or _leftover_use(Path(name)) is Use.UNKNOWN:
             sides[tests.setdefault(test.casefold(), test)][side].append(name)
-    guesses = {}
+    guesses: dict[str, Guess] = {}
     for test, found in sides.items():
         inputs, answers, unmarked = found[Use.INPUT], found[Use.ANSWER], found[None]
         if len(unmarked) == 1 and bool(inputs) != bool(answers):

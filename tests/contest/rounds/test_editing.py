@@ -129,6 +129,14 @@ def test_a_correct_solution_makes_the_answers_that_are_lacking(table, write):
     assert contents(table) == {"1": ("4 4\n", "8\n"), "2": ("7 8\n", "15\n")}
 
 
+def test_an_input_that_the_validator_rejects_is_not_added(table, write):
+    validator = "assert len(input().split()) == 2, 'two numbers'\n"
+    draft = table.admin.add_loose_files(write({"1.in": "1 2\n", "1.ans": "3\n", "val.py": validator}))
+    table.admin.make_problem(draft, "Soma", uses=[{"name": "val.py", "use": "validator"}])
+    assert refusal_of(table.admin.add_test, "C", "1 2 3", "6") == "invalid_input"
+    assert table.admin.add_test("C", "2 2", "4") == "2"
+
+
 def test_tests_are_added_replaced_removed_and_marked(table, admin, write):
     admin.edit_problem("C", cpu_seconds=3)
     assert refusal_of(admin.add_test, "C", "7 8") == "missing_answer"

@@ -60,6 +60,7 @@ def test_the_rest_is_told_by_name_and_content(tmp_path):
         "Makefile": "unused",
         "grader.cpp": "unknown",
         "config.yaml": "unknown",
+        "tests.rar": "unknown",
     }
     assert uses_of(tmp_path, expected, a=b"\x7fELF", val=b"registerValidation()") == expected
 
