@@ -44,6 +44,7 @@ DOCUMENTS = Screen("documents", N_("Documents"))
 READINESS = Screen("readiness", N_("Readiness"))
 CAMP = Screen("camp", N_("Camp"))
 PROGRESS = Screen("progress")
+COACHING = Screen("coaching")
 AMEND = Screen("amend", N_("Amend"), tucked=True)
 EDITORIAL = Screen("editorial")
 
@@ -83,6 +84,7 @@ JUDGE = Page(
         replace(FILES, tucked=True),
         replace(CAMP, tucked=True),
         PROGRESS,
+        COACHING,
         EDITORIAL,
         REVIEW,
         REJUDGES,
@@ -112,6 +114,7 @@ CHIEF = Page(
         replace(PROBLEMS, tucked=True),
         replace(CAMP, tucked=True),
         PROGRESS,
+        COACHING,
         EDITORIAL,
         REVIEW,
         replace(REJUDGES, title=N_("Rejudge"), tucked=True),
@@ -147,6 +150,8 @@ ADMIN = Page(
         Screen("ghosts"),
         CAMP,
         PROGRESS,
+        COACHING,
+        Screen("tags"),
         Screen("people", N_("People"), tucked=True),
         AMEND,
         EDITORIAL,
