@@ -990,6 +990,7 @@ class LoggedTest(Struct):
     memory_mib: float | None
     memory_limit_mib: int
     message: str | None
+    kept: bool | None
 
 
 class LoginSlip(Struct):
@@ -1471,6 +1472,7 @@ class RejudgeScope(Struct):
     language: str
     verdict: str
     stale: bool
+    fresh: bool
 
 
 class RemoteJudge(Struct):
@@ -3214,12 +3216,13 @@ class Operations:
         stale: bool = False,
         reason: str = "",
         round: int | None = None,
+        fresh: bool = False,
     ) -> int:
         """Grade again a round's runs that match every filter given, and return the rejudge's id.
 
         `submission` is an id or a list of them. `verdict` is the released one, or else the machine's. `stale` takes
-        those that older tests or limits graded. Nothing changes until `apply_rejudge`. A closed round has to be
-        named, and needs a `reason`.
+        those that older tests or limits graded, and runs only the tests that changed, unless it is `fresh` or names
+        its runs. Nothing changes until `apply_rejudge`. A closed round has to be named, and needs a `reason`.
         """
 
     def rejudge_preview(self, rejudge: int) -> RejudgePreview:

@@ -15,6 +15,7 @@ __all__ = [
     "pool",
     "preprocessor",
     "problem",
+    "reuse",
     "samples",
     "scoring",
     "scoring_groups",

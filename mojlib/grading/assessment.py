@@ -75,6 +75,15 @@ class Assessment:
         self._samples = [test for test in problem.tests if test.sample and job.shows_samples]
         self._samples_left = iter(self._samples)
         self._sample_runs: dict[str, SampleRun] = {}
+        if job.kept:
+            self._keep(job.kept)
+
+    def _keep(self, kept: Result) -> None:
+        for result in kept.tests:
+            outcome = Outcome(result.verdict, result.points, result.share)
+            difference = kept.difference if result.output_digest else None
+            self._findings[result.name] = TrialResult(outcome, result, difference, kept.declared_mib)
+            self._card.record(self._card.tests[result.name], outcome)
 
     def next_task(self, slot: Slot, others_running: int) -> Task | None:
         if self.result:
@@ -179,19 +188,30 @@ class Assessment:
                 self._dropped |= running - {wanted.name for wanted in self._card.wanted()}
             self._wanted = self._card.wanted()
 
+    def _illustrate(self, test: Test, slot: Slot) -> None:
+        """A kept failure that was not the first has no excerpts. It is run for those, and its result stands."""
+        kept = self._findings[test.name]
+        if kept.result.kept and not kept.difference and kept.outcome != Outcome(Verdict.AC):
+            again = self._find(test, slot, lambda: self.result is not None)
+            if again.outcome == kept.outcome:
+                result = replace(kept.result, output_digest=again.result.output_digest)
+                self._findings[test.name] = replace(kept, result=result, difference=again.difference)
+
     def _conclude(self, slot: Slot) -> None:
         self._custom_grader.slot = slot
         total = self._card.total()
+        if total.first_failure:
+            self._illustrate(total.first_failure, slot)
         failure = self._findings[total.first_failure.name] if total.first_failure else None
         counted = [self._findings[test.name] for test in self.problem.tests if test.name in total.counted]
         tests = []
         for finding in counted:
             result = finding.result if finding is failure else replace(finding.result, output_digest="")
-            if finding is failure and self._reading:
+            if finding is failure and self._reading not in result.message:
                 message = joined(result.message, self._reading)
                 result = replace(result, message=message, wording=message.wording)
             if result.verdict is Verdict.PE and self.job.accept_presentation:
-                result = replace(result, verdict=Verdict.AC)
+                result = replace(result, verdict=Verdict.AC, was_presentation=True)
             tests.append(result)
         blame = failure.result.message if failure and total.verdict is Verdict.JE else ""
         submission = self._built.get(SUBMISSION)

@@ -23,6 +23,7 @@ class Job:
     accept_presentation: bool = False  # a test that would be PE passes, whatever the problem says
     known_text: str = ""  # in its author's language, if that is known: it helps to tell the source's encoding
     shows_samples: bool = False  # each is also run by itself, whatever else fails: see `Result.samples`
+    kept: "Result | None" = None  # from an earlier judging: its tests are not run again. See `reuse`
 
 
 @dataclass(frozen=True)
@@ -50,6 +51,8 @@ class TestResult:
     first_cpu_seconds: float | None = None  # of a run that ended just over the limit and was repeated alone
     exit_code: int = 0  # of a run that ended by itself; negative for a signal
     wording: Wording = ()  # of the message
+    was_presentation: bool = False  # a PE that the contest accepted
+    kept: bool = False  # it is an earlier judging's
 
 
 @dataclass(frozen=True)

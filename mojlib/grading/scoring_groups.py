@@ -86,12 +86,13 @@ def with_twin(problem: Problem, name: str, twin: Test) -> Problem:
     return replace(problem, tests=(*problem.tests, twin), scoring=problem.scoring and joined(problem.scoring))
 
 
+def essence(test: Test) -> tuple[object, ...]:
+    """All of a test that bears on how a program fares."""
+    run = (test.input, test.arguments, test.files, test.cpu_seconds, test.memory_mib, test.output_name)
+    return (*run, test.answer, test.comparison, test.checker_arguments)
+
+
 def identical_tests(problem: Problem) -> dict[str, Test]:
     """For each test's name, the first test on which any program fares the same."""
-
-    def essence(test: Test) -> tuple[object, ...]:
-        run = (test.input, test.arguments, test.files, test.cpu_seconds, test.memory_mib, test.output_name)
-        return (*run, test.answer, test.comparison, test.checker_arguments)
-
     first: dict[tuple[object, ...], Test] = {}
     return {test.name: first.setdefault(essence(test), test) for test in problem.tests}

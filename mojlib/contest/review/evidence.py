@@ -25,6 +25,7 @@ class LoggedTest(Struct):
     memory_mib: float | None
     memory_limit_mib: int
     message: str | None
+    kept: bool | None  # from the judging before, as the test had not changed
 
 
 class Excerpt(Struct):
@@ -102,7 +103,7 @@ def log_of(package: Problem, language: str, result: Result) -> Log:
         row = LoggedTest(
             name=test.name, cpu_limit_seconds=limits.cpu_seconds, memory_limit_mib=limits.memory_mib
         )
-        for name in ("verdict", "cpu_seconds", "memory_mib", "message"):
+        for name in ("verdict", "cpu_seconds", "memory_mib", "message", "kept"):
             row[name] = getattr(results.get(test.name), name, None)
         tests.append(row)
     return Log(

@@ -12,6 +12,7 @@ from mojlib.contest.engine.round import all_rounds
 from mojlib.contest.engine.settings import Settings
 from mojlib.contest.engine.state import ContestState
 from mojlib.contest.review.settling import begin_review
+from mojlib.contest.runs.rejudging.keeping import judging_to_build_on, kept_from
 from mojlib.contest.runs.rejudging.stale import digest_in_force, grades_alike
 from mojlib.contest.runs.submissions import ANSWERS, neutral_suffix
 from mojlib.contest.runs.visibility import is_practice
@@ -130,11 +131,18 @@ def graded_name(package: Problem, run: Record) -> str:
 def _ticket(tx: Tx, judging: StoredJudging, submission: StoredSubmission) -> Ticket:
     row = Record(submission._asdict())
     run, digest = row.pick("id", "login", "problem_id", "practice", "virtual"), digest_in_force(tx, row)
-    load = partial(job_for, tx.contest, all_rounds(tx)[submission.round_id].settings, digest, row)
+    settings = all_rounds(tx)[submission.round_id].settings
+    load = partial(job_for, tx.contest, settings, digest, row, judging_to_build_on(tx, judging))
     return Ticket(judging.id, run, digest, _share(judging, submission), load)
 
 
-def job_for(contest: ContestState, settings: Settings, package_digest: str, run: Record) -> Job:
+def job_for(
+    contest: ContestState,
+    settings: Settings,
+    package_digest: str,
+    run: Record,
+    earlier: StoredJudging | None = None,
+) -> Job:
     package = contest.package(package_digest)
     contest.files.check_model(graded_part(package))
     return Job(
@@ -144,6 +152,7 @@ def job_for(contest: ContestState, settings: Settings, package_digest: str, run:
         source=contest.files.read(run.source_digest),
         partial_scores=settings.scoring.rule.has_scores or is_practice(run),
         accept_presentation=settings.accept_pe,
+        kept=kept_from(contest, earlier, package_digest) if earlier else None,
         shows_samples=settings.feedback is Feedback.SAMPLES and not is_practice(run),
     )
 

@@ -55,12 +55,13 @@ def rejudge(
     stale: bool = False,
     reason: Reason = "",
     round: Id | None = None,
+    fresh: bool = False,
 ) -> int:
     """Grade again a round's runs that match every filter given, and return the rejudge's id.
 
     `submission` is an id or a list of them. `verdict` is the released one, or else the machine's. `stale` takes
-    those that older tests or limits graded. Nothing changes until `apply_rejudge`. A closed round has to be
-    named, and needs a `reason`.
+    those that older tests or limits graded, and runs only the tests that changed, unless it is `fresh` or names
+    its runs. Nothing changes until `apply_rejudge`. A closed round has to be named, and needs a `reason`.
     """
     filters: dict[str, object] = {}
     if problem:
@@ -90,7 +91,9 @@ def rejudge(
     if counts and (round_ := find_round(tx, round_id)).state == "closed":
         require_reason(round_, reason)
     _refuse_overlap(tx, f"SELECT id {chosen}", *filters.values())
-    scope = Record(submission=submission, problem=problem, language=language, verdict=verdict, stale=stale)
+    scope = Record(
+        submission=submission, problem=problem, language=language, verdict=verdict, stale=stale, fresh=fresh
+    )
     rejudge_id: int = tx.insert(
         "rejudges",
         round_id=round_id,

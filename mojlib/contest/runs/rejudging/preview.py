@@ -38,6 +38,11 @@ class RejudgeScope(Struct):
     language: str
     verdict: str
     stale: bool
+    fresh: bool
+
+
+def scope_of(stored: str) -> RejudgeScope:
+    return RejudgeScope({"fresh": False} | loads(stored))
 
 
 class Rejudge(Struct):
@@ -190,7 +195,7 @@ def _standing(row: Row) -> BoardPlace:
 
 def _heading(row: Record | RejudgeRow) -> Record:
     heading = row.pick("id", "round_id", "chief", "reason", "state", "started_at", "closed_at", "closed_by")
-    return Record(heading, scope=loads(row.scope))
+    return Record(heading, scope=scope_of(row.scope))
 
 
 @view(CHIEFS, shared=True)

@@ -1,0 +1,57 @@
+"""Which of a source's test results still stand once its problem has changed."""
+
+from dataclasses import dataclass, replace
+from fractions import Fraction
+from functools import cached_property
+
+from mojlib.grading.job import Result
+from mojlib.grading.needs import graded_part
+from mojlib.grading.problem import Problem, Test
+from mojlib.grading.scoring_groups import essence, identical_tests, with_equal_shares
+from mojlib.rules.verdicts import Verdict
+
+
+@dataclass(frozen=True)
+class Change:
+    """Both versions' files must be named by their content, as a contest's are."""
+
+    before: Problem
+    after: Problem
+
+    @cached_property
+    def _unchanged(self) -> dict[str, tuple[Test, Test]]:
+        """By a test's old name: itself, and the one that is now run in its place."""
+        if _conditions(self.before) != _conditions(self.after):
+            return {}
+        before, after = (
+            each if each.scoring else with_equal_shares(each) for each in (self.before, self.after)
+        )
+        now = {essence(test): test for test in identical_tests(after).values()}
+        return {test.name: (test, now[essence(test)]) for test in before.tests if essence(test) in now}
+
+    def kept(self, earlier: Result) -> Result | None:
+        """For `Job.kept`: with only the tests that stand, under their new names."""
+        tests = []
+        for result in earlier.tests if earlier.verdict is not Verdict.JE else ():
+            if result.name in self._unchanged:
+                old, new = self._unchanged[result.name]
+                # A checker that awards points may have been told the test's worth.
+                if old.points == new.points or (result.points is None and result.share is None):
+                    verdict = Verdict.PE if result.was_presentation else result.verdict
+                    tests.append(
+                        replace(result, name=new.name, verdict=verdict, was_presentation=False, kept=True)
+                    )
+        return replace(earlier, tests=tuple(tests)) if tests else None
+
+
+def _conditions(problem: Problem) -> Problem:
+    """Without the tests, and how their outcomes add up. Any field that is not named here counts."""
+    return replace(
+        graded_part(problem),
+        name="",
+        tests=(),
+        points=Fraction(0),
+        scoring=None,
+        custom_grader=None,
+        scoreless_verdicts=(),
+    )
