@@ -107,4 +107,4 @@ def test_from_the_panel(daemon, room, tmp_path):
     page.locator("#batch-ranking-t2 a[href$='task=add']").click()
     page.fill("#accept-fixed [name=reason]", "The folders were not announced")
     page.get_by_role("button", name="Accept the").click()
-    expect(page.locator("#sheet-total")).to_have_text("100")
+    expect(page.locator("#sheet-total")).to_have_text("50")

@@ -109,6 +109,18 @@ def test_an_interactive_task_is_built_with_the_jurys_header_and_grader(graded):
     )
 
 
+@pytest.mark.parametrize(("header", "linked"), [("a/g.cpp", "a/g.cpp"), ("a/all.h", "a/empty.cpp")])
+def test_an_interactive_task_may_be_all_grader_or_all_header(graded, header, linked):
+    whole = GRADER.replace('#include "lib.h"', "int solve();")
+    files = (
+        contest(taskType=2, interactor=header, interactorName=header[2:], grader=linked, **FILE_IO) | LINKED
+    )
+    files |= {"data/a/g.cpp": whole, "data/a/all.h": whole, "data/a/empty.cpp": ""}
+    opening = "int ask();" if header == linked else '#include "all.h"'
+    files |= {"source/right/a.cpp": f"{opening}\nint solve() {{ return 2 * ask(); }}"}
+    assert totals(graded(files)) == {"right": 7}
+
+
 def test_a_communication_task_takes_several_sources_of_each_player(graded):
     lists = {"sourceFilesPath": ["one.cpp", "two.cpp"], "sourceFilesName": ["alice.cpp", "bob.cpp"]}
     lists |= {"graderFilesPath": ["a/g.cpp", "a/h.h"], "graderFilesName": ["main.cpp", "lib.h"]}
@@ -130,6 +142,7 @@ def test_a_communication_task_takes_several_sources_of_each_player(graded):
     ("task", "code"),
     [
         ({"taskType": 2, "grader": "gone.cpp"}, "missing_grader"),
+        ({"taskType": 2, "interactor": "1.in", "interactorName": "lib.cpp"}, "unsupported_setting"),
         ({"taskType": 3}, "bad_setting"),
         ({"taskType": 4}, "lemon_interactive"),
     ],

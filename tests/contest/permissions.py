@@ -68,6 +68,8 @@ OPERATIONS_OF = {
         clock start_round pause_round resume_round extend_round end_round give_extra_time held_rounds release_clock
         reveal_next reveal_back unfreeze refreeze
         add_batch grade_batch stop_batch remove_batch batches batch batch_file add_batch_round
+        explain_add_batch_round add_exam replace_batch_folder add_batch_day add_batch_task add_batch_players
+        edit_batch_task replace_batch_file set_batch_score undo_batch_edit batch_edits batch_sheet batch_source
         import_ghosts match_ghosts remove_ghosts ghost_imports allow_virtual count_virtual virtual_teams
         open_practice close_practice share_sources protected_problems set_camp_formula set_tags rename_tag
         compare_sources similar_sources identical_sources recurring_pairs source_pair sources_for_tools

@@ -50,8 +50,9 @@ def set_the_scene(table, remote_url):
     save_judges(table.folder, {"far": far})
     admin.add_remote_problem("far", "A", "Far away")
     graders, table.contest.graders = table.contest.graders, None  # so that the batch starts its own
-    exam = folders.write(table.folder.parent / "exam", folders.data(count=1) | folders.source("t1"))
-    admin.grade_batch(admin.add_batch(exam))
+    exam = folders.write(table.folder.parent / "exam", folders.data(count=1) | folders.source("t1", ends=1))
+    admin.grade_batch(batch := admin.add_batch(exam))
+    admin.set_batch_score(batch, "t1", "sum", "On appeal", score=50)
     table.contest.graders = graders
 
 

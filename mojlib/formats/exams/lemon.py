@@ -190,11 +190,20 @@ def _task(package: Package, saved: _Task, findings: Findings) -> Task:
     stem = saved.source_file_name or saved.problem_title
     task = Task(problem, stem, in_subfolder=saved.sub_folder_check, any_language=True)
     if saved.task_type is TaskType.INTERACTIVE:
-        header = (
-            [(saved.interactor, saved.interactor_name)] if saved.interactor or saved.interactor_name else []
-        )
-        return _linked(package, task, "cpp", [*header, (saved.grader, GRADER)])
+        return _linked(package, task, "cpp", [*_header(saved), (saved.grader, GRADER)])
     return _communication(package, task, saved) if saved.task_type is TaskType.COMMUNICATION else task
+
+
+def _header(saved: _Task) -> list[tuple[str, str]]:
+    """LemonLime only copies it, so a task that needs none may give its grader again. We would compile a source."""
+    is_source = find_language(saved.interactor_name)
+    if not saved.interactor or (is_source and saved.interactor == saved.grader):
+        return []
+    if is_source:
+        raise Settings(saved.problem_title, {"interactorName": saved.interactor_name}).unsupported(
+            "interactorName"
+        )
+    return [(saved.interactor, saved.interactor_name)]
 
 
 def _communication(package: Package, task: Task, saved: _Task) -> Task:

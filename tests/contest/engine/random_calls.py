@@ -21,6 +21,7 @@ TABLES = {
     "drill_cases": "case",
     "rejudges": "rejudge",
     "batches": "batch",
+    "batch_edits": "edit",
     "counterexamples": "counterexample",
     "documents": "edition",
     "round_files": "round_file",
@@ -44,6 +45,7 @@ class Calls:
         self.past.write_text("Old,A,3,WA\nOld,A,200,AC\nOlder,B,500,AC\n")
         self.choices = {
             "cases": [[{"submission": 1}]],
+            "day": [1],
             "file": [file("sheet.pdf", "%PDF-1.4")],
             "files": [[f"{packages[0][0]}/statement.md"], *packages],
             "folder": [[str(batch)]],
@@ -64,6 +66,7 @@ class Calls:
             ],
             "package": packages,
             "place": [1],
+            "player": ["t1"],
             "problem": ["A", "A", "B", "C"],
             "problems": packages,
             "quorum": [1],
@@ -81,6 +84,7 @@ class Calls:
             "subtasks": [[{"name": "all", "points": 50, "tests": "*"}]],
             "tag": ["dp"],
             "tags": ["dp, graphs"],
+            "task": ["sum", "add"],
             "team": ["t1", "t2"],
             "test": ["2"],
             "text": [ADD, f"{ADD}# again\n"],
@@ -112,6 +116,7 @@ class Calls:
         given |= {"answer": "7"} if "input" in given else {}
         if operation.name == "import_ghosts":
             given["file"] = [str(self.past)]
+        given |= {"set_batch_score": {"score": 10}, "edit_batch_task": {"points": 50}}.get(operation.name, {})
         given |= {"wait": True} if operation.name == "grade_batch" else {}  # or a thread would race the test
         return given | ({"freeze_minutes": self.chance.choice([0, 299])} if operation.takes_more else {})
 
