@@ -1288,6 +1288,8 @@ class ProblemJudging(Struct):
             "syzoj",
             "hustoj",
             "qduoj",
+            "boca",
+            "cms",
         ]
         | None
     )
@@ -2956,6 +2958,8 @@ class Operations:
             "syzoj",
             "hustoj",
             "qduoj",
+            "boca",
+            "cms",
         ]
         | None = None,
         uses: Sequence[Mapping[str, object]] = [],
@@ -3468,6 +3472,8 @@ class Operations:
             "syzoj",
             "hustoj",
             "qduoj",
+            "boca",
+            "cms",
         ]
         | None = None,
         round: int | None = None,

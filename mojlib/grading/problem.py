@@ -81,6 +81,8 @@ class Protocol(StrEnum):
     SYZOJ = "syzoj"
     HUSTOJ = "hustoj"
     QDUOJ = "qduoj"
+    BOCA = "boca"
+    CMS = "cms"
 
 
 @dataclass(frozen=True)
@@ -104,6 +106,8 @@ class Generation:
     answer_file: str = ""  # if it writes this file, that is the answer
     files: tuple[File, ...] = ()  # put in its working folder
     tidy: bool = False  # blanks that are doubled or at a line's ends are dropped, as are outer empty lines
+    header: str = ""  # put before what it makes
+    footer: str = ""  # and after
 
     @property
     def command(self) -> str:
@@ -127,13 +131,17 @@ class Test:
     arguments: tuple[str, ...] = ()  # for the submission
     files: tuple[File, ...] = ()  # put in the submission's working folder
     checker_arguments: tuple[str, ...] = ()  # for the checker or interactor, after those of its protocol
-    validator_arguments: tuple[tuple[str, ...], ...] = ()  # for each of the problem's validators, in order
+    validator_arguments: tuple[tuple[str, ...] | None, ...] = ()  # for each validator; None exempts the test
     output_name: str = ""  # answer-only tasks: the file to hand in for this test
     shown_input: Path | None = None  # what a statement shows of a sample, if not the test itself
     shown_answer: Path | None = None
     whole_points: bool = False  # a checker's share of `points` is rounded down
     generation: Generation | None = None  # what makes its input
     model_solution: Program | None = None  # what makes its answer
+
+    def arguments_for_validator(self, index: int) -> tuple[str, ...] | None:
+        """None if that one of the problem's validators is for other tests."""
+        return self.validator_arguments[index] if self.validator_arguments else ()
 
 
 class Aggregation(StrEnum):
@@ -190,6 +198,7 @@ class LanguageSettings:
     main_file: str = ""  # the one of `files` that starts the program, if it is the jury's
     forks: bool = False  # the jury's files start the submission in processes of its own
     run_files: tuple[File, ...] = ()  # put in the submission's working folder
+    source_name: str = ""  # what the submitted file is called, for `files` that import it
 
 
 @dataclass(frozen=True)

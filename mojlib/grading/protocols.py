@@ -158,6 +158,20 @@ def _moj(report: Report, _test: Test) -> Judgement:
     return Judgement(Outcome(verdict), as_message(report.stdout, report.stderr))
 
 
+def _boca(report: Report, _test: Test) -> Judgement:
+    verdict = {4: Verdict.AC, 5: Verdict.PE, 6: Verdict.WA}.get(report.exit_code)
+    if verdict is None:
+        raise NoAnswer(as_message(report.stdout))
+    return Judgement(Outcome(verdict), as_message(report.stdout, report.stderr))
+
+
+def _cms(report: Report, _test: Test) -> Judgement:
+    if report.exit_code:
+        raise NoAnswer
+    share = _number(report.stdout.partition(b"\n")[0])
+    return Judgement(_by_share(share), as_message(report.stderr.removeprefix(b"translate:")))
+
+
 def _moj_score(text: bytes) -> Fraction:
     """Whatever is no plain number counts as zero."""
     return _number(text) if re.fullmatch(rb"-?\d{1,40}(\.\d{1,400})?", text.strip()) else Fraction(0)
@@ -246,6 +260,8 @@ ADAPTERS = {
     Protocol.QDUOJ: CheckerProtocol(lambda _test: _paths(INPUT, OUTPUT), _by_exit_code),
     Protocol.MOJ: CheckerProtocol(lambda _test: _paths(OUTPUT, ANSWER, INPUT), _moj),
     Protocol.MOJ_RANKING: CheckerProtocol(lambda _test: _paths(OUTPUT, ANSWER, INPUT), _moj_ranking),
+    Protocol.BOCA: CheckerProtocol(lambda _test: _paths(OUTPUT, ANSWER, INPUT), _boca),
+    Protocol.CMS: CheckerProtocol(lambda _test: _paths(INPUT, ANSWER, OUTPUT), _cms),
     Protocol.ARBITER: CheckerProtocol(
         lambda _test: _paths(INPUT, OUTPUT, ANSWER), _arbiter, keep=("_eval.score",)
     ),

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Protocol
 
-from mojlib.formats.packages import flat, foreign, layouts, pairs
+from mojlib.formats.packages import flat, layouts, pairs
 from mojlib.formats.packages.package import Package
 from mojlib.grading.problem import Problem
 
@@ -69,6 +69,24 @@ def _luogu() -> Reader:
     return luogu
 
 
+def _boca() -> Reader:
+    from mojlib.formats.packages import boca
+
+    return boca
+
+
+def _cms() -> Reader:
+    from mojlib.formats.packages import cms
+
+    return cms
+
+
+def _tps() -> Reader:
+    from mojlib.formats.packages import tps
+
+    return tps
+
+
 def _any_of(*paths: str) -> Callable[[Path], bool]:
     return lambda folder: any((folder / path).exists() for path in paths)
 
@@ -82,6 +100,16 @@ def _is_luogu(folder: Path) -> bool:
     return bool(layouts.luogu_config(folder) or layouts.settings_file(folder, "interactive_lib.cpp"))
 
 
+def _is_boca(folder: Path) -> bool:
+    by_folders = all((folder / name).is_dir() for name in ("compare", "limits", "input"))
+    return by_folders or (folder / "description" / "problem.info").exists()
+
+
+def _is_tps(folder: Path) -> bool:
+    beside = _any_of("subtasks.json", "solutions.json", "gen/data", "subtasks")
+    return (folder / "problem.json").exists() and beside(folder)
+
+
 POLYGON = Format(_polygon, _any_of("problem.xml"), judged=())  # it reads only what problem.xml names
 MOJ = Format(_moj, _any_of("tests/input"), judged=("scripts/arbitro*", "scripts/checker.*"))
 KATTIS = Format(
@@ -91,10 +119,13 @@ LUOGU = Format(_luogu, _is_luogu, judged=(".",))
 HYDRO = Format(_hydro, _is_hydro, judged=())  # these three read only the files that their settings name
 UOJ = Format(_uoj, layouts.uoj_config, judged=())
 SYZOJ = Format(_syzoj, layouts.syzoj_config, judged=())
-FOREIGN = Format(lambda: foreign, foreign.system_of, judged=())
+TPS = Format(_tps, _is_tps, judged=("checker", "grader"))
+CMS = Format(_cms, _any_of("task.yaml", "task.yaml.orig", "gen/GEN"), judged=("check", "cor"))
+BOCA = Format(_boca, _is_boca, judged=("input", "output"))
 FLAT = Format(lambda: flat, lambda folder: pairs.holds(folder, ".in"), judged=(".",))
 
-MARKED = (POLYGON, MOJ, KATTIS, LUOGU, HYDRO, UOJ, SYZOJ, FOREIGN)  # the first that marks a folder reads it
+# The first that marks a folder reads it.
+MARKED = (POLYGON, MOJ, KATTIS, LUOGU, HYDRO, UOJ, SYZOJ, TPS, CMS, BOCA)
 
 
 def marked_format(folder: Path) -> Format | None:

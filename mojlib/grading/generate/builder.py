@@ -58,7 +58,11 @@ class Builder:
             sentence.format(name=model.name, other=other.name) for model, other in self._stand_ins.items()
         )
         tests = tuple(map(self._so_far, self._problem.tests))
-        return replace(self._problem, tests=tests, notes=(*self._problem.notes, *notes))
+        made = {place.input: test.input for place, test in zip(self._problem.tests, tests, strict=True)}
+        files = tuple(
+            replace(file, path=made.get(file.path, file.path)) for file in self._problem.attachments
+        )
+        return replace(self._problem, tests=tests, attachments=files, notes=(*self._problem.notes, *notes))
 
     def _so_far(self, test: Test) -> Test:
         input, answer = self._inputs.get(test.name, test.input), self._answers.get(test.name, test.answer)

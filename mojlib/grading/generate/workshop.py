@@ -213,7 +213,8 @@ class JuryRunner:
         validator = self.problem.validators[index]
         if validator.program.files[0].name.endswith(".viva"):
             raise Refused("unknown_language", "Its language is not available here.")
-        arguments = test.validator_arguments[index] if test.validator_arguments else ()
+        if (arguments := test.arguments_for_validator(index)) is None:
+            return ""
         arguments = () if _is_declarative(validator.program) else arguments
         files = {file.name: file.path for file in test.files}
         report = self._run(validator.program, arguments, files, test.input, LIMITS)
@@ -252,7 +253,8 @@ def input_among(written: Mapping[str, bytes], generation: Generation) -> bytes:
         raise Refused(
             "generator_failed", "The generator wrote no test in “{command}”.", command=generation.command
         )
-    return _tidied(content) if generation.tidy else content
+    content = _tidied(content) if generation.tidy else content
+    return b"".join((generation.header.encode(), content, generation.footer.encode()))
 
 
 def _tidied(text: bytes) -> bytes:

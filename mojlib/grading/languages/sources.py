@@ -107,6 +107,7 @@ def submission_sources(
     source, encoding = _readable(source, language, problem, known)
     # Alone, it gets a neutral name: a `queue.py` would hide the standard library's.
     name = (filename if _is_in(language, filename) and beside else "") or f"main{language.extensions[0]}"
+    name = settings.source_name or name
     if language.named_after_class and (stem := jvm.public_class(source.decode(errors="replace"))):
         name = str(PurePath(name).with_stem(stem))
     files = {name: source} | {

@@ -105,14 +105,9 @@ def validate_inputs(problem: Problem, index: int, runner: Runner) -> Iterator[Di
         yield Diagnostic(Level.WARNING, "validator_skipped", sentence.format(name=name))
         return
     tests = tuple(
-        Test(
-            test.name,
-            test.input,
-            test.answer,
-            arguments=test.validator_arguments[index] if test.validator_arguments else (),
-            files=test.files,
-        )
+        Test(test.name, test.input, test.answer, arguments=arguments, files=test.files)
         for test in problem.tests
+        if (arguments := test.arguments_for_validator(index)) is not None
     )
     exit_code = KATTIS_VALID if validator.protocol is Protocol.KATTIS else 0
     trial = Problem(

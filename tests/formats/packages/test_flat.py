@@ -122,9 +122,6 @@ def test_the_header_is_found_beside_a_zip_of_zips(tmp_path):
         ({"input2.txt": "", "output2.txt": ""}, "unused_file", "input2.txt"),
         ({"init.yml": ""}, "unused_file", "init.yml"),
         ({"problem.yaml": "validation: custom"}, "unsupported_setting", "validation"),
-        ({"problem.json": "", "subtasks.json": ""}, "foreign_task", "TPS"),
-        ({"task.yaml": ""}, "foreign_task", "CMS"),
-        ({"description/problem.info": ""}, "foreign_task", "BOCA"),
     ],
 )
 def test_what_could_change_a_verdict_is_refused_by_name(tmp_path, files, code, named):

@@ -1,0 +1,98 @@
+import json
+
+import pytest
+
+from mojlib.formats import read_problem
+from mojlib.formats.packages.discovery import declared_problem
+from mojlib.formats.packages.package import Package
+from mojlib.grading.grader import Grader
+from mojlib.grading.verify import verify
+from tests.formats.samples import names, pairs, refusal, score_of, write
+
+TASK = {"name": "twice", "title": "Twice", "type": "Batch", "time_limit": 2.0, "memory_limit": 64}
+SUBTASKS = {
+    "large": {"index": 2, "score": 70},
+    "samples": {"index": 0, "score": 0},
+    "small": {"index": 1, "score": 30, "validators": ["below.sh 10"]},
+}
+LABELS = {
+    "right.py": {"verdict": "model_solution"},
+    "small.py": {"verdict": "incorrect", "except": {"small": "correct"}},
+    "mislabelled.py": {"verdict": "correct", "except": {"small": "runtime_error"}},
+}
+FILES = {
+    "subtasks.json": json.dumps({"global_validators": ["below.sh 100"], "subtasks": SUBTASKS}),
+    "solutions.json": json.dumps(LABELS),
+    "gen/data": "@subtask samples\nmanual 1.in\n@testset few\nsay '5'\n# why\n"
+    "@subtask small\n@include few samples\n@subtask large\n@include small\nsay 50\n",
+    "gen/say.sh": "echo $1",
+    "gen/manual/1.in": "1\r\n",
+    "gen/input.header": "secret\n",
+    "validator/below.sh": "read secret; read n; [ $n -lt $1 ]",
+    "grader/py/grader.py": "import twice\nassert input() == 'secret'\nprint(twice.f(int(input())))",
+    "solution/right.py": "def f(n): return 2 * n",
+    "solution/small.py": "def f(n): return 2 * n % 20",
+    "solution/mislabelled.py": "def f(n): return n + n",
+    "public/examples/01.in": "1\n",
+}
+
+
+def task(folder, files=None, **settings):
+    problem = json.dumps(TASK | {"has_checker": False} | settings, indent="\t")
+    return write(folder, FILES | {"problem.json": problem} | (files or {}))
+
+
+def test_it_is_built_and_verified_as_labelled(tmp_path):
+    problem = read_problem(task(tmp_path))
+    assert {test.name: (test.input.read_text(), test.answer.read_text()) for test in problem.tests} == {
+        "0-01": ("secret\n1\n", "2\n"),
+        "few-01": ("secret\n5\n", "10\n"),
+        "2-01": ("secret\n50\n", "100\n"),
+    }
+    assert not any(test.sample for test in problem.tests)
+    assert [file.name for file in problem.attachments] == ["examples/01.in"]
+    with Grader(1) as grader:
+        report = verify(problem, grader)
+    assert {one.name: (one.state, one.score) for one in report.solutions} == {
+        "right.py": ("agrees", 100),
+        "small.py": ("agrees", 30),
+        "mislabelled.py": ("differs", 100),
+    }
+    assert "invalid_input" not in [one.code for one in report.findings]
+
+
+def test_a_checker_gives_each_subtask_its_worst_share(tmp_path):
+    problem = declared_problem(Package(task(tmp_path, {"checker/checker.cpp": ""}, has_checker=True)))
+    assert score_of(problem, {"few-01": 0.5, "2-01": 0.1}) == 15 + 7
+
+
+def test_built_tests_need_no_gen_folder(tmp_path):
+    files = pairs("tests/a", "tests/b", answer=".out") | {
+        "tests/mapping": "samples a\nsmall a\nlarge b\n",
+        "problem.json": json.dumps(TASK | {"has_checker": False, "has_grader": False}),
+        "subtasks.json": json.dumps({"subtasks": SUBTASKS}),
+    }
+    problem = read_problem(write(tmp_path, files))
+    assert (names(problem), problem.tests[0].sample, score_of(problem, {"b": 0})) == (["a", "b"], True, 30)
+
+
+@pytest.mark.parametrize(
+    ("files", "settings", "code", "named"),
+    [
+        ({}, {"type": "TwoSteps"}, "unsupported_task", "TwoSteps"),
+        ({}, {"has_manager": True}, "unsupported_task", "Communication"),
+        ({}, {"has_checker": True}, "missing_file", "checker.cpp"),
+        ({}, {"grader_name": "stub"}, "missing_file", "stub.cpp"),
+        ({}, {"type_params": "x"}, "unsupported_setting", "type_params"),
+        ({"subtasks.json": "[]"}, {}, "malformed_file", "subtasks.json"),
+        ({"gen/data": "@subtask other"}, {}, "unsupported_setting", "other"),
+        ({"gen/data": "@subtask small\n@include large"}, {}, "unsupported_setting", "@include"),
+        ({"gen/data": "@subtask small\nsay 1"}, {}, "bad_setting", "samples"),
+        ({"gen/data": "@subtask small\nlost 1"}, {}, "missing_file", "lost.cpp"),
+        ({"grader/manager.cpp": ""}, {}, "unused_file", "manager.cpp"),
+        ({"scripts/templates/pre_compile.sh": "set -e\nsed -i x"}, {}, "unsupported_setting", "sed"),
+    ],
+)
+def test_what_cannot_be_followed_is_refused_by_name(tmp_path, files, settings, code, named):
+    refused = refusal(task(tmp_path, files, **settings))
+    assert (refused.code, named in str(refused)) == (code, True)
