@@ -1,4 +1,4 @@
-"""`mojlib demo`: a real contest, with simulated teams and judges playing in it."""
+"""`mojlib demo`: a real camp, with simulated teams and judges playing in it."""
 
 import csv
 import random
@@ -48,14 +48,13 @@ def _usual_port() -> int:
 
 
 def _create(folder: Path) -> None:
-    print(_("Simulating the camp's first day…"), flush=True)
+    print(_("Simulating the camp's first days…"), flush=True)
     languages = ["c", "cpp", "python"] + (["java"] if shutil.which("javac") else [])
     with tempfile.TemporaryDirectory() as scratch, new_folder(folder) as draft:
         packages = write_packages(Path(scratch))
         create_contest(
             draft,
             cast.EVERYONE,
-            packages[:2],
             round_name="Warm-up",
             minutes=30,
             warmup=True,

@@ -4,6 +4,7 @@ import random
 from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass
+from itertools import product
 from pathlib import Path
 from threading import Event
 
@@ -40,20 +41,22 @@ class Teams:
 
     def _take_turn(self, questions: Iterator[tuple[str, str]]) -> None:
         if self.chance.random() < 0.1 and (question := next(questions, None)):
-            self.chance.choice(self.clients).ask(question[1], problem=question[0])
+            team = self.chance.choice(self.clients)
+            team.ask(question[1], problem=question[0], round=team.overview().round.id)
         pending = sum(len(team.submissions(verdict="pending")) for team in self.clients)
         if pending < BUSY_QUEUE or self.chance.random() < 0.2:
             self.submit()
 
-    def submit(self, verdict: str | None = None) -> tuple[int, Path] | None:
+    def submit(self, verdict: str | None = None, homework: int | None = None) -> tuple[int, Path] | None:
         """The run, and the solution that it was made from. Teams early on the list are the stronger ones."""
         place = self.chance.randrange(len(self.clients))
         team = self.clients[place]
-        overview = team.overview()
-        solved = {run.problem for run in team.submissions(verdict="AC")}
+        overview = team.overview(str(homework or ""))
+        round_id = overview.round.id
+        solved = set(team.my_round(last=1, round=round_id).solved)
         attempts = [
             (problem.letter, source)
-            for problem in team.problems()
+            for problem in team.problems(round_id)
             if problem.name in TESTS
             for source in solutions(problem.name)
             if verdict in (None, source.stem) and language_for(source.name).id in overview.languages
@@ -67,7 +70,7 @@ class Teams:
         )
         comment = "#" if source.suffix == ".py" else "//"
         text = f"{comment} simulated attempt {self.chance.randrange(10**6)}\n{source.read_text()}"
-        return team.submit(letter, text=text, language=language_for(source.name).id), source
+        return team.submit(letter, text=text, language=language_for(source.name).id, round=round_id), source
 
 
 @dataclass
@@ -99,11 +102,12 @@ class Judge:
 
 def prepare_the_day(chief: Client) -> None:
     """What the simulated chief does as the demo opens. Without the `pdf` extra there are no documents."""
+    divisions = [each.id for each in chief.overview().live if not each.homework]
     with suppress(Refused):
         chief.run_readiness_checks()
-        if not chief.rejudges():  # left for whoever tries the demo to apply or drop
-            chief.rejudge(problem="C", reason="A simulated appeal about the time limit")
+        if divisions and not chief.rejudges():  # left for whoever tries the demo to apply or drop
+            chief.rejudge(problem="C", round=divisions[0], reason="A simulated appeal about the time limit")
     with suppress(Refused):
-        for kind in ("info_sheet", "booklet", "time_limits"):
-            chief.generate_document(kind)
-            chief.publish_document(kind)
+        for division, kind in product(divisions, ("info_sheet", "booklet", "time_limits")):
+            chief.generate_document(kind, round=division)
+            chief.publish_document(kind, round=division)

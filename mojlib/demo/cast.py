@@ -5,7 +5,7 @@ from mojlib.formats.tables.roster import Person
 YOURS = (
     Person("demo.cjudge", "Demo chief"),
     Person("demo.judge", "Demo judge"),
-    Person("demo", "Demo team"),
+    Person("demo", "Demo team", group="Seniors"),
     Person("admin.admin", "Administrator"),
     Person("demo.screen", "Projector"),
     Person("demo.staff", "Demo desk"),
@@ -19,7 +19,13 @@ TEAM_NAMES = (
     *("Loop Invariants", "Prefix Sums", "Tail Callers", "Cache Misses"),
 )
 TEAMS = tuple(
-    Person(f"sim{number:02}", name, group="Seniors" if number % 2 else "Juniors")
+    Person(
+        f"sim{number:02}",
+        name,
+        group="Seniors" if number % 2 else "Juniors",
+        members=tuple(f"Student {number}{letter}" for letter in "abc"),
+        seat=f"{'BA'[number % 2]}{(number + 1) // 2}",
+    )
     for number, name in enumerate(TEAM_NAMES, 1)
 )
 EVERYONE = (*YOURS, CHIEF, *JUDGES, *TEAMS)

@@ -1,4 +1,4 @@
-"""The demo's four problems, written out as flat packages with generated tests.
+"""The demo's problems, written out as flat packages with generated tests.
 
 Each solution in `problems/` is named after the verdict that it earns.
 """
@@ -53,11 +53,52 @@ def _slips(chance: random.Random) -> Iterator[Case]:
         yield "\n".join([str(len(passwords)), *passwords, ""]), answer
 
 
+def _lists(chance: random.Random, most: int, *first: list[int]) -> list[list[int]]:
+    return [*first, *([chance.randint(0, most) for _ in range(size)] for size in (40, 1000))]
+
+
+def _case(values: list[int], answer: object) -> Case:
+    return f"{len(values)}\n{_words(values)}\n", f"{answer}\n"
+
+
+def _socks(chance: random.Random) -> Iterator[Case]:
+    for odd, *paired in ([7, 3, 5], [4, 4, 9], [chance.randint(1, 10**9) for _ in range(501)]):
+        yield _case(chance.sample([odd, *paired, *paired], 2 * len(paired) + 1), odd)
+
+
+def _rooms(chance: random.Random) -> Iterator[Case]:
+    for beds in _lists(chance, 100, [2, 7, 4], [5, 1, 1, 5]):
+        best = [0, 0]
+        for each in beds:
+            best.append(max(best[-1], best[-2] + each))
+        yield _case(beds, best[-1])
+
+
+def _records(chance: random.Random) -> Iterator[Case]:
+    for scores in _lists(chance, 100, [30, 20, 30, 55]):
+        yield _case(scores, _words([scores.index(best) + 1 for best in sorted(set(accumulate(scores, max)))]))
+
+
+def _pairs(chance: random.Random) -> Iterator[Case]:
+    for ratings in _lists(chance, 4000, [1500, 1200, 1250, 1900], [1200, 1300], [900, 1000]):
+        yield _case(ratings, sum(high - low for low, high in list(pairwise(sorted(ratings)))[::2]))
+
+
+def _streak(chance: random.Random) -> Iterator[Case]:
+    for counts in _lists(chance, 9, [0, 2, 1, 3, 0]):
+        yield _case(counts, max(accumulate(counts, lambda days, count: days + 1 if count else 0, initial=0)))
+
+
 TESTS: dict[str, Callable[[random.Random], Iterator[Case]]] = {
     "balloons": _balloons,
     "canteen": _canteen,
     "shuttle": _shuttle,
     "slips": _slips,
+    "socks": _socks,
+    "rooms": _rooms,
+    "records": _records,
+    "pairs": _pairs,
+    "streak": _streak,
 }
 
 
@@ -69,7 +110,8 @@ def write_packages(folder: Path) -> list[Path]:
     for name, cases in TESTS.items():
         package = folder / name
         (accepted := package / "submissions" / "accepted").mkdir(parents=True)
-        shutil.copyfile(PROBLEMS / name / "statement.md", package / "statement.md")
+        for text in (PROBLEMS / name).glob("*.md"):
+            shutil.copyfile(text, package / text.name)
         (package / ".timelimit").write_text("1\n")
         for source in solutions(name):
             if source.stem == "AC":

@@ -1,32 +1,40 @@
-"""The demo camp's past: a warm-up, a whole day, and the first part of today, played on a clock of our own.
+"""The demo camp's past: a warm-up, two whole days, homework and the first part of today, on a clock of our own.
 
 Each solution is really graded, once. The many simulated runs that are made from it share that result.
 """
 
 import random
 import time
+from datetime import datetime
 from pathlib import Path
+from typing import Any
 
 from mojlib.client import Client
 from mojlib.client.direct import DirectTransport
 from mojlib.contest import Contest
 from mojlib.contest.engine.context import Caller, User
+from mojlib.contest.engine.lookups import find_round
+from mojlib.contest.engine.settings import Rules
+from mojlib.contest.rounds.problems import append_problems, import_packages
 from mojlib.contest.runs import jobs
 from mojlib.demo import cast
 from mojlib.demo.actors import Judge, Teams
 from mojlib.formats.tables.roster import Person
 from mojlib.grading.job import Result
 from mojlib.grading.languages.definitions import LANGUAGES
+from mojlib.rules.documents import Shown
 from mojlib.rules.roles import role_of
 
 HOUR = 3600
+DAY = 24 * HOUR
 ROUND_MINUTES = 180
 FREEZE_MINUTES = 120
 MINUTES_INTO_TODAY = 50  # so that the board freezes ten minutes into the demo
+TODAY = ["balloons", "canteen", "shuttle", "slips"]
 
 
 def play_the_past(folder: Path, packages: list[Path]) -> None:
-    past = _Past(time.time() - 28 * HOUR)
+    past = _Past(time.time() - 2 * DAY - 2 * HOUR)
     with Contest(folder, clock=lambda: past.now) as contest, contest.some_graders() as contest.graders:
         past.play(contest, packages)
 
@@ -39,32 +47,73 @@ class _Past:
 
     def play(self, contest: Contest, packages: list[Path]) -> None:
         self.contest = contest
-        admin, self.chief = Client(DirectTransport(contest)), self._as(cast.CHIEF)
+        self.admin, self.chief = Client(DirectTransport(contest)), self._as(cast.CHIEF)
         self.teams = Teams([self._as(team) for team in cast.TEAMS], self.chance)
         self.judges = [
             Judge(self._as(judge), judge is cast.STRICT_JUDGE, self.chance) for judge in cast.JUDGES
         ]
-        for name in ("Day 1", "Day 2", "Day 3"):
-            admin.add_round(name, packages, ROUND_MINUTES)
-        admin.configure(freeze_minutes=FREEZE_MINUTES)
+        digests = import_packages(Caller(contest), list(map(str, packages)), Rules())  # once, as each costs a process
+        self.digests = {package.name: digest for package, digest in zip(packages, digests, strict=True)}
+        self.admin.configure(freeze_minutes=FREEZE_MINUTES)
 
-        for minutes, runs in ((30, 15), (ROUND_MINUTES, 90)):
-            admin.start_round()
-            self._play(minutes, runs)
-            admin.end_round()
-            if admin.overview().round.frozen:
-                admin.unfreeze()
-            admin.promote()
-        admin.open_practice("Day 1")
+        self._give_problems(self.admin.overview().round.id, TODAY[:2])
+        self._hold(30, runs=10)
+        self._past_day("Day 1", ["socks", "records"])
+        self.now += DAY - ROUND_MINUTES * 60
+        self._past_day("Day 2", ["pairs", "rooms"], scoring="points")
         self._drill()
+        self._today()
+
+    def _give_problems(self, round_id: int, names: list[str]) -> None:
+        with Caller(self.contest).writing() as tx:
+            append_problems(tx, find_round(tx, round_id), [self.digests[name] for name in names])
+
+    def _plan(self, name: str, problems: list[str], **options: Any) -> int:
+        self._give_problems(round_id := self.admin.add_round(name, **options), problems)
+        return round_id
+
+    def _hold(self, minutes: int, runs: int) -> None:
+        self.admin.start_round()
+        self._play(minutes, runs)
+        self.admin.end_round()
+        if self.admin.overview().round.frozen:
+            self.admin.unfreeze()
+        self.admin.close_round()
+
+    def _past_day(self, name: str, problems: list[str], **rules: Any) -> None:
+        self.admin.open_round(day := self._plan(name, problems, minutes=ROUND_MINUTES, **rules))
+        self.chief.show_editorial(Shown.END, round=day)
+        self._hold(ROUND_MINUTES, runs=36)
+        self.admin.open_practice(name)
+        self.admin.share_sources(name)
+
+    def _today(self) -> None:
+        """Two divisions, and the homework that was set last night."""
+        seniors = self._plan("Day 3, seniors", TODAY, minutes=ROUND_MINUTES, groups=["Seniors"])
+        juniors = self._plan("Day 3, juniors", TODAY[:3], minutes=ROUND_MINUTES, groups=["Juniors"])
+        deadline = datetime.fromtimestamp(self.now + 4 * DAY).astimezone().isoformat(timespec="minutes")
+        homework = self._plan("Homework", ["streak"], homework=True, deadline=deadline)
+        self._plan("Day 4", TODAY, minutes=ROUND_MINUTES)
+        self.chief.post_news("The editorials are out", "Days 1 and 2 are under Past rounds, and open for practice.")
+        self._begin(homework)
+        for _run in range(8):
+            self.now += self.chance.uniform(5, 25) * 60
+            if sent := self.teams.submit(homework=homework):
+                self._grade(sent[1])
+
         self.now = time.time() - MINUTES_INTO_TODAY * 60
-        admin.start_round()
-        self.chief.post_news("Welcome to Day 2", "The scoreboard freezes one hour into the round.")
-        self._play(MINUTES_INTO_TODAY, 25)
+        for division in (seniors, juniors):
+            self._begin(division)
+            self.chief.post_news("Welcome to Day 3", "The scoreboard freezes one hour into the round.", division)
+        self._play(MINUTES_INTO_TODAY, 30)
+
+    def _begin(self, round_id: int) -> None:
+        self.admin.open_round(round_id)
+        self.admin.start_round(round=round_id)
 
     def _drill(self) -> None:
         """It stays open, for whoever tries the demo as a judge."""
-        self.chief.send_drill("Before Day 2", self.chief.suggested_drill())
+        self.chief.send_drill("Before Day 3", self.chief.suggested_drill())
         for judge in self.judges:
             for case in judge.client.my_drills():
                 source = judge.client.drill_case(case.id).source.partition("\n")[2]

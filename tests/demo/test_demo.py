@@ -30,7 +30,13 @@ def test_each_solution_earns_the_verdict_that_it_is_named_after(tmp_path):
 def test_a_newcomer_finds_a_past_a_moving_queue_and_a_conflict(tmp_path):
     with running_demo(tmp_path / "demo") as demo:
         chief = demo.connect("demo.cjudge")
-        assert [each.state for each in chief.rounds()] == ["closed", "closed", "live"]
+        assert [each.state for each in chief.rounds()] == 3 * ["closed"] + 3 * ["live"]
+        team = demo.connect("demo")
+        assert [each.name for each in team.overview().live] == ["Day 3, seniors", "Homework"]
+        for day in team.camp_standings().rounds:
+            assert "<math" in team.solution_text("B", day.id).html
+            assert team.accepted_runs(day.id, "B")
+        assert len(team.practice_rounds()) == 2
         released = chief.summary().released
         eventually(chief.conflicts, 120)
         eventually(chief.rejudges, 120)

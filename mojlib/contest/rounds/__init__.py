@@ -1,1 +1,3 @@
 """Rounds, their clock, and their problems."""
+
+__all__ = ["problems"]

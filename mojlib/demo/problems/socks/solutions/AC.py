@@ -1,0 +1,5 @@
+from functools import reduce
+from operator import xor
+
+input()
+print(reduce(xor, map(int, input().split())))

@@ -1,0 +1,2 @@
+input()
+print(max(map(len, "".join(input().split()).split("0"))))

@@ -1,0 +1,2 @@
+input()
+print(sum(count != "0" for count in input().split()))
