@@ -1,10 +1,11 @@
 """The demo camp's past: a warm-up, two whole days, homework and the first part of today, on a clock of our own.
 
-Each solution is really graded, once. The many simulated runs that are made from it share that result.
+Each solution is really graded, once, while the play goes on. The runs made from it share that result.
 """
 
 import random
 import time
+from concurrent.futures import Future
 from datetime import datetime
 from pathlib import Path
 from typing import Any
@@ -19,9 +20,10 @@ from mojlib.contest.rounds.problems import append_problems, import_packages
 from mojlib.contest.runs import jobs
 from mojlib.demo import cast
 from mojlib.demo.actors import Judge, Teams
+from mojlib.demo.packages import solutions
 from mojlib.formats.tables.roster import Person
-from mojlib.grading.job import Result
-from mojlib.grading.languages.definitions import LANGUAGES
+from mojlib.grading.job import Graders, Job, Result
+from mojlib.grading.languages.definitions import LANGUAGES, language_for
 from mojlib.rules.documents import Shown
 from mojlib.rules.roles import role_of
 
@@ -31,38 +33,54 @@ ROUND_MINUTES = 180
 FREEZE_MINUTES = 120
 MINUTES_INTO_TODAY = 50  # so that the board freezes ten minutes into the demo
 TODAY = ["balloons", "canteen", "shuttle", "slips"]
+DAY_1, DAY_2, HOMEWORK = ["socks", "records"], ["pairs", "rooms"], ["streak"]  # Day 2 is for points
 
 
 def play_the_past(folder: Path, packages: list[Path]) -> None:
     past = _Past(time.time() - 2 * DAY - 2 * HOUR)
-    with Contest(folder, clock=lambda: past.now) as contest, contest.some_graders() as contest.graders:
-        past.play(contest, packages)
+    with Contest(folder, clock=lambda: past.now) as contest, contest.some_graders() as graders:
+        contest.graders = graders
+        past.play(contest, graders, packages)
 
 
 class _Past:
     def __init__(self, now: float) -> None:
         self.now = now
         self.chance = random.Random(11)
-        self.results: dict[Path, tuple[Result, str]] = {}
+        self.results: dict[Path, Future[Result]] = {}
+        self.stored: dict[Path, str] = {}
 
-    def play(self, contest: Contest, packages: list[Path]) -> None:
+    def play(self, contest: Contest, graders: Graders, packages: list[Path]) -> None:
         self.contest = contest
         self.admin, self.chief = Client(DirectTransport(contest)), self._as(cast.CHIEF)
         self.teams = Teams([self._as(team) for team in cast.TEAMS], self.chance)
         self.judges = [
             Judge(self._as(judge), judge is cast.STRICT_JUDGE, self.chance) for judge in cast.JUDGES
         ]
-        digests = import_packages(Caller(contest), list(map(str, packages)), Rules())  # once, as each costs a process
+        digests = import_packages(
+            Caller(contest), list(map(str, packages)), Rules()
+        )  # once, as each costs a process
         self.digests = {package.name: digest for package, digest in zip(packages, digests, strict=True)}
+        self._grade_ahead(graders)
         self.admin.configure(freeze_minutes=FREEZE_MINUTES)
 
         self._give_problems(self.admin.overview().round.id, TODAY[:2])
         self._hold(30, runs=10)
-        self._past_day("Day 1", ["socks", "records"])
+        self._past_day("Day 1", DAY_1)
         self.now += DAY - ROUND_MINUTES * 60
-        self._past_day("Day 2", ["pairs", "rooms"], scoring="points")
+        self._past_day("Day 2", DAY_2, scoring="points")
         self._drill()
         self._today()
+
+    def _grade_ahead(self, graders: Graders) -> None:
+        """In the order in which the results are needed."""
+        languages = self.admin.overview().languages
+        for name in (*TODAY[:2], *DAY_1, *DAY_2, *HOMEWORK, *TODAY[2:]):
+            package = self.contest.package(self.digests[name])
+            for source in solutions(name):
+                if (language := language_for(source.name).id) in languages:
+                    job = Job(package, language, f"source{source.suffix}", source.read_bytes(), name in DAY_2)
+                    self.results[source] = graders.submit(job)
 
     def _give_problems(self, round_id: int, names: list[str]) -> None:
         with Caller(self.contest).writing() as tx:
@@ -92,9 +110,11 @@ class _Past:
         seniors = self._plan("Day 3, seniors", TODAY, minutes=ROUND_MINUTES, groups=["Seniors"])
         juniors = self._plan("Day 3, juniors", TODAY[:3], minutes=ROUND_MINUTES, groups=["Juniors"])
         deadline = datetime.fromtimestamp(self.now + 4 * DAY).astimezone().isoformat(timespec="minutes")
-        homework = self._plan("Homework", ["streak"], homework=True, deadline=deadline)
+        homework = self._plan("Homework", HOMEWORK, homework=True, deadline=deadline)
         self._plan("Day 4", TODAY, minutes=ROUND_MINUTES)
-        self.chief.post_news("The editorials are out", "Days 1 and 2 are under Past rounds, and open for practice.")
+        self.chief.post_news(
+            "The editorials are out", "Days 1 and 2 are under Past rounds, and open for practice."
+        )
         self._begin(homework)
         for _run in range(8):
             self.now += self.chance.uniform(5, 25) * 60
@@ -104,7 +124,9 @@ class _Past:
         self.now = time.time() - MINUTES_INTO_TODAY * 60
         for division in (seniors, juniors):
             self._begin(division)
-            self.chief.post_news("Welcome to Day 3", "The scoreboard freezes one hour into the round.", division)
+            self.chief.post_news(
+                "Welcome to Day 3", "The scoreboard freezes one hour into the round.", division
+            )
         self._play(MINUTES_INTO_TODAY, 30)
 
     def _begin(self, round_id: int) -> None:
@@ -117,10 +139,8 @@ class _Past:
         for judge in self.judges:
             for case in judge.client.my_drills():
                 source = judge.client.drill_case(case.id).source.partition("\n")[2]
-                known = next(
-                    result for path, (result, _) in self.results.items() if path.read_text() == source
-                )
-                judge.client.answer_drill(case.id, judge.reading_of(known.verdict))
+                known = next(result for path, result in self.results.items() if path.read_text() == source)
+                judge.client.answer_drill(case.id, judge.reading_of(known.result().verdict))
 
     def _as(self, person: Person) -> Client:
         return Client(DirectTransport(self.contest, User(person.login, person.name, role_of(person.login))))
@@ -135,14 +155,13 @@ class _Past:
     def _grade(self, solution: Path) -> str:
         with Caller(self.contest).reading() as tx:
             [ticket] = jobs.next_tickets(tx, 1, LANGUAGES)
-        if solution not in self.results:
-            with self.contest.some_graders() as graders:
-                result = graders.submit(ticket.job).result()
-            self.results[solution] = result, self.contest.files.put_model(result)
+        result = self.results[solution].result()
+        if solution not in self.stored:
+            self.stored[solution] = self.contest.files.put_model(result)
         self.now += 2
         with Caller(self.contest).writing() as tx:
-            jobs.record_result(tx, ticket, *self.results[solution])
-        return self.results[solution][0].verdict
+            jobs.record_result(tx, ticket, result, self.stored[solution])
+        return result.verdict
 
     def _review(self, run: int, machine: str) -> None:
         if machine == "JE":

@@ -64,13 +64,13 @@ def test_practice_leaves_official_results_byte_identical(camp):
     assert official() == before
 
 
-def test_a_practice_run_comes_with_its_failing_test_and_no_other_run_does(camp):
+def test_a_practice_run_comes_with_its_failing_test_and_a_run_of_a_round_not_opened_does_not(camp):
     camp.admin.open_practice("Day 1")
     run = practise(camp, "t3", "Day 1", "A", "WA", difference=job.Difference(b"20 22\n", b"42\n", b"41\n"))
     assert camp.t3.practice_feedback(run).log.difference.answer == "42\n"
     assert "First failing test" in camp.screen(camp.t3, "team", f"tab=run&id={run}")
     assert refusal_of(camp.t1.practice_feedback, run) == "unknown_submission"
-    official = camp.t3.submissions(round=2)[0].id
+    official = camp.t3.submissions(round=3)[0].id
     assert refusal_of(camp.t3.practice_feedback, official) == "not_practice"
     assert "Received at" in camp.screen(camp.t3, "team", f"tab=run&id={official}")
 
