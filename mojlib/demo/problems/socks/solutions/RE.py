@@ -1,3 +1,3 @@
 input()
 socks = input().split()
-print([sock for sock in socks if socks.count(sock) == 1][0])
+print(next(sock for sock in socks if socks.count(sock) == 1))
