@@ -107,8 +107,8 @@ class _Past:
 
     def _today(self) -> None:
         """Two divisions, and the homework that was set last night."""
-        seniors = self._plan("Day 3, seniors", TODAY, minutes=ROUND_MINUTES, groups=["Seniors"])
-        juniors = self._plan("Day 3, juniors", TODAY[:3], minutes=ROUND_MINUTES, groups=["Juniors"])
+        seniors = self._plan("Day 3 Seniors", TODAY, minutes=ROUND_MINUTES, groups=["Seniors"])
+        juniors = self._plan("Day 3 Juniors", TODAY[:3], minutes=ROUND_MINUTES, groups=["Juniors"])
         deadline = datetime.fromtimestamp(self.now + 4 * DAY).astimezone().isoformat(timespec="minutes")
         homework = self._plan("Homework", HOMEWORK, homework=True, deadline=deadline)
         self._plan("Day 4", TODAY, minutes=ROUND_MINUTES)

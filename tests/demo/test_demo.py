@@ -32,7 +32,7 @@ def test_a_newcomer_finds_a_past_a_moving_queue_and_a_conflict(tmp_path):
         chief = demo.connect("demo.cjudge")
         assert [each.state for each in chief.rounds()] == 3 * ["closed"] + 3 * ["live"]
         team = demo.connect("demo")
-        assert [each.name for each in team.overview().live] == ["Day 3, seniors", "Homework"]
+        assert [each.name for each in team.overview().live] == ["Day 3 Seniors", "Homework"]
         for day in team.camp_standings().rounds:
             assert "<math" in team.solution_text("B", day.id).html
             assert team.accepted_runs(day.id, "B")
