@@ -11,6 +11,7 @@ __all__ = [
     "grader",
     "job",
     "languages",
+    "messages",
     "needs",
     "pool",
     "preprocessor",

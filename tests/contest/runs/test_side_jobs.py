@@ -1,9 +1,12 @@
 """Try runs and diagnoses, on the real graders."""
 
+from dataclasses import replace
+
 import pytest
 
 from mojlib.contest.runs.trying import MAX_INPUT_KIB, MAX_TRIES_A_MINUTE
 from mojlib.grading.languages.definitions import LANGUAGES
+from mojlib.grading.problem import File, LanguageSettings
 from tests.grading.conftest import grader  # noqa: F401
 from tests.table import ADD, refusal_of
 
@@ -58,6 +61,18 @@ def test_a_try_does_not_judge_where_a_team_learns_only_whether_it_compiles(table
     table.admin.edit_round(feedback="compile")
     last = tried(table, work, "print(4)")
     assert (last.judged, last.samples[0].verdict) == (False, "AC")
+
+
+def test_a_try_shows_no_output_of_a_program_that_can_read_the_jurys_files(table, work):
+    files, [row] = table.contest.files, table.rows("SELECT * FROM problems WHERE letter = 'A'")
+    settings = LanguageSettings("*", run_files=(File("key.txt", files.path(files.put(b"hush"))),))
+    package = replace(table.contest.package(row.package_digest), language_settings=(settings,))
+    with table.contest.database.writing() as sql:
+        sql.update("problems", row.id, package_digest=files.put_model(package))
+    source = "print(open('key.txt').read())"
+    last = tried(table, work, source)
+    assert (last.samples[0].verdict, "hush" in str(last)) == ("WA", False)
+    assert refusal_of(table.t1.try_source, "A", text=source, language="python", input="1") == "cannot_try"
 
 
 def test_tries_are_limited_and_can_be_switched_off(table):
