@@ -1,12 +1,12 @@
-"""`mojlib new`, `build` and `stress`."""
+"""`mojlib new`, `build`, `stress` and `export`."""
 
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
-from mojlib.cli.grading import Jobs
-from mojlib.cli.terminal import command_line, printable
+from mojlib.cli.grading import Jobs, TimeLimit
+from mojlib.cli.terminal import command_line, printable, progress_line
 from mojlib.i18n import _
 
 app = typer.Typer()
@@ -55,3 +55,28 @@ def stress(
 
     if stress_and_print(package, source, seconds, save, seed, jobs):
         raise typer.Exit(1)
+
+
+@app.command(help=_("Write a problem of any format as a Kattis package."))
+def export(
+    package: Package,
+    out: Annotated[
+        Path, typer.Option(metavar="PATH", help=_("A new folder, or a new file that ends in .zip."))
+    ],
+    lossy: Annotated[
+        bool,
+        typer.Option("--lossy", help=_("Leave out what Kattis cannot say, if the problem can do without.")),
+    ] = False,
+    time_limit: TimeLimit = None,
+    jobs: Jobs = None,
+) -> None:
+    from mojlib.formats import read_problem
+    from mojlib.formats.packages.export import KattisPackage
+
+    with progress_line() as show:
+        problem = read_problem(package, show, jobs).with_limits(time_limit)
+    exported = KattisPackage(problem, lossy=lossy)
+    exported.write(out)
+    for loss in exported.losses:
+        typer.echo(f"! {printable(loss)}")
+    typer.echo(printable(_("{path} is a Kattis package.").format(path=out)))

@@ -710,6 +710,11 @@ class ExplainedProblem(Struct):
     waits_for: list[str]
 
 
+class ExportObstacles(Struct):
+    fatal: list[str]
+    losses: list[str]
+
+
 class ExtraTime(Struct):
     login: str
     name: str
@@ -2805,6 +2810,15 @@ class Operations:
     ) -> str:
         """What `set_line_up` would do now."""
 
+    def export_obstacles(self, problem: str, round: int | None = None) -> ExportObstacles:
+        """What a Kattis package cannot say of a problem: what is `fatal`, and the `losses` of a lossy export."""
+
+    def export_problem(self, problem: str, round: int | None = None, lossy: bool = False) -> bytes:
+        """A problem as a zipped Kattis package, with the title, tests and limits that it has now.
+
+        What the format cannot say is refused by name. With `lossy`, what the problem can do without is left out.
+        """
+
     def extend(self, submission: int) -> Claim:
         """Add five minutes to your claim."""
 
@@ -4013,6 +4027,10 @@ class Operations:
         round: int | None = None,
         reason: str = "",
     ) -> Iterator[str]: ...
+    @overload
+    def watch(
+        self, view: Literal["export_obstacles"], *, problem: str, round: int | None = None
+    ) -> Iterator[ExportObstacles]: ...
     @overload
     def watch(
         self, view: Literal["fastest_solutions"], *, round: int, problem: str

@@ -58,7 +58,7 @@ OPERATIONS_OF = {
         edit_account reset_passwords revoke_logins
         remove_account restore_account access access_alerts clear_lock release_machine
         packages add_problems replace_package edit_problem restore_limits remove_problem
-        verify_problems verification builds
+        verify_problems verification builds export_problem export_obstacles
         add_loose_files problem_drafts problem_draft make_problem discard_draft set_testlib has_testlib
         statement_source preview_statement set_statement upload_statement remove_statement
         problem_tests problem_test problem_test_file add_test replace_test remove_test set_samples

@@ -1,5 +1,6 @@
 """The types that operations take and return, with their limits."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Annotated
@@ -32,8 +33,10 @@ class Download:
     """What a view returns to send a file instead of JSON."""
 
     name: str
-    content: bytes | Path
+    content: bytes | Path | Callable[[], bytes]  # what is slow to make is made after the transaction
     media_type: str = "application/octet-stream"
 
     def read(self) -> bytes:
-        return self.content if isinstance(self.content, bytes) else self.content.read_bytes()
+        if isinstance(self.content, Path):
+            return self.content.read_bytes()
+        return self.content() if callable(self.content) else self.content

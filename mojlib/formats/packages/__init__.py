@@ -1,3 +1,13 @@
 """Problem packages, one reader a format."""
 
-__all__ = ["archive", "assembling", "building", "normalise", "package", "settings", "sorting", "testlib"]
+__all__ = [
+    "archive",
+    "assembling",
+    "building",
+    "export",
+    "normalise",
+    "package",
+    "settings",
+    "sorting",
+    "testlib",
+]
