@@ -23,6 +23,7 @@ from mojlib.contest.rounds.amendments import amend
 from mojlib.contest.runs.jobs import judging_columns
 from mojlib.contest.runs.submissions import ANSWERS
 from mojlib.grading.job import Result
+from mojlib.grading.problem import Problem
 from mojlib.record import Record
 from mojlib.rules.review import Option
 from mojlib.rules.verdicts import Verdict
@@ -111,23 +112,31 @@ def follow_in_round(
         made = tx.row("SELECT * FROM batch_rounds WHERE batch_id = ? AND day = ?", batch, day)
     if not (made and player and column):
         return
-    run = run_of(files, results, player, column, files.put_model(column.task.problem))
+    if not (problem := _same_problem(caller, made.round_id, column.task.problem)):
+        return
+    run = run_of(files, results, player, column, problem.digest)
     with caller.writing() as tx:
         round_, summary_digest = find_round(tx, made.round_id), find_batch(tx, batch).summary_digest
         before, after = (day_scores(files, digest, day) for digest in (made.summary_digest, summary_digest))
         changed = {place for place, _score in before.items() ^ after.items()}
         team = known_teams(tx, [id]).get(id)
-        problem = tx.row(
-            "SELECT id, letter FROM problems WHERE round_id = ? AND coalesce(official_digest, package_digest) = ?",
-            *(round_.id, run.row.package_digest),
-        )
         is_in = team and any(each.login == team.login for each in entrants(tx, round_))
-        if not (team and is_in and problem) or changed - {(id, column.label)}:
+        if not (team and is_in) or changed - {(id, column.label)}:
             return
         was, row = _run_to_correct(tx, round_.id, run, team.login, problem)
         release(tx, row, run.option, how="correction", reason=reason, score=run.mark.score)
         amend(tx, round_, "correction", reason, row.id, shown(was), shown(run.mark.score))
         tx.run("UPDATE batch_rounds SET summary_digest = ? WHERE round_id = ?", summary_digest, round_.id)
+
+
+def _same_problem(caller: Caller, round_id: int, problem: Problem) -> Record | None:
+    """By value, since an earlier release stored an equal problem with fewer fields."""
+    files = caller.contest.files
+    wanted = files.read_model(Problem, files.put_model(problem))
+    query = "SELECT id, letter, coalesce(official_digest, package_digest) AS digest FROM problems WHERE round_id = ?"
+    with caller.reading() as tx:
+        rows = tx.rows(query, round_id)
+    return next((row for row in rows if files.read_model(Problem, row.digest) == wanted), None)
 
 
 def _run_to_correct(
