@@ -20,9 +20,9 @@ _outputs: WeakSet[Output] = WeakSet()
 
 
 class DiscreetStream(OutStream):
-    def write(self, string: str) -> int | None:
+    def write(self, string: str) -> int:
         if self.name == "stdout" and any(output.msg_id for output in _outputs):
-            return super().write(string)
+            super().write(string)
         return len(string)
 
 

@@ -11,6 +11,7 @@ from threading import Event
 from mojlib.client import Client
 from mojlib.demo.packages import TESTS, solutions
 from mojlib.grading.languages.definitions import language_for
+from mojlib.rules.documents import Kind
 from mojlib.rules.refusal import Refused
 
 OPENING = ("PE", "AC", "WA", "AC", "TLE", "AC", "RE", "AC")  # so that a conflict comes at once
@@ -108,6 +109,6 @@ def prepare_the_day(chief: Client) -> None:
         if divisions and not chief.rejudges():  # left for whoever tries the demo to apply or drop
             chief.rejudge(problem="C", round=divisions[0], reason="A simulated appeal about the time limit")
     with suppress(Refused):
-        for division, kind in product(divisions, ("info_sheet", "booklet", "time_limits")):
-            chief.generate_document(kind, round=division)
-            chief.publish_document(kind, round=division)
+        for division, kind in product(divisions, Kind):
+            chief.generate_document(kind.value, round=division)
+            chief.publish_document(kind.value, round=division)

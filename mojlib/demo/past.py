@@ -24,7 +24,6 @@ from mojlib.demo.packages import solutions
 from mojlib.formats.tables.roster import Person
 from mojlib.grading.job import Graders, Job, Result
 from mojlib.grading.languages.definitions import LANGUAGES, language_for
-from mojlib.rules.documents import Shown
 from mojlib.rules.roles import role_of
 
 HOUR = 3600
@@ -100,7 +99,7 @@ class _Past:
 
     def _past_day(self, name: str, problems: list[str], **rules: Any) -> None:
         self.admin.open_round(day := self._plan(name, problems, minutes=ROUND_MINUTES, **rules))
-        self.chief.show_editorial(Shown.END, round=day)
+        self.chief.show_editorial("end", round=day)
         self._hold(ROUND_MINUTES, runs=36)
         self.admin.open_practice(name)
         self.admin.share_sources(name)

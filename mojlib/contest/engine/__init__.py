@@ -1,3 +1,3 @@
 """The registry of operations, their arguments, and the transactions in which they run."""
 
-__all__ = ["arguments", "context", "operations", "reading", "side_jobs", "timekeeping"]
+__all__ = ["arguments", "context", "lookups", "operations", "reading", "settings", "side_jobs", "timekeeping"]

@@ -220,7 +220,7 @@ class _Reader:
 
     def _tool(self, *stems: str) -> Program | None:
         source = olympiad.source_named(self.package, self.folder / "gen", *stems)
-        return source and olympiad.tool(self.package, source)
+        return olympiad.tool(self.package, source) if source else None
 
     def _checker(self) -> Checker | None:
         """From its source if that is there, since a binary may be for another machine."""

@@ -239,7 +239,7 @@ class _Reader:
 
     def _tool(self, folder: Path, name: str) -> Program | None:
         source = olympiad.source_named(self.package, folder, name, Path(name).stem)
-        return source and olympiad.tool(self.package, source)
+        return olympiad.tool(self.package, source) if source else None
 
     def _mark_samples(self) -> None:
         """A grader's tests hold its secrets, and teams have the examples in `public/` instead."""

@@ -1,3 +1,3 @@
 """Tests that generators make: building them, checking them, and searching for fresh ones that break a source."""
 
-__all__ = ["builder", "hunting", "progress", "search", "stress", "workshop"]
+__all__ = ["additions", "builder", "hunting", "progress", "search", "stress", "workshop"]

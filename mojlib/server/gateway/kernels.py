@@ -16,6 +16,7 @@ from jupyter_client.asynchronous.client import AsyncKernelClient
 from jupyter_client.connect import KernelConnectionInfo
 from jupyter_client.kernelspec import KernelSpec, KernelSpecManager
 from jupyter_client.provisioning.local_provisioner import LocalProvisioner
+from jupyter_core.utils import ensure_async
 from jupyter_server.services.kernels.kernelmanager import AsyncMappingKernelManager
 from tornado.web import HTTPError
 
@@ -100,7 +101,7 @@ class Forking(LocalProvisioner):
 
 
 class PromptClient(AsyncKernelClient):
-    async def wait_for_ready(self, timeout: float | None = None) -> None:  # type: ignore[override]
+    async def wait_for_ready(self, timeout: float | None = None) -> None:
         """Until we hear what the kernel publishes. Jupyter's own would then wait for 0.2 s of silence."""
         async with asyncio.timeout(timeout):
             while True:
@@ -156,7 +157,7 @@ class Kernels(AsyncMappingKernelManager):
             await self.end(unused[0])
 
     async def is_running(self, kernel_id: str) -> bool:
-        return kernel_id in self and await self.get_kernel(kernel_id).is_alive()
+        return kernel_id in self and await ensure_async(self.get_kernel(kernel_id).is_alive())
 
     def _ticket(self, kernel_id: str) -> Path:
         return Path(self.connection_dir, f"ticket-{kernel_id}.json")
