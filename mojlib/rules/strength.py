@@ -106,7 +106,8 @@ def solve_chances(results: Floats) -> Floats:
 
 
 def _logistic(log_odds: Floats) -> Floats:
-    return 1 / (1 + np.exp(-log_odds))
+    chances: Floats = 1 / (1 + np.exp(-log_odds))
+    return chances
 
 
 def strengths(results: Floats, chances: Floats, topics: Flags, days: NDArray[np.int64]) -> Strengths:

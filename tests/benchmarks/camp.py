@@ -53,6 +53,10 @@ def fill(tx, teams: int, runs_a_day: int) -> None:
             )
         )
         tx.run(
+            "INSERT INTO problem_tags SELECT id, 'topic ' || id % 8 FROM problems WHERE round_id = ?",
+            round_id,
+        )
+        tx.run(
             """
             INSERT INTO submissions (round_id, problem_id, login, language, filename, source_digest, submitted_at,
                 contest_seconds, practice, verdict, label, penalty, score)
@@ -88,6 +92,8 @@ def main(scratch: Path, teams: int, runs_a_day: int) -> None:
         for label in ("first", "after a verdict"):
             contest.topics.touch(("submissions",))
             timed(f"by person, {label}", contest.call, OWNER, "camp_standings", {"by": "person"})
+            for name in ("topic_strengths", "to_upsolve", "ratings"):
+                timed(f"{name}, {label}", contest.call, OWNER, name, {"team": "team1"})
     for suffix in (".csv", ".xlsx", ".html"):
         command = [
             MOJLIB,

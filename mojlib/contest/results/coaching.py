@@ -177,7 +177,7 @@ def to_upsolve(
     chosen, profiles = _chosen(tx, everyone, team, group), _profiles(tx, rounds, everyone, "team")
     problems = [(each, row) for each in rounds for row in each.problems]
     opened = open_to_practise(tx, [row for _each, row in problems])
-    found = []
+    found: list[Suggestion] = []
     for index, who in chosen:
         unsolved = (
             Suggestion(
