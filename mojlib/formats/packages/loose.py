@@ -152,6 +152,8 @@ def testlib_or_syzoj(package: Package, path: Path) -> Checker:
     """Either may be found where the other is expected, and SYZOJ has a testlib of its own."""
     program, source = testlib.program(package, path), package.peek(path)
     uses_testlib = testlib.INCLUDE.search(source) or re.search(rb"register(TestlibCmd|Interaction)", source)
+    if uses_testlib and any(testlib.DOMJUDGE_EDITION in file.path.read_bytes() for file in program.files[1:]):
+        return Checker(program, Protocol.KATTIS)
     if uses_testlib and not any(b'"user_out"' in file.path.read_bytes() for file in program.files):
         gives_shares = b"quitp" in source and not WHOLE_POINTS.search(source)
         return Checker(program, Protocol.TESTLIB_SHARE if gives_shares else Protocol.TESTLIB)

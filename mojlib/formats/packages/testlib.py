@@ -16,6 +16,8 @@ from mojlib.rules.refusal import Refused
 HEADER = "testlib.h"
 INCLUDE = re.compile(rb'#\s*include\s*["<]testlib\.h')
 OWN_HEADER = re.compile(rb'#\s*include\s*"([\w.-]+\.h(?:pp)?)"')
+DOMJUDGE_EDITION = b"judgemessage"  # a checker that is built with it is called as in Kattis
+OTHER_EDITIONS = (DOMJUDGE_EDITION, b'"user_out"', b"registerLemonChecker")  # and SYZOJ's, and Lemon's
 SYSTEM_FOLDERS = (Path("/usr/include"), Path("/usr/local/include"))
 STANDARD_CHECKERS = {  # our own comparisons accept the same, with no process
     **dict.fromkeys(
@@ -46,9 +48,8 @@ def given(header: Path | None) -> Iterator[None]:
 
 
 def is_usual(header: Path) -> bool:
-    """SYZOJ and Lemon each have a testlib.h of their own, with which other judges' checkers would misjudge."""
     text = header.read_bytes()
-    return b"registerTestlibCmd" in text and b'"user_out"' not in text and b"registerLemonChecker" not in text
+    return b"registerTestlibCmd" in text and not any(mark in text for mark in OTHER_EDITIONS)
 
 
 def is_used_by(source: Path) -> bool:

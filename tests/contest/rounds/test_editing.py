@@ -246,3 +246,10 @@ def test_testlib_is_given_once(table, write, tmp_path, monkeypatch, given_by):
     }[given_by]()
     [letter] = admin.add_problems([needy])
     assert package(table, letter).checker.program.files[1].path.read_text() == TESTLIB
+
+
+def test_domjudges_edition_of_testlib_serves_only_its_own_checker(table, write, tmp_path):
+    files = {"checker.cpp": USES_TESTLIB, "testlib.h": f"{TESTLIB}// judgemessage.txt\n"}
+    write(files, folder=(folder := write_problem(tmp_path)))
+    table.admin.add_problems([folder])
+    assert (table.admin.problem_judging("C").protocol, table.admin.has_testlib()) == ("kattis", False)
