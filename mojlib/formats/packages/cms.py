@@ -80,6 +80,8 @@ def _settings(package: Package) -> Settings:
     read = package.yaml(path)
     task = Settings(read.source, {OLD_KEYS.get(key, key): value for key, value in read.values.items()})
     task.allow_only(KEYS, list(filter(HARMLESS_KEY.fullmatch, task.values)))
+    if "name" not in task:
+        raise task.invalid("name")
     return task
 
 
@@ -90,8 +92,9 @@ class _Reader:
         self.scored_in_yaml = all(key in task for key in ("score_type", "score_type_parameters", "n_input"))
         self.checker = self._checker()
         self.graders = self._graders()
-        self.generator = self._tool("generatore", "generator")
-        self.validator = self._tool("valida", "validator")
+        gen, unbuilt = self.folder / "gen", not (self.folder / "input").exists()
+        self.generator = olympiad.optional_tool(package, gen, "generatore", "generator", needed=unbuilt)
+        self.validator = olympiad.optional_tool(package, gen, "valida", "validator")
         solutions = (path for path in package.entries(self.folder / "sol") if find_language(path.name))
         self.solutions = [
             Program(path.name, (package.file(path),))
@@ -121,7 +124,7 @@ class _Reader:
         )
         subtasks = self._of_yaml(tests) if self.scored_in_yaml else self._of_gen(tests, lines, points)
         problem = scored_by(problem, subtasks, task.source)
-        problem = olympiad.compiled_as_in_cms(problem, task.file_name("name") or package.name, self.graders)
+        problem = olympiad.compiled_as_in_cms(problem, task.file_name("name"), self.graders)
         inputs = (File(f"input_{test.name}.txt", test.input) for test in tests)
         return olympiad.with_outputs_handed_in(problem, inputs) if self.output_only else problem
 
@@ -217,10 +220,6 @@ class _Reader:
             multiplies = kind == "GroupMul" and self.checker
             subtasks.append(replace(subtask, aggregation=Aggregation.PRODUCT) if multiplies else subtask)
         return subtasks
-
-    def _tool(self, *stems: str) -> Program | None:
-        source = olympiad.source_named(self.package, self.folder / "gen", *stems)
-        return olympiad.tool(self.package, source) if source else None
 
     def _checker(self) -> Checker | None:
         """From its source if that is there, since a binary may be for another machine."""

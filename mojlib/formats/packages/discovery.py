@@ -155,7 +155,7 @@ def _is_by_product(folders: list[Path]) -> bool:
 
 
 def _in_contest_order(folder: Path, found: list[Path]) -> list[Path]:
-    """By the labels of BAPCtools' and DOMjudge's problems.yaml, or as in Polygon's contest.xml."""
+    """By the labels of BAPCtools' and DOMjudge's problems.yaml, or as in Polygon's or CMS's list."""
     names: list[str] = []
     if len(found) > 1 and (folder / "problems.yaml").is_file():
         listed = Package(folder).parsed(folder / "problems.yaml", parse_yaml)
@@ -165,6 +165,10 @@ def _in_contest_order(folder: Path, found: list[Path]) -> list[Path]:
     elif len(found) > 1 and (folder / "contest.xml").is_file():
         listed = Package(folder).parsed(folder / "contest.xml", parse_xml).iter("problem")
         names = [problem.get("url", "").rpartition("/")[2] for problem in listed]
+    elif len(found) > 1 and (folder / "contest.yaml").is_file():
+        listed = Package(folder).parsed(folder / "contest.yaml", parse_yaml)
+        tasks = listed.get("tasks") if isinstance(listed, dict) else None
+        names = list(map(str, tasks)) if isinstance(tasks, list) else []
     return sorted(found, key=lambda path: names.index(path.name) if path.name in names else len(names))
 
 

@@ -22,6 +22,7 @@ from mojlib.grading.problem import (
     Program,
     Test,
 )
+from mojlib.i18n import _
 from mojlib.rules.refusal import Refused
 
 WHITE_DIFF = Comparison(Mode.LINE_TOKENS)
@@ -63,6 +64,18 @@ def tool(package: Package, source: Path) -> Program:
     rules = package.text(makefile) if makefile.is_file() and source.suffix == ".cpp" else ""
     standards = re.findall(r"-std=(?:gnu|c)\+\+\w+", rules)
     return replace(testlib.program(package, source), flags=tuple(standards[:1]))
+
+
+def optional_tool(package: Package, folder: Path, *stems: str, needed: bool = False) -> Program | None:
+    """A generator or validator. Tests that are there are not refused because it lacks testlib."""
+    source = source_named(package, folder, *stems)
+    try:
+        return tool(package, source) if source else None
+    except Refused as refusal:
+        if needed or refusal.code != "missing_testlib":
+            raise
+        package.note(refusal.sentence(_))
+        return None
 
 
 def generation(package: Package, generator: Program, arguments: Sequence[str], folder: Path) -> Generation:

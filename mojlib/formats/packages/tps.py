@@ -229,17 +229,15 @@ class _Reader:
         """A test that is there can do without its generator."""
         folder = self.folder / "gen"
         if name not in self.generators:
-            self.generators[name] = self._tool(folder, name)
+            self.generators[name] = olympiad.optional_tool(
+                self.package, folder, name, Path(name).stem, needed=not place.exists()
+            )
         if generator := self.generators[name]:
             plain = olympiad.generation(self.package, generator, arguments, folder)
             return replace(plain, header=self.header, footer=self.footer)
         if not place.exists():
             raise self.package.missing(folder / f"{name}.cpp")
         return None
-
-    def _tool(self, folder: Path, name: str) -> Program | None:
-        source = olympiad.source_named(self.package, folder, name, Path(name).stem)
-        return olympiad.tool(self.package, source) if source else None
 
     def _mark_samples(self) -> None:
         """A grader's tests hold its secrets, and teams have the examples in `public/` instead."""
@@ -257,7 +255,7 @@ class _Reader:
         found = []
         for command, names in commands.items():
             file, *arguments = command.split() or [""]
-            if program := self._tool(self.folder / "validator", file):
+            if program := olympiad.optional_tool(self.package, self.folder / "validator", Path(file).stem):
                 found.append((Checker(program, Protocol.TESTLIB), tuple(arguments), names))
             else:
                 self.package.leave_out(self.folder / "validator" / file)

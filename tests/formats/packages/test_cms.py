@@ -1,6 +1,6 @@
 import pytest
 
-from mojlib.formats import read_problem
+from mojlib.formats import find_problems, read_problem
 from mojlib.formats.packages.building import build_package
 from mojlib.grading.generate.workshop import Workshop
 from mojlib.grading.grader import Grader
@@ -45,6 +45,17 @@ def test_files_are_used_unless_their_names_are_empty(tmp_path):
     assert (streams.input_file, streams.output_file, streams.limits.cpu_seconds) == ("", "", 1.5)
 
 
+def test_tests_that_are_there_need_no_working_generator(tmp_path):
+    problem = read_problem(task(tmp_path, "", GEN | {"gen/generator.cpp": '#include "testlib.h"'}))
+    assert (len(problem.tests), problem.tests[0].generation) == (4, None)
+    assert "testlib.h" in problem.notes[0]
+
+
+def test_a_contest_is_in_the_order_of_its_list(tmp_path):
+    write(tmp_path, {"contest.yaml": "tasks: [b, a]", "a/task.yaml": TASK, "b/task.yaml": TASK})
+    assert [path.name for path in find_problems(tmp_path)] == ["b", "a"]
+
+
 def test_a_grader_finds_a_source_of_any_name_and_the_checker_gives_shares(tmp_path):
     files = GEN | CHECKER | {"sol/grader.py": "import twice\nprint(twice.f(int(input())))"}
     problem = read_problem(task(tmp_path, STREAMS, files))
@@ -76,6 +87,7 @@ def test_gen_is_built_and_its_inputs_are_validated_by_subtask(tmp_path):
     ("settings", "files", "code", "named"),
     [
         ("", {}, "bad_setting", "n_input"),
+        ("", GEN | {"task.yaml": ""}, "bad_setting", "name"),
         ("n_input: 5", GEN, "bad_setting", "n_input"),
         ("n_input: 3", {}, "unused_file", "input3.txt"),
         ("n_input: 5", {}, "missing_file", "input4.txt"),

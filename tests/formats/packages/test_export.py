@@ -108,6 +108,13 @@ def test_another_judges_checker_and_validator_work_here_and_in_problemtools(tmp_
     assert "tested: 0 errors" in verified.stdout, verified.stdout + verified.stderr
 
 
+def test_a_validator_in_a_folder_of_its_own_is_started_by_its_script(tmp_path):
+    files = {f"output_validator/own/{name}": "" for name in ("build", "run", "helper.py")}
+    problem = read_problem(write(tmp_path, files | pairs("data/secret/1")))
+    assert problem.checker.program.files[0].name == "run"
+    assert programs.output_validator(problem).keys() >= {"run", "validator/run", "validator/helper.py"}
+
+
 def test_what_cannot_be_said_is_named(plain, tmp_path):
     slower = replace(plain, language_settings=(LanguageSettings("java", time_factor=2),), solutions=())
     with pytest.raises(Refused, match=r"no accepted solution.*limits of its own for Java"):

@@ -168,6 +168,8 @@ def _output_validator(
     package: Package, meta: Settings, traits: frozenset[str], legacy: bool
 ) -> Checker | None:
     whole = package.folder / "output_validator"
+    if len(inside := package.entries(whole)) == 1 and inside[0].is_dir():  # as problemtools wants it
+        whole = inside[0]
     programs = (
         [program] if (program := program_at(package, whole)) else _programs(package, "output_validators")
     )
