@@ -1,4 +1,4 @@
-"""`mojlib new`, `build`, `stress` and `export`."""
+"""`mojlib new`, `build`, `stress` and `convert`."""
 
 from pathlib import Path
 from typing import Annotated
@@ -58,7 +58,7 @@ def stress(
 
 
 @app.command(help=_("Write a problem of any format as a Kattis package."))
-def export(
+def convert(
     package: Package,
     out: Annotated[
         Path, typer.Option(metavar="PATH", help=_("A new folder, or a new file that ends in .zip."))

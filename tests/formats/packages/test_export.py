@@ -6,7 +6,9 @@ from fractions import Fraction
 from pathlib import Path
 
 import pytest
+from typer.testing import CliRunner
 
+from mojlib.cli import app
 from mojlib.formats import read_problem
 from mojlib.formats.packages.export import KattisPackage, obstacles, programs
 from mojlib.formats.packages.export.scripts import compare as script
@@ -123,6 +125,13 @@ def test_what_cannot_be_said_is_named(plain, tmp_path):
     with pytest.raises(Refused, match="named files"):
         KattisPackage(replace(plain, input_file="a.in"), lossy=True)
     assert obstacles(replace(plain, tests=())).fatal == ("no secret tests",)
+
+
+def test_the_command_lists_what_it_left_out(tmp_path):
+    arguments = [str(write(tmp_path / "bare", pairs("1"))), "--out", str(tmp_path / "out"), "--lossy"]
+    result = CliRunner().invoke(app, ["convert", *arguments, "--time-limit", "3"])
+    assert "! no accepted solution" in result.output
+    assert read_problem(tmp_path / "out").limits.cpu_seconds == 3
 
 
 def test_nothing_is_overwritten(plain, tmp_path):
