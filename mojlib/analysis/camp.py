@@ -110,7 +110,7 @@ class Camp:
 
     def latest(self) -> Self:
         """The current round or, while that has no runs, as after a promotion, the one that had the last."""
-        played = self.submissions.loc[~self.submissions["practice"], "round"]
+        played = self.submissions.loc[~self.submissions["practice"] & ~self.submissions["virtual"], "round"]
         return self.round(None if played.empty or played.eq(self.current_round).any() else played.iloc[-1])
 
     def official(self) -> Self:

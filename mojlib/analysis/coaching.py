@@ -22,7 +22,8 @@ def _team_runs(camp: Camp) -> pd.DataFrame:
 def solve_times(camp: Camp) -> pd.DataFrame:
     """Each team's first accepted run of each problem, on the day: problem, login, name and minute."""
     runs = _team_runs(camp)
-    accepted = runs[(runs["verdict"] == "AC") & ~runs["practice"]].drop_duplicates(["problem_id", "login"])
+    accepted = runs[(runs["verdict"] == "AC") & ~runs["practice"] & ~runs["virtual"]]
+    accepted = accepted.drop_duplicates(["problem_id", "login"])
     return accepted[["problem", "login", "name", "minute"]].reset_index(drop=True)
 
 

@@ -17,7 +17,7 @@ def counted_runs(camp: Camp) -> pd.DataFrame:
     """
     runs, accounts = camp.submissions, camp.accounts
     teams = accounts.loc[accounts["role"] == Role.TEAM.value, "login"]
-    runs = runs[~runs["late"] & ~runs["practice"] & runs["login"].isin(teams)]
+    runs = runs[~runs["late"] & ~runs["practice"] & ~runs["virtual"] & runs["login"].isin(teams)]
     runs = runs.assign(**plain(runs[["verdict", "language"]]))
     return runs.assign(
         outcome=runs["verdict"].fillna(PENDING),

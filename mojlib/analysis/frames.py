@@ -17,9 +17,9 @@ COLUMNS = {
     "accounts": "login name role guest removed team_group seat institution",
     "rounds": "id name warmup state starts_at minutes",
     "problems": "id round letter name title colour points",
-    "submissions": "id round problem problem_id login language submitted_at minute late practice machine verdict "
-    "penalty score cpu_seconds memory_mib failed_test graded_at released_at",
-    "reviews": "id submission round problem problem_id language minute practice state reason drawn conflict "
+    "submissions": "id round problem problem_id login language submitted_at minute late practice virtual machine "
+    "verdict penalty score cpu_seconds memory_mib failed_test graded_at released_at",
+    "reviews": "id submission round problem problem_id language minute practice virtual state reason drawn conflict "
     "machine final final_penalty how chief opened_at closed_at",
     "votes": "submission judge verdict penalty label review round problem problem_id language minute machine "
     "final final_penalty how chief conflict seconds voted_at",
@@ -84,7 +84,7 @@ def _joined(**tables: Table) -> dict[str, Table]:
     reviews, of_a_run = tables["reviews"], "round problem problem_id language minute"
     releases["penalty"] = pd.array(releases["penalty"], "boolean")
     reviews["drawn"] = np.isin(reviews["id"], tables["draws"]["review"])
-    reviews |= _join(runs, f"{of_a_run} practice", reviews["submission"])
+    reviews |= _join(runs, f"{of_a_run} practice virtual", reviews["submission"])
     reviews |= _join(judgings, "machine=verdict", reviews["judging_id"])
     reviews |= _join(
         releases, "final=verdict final_penalty=penalty how chief", reviews["id"], releases["review"]

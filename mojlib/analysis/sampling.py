@@ -26,7 +26,7 @@ class SampleBound:
 def sample_bound(camp: Camp) -> SampleBound:
     checked, reviews = checked_reviews(camp), camp.reviews
     sample = checked[checked["reason"] == Hold.SAMPLE.value]
-    unseen = reviews[(reviews["how"] == "machine") & ~reviews["practice"]]
+    unseen = reviews[(reviews["how"] == "machine") & ~reviews["practice"] & ~reviews["virtual"]]
     overturned, drawn = int(sample["overturned"].sum()), int(unseen["drawn"].sum())
     return SampleBound(
         len(sample), overturned, drawn, len(unseen) - drawn, upper_bound(overturned, len(sample))

@@ -1202,6 +1202,7 @@ class PracticeRanking(WithRows):
 class PracticeRound(Struct):
     id: int
     name: str
+    languages: dict[str, str]
     problems: Records[PracticeProblem]
 
 
@@ -2463,7 +2464,7 @@ class Operations:
     def camp_standings(self, group: str = "", by: Literal["team", "person"] = "team") -> CampStandings:
         """The standings across the closed rounds, warm-ups left out, `by` team or by person.
 
-        A group is ranked apart by the same scores, from the days that each spent in it.
+        A group is ranked apart by the same scores, from the days that each spent in it. Its table has only its own rounds.
         """
 
     def cancel_printout(self, printout: int) -> None:
@@ -3101,7 +3102,7 @@ class Operations:
         """Teams by the problems that they have solved of all closed rounds, on the day or since. Warm-ups are left out."""
 
     def practice_rounds(self) -> list[int]:
-        """The ids of the rounds that are open for practice."""
+        """The ids of the rounds that are open to you for practice."""
 
     def practice_runs(self, round: int, problem: str = "") -> Records[ShownRun]:
         """Your latest practice runs on a round, oldest first."""

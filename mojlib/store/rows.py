@@ -644,6 +644,8 @@ class VirtualRunRow(Struct):
     starts_at: float
     ends_at: float
     counted: bool
+    team_group: str | None
+    guest: bool | None
 
 
 class StoredVote(NamedTuple):

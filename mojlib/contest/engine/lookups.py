@@ -5,6 +5,7 @@ from collections.abc import Collection, Sequence
 from mojlib.contest.engine.context import Tx
 from mojlib.contest.engine.round import Round as Round
 from mojlib.contest.engine.round import all_rounds, left_out_teams, no_round
+from mojlib.contest.engine.shared_tests import rounds_reusing
 from mojlib.rules.clock import Phase
 from mojlib.rules.refusal import Refused
 from mojlib.rules.roles import ADMINS, JURY, Role
@@ -30,10 +31,18 @@ def _left_out(tx: Tx) -> frozenset[int]:
 
 
 def may_read(tx: Tx, round_: Round) -> bool:
-    """Only admins read a planned round. A team reads those that it is in, and those that are open for practice."""
+    """Only admins read a planned round. A team reads those that it is in.
+
+    It reads another once that is open for practice, and no contest of its own has yet to close on the same problems.
+    """
     if round_.state == "planned":
         return tx.user.role in ADMINS
-    return round_.id not in _left_out(tx) or round_.id in tx.column("SELECT round_id FROM practice_rounds")
+    if round_.id not in (left_out := _left_out(tx)):
+        return True
+    if round_.id not in tx.column("SELECT round_id FROM practice_rounds"):
+        return False
+    own = {id_ for id_, each in all_rounds(tx).items() if id_ not in left_out and not each.homework}
+    return not any(rounds_reusing(tx, problem, among=own) for problem in problems_of(tx, round_))
 
 
 def live_rounds(tx: Tx) -> list[Round]:

@@ -141,7 +141,9 @@ def virtual_entrants(tx: Tx, round_: Round, *, public: bool) -> list[Record]:
             own, ended = run.login == round_.virtual_login, not tx.is_before(run.ends_at)
             if ended or round_.virtual_login or not public:
                 [account] = tx.rows(f"SELECT {ENTRANT_COLUMNS} FROM accounts WHERE login = ?", run.login)
-                account["disqualified"] = run.login in _disqualified(tx, round_)
+                account.update(
+                    group=run.team_group, guest=run.guest, disqualified=run.login in _disqualified(tx, round_)
+                )
                 teams.append(Record(account, virtual=True, counted=own or (ended and run.counted)))
             if own:
                 break
@@ -149,8 +151,18 @@ def virtual_entrants(tx: Tx, round_: Round, *, public: bool) -> list[Record]:
 
 
 def joined(teams: Sequence[Record], virtual: Sequence[Record]) -> list[Record]:
-    """A virtual team takes the place of the empty row that it may have had."""
-    return list({team["login"]: team for team in chain(teams, virtual)}.values())
+    """A virtual team takes the place of the empty row that it may have had, and is what the round recorded there."""
+    known = {team["login"]: team for team in teams}
+    return list(
+        (known | {team["login"]: Record(team | known.get(team["login"], {})) for team in virtual}).values()
+    )
+
+
+def official_entrants(tx: Tx, round_: Round) -> list[Record]:
+    """With the virtual teams whose results count."""
+    return joined(
+        entrants(tx, round_), [team for team in virtual_entrants(tx, round_, public=True) if team.counted]
+    )
 
 
 def ranked(round_: Round, teams: Sequence[Record], runs: Sequence[Run]) -> list[Row]:
@@ -220,8 +232,7 @@ def board(
 
 def official_board(tx: Tx, round_: Round, group: str = "", *, public: bool) -> Board:
     """For exports: with no ghosts, and only the virtual results that count."""
-    counted = [team for team in virtual_entrants(tx, round_, public=True) if team.counted]
-    return _board(tx, round_, joined(entrants(tx, round_), counted), group, NO_GHOSTS, public)
+    return _board(tx, round_, official_entrants(tx, round_), group, NO_GHOSTS, public)
 
 
 def _board(

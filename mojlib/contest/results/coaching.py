@@ -216,7 +216,8 @@ def ratings(tx: Tx, team: Word = "", group: Word = "") -> list[PersonRating]:
 
     rounds = counted_rounds(tx)
     everyone = competitors(tx, rounds, "person")
-    key, placings = tuple(each.round.id for each in rounds), [_line_ups(tx, each) for each in rounds]
+    key = tuple(each.round.id for each in rounds)
+    placings = [_line_ups(tx, each) for each in rounds if each.weight]
     rated, alike = tx.contest.memo(key, rate, placings), tx.contest.memo(key, inseparable, placings)
     known = {person: each for person, each in rated.items() if each.rounds >= FEWEST_ROUNDS}
     ranks = ranks_by(

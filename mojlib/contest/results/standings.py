@@ -145,7 +145,20 @@ class CampTotals:
             for day in range(1, len(self.rounds) + 1)
         ]
 
+    def _columns(self, group: str, scores: dict[str, list[Fraction]]) -> list[int]:
+        """A group's table leaves out another division's round, unless upsolving it has scored."""
+        return [
+            index
+            for index, each in enumerate(self.rounds)
+            if not group
+            or each.round.entry.everyone
+            or any(marks.group == group for marks in each.marks.values())
+            or any(own[index] for own in scores.values())
+        ]
+
     def table(self, group: str = "") -> CampStandings:
+        scores = self._scores(group)
+        columns = self._columns(group, scores)
         return CampStandings(
             formula=CampFormula(
                 measure=self.formula.measure, best=self.formula.best, upsolving=float(self.formula.upsolving)
@@ -154,7 +167,7 @@ class CampTotals:
             groups=groups_of({key: each.who for key, each in self.competitors.items()}, self.rounds),
             rounds=[
                 CampRound(id=each.round.id, name=each.round.name, weight=float(each.weight))
-                for each in self.rounds
+                for each in (self.rounds[index] for index in columns)
             ],
             rows=[
                 CampRow(
@@ -162,9 +175,9 @@ class CampTotals:
                     group=group or who.group,
                     rank=each.rank,
                     total=float(each.total),
-                    days=[self._day(each, index, group) for index in range(len(self.rounds))],
+                    days=[self._day(each, index, group) for index in columns],
                 )
-                for each in (self._ranked(self._scores(group)) if self.rounds else ())
+                for each in (self._ranked(scores) if columns else ())
             ],
         )
 
@@ -224,7 +237,7 @@ class CampTotals:
 def camp_standings(tx: Tx, group: Word = "", by: Unit = "team") -> CampStandings:
     """The standings across the closed rounds, warm-ups left out, `by` team or by person.
 
-    A group is ranked apart by the same scores, from the days that each spent in it.
+    A group is ranked apart by the same scores, from the days that each spent in it. Its table has only its own rounds.
     """
     return tx.contest.memo((by, group), CampTotals.table, CampTotals.of(tx, by), group)
 

@@ -165,7 +165,10 @@ def _exact(run: RunRow, score: float | None) -> Fraction | None:
 
 def _rule(tx: Tx, run: UnreleasedRow, option: Option, how: str, reason: str, score: float | None) -> None:
     release(tx, run, option, how=how, reason=reason, score=_exact(run, score))
-    if not run.practice and (round_ := find_round(tx, run.round_id)).state == "closed":
+    on_the_board = not run.practice or (
+        run.virtual and run.verdict
+    )  # a virtual run's first verdict amends nothing
+    if on_the_board and (round_ := find_round(tx, run.round_id)).state == "closed":
         scored = round_.settings.scoring.rule.has_scores
         was, became = (
             f"{each.verdict} {float(Fraction(each.score)):g}"

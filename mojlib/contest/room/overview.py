@@ -7,9 +7,10 @@ from mojlib.contest.engine.context import Caller, Tx, time_topic
 from mojlib.contest.engine.core import Contest
 from mojlib.contest.engine.lookups import Round, current_rounds
 from mojlib.contest.engine.operations import EVERYTHING, view
+from mojlib.contest.engine.settings import Rules
 from mojlib.contest.review.claims import expire_claims, overdue_claims
+from mojlib.contest.rounds.problems import offered_languages
 from mojlib.contest.runs.visibility import feedback_in
-from mojlib.grading.languages.definitions import LANGUAGES
 from mojlib.record import Struct, Timestamp
 from mojlib.rules.clock import Phase
 from mojlib.rules.feedback import Feedback
@@ -62,7 +63,8 @@ def overview(tx: Tx, round: Word = "") -> Overview:
     """
     user, current = tx.user, current_rounds(tx)
     round_ = next((each for each in current if str(each.id) == round), current[0])
-    rules = round_.settings if round_.state == "live" else tx.settings
+    is_live = round_.state == "live"
+    rules = round_.settings if is_live else tx.settings
     return Overview(
         login=user.login,
         name=user.name,
@@ -75,7 +77,7 @@ def overview(tx: Tx, round: Word = "") -> Overview:
         feedback=feedback_in(tx, round_),
         try_runs=rules.try_runs,
         private_board=tx.settings.private_board,
-        languages={each: LANGUAGES[each].name for each in rules.languages if each in LANGUAGES},
+        languages=offered_languages(tx, round_.own_rules if is_live else Rules()),
         manual_verdict=rules.manual_verdict if user.role in JURY else None,
         round=_as_it_runs(tx, round_),
         live=[_as_it_runs(tx, each) for each in current if each.state == "live"],

@@ -165,10 +165,15 @@ def append_problems(tx: Tx, round_: Round, digests: Sequence[str]) -> list[str]:
     return free
 
 
+def offered_languages(tx: Tx, own_rules: Rules) -> dict[str, str]:
+    """Names, by id. A closed round follows today's settings too, unless it had languages of its own."""
+    allowed = tx.settings.under(own_rules).languages
+    return {each: LANGUAGES[each].name for each in allowed if each in LANGUAGES}
+
+
 def languages_for(tx: Tx, round_: Round, package: Problem) -> list[str]:
-    """Practice on a closed round follows today's settings too, unless the round had languages of its own."""
-    offered = tx.settings.under(round_.own_rules).languages
-    return [each for each in offered if each in (package.allowed_languages or offered) and each in LANGUAGES]
+    offered = offered_languages(tx, round_.own_rules)
+    return [each for each in offered if each in (package.allowed_languages or offered)]
 
 
 @view(ADMINS, follows=["graders"], shared=True)

@@ -12,9 +12,9 @@ from mojlib.contest.engine.context import Tx
 from mojlib.contest.engine.lookups import find_problem, find_round, may_read, problems_of
 from mojlib.contest.engine.operations import command, view
 from mojlib.contest.engine.round import all_rounds
+from mojlib.contest.engine.shared_tests import rounds_reusing
 from mojlib.contest.rounds.problems import title_of
 from mojlib.contest.runs.practice import practice_rounds
-from mojlib.contest.runs.shared_tests import sharing_of
 from mojlib.grading.problem import Problem
 from mojlib.record import Struct
 from mojlib.rules.refusal import Refused
@@ -64,23 +64,7 @@ def _imported(tx: Tx, row: ProblemRow) -> Tags:
 def open_to_practise(tx: Tx, rows: Sequence[ProblemRow]) -> set[int]:
     """The ids of those whose round is open for practice, and that no round to come uses again."""
     opened = practice_rounds(tx)
-    in_play = tx.column(
-        "SELECT package_digest FROM problems p JOIN rounds r ON r.id = round_id WHERE state != 'closed' ORDER BY ALL"
-    )
-
-    def is_free(digest: str, _in_play: object) -> bool:
-        return not sharing_of(tx, digest).reused
-
-    found = set()
-    for row in rows:
-        try:
-            if row.round_id in opened and tx.contest.memo(
-                row.id, is_free, row.package_digest, in_play, name="is free"
-            ):
-                found.add(row.id)
-        except DamagedFile:
-            tx.follow("backups")
-    return found
+    return {row.id for row in rows if row.round_id in opened and not rounds_reusing(tx, row)}
 
 
 def visible_tags(tx: Tx, rows: Sequence[ProblemRow]) -> dict[int, Tags]:

@@ -17,7 +17,7 @@ from mojlib.contest.engine.lookups import (
 )
 from mojlib.contest.engine.operations import command, view
 from mojlib.contest.engine.round import own_virtual_run, virtual_runs
-from mojlib.contest.runs.shared_tests import sharing_of
+from mojlib.contest.engine.shared_tests import rounds_reusing
 from mojlib.record import Struct, Timestamp
 from mojlib.rules.clock import Phase
 from mojlib.rules.refusal import Refused
@@ -83,9 +83,10 @@ def start_virtual(tx: Tx, round: Id) -> None:
                 "This would overlap {other}, and a team sits one contest at a time. Start it afterwards.",
                 other=other.name,
             )
-    if any(sharing_of(tx, problem.package_digest).reused for problem in problems_of(tx, round_)):
+    if any(rounds_reusing(tx, problem) for problem in problems_of(tx, round_)):
         raise Refused("in_play", "{name} cannot be sat at present. Ask the organisers.", name=round_.name)
-    tx.insert("virtual_runs", round_id=round_.id, login=tx.user.login, starts_at=tx.now, ends_at=ends_at)
+    account = find_account(tx, tx.user.login).pick("login", "team_group", "guest")
+    tx.insert("virtual_runs", round_id=round_.id, starts_at=tx.now, ends_at=ends_at, **account)
     tx.log("virtual_started", round=round_.id)
 
 

@@ -4,9 +4,9 @@ from mojlib.contest.engine.arguments import Id, Name
 from mojlib.contest.engine.context import Tx
 from mojlib.contest.engine.lookups import find_problem, find_round, runs_by_id
 from mojlib.contest.engine.operations import command, view
+from mojlib.contest.engine.shared_tests import rounds_reusing
 from mojlib.contest.results.history import round_named
-from mojlib.contest.runs.practice import practice_rounds
-from mojlib.contest.runs.shared_tests import rounds_reusing
+from mojlib.contest.runs.practice import EXEMPLARY, practice_rounds
 from mojlib.contest.runs.submissions import source_text
 from mojlib.record import Struct
 from mojlib.rules.refusal import Refused
@@ -53,9 +53,9 @@ def accepted_runs(tx: Tx, round: Id, problem: Name) -> list[AcceptedRun]:
         return []
     return tx.rows_as(
         AcceptedRun,
-        """
+        f"""
         SELECT id, name, language, cpu_seconds, practice FROM runs JOIN accounts USING (login)
-        WHERE problem_id = ? AND verdict = 'AC' AND NOT late AND role = ?
+        WHERE problem_id = ? AND {EXEMPLARY} AND role = ?
         QUALIFY row_number() OVER (PARTITION BY login ORDER BY id) = 1 ORDER BY id LIMIT ?
         """,
         *(row.id, Role.TEAM, MAX_LISTED),

@@ -12,10 +12,12 @@ from mojlib.contest.engine.lookups import (
     find_problem,
     find_round,
     find_run,
+    may_read,
     problems_of,
 )
 from mojlib.contest.engine.operations import command, view
-from mojlib.contest.engine.round import is_withheld
+from mojlib.contest.engine.round import all_rounds, is_withheld
+from mojlib.contest.engine.shared_tests import rounds_reusing, sharing_of
 from mojlib.contest.results.board import Entrant
 from mojlib.contest.results.history import (
     PastRound,
@@ -26,8 +28,7 @@ from mojlib.contest.results.history import (
     round_named,
 )
 from mojlib.contest.review.evidence import Log, evidence_for, log_of
-from mojlib.contest.rounds.problems import title_of
-from mojlib.contest.runs.shared_tests import sharing_of
+from mojlib.contest.rounds.problems import offered_languages, title_of
 from mojlib.contest.runs.submissions import store_run
 from mojlib.contest.runs.visibility import ShownRun, is_practice, shown_runs
 from mojlib.grading.job import Result
@@ -41,6 +42,9 @@ from mojlib.store.rows import RunRow
 
 FASTEST = 10
 RECENT_RUNS = 200
+EXEMPLARY = """verdict = 'AC' AND NOT late AND NOT virtual
+    AND (round_id, login) NOT IN (SELECT (round_id, login) FROM disqualifications)"""
+"""A condition on runs: those that practice holds up to other teams."""
 
 
 class ProtectedProblem(Struct):
@@ -67,6 +71,7 @@ class PracticeProblem(Struct):
 class PracticeRound(Struct):
     id: int
     name: str
+    languages: dict[str, str]  # names, by id
     problems: list[PracticeProblem]
 
 
@@ -135,7 +140,7 @@ def practise(
     if not _is_open(tx, round_):
         raise Refused("no_practice", "{name} is not open for practice. Ask the organisers.", name=round_.name)
     row = find_problem(tx, round_, problem)
-    if sharing_of(tx, row.package_digest).reused:
+    if rounds_reusing(tx, row):
         raise Refused("in_play", "This problem is not open for practice at present. Ask the organisers.")
     return store_run(tx, round_, row, source, language, text, again=again, practice=True)
 
@@ -219,7 +224,7 @@ def practice_archive(tx: Tx) -> list[PracticeRound]:
     """The rounds that are open for practice. A problem has its number of `solvers`, and your `state` on it."""
     rounds = past_rounds(tx, "id IN (SELECT round_id FROM practice_rounds)")
     teams = campers(tx, rounds)
-    return [_shelf(tx, each, teams, tx.user.login) for each in rounds]
+    return [_shelf(tx, each, teams, tx.user.login) for each in rounds if _is_open(tx, each.round)]
 
 
 def _shelf(tx: Tx, past: PastRound, teams: dict[str, Record], login: str) -> PracticeRound:
@@ -238,14 +243,15 @@ def _shelf(tx: Tx, past: PastRound, teams: dict[str, Record], login: str) -> Pra
         )
         for row in past.problems
     ]
-    return PracticeRound(id=past.round.id, name=past.round.name, problems=problems)
+    languages = offered_languages(tx, past.round.own_rules)
+    return PracticeRound(id=past.round.id, name=past.round.name, languages=languages, problems=problems)
 
 
 @view(PLAYERS, shared=True)
 def practice_rounds(tx: Tx) -> list[int]:
-    """The ids of the rounds that are open for practice."""
+    """The ids of the rounds that are open to you for practice."""
     opened = tx.column("SELECT round_id FROM practice_rounds ORDER BY round_id")
-    return [each for each in opened if not is_withheld(tx, each)]
+    return [each for each in opened if not is_withheld(tx, each) and may_read(tx, all_rounds(tx)[each])]
 
 
 @view(PLAYERS, shared=True)
@@ -277,9 +283,9 @@ def fastest_solutions(tx: Tx, round: Id, problem: Name) -> list[FastSolution]:
     if not _is_open(tx, round_):
         return []
     runs = tx.rows(
-        """
+        f"""
         SELECT id, name, language, cpu_seconds, memory_mib, practice FROM runs JOIN accounts USING (login)
-        WHERE problem_id = ? AND verdict = 'AC' AND machine = 'AC' AND NOT late AND role = ?
+        WHERE problem_id = ? AND {EXEMPLARY} AND machine = 'AC' AND role = ?
         QUALIFY row_number() OVER (PARTITION BY login ORDER BY cpu_seconds, memory_mib, id) = 1
         ORDER BY cpu_seconds, memory_mib, id LIMIT ?
         """,

@@ -10,7 +10,7 @@
 
 import math
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from fractions import Fraction
 from functools import lru_cache
 from itertools import chain
@@ -247,11 +247,20 @@ def revealed_problems(tx: Tx, round_: Round) -> dict[str, set[int]]:
 
 def board_runs(tx: Tx, round_: Round, *, public: bool) -> list[Run]:
     """A round's counting runs in submission order."""
+    return list(board_runs_by_id(tx, round_, public=public).values())
+
+
+def board_runs_by_id(tx: Tx, round_: Round, *, public: bool, virtual: Collection[str] = ()) -> dict[int, Run]:
+    """With the `virtual` runs of these teams."""
     audience, revealed = audience_of(tx, round_, public=public), revealed_problems(tx, round_)
     logins = tx.column("SELECT DISTINCT login FROM submissions WHERE round_id = ?", round_.id)
     everyone = tx.find_each("submissions", login=logins)
-    numbered = [pair for login, own in everyone.items() for pair in audience.runs(own, revealed[login])]
-    return [run for _id, run in sorted(numbered, key=itemgetter(0))]
+    numbered = [
+        pair
+        for login, own in everyone.items()
+        for pair in audience._replace(virtual=login in virtual).runs(own, revealed[login])
+    ]
+    return dict(sorted(numbered, key=itemgetter(0)))
 
 
 @lru_cache(maxsize=4096)

@@ -91,6 +91,11 @@ def test_a_rating_takes_three_rounds(camp):
     assert rows[2].rating is None
 
 
+def test_a_round_with_no_weight_moves_no_rating(camp):
+    camp.admin.set_camp_formula(weights=[{"round": 2, "weight": 0}])
+    assert {each.login: each.rounds for each in camp.j1.ratings()} == {"t1": 1, "t2": 2, "t3": 2}
+
+
 def hold_topic_days(table, folder):
     """Four days, with A to D on geometry. t1 solves none of those, and Ana leaves it on the last day."""
     admin = table.admin

@@ -168,6 +168,7 @@ def test_nothing_that_it_can_read_depends_on_what_came_after_its_clock(new_conte
         ]
         (past := tmp_path / "past.csv").write_text("t1,A,1,WA\nt4,B,1,WA\n" + "".join(rows))
         table.admin.import_ghosts(1, past)
+        table.grade(table.as_("t5").practise(1, "A", text=ADD, language="python"))
 
         table.t2.start_virtual(1)
         start = table.now

@@ -4,13 +4,13 @@ import shutil
 
 from mojlib.contest.engine.context import Tx
 from mojlib.contest.engine.lookups import CHANGEABLE, live_rounds, problems_of
+from mojlib.contest.engine.shared_tests import sharing_of
 from mojlib.contest.engine.stand_ins import package_or_stand_in
 from mojlib.contest.messages.documents import documents
 from mojlib.contest.room.readiness.lines import Line, Question, Scope, Status, listing, worst
 from mojlib.contest.rounds.lifecycle import promotion_blockers
 from mojlib.contest.rounds.verification import Verification, verification_of
 from mojlib.contest.runs.machines import graders
-from mojlib.contest.runs.shared_tests import sharing_of
 from mojlib.grading.verify.report import State
 from mojlib.i18n import _
 from mojlib.remote.judges import load_judges

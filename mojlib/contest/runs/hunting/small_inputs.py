@@ -7,9 +7,10 @@ from mojlib.contest.engine.arguments import Download, Id
 from mojlib.contest.engine.context import Tx
 from mojlib.contest.engine.lookups import find_run
 from mojlib.contest.engine.operations import command, view
+from mojlib.contest.engine.shared_tests import sharing_of
 from mojlib.contest.review.evidence import Excerpt, as_text
 from mojlib.contest.runs.hunting.spells import is_huntable
-from mojlib.contest.runs.shared_tests import sharing_of
+from mojlib.contest.runs.visibility import is_practice
 from mojlib.grading.job import Difference
 from mojlib.record import Record, Struct
 from mojlib.rules.refusal import Refused
@@ -29,7 +30,7 @@ class SmallInput(Struct):
 
 def _is_offered(tx: Tx, run: RunRow) -> bool:
     """Not where another round uses the problem: its answers to fresh inputs would be a help there."""
-    failed = run.practice and run.verdict and run.machine in BREAKABLE
+    failed = is_practice(run) and run.verdict and run.machine in BREAKABLE
     return bool(
         failed and is_huntable(tx, run.package_digest) and not sharing_of(tx, run.package_digest).reused
     )

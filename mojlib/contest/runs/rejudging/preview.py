@@ -8,9 +8,9 @@ from mojlib.contest.engine.context import Tx
 from mojlib.contest.engine.lookups import Round, current_rounds, find_round
 from mojlib.contest.engine.operations import view
 from mojlib.contest.engine.settings import STANDARD_OPTIONS
-from mojlib.contest.results.board import entrants, ranked
-from mojlib.contest.runs.rejudging.stale import stale_versions, version
-from mojlib.contest.runs.visibility import board_runs, points
+from mojlib.contest.results.board import official_entrants, ranked
+from mojlib.contest.runs.rejudging.stale import FOR_PRACTICE, stale_versions, version
+from mojlib.contest.runs.visibility import board_runs_by_id, points
 from mojlib.record import Record, Struct, Timestamp, loads
 from mojlib.rules.refusal import Refused
 from mojlib.rules.roles import CHIEFS
@@ -22,7 +22,7 @@ OVERRULED = "runs.id IN (SELECT submission_id FROM overruled)"
 FAILS_ELSEWHERE = "runs.failed_test IS DISTINCT FROM new.failed_test"
 CHANGED = f"""(
     machine IS DISTINCT FROM new.verdict
-    OR ((? OR practice) AND (machine_score, machine_subtask_scores) != (new.score, new.subtask_scores))
+    OR ((? OR {FOR_PRACTICE}) AND (machine_score, machine_subtask_scores) != (new.score, new.subtask_scores))
     OR ({OVERRULED} AND {FAILS_ELSEWHERE})
 )"""
 """SQL on `runs` and a `new` judging. Its parameter says whether scores count, which under ICPC rules they do not."""
@@ -165,12 +165,12 @@ def _moves(tx: Tx, round_: Round, results: list[Record]) -> list[RankMove]:
     new = {each.id: each for each in results if each.verdict != Verdict.JE}
     if not new:
         return []
-    ids = tx.column(
-        "SELECT id FROM submissions WHERE round_id = ? AND NOT late AND NOT practice ORDER BY id", round_.id
+    teams = official_entrants(tx, round_)
+    runs = board_runs_by_id(
+        tx, round_, public=False, virtual={team.login for team in teams if "virtual" in team}
     )
-    runs, teams = board_runs(tx, round_, public=False), entrants(tx, round_)
-    projected = [_released(tx, run, new[id]) if id in new else run for id, run in zip(ids, runs, strict=True)]
-    before = {row.team: _standing(row) for row in ranked(round_, teams, runs)}
+    projected = [_released(tx, run, new[id]) if id in new else run for id, run in runs.items()]
+    before = {row.team: _standing(row) for row in ranked(round_, teams, list(runs.values()))}
     names = {team.login: team.name for team in teams}
     return [
         RankMove(login=row.team, name=names[row.team], before=before[row.team], after=after)

@@ -83,7 +83,7 @@ def stale_runs(tx: Tx, round: Id | None = None) -> list[StaleProblem]:
     return tx.rows_as(
         StaleProblem,
         f"""
-        WITH stale AS (SELECT id, problem_id FROM runs WHERE NOT practice AND {version()} IN ?)
+        WITH stale AS (SELECT id, problem_id FROM runs WHERE NOT {FOR_PRACTICE} AND {version()} IN ?)
         SELECT round_id, letter AS problem, problems.id AS problem_id, held, count(stale.id) AS runs,
             count(*) FILTER (stale.id IN (SELECT submission_id FROM rejudging)) AS rejudging
         FROM problems LEFT JOIN stale ON stale.problem_id = problems.id

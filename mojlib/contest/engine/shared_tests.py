@@ -10,6 +10,7 @@ from mojlib.store.files import DamagedFile
 from mojlib.store.rows import ProblemRow
 
 CHANCE_BYTES = 32  # unrelated problems may well have an input this small in common
+PACKAGES = "SELECT round_id, coalesce(official_digest, package_digest) FROM problems ORDER BY round_id, id"
 
 
 @dataclass(frozen=True)
@@ -24,7 +25,7 @@ def sharing_of(tx: Tx, package_digest: str, among: Collection[int] | None = None
     secret = [test for test in tx.contest.package(package_digest).tests if not test.sample]
     inputs = {test.input.name for test in secret}
     shared, rounds = set[str](), dict[str, None]()
-    for round_id, digest in tx.tuples("SELECT round_id, package_digest FROM problems ORDER BY round_id"):
+    for round_id, digest in tx.tuples(PACKAGES):
         round_ = all_rounds(tx)[round_id]  # which is live for a team in a virtual run of it
         if round_.state == "closed" or (among is not None and round_id not in among):
             continue
@@ -38,19 +39,31 @@ def sharing_of(tx: Tx, package_digest: str, among: Collection[int] | None = None
     return Sharing(frozenset(test.name for test in tests), list(rounds), reused)
 
 
-def rounds_reusing(tx: Tx, problem: ProblemRow) -> list[str]:
-    """The names of the other rounds, not closed, that its solution would give away. With a package lost, any might."""
+def rounds_reusing(tx: Tx, problem: ProblemRow, among: Collection[int] | None = None) -> list[str]:
+    """The names of the other rounds, not closed, that its solution would give away. With a package lost, any might.
+
+    New tests for practice do not make it another problem, so those of the day count too.
+    """
     others = {
-        id_: each
+        id_: each.name
         for id_, each in all_rounds(tx).items()
-        if id_ != problem.round_id and each.state != "closed"
+        if id_ != problem.round_id and each.state != "closed" and (among is None or id_ in among)
     }
+
+    def names(digests: set[str], *_inputs: object) -> list[str]:
+        found = [sharing_of(tx, digest, among=others) for digest in sorted(digests)]
+        return list(dict.fromkeys(name for each in found if each.reused for name in each.rounds))
+
+    if not others:
+        return []
+    digests = {problem.package_digest, problem.official_digest or problem.package_digest}
     try:
-        sharing = sharing_of(tx, problem.package_digest, among=others)
+        return tx.contest.memo(
+            (problem.id, *others), names, digests, others, tx.tuples(PACKAGES), name="reusing"
+        )
     except DamagedFile:
         tx.follow("backups")
-        return [each.name for each in others.values()]
-    return sharing.rounds if sharing.reused else []
+        return list(others.values())
 
 
 def _inputs(contest: ContestState, package_digest: str) -> frozenset[str]:
