@@ -17,7 +17,6 @@ VERSION = "2023-06"
 IDENTIFIER = re.compile(r"[A-Za-z0-9_]([A-Za-z0-9_.-]{0,34}[A-Za-z0-9_-])?")
 RELATIVE_TIME = re.compile(r"(-?)(\d{1,9}):(\d\d?):(\d\d?(?:\.\d+)?)", re.ASCII)
 REJECTED = "RE"  # a rejection with no stated cause; a runtime error is RTE
-PARTIAL = "PAC"  # part of the marks; the standard has no type for it, and lets a server add its own
 MAX_ZIP_ENTRIES = 100  # one source, and the folders above it
 TYPES = {
     Verdict.AC: "AC APE",

@@ -6,7 +6,7 @@ import pytest
 
 from mojlib.contest.engine.context import Caller
 from mojlib.contest.results.clics import Endpoint
-from mojlib.formats.contest_api import identifier, relative_time
+from mojlib.formats.contest_api import VERDICTS, identifier, relative_time
 from mojlib.rules.review import Option
 from mojlib.rules.verdicts import Verdict
 from tests import clics_schemas
@@ -179,3 +179,4 @@ def test_a_partial_score_has_a_type_that_the_resolver_counts(table):
         (40, True),
         (100, True),
     ]
+    assert set(solved) <= {*VERDICTS, "CS"}  # the standard's

@@ -8,7 +8,6 @@ from mojlib.contest.people.membership import members_by_team
 from mojlib.contest.results.clics.reader import Reader
 from mojlib.contest.runs.submissions import ANSWERS
 from mojlib.formats.contest_api import (
-    PARTIAL,
     REJECTED,
     absolute_time,
     identifier,
@@ -97,7 +96,6 @@ def state(reader: Reader) -> Record:
 
 
 def judgement_types(reader: Reader) -> list[Record]:
-    """The ICPC tools count the scores of `solved` types alone, so part of the marks needs such a type."""
     types = [
         Record(
             id=judgement_type(verdict),
@@ -107,10 +105,7 @@ def judgement_types(reader: Reader) -> list[Record]:
         )
         for verdict, option in STANDARD_OPTIONS.items()
     ]
-    types.append(Record(id=REJECTED, name="Rejected", penalty=True, solved=False))
-    if reader.by_points:
-        types.append(Record(id=PARTIAL, name="Partially Accepted", penalty=False, solved=True))
-    return types
+    return [*types, Record(id=REJECTED, name="Rejected", penalty=True, solved=False)]
 
 
 def languages(reader: Reader) -> list[Record]:

@@ -5,7 +5,6 @@ from collections.abc import Iterable
 from mojlib.contest.results.clics import configuration
 from mojlib.contest.results.clics.reader import Reader
 from mojlib.formats.contest_api import (
-    PARTIAL,
     REJECTED,
     absolute_time,
     identifier,
@@ -67,10 +66,13 @@ def judgements(reader: Reader) -> list[Record]:
 
 
 def _type_of(verdict: Verdict, penalty: bool, *, has_points: bool) -> str:
-    """Clients work the penalty out from the type, so an option such as "WA, no penalty" needs another."""
-    if verdict is not Verdict.AC and has_points:
-        return PARTIAL
-    if verdict is Verdict.AC or penalty == (verdict not in FREE):
+    """Clients work the penalty out from the type, so an option such as "WA, no penalty" needs another.
+
+    Part of the marks is AC: the ICPC tools count only a `solved` type's score, and the schemas allow no new type.
+    """
+    if verdict is Verdict.AC or has_points:
+        return judgement_type(Verdict.AC)
+    if penalty == (verdict not in FREE):
         return judgement_type(verdict)
     return REJECTED if penalty else judgement_type(Verdict.CS)
 
