@@ -1,7 +1,8 @@
-"""The kernel of a viewer who is no chief.
+"""What a served kernel lets out, and to whom.
 
-All that a kernel prints reaches its browser, shown or not. This one sends no traceback or warning, and only those
-prints that the notebook directs into an `ipywidgets.Output`.
+All that a kernel prints reaches its browser, shown or not. Unless a chief looks, this one sends no traceback or
+warning, and only those prints that the notebook directs into an `ipywidgets.Output`. Errors go to the daemon, which
+tells the chiefs.
 """
 
 from typing import Any
@@ -28,11 +29,19 @@ class DiscreetStream(OutStream):
 
 class DiscreetShell(ZMQInteractiveShell):
     def _showtraceback(self, etype: type, evalue: BaseException, stb: list[str]) -> None:
+        if served := viewer():
+            served.report(evalue)
+        if _is_for_a_chief():
+            super()._showtraceback(etype, evalue, stb)  # type: ignore[no-untyped-call]
         self._last_traceback = stb  # for the reply, which goes to the gateway alone
 
 
 class DiscreetKernel(IPythonKernel):
     shell_class = Type(DiscreetShell)
+
+
+def _is_for_a_chief() -> bool:
+    return (served := viewer()) is not None and served.role in CHIEFS
 
 
 def _note(widget: Widget) -> None:
@@ -42,7 +51,7 @@ def _note(widget: Widget) -> None:
 
 def options_for_viewer() -> dict[str, Any]:
     """Of `IPKernelApp`."""
-    if (served := viewer()) and served.role in CHIEFS:
-        return {}
+    if _is_for_a_chief():
+        return {"kernel_class": DiscreetKernel}
     Widget.on_widget_constructed(_note)
     return {"kernel_class": DiscreetKernel, "outstream_class": f"{__name__}.DiscreetStream"}

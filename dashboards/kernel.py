@@ -75,6 +75,7 @@ def _run_kernel(name: str, connection_file: str, env: dict[str, str], cwd: str, 
     ctypes.CDLL(None).prctl(PR_SET_NAME, name.encode())
     os.environ.update(env)
     os.chdir(cwd)
+    sys.path.append(cwd)  # last, so that a module beside a notebook hides no library
     # Its pipe, for forked children, would be a TCP port open to every local user.
     vars(kernelapp)["IOPubThread"] = lambda socket, pipe, **rest: IOPubThread(socket, pipe=False, **rest)
     app = kernelapp.IPKernelApp.instance(capture_fd_output=False, **options_for_viewer())

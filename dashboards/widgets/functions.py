@@ -1,6 +1,5 @@
 """`@live`: a function that reads views, as a widget."""
 
-import logging
 import math
 import time
 import traceback
@@ -26,8 +25,6 @@ from mojlib.rules.roles import CHIEFS
 
 SNAPSHOT_SECONDS = 5
 SNAPSHOT_COST_TIMES = 12
-
-log = logging.getLogger(__name__)
 
 
 class RecordingTransport:
@@ -100,7 +97,7 @@ class Live(Widget):
             return {"main": self._render("parts/refusal.html", read, refusal=refusal)}
         except Exception as error:
             if self._viewer:
-                log.exception("The live function %s failed", self.function.__name__)
+                self._viewer.report(error)
             details = (
                 "".join(traceback.format_exception(error)) if me.role in CHIEFS or not self._viewer else ""
             )

@@ -1,8 +1,10 @@
 """Whom a notebook acts for: under Voilà its viewer, and in JupyterLab the person who opened it."""
 
 import os
+import traceback
 from collections.abc import Mapping
-from dataclasses import dataclass
+from contextlib import suppress
+from dataclasses import asdict, dataclass
 from functools import cached_property
 from pathlib import Path
 from typing import Any
@@ -10,6 +12,7 @@ from typing import Any
 from mojlib.client.folder import FolderTransport
 from mojlib.client.transport import Answer, HttpTransport, Transport
 from mojlib.record import loads
+from mojlib.rules.dashboards import Report, raised
 from mojlib.rules.refusal import Refused
 from mojlib.rules.roles import Role
 from mojlib.store.layout import DATABASE
@@ -23,9 +26,20 @@ class Viewer:
     session: str
     role: str
     prefix: str  # of the addresses in their pages
+    dashboard: str  # the notebook's name, if it is one of the organisers'
+    version: str
 
     def transport(self) -> HttpTransport:
         return HttpTransport.to_socket(Path(self.socket), f"Session {self.session}")
+
+    def report(self, error: BaseException) -> None:
+        """Tells the chiefs that the notebook's code has failed. A refusal is no fault of the notebook's."""
+        if not isinstance(error, Refused):
+            failure = raised(type(error).__name__, str(error), "".join(traceback.format_exception(error)))
+            with suppress(Refused):
+                self.transport().post(
+                    "notebook_failed", asdict(Report(self.dashboard, self.version, failure))
+                )
 
 
 def viewer() -> Viewer | None:

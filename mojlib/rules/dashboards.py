@@ -7,6 +7,7 @@ from mojlib.rules.roles import ADMINS, CHIEFS, MEMBERS, Role, Roles
 
 PANELS = ("admin", "chief", "judge", "wall")  # a notebook of such a name replaces that panel
 MAX_SECONDS = 30  # for all of a notebook's cells
+MAX_TRACEBACK_CHARACTERS = 8000
 ROLE_NAMES = {role.value: role for role in MEMBERS} | {"chief": Role.CHIEF}
 
 
@@ -21,8 +22,21 @@ class Listing:
 class Failure:
     how: Literal["unreadable", "metadata", "raised", "died", "slow", "empty"]
     error: str = ""
-    cell: int = 0
+    cell: int = 0  # none for what raised later, such as a button's callback
     traceback: str = ""
+
+
+def raised(name: str, message: str, traceback: str, cell: int = 0) -> Failure:
+    return Failure("raised", f"{name}: {message}"[:500], cell, traceback[-MAX_TRACEBACK_CHARACTERS:])
+
+
+@dataclass(frozen=True)
+class Report:
+    """A kernel's, of the notebook that it runs."""
+
+    name: str
+    version: str
+    failure: Failure
 
 
 def read_listing(name: str, settings: object) -> Listing | None:

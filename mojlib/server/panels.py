@@ -1,21 +1,28 @@
 """The pages that a notebook defines: the panels, and the organisers' own dashboards."""
 
 import json
+import logging
 from http import HTTPStatus
 from urllib.parse import quote, urlencode
 
 from markupsafe import Markup
+from pydantic import TypeAdapter
 from tornado.httpclient import HTTPResponse
 from tornado.web import HTTPError
 
 from mojlib.dashboards.pages import PAGES, Page
-from mojlib.rules.dashboards import PANELS, Failure
+from mojlib.rules.dashboards import PANELS, Failure, Report
 from mojlib.rules.refusal import Refused
 from mojlib.rules.roles import CHIEFS, Role
+from mojlib.server.api import JsonHandler
 from mojlib.server.forwarding import ask_gateway
 from mojlib.server.handler import POLICY, Handler
 from mojlib.server.readings import Readings
 from mojlib.store.dashboards import Dashboard
+
+REPORT = TypeAdapter(Report)
+
+log = logging.getLogger(__name__)
 
 
 class NotebookPage(Handler):
@@ -29,12 +36,13 @@ class NotebookPage(Handler):
 
     async def run(self, dashboard: Dashboard) -> HTTPResponse | None:
         """None if it fails, which is then noted for the chiefs."""
-        response = await ask_gateway(self, f"/panel/own?{urlencode({'name': dashboard.name})}")
+        name, version = dashboard.name, dashboard.version
+        response = await ask_gateway(self, f"/panel/own?{urlencode({'name': name, 'version': version})}")
         failure = None
         if response.code == HTTPStatus.UNPROCESSABLE_ENTITY:
             failure = Failure(**json.loads(response.body))
         if failure or response.code == HTTPStatus.OK:
-            self.services.contest.dashboards.note(dashboard, self.user.role, failure)
+            self.services.contest.dashboards.note(name, version, self.user.role, failure)
         return None if failure else response
 
     def show(self, page: Page, response: HTTPResponse) -> None:
@@ -87,3 +95,14 @@ class OwnDashboard(NotebookPage):
             ),
             failures=[each for each in failures if each.name == name],
         )
+
+
+class NotebookFailed(JsonHandler):
+    """Only kernels can reach this. It is how a callback or a live function fails, once the cells have run."""
+
+    def post(self) -> None:
+        report, role = REPORT.validate_json(self.request.body), self.user.role
+        if role is not Role.PUBLIC:
+            log.error("A notebook failed for %s\n%s", self.user.login, report.failure.traceback)
+            self.services.contest.dashboards.note(report.name, report.version, role, report.failure)
+        self.answer(b"null")

@@ -34,11 +34,16 @@ BROWSER: list[Any] = [
     (r"/panel/api/kernels/[\w-]+/channels", forwarding.KernelSocket),
     (r"/panel/(?:api/kernels|voila)/.*", forwarding.Forward),
 ]
+ROUTES = {
+    Endpoint.NETWORK: API + BROWSER,
+    Endpoint.KERNELS: [(r"/api/notebook_failed", panels.NotebookFailed), *API],
+    Endpoint.OWNER: API,
+}
 
 
 def application(services: Services, endpoint: Endpoint, port: int, proxy: Proxy | None = None) -> Application:
     return Application(
-        API + BROWSER if endpoint is Endpoint.NETWORK else API,
+        ROUTES[endpoint],
         default_handler_class=NotFound,
         services=services,
         endpoint=endpoint,

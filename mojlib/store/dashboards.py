@@ -52,10 +52,10 @@ class Dashboards:
                         found[path.stem] = self._current(path)
             self._publish(found)
 
-    def note(self, opened: Dashboard, role: Role, failure: Failure | None) -> None:
-        """How opening it ended."""
+    def note(self, name: str, version: str, role: Role, failure: Failure | None) -> None:
+        """How opening or using it ended."""
         with self._lock:
-            if (known := self.found.get(opened.name)) and known.version == opened.version:
+            if (known := self.found.get(name)) and known.version == version:
                 failures, retry_at = dict(known.failures), dict(known.retry_at)
                 if failure:
                     failures[role], retry_at[role] = failure, time.monotonic() + RETRY_SECONDS

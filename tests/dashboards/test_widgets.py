@@ -119,7 +119,7 @@ def test_what_a_live_function_returns_stays_text(table):
 
 
 def test_a_served_live_function_shows_its_traceback_to_chiefs_alone(table, monkeypatch):
-    served = type("Viewer", (), {"prefix": ""})
+    served = SimpleNamespace(prefix="", report=lambda error: None)
     monkeypatch.setattr("mojlib.dashboards.widgets.base.viewer", lambda: served)
     shown = [widgets.live(me)(lambda: {}["secret"]).html() for me in (table.chief, table.j1, table.tv)]
     assert ["secret" in html for html in shown] == [True, False, False]

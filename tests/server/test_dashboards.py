@@ -6,6 +6,7 @@ import re
 import nbformat
 import pytest
 
+from mojlib import Refused
 from tests.daemon import Daemon, eventually
 from tests.dashboards.panels import write_dashboard
 from tests.server.panels import kernel_of, send
@@ -46,7 +47,7 @@ ROLES = ("", "t1", "tv.screen", "j1.judge", "chief.cjudge", "admin.admin")
 @pytest.fixture(autouse=True)
 def none_left(served):
     yield
-    for path in served.folder.glob("dashboards/*"):
+    for path in served.folder.glob("dashboards/*.*"):
         path.unlink()
 
 
@@ -98,6 +99,50 @@ def test_an_edited_panel_that_fails_gives_way_to_the_stock_one(served, cells, me
     assert "Mended" in judge.get("/contest/judge/").text
     assert served.visitors["tv.screen"].get("/contest/judge/").status == 403
     assert chief.dashboard_failures() == []
+
+
+@pytest.mark.parametrize(
+    ("cell", "message"),
+    [
+        (
+            "queue = widgets.Queue(me); queue.observe(lambda change: quue, 'selected'); queue",
+            {"route": "id=1"},
+        ),
+        ("widgets.live(me)(lambda: quue)", {"shown": "test", "page": "judge"}),
+    ],
+)
+def test_so_does_one_that_fails_only_once_it_is_used(served, cell, message):
+    judge, chief = served.visitors["j1.judge"], served.connect("chief.cjudge")
+    write_dashboard(
+        served.folder,
+        "judge",
+        "import mojlib; from mojlib import widgets; me = mojlib.session()",
+        cell,
+        "'Mine'",
+    )
+    page = judge.get("/contest/judge/").text
+    assert ("Mine" in page, chief.dashboard_failures()) == (True, [])
+    with judge.socket(f"/panel/api/kernels/{kernel_of(page)}/channels") as channel:
+        widget = re.search(r'"model_id": "(\w+)"', page)[1]
+        send(channel, "comm_msg", comm_id=widget, data={"method": "custom", "content": message})
+        eventually(chief.dashboard_failures)
+    [failure] = chief.dashboard_failures()
+    assert (failure.error, failure.roles) == ("NameError: name 'quue' is not defined", ["judge"])
+    assert "lambda" in failure.traceback
+    page = judge.get("/contest/judge/")
+    assert (page.status, "Mine" in page.text) == (200, False)
+
+
+def test_only_a_kernel_can_report_a_failure(served):
+    with pytest.raises(Refused) as caught:
+        served.connect("j1.judge").transport.post("notebook_failed", {}).checked()
+    assert caught.value.code == "unknown_operation"
+
+
+def test_a_notebook_imports_a_module_that_lies_beside_it(served):
+    write_dashboard(served.folder, "uses", "import beside; beside.WORDS")
+    (served.folder / "dashboards/beside.py").write_text("WORDS = 'from the module'")
+    assert "from the module" in served.visitors["chief.cjudge"].get("/contest/dashboards/uses/").text
 
 
 def test_a_traceback_reaches_chiefs_only(served):

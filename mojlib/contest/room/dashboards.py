@@ -68,7 +68,7 @@ def _explain(failure: Failure) -> str:
     sentences = {
         "unreadable": _("It cannot be read as a notebook ({error}). Save it again from JupyterLab."),
         "metadata": _("Write its metadata like this: {example}. The roles are {roles}."),
-        "raised": _("Cell {cell}: {error}"),
+        "raised": _("Cell {cell}: {error}") if failure.cell else "{error}",
         "died": _("Its kernel died."),
         "slow": _("It was still running after {seconds} s."),
         "empty": _("It shows nothing. End a cell with the widget to show."),

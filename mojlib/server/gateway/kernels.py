@@ -50,6 +50,8 @@ class Opening:
 
     visitor: Visitor
     kernel_id: str = field(default_factory=lambda: str(uuid.uuid4()))
+    dashboard: str = ""  # its name, if it is one of the organisers'
+    version: str = ""
     shows: bool = False  # anything at all
     failure: Failure | None = None
 
@@ -123,7 +125,8 @@ class Kernels(AsyncMappingKernelManager):
 
     async def start_kernel(self, path: str, **ignored: Any) -> str:  # type: ignore[override]
         """Voilà offers the whole environment and the request's; the kernel gets neither."""
-        who, kernel_id = opening.get().visitor, opening.get().kernel_id
+        current = opening.get()
+        who, kernel_id = current.visitor, current.kernel_id
         await self._make_room(who)
         self._leases[kernel_id] = Lease(who, time.monotonic() + FIRST_CONNECTION_SECONDS)
         ticket = {
@@ -131,6 +134,8 @@ class Kernels(AsyncMappingKernelManager):
             "session": who.session,
             "role": role_of(who.login),
             "prefix": who.prefix,
+            "dashboard": current.dashboard,
+            "version": current.version,
         }
         self._ticket(kernel_id).write_text(json.dumps(ticket))
         cwd = str(Path(self.connection_dir).resolve().parent / path) if path else self.connection_dir

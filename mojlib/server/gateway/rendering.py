@@ -11,11 +11,9 @@ from nbconvert.filters.ansi import strip_ansi
 from tornado.web import HTTPError
 from voila.tornado.handler import TornadoVoilaHandler
 
-from mojlib.rules.dashboards import MAX_SECONDS, Failure
+from mojlib.rules.dashboards import MAX_SECONDS, Failure, raised
 from mojlib.server.gateway.kernels import Opening, Visitor, opening
 from mojlib.store.layout import DASHBOARDS
-
-MAX_TRACEBACK_CHARACTERS = 8000
 
 
 def visitor_of(handler: Any) -> Visitor:
@@ -28,10 +26,8 @@ def note_cell(cell: Any, cell_index: int, execute_reply: Any) -> None:
     current, reply = opening.get(), execute_reply["content"]
     current.shows |= any(output.output_type in ("execute_result", "display_data") for output in cell.outputs)
     if reply["status"] == "error":
-        traceback = strip_ansi("\n".join(reply["traceback"]))[-MAX_TRACEBACK_CHARACTERS:]  # type: ignore[no-untyped-call]
-        current.failure = Failure(
-            "raised", f"{reply['ename']}: {reply['evalue']}"[:500], cell_index + 1, traceback
-        )
+        traceback = strip_ansi("\n".join(reply["traceback"]))  # type: ignore[no-untyped-call]
+        current.failure = raised(reply["ename"], reply["evalue"], traceback, cell_index + 1)
 
 
 class Render(TornadoVoilaHandler):  # type: ignore[misc]
@@ -67,7 +63,9 @@ class RenderOwn(Render):
         return manager
 
     async def _run(self, current: Opening) -> str:
-        self.notebook_path = f"{DASHBOARDS}/{self.get_query_argument('name', strip=False)}.ipynb"
+        current.dashboard = self.get_query_argument("name", strip=False)
+        current.version = self.get_query_argument("version")
+        self.notebook_path = f"{DASHBOARDS}/{current.dashboard}.ipynb"
         try:
             async with asyncio.timeout(MAX_SECONDS):
                 return await super()._run(current)
