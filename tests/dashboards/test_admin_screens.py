@@ -66,5 +66,5 @@ def test_new_slips_are_for_the_accounts_listed_but_never_for_the_admin(table):
 
 
 def test_the_saved_credentials_open_in_excel():
-    link = credentials_link([{"login": "007", "name": "张伟 #1", "password": "a-b"}])
+    link = credentials_link([{"login": "007", "name": "张伟 #1", "password": "a-b", "seat": ""}])
     assert unquote(link.partition(",")[2]) == "\ufefflogin,name,password\r\n007,张伟 #1,a-b\r\n"

@@ -13,7 +13,7 @@ from tests.contest.engine.random_calls import Calls
 from tests.contest.runs.test_secrecy import calls
 from tests.divisions import divide, run_in
 
-PUBLIC = ("board", "live_boards", "camp_standings", "practice_ranking", "progress")
+PUBLIC = ("board", "live_boards", "camp_standings", "practice_ranking", "progress", "ratings")
 """The boards, and once a round has closed their sums."""
 FIXED = ("operations", "openapi")
 FOR_EVERYONE = ("open_practice",)
