@@ -85,7 +85,10 @@ def _one_team(
     tx: Tx, team: str, members: Sequence[str], round_id: int | None
 ) -> tuple[Round | None, dict[str, list[Known]]]:
     round_ = None if round_id is None else find_round(tx, round_id)
-    return round_, matched(tx, {_login_in(tx, round_, team): members}, round_, from_any_team=True)
+    login = _login_in(tx, round_, team)
+    if round_ and round_.state == "live":  # or the change would reach the round that it is in
+        find_entrant(tx, round_, login)
+    return round_, matched(tx, {login: members}, round_, from_any_team=True)
 
 
 @view(ADMINS)

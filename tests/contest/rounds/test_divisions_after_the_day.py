@@ -98,3 +98,8 @@ def test_the_practice_form_offers_the_languages_of_the_practised_round(table):
     form = table.screen(table.t1, "team", "tab=practice&round=1&problem=A")
     assert 'value="python"' in form
     assert 'value="cpp"' not in form
+
+
+def test_a_line_up_is_not_set_through_the_other_divisions_round(table):
+    live = divide(table)
+    assert refusal_of(table.admin.set_line_up, "t1", ["Ana"], live.seniors) == "not_entered"
