@@ -638,6 +638,14 @@ class DrillCase(Struct):
     test: DecidingTest | None
 
 
+class EditableSubtask(Struct):
+    name: str
+    points: float
+    tests: list[str]
+    aggregation: str
+    requires: list[str]
+
+
 class Edition(Struct):
     id: int
     language: str
@@ -1300,7 +1308,7 @@ class ProblemJudging(Struct):
         | None
     )
     interactor: str | None
-    subtasks: Records[mojlib__contest__rounds__editing__judging__ShownSubtask]
+    subtasks: Records[EditableSubtask]
 
 
 class ProblemLooks(Struct):
@@ -1654,7 +1662,7 @@ class RunCounts(Struct):
 class RunFeedback(Struct):
     level: Literal["auto", "compile", "samples", "verdict", "subtasks", "tests"]
     samples: Records[ShownSample]
-    subtasks: Records[mojlib__contest__runs__feedback__ShownSubtask]
+    subtasks: Records[ShownSubtask]
     tests: Records[LoggedTest]
 
 
@@ -1788,6 +1796,13 @@ class ShownStatement(Struct):
     input_file: str
     output_file: str
     limits: Records[LanguageLimits]
+
+
+class ShownSubtask(Struct):
+    number: int
+    score: float
+    points: float
+    tests: list[str]
 
 
 class ShownTest(Struct):
@@ -2167,21 +2182,6 @@ class WeakTestDetail(Struct):
     input_bytes: int
     difference: Excerpt
     runs: Records[BrokenRun]
-
-
-class mojlib__contest__rounds__editing__judging__ShownSubtask(Struct):
-    name: str
-    points: float
-    tests: list[str]
-    aggregation: str
-    requires: list[str]
-
-
-class mojlib__contest__runs__feedback__ShownSubtask(Struct):
-    number: int
-    score: float
-    points: float
-    tests: list[str]
 
 
 class Operations:

@@ -71,7 +71,10 @@ def findings_in(stderr: str, filename: str) -> tuple[Finding, ...]:
         found.append(_finding(detail, _line(trace, filename)))
     elif not found:
         found = _uncaught(stderr, filename)
-    distinct = tuple({(each.line, each.sentence): each for each in found}.values())
+    first: dict[tuple[int | None, str], Finding] = {}  # a second report of one fault says less
+    for each in found:
+        first.setdefault((each.line, each.sentence), each)
+    distinct = tuple(first.values())
     return distinct if len(distinct) <= MAX_FINDINGS else (*distinct[: MAX_FINDINGS - 1], distinct[-1])
 
 

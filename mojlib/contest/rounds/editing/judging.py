@@ -35,7 +35,7 @@ class GivenSubtask(BaseModel, coerce_numbers_to_str=True, extra="forbid"):
     requires: Annotated[list[str], BeforeValidator(_listed)] = []
 
 
-class ShownSubtask(Struct):
+class EditableSubtask(Struct):
     name: str
     points: float
     tests: list[str]
@@ -51,7 +51,7 @@ class ProblemJudging(Struct):
     checker: str | None
     protocol: Protocol | None
     interactor: str | None
-    subtasks: list[ShownSubtask]
+    subtasks: list[EditableSubtask]
 
 
 @view(ADMINS, shared=True)
@@ -68,7 +68,7 @@ def problem_judging(tx: Tx, problem: Name, round: Id | None = None) -> ProblemJu
         protocol=package.checker and package.checker.protocol,
         interactor=package.interactor and package.interactor.program.name,
         subtasks=[
-            ShownSubtask(
+            EditableSubtask(
                 name=each.name or "1",
                 points=float(each.points),
                 tests=list(each.tests),
