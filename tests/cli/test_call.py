@@ -43,7 +43,9 @@ def test_values_are_read_as_their_parameters_types(call, tmp_path):
 
 def test_it_lists_and_explains_what_the_catalogue_declares(call):
     assert "Make a live round longer" in call()
-    assert "mojlib call DIR add_round name=… [problems=…] [minutes=300]" in call("add_round", "--explain")
+    assert "mojlib call DIR add_round name=… [problems=…] [minutes=…] [start=…] [warmup=false]" in call(
+        "add_round", "--explain"
+    )
 
 
 @pytest.mark.parametrize(
