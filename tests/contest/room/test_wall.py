@@ -45,6 +45,7 @@ def test_the_counters_and_who_is_on_what(table):
 
 def test_a_lost_machine_shows_on_the_wall_and_in_readiness(table, monkeypatch):
     lost = Record(name="attic", kind="worker", state="lost", cores=4, languages={}, differences=[])
+    lost.update(speed=None, since=None)
     monkeypatch.setattr(machines, "_listed", lambda *given: [lost])
     assert '<span class="tag bad">attic lost</span>' in shown(table)
     [line] = [each for each in table.chief.readiness().lines if each.key == "graders"]

@@ -134,6 +134,10 @@ def test_a_division_is_promoted_alone_to_its_own_next_round(table, live):
     admin.edit_account("t1", group="Seniors")
     assert refusal_of(table.t1.problems, live.seniors) == "unknown_round"
     admin.open_practice(live.seniors)
+    assert refusal_of(table.t2.problems, live.seniors) == "unknown_round"  # its own round has the same tests
+    table.chief.decide(junior, "AC")
+    admin.end_round(live.juniors)
+    admin.close_round(live.juniors)
     assert names(table.t2.problems(live.seniors)) == ["flow"]
 
 
