@@ -85,7 +85,9 @@ def test_the_latest_backup_is_restored_though_the_clock_went_back(table, tmp_pat
 
 
 @pytest.mark.parametrize("stopper", [signal.SIGTERM, signal.SIGHUP], ids=["stopped", "terminal closed"])
-def test_a_clean_stop_backs_up(table, tmp_path, stopper):
+def test_a_clean_stop_backs_up(table, tmp_path, stopper, request):
+    inherited = signal.signal(signal.SIGHUP, signal.SIG_DFL)  # the tests themselves may run under nohup
+    request.addfinalizer(lambda: signal.signal(signal.SIGHUP, inherited))
     (stick := tmp_path / "stick").mkdir()
     table.admin.back_up(backup_folder=str(stick))
     table.contest.close()
