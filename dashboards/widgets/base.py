@@ -50,6 +50,8 @@ class Widget(anywidget.AnyWidget):
     def open(self) -> None:
         if self._is_wanted:
             super().open()
+            # ipykernel 7.4 would hand the browser's messages to the shell that made us, where a cell may be running.
+            self.comm._reply_subshell_for = None
 
     @property
     def model_id(self) -> str:

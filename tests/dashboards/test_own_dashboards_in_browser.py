@@ -13,7 +13,7 @@ from mojlib.cli import app
 from tests.browsing import PATIENCE_MS
 from tests.daemon import Daemon, eventually, kernel_process
 from tests.dashboards.panels import write_dashboard
-from tests.dashboards.test_widgets_in_browser import jupyterlab
+from tests.jupyterlab import jupyterlab
 from tests.server.panels import kernel_of
 from tests.table import ADD, PASSWORD, make_contest
 
@@ -146,7 +146,7 @@ def test_a_panel_that_is_slow_to_load_is_not_reloaded(served, room):
 
 def test_the_voila_button_previews_a_dashboard_with_no_other_host(served, room, tmp_path):
     assert CliRunner().invoke(app, ["dashboard", str(served.folder), "desk"]).exit_code == 0
-    with jupyterlab(served, tmp_path) as address_of:
+    with jupyterlab(served.folder, "chief.cjudge", tmp_path) as address_of:
         page, outside = room.browser.new_page(viewport={"width": 1600, "height": 900}), []
         page.set_default_timeout(3 * PATIENCE_MS)
         page.route(
