@@ -126,6 +126,7 @@ def network():
         yield network, spokes
 
 
+@pytest.mark.slow
 def test_killing_one_worker_and_cutting_off_another_loses_and_doubles_nothing(tmp_path, network):
     network, spokes = network
     folder = make_contest(tmp_path / "camp", manual_verdict=False)

@@ -18,7 +18,8 @@
   }
 
   function change(field) {
-    if (field.type === "checkbox" || field.type === "radio") return field.click(); // of radios, the last stays
+    if (field.type === "checkbox") return field.checked === field.defaultChecked && field.click();
+    if (field.type === "radio") return field.click(); // the last stays
     if (field.files) field.files = chosen(new File(["x"], FILE));
     else if (field.options) field.value = [...field.options].findLast((each) => !each.selected)?.value ?? field.value;
     else field.value = field.name.includes("password") ? "hunter2" : (SAMPLES[field.type] ?? `${mark} <${field.name}> 题`);

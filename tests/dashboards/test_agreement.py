@@ -87,6 +87,7 @@ def test_a_round_may_be_called_by_a_number(table):
     assert agreement.Sheet(mojlib.load(table.chief), "2027").title == "2027"
 
 
+@pytest.mark.slow
 def test_a_drill_a_replay_and_the_report_in_the_browser(daemon, room):
     admin = daemon.connect("admin.admin")
     run = daemon.connect("t1").submit("A", text=ADD, language="python")

@@ -5,6 +5,7 @@ import re
 import shutil
 import subprocess
 
+import pytest
 from playwright.sync_api import expect
 
 from tests.browsing import confirm
@@ -175,6 +176,7 @@ def reveal(admin, public):
     expect(public.locator("#team-bees")).to_contain_text("−1")
 
 
+@pytest.mark.slow
 def test_a_day_from_an_empty_contest_to_the_reveal(room, tmp_path):
     subprocess.run([MOJLIB, "init", folder := tmp_path / "camp"], check=True, capture_output=True)
     [owner] = csv.DictReader((folder / "credentials.csv").read_text().splitlines())

@@ -51,6 +51,7 @@ def clarify(team, chief):
     team.sees("#main", "Because.")
 
 
+@pytest.mark.slow
 def test_a_run_goes_through_a_conflict_and_a_question_is_answered(daemon, tmp_path):
     with firefox(tmp_path / "profile") as browser:
         team, judge, chief = (

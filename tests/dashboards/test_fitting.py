@@ -17,6 +17,8 @@ from tests.dashboards import crowded
 from tests.dashboards.every_form import visitor_of
 from tests.table import Table, make_contest
 
+pytestmark = pytest.mark.slow
+
 FITTING = Path(__file__).with_name("fitting.js").read_text()
 WINDOWS = {390: 844, 1024: 768, 1366: 768, 1920: 1080}
 

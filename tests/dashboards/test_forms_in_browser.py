@@ -217,6 +217,7 @@ def test_a_judge_needs_only_the_keyboard(camp):
     assert as_judge.claim_next().id == skipped
 
 
+@pytest.mark.slow
 def test_every_form_keeps_what_was_typed_and_chosen(camp):
     blank = values(walk(camp))
     walk(camp, "mine")

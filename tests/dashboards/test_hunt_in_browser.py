@@ -1,3 +1,4 @@
+import pytest
 from playwright.sync_api import expect
 
 from tests.browsing import go
@@ -5,6 +6,7 @@ from tests.daemon import eventually, process_of
 from tests.grading.generate.doubling import RIGHT_PYTHON, WEAK_PYTHON, doubling
 
 
+@pytest.mark.slow
 def test_idle_graders_find_a_weak_test_and_one_press_previews_its_rejudge(daemon, room, tmp_path):
     admin = daemon.connect("admin.admin")
     admin.configure(manual_verdict=False)

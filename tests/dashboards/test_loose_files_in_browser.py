@@ -1,5 +1,6 @@
 """An admin makes a problem from loose files and edits it, and a team solves it."""
 
+import pytest
 from playwright.sync_api import expect
 
 from tests.browsing import confirm
@@ -18,6 +19,7 @@ FILES = {
 }
 
 
+@pytest.mark.slow
 def test_a_problem_from_loose_files_is_solved(daemon, room, tmp_path):
     daemon.connect("admin.admin").configure(manual_verdict=False)
     for name, text in FILES.items():

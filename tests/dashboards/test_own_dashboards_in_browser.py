@@ -81,6 +81,7 @@ def listen(page):
     )
 
 
+@pytest.mark.slow
 def test_a_dashboard_of_ones_own_is_in_the_menu_and_on_the_wall(served, room):
     wall = room.visit(served.url, "tv.screen", viewport={"width": 1920, "height": 1080})
     assert CliRunner().invoke(app, ["dashboard", str(served.folder), "race"]).exit_code == 0
@@ -144,6 +145,7 @@ def test_a_panel_that_is_slow_to_load_is_not_reloaded(served, room):
     assert kernel_of(page.content()) == kernel
 
 
+@pytest.mark.slow
 def test_the_voila_button_previews_a_dashboard_with_no_other_host(served, room, tmp_path):
     assert CliRunner().invoke(app, ["dashboard", str(served.folder), "desk"]).exit_code == 0
     with jupyterlab(served.folder, "chief.cjudge", tmp_path) as address_of:

@@ -1,6 +1,7 @@
 import os
 import signal
 
+import pytest
 from playwright.sync_api import expect
 
 from mojlib.contest.storage.creation import create_contest
@@ -102,6 +103,7 @@ def test_the_chief_edits_options_n_and_the_matrix(daemon, room):
     assert boss.settings().matrix == [{"problem": 2, "language": None, "verdict": "CE", "release": True}]
 
 
+@pytest.mark.slow
 def test_pages_recover_by_themselves(daemon, room):
     run = daemon.connect("t1").submit("A", text=ADD, language="python")
     judge, own = room.visit(daemon.url, "j1.judge"), room.visit(daemon.url, "t1")

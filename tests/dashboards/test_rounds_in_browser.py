@@ -1,5 +1,6 @@
 """Two divisions and homework, set up and sat in real browsers."""
 
+import pytest
 from playwright.sync_api import expect
 
 from tests.browsing import confirm
@@ -8,6 +9,7 @@ from tests.table import ADD, write_problem
 SENIORS = "Day 2 for the senior division, by points, in the great hall"
 
 
+@pytest.mark.slow
 def test_a_division_and_homework_run_beside_a_contest(daemon, room, tmp_path):
     me = daemon.connect("admin.admin")
     for login, group in {"t1": "Juniors", "t2": "Juniors", "t3": "Seniors"}.items():

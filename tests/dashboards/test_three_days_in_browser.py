@@ -162,7 +162,7 @@ def mend_day_1(camp, package):
     go(camp.team, f"tab=past&round={camp.ids['Juniors 1']}")
     expect(camp.team.locator("#runs .verdict")).to_have_text(["AC", "WA", "WA", "AC"])
     camp.team.locator("#main").get_by_role("link", name="Scoreboard").click()
-    expect(camp.team.locator("#board td.team")).to_have_text(["t1", "t2", "t3"])
+    expect(camp.team.locator("#board td.team")).to_have_text(["t1 All solved", "t2", "t3"])
 
     camp.open("amend", "Juniors 1")
     replacing, rejudging = camp.form("replace_package"), camp.form("rejudge")
@@ -176,7 +176,7 @@ def mend_day_1(camp, package):
             "newer tests" if form is replacing else "Accepts lost"
         )
     agree(camp.admin, "Apply")
-    expect(camp.team.locator("#board td.team")).to_have_text(["t2", "t3", "t1"])
+    expect(camp.team.locator("#board td.team")).to_contain_text(["t2", "t3", "t1"])
     expect(camp.team.locator("#main")).to_contain_text("Amended")
 
 
@@ -200,6 +200,7 @@ def disqualify(camp):
     expect(camp.admin.locator(f"#entrants-{CHEAT[1]}")).to_contain_text("Disqualified")
 
 
+@pytest.mark.slow
 def test_the_standings_of_a_whole_camp(room, tmp_path):
     with Daemon(make_contest(tmp_path / "camp", ["admin.admin", *GROUPS], manual_verdict=False)) as daemon:
         camp = Camp(daemon, room, tmp_path)

@@ -1,6 +1,7 @@
 """Widgets in real JupyterLab, and in a notebook of the organisers' own under Voilà."""
 
 import nbformat
+import pytest
 from playwright.sync_api import expect
 
 import mojlib
@@ -40,6 +41,7 @@ def vote(daemon, run, **votes):
         me.vote(run, verdict)
 
 
+@pytest.mark.slow
 def test_a_chief_runs_a_round_in_jupyterlab_and_resolves_a_conflict_while_another_cells_board_moves(
     daemon, room, tmp_path
 ):

@@ -1,5 +1,7 @@
 from concurrent.futures import wait
 
+import pytest
+
 import mojlib
 from mojlib.demo.packages import solutions, write_packages
 from mojlib.formats import read_problem
@@ -27,6 +29,7 @@ def test_each_solution_earns_the_verdict_that_it_is_named_after(tmp_path):
     assert {source.stem for source in results} == set(Verdict) - {"JE", "CS"}
 
 
+@pytest.mark.slow
 def test_a_newcomer_finds_a_past_a_moving_queue_and_a_conflict(tmp_path):
     with running_demo(tmp_path / "demo") as demo:
         chief = demo.connect("demo.cjudge")

@@ -34,6 +34,7 @@ def test_the_corpus_covers_every_language_and_verdict():
     }
 
 
+@pytest.mark.slow
 def test_interactive_verdicts_hold_when_cores_are_shared(tmp_path):
     problem = kit.corpus_problem(tmp_path, "guess")
     sources = [

@@ -1,7 +1,10 @@
+import pytest
+
 import mojlib
 from tests.notebooks.running import run_notebook
 
 
+@pytest.mark.slow
 def test_the_guide_goes_from_an_idea_to_a_round(tmp_path):
     shown = run_notebook("authoring", None, tmp_path, TMPDIR=str(tmp_path))
     assert "Fit for a contest: True" in shown

@@ -1,7 +1,10 @@
+import pytest
+
 import mojlib
 from tests.notebooks.running import run_notebook
 
 
+@pytest.mark.slow
 def test_the_guide_sets_up_a_day(tmp_path):
     shown = run_notebook("set_up", None, tmp_path, twice="me.import_roster", TMPDIR=str(tmp_path))
     assert "Fit for a contest: {'A': True}" in shown

@@ -31,6 +31,7 @@ def test_a_burst_loses_nothing(tmp_path):
     assert "Traceback" not in daemon.log.read_text()
 
 
+@pytest.mark.slow
 def test_killing_each_part_loses_nothing(tmp_path):
     tally = survive(make_contest(tmp_path / "camp"), rounds=5)
     assert set(tally) == {"daemon", "gateway", "kernel", "grader", "submissions", "votes"}
@@ -48,6 +49,7 @@ def test_a_full_disk_refuses_and_loses_nothing(tmp_path):
     assert done.returncode == 0, done.stderr
 
 
+@pytest.mark.slow
 def test_a_running_contest_goes_on_through_steps_of_the_clock(tmp_path, monkeypatch):
     """libfaketime steps the time of day for the daemon and all its processes, and for nothing else."""
     if not (library := next(Path("/usr/lib").glob("*/faketime/libfaketimeMT.so.1"), None)):

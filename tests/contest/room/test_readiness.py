@@ -355,6 +355,7 @@ def test_the_notebook(ready, tmp_path):
     assert all(each in shown for each in ("Ready to promote?", "No-go", "Missing: t4.", "<svg", "j3.judge"))
 
 
+@pytest.mark.slow
 def test_the_drill_in_a_browser_and_the_exit_status(tmp_path, room):
     folder = make_contest(tmp_path / "camp", ["admin.admin", "chief.cjudge", "t1"], start=None)
     table = Table(folder)

@@ -116,6 +116,7 @@ def test_before_the_start_it_shows_readiness_and_no_problem(table):
     assert {key for line in table.tv.wall_readiness().lines for key in line} == {"title", "status"}
 
 
+@pytest.mark.slow
 def test_it_is_the_screens_home_rotates_and_says_when_it_is_cut_off(daemon, room):
     page = room.visit(daemon.url, "tv.screen", viewport={"width": 1920, "height": 1080})
     assert page.url.endswith("/contest/wall/")
