@@ -30,8 +30,15 @@ def fill(table, remote_url):
     for scoring in ("points", "icpc"):
         next_day(table, f"Treino de grafos e programação dinâmica ({scoring})", scoring=scoring)
         play(table, (9, "t1", "A", "AC"), (9, "t2", "A", "WA", 33.5), (9, "t2", "B", "AC"))
+    unshared = write_problem(table.folder.parent / "unshared")  # so that practice may show its sources
+    (unshared / "2.in").write_text("21 21\n")
+    admin.add_problems([unshared])
+    table.run("AC", "t2", admin.problems()[-1].letter)
+    past = admin.overview().round.id
     configure(table, manual_verdict=True)
     set_the_scene(table, remote_url)
+    admin.open_practice(past)
+    admin.share_sources(past)
 
     admin.edit_round(name="Dia 2: prova seletiva para a final latino-americana")
     packages = [write_problem(table.folder.parent / "more", f"{TITLE} {number}") for number in range(10)]
@@ -59,6 +66,9 @@ def find_screens(table):
                 known.add(kind)
                 routes.append(route)
     found["team"].append("tab=board&round=2")  # by points
+    [shared] = table.t1.shared_sources()
+    [accepted] = table.t1.accepted_runs(shared, table.t1.problems(shared)[-1].letter)
+    found["team"].append(f"tab=accepted&id={accepted.id}")
     found["chief"] += [
         f"tab=agreement&part={part}" for part in ("judges", "pairs", "confusions", "trends", "report")
     ]
