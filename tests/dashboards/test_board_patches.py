@@ -1,0 +1,15 @@
+"""What an open scoreboard is sent when it changes."""
+
+from mojlib.dashboards.regions import patch
+
+
+def test_a_team_that_is_overtaken_is_sent_only_its_rank(table):
+    table.chief.decide(table.run("AC", "t1", "A"), "AC")
+    before = table.screen(table.t3, "team", "tab=board")
+    for problem in "AB":
+        table.chief.decide(table.run("AC", "t2", problem), "AC")
+    after = table.screen(table.t3, "team", "tab=board")
+    sent = "".join(piece for piece in patch(before, after) if isinstance(piece, str))
+    assert ("Name of t1" in sent, "Name of t2" in sent) == (False, True)
+    [results] = [line for line in after.split("\n") if "Name of t2" in line]
+    assert results.count("<td") == 5
