@@ -2,8 +2,15 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass
+from enum import StrEnum
 
 from mojlib.rules.refusal import Refused
+
+
+class RunKind(StrEnum):
+    OFFICIAL = "official"  # sent to the round itself
+    VIRTUAL = "virtual"  # sent after it closed, on the team's own clock, and graded and shown as on the day
+    PRACTICE = "practice"
 
 
 @dataclass(frozen=True)

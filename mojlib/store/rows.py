@@ -533,13 +533,12 @@ class RunRow(Struct):
     submitted_at: float | Any
     contest_seconds: float | Any
     late: bool | Any
-    practice: bool | Any
+    kind: str | Any
     verdict: str | Any
     label: str | Any
     penalty: bool | Any
     score: str | Any
     subtask_scores: str | Any
-    virtual: bool | Any
     problem: str | Any
     held: bool | Any
     points: str | Any
@@ -594,13 +593,12 @@ class StoredSubmission(NamedTuple):
     submitted_at: float
     contest_seconds: float
     late: bool
-    practice: bool
+    kind: str
     verdict: str | None
     label: str | None
     penalty: bool | None
     score: str | None
     subtask_scores: str | None
-    virtual: bool | None
 
 
 class TeamMachineRow(Struct):

@@ -59,9 +59,10 @@ def fill(tx, teams: int, runs_a_day: int) -> None:
         tx.run(
             """
             INSERT INTO submissions (round_id, problem_id, login, language, filename, source_digest, submitted_at,
-                contest_seconds, practice, verdict, label, penalty, score)
+                contest_seconds, kind, verdict, label, penalty, score)
             SELECT $1, $2 + hash(n, $1, 1) % $3, 'team' || hash(n, $1, 2) % $4, 'cpp', 'a.cpp', '', $6,
-                18000 * n / $5, n % 10 = 9, if(good, 'AC', 'WA'), '', NOT good, if(good, '100', '0')
+                18000 * n / $5, if(n % 10 = 9, 'practice', 'official'),
+                if(good, 'AC', 'WA'), '', NOT good, if(good, '100', '0')
             FROM (SELECT n, hash(n, $1) % 5 < 2 AS good FROM range($5) t(n))
             """,
             *(round_id, first, PROBLEMS, teams, runs_a_day, closed["starts_at"]),

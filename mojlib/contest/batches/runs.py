@@ -143,7 +143,7 @@ def _run_to_correct(
     tx: Tx, round_id: int, run: Run, login: str, problem: Record
 ) -> tuple[Fraction, UnreleasedRow]:
     """The score until now; and the team's last run if it has this source, or else a new one."""
-    query = "SELECT max(id) FROM submissions WHERE problem_id = ? AND login = ? AND NOT practice"
+    query = "SELECT max(id) FROM submissions WHERE problem_id = ? AND login = ? AND kind = 'official'"
     last_id = tx.value(query, problem.id, login)
     last = find_run(tx, last_id) if last_id else None
     was = Fraction(last.score or 0) if last else Fraction(0)

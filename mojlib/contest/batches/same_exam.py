@@ -50,7 +50,7 @@ def _fits(tx: Tx, round_: Round, signature: Signature, logins: list[str]) -> boo
     if 2 * len(set(teams) & set(logins)) <= min(len(teams), len(signature.players)):
         return False
     sources = tx.column(
-        "SELECT source_digest FROM submissions WHERE round_id = ? AND NOT practice", round_.id
+        "SELECT source_digest FROM submissions WHERE round_id = ? AND kind = 'official'", round_.id
     )
     if _mostly_shared(sources, signature.sources):
         return True

@@ -32,5 +32,5 @@ ORDER BY run.id;
 INSERT INTO reviews BY NAME
 SELECT s.id AS submission_id, j.id AS judging_id, 'waiting' AS state
 FROM submissions s JOIN judgings j ON j.submission_id = s.id
-WHERE s.round_id = $1 AND NOT s.practice AND s.id NOT IN (SELECT submission_id FROM reviews)
+WHERE s.round_id = $1 AND s.kind = 'official' AND s.id NOT IN (SELECT submission_id FROM reviews)
 ORDER BY s.id;

@@ -12,7 +12,7 @@ from mojlib.rules.roles import ADMINS, JURY, Role
 from mojlib.store.rows import AccountRow, ProblemRow, RunRow, StoredSubmission
 from mojlib.store.runs import run_row
 
-CHANGEABLE = "(practice OR NOT late OR round_id IN (SELECT id FROM rounds WHERE state = 'live'))"
+CHANGEABLE = "(kind != 'official' OR NOT late OR round_id IN (SELECT id FROM rounds WHERE state = 'live'))"
 """A condition on runs: their verdict matters, as that of a closed round's late run never will."""
 
 

@@ -129,13 +129,13 @@ def past_rounds(tx: Tx, condition: str) -> list[PastRound]:
     practice = defaultdict(list)
     for row in tx.tuples(
         "SELECT DISTINCT s.round_id, login, letter, verdict, score "
-        "FROM submissions s JOIN problems p ON p.id = s.problem_id WHERE practice AND NOT virtual ORDER BY ALL"
+        "FROM submissions s JOIN problems p ON p.id = s.problem_id WHERE kind = 'practice' ORDER BY ALL"
     ):
         practice[row[0]].append(row[1:])
     latest_releases = dict(
         tx.tuples(
             "SELECT round_id, max(x.id) FROM releases x JOIN submissions s ON s.id = submission_id "
-            "WHERE NOT practice GROUP BY round_id"
+            "WHERE kind = 'official' GROUP BY round_id"
         )
     )
     memo = tx.contest.memo

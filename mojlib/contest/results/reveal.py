@@ -92,7 +92,7 @@ def reveal_next(tx: Tx, skip: bool = False, round: Id | None = None) -> None:
     round_ = _frozen_round(tx, round)
     shown = official_board(tx, round_, public=True)
     pending = tx.value(
-        "SELECT count(*) FROM submissions WHERE round_id = ? AND NOT late AND NOT practice "
+        "SELECT count(*) FROM submissions WHERE round_id = ? AND NOT late AND kind = 'official' "
         "AND login IN (SELECT unnest(?::TEXT[])) "
         "AND (verdict IS NULL OR id IN (SELECT id FROM unreleased))",
         *(round_.id, [row.login for row in shown.rows]),

@@ -13,7 +13,7 @@ from mojlib.rules.statistics import period_minutes
 COUNTED = """
     WITH counted AS (
         SELECT *, coalesce(verdict, 'pending') AS outcome FROM submissions
-        WHERE round_id = $1 AND NOT late AND NOT practice AND login IN (SELECT unnest($2::TEXT[]))
+        WHERE round_id = $1 AND NOT late AND kind = 'official' AND login IN (SELECT unnest($2::TEXT[]))
     )
 """
 

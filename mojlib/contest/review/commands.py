@@ -17,6 +17,7 @@ from mojlib.record import Record, Struct, Timestamp
 from mojlib.rules.refusal import Refused
 from mojlib.rules.review import CLAIM_SECONDS, Option, why_not_claim, why_not_vote
 from mojlib.rules.roles import CHIEFS, JURY
+from mojlib.rules.rounds import RunKind
 from mojlib.rules.verdicts import Verdict
 from mojlib.store.rows import RunRow, StoredClaim, UnreleasedRow
 
@@ -165,9 +166,8 @@ def _exact(run: RunRow, score: float | None) -> Fraction | None:
 
 def _rule(tx: Tx, run: UnreleasedRow, option: Option, how: str, reason: str, score: float | None) -> None:
     release(tx, run, option, how=how, reason=reason, score=_exact(run, score))
-    on_the_board = not run.practice or (
-        run.virtual and run.verdict
-    )  # a virtual run's first verdict amends nothing
+    # A virtual run's first verdict amends nothing.
+    on_the_board = run.kind == RunKind.OFFICIAL or (run.kind == RunKind.VIRTUAL and run.verdict)
     if on_the_board and (round_ := find_round(tx, run.round_id)).state == "closed":
         scored = round_.settings.scoring.rule.has_scores
         was, became = (

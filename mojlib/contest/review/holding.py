@@ -11,7 +11,7 @@ from mojlib.rules.verdicts import Verdict
 from mojlib.store.rows import RunRow, UnreleasedRow
 
 RANKED = (
-    "NOT late AND NOT practice "
+    "NOT late AND kind = 'official' "
     "AND login IN (SELECT login FROM accounts WHERE role = 'team' AND NOT guest AND NOT removed)"
 )
 """A condition on submissions: those that can be a first solve."""

@@ -64,7 +64,7 @@ def summary(tx: Tx) -> RunCounts:
         """
         SELECT count(*) AS runs, count(verdict) AS released,
             (SELECT count(*) FROM judgings WHERE state = 'queued') AS grading
-        FROM submissions WHERE round_id IN ? AND NOT practice
+        FROM submissions WHERE round_id IN ? AND kind = 'official'
         """,
         [each.id for each in current_rounds(tx)],
     )

@@ -144,7 +144,7 @@ def _past_runs(tx: Tx, round_id: int) -> list[Record]:
             judging_id IN (FROM checked) AS checked,
             judging_id IN (FROM checked) AND verdict NOT IN (machine, 'JE') AS overturned
         FROM runs LEFT JOIN firsts USING (problem_id)
-        WHERE round_id = ? AND NOT practice AND NOT late AND machine != 'JE' ORDER BY id
+        WHERE round_id = ? AND kind = 'official' AND NOT late AND machine != 'JE' ORDER BY id
         """,
         round_id,
     )

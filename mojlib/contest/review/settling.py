@@ -18,6 +18,7 @@ from mojlib.contest.review.claims import end_claim, end_claims, live_claims
 from mojlib.contest.review.holding import reason_to_hold
 from mojlib.contest.runs.rejudging.stale import stale_among
 from mojlib.rules.review import Caution, Item, Option, Vote, score_for
+from mojlib.rules.rounds import RunKind
 from mojlib.rules.verdicts import Verdict
 from mojlib.store.index import Group
 from mojlib.store.rows import RunRow, StoredClaim, StoredReview, StoredVote, UnreleasedRow
@@ -101,7 +102,9 @@ def _case(
         tuple(claim.judge for claim in claims),
         stale,
     )
-    return Case(unreleased_row(run, review), votes, claims, item, manual_verdict and not run.practice)
+    return Case(
+        unreleased_row(run, review), votes, claims, item, manual_verdict and run.kind == RunKind.OFFICIAL
+    )
 
 
 def begin_review(tx: Tx, run: RunRow) -> None:

@@ -22,6 +22,7 @@ from mojlib.rules.clock import Phase
 from mojlib.rules.refusal import Refused
 from mojlib.rules.review import Stage
 from mojlib.rules.roles import JURY, Role
+from mojlib.rules.rounds import RunKind
 
 WATCHERS = JURY | {Role.SCREEN}
 RECENT_SECONDS = 600
@@ -37,7 +38,8 @@ JOURNEYS = """
     LEFT JOIN (SELECT submission_id AS id, min(graded_at) AS graded_at FROM judgings GROUP BY 1) USING (id)
     LEFT JOIN (SELECT submission_id AS id, min(opened_at) AS opened_at FROM reviews GROUP BY 1) USING (id)
     LEFT JOIN (SELECT submission_id AS id, min(released_at) AS released_at FROM releases GROUP BY 1) USING (id)
-    WHERE NOT late AND NOT practice AND contest_seconds < ($2::DOUBLE[])[list_position($1, round_id)] AND id >= $3
+    WHERE NOT late AND kind = 'official'
+        AND contest_seconds < ($2::DOUBLE[])[list_position($1, round_id)] AND id >= $3
 """
 # Nothing has happened since a moment to the runs before this one, and none of them is pending.
 FIRST_RECENT = """
@@ -139,7 +141,8 @@ def wall(tx: Tx, details: bool = False) -> Wall:
     items = [
         case
         for case in open_cases(tx)
-        if not case.run["practice"] and case.run["contest_seconds"] < before.get(case.run["round_id"], -inf)
+        if case.run["kind"] == RunKind.OFFICIAL
+        and case.run["contest_seconds"] < before.get(case.run["round_id"], -inf)
     ]
     stages = Counter(case.item.stage for case in items)
     span = Span([*before], [*before.values()], tx.value(FIRST_RECENT, [*before], tx.now - BARS * BAR_SECONDS))

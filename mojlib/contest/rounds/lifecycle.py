@@ -58,7 +58,7 @@ def next_round(tx: Tx, after: Round) -> Round | None:
 
 
 def _blockers(tx: Tx, round_: Round, *, promoting: bool) -> list[Refused]:
-    counting = "round_id = $1 AND NOT late AND NOT practice"
+    counting = "round_id = $1 AND NOT late AND kind = 'official'"
     [(jobs, items, pending)] = tx.tuples(
         f"""
         SELECT

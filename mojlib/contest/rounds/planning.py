@@ -299,7 +299,7 @@ def round_totals(tx: Tx, round: Id | None = None) -> RoundTotals:
     round_ = find_round(tx, round)
     [totals] = tx.rows(
         """
-        WITH own AS (SELECT * FROM submissions WHERE round_id = $1 AND NOT practice)
+        WITH own AS (SELECT * FROM submissions WHERE round_id = $1 AND kind = 'official')
         SELECT
             (SELECT closed_at FROM rounds WHERE id = $1) AS closed_at,
             (SELECT count(*) FROM own WHERE NOT late) AS runs,

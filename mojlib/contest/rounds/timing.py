@@ -128,7 +128,7 @@ def _move_deadlines(tx: Tx, round_: Round) -> None:
         """
         UPDATE submissions s SET late = NOT late
         FROM rounds r
-        WHERE r.id = $1 AND s.round_id = $1 AND NOT practice
+        WHERE r.id = $1 AND s.round_id = $1 AND kind = 'official'
             AND login IN (SELECT login FROM accounts WHERE role = $2)
             AND late != (contest_seconds >= r.duration_seconds + coalesce(
                 (SELECT max(seconds) FROM extra_time e WHERE e.round_id = $1 AND e.login = s.login), 0))

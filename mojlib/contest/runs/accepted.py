@@ -54,7 +54,7 @@ def accepted_runs(tx: Tx, round: Id, problem: Name) -> list[AcceptedRun]:
     return tx.rows_as(
         AcceptedRun,
         f"""
-        SELECT id, name, language, cpu_seconds, practice FROM runs JOIN accounts USING (login)
+        SELECT id, name, language, cpu_seconds, kind = 'practice' AS practice FROM runs JOIN accounts USING (login)
         WHERE problem_id = ? AND {EXEMPLARY} AND role = ?
         QUALIFY row_number() OVER (PARTITION BY login ORDER BY id) = 1 ORDER BY id LIMIT ?
         """,

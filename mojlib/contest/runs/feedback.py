@@ -13,7 +13,7 @@ from mojlib.contest.engine.operations import view
 from mojlib.contest.engine.round import all_rounds
 from mojlib.contest.engine.stand_ins import package_or_stand_in, result_or_stand_in
 from mojlib.contest.review.evidence import Excerpt, LoggedTest, as_text, log_of
-from mojlib.contest.runs.visibility import audience_of, feedback_in, is_practice, released_judging
+from mojlib.contest.runs.visibility import audience_of, feedback_in, released_judging
 from mojlib.grading.job import Result, SampleRun
 from mojlib.grading.messages import translated
 from mojlib.grading.problem import Problem, Test
@@ -22,6 +22,7 @@ from mojlib.grading.scoring_groups import full_marks, identical_tests, subtasks
 from mojlib.record import Struct
 from mojlib.rules.feedback import Feedback
 from mojlib.rules.roles import PLAYERS, Role, Roles
+from mojlib.rules.rounds import RunKind
 from mojlib.rules.verdicts import FREE, Verdict
 from mojlib.store.rows import RunRow, StoredJudging
 
@@ -68,7 +69,9 @@ def run_feedback(tx: Tx, submission: Id) -> RunFeedback:
     They are empty until the verdict is released, and if people overruled the machine.
     """
     run = find_run(tx, submission)
-    level = Feedback.SUBTASKS if is_practice(run) else feedback_in(tx, all_rounds(tx)[run.round_id])
+    level = (
+        Feedback.SUBTASKS if run.kind == RunKind.PRACTICE else feedback_in(tx, all_rounds(tx)[run.round_id])
+    )
     shown = RunFeedback(level=level, samples=[], subtasks=[], tests=[])
     if level in (Feedback.COMPILE, Feedback.VERDICT) or not (judging := _upheld_judging(tx, run)):
         return shown

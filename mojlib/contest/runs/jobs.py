@@ -15,13 +15,13 @@ from mojlib.contest.review.settling import begin_review
 from mojlib.contest.runs.rejudging.keeping import judging_to_build_on, kept_from
 from mojlib.contest.runs.rejudging.stale import digest_in_force, grades_alike
 from mojlib.contest.runs.submissions import ANSWERS, neutral_suffix
-from mojlib.contest.runs.visibility import is_practice
 from mojlib.grading.job import Job, Result
 from mojlib.grading.needs import graded_part, jury_languages
 from mojlib.grading.problem import Problem
 from mojlib.record import Record
 from mojlib.rules.fairness import Priority, Share, Usage, Waiting
 from mojlib.rules.feedback import Feedback
+from mojlib.rules.rounds import RunKind
 from mojlib.rules.verdicts import Verdict
 from mojlib.store.files import DamagedFile
 from mojlib.store.rows import StoredJudging, StoredSubmission
@@ -106,9 +106,9 @@ def _in_turn(
 def _share(judging: StoredJudging, run: StoredSubmission) -> Share:
     if judging.rejudge_id is not None:
         return Share(Priority.REJUDGE, "")
-    if run.late or run.virtual:
+    if run.late or run.kind == RunKind.VIRTUAL:
         return Share(Priority.LATE, run.login)
-    return Share(Priority.PRACTICE if run.practice else Priority.LIVE, run.login)
+    return Share(Priority.PRACTICE if run.kind == RunKind.PRACTICE else Priority.LIVE, run.login)
 
 
 def _with_submissions(tx: Tx, judgings: list[StoredJudging]) -> list[tuple[StoredJudging, StoredSubmission]]:
@@ -130,7 +130,7 @@ def graded_name(package: Problem, run: Record) -> str:
 
 def _ticket(tx: Tx, judging: StoredJudging, submission: StoredSubmission) -> Ticket:
     row = Record(submission._asdict())
-    run, digest = row.pick("id", "login", "problem_id", "practice", "virtual"), digest_in_force(tx, row)
+    run, digest = row.pick("id", "login", "problem_id", "kind"), digest_in_force(tx, row)
     settings = all_rounds(tx)[submission.round_id].settings
     load = partial(job_for, tx.contest, settings, digest, row, judging_to_build_on(tx, judging))
     return Ticket(judging.id, run, digest, _share(judging, submission), load)
@@ -150,10 +150,10 @@ def job_for(
         language=run.language,
         filename=graded_name(package, run),
         source=contest.files.read(run.source_digest),
-        partial_scores=settings.scoring.rule.has_scores or is_practice(run),
+        partial_scores=settings.scoring.rule.has_scores or run.kind == RunKind.PRACTICE,
         accept_presentation=settings.accept_pe,
         kept=kept_from(contest, earlier, package_digest) if earlier else None,
-        shows_samples=settings.feedback is Feedback.SAMPLES and not is_practice(run),
+        shows_samples=settings.feedback is Feedback.SAMPLES and run.kind != RunKind.PRACTICE,
     )
 
 

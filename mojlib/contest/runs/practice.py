@@ -30,19 +30,20 @@ from mojlib.contest.results.history import (
 from mojlib.contest.review.evidence import Log, evidence_for, log_of
 from mojlib.contest.rounds.problems import offered_languages, title_of
 from mojlib.contest.runs.submissions import store_run
-from mojlib.contest.runs.visibility import ShownRun, is_practice, shown_runs
+from mojlib.contest.runs.visibility import ShownRun, shown_runs
 from mojlib.grading.job import Result
 from mojlib.grading.problem import Test
 from mojlib.record import Record, Struct
 from mojlib.rules.ranks import ranks_by
 from mojlib.rules.refusal import Refused
 from mojlib.rules.roles import ADMINS, CHIEFS, JURY, PLAYERS, Role
+from mojlib.rules.rounds import RunKind
 from mojlib.rules.verdicts import Verdict
 from mojlib.store.rows import RunRow
 
 FASTEST = 10
 RECENT_RUNS = 200
-EXEMPLARY = """verdict = 'AC' AND NOT late AND NOT virtual
+EXEMPLARY = """verdict = 'AC' AND NOT late AND kind != 'virtual'
     AND (round_id, login) NOT IN (SELECT (round_id, login) FROM disqualifications)"""
 """A condition on runs: those that practice holds up to other teams."""
 
@@ -142,7 +143,7 @@ def practise(
     row = find_problem(tx, round_, problem)
     if rounds_reusing(tx, row):
         raise Refused("in_play", "This problem is not open for practice at present. Ask the organisers.")
-    return store_run(tx, round_, row, source, language, text, again=again, practice=True)
+    return store_run(tx, round_, row, source, language, text, again=again, kind=RunKind.PRACTICE)
 
 
 def _is_open(tx: Tx, round_: Round) -> bool:
@@ -170,7 +171,7 @@ def practice_runs(tx: Tx, round: Id, problem: Word = "") -> list[ShownRun]:
     own = [
         each
         for each in tx.find("submissions", login=tx.user.login)
-        if each.practice and not each.virtual and each.round_id == round
+        if each.kind == RunKind.PRACTICE and each.round_id == round
     ]
     runs = [run for run in as_runs(tx, own[::-1]) if problem.upper() in ("", run.problem)][:RECENT_RUNS]
     return shown_runs(tx, runs[::-1])
@@ -183,9 +184,9 @@ def practice_feedback(tx: Tx, submission: Id) -> PracticeFeedback:
     It is for practice runs and, while their round is open for practice, for runs whose verdict is the machine's.
     """
     run = find_run(tx, submission)
-    if not (is_practice(run) or run.round_id in practice_rounds(tx)):
+    if not (run.kind == RunKind.PRACTICE or run.round_id in practice_rounds(tx)):
         raise Refused("not_practice", "A run comes with its tests only once its round is open for practice.")
-    stands = is_practice(run) or run.verdict == run.machine
+    stands = run.kind == RunKind.PRACTICE or run.verdict == run.machine
     graded = run.verdict and run.machine not in (None, Verdict.JE) and run.result_digest and stands
     return PracticeFeedback(round=run.round_id, log=_practice_log(tx, run) if graded else None)
 
@@ -284,7 +285,8 @@ def fastest_solutions(tx: Tx, round: Id, problem: Name) -> list[FastSolution]:
         return []
     runs = tx.rows(
         f"""
-        SELECT id, name, language, cpu_seconds, memory_mib, practice FROM runs JOIN accounts USING (login)
+        SELECT id, name, language, cpu_seconds, memory_mib, kind = 'practice' AS practice
+        FROM runs JOIN accounts USING (login)
         WHERE problem_id = ? AND {EXEMPLARY} AND machine = 'AC' AND role = ?
         QUALIFY row_number() OVER (PARTITION BY login ORDER BY cpu_seconds, memory_mib, id) = 1
         ORDER BY cpu_seconds, memory_mib, id LIMIT ?

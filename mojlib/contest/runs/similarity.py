@@ -27,7 +27,7 @@ VERSIONS_COMPARED = 20
 TEAM_RUNS = f"""
     SELECT s.id, login, a.name, letter AS problem, language, source_digest, submitted_at, verdict
     FROM submissions s JOIN accounts a USING (login) JOIN problems p ON p.id = s.problem_id
-    WHERE s.round_id = ? AND role = 'team' AND NOT practice AND language != '{ANSWERS}'
+    WHERE s.round_id = ? AND role = 'team' AND kind = 'official' AND language != '{ANSWERS}'
 """
 
 _one_at_a_time = threading.Lock()

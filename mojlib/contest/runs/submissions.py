@@ -32,6 +32,7 @@ from mojlib.rules.clock import Phase
 from mojlib.rules.feedback import ALWAYS_TOLD
 from mojlib.rules.refusal import Refused
 from mojlib.rules.roles import CHIEFS, JURY, PLAYERS, Role, Roles
+from mojlib.rules.rounds import RunKind
 from mojlib.rules.verdicts import Verdict
 from mojlib.store.rows import ProblemRow, RunRow, StoredSubmission
 from mojlib.text import decode_source, is_ascii
@@ -77,9 +78,8 @@ def submit(
     if is_team and phase is Phase.PAUSED:
         raise Refused("paused", "The round is paused. Submit again when it resumes.")
     late = is_team and phase is Phase.ENDED
-    virtual = bool(round_.virtual_login)
-    marks = {"late": late, "practice": virtual, "virtual": virtual}
-    return store_run(tx, round_, row, source, language, text, again=again, **marks)
+    kind = RunKind.VIRTUAL if round_.virtual_login else RunKind.OFFICIAL
+    return store_run(tx, round_, row, source, language, text, kind=kind, again=again, late=late)
 
 
 def store_run(
@@ -90,8 +90,9 @@ def store_run(
     language: str,
     text: str,
     *,
+    kind: RunKind = RunKind.OFFICIAL,
     again: bool = False,
-    **marks: bool,
+    late: bool = False,
 ) -> int:
     language, file = read_source(tx, round_, problem, source, language, text)
     recent = [
@@ -115,7 +116,8 @@ def store_run(
         source_digest=tx.files.put(file.data),
         submitted_at=tx.now,
         contest_seconds=round_.clock.elapsed(tx.now),
-        **marks,
+        kind=kind,
+        late=late,
     )
     tx.insert("judgings", submission_id=submission, current=True, queued_at=tx.now)
     tx.log("submit", submission)
@@ -235,7 +237,7 @@ def submissions(
     }
     used = {condition: value for condition, value in filters.items() if value not in (None, "")}
     which, values = (
-        f"WHERE (virtual OR NOT practice) AND {' AND '.join(used)} ORDER BY id DESC LIMIT ?",
+        f"WHERE kind != 'practice' AND {' AND '.join(used)} ORDER BY id DESC LIMIT ?",
         [*used.values(), last],
     )
     if tx.user.role in JURY:
@@ -253,7 +255,7 @@ def my_round(
     own = [
         each
         for each in tx.find("submissions", login=tx.user.login)
-        if each.round_id == round_.id and (each.virtual or not each.practice)
+        if each.round_id == round_.id and each.kind != RunKind.PRACTICE
     ]
     solved = {each.problem_id for each in own if each.verdict == Verdict.AC and not each.late}
     if feedback_in(tx, round_).hides_verdicts:

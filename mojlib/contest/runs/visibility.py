@@ -27,6 +27,7 @@ from mojlib.rules.clock import Phase
 from mojlib.rules.feedback import Feedback
 from mojlib.rules.replay import Moment
 from mojlib.rules.roles import CHIEFS, JURY, Role
+from mojlib.rules.rounds import RunKind
 from mojlib.rules.scoring import Mode, Run
 from mojlib.rules.verdicts import Status, Verdict
 from mojlib.store.changes import Topic
@@ -58,11 +59,6 @@ class ShownRun(Struct):
     login: Restricted[str]
     name: Restricted[str]
     filename: Restricted[str]
-
-
-def is_practice(run: RunRow | Record) -> bool:
-    """A virtual team's run has the mark of practice, but is graded and shown as on the day."""
-    return bool(run.practice and not run.virtual)
 
 
 def shown_runs(tx: Tx, runs: list[RunRow]) -> list[ShownRun]:
@@ -118,16 +114,17 @@ def _shown(
     progress: Status,
     level: Feedback,
 ) -> ShownRun:
-    scored = mode.rule.has_scores or is_practice(run)
+    practice = run.kind == RunKind.PRACTICE
+    scored = mode.rule.has_scores or practice
     verdict = None if run.late and role not in JURY else run.verdict
-    if verdict and role not in JURY and not is_practice(run) and not level.tells(verdict):
+    if verdict and role not in JURY and not practice and not level.tells(verdict):
         verdict, progress = None, Status.COMPILED
     score = points(run.score) if verdict and scored else None
     awaits_rejudge = rejudging and (verdict or role in JURY)
     record = ShownRun(
         run.pick("id", "round_id", "problem", "language", "submitted_at", "late"),
-        practice=is_practice(run),
-        virtual=bool(run.virtual),
+        practice=practice,
+        virtual=run.kind == RunKind.VIRTUAL,
         seconds=int(run.contest_seconds),
         status=Status.PENDING_REJUDGE if awaits_rejudge else verdict or progress,
         verdict=verdict,
@@ -154,7 +151,7 @@ def _progress(tx: Tx, run: RunRow, rules: Rules) -> Status:
     """How far grading has come would tell a team whether it compiled, so under review it is not told."""
     if run["judging_state"] != "queued":
         return Status.PENDING
-    withheld = (rules.manual_verdict and not run.practice) or run.held or run.late
+    withheld = (rules.manual_verdict and run.kind == RunKind.OFFICIAL) or run.held or run.late
     if withheld and tx.user.role not in JURY:
         return Status.PENDING
     tx.follow(progress_topic(run["judging_id"]))
@@ -184,12 +181,9 @@ class Audience(NamedTuple):
 
     def runs(self, submissions: Group[StoredSubmission], revealed: set[int]) -> Iterator[tuple[int, Run]]:
         """One team's counting runs, with their ids. `revealed` has the problems that the reveal has opened."""
+        kinds = (RunKind.OFFICIAL, RunKind.VIRTUAL) if self.virtual else (RunKind.OFFICIAL,)
         for each in submissions:
-            if (
-                each.round_id == self.round_id
-                and not each.late
-                and ((self.virtual and each.virtual) or not each.practice)
-            ):
+            if each.round_id == self.round_id and not each.late and each.kind in kinds:
                 team, letter, seconds = each.login, self.letters[each.problem_id], each.contest_seconds
                 if each.verdict is None or (self._is_frozen(each) and each.problem_id not in revealed):
                     yield each.id, Run(team, letter, seconds, None)

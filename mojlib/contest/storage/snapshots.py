@@ -40,8 +40,8 @@ TABLES = {
         "round_id IN (SELECT id FROM rounds WHERE state != 'planned')",
     ),
     "submissions": Columns(
-        "id, problem_id, submitted_at, contest_seconds / 60 AS minute, late, virtual, "
-        "practice AND NOT virtual AS practice, penalty IS TRUE AS penalty",
+        "id, problem_id, submitted_at, contest_seconds / 60 AS minute, late, kind = 'virtual' AS virtual, "
+        "kind = 'practice' AS practice, penalty IS TRUE AS penalty",
         "login language verdict score",
     ),
     "judgings": Columns(

@@ -22,8 +22,10 @@ CREATE TABLE virtual_runs (
     counted BOOLEAN NOT NULL DEFAULT false
 );
 
--- Such a submission is marked as practice too, which keeps it out of review and of the round's own results.
-ALTER TABLE submissions ADD COLUMN virtual BOOLEAN DEFAULT false;
+-- So a submission is of one of three kinds: official, virtual or practice.
+ALTER TABLE submissions ALTER practice TYPE TEXT USING if(practice, 'practice', 'official');
+ALTER TABLE submissions ALTER practice SET DEFAULT 'official';
+ALTER TABLE submissions RENAME practice TO kind;
 
 -- A virtual run replays these. Earlier ones leave out any pause, and so come late rather than early.
 ALTER TABLE answers ADD COLUMN contest_seconds DOUBLE DEFAULT 0;

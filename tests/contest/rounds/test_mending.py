@@ -24,7 +24,7 @@ def day_1(table):
 
 
 def run_of(table, team, problem):
-    query = "SELECT id FROM runs WHERE round_id = ? AND login = ? AND problem = ? AND NOT practice"
+    query = "SELECT id FROM runs WHERE round_id = ? AND login = ? AND problem = ? AND kind = 'official'"
     return table.rows(query, DAY_1, team, problem)[0].id
 
 

@@ -81,9 +81,7 @@ class Reader:
     @property
     def latest_seconds(self) -> float:
         """The contest time of the board's last run. Its time is public, even where its verdict is not."""
-        query = (
-            "SELECT max(contest_seconds) FROM submissions WHERE round_id = ? AND NOT late AND NOT practice"
-        )
+        query = "SELECT max(contest_seconds) FROM submissions WHERE round_id = ? AND NOT late AND kind = 'official'"
         return 0.0 if self.hidden else self.tx.value(query, self.round.id) or 0.0
 
     @cached_property
@@ -95,7 +93,7 @@ class Reader:
             return {}
         details = self.tx.tuples(
             "SELECT id, language, submitted_at FROM submissions "
-            "WHERE round_id = ? AND NOT late AND NOT practice ORDER BY id",
+            "WHERE round_id = ? AND NOT late AND kind = 'official' ORDER BY id",
             self.round.id,
         )
         logins = {team.login for team in self.teams}
@@ -110,7 +108,7 @@ class Reader:
             return {}
         rows = self.tx.rows_as(
             RunRow,
-            "SELECT * FROM runs WHERE round_id = ? AND login = ? AND NOT practice",
+            "SELECT * FROM runs WHERE round_id = ? AND login = ? AND kind = 'official'",
             *(self.round.id, self.tx.user.login),
         )
         listed = {}

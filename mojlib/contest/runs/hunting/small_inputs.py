@@ -10,11 +10,11 @@ from mojlib.contest.engine.operations import command, view
 from mojlib.contest.engine.shared_tests import sharing_of
 from mojlib.contest.review.evidence import Excerpt, as_text
 from mojlib.contest.runs.hunting.spells import is_huntable
-from mojlib.contest.runs.visibility import is_practice
 from mojlib.grading.job import Difference
 from mojlib.record import Record, Struct
 from mojlib.rules.refusal import Refused
 from mojlib.rules.roles import PLAYERS
+from mojlib.rules.rounds import RunKind
 from mojlib.rules.verdicts import Verdict
 from mojlib.store.rows import RunRow
 
@@ -30,7 +30,7 @@ class SmallInput(Struct):
 
 def _is_offered(tx: Tx, run: RunRow) -> bool:
     """Not where another round uses the problem: its answers to fresh inputs would be a help there."""
-    failed = is_practice(run) and run.verdict and run.machine in BREAKABLE
+    failed = run.kind == RunKind.PRACTICE and run.verdict and run.machine in BREAKABLE
     return bool(
         failed and is_huntable(tx, run.package_digest) and not sharing_of(tx, run.package_digest).reused
     )

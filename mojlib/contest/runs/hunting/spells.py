@@ -99,7 +99,7 @@ def _for_the_chief(tx: Tx, problem: Record) -> Spell | None:
     caught = {run for each in earlier for run, _verdict in json.loads(each.failures)}
     accepted = tx.rows(
         "SELECT id, language, filename, source_digest FROM runs WHERE problem_id = ? AND machine = 'AC' "
-        "AND coalesce(verdict, 'AC') = 'AC' AND NOT practice "
+        "AND coalesce(verdict, 'AC') = 'AC' AND kind = 'official' "
         "AND login IN (SELECT login FROM accounts WHERE role = 'team') ORDER BY id",
         problem.id,
     )

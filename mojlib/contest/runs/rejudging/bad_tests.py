@@ -39,7 +39,7 @@ def _furthest_runs(tx: Tx, problem: ProblemRow, stale: list[str]) -> list[Record
         SELECT id, machine, failed_test, list_position(?, failed_test) AS position,
             if(machine IN ('WA', 'PE'), nullif(output_digest, ''), NULL) AS output
         FROM runs JOIN (SELECT id AS judging_id, output_digest FROM judgings) USING (judging_id)
-        WHERE problem_id = ? AND NOT practice AND {version()} NOT IN ?
+        WHERE problem_id = ? AND kind = 'official' AND {version()} NOT IN ?
             AND (machine = 'AC' OR (position IS NOT NULL AND machine != 'JE'))
             AND login IN (SELECT login FROM accounts WHERE role = 'team')
         QUALIFY row_number() OVER (PARTITION BY login ORDER BY machine = 'AC' DESC, position DESC, id DESC) = 1

@@ -31,7 +31,7 @@ from mojlib.contest.runs.rejudging.preview import (
     find_rejudge,
     preview_of,
 )
-from mojlib.contest.runs.rejudging.stale import FOR_PRACTICE, stale_versions, version
+from mojlib.contest.runs.rejudging.stale import stale_versions, version
 from mojlib.record import Record
 from mojlib.rules.refusal import Refused
 from mojlib.rules.review import Caution
@@ -68,7 +68,7 @@ def rejudge(
         _round, row = meant_problem(tx, problem, round)
         round, problem, filters["problem_id = ?"] = row.round_id, row.letter, row.id
     if submission is None:
-        filters[f"NOT {FOR_PRACTICE} AND round_id = ?"] = (
+        filters["kind != 'practice' AND round_id = ?"] = (
             live_round(tx) if round is None else meant_round(tx, round)
         ).id
     else:
@@ -83,7 +83,7 @@ def rejudge(
         filters[f"{version()} IN ?"] = stale_versions(tx)
     chosen = f"FROM runs WHERE judging_state != 'queued' AND {' AND '.join(filters)}"
     found = tx.tuples(
-        f"SELECT DISTINCT NOT {FOR_PRACTICE}, round_id {chosen} ORDER BY ALL", *filters.values()
+        f"SELECT DISTINCT kind != 'practice', round_id {chosen} ORDER BY ALL", *filters.values()
     )
     if not found:
         raise Refused("nothing_to_rejudge", "No graded run matches. Choose wider filters.")
@@ -199,14 +199,14 @@ def apply_rejudge(caller: Caller, rejudge: Id, lift_holds: bool = False) -> int:
         _check_applicable(counts_of(tx, rejudge))  # the tests may have changed even since then
         row = find_rejudge(tx, rejudge)
         official = (
-            f"SELECT count(*) FROM submissions WHERE NOT {FOR_PRACTICE} AND NOT late AND id IN ({MEMBERS})"
+            f"SELECT count(*) FROM submissions WHERE kind != 'practice' AND NOT late AND id IN ({MEMBERS})"
         )
         if (round_ := find_round(tx, row.round_id)).state == "closed" and tx.value(official, rejudge):
             amend(tx, round_, "rejudge", row.reason, rejudge)
         changed = _make_current(tx, rejudge)
         members = set(tx.column(MEMBERS, rejudge))
         held = tx.column(
-            f"SELECT DISTINCT '#' || problem_id FROM runs WHERE held AND NOT practice AND id IN ({MEMBERS})",
+            f"SELECT DISTINCT '#' || problem_id FROM runs WHERE held AND kind = 'official' AND id IN ({MEMBERS})",
             rejudge,
         )
         with in_bulk(tx) as bulk:

@@ -9,7 +9,7 @@ from mojlib.contest.engine.lookups import Round, current_rounds, find_round
 from mojlib.contest.engine.operations import view
 from mojlib.contest.engine.settings import STANDARD_OPTIONS
 from mojlib.contest.results.board import official_entrants, ranked
-from mojlib.contest.runs.rejudging.stale import FOR_PRACTICE, stale_versions, version
+from mojlib.contest.runs.rejudging.stale import stale_versions, version
 from mojlib.contest.runs.visibility import board_runs_by_id, points
 from mojlib.record import Record, Struct, Timestamp, loads
 from mojlib.rules.refusal import Refused
@@ -22,7 +22,7 @@ OVERRULED = "runs.id IN (SELECT submission_id FROM overruled)"
 FAILS_ELSEWHERE = "runs.failed_test IS DISTINCT FROM new.failed_test"
 CHANGED = f"""(
     machine IS DISTINCT FROM new.verdict
-    OR ((? OR {FOR_PRACTICE}) AND (machine_score, machine_subtask_scores) != (new.score, new.subtask_scores))
+    OR ((? OR kind = 'practice') AND (machine_score, machine_subtask_scores) != (new.score, new.subtask_scores))
     OR ({OVERRULED} AND {FAILS_ELSEWHERE})
 )"""
 """SQL on `runs` and a `new` judging. Its parameter says whether scores count, which under ICPC rules they do not."""

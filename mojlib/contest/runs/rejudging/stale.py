@@ -11,10 +11,9 @@ from mojlib.grading.needs import graded_part
 from mojlib.grading.problem import Problem
 from mojlib.record import Struct
 from mojlib.rules.roles import CHIEFS
+from mojlib.rules.rounds import RunKind
 from mojlib.store.files import DamagedFile
 from mojlib.store.rows import RunRow
-
-FOR_PRACTICE = "(practice AND NOT virtual)"
 
 
 class StaleProblem(Struct):
@@ -28,14 +27,14 @@ class StaleProblem(Struct):
 
 def version(digest: str = "package_digest") -> str:
     """SQL for what a run was graded against."""
-    return f"concat_ws(':', problem_id, {FOR_PRACTICE}, coalesce({digest}, ''))"
+    return f"concat_ws(':', problem_id, kind = 'practice', coalesce({digest}, ''))"
 
 
 def digest_in_force(tx: Tx, run: Mapping[str, Any]) -> str:
     """The package for a run. Practice on a closed round may have a newer one than the round's own runs."""
     query = "SELECT package_digest, coalesce(official_digest, package_digest) FROM problems WHERE id = ?"
     for_practice, official = next(iter(tx.tuples(query, run["problem_id"])), ("", ""))
-    return str(for_practice if run["practice"] and not run["virtual"] else official)
+    return str(for_practice if run["kind"] == RunKind.PRACTICE else official)
 
 
 def grades_alike(tx: Tx, digest: str, other: str) -> bool:
@@ -56,7 +55,7 @@ def stale_among(tx: Tx, runs: Iterable[RunRow]) -> set[int]:
     in_force: dict[tuple[object, ...], str] = {}
     stale = set()
     for run in runs:
-        if (kind := (run["problem_id"], run["practice"], run["virtual"])) not in in_force:
+        if (kind := (run["problem_id"], run["kind"])) not in in_force:
             in_force[kind] = digest_in_force(tx, run)
         if not grades_alike(tx, run["package_digest"], in_force[kind]):
             stale.add(run["id"])
@@ -67,7 +66,7 @@ def stale_versions(tx: Tx) -> list[str]:
     """The values of `version` that are out of date."""
     rows = tx.rows(
         f"SELECT DISTINCT {version('j.package_digest')} AS version, j.package_digest AS used, "
-        f"coalesce(if({FOR_PRACTICE}, NULL, official_digest), p.package_digest) AS latest "
+        f"coalesce(if(kind = 'practice', NULL, official_digest), p.package_digest) AS latest "
         "FROM judgings j JOIN submissions s ON s.id = submission_id JOIN problems p ON p.id = problem_id "
         "WHERE used != latest"
     )
@@ -83,7 +82,7 @@ def stale_runs(tx: Tx, round: Id | None = None) -> list[StaleProblem]:
     return tx.rows_as(
         StaleProblem,
         f"""
-        WITH stale AS (SELECT id, problem_id FROM runs WHERE NOT {FOR_PRACTICE} AND {version()} IN ?)
+        WITH stale AS (SELECT id, problem_id FROM runs WHERE kind != 'practice' AND {version()} IN ?)
         SELECT round_id, letter AS problem, problems.id AS problem_id, held, count(stale.id) AS runs,
             count(*) FILTER (stale.id IN (SELECT submission_id FROM rejudging)) AS rejudging
         FROM problems LEFT JOIN stale ON stale.problem_id = problems.id
