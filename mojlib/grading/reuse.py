@@ -4,10 +4,10 @@ from dataclasses import dataclass, replace
 from fractions import Fraction
 from functools import cached_property
 
-from mojlib.grading.job import Result
+from mojlib.grading.job import Result, TestResult
 from mojlib.grading.needs import graded_part
-from mojlib.grading.problem import Problem, Test
-from mojlib.grading.scoring_groups import essence, identical_tests, with_equal_shares
+from mojlib.grading.problem import Problem, Protocol, Test
+from mojlib.grading.scoring_groups import essence, identical_tests
 from mojlib.rules.verdicts import Verdict
 
 
@@ -23,11 +23,10 @@ class Change:
         """By a test's old name: itself, and the one that is now run in its place."""
         if _conditions(self.before) != _conditions(self.after):
             return {}
-        before, after = (
-            each if each.scoring else with_equal_shares(each) for each in (self.before, self.after)
-        )
-        now = {essence(test): test for test in identical_tests(after).values()}
-        return {test.name: (test, now[essence(test)]) for test in before.tests if essence(test) in now}
+        if self.after.answer_only:  # which test a lone output is meant for depends on how many there are
+            return {}
+        now = {essence(test): test for test in identical_tests(self.after).values()}
+        return {test.name: (test, now[essence(test)]) for test in self.before.tests if essence(test) in now}
 
     def kept(self, earlier: Result) -> Result | None:
         """For `Job.kept`: with only the tests that stand, under their new names."""
@@ -35,13 +34,19 @@ class Change:
         for result in earlier.tests if earlier.verdict is not Verdict.JE else ():
             if result.name in self._unchanged:
                 old, new = self._unchanged[result.name]
-                # A checker that awards points may have been told the test's worth.
-                if old.points == new.points or (result.points is None and result.share is None):
+                if old.points == new.points or not self._depends_on_worth(result):
                     verdict = Verdict.PE if result.was_presentation else result.verdict
                     tests.append(
                         replace(result, name=new.name, verdict=verdict, was_presentation=False, kept=True)
                     )
         return replace(earlier, tests=tuple(tests)) if tests else None
+
+    def _depends_on_worth(self, result: TestResult) -> bool:
+        """Points are weighed against a test's worth. Lemon's checkers are told it, so even their AC may not stand."""
+        is_told = any(
+            each and each.protocol is Protocol.LEMON for each in (self.after.checker, self.after.interactor)
+        )
+        return is_told or result.points is not None or result.share is not None
 
 
 def _conditions(problem: Problem) -> Problem:

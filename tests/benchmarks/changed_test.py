@@ -2,7 +2,8 @@
 
 python -m tests.benchmarks.changed_test [RUNS] [STEPS]
 
-Each run is its own accepted C source, which takes STEPS million steps on each test.
+Each run is its own accepted C source, which takes STEPS million steps on each test. All are graded in full
+twice, so the defaults take about two minutes on two cores.
 """
 
 import sys
@@ -41,7 +42,7 @@ def measure(admin, package, runs, steps):
     for run in sent:
         eventually(lambda run=run: admin.submission(run).verdict, PATIENCE_SECONDS)
     admin.replace_package("A", write_tests(package, last=8))
-    print(f"{runs} runs, {1000 * admin.evidence(sent[0]).log.tests[0].cpu_seconds:.0f} ms a test")
+    print(f"{runs} runs, {1000 * admin.evidence(sent[0]).log.tests[0].cpu_seconds:.0f} ms a test", flush=True)
     seconds = {}
     for fresh in (False, True):
         started = time.perf_counter()

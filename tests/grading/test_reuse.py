@@ -6,7 +6,7 @@ from fractions import Fraction
 
 import pytest
 
-from mojlib.grading.problem import Comparison, Limits, Mode, Protocol
+from mojlib.grading.problem import Comparison, Group, Limits, Mode, Protocol
 from mojlib.grading.reuse import Change
 from tests.grading import kit
 
@@ -39,6 +39,14 @@ def version(tmp_path):
 
 def graded(grader, problem, **fields):
     return grader.submit(kit.job(problem, ECHO, "source.c", **fields)).result()
+
+
+def worth(problem, points):
+    """Of a problem with one test."""
+    [test], points = problem.tests, Fraction(points)
+    return replace(
+        problem, points=points, tests=(replace(test, points=points),), scoring=Group("", (test.name,))
+    )
 
 
 def untimed(result):
@@ -88,6 +96,21 @@ def test_nothing_is_kept_under_other_limits_or_another_checker(grader, version, 
         {"tests": (replace(before.tests[0], memory_mib=8),)},
     ):
         assert Change(before, replace(before, **change)).kept(earlier) is None
-    worth_more = Change(before, replace(before, points=Fraction(200)))
+    worth_more = Change(before, worth(before, 200))
     assert worth_more.kept(earlier)
     assert worth_more.kept(replace(earlier, tests=(replace(earlier.tests[0], points=Fraction(100)),))) is None
+
+
+def test_an_accept_is_not_kept_if_the_checker_is_told_another_worth(grader, version, tmp_path):
+    always_ten = kit.referee(tmp_path, Protocol.LEMON, "import sys; open(sys.argv[5], 'w').write('10')")
+    before = worth(version([(1, "AC")], checker=always_ten), 10)
+    after, earlier = worth(before, 20), graded(grader, before)
+    result = graded(grader, after, kept=Change(before, after).kept(earlier), partial_scores=True)
+    assert (earlier.verdict, result.verdict, result.score) == ("AC", "WA", 10)
+
+
+def test_a_lone_output_is_not_kept_once_there_are_two_tests(grader, version):
+    before, after = (version([(1, "AC"), (2, "AC")][:count], answer_only=True) for count in (1, 2))
+    earlier = grader.submit(kit.job(before, "1 1\n")).result()
+    assert earlier.verdict == "AC"
+    assert Change(before, after).kept(earlier) is None
