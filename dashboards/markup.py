@@ -14,6 +14,7 @@ from zoneinfo import ZoneInfo
 
 from jinja2 import Environment, pass_context
 from jinja2.runtime import Context, Macro
+from markupsafe import Markup
 
 from mojlib import figures
 from mojlib.dashboards.addresses import chosen_round, current_prefix, url
@@ -68,6 +69,21 @@ def in_contest_zone(write: Callable[..., str]) -> Callable[..., str]:
         return write(moment, *options)
 
     return written
+
+
+@pass_context
+def language(context: Context, id: str | None) -> object:
+    """A programming language's name, or its id if the round does not allow it."""
+    return context["me"].languages.get(id, id)
+
+
+def attributes(values: Mapping[str, object]) -> Markup:
+    """Keyword arguments as HTML attributes. True gives a bare one, and false or none gives none."""
+    return Markup().join(
+        Markup(" {}" if value is True else ' {}="{}"').format(name.replace("_", "-"), value)
+        for name, value in values.items()
+        if value is not None and value is not False
+    )
 
 
 def pair(item: Any, value: str | None = None, text: str | None = None) -> tuple[object, object]:
@@ -125,6 +141,8 @@ def environment() -> Environment:
         local_date_and_time=in_contest_zone(figures.date_and_time),
         file_name=posixpath.basename,
         json=json.dumps,
+        language=language,
+        attributes=attributes,
         pair=pair,
         matching=matching,
         flagged=flagged,
