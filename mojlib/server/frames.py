@@ -57,12 +57,16 @@ class Frames:
             await asyncio.sleep(pace.pause_after(started, cpu_seconds, time.monotonic()))
 
     def _frame(self, looks: list[Look]) -> float:
-        """Results go to the event loop in batches, since each hand-over costs as much as a small look."""
+        """Results go to the event loop in batches, since each hand-over costs as much as a small look.
+
+        It gives way before each batch. Before each look, a slow disk would hold up a frame for seconds.
+        """
         started = delivered = time.thread_time()
         as_of = self._latest_change()
         outcomes: list[Outcome] = []
         for number, (work, done) in enumerate(looks, 1):
-            self._give_way()
+            if not outcomes:
+                self._give_way()
             try:
                 outcomes.append((done, done.set_result, work(as_of)))
             except Exception as error:
