@@ -5,7 +5,7 @@ python -m tests.benchmarks.load [--teams 300] [--runs 30000] [--burst 300] [--tw
 
 import argparse
 import asyncio
-import os
+import re
 import sys
 import tempfile
 import time
@@ -22,7 +22,9 @@ from tests.server.panels import OpenPanel
 
 def footprint(daemon):
     def mib(pid):
-        return int(Path(f"/proc/{pid}/statm").read_text().split()[1]) * os.sysconf("SC_PAGE_SIZE") >> 20
+        """A page that forked processes share counts once among them."""
+        found = re.search(r"^Pss: +(\d+)", Path(f"/proc/{pid}/smaps_rollup").read_text(), re.MULTILINE)
+        return int(found[1]) >> 10 if found else 0
 
     pid, others, kernels = daemon.process.pid, 0, 0
     for child in descendants(pid):

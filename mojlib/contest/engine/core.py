@@ -5,7 +5,6 @@ import os
 import time
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
-from dataclasses import replace
 from pathlib import Path
 from typing import Any, TypeVar, cast
 
@@ -96,14 +95,14 @@ class Contest(ContestState):
         allow_stale: bool,
         used: list[Entry[Any]],
     ) -> Reading | Download:
-        shared = operation.shared
+        shared, left_out = operation.shared, user.left_out
         if user.role is Role.TEAM:  # teams share a view only with those that are in the same rounds
-            used.append(teams := self._kept(left_out_teams))
-            user = replace(user, left_out=teams.value.get(user.login, frozenset()))
-            used.append(virtual := self._kept(virtual_logins))
-            shared = shared and user.login not in virtual.value  # on its own clock, it shares with nobody
-        user = User("", "", user.role, user.locale, left_out=user.left_out) if shared else user
-        key = operation.name, repr(values), user.role, user.login, user.name, user.locale, user.left_out
+            used.append(teams := self._kept(_teams_apart))
+            left_out_by_login, virtual = teams.value
+            left_out = left_out_by_login.get(user.login, frozenset())
+            shared = shared and user.login not in virtual  # on its own clock, it shares with nobody
+        login, name, session = ("", "", "") if shared else (user.login, user.name, user.session)
+        key = operation.name, repr(values), user.role, login, name, user.locale, left_out
         if kept := self.views.get(key):
             throttled = allow_stale and time.monotonic() < kept.value.refresh_at
             if kept.as_of >= min(
@@ -113,7 +112,8 @@ class Contest(ContestState):
                 return cast(Reading, kept.value)
         used.append(entry := Entry[Any](None, set(operation.follows), self.topics.latest))
         started = time.thread_time()
-        self._compute(entry, user, lambda tx: _permitted_view(operation, tx, values))
+        reader = User(login, name, user.role, user.locale, session, left_out)
+        self._compute(entry, reader, lambda tx: _permitted_view(operation, tx, values))
         entry.value = result = _sendable(operation, entry.value)
         if isinstance(result, Reading):
             result.cpu_seconds = time.thread_time() - started
@@ -136,6 +136,10 @@ class Contest(ContestState):
                 entry.topics = sql.transaction.read.union(entry.topics)
 
         self.database.read(work)
+
+
+def _teams_apart(tx: Tx) -> tuple[Mapping[str, frozenset[int]], set[str]]:
+    return left_out_teams(tx), virtual_logins(tx)
 
 
 @contextmanager

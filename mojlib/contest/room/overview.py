@@ -65,6 +65,7 @@ def overview(tx: Tx, round: Word = "") -> Overview:
     round_ = next((each for each in current if str(each.id) == round), current[0])
     is_live = round_.state == "live"
     rules = round_.settings if is_live else tx.settings
+    shown = {each.id: _as_it_runs(tx, each) for each in current}
     return Overview(
         login=user.login,
         name=user.name,
@@ -79,8 +80,8 @@ def overview(tx: Tx, round: Word = "") -> Overview:
         private_board=tx.settings.private_board,
         languages=offered_languages(tx, round_.own_rules if is_live else Rules()),
         manual_verdict=rules.manual_verdict if user.role in JURY else None,
-        round=_as_it_runs(tx, round_),
-        live=[_as_it_runs(tx, each) for each in current if each.state == "live"],
+        round=shown[round_.id],
+        live=[shown[each.id] for each in current if each.state == "live"],
     )
 
 

@@ -6,7 +6,6 @@ run's problem, and leaves out the runs whose verdicts the public must not learn 
 
 from collections import Counter
 from math import inf
-from typing import NamedTuple
 
 from mojlib.contest.engine.arguments import Id
 from mojlib.contest.engine.context import Tx
@@ -41,6 +40,21 @@ JOURNEYS = """
     WHERE NOT late AND kind = 'official'
         AND contest_seconds < ($2::DOUBLE[])[list_position($1, round_id)] AND id >= $3
 """
+PACE = f"""
+    SELECT
+        histogram(floor(submitted_at / {BAR_SECONDS})::BIGINT),
+        histogram(floor(released_at / {BAR_SECONDS})::BIGINT),
+        min(submitted_at) FILTER (released_at IS NULL) AS oldest_since,
+        count(*) FILTER (graded_at IS NULL AND released_at IS NULL) AS grading,
+        count(*) FILTER (submitted_at > $4) AS arrivals,
+        count(*) FILTER (released_at > $4) AS releases,
+        count(*) FILTER (graded_at > $4) AS graded,
+        count(*) FILTER (released_at > $4 AND opened_at IS NOT NULL) AS reviewed,
+        if(graded >= {FEWEST_FOR_A_MEDIAN}, median(graded_at - submitted_at) FILTER (graded_at > $4), NULL)
+            AS machine_seconds,
+        median(released_at - opened_at) FILTER (released_at > $4) AS human_seconds
+    FROM ({JOURNEYS})
+"""
 # Nothing has happened since a moment to the runs before this one, and none of them is pending.
 FIRST_RECENT = """
     SELECT least(
@@ -49,14 +63,6 @@ FIRST_RECENT = """
         (SELECT min(submission_id) FROM releases WHERE released_at >= $2)
     )
 """
-
-
-class Span(NamedTuple):
-    """The parameters of JOURNEYS."""
-
-    round_ids: list[int]
-    before_seconds: list[float]
-    first_id: int | None
 
 
 class WallClaim(Struct):
@@ -145,8 +151,7 @@ def wall(tx: Tx, details: bool = False) -> Wall:
         and case.run["contest_seconds"] < before.get(case.run["round_id"], -inf)
     ]
     stages = Counter(case.item.stage for case in items)
-    span = Span([*before], [*before.values()], tx.value(FIRST_RECENT, [*before], tx.now - BARS * BAR_SECONDS))
-    pace = _pace(tx, span)
+    pace, flow = _pace(tx, before)
     return Wall(
         counters={stage: stages[stage] for stage in Stage},
         omits_runs=any(before[each.id] < inf and each.has_started(tx.now) for each in rounds),
@@ -155,31 +160,27 @@ def wall(tx: Tx, details: bool = False) -> Wall:
         question_since=questions[0].asked_at if questions else None,
         cores=graders.capacity if graders else 0,
         jury=_jury(tx, items, named_rounds=named, ids=details),
-        flow=_flow(tx, span),
+        flow=flow,
         drain_seconds=_drain_seconds(tx, rounds, pace, len(items)),
         overdue=pace.oldest_since is not None and tx.now > pace.oldest_since + OVERDUE_SECONDS,
         **pace,
     )
 
 
-def _pace(tx: Tx, span: Span) -> Pace:
-    [pace] = tx.rows_as(
-        Pace,
-        f"""
-        SELECT
-            min(submitted_at) FILTER (released_at IS NULL) AS oldest_since,
-            count(*) FILTER (graded_at IS NULL AND released_at IS NULL) AS grading,
-            count(*) FILTER (submitted_at > $4) AS arrivals,
-            count(*) FILTER (released_at > $4) AS releases,
-            count(*) FILTER (graded_at > $4) AS graded,
-            count(*) FILTER (released_at > $4 AND opened_at IS NOT NULL) AS reviewed,
-            if(graded >= $5, median(graded_at - submitted_at) FILTER (graded_at > $4), NULL) AS machine_seconds,
-            median(released_at - opened_at) FILTER (released_at > $4) AS human_seconds
-        FROM ({JOURNEYS})
-        """,
-        *(*span, tx.now - RECENT_SECONDS, FEWEST_FOR_A_MEDIAN),
-    )
-    return pace
+def _pace(tx: Tx, before: dict[int, float]) -> tuple[Pace, list[FlowBar]]:
+    """Of the runs from `before` a contest time in each round. The last bar of the flow is still filling."""
+    rounds, last = [*before], int(tx.now // BAR_SECONDS)
+    bars = range(last - BARS + 1, last + 1)
+    [(first_id,)] = tx.run(FIRST_RECENT, rounds, bars[0] * BAR_SECONDS).fetchall()
+    found = tx.run(
+        PACE, rounds, [*before.values()], first_id, tx.now - RECENT_SECONDS
+    )  # no answer would last
+    [(arrivals, releases, *figures)] = found.fetchall()
+    pace = Pace(zip([name for name, *_ in found.description[2:]], figures, strict=True))
+    arrivals, releases = Counter(arrivals), Counter(releases)
+    return pace, [
+        FlowBar(since=bar * BAR_SECONDS, arrivals=arrivals[bar], releases=releases[bar]) for bar in bars
+    ]
 
 
 def _drain_seconds(tx: Tx, rounds: list[Round], pace: Pace, open_items: int) -> int | None:
@@ -189,26 +190,6 @@ def _drain_seconds(tx: Tx, rounds: list[Round], pace: Pace, open_items: int) -> 
     if any(waiting and not done for waiting, done in stages):
         return None
     return int(max((waiting * window_seconds / done for waiting, done in stages if waiting), default=0))
-
-
-def _flow(tx: Tx, span: Span) -> list[FlowBar]:
-    """Arrivals and releases in each of the latest bars. The last is still filling."""
-    last = int(tx.now // BAR_SECONDS)
-    counts = tx.run(
-        f"""
-        SELECT kind, floor(moment / $4)::BIGINT, count(*)
-        FROM ({JOURNEYS}) UNPIVOT (moment FOR kind IN (submitted_at, released_at))
-        WHERE moment >= $5 GROUP BY ALL
-        """,
-        *(*span, BAR_SECONDS, (last - BARS) * BAR_SECONDS),
-    ).fetchall()
-    found = Counter({(kind, bar): count for kind, bar, count in counts})
-    return [
-        FlowBar(
-            since=bar * BAR_SECONDS, arrivals=found["submitted_at", bar], releases=found["released_at", bar]
-        )
-        for bar in range(last - BARS + 1, last + 1)
-    ]
 
 
 def _jury(tx: Tx, items: list[Case], *, named_rounds: set[int], ids: bool) -> list[Juror]:
