@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from pathlib import PurePath
 from signal import SIGKILL
 
@@ -41,6 +41,7 @@ class Executable:
     main: str
     main_class: str
     compiler_output: str
+    others: Mapping[str, bytes] = field(default_factory=dict)  # programs that it starts from its working folder
 
     def installed(self, slot: Slot, *, afresh: bool = False) -> Box:
         box = slot.box(self.toolchain, self.role)
@@ -64,10 +65,13 @@ class Executable:
         allowed = replace(quota, memory_mib=memory_mib + language.extra_memory_mib)
         environment = self.toolchain.environment(memory_mib)
         may_fork = may_fork or language.may_fork
+        files = {**self.others, **files}
         return Command((*argv, *arguments), allowed, environment, may_fork, files, keep, language.forks_fail)
 
 
 def build(slot: Slot, sources: Sources, role: str) -> Executable:
+    if sources.programs:
+        return _build_each(slot, sources, role)
     language, cache = sources.language, slot.workspace.cache
     toolchain = slot.workspace.toolchain(language)
     files, output, main_class = dict(sources.files), "", ""
@@ -91,6 +95,14 @@ def build(slot: Slot, sources: Sources, role: str) -> Executable:
             )
     run = language.run if role == SUBMISSION else language.jury_run or language.run
     return Executable(toolchain, role, run, files, sources.main, main_class, output)
+
+
+def _build_each(slot: Slot, sources: Sources, role: str) -> Executable:
+    if missing := [name for name in sources.programs if name not in sources.files]:
+        raise CompileError(worded("This task also needs the file {name}.", name=missing[0]))
+    first, *others = sources.programs
+    built = {PurePath(name).stem: build(slot, sources.alone(name), role).files["main"] for name in others}
+    return replace(build(slot, sources.alone(first), role), others=built)
 
 
 def build_solution(slot: Slot, problem: Problem, solution: Solution) -> Executable | None:

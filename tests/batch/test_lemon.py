@@ -138,13 +138,29 @@ def test_a_communication_task_takes_several_sources_of_each_player(graded):
     assert [results.marks[each, "a"].slips[0].code for each in ("pragma", "half")] == ["pragma", "no_source"]
 
 
+def test_a_grader_starts_each_of_a_players_separate_programs(graded):
+    lists = {"sourceFilesPath": ["one.c", "two.c"], "sourceFilesName": ["alice.c", "bob.c"]}
+    lists |= {"graderFilesPath": ["a/grader.c"], "graderFilesName": ["grader.c"]}
+    files = contest(taskType=4, **lists) | {"data/1.in": "4\n", "data/1.ans": "9\n"}
+    files["data/a/grader.c"] = '#include <stdlib.h>\nint main() { return system("./alice | ./bob") != 0; }'
+    program = '#include <stdio.h>\nint main() {{ int n; scanf("%d", &n); printf("%d\\n", {}); }}'.format
+    seconds = {"right": program("n + 1"), "wrong": program("n"), "broken": "oops"}
+    seconds["pragma"] = '#pragma GCC optimize("O3")\n' + seconds["right"]
+    for player, second in seconds.items():
+        files |= {f"source/{player}/one.c": program("2 * n"), f"source/{player}/two.c": second}
+    results = graded(files)
+    assert totals(results) == {"right": 7, "wrong": 0, "broken": 0, "pragma": 0}
+    slips = [results.marks[each, "a"].slips[0].code for each in ("wrong", "broken", "pragma")]
+    assert slips == ["failed", "compile_error", "pragma"]
+
+
 @pytest.mark.parametrize(
     ("task", "code"),
     [
         ({"taskType": 2, "grader": "gone.cpp"}, "missing_grader"),
         ({"taskType": 2, "interactor": "1.in", "interactorName": "lib.cpp"}, "unsupported_setting"),
         ({"taskType": 3}, "bad_setting"),
-        ({"taskType": 4}, "lemon_interactive"),
+        ({"taskType": 4, "sourceFilesPath": ["a.cpp"], "sourceFilesName": ["a.cpp"]}, "missing_grader"),
     ],
 )
 def test_a_task_that_cannot_be_built_is_left_out(tmp_path, task, code):

@@ -223,7 +223,7 @@ def test_what_is_no_contest_is_refused(tmp_path):
     assert refusal_of(plan_of, tmp_path, {"a.cdf": "{"}) == "malformed_file"
     tasks = [{"problemTitle": "guess", "taskType": 4, "testCases": []}, {"problemTitle": "odd"}]
     plan = plan_of(tmp_path, {"a.cdf": json.dumps({"tasks": tasks})})
-    assert {"lemon_interactive", "bad_setting"} < set(mistakes(plan))
+    assert {"no_tests", "bad_setting"} < set(mistakes(plan))
 
 
 def test_in_a_bare_folder_the_players_tell_each_tasks_day(tmp_path):

@@ -64,7 +64,7 @@ class TaskType(IntEnum):
     ANSWERS_ONLY = 1
     INTERACTIVE = 2  # one source, compiled with the jury's header and grader
     COMMUNICATION = 3  # several sources, compiled with the jury's files
-    SEPARATE_PROGRAMS = 4
+    SEPARATE_PROGRAMS = 4  # several whole programs, which the jury's `grader` starts
 
 
 class Comparing(IntEnum):
@@ -155,11 +155,6 @@ def _data_path(package: Package, name: str) -> Path:
 
 
 def _task(package: Package, saved: _Task, findings: Findings) -> Task:
-    if saved.task_type is TaskType.SEPARATE_PROGRAMS:
-        raise Refused(
-            "lemon_interactive",
-            "Its grader starts the player's programs itself, which is not supported. Grade it from a problem package.",
-        )
     tests, groups = _subtasks(package, saved, findings)
     if not tests:
         raise Refused("no_tests", "It has no whole test in data. Add its tests.")
@@ -191,6 +186,8 @@ def _task(package: Package, saved: _Task, findings: Findings) -> Task:
     task = Task(problem, stem, in_subfolder=saved.sub_folder_check, any_language=True)
     if saved.task_type is TaskType.INTERACTIVE:
         return _linked(package, task, "cpp", [*_header(saved), (saved.grader, GRADER)])
+    if saved.task_type is TaskType.SEPARATE_PROGRAMS:
+        return _with_separate_programs(_communication(package, task, saved))
     return _communication(package, task, saved) if saved.task_type is TaskType.COMMUNICATION else task
 
 
@@ -220,6 +217,16 @@ def _communication(package: Package, task: Task, saved: _Task) -> Task:
     if not language or language.id not in ("c", "cpp"):
         raise Refused("bad_setting", "List its source files, which must be in C or C++.")
     return _linked(package, replace(task, parts=tuple(parts)), language.id, files)
+
+
+def _with_separate_programs(task: Task) -> Task:
+    [settings] = task.problem.language_settings
+    sources = [file.name for file in settings.files if find_language(file.name)]
+    if not (grader := next((name for name in sources if Path(name).stem == "grader"), None)):
+        raise Refused("missing_grader", "List the grader that starts its programs, as grader.cpp.")
+    programs = grader, *(name for _path, name in task.parts if find_language(name))
+    settings = replace(settings, programs=programs, forks=True)
+    return replace(task, problem=replace(task.problem, language_settings=(settings,)))
 
 
 def _linked(package: Package, task: Task, language: str, files: list[tuple[str, str]]) -> Task:

@@ -27,6 +27,7 @@ class Sources:
     own: str = ""  # the submitted file, which is the main one unless the jury's starts the program
     secret: tuple[str, ...] = ()  # the jury's sources among the files
     encoding: str = "utf-8"  # how the submitted file was read
+    programs: tuple[str, ...] = ()  # as in `LanguageSettings`
 
     @property
     def to_compile(self) -> list[str]:
@@ -39,6 +40,11 @@ class Sources:
         main = next((name for name in self.secret if _is_in(self.language, name)), None)
         files = {name: text for name, text in self.files.items() if name != self.own}
         return Sources(self.language, files, main, self.flags) if main else None
+
+    def alone(self, name: str) -> "Sources":
+        """One of the `programs`, with the headers."""
+        files = {each: text for each, text in self.files.items() if each == name or not find_language(each)}
+        return Sources(self.language, files, name, self.flags)
 
     def with_concealed(self, products: Mapping[str, bytes]) -> "Sources":
         """With these in place of the jury's sources."""
@@ -117,7 +123,7 @@ def submission_sources(
     flags = language.flags if settings.compile_flags is None else settings.compile_flags
     flags += language.flags_with_extension.get(PurePath(filename).suffix.lower(), ())
     secret = tuple(filter(find_language, beside))
-    return Sources(language, files, settings.main_file or name, flags, name, secret, encoding)
+    return Sources(language, files, settings.main_file or name, flags, name, secret, encoding, settings.programs)
 
 
 def jury_sources(program: Program, problem: Problem | None = None) -> Sources:
