@@ -108,7 +108,8 @@ WHO = ("rank", "team", "name", "group")
 
 def _more_about(rows: Sequence[Record]) -> list[str]:
     """The last columns, which a table has only where some row fills them."""
-    return [name for name in ("person", "institution", "disqualified") if any(row.get(name) for row in rows)]
+    names = ("person", "institution", "disqualified", "amended")
+    return [name for name in names if any(row.get(name) for row in rows)]
 
 
 def _cells(row: Record, names: Sequence[str]) -> list[Cell]:
@@ -120,9 +121,10 @@ def board_table(board: Record) -> Table:
     rule = Mode(board.scoring).rule
     parts = {"": "score"} if rule.has_scores else {" minute": "minute", " rejections": "rejections"}
     letters = [problem.letter for problem in board.problems]
-    more = _more_about(board.rows)
+    rows = [Record(row, amended=board.amended) for row in board.rows]
+    more = _more_about(rows)
     yield [*WHO, *rule.totals, *(letter + part for letter in letters for part in parts), "pending", *more]
-    for row in board.rows:
+    for row in rows:
         cells = [row.cells.get(letter, {}).get(field) for letter in letters for field in parts.values()]
         pending = sum(cell.pending for cell in row.cells.values())
         yield [*_who(row), *(row[total] for total in rule.totals), *cells, pending, *_cells(row, more)]

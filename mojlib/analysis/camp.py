@@ -46,6 +46,7 @@ class Camp:
     releases: pd.DataFrame
     drill_answers: pd.DataFrame
     client: Client | None = None  # the one that took it
+    narrowed: bool = False  # to some rounds
 
     @cached_property
     def tests(self) -> pd.DataFrame:
@@ -64,8 +65,9 @@ class Camp:
 
     @cached_property
     def clarifications(self) -> pd.DataFrame:
-        """Each question with its answer, and never who asked."""
-        return details.clarifications_frame(self._source, self.round_names(), self.taken_at.tzinfo)
+        """Each question with its answer, and never who asked. Those for the camp as a whole have no `round`."""
+        scopes = [*self.round_names(), *([] if self.narrowed else [None])]
+        return details.clarifications_frame(self._source, scopes, self.taken_at.tzinfo)
 
     @cached_property
     def line_ups(self) -> pd.DataFrame:
@@ -120,7 +122,7 @@ class Camp:
     def _only(self, ids: Collection[int]) -> Self:
         frames = {name: getattr(self, name) for name in BY_ROUND}
         kept = {name: frame[frame["round"].isin(ids)] for name, frame in frames.items()}
-        return replace(self, rounds=self.rounds[self.rounds["id"].isin(ids)], **kept)
+        return replace(self, rounds=self.rounds[self.rounds["id"].isin(ids)], narrowed=True, **kept)
 
     def round_names(self) -> dict[int, str]:
         return dict(zip(self.rounds["id"], self.rounds["name"], strict=True))

@@ -62,7 +62,7 @@ BOARD_CELLS = {
 }
 CLARIFICATIONS = {
     "id": "int64",
-    "round": "int64",
+    "round": "Int64",
     "problem": "str",
     "question": "str",
     "answer": "str",
@@ -115,11 +115,11 @@ def amendments_frame(client: Client, rounds: Iterable[int], zone: tzinfo | None)
     return frame.assign(made_at=times(frame["made_at"].to_numpy(), zone))
 
 
-def clarifications_frame(client: Client, rounds: Iterable[int], zone: tzinfo | None) -> pd.DataFrame:
+def clarifications_frame(client: Client, rounds: Iterable[int | None], zone: tzinfo | None) -> pd.DataFrame:
     """The `author` and the time are those of the first answer, which is when the team stopped waiting."""
     rows = []
     for round_ in rounds:
-        for each in client.clarifications(round_):
+        for each in client.clarifications(round_, camp=round_ is None):
             first = (
                 {"author": each.history[0].author, "answered_at": each.history[0].written_at}
                 if each.history

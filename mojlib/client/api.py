@@ -1211,6 +1211,7 @@ class PracticeRound(Struct):
     id: int
     name: str
     languages: dict[str, str]
+    try_runs: bool
     problems: Records[PracticeProblem]
 
 
@@ -2386,7 +2387,7 @@ class Operations:
         An unchanged result keeps its votes and rulings. A changed one is reviewed afresh, and meanwhile the old
         verdict stands. `lift_holds` also frees its problems. Any stale results that wait on them go to the judges.
 
-        In a closed round this is an amendment, and only judge errors and runs that people overruled are reviewed.
+        In a closed round this is an amendment.
         """
 
     def ask(self, text: str, problem: str = "", round: int | None = None, camp: bool = False) -> int:
@@ -3327,6 +3328,7 @@ class Operations:
 
         A package that states no time limit takes over the one in force. Verdicts stand until they are rejudged.
         A closed round has to be named, and needs a `reason`. The package is then for practice alone, unless `official`.
+        A chief may do this only for a closed round.
         """
 
     def replace_test(
@@ -3777,6 +3779,7 @@ class Operations:
         """Run a source, given as to `submit`, on the samples or on your own `input`, and return the try's id.
 
         It costs nothing, and no judge sees it. It waits behind submissions: `last_try` has the outcome.
+        Name a `round` that is open for practice to try one of its problems.
         """
 
     def undo_batch_edit(self, batch: int, edit: int, reason: str = "") -> None:

@@ -41,7 +41,9 @@ class Executable:
     main: str
     main_class: str
     compiler_output: str
-    others: Mapping[str, bytes] = field(default_factory=dict)  # programs that it starts from its working folder
+    others: Mapping[str, bytes] = field(
+        default_factory=dict
+    )  # programs that it starts from its working folder
 
     def installed(self, slot: Slot, *, afresh: bool = False) -> Box:
         box = slot.box(self.toolchain, self.role)

@@ -199,7 +199,9 @@ class LanguageSettings:
     forks: bool = False  # the jury's files start the submission in processes of its own
     run_files: tuple[File, ...] = ()  # put in the submission's working folder
     source_name: str = ""  # what the submitted file is called, for `files` that import it
-    programs: tuple[str, ...] = ()  # sources that are each built alone. The first is run, and starts the others
+    programs: tuple[
+        str, ...
+    ] = ()  # sources that are each built alone. The first is run, and starts the others
 
 
 @dataclass(frozen=True)

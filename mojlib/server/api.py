@@ -12,14 +12,13 @@ from tornado.web import stream_request_body
 from mojlib.contest.engine.arguments import Download
 from mojlib.contest.engine.operations import operation_named
 from mojlib.rules.refusal import Refused
-from mojlib.rules.roles import ADMINS, Role
+from mojlib.rules.roles import CHIEFS, Role
 from mojlib.server.handler import Handler
 from mojlib.server.limits import check_json_values
 from mojlib.validation import refusing_invalid
 
 MAX_REQUEST_MIB = 28  # a file of 20 MiB, in base64
 MAX_UPLOAD_MIB = 2048
-UPLOADS = "uploads"
 ARGUMENTS = TypeAdapter(dict[str, Any])
 
 
@@ -139,11 +138,12 @@ class Upload(JsonHandler):
 
     def prepare(self) -> None:
         super().prepare()
-        if self.user.role not in ADMINS:
-            raise Refused("forbidden", "Only admins may upload packages.")
+        if self.user.role not in CHIEFS:
+            raise Refused("forbidden", "Only chiefs and admins may upload packages.")
         self.accept_body(MAX_UPLOAD_MIB)
         name = Path(self.path_args[0].replace("\0", "")).name.lstrip(".")[-60:] or "package.zip"
-        self.path = Path(tempfile.mkdtemp(dir=self.services.contest.folder / "run" / UPLOADS), name)
+        (uploads := self.services.contest.uploads).mkdir(exist_ok=True)
+        self.path = Path(tempfile.mkdtemp(dir=uploads), name)
         self.file = self.path.open("wb")
 
     def data_received(self, chunk: bytes) -> None:

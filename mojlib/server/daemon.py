@@ -34,7 +34,6 @@ from mojlib.grading.grader import physical_cores
 from mojlib.i18n import _
 from mojlib.rules.refusal import Refused
 from mojlib.server import tls
-from mojlib.server.api import UPLOADS
 from mojlib.server.dispatcher import Dispatcher
 from mojlib.server.forwarding import GATEWAY_SOCKET
 from mojlib.server.handler import Endpoint
@@ -192,7 +191,6 @@ def _runtime_folder(folder: Path) -> Iterator[Path]:
     run = folder / "run"
     shutil.rmtree(run, ignore_errors=True)
     run.mkdir(mode=0o700, exist_ok=True)
-    (run / UPLOADS).mkdir(exist_ok=True)
     descriptor = os.open(run, os.O_RDONLY)
     try:
         yield Path(f"/proc/{os.getpid()}/fd/{descriptor}")

@@ -55,6 +55,15 @@ def test_the_frames_of_tests_boards_and_clarifications(played, monkeypatch):
     assert "t1" not in camp.clarifications.to_csv()
 
 
+def test_a_question_for_the_camp_is_in_no_round(played):
+    played.t2.ask("Where is the bus?", camp=True)
+    camp = mojlib.load(played.chief)
+    assert rows(camp.sql("SELECT question FROM clarifications WHERE round IS NULL")) == [
+        ["Where is the bus?"]
+    ]
+    assert (len(camp.clarifications), len(camp.round().clarifications)) == (3, 2)
+
+
 def test_a_query_joins_tables_takes_parameters_and_keeps_the_contests_zone(played):
     camp = mojlib.load(played.chief)
     query = (

@@ -45,6 +45,7 @@ def test_a_graded_day_becomes_a_closed_round_and_the_live_one_is_untouched(table
     [run] = table.t2.submissions(round=added.round)
     assert (run.verdict, "syntax" in table.t2.submission(run.id).compiler_output) == ("CE", True)
     assert "张三" in table.screen(admin, "admin", f"tab=archive&round={added.round}")
+    assert refusal_of(admin.rejudge, round=added.round, reason="Weak tests") == "from_batch"
 
     admin.end_round()
     admin.close_round()

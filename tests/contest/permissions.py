@@ -48,7 +48,7 @@ OPERATIONS_OF = {
         generate_document upload_document publish_document unpublish_document
         send_drill close_drill suggested_drill drill_results snapshot snapshot_mark test_results
         people line_ups amendments disqualify explain_disqualify reinstate amend_entrant leave_out_round count_round
-        round_results camp_results remote_outages dashboard_failures
+        replace_package round_results camp_results remote_outages dashboard_failures
         readiness run_readiness_checks alarm_drill sound_alarm_drill acknowledge_alarm_drill
     """,
     "admin": """
@@ -57,7 +57,7 @@ OPERATIONS_OF = {
         set_line_up explain_set_line_up import_line_ups rename_person
         edit_account reset_passwords revoke_logins
         remove_account restore_account access access_alerts clear_lock release_machine
-        packages add_problems replace_package edit_problem restore_limits remove_problem
+        packages add_problems edit_problem restore_limits remove_problem
         verify_problems verification builds export_problem export_obstacles
         add_loose_files problem_drafts problem_draft make_problem discard_draft set_testlib has_testlib
         statement_source preview_statement set_statement upload_statement remove_statement

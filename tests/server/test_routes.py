@@ -35,7 +35,9 @@ def test_every_role_against_every_route(served, role):
             expected,
         )
         assert (name, visitor.get(f"/api/{name}?no_such_argument=1").status) == (name, expected)
-    assert visitor.ask("PUT", "/upload/a.zip", "x").status == (200 if role is Role.ADMIN else 403)
+    assert visitor.ask("PUT", "/upload/a.zip", "x").status == (
+        200 if role in (Role.ADMIN, Role.CHIEF) else 403
+    )
 
 
 def test_the_cookie_is_out_of_scripts_and_other_sites_reach(served):

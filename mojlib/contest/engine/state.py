@@ -39,6 +39,7 @@ class ContestState:
                 folder=folder,
             )
         self.clock = clock
+        self.uploads = self.folder / "run" / "uploads"
         self.backup_folder = cache(BackupFolder)  # by path
         with ExitStack() as resources:
             self._lock_folder(resources)

@@ -16,7 +16,7 @@ from mojlib.contest.people import passwords
 from mojlib.contest.people.matching import name_key
 from mojlib.contest.people.membership import Member, add_teams_of_one, matched, members_by_team, place
 from mojlib.contest.review.claims import end_claims
-from mojlib.contest.rounds.entry import refuse_clashes
+from mojlib.contest.rounds.entry import group_speller, refuse_clashes
 from mojlib.formats.tables.roster import MAX_MEMBERS, MAX_PEOPLE, Person
 from mojlib.record import Struct, Timestamp
 from mojlib.rules.refusal import Refused
@@ -76,9 +76,14 @@ def with_passwords(people: Sequence[Person]) -> tuple[list[Person], list[str]]:
     return people, passwords.hash_all(person.password for person in people)
 
 
+def with_known_groups(tx: Tx, people: Sequence[Person]) -> list[Person]:
+    spelt = group_speller(tx)
+    return [replace(person, group=spelt(person.group)) for person in people]
+
+
 def insert_accounts(tx: Tx, people: Sequence[Person], hashes: Sequence[str]) -> None:
     taken = set(tx.column("SELECT lower(login) FROM accounts"))
-    for person, password_hash in zip(people, hashes, strict=True):
+    for person, password_hash in zip(with_known_groups(tx, people), hashes, strict=True):
         if person.login.lower() in taken:
             raise Refused(
                 "login_taken", "The login {login} exists already. Choose another.", login=person.login
@@ -192,6 +197,7 @@ def edit_account(
 
     `details` replaces the roster's other cells, as in `[{"heading": "T-shirt", "text": "M"}]`.
     """
+    group = group and group_speller(tx)(group)
     wanted = {"name": name, "guest": guest, "team_group": group, "seat": seat, "institution": institution}
     if details is not None:
         wanted["details"] = json.dumps({each.heading: each.text for each in details if each.text})

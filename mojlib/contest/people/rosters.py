@@ -16,6 +16,7 @@ from mojlib.contest.people.accounts import (
     members_wanted,
     slips,
     take_members,
+    with_known_groups,
     with_passwords,
 )
 from mojlib.contest.people.matching import Known, name_key
@@ -109,7 +110,7 @@ def explain_roster(caller: Caller, roster: File) -> RosterReading:
 
 def _effects(caller: Caller, people: Sequence[Person]) -> list[RosterEffect]:
     with caller.reading() as tx:
-        known, line_ups = _by_login(tx), members_by_team(tx)
+        known, line_ups, people = _by_login(tx), members_by_team(tx), with_known_groups(tx, people)
         wanted = matched(tx, members_wanted(tx, people))
         teams_by_name: dict[str, list[str]] = defaultdict(list)
         for each in everyone(tx):
@@ -157,7 +158,7 @@ def import_roster(caller: Caller, roster: File) -> list[LoginSlip]:
     """
     people = read_roster(roster.data)
     with caller.reading() as tx:
-        known = _by_login(tx)
+        known, people = _by_login(tx), with_known_groups(tx, people)
     new, hashes = with_passwords([person for person in people if person.login.lower() not in known])
     with caller.writing() as tx:
         known = _by_login(tx)

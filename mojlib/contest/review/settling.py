@@ -11,7 +11,7 @@ from operator import attrgetter
 
 from mojlib.contest.engine.context import Tx
 from mojlib.contest.engine.lookups import runs_by_id
-from mojlib.contest.engine.round import Round, all_rounds
+from mojlib.contest.engine.round import all_rounds
 from mojlib.contest.engine.settings import STANDARD_OPTIONS
 from mojlib.contest.review.bulk import in_bulk
 from mojlib.contest.review.claims import end_claim, end_claims, live_claims
@@ -72,15 +72,10 @@ def cases_of(tx: Tx, reviews: Iterable[StoredReview]) -> list[Case]:
             claims.get(review.id, ()),
             quorum,
             run.id in stale,
-            _is_manual(rounds[run.round_id]),
+            rounds[run.round_id].settings.manual_verdict,
         )
         for run, review in zip(runs, reviews, strict=True)
     ]
-
-
-def _is_manual(round_: Round) -> bool:
-    """A closed round's results come from a rejudge, whose preview a chief has accepted."""
-    return round_.settings.manual_verdict and round_.state != "closed"
 
 
 def _case(
@@ -119,7 +114,7 @@ def begin_review(tx: Tx, run: RunRow) -> None:
         reason=Caution.OVERRULED if overruled else None,
     )
     [review] = tx.find("reviews", id=review_id)
-    manual = _is_manual(all_rounds(tx)[run.round_id])
+    manual = all_rounds(tx)[run.round_id].settings.manual_verdict
     settle(tx, _case(run, review, (), (), tx.settings.quorum, stale=False, manual_verdict=manual))
 
 

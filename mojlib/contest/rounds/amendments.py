@@ -45,6 +45,16 @@ def require_reason(round_: Round, reason: str) -> None:
         raise Refused("reason_needed", "This amends {name}. Give a reason, for the record.", name=round_.name)
 
 
+def refuse_if_from_batch(tx: Tx, round_: Round) -> None:
+    """The graders alone know neither an exam's rules, such as that on pragmas, nor a player's other files."""
+    if round_.id in tx.column("SELECT round_id FROM batch_rounds"):
+        raise Refused(
+            "from_batch",
+            "{name} was graded as a batch. Have an admin change and grade it there, and replace the round.",
+            name=round_.name,
+        )
+
+
 def amend(
     tx: Tx, round_: Round, kind: Kind, reason: str, subject: object = "", was: str = "", became: str = ""
 ) -> None:

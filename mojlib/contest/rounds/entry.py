@@ -1,6 +1,6 @@
 """Who is in a round. A team is in at most one live warm-up or contest."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
 from mojlib.contest.engine.context import Tx
 from mojlib.contest.engine.lookups import Round, find_account, rounds_where
@@ -9,10 +9,20 @@ from mojlib.rules.roles import Role
 from mojlib.rules.rounds import Entry
 
 
+def group_speller(tx: Tx) -> Callable[[str], str]:
+    """Gives a group's name as it was first spelt, so that case and spacing make no second group."""
+
+    def key(group: str) -> str:
+        return "".join(group.casefold().split())
+
+    known = tx.column("SELECT DISTINCT team_group FROM accounts WHERE role = ? ORDER BY 1", Role.TEAM)
+    planned = [group for each in rounds_where(tx, "state != 'closed'") for group in each.entry.groups]
+    first = {key(group): group for group in reversed([*known, *planned])}
+    return lambda group: group if group in known else first.setdefault(key(group), group)
+
+
 def entry_of(tx: Tx, groups: Sequence[str], logins: Sequence[str]) -> Entry:
     """As they were typed. A group may have no team yet, since rosters can come later."""
-    known = tx.column("SELECT DISTINCT team_group FROM accounts WHERE role = ? ORDER BY 1", Role.TEAM)
-    spelling = {group.casefold(): group for group in known} | {group: group for group in known}
     accounts = [find_account(tx, login) for login in logins]
     for account in accounts:
         if account.role != Role.TEAM:
@@ -20,7 +30,7 @@ def entry_of(tx: Tx, groups: Sequence[str], logins: Sequence[str]) -> Entry:
                 "not_a_team", "{login} is not a team. The jury is in every round.", login=account.login
             )
     return Entry(
-        tuple(dict.fromkeys(spelling.get(each) or spelling.get(each.casefold(), each) for each in groups)),
+        tuple(dict.fromkeys(map(group_speller(tx), groups))),
         tuple(dict.fromkeys(account.login for account in accounts)),
     )
 

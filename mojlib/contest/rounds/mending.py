@@ -8,6 +8,7 @@ from mojlib.contest.engine.lookups import Round, find_round, meant_round
 from mojlib.contest.engine.operations import command, view
 from mojlib.contest.results.board import entrants, find_entrant, standings_of
 from mojlib.contest.rounds.amendments import amend, is_counted
+from mojlib.contest.rounds.entry import group_speller
 from mojlib.i18n import _
 from mojlib.record import Record
 from mojlib.rules.refusal import Refused
@@ -68,7 +69,7 @@ def amend_entrant(
     """Change the guest mark or the group that a team had in a closed round. Its account is left alone."""
     round_ = _closed(find_round(tx, round))
     before = find_entrant(tx, round_, team)
-    given = {"guest": guest, "group": group}
+    given = {"guest": guest, "group": group and group_speller(tx)(group)}
     after = Record(before | {name: value for name, value in given.items() if value is not None})
     if after == before:
         raise Refused("no_change", "That is what is recorded already.")

@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from dataclasses import replace
 from fractions import Fraction
+from pathlib import Path
 from typing import Annotated
 
 from pydantic import StringConstraints
@@ -13,7 +14,7 @@ from mojlib.contest.engine.lookups import Round, editable_round, find_problem, f
 from mojlib.contest.engine.operations import command, view
 from mojlib.contest.engine.stand_ins import package_or_stand_in
 from mojlib.contest.review.settling import settle_all
-from mojlib.contest.rounds.amendments import amend, require_reason
+from mojlib.contest.rounds.amendments import amend, refuse_if_from_batch, require_reason
 from mojlib.contest.rounds.problems import (
     ShownProblem,
     append_problems,
@@ -28,7 +29,7 @@ from mojlib.formats import scratch
 from mojlib.grading.problem import Problem
 from mojlib.record import Struct
 from mojlib.rules.refusal import Refused
-from mojlib.rules.roles import ADMINS, Role
+from mojlib.rules.roles import ADMINS, CHIEFS, Role
 from mojlib.store.rows import ProblemRow
 
 Letter = Annotated[
@@ -75,7 +76,7 @@ def add_problems(caller: Caller, problems: Packages, round: Id | None = None) ->
         return append_problems(tx, round_, digests)
 
 
-@command(ADMINS, slow=True)
+@command(CHIEFS, slow=True)
 def replace_package(
     caller: Caller,
     problem: Name,
@@ -88,13 +89,18 @@ def replace_package(
 
     A package that states no time limit takes over the one in force. Verdicts stand until they are rejudged.
     A closed round has to be named, and needs a `reason`. The package is then for practice alone, unless `official`.
+    A chief may do this only for a closed round.
     """
     from mojlib.formats.statements.check import check_statements
 
     with caller.reading() as tx:
         round_ = editable_round(tx, None) if round is None else find_round(tx, round)
+        if tx.user.role not in ADMINS:
+            _check_chiefs_package(tx, round_, package)
         if round_.state == "closed":
             require_reason(round_, reason)
+        if official:
+            refuse_if_from_batch(tx, round_)
         before = package_or_stand_in(tx, _imported(find_problem(tx, round_, problem)))
     with scratch.removed_afterwards():
         found = read_packages(caller.contest, package)
@@ -120,6 +126,16 @@ def replace_package(
             )
         tx.run("DELETE FROM remote_problems WHERE problem_id = ?", row.id)  # with tests, it is graded here
         _set_package(tx, row, digest, row.chosen_cpu_seconds, row.chosen_memory_mib)
+
+
+def _check_chiefs_package(tx: Tx, round_: Round, paths: list[str]) -> None:
+    """The server's own folders may hold the problems of planned rounds, which only admins read."""
+    if round_.state != "closed":
+        raise Refused(
+            "not_closed", "Until {name} is closed, only an admin changes its problems.", name=round_.name
+        )
+    if any(".." in path.parts or path.parent.parent != tx.contest.uploads for path in map(Path, paths)):
+        raise Refused("not_uploaded", "Upload the package. Only an admin may give a path on the server.")
 
 
 def _keep_official_package(tx: Tx, round_: Round, row: ProblemRow, new: Problem) -> None:

@@ -39,7 +39,7 @@ from mojlib.rules.refusal import Refused
 from mojlib.rules.roles import ADMINS, CHIEFS, JURY, PLAYERS, Role
 from mojlib.rules.rounds import RunKind
 from mojlib.rules.verdicts import Verdict
-from mojlib.store.rows import RunRow
+from mojlib.store.rows import ProblemRow, RunRow
 
 FASTEST = 10
 RECENT_RUNS = 200
@@ -73,6 +73,7 @@ class PracticeRound(Struct):
     id: int
     name: str
     languages: dict[str, str]  # names, by id
+    try_runs: bool
     problems: list[PracticeProblem]
 
 
@@ -137,13 +138,17 @@ def practise(
     again: bool = False,
 ) -> int:
     """Like `submit`, for a round that is open for practice, given by name or id. No judge reviews the run."""
-    round_ = round_named(tx, round)
+    row = practice_problem(tx, round_ := round_named(tx, round), problem)
+    return store_run(tx, round_, row, source, language, text, again=again, kind=RunKind.PRACTICE)
+
+
+def practice_problem(tx: Tx, round_: Round, problem: str) -> ProblemRow:
     if not _is_open(tx, round_):
         raise Refused("no_practice", "{name} is not open for practice. Ask the organisers.", name=round_.name)
     row = find_problem(tx, round_, problem)
     if rounds_reusing(tx, row):
         raise Refused("in_play", "This problem is not open for practice at present. Ask the organisers.")
-    return store_run(tx, round_, row, source, language, text, again=again, kind=RunKind.PRACTICE)
+    return row
 
 
 def _is_open(tx: Tx, round_: Round) -> bool:
@@ -244,8 +249,13 @@ def _shelf(tx: Tx, past: PastRound, teams: dict[str, Record], login: str) -> Pra
         )
         for row in past.problems
     ]
-    languages = offered_languages(tx, past.round.own_rules)
-    return PracticeRound(id=past.round.id, name=past.round.name, languages=languages, problems=problems)
+    return PracticeRound(
+        id=past.round.id,
+        name=past.round.name,
+        languages=offered_languages(tx, past.round.own_rules),
+        try_runs=past.round.settings.try_runs,
+        problems=problems,
+    )
 
 
 @view(PLAYERS, shared=True)

@@ -10,11 +10,12 @@ from pydantic import Field
 
 from mojlib.contest.engine.arguments import File, Id, Name, Word
 from mojlib.contest.engine.context import Tx
-from mojlib.contest.engine.lookups import Round, live_problem
+from mojlib.contest.engine.lookups import Round, meant_problem
 from mojlib.contest.engine.operations import command, view
 from mojlib.contest.engine.side_jobs import SideJob, SideState, side_topic
 from mojlib.contest.runs.feedback import ShownSample, shown_samples
 from mojlib.contest.runs.jobs import graded_name
+from mojlib.contest.runs.practice import practice_problem, practise
 from mojlib.contest.runs.submissions import read_source, submit
 from mojlib.contest.runs.visibility import feedback_in
 from mojlib.grading.job import Grade, Job, Result
@@ -44,6 +45,7 @@ class Tried:
     source: File
     own_input: bool
     judged: bool
+    for_practice: bool
     times: tuple[float, ...]  # of the user's tries in its last minute, itself last
 
 
@@ -81,8 +83,11 @@ def try_source(
     """Run a source, given as to `submit`, on the samples or on your own `input`, and return the try's id.
 
     It costs nothing, and no judge sees it. It waits behind submissions: `last_try` has the outcome.
+    Name a `round` that is open for practice to try one of its problems.
     """
-    round_, row = live_problem(tx, problem, round)
+    round_, row = meant_problem(tx, problem, round)
+    if round_.state == "closed":
+        practice_problem(tx, round_, problem)
     _check_open(tx, round_)
     package = tx.contest.package(row.package_digest)
     language, file = read_source(tx, round_, row, source, language, text)
@@ -93,7 +98,8 @@ def try_source(
     job = Job(package, language, name, file.data, accept_presentation=round_.settings.accept_pe)
     job = only_on(job, samples_of(package))
     job = job if judged else unjudged(job)
-    tried = Tried(round_.id, row.id, row.letter, language, file, own_input is not None, judged, _times(tx))
+    for_practice, is_own = round_.state == "closed", own_input is not None
+    tried = Tried(round_.id, row.id, row.letter, language, file, is_own, judged, for_practice, _times(tx))
     share, work = Share(Priority.AWAITED, tx.user.login), partial(_run, tx.files, job, own_input)
     return tx.contest.side_jobs.add(SideJob(_key(tx), share, work, languages_of(job), tried))
 
@@ -107,7 +113,7 @@ def _check_open(tx: Tx, round_: Round) -> None:
         return
     if not round_.settings.try_runs:
         raise Refused("no_try_runs", "This round has no try runs.")
-    if round_.phase(tx.now, tx.user.login) is not Phase.RUNNING:
+    if round_.state != "closed" and round_.phase(tx.now, tx.user.login) is not Phase.RUNNING:
         raise Refused("wrong_phase", "Sources can be tried only while the round's clock runs.")
 
 
@@ -193,4 +199,6 @@ def submit_try(tx: Tx, tried: Id) -> int:
             "unknown_try", "That is no longer your latest try. Look at the new one, or try it again."
         )
     last: Tried = job.subject
+    if last.for_practice:
+        return practise(tx, str(last.round_id), f"#{last.problem_id}", last.source, last.language)
     return submit(tx, f"#{last.problem_id}", last.source, last.language, round=last.round_id)

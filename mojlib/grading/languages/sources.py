@@ -123,7 +123,9 @@ def submission_sources(
     flags = language.flags if settings.compile_flags is None else settings.compile_flags
     flags += language.flags_with_extension.get(PurePath(filename).suffix.lower(), ())
     secret = tuple(filter(find_language, beside))
-    return Sources(language, files, settings.main_file or name, flags, name, secret, encoding, settings.programs)
+    return Sources(
+        language, files, settings.main_file or name, flags, name, secret, encoding, settings.programs
+    )
 
 
 def jury_sources(program: Program, problem: Problem | None = None) -> Sources:

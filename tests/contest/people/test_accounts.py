@@ -135,3 +135,16 @@ def test_removal_leaves_enough_voters_and_an_admin(table):
     table.admin.add_account("other.admin")
     table.admin.remove_account("admin.admin")
     assert refusal_of(table.admin.remove_account, "other.admin") == "last_admin"
+
+
+def test_case_and_spaces_make_no_second_group(table, roster):
+    table.admin.add_round("Day 2", groups=["Div 2"])
+    typed = roster("login,group\nt1,Seniors\nt2,seniors\nt4,SENIORS\nt5,div2\nt6,Div 2+\n")
+    previewed = [each.group for each in table.admin.preview_roster(typed)]
+    table.admin.import_roster(typed)
+    table.admin.edit_account("t3", group="seniors")
+    table.admin.add_account("t7", group="DIV 2")
+    groups = {each.login: each.group for each in table.admin.accounts()}
+    assert previewed == [groups[each] for each in ("t1", "t2", "t4", "t5", "t6")]
+    assert previewed == ["Seniors", "Seniors", "Seniors", "Div 2", "Div 2+"]
+    assert (groups["t3"], groups["t7"]) == ("Seniors", "Div 2")

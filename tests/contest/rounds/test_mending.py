@@ -6,8 +6,9 @@ import io
 import pytest
 
 from mojlib.analysis import load
-from mojlib.dashboards.console import Views
+from mojlib.dashboards.console import Params, Views, draw
 from mojlib.dashboards.exports import Export
+from mojlib.dashboards.pages import WALL
 from tests import clics_schemas
 from tests.table import refusal_of, write_problem
 from tests.three_days import close, configure, play, practise
@@ -113,7 +114,7 @@ def test_a_correction_after_the_close_reaches_the_standings(camp):
     assert camp.chief.amendments()[0].pick("was", "became") == {"was": "AC", "became": "WA"}
 
 
-def test_a_rejudge_after_the_close_is_previewed_and_needs_no_votes(table):
+def test_a_rejudge_after_the_close_is_previewed_and_reviewed(table):
     first, second, overruled = table.run("AC", "t1"), table.run("AC", "t2"), table.run("WA", "t3")
     for run in (first, second, overruled):
         table.chief.decide(run, "AC")
@@ -128,6 +129,9 @@ def test_a_rejudge_after_the_close_is_previewed_and_needs_no_votes(table):
     assert (day_1(table)["t1"], record(table)) == (100, [])
 
     table.chief.apply_rejudge(rejudge, lift_holds=True)
+    assert day_1(table) == {"t1": 100, "t2": 100, "t3": 100}
+    assert [each.id for each in table.chief.queue()] == [first, overruled]
+    table.chief.set_matrix([{"verdict": "TLE"}, {"verdict": "RE"}])
     assert day_1(table) == {"t1": 0, "t2": 100, "t3": 100}
     assert [each.id for each in table.chief.queue()] == [overruled]
     assert refusal_of(table.chief.decide, overruled, "RE") == "reason_needed"
@@ -171,6 +175,33 @@ def test_a_new_package_is_for_practice_alone_unless_it_is_official(camp, tmp_pat
     camp.chief.apply_rejudge(rejudge)
     assert day_1(camp) == {"t1": 75, "t2": 100, "t3": 0}
     assert [each[0] for each in record(camp)] == ["practice_package", "package", "rejudge"]
+
+
+def test_a_chief_gives_only_a_closed_round_a_package_and_only_an_uploaded_one(table, tmp_path):
+    uploaded = write_problem(table.contest.uploads / "one", "stronger")
+    assert refusal_of(table.chief.replace_package, "A", uploaded, 1, "Weak tests") == "not_closed"
+    close(table)
+    on_the_server = write_problem(tmp_path, "tomorrow")
+    assert refusal_of(table.chief.replace_package, "A", on_the_server, 1, "Weak tests") == "not_uploaded"
+    table.chief.replace_package("A", uploaded, 1, "Weak tests")
+    assert record(table) == [("practice_package", "A", "Weak tests", "chief.cjudge")]
+
+
+def test_the_wall_and_the_exports_say_amended(table):
+    def read(name, arguments):
+        return table.chief.transport.post(name, arguments).value()
+
+    def said():
+        wall = draw(
+            "widgets/wall_frame.html", read, {"page": WALL, "screen": WALL.screens[1], "params": Params()}
+        )
+        rows = csv.DictReader(io.StringIO(Export(Views(read)).as_file(".csv").decode()))
+        return "Amended" in wall, next(rows).get("amended")
+
+    close(table)
+    assert said() == (False, None)
+    table.chief.disqualify("t1", reason="Copied")
+    assert said() == (True, "yes")
 
 
 def test_a_round_can_be_left_out_and_counted_again(camp):

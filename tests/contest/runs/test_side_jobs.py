@@ -9,6 +9,7 @@ from mojlib.grading.languages.definitions import LANGUAGES
 from mojlib.grading.problem import File, LanguageSettings
 from tests.grading.conftest import grader  # noqa: F401
 from tests.table import ADD, refusal_of
+from tests.three_days import close
 
 CRASHES = "a, b = map(int, input().split())\nprint([3][a - 1])\n"
 
@@ -55,6 +56,16 @@ def test_the_source_that_was_tried_can_be_submitted(table, work):
     first, second = tried(table, work, "print(1)", input="1").id, tried(table, work).id
     assert refusal_of(table.t1.submit_try, first) == refusal_of(table.t2.submit_try, second) == "unknown_try"
     assert table.t1.submission(table.t1.submit_try(second)).source == ADD
+
+
+def test_a_practice_problem_can_be_tried_and_the_source_is_then_a_practice_run(table, work):
+    close(table)
+    assert refusal_of(table.t1.try_source, "A", text=ADD, language="python", round=1) == "no_practice"
+    table.admin.open_practice(1)
+    last = tried(table, work, round=1)
+    assert last.samples[0].verdict == "AC"
+    assert f"submit-try-{last.id}" in table.screen(table.t1, "team", "tab=practice&round=1&problem=A&try=1")
+    assert [table.t1.submit_try(last.id)] == [each.id for each in table.t1.practice_runs(1)]
 
 
 def test_a_try_does_not_judge_where_a_team_learns_only_whether_it_compiles(table, work):

@@ -22,7 +22,7 @@ from mojlib.contest.review.bulk import in_bulk
 from mojlib.contest.review.claims import end_claims
 from mojlib.contest.review.policy import hold_problem
 from mojlib.contest.review.settling import settle, unreleased_cases
-from mojlib.contest.rounds.amendments import amend, require_reason
+from mojlib.contest.rounds.amendments import amend, refuse_if_from_batch, require_reason
 from mojlib.contest.runs.rejudging.preview import (
     CHANGED,
     CONTESTED,
@@ -91,6 +91,7 @@ def rejudge(
         raise Refused("several_rounds", "Those runs are of several rounds. Rejudge one round at a time.")
     counts, round_id = found[-1]
     if counts and (round_ := find_round(tx, round_id)).state == "closed":
+        refuse_if_from_batch(tx, round_)
         require_reason(round_, reason)
     _refuse_overlap(tx, f"SELECT id {chosen}", *filters.values())
     scope = Record(
@@ -192,7 +193,7 @@ def apply_rejudge(caller: Caller, rejudge: Id, lift_holds: bool = False) -> int:
     An unchanged result keeps its votes and rulings. A changed one is reviewed afresh, and meanwhile the old
     verdict stands. `lift_holds` also frees its problems. Any stale results that wait on them go to the judges.
 
-    In a closed round this is an amendment, and only judge errors and runs that people overruled are reviewed.
+    In a closed round this is an amendment.
     """
     with _closing(caller, rejudge, "applied") as (tx, preview):
         _check_applicable(preview)
