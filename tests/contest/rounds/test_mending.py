@@ -6,7 +6,7 @@ import io
 import pytest
 
 from mojlib.analysis import load
-from mojlib.dashboards.console import Params, Views, draw
+from mojlib.dashboards.console import Views, draw, params_of
 from mojlib.dashboards.exports import Export
 from mojlib.dashboards.pages import WALL
 from tests import clics_schemas
@@ -193,7 +193,9 @@ def test_the_wall_and_the_exports_say_amended(table):
 
     def said():
         wall = draw(
-            "widgets/wall_frame.html", read, {"page": WALL, "screen": WALL.screens[1], "params": Params()}
+            "widgets/wall_frame.html",
+            read,
+            {"page": WALL, "screen": WALL.screens[1], "params": params_of("")},
         )
         rows = csv.DictReader(io.StringIO(Export(Views(read)).as_file(".csv").decode()))
         return "Amended" in wall, next(rows).get("amended")
