@@ -13,13 +13,12 @@ from mojlib.contest.batches.stored import BatchSummary, find_batch, summary_of
 from mojlib.contest.batches.work import signature_of
 from mojlib.contest.engine.arguments import Id, Minutes, Word
 from mojlib.contest.engine.context import Caller, Tx
-from mojlib.contest.engine.lookups import Round, current_round, find_round
+from mojlib.contest.engine.lookups import ORDER, Round, current_round, find_round
 from mojlib.contest.engine.operations import command, view
 from mojlib.contest.people import passwords
 from mojlib.contest.people.membership import add_teams_of_one, record_line_ups
 from mojlib.contest.results.board import entrants
 from mojlib.contest.rounds.amendments import amend
-from mojlib.contest.rounds.lifecycle import ORDER
 from mojlib.contest.rounds.problems import append_problems
 from mojlib.formats.exams.exam import listing
 from mojlib.i18n import _

@@ -9,11 +9,13 @@ from mojlib.contest.engine.shared_tests import rounds_reusing
 from mojlib.rules.clock import Phase
 from mojlib.rules.refusal import Refused
 from mojlib.rules.roles import ADMINS, JURY, Role
+from mojlib.rules.rounds import round_called
 from mojlib.store.rows import AccountRow, ProblemRow, RunRow, StoredSubmission
 from mojlib.store.runs import run_row
 
 CHANGEABLE = "(kind != 'official' OR NOT late OR round_id IN (SELECT id FROM rounds WHERE state = 'live'))"
 """A condition on runs: their verdict matters, as that of a closed round's late run never will."""
+ORDER = "coalesce(position, id)"
 
 
 def rounds_where(tx: Tx, condition: str, *values: object) -> list[Round]:
@@ -223,3 +225,13 @@ def find_account(tx: Tx, login: str) -> AccountRow:
     if account is None:
         raise Refused("unknown_account", "There is no account {login}.", login=login)
     return account
+
+
+def round_named(tx: Tx, name: str) -> Round:
+    """One that is live or closed and that the user may read, by its id or else by its name."""
+    rounds = {
+        each.id: each
+        for each in rounds_where(tx, f"state != 'planned' ORDER BY {ORDER}")
+        if may_read(tx, each)
+    }
+    return rounds[round_called(name, {id_: each.name for id_, each in rounds.items()})]

@@ -9,15 +9,13 @@ from operator import attrgetter
 from typing import NamedTuple
 
 from mojlib.contest.engine.context import Tx
-from mojlib.contest.engine.lookups import Round, may_read, problems_of, rounds_where
+from mojlib.contest.engine.lookups import ORDER, Round, problems_of, rounds_where
 from mojlib.contest.engine.round import is_withheld
 from mojlib.contest.results.board import ENTRANT_COLUMNS, entrants, joined, standings_of, virtual_entrants
-from mojlib.contest.rounds.lifecycle import ORDER
 from mojlib.record import Record
 from mojlib.rules.camp import ZERO, Day, Showing
 from mojlib.rules.ranks import shared_ranks
 from mojlib.rules.roles import Role
-from mojlib.rules.rounds import round_called
 from mojlib.rules.scoring import Row, Scoring
 from mojlib.rules.verdicts import Verdict
 from mojlib.store.rows import ProblemRow
@@ -188,13 +186,3 @@ def groups_of(teams: dict[str, Record], rounds: Sequence[PastRound]) -> list[str
     """Those of today, and any other in which a team took part."""
     past = {each.marks[row.team].group for each in rounds for row in each.rows if row.cells}
     return sorted(({team.group for team in teams.values()} | past) - {""})
-
-
-def round_named(tx: Tx, name: str) -> Round:
-    """One that is live or closed and that the user may read, by its id or else by its name."""
-    rounds = {
-        each.id: each
-        for each in rounds_where(tx, f"state != 'planned' ORDER BY {ORDER}")
-        if may_read(tx, each)
-    }
-    return rounds[round_called(name, {id_: each.name for id_, each in rounds.items()})]

@@ -2,13 +2,11 @@
 
 from mojlib.contest.engine.arguments import Word
 from mojlib.contest.engine.context import Tx
-from mojlib.contest.engine.lookups import find_round, latest_started_round, rounds_where
+from mojlib.contest.engine.lookups import ORDER, find_round, latest_started_round, round_named, rounds_where
 from mojlib.contest.engine.operations import view
 from mojlib.contest.people.line_ups import LineUp, line_ups
 from mojlib.contest.results.board import Board, official_board
-from mojlib.contest.results.history import round_named
 from mojlib.contest.results.standings import CampStandings, CampTotals, TeamProgress
-from mojlib.contest.rounds.lifecycle import ORDER
 from mojlib.contest.runs.practice import PracticeRanking, practice_ranking
 from mojlib.record import Struct
 from mojlib.rules.roles import CHIEFS

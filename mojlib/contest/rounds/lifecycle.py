@@ -7,6 +7,7 @@ from pydantic_core import to_json
 from mojlib.contest.engine.arguments import Id
 from mojlib.contest.engine.context import Tx
 from mojlib.contest.engine.lookups import (
+    ORDER,
     Round,
     find_round,
     live_round,
@@ -30,8 +31,6 @@ from mojlib.rules import promotion
 from mojlib.rules.clock import Phase
 from mojlib.rules.refusal import Refused
 from mojlib.rules.roles import ADMINS, CHIEFS
-
-ORDER = "coalesce(position, id)"
 
 
 class Blocker(Struct):

@@ -2,10 +2,9 @@
 
 from mojlib.contest.engine.arguments import Id, Name
 from mojlib.contest.engine.context import Tx
-from mojlib.contest.engine.lookups import find_problem, find_round, runs_by_id
+from mojlib.contest.engine.lookups import find_problem, find_round, round_named, runs_by_id
 from mojlib.contest.engine.operations import command, view
 from mojlib.contest.engine.shared_tests import rounds_reusing
-from mojlib.contest.results.history import round_named
 from mojlib.contest.runs.practice import EXEMPLARY, practice_rounds
 from mojlib.contest.runs.submissions import source_text
 from mojlib.record import Struct

@@ -14,19 +14,13 @@ from mojlib.contest.engine.lookups import (
     find_run,
     may_read,
     problems_of,
+    round_named,
 )
 from mojlib.contest.engine.operations import command, view
 from mojlib.contest.engine.round import all_rounds, is_withheld
 from mojlib.contest.engine.shared_tests import rounds_reusing, sharing_of
 from mojlib.contest.results.board import Entrant
-from mojlib.contest.results.history import (
-    PastRound,
-    campers,
-    counted_rounds,
-    groups_of,
-    past_rounds,
-    round_named,
-)
+from mojlib.contest.results.history import PastRound, campers, counted_rounds, groups_of, past_rounds
 from mojlib.contest.review.evidence import Log, evidence_for, log_of
 from mojlib.contest.rounds.problems import offered_languages, title_of
 from mojlib.contest.runs.submissions import store_run

@@ -10,10 +10,8 @@ from itertools import groupby
 
 from mojlib.contest.engine.arguments import Download, Id, Word
 from mojlib.contest.engine.context import Caller, Tx
-from mojlib.contest.engine.lookups import Round, current_round, find_run, rounds_where
+from mojlib.contest.engine.lookups import ORDER, Round, current_round, find_run, round_named, rounds_where
 from mojlib.contest.engine.operations import command, view
-from mojlib.contest.results.history import round_named
-from mojlib.contest.rounds.lifecycle import ORDER
 from mojlib.contest.runs.submissions import ANSWERS, extension_of, source_text
 from mojlib.formats.tables.table import as_text_cell
 from mojlib.grading.languages.definitions import LANGUAGES
