@@ -235,3 +235,13 @@ def round_named(tx: Tx, name: str) -> Round:
         if may_read(tx, each)
     }
     return rounds[round_called(name, {id_: each.name for id_, each in rounds.items()})]
+
+
+def logins_of(tx: Tx, *roles: Role) -> list[str]:
+    return tx.column(
+        "SELECT login FROM accounts WHERE role IN ? AND NOT removed ORDER BY login", sorted(roles)
+    )
+
+
+def voters(tx: Tx) -> list[str]:
+    return logins_of(tx, *JURY)

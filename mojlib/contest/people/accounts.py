@@ -10,7 +10,7 @@ from pydantic import BaseModel, BeforeValidator, Field, StringConstraints
 
 from mojlib.contest.engine.arguments import Name, Reason, Word
 from mojlib.contest.engine.context import Caller, Tx
-from mojlib.contest.engine.lookups import find_account
+from mojlib.contest.engine.lookups import find_account, logins_of, voters
 from mojlib.contest.engine.operations import command, view
 from mojlib.contest.people import passwords
 from mojlib.contest.people.matching import name_key
@@ -137,10 +137,6 @@ def slips(people: Sequence[Person]) -> list[LoginSlip]:
     ]
 
 
-def voters(tx: Tx) -> list[str]:
-    return tx.column("SELECT login FROM accounts WHERE role IN ? AND NOT removed ORDER BY login", list(JURY))
-
-
 @view(ADMINS, follows=["presence"], shared=True)
 def accounts(tx: Tx) -> list[Account]:
     """Every account, removed ones too, and whether it has a page open."""
@@ -247,7 +243,7 @@ def remove_account(tx: Tx, login: Name) -> None:
     if account.removed:
         return
     change_account(tx, account, {"removed": True})
-    if not tx.value("SELECT count(*) FROM accounts WHERE role = ? AND NOT removed", Role.ADMIN):
+    if not logins_of(tx, Role.ADMIN):
         raise Refused("last_admin", "{login} is the only admin. Add another first.", login=account.login)
     if account.role in JURY:
         check_quorum(tx.settings.quorum, len(voters(tx)))

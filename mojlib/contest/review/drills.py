@@ -10,7 +10,7 @@ from pydantic import BaseModel, Field
 
 from mojlib.contest.engine.arguments import Id, Name
 from mojlib.contest.engine.context import Tx
-from mojlib.contest.engine.lookups import find_run
+from mojlib.contest.engine.lookups import find_run, logins_of
 from mojlib.contest.engine.operations import command, view
 from mojlib.contest.review.commands import find_option
 from mojlib.contest.review.evidence import Excerpt, Log, evidence_for, log_of
@@ -184,7 +184,7 @@ def drill_results(tx: Tx) -> list[Drill]:
     answers: defaultdict[int, dict[str, str]] = defaultdict(dict)
     for answer in tx.rows("SELECT * FROM drill_answers"):
         answers[answer.case_id][answer.judge] = answer.verdict
-    judges = tx.column("SELECT login FROM accounts WHERE role IN ? AND NOT removed", [Role.JUDGE, Role.CHIEF])
+    judges = logins_of(tx, Role.JUDGE, Role.CHIEF)
     cases = tx.rows(
         "SELECT id, drill_id AS drill, submission_id AS submission, mode, shown, expected FROM drill_cases ORDER BY id"
     )

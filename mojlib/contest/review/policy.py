@@ -16,12 +16,12 @@ from mojlib.contest.engine.lookups import (
     live_rounds,
     meant_problem,
     problems_of,
+    voters,
 )
 from mojlib.contest.engine.operations import command, view
 from mojlib.contest.engine.round import languages_in_use
 from mojlib.contest.engine.schema import FieldsOf
 from mojlib.contest.engine.settings import Settings
-from mojlib.contest.people.accounts import voters
 from mojlib.contest.review.settling import settle_all
 from mojlib.contest.storage.backups import choose_second_folder
 from mojlib.grading.languages.definitions import LANGUAGES

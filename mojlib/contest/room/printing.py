@@ -5,7 +5,7 @@ from typing import Literal
 
 from mojlib.contest.engine.arguments import File, Id
 from mojlib.contest.engine.context import Tx
-from mojlib.contest.engine.lookups import current_round, current_rounds, find_run
+from mojlib.contest.engine.lookups import current_round, current_rounds, find_run, logins_of
 from mojlib.contest.engine.operations import command, view
 from mojlib.contest.engine.round import left_out_teams, virtual_runs
 from mojlib.contest.room.balloons import DESK
@@ -47,7 +47,7 @@ class PrintoutText(Printout):
 @view(TEAMS | DESK, shared=True)
 def printing_offered(tx: Tx) -> bool:
     """Whether teams can print, which they can while there is a `.staff` account to do it."""
-    return bool(tx.value("SELECT count(*) FROM accounts WHERE role = ? AND NOT removed", Role.STAFF))
+    return bool(logins_of(tx, Role.STAFF))
 
 
 @command(TEAMS)

@@ -1,9 +1,9 @@
 """The alarm drill: proof that a conflict would reach the chief's ears."""
 
 from mojlib.contest.engine.context import Tx
+from mojlib.contest.engine.lookups import logins_of
 from mojlib.contest.engine.operations import command, view
 from mojlib.contest.room.readiness.lines import FRESH_SECONDS, Line, Scope, Status
-from mojlib.contest.room.readiness.people import logins_of
 from mojlib.i18n import _
 from mojlib.record import Record
 from mojlib.rules.refusal import Refused

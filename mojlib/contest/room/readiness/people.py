@@ -5,9 +5,8 @@ from itertools import chain, combinations
 
 from mojlib.contest.engine.arguments import Id
 from mojlib.contest.engine.context import Tx
-from mojlib.contest.engine.lookups import current_round, find_round, find_run
+from mojlib.contest.engine.lookups import current_round, find_round, find_run, logins_of, voters
 from mojlib.contest.engine.operations import command
-from mojlib.contest.people.accounts import voters
 from mojlib.contest.people.membership import everyone, members_by_team
 from mojlib.contest.room.readiness.lines import Line, Scope, Status, listing, roll_call
 from mojlib.contest.rounds.entry import teams_in
@@ -34,10 +33,6 @@ def note_opened(tx: Tx, submission: Id) -> None:
 
 def _times(tx: Tx, query: str, *values: object) -> dict[str, float]:
     return dict(tx.tuples(query, *values))
-
-
-def logins_of(tx: Tx, role: Role) -> list[str]:
-    return tx.column("SELECT login FROM accounts WHERE role = ? AND NOT removed ORDER BY login", role)
 
 
 def _judges(tx: Tx) -> list[str]:
