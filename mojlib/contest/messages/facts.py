@@ -6,8 +6,9 @@ from dataclasses import asdict, dataclass
 from mojlib.cluster.node import version_here
 from mojlib.contest.engine.context import Tx
 from mojlib.contest.engine.lookups import Round, problems_of
+from mojlib.contest.engine.problems import languages_for, title_of
 from mojlib.contest.engine.stand_ins import package_or_stand_in
-from mojlib.contest.rounds.problems import best_statement, languages_for, title_of
+from mojlib.contest.rounds.problems import best_statement
 from mojlib.contest.runs.submissions import MAX_SOURCE_KIB
 from mojlib.grading.languages.definitions import LANGUAGES, Language
 from mojlib.grading.problem import Limits, Problem

@@ -14,10 +14,11 @@ from mojlib.contest.engine.lookups import (
     the_only,
 )
 from mojlib.contest.engine.operations import command, view
+from mojlib.contest.engine.problems import title_of
 from mojlib.contest.engine.round import all_rounds, is_withheld
 from mojlib.contest.engine.shared_tests import rounds_reusing
 from mojlib.contest.engine.stand_ins import package_or_stand_in
-from mojlib.contest.rounds.problems import best_statement, title_of
+from mojlib.contest.rounds.problems import best_statement
 from mojlib.grading.problem import Statement
 from mojlib.record import Restricted, Struct, Timestamp
 from mojlib.rules.clock import Phase

@@ -15,10 +15,10 @@ from pydantic import Field
 from mojlib.contest.engine.arguments import Word
 from mojlib.contest.engine.context import Tx
 from mojlib.contest.engine.operations import view
+from mojlib.contest.engine.problems import title_of
 from mojlib.contest.people.membership import places_in
 from mojlib.contest.results.competitors import Competitor, Unit, competitors
 from mojlib.contest.results.history import PastRound, counted_rounds
-from mojlib.contest.rounds.problems import title_of
 from mojlib.contest.rounds.tags import normalised, open_to_practise, visible_tags
 from mojlib.record import Record, Struct
 from mojlib.rules.ranks import ranks_by

@@ -12,10 +12,10 @@ from mojlib.contest.engine.arguments import Id, Word
 from mojlib.contest.engine.context import Tx
 from mojlib.contest.engine.lookups import find_round, may_read
 from mojlib.contest.engine.operations import command, view
+from mojlib.contest.engine.problems import title_of
 from mojlib.contest.results.board import Entrant
 from mojlib.contest.results.competitors import Competitor, Unit, competitors
 from mojlib.contest.results.history import PastRound, counted_rounds, groups_of
-from mojlib.contest.rounds.problems import title_of
 from mojlib.record import Struct
 from mojlib.rules import camp
 from mojlib.rules.refusal import Refused

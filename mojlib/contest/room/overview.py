@@ -7,9 +7,9 @@ from mojlib.contest.engine.context import Caller, Tx, time_topic
 from mojlib.contest.engine.core import Contest
 from mojlib.contest.engine.lookups import Round, current_rounds
 from mojlib.contest.engine.operations import EVERYTHING, view
+from mojlib.contest.engine.problems import offered_languages
 from mojlib.contest.engine.settings import Rules
 from mojlib.contest.review.claims import expire_claims, overdue_claims
-from mojlib.contest.rounds.problems import offered_languages
 from mojlib.contest.runs.visibility import feedback_in
 from mojlib.record import Struct, Timestamp
 from mojlib.rules.clock import Phase

@@ -12,6 +12,7 @@ from mojlib.contest.engine.arguments import CpuSeconds, Id, MemoryMib, Name, Pac
 from mojlib.contest.engine.context import Caller, Tx
 from mojlib.contest.engine.lookups import Round, editable_round, find_problem, find_round, problems_of
 from mojlib.contest.engine.operations import command, view
+from mojlib.contest.engine.problems import title_of
 from mojlib.contest.engine.stand_ins import package_or_stand_in
 from mojlib.contest.review.settling import settle_all
 from mojlib.contest.rounds.amendments import amend, refuse_if_from_batch, require_reason
@@ -21,7 +22,6 @@ from mojlib.contest.rounds.problems import (
     import_packages,
     read_packages,
     summary_of,
-    title_of,
     with_measured_limit,
 )
 from mojlib.contest.rounds.verification import VerificationSummary, verification_of

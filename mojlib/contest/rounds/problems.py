@@ -2,7 +2,7 @@
 
 import mimetypes
 import os
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from fractions import Fraction
 from pathlib import Path
 from string import ascii_uppercase
@@ -11,6 +11,7 @@ from mojlib.contest.engine.arguments import Download, Id, Name
 from mojlib.contest.engine.context import Caller, Tx
 from mojlib.contest.engine.lookups import Round, find_problem, find_round, problems_of, sees_problems
 from mojlib.contest.engine.operations import view
+from mojlib.contest.engine.problems import languages_for, title_of
 from mojlib.contest.engine.settings import Rules
 from mojlib.contest.engine.stand_ins import package_or_stand_in
 from mojlib.contest.engine.state import ContestState
@@ -19,7 +20,7 @@ from mojlib.formats import scratch
 from mojlib.grading.generate.progress import Progress
 from mojlib.grading.languages.definitions import LANGUAGES
 from mojlib.grading.problem import File, Problem, Statement
-from mojlib.i18n import _, current_locale
+from mojlib.i18n import _
 from mojlib.priority import NICENESS
 from mojlib.record import Restricted, Struct
 from mojlib.rules.refusal import Refused
@@ -165,36 +166,11 @@ def append_problems(tx: Tx, round_: Round, digests: Sequence[str]) -> list[str]:
     return free
 
 
-def offered_languages(tx: Tx, own_rules: Rules) -> dict[str, str]:
-    """Names, by id. A closed round follows today's settings too, unless it had languages of its own."""
-    allowed = tx.settings.under(own_rules).languages
-    return {each: LANGUAGES[each].name for each in allowed if each in LANGUAGES}
-
-
-def languages_for(tx: Tx, round_: Round, package: Problem) -> list[str]:
-    offered = offered_languages(tx, round_.own_rules)
-    return [each for each in offered if each in (package.allowed_languages or offered)]
-
-
 @view(ADMINS, follows=["graders"], shared=True)
 def known_languages(tx: Tx) -> list[KnownLanguage]:
     """Every language that a contest can allow, and whether it is `ready`: some grader has tested it."""
     ready = tx.contest.graders.languages if tx.contest.graders else frozenset()
     return [KnownLanguage(id=each.id, name=each.name, ready=each.id in ready) for each in LANGUAGES.values()]
-
-
-def title_of(tx: Tx, row: ProblemRow) -> str:
-    """In the reader's language, unless the organisers gave the problem a title of their own."""
-    which = row.package_digest, current_locale.get()  # a camp has more packages than are kept in memory
-    try:
-        original, translated = tx.contest.memo(which, _titles, tx.contest.package, *which)
-    except DamagedFile:
-        return row.title
-    return translated if row.title == original else row.title
-
-
-def _titles(package: Callable[[str], Problem], digest: str, locale: str) -> tuple[str, str]:
-    return package(digest).title, package(digest).title_in(locale)
 
 
 def summary_of(tx: Tx, row: ProblemRow) -> ShownProblem:

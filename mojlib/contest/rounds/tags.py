@@ -11,9 +11,9 @@ from mojlib.contest.engine.arguments import Id, Name, Word
 from mojlib.contest.engine.context import Tx
 from mojlib.contest.engine.lookups import find_problem, find_round, may_read, problems_of
 from mojlib.contest.engine.operations import command, view
+from mojlib.contest.engine.problems import title_of
 from mojlib.contest.engine.round import all_rounds
 from mojlib.contest.engine.shared_tests import rounds_reusing
-from mojlib.contest.rounds.problems import title_of
 from mojlib.contest.runs.practice import practice_rounds
 from mojlib.grading.problem import Problem
 from mojlib.record import Struct

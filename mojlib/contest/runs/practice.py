@@ -17,12 +17,12 @@ from mojlib.contest.engine.lookups import (
     round_named,
 )
 from mojlib.contest.engine.operations import command, view
+from mojlib.contest.engine.problems import offered_languages, title_of
 from mojlib.contest.engine.round import all_rounds, is_withheld
 from mojlib.contest.engine.shared_tests import rounds_reusing, sharing_of
 from mojlib.contest.results.board import Entrant
 from mojlib.contest.results.history import PastRound, campers, counted_rounds, groups_of, past_rounds
 from mojlib.contest.review.evidence import Log, evidence_for, log_of
-from mojlib.contest.rounds.problems import offered_languages, title_of
 from mojlib.contest.runs.submissions import store_run
 from mojlib.contest.runs.visibility import ShownRun, shown_runs
 from mojlib.grading.job import Result

@@ -20,8 +20,8 @@ from mojlib.contest.engine.lookups import (
     runs_by_id,
 )
 from mojlib.contest.engine.operations import command, view
+from mojlib.contest.engine.problems import languages_for
 from mojlib.contest.engine.stand_ins import package_or_stand_in, result_or_stand_in
-from mojlib.contest.rounds.problems import languages_for
 from mojlib.contest.runs.visibility import ShownRun, feedback_in, released_judging, shown_runs
 from mojlib.grading.encodings import known_text
 from mojlib.grading.languages.definitions import LANGUAGES, find_language
