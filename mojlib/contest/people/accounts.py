@@ -10,13 +10,13 @@ from pydantic import BaseModel, BeforeValidator, Field, StringConstraints
 
 from mojlib.contest.engine.arguments import Name, Reason, Word
 from mojlib.contest.engine.context import Caller, Tx
+from mojlib.contest.engine.entry import group_speller, refuse_clashes
 from mojlib.contest.engine.lookups import find_account, logins_of, voters
 from mojlib.contest.engine.operations import command, view
 from mojlib.contest.people import passwords
 from mojlib.contest.people.matching import name_key
 from mojlib.contest.people.membership import Member, add_teams_of_one, matched, members_by_team, place
 from mojlib.contest.review.claims import end_claims
-from mojlib.contest.rounds.entry import group_speller, refuse_clashes
 from mojlib.formats.tables.roster import MAX_MEMBERS, MAX_PEOPLE, Person
 from mojlib.record import Struct, Timestamp
 from mojlib.rules.refusal import Refused

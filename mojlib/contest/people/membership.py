@@ -11,9 +11,9 @@ from dataclasses import replace
 from pydantic_core import to_json
 
 from mojlib.contest.engine.context import Tx
+from mojlib.contest.engine.entry import teams_in
 from mojlib.contest.engine.lookups import Round, rounds_where
 from mojlib.contest.people.matching import Known, match, name_key
-from mojlib.contest.rounds.entry import teams_in
 from mojlib.record import Struct
 from mojlib.rules.clock import Phase
 from mojlib.store.rows import PersonRow

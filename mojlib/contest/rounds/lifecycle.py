@@ -6,6 +6,7 @@ from pydantic_core import to_json
 
 from mojlib.contest.engine.arguments import Id
 from mojlib.contest.engine.context import Tx
+from mojlib.contest.engine.entry import clash_of, share_teams
 from mojlib.contest.engine.lookups import (
     ORDER,
     Round,
@@ -22,7 +23,6 @@ from mojlib.contest.people.membership import record_line_ups, take_up_line_ups
 from mojlib.contest.results.board import entrants
 from mojlib.contest.review.claims import end_claims
 from mojlib.contest.room.balloons import balloons
-from mojlib.contest.rounds.entry import clash_of, share_teams
 from mojlib.contest.storage.backups import back_up_before
 from mojlib.figures import date_and_time
 from mojlib.i18n import _

@@ -4,11 +4,11 @@ from pydantic_core import to_json
 
 from mojlib.contest.engine.arguments import Id, Name, Reason, Word
 from mojlib.contest.engine.context import Tx
+from mojlib.contest.engine.entry import group_speller
 from mojlib.contest.engine.lookups import Round, find_round, meant_round
 from mojlib.contest.engine.operations import command, view
 from mojlib.contest.results.board import entrants, find_entrant, standings_of
 from mojlib.contest.rounds.amendments import amend, is_counted
-from mojlib.contest.rounds.entry import group_speller
 from mojlib.i18n import _
 from mojlib.record import Record
 from mojlib.rules.refusal import Refused

@@ -5,9 +5,9 @@ from dataclasses import dataclass
 from enum import StrEnum
 
 from mojlib.contest.engine.context import Tx
+from mojlib.contest.engine.entry import share_teams
 from mojlib.contest.engine.lookups import Round, find_round, rounds_where
 from mojlib.contest.engine.settings import Settings
-from mojlib.contest.rounds.entry import share_teams
 from mojlib.contest.rounds.lifecycle import next_round
 from mojlib.i18n import _
 from mojlib.rules.clock import Phase

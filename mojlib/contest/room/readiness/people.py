@@ -5,11 +5,11 @@ from itertools import chain, combinations
 
 from mojlib.contest.engine.arguments import Id
 from mojlib.contest.engine.context import Tx
+from mojlib.contest.engine.entry import teams_in
 from mojlib.contest.engine.lookups import current_round, find_round, find_run, logins_of, voters
 from mojlib.contest.engine.operations import command
 from mojlib.contest.people.membership import everyone, members_by_team
 from mojlib.contest.room.readiness.lines import Line, Scope, Status, listing, roll_call
-from mojlib.contest.rounds.entry import teams_in
 from mojlib.grading.languages.definitions import LANGUAGES
 from mojlib.i18n import _
 from mojlib.rules.roles import JURY, Role, role_of
