@@ -19,7 +19,7 @@ from mojlib.contest.engine.problems import title_of
 from mojlib.contest.people.membership import places_in
 from mojlib.contest.results.competitors import Competitor, Unit, competitors
 from mojlib.contest.results.history import PastRound, counted_rounds
-from mojlib.contest.rounds.tags import normalised, open_to_practise, visible_tags
+from mojlib.contest.results.tags import normalised, open_to_practise, visible_tags
 from mojlib.record import Record, Struct
 from mojlib.rules.ranks import ranks_by
 from mojlib.rules.refusal import Refused

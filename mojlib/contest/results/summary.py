@@ -7,7 +7,7 @@ from mojlib.contest.engine.operations import view
 from mojlib.contest.people.line_ups import LineUp, line_ups
 from mojlib.contest.results.board import Board, official_board
 from mojlib.contest.results.standings import CampStandings, CampTotals, TeamProgress
-from mojlib.contest.runs.practice import PracticeRanking, practice_ranking
+from mojlib.contest.results.upsolving import PracticeRanking, practice_ranking
 from mojlib.record import Struct
 from mojlib.rules.roles import CHIEFS
 

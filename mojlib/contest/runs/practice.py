@@ -1,8 +1,6 @@
 """Practice on closed rounds. Its runs are marked, so that no board, review or promotion ever counts them."""
 
-from collections import Counter
 from dataclasses import replace
-from fractions import Fraction
 
 from mojlib.contest.engine.arguments import Download, File, Id, Name, Word
 from mojlib.contest.engine.context import Tx
@@ -17,18 +15,14 @@ from mojlib.contest.engine.lookups import (
     round_named,
 )
 from mojlib.contest.engine.operations import command, view
-from mojlib.contest.engine.problems import offered_languages, title_of
 from mojlib.contest.engine.round import all_rounds, is_withheld
 from mojlib.contest.engine.shared_tests import rounds_reusing, sharing_of
-from mojlib.contest.results.board import Entrant
-from mojlib.contest.results.history import PastRound, campers, counted_rounds, groups_of, past_rounds
 from mojlib.contest.review.evidence import Log, evidence_for, log_of
 from mojlib.contest.runs.submissions import store_run
 from mojlib.contest.runs.visibility import ShownRun, shown_runs
 from mojlib.grading.job import Result
 from mojlib.grading.problem import Test
-from mojlib.record import Record, Struct
-from mojlib.rules.ranks import ranks_by
+from mojlib.record import Struct
 from mojlib.rules.refusal import Refused
 from mojlib.rules.roles import ADMINS, CHIEFS, JURY, PLAYERS, Role
 from mojlib.rules.rounds import RunKind
@@ -52,35 +46,6 @@ class ProtectedProblem(Struct):
 class PracticeFeedback(Struct):
     round: int
     log: Log | None
-
-
-class PracticeProblem(Struct):
-    id: int
-    letter: str
-    colour: str
-    title: str
-    solvers: int
-    state: str
-
-
-class PracticeRound(Struct):
-    id: int
-    name: str
-    languages: dict[str, str]  # names, by id
-    try_runs: bool
-    problems: list[PracticeProblem]
-
-
-class PracticeRow(Entrant):
-    solved: int
-    upsolved: int
-    rank: int | None
-    total: int
-
-
-class PracticeRanking(Struct):
-    groups: list[str]
-    rows: list[PracticeRow]
 
 
 class FastSolution(Struct):
@@ -219,66 +184,11 @@ def _practice_log(tx: Tx, run: RunRow) -> Log | None:
     return log_of(tx.contest.package(run.package_digest), run.language, replace(result, tests=tests))
 
 
-@view(PLAYERS)
-def practice_archive(tx: Tx) -> list[PracticeRound]:
-    """The rounds that are open for practice. A problem has its number of `solvers`, and your `state` on it."""
-    rounds = past_rounds(tx, "id IN (SELECT round_id FROM practice_rounds)")
-    teams = campers(tx, rounds)
-    return [_shelf(tx, each, teams, tx.user.login) for each in rounds if _is_open(tx, each.round)]
-
-
-def _shelf(tx: Tx, past: PastRound, teams: dict[str, Record], login: str) -> PracticeRound:
-    solvers = Counter(
-        letter
-        for team in teams
-        for letter, effort in past.efforts.get(team, {}).items()
-        if effort.state in ("solved", "upsolved")
-    )
-    problems = [
-        PracticeProblem(
-            row.pick("id", "letter", "colour"),
-            title=title_of(tx, row),
-            solvers=solvers[row.letter],
-            state=past.effort(login, row.letter).state,
-        )
-        for row in past.problems
-    ]
-    return PracticeRound(
-        id=past.round.id,
-        name=past.round.name,
-        languages=offered_languages(tx, past.round.own_rules),
-        try_runs=past.round.settings.try_runs,
-        problems=problems,
-    )
-
-
 @view(PLAYERS, shared=True)
 def practice_rounds(tx: Tx) -> list[int]:
     """The ids of the rounds that are open to you for practice."""
     opened = tx.column("SELECT round_id FROM practice_rounds ORDER BY round_id")
     return [each for each in opened if not is_withheld(tx, each) and may_read(tx, all_rounds(tx)[each])]
-
-
-@view(PLAYERS, shared=True)
-def practice_ranking(tx: Tx, group: Word = "") -> PracticeRanking:
-    """Teams by the problems that they have solved of all closed rounds, on the day or since. Warm-ups are left out."""
-    rounds = counted_rounds(tx)
-    everyone = campers(tx, rounds)
-    rows = [
-        PracticeRow(
-            team,
-            **{
-                state: sum(each.count(login, state) for each in rounds if each.counts_for(login, team, group))
-                for state in ("solved", "upsolved")
-            },
-        )
-        for login, team in everyone.items()
-        if group in ("", team.group) or any(each.sat_in(login, group) for each in rounds)
-    ]
-    totals = {row.login: Fraction(row.solved + row.upsolved) for row in rows}
-    ranks = ranks_by(totals, {row.login for row in rows if row.guest})
-    rows = [PracticeRow(row, rank=ranks.get(row.login), total=int(totals[row.login])) for row in rows]
-    return PracticeRanking(groups=groups_of(everyone, rounds), rows=sorted(rows, key=lambda row: -row.total))
 
 
 @view(PLAYERS, shared=True)

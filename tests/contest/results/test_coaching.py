@@ -3,7 +3,7 @@
 import pytest
 
 from mojlib import widgets
-from mojlib.contest.rounds.tags import normalised
+from mojlib.contest.results.tags import normalised
 from tests.table import refusal_of, write_problem
 from tests.three_days import close, configure, day_packages, play, practise
 
