@@ -1,6 +1,5 @@
 """Setting up the problems of a live or planned round: packages, letters, colours and limits."""
 
-from collections.abc import Callable
 from dataclasses import replace
 from fractions import Fraction
 from pathlib import Path
@@ -14,7 +13,7 @@ from mojlib.contest.engine.lookups import Round, editable_round, find_problem, f
 from mojlib.contest.engine.operations import command, view
 from mojlib.contest.engine.problems import title_of
 from mojlib.contest.engine.stand_ins import package_or_stand_in
-from mojlib.contest.review.settling import settle_all
+from mojlib.contest.review.packages import change_package, imported_digest, set_package
 from mojlib.contest.rounds.amendments import amend, refuse_if_from_batch, require_reason
 from mojlib.contest.rounds.problems import (
     ShownProblem,
@@ -67,7 +66,7 @@ def add_problems(caller: Caller, problems: Packages, round: Id | None = None) ->
     with caller.writing() as tx:
         round_ = editable_round(tx, round_.id)
         for row in problems_of(tx, round_):
-            if _imported(row) in digests:
+            if imported_digest(row) in digests:
                 raise Refused(
                     "same_package",
                     "{title} is already problem {letter}. Leave it out.",
@@ -101,7 +100,7 @@ def replace_package(
             require_reason(round_, reason)
         if official:
             refuse_if_from_batch(tx, round_)
-        before = package_or_stand_in(tx, _imported(find_problem(tx, round_, problem)))
+        before = package_or_stand_in(tx, imported_digest(find_problem(tx, round_, problem)))
     with scratch.removed_afterwards():
         found = read_packages(caller.contest, package)
         if len(found) != 1:
@@ -125,7 +124,7 @@ def replace_package(
                 "problems", row.id, name=new.name, title=title, points=str(new.points), official_digest=None
             )
         tx.run("DELETE FROM remote_problems WHERE problem_id = ?", row.id)  # with tests, it is graded here
-        _set_package(tx, row, digest, row.chosen_cpu_seconds, row.chosen_memory_mib)
+        set_package(tx, row, digest, row.chosen_cpu_seconds, row.chosen_memory_mib)
 
 
 def _check_chiefs_package(tx: Tx, round_: Round, paths: list[str]) -> None:
@@ -196,7 +195,7 @@ def edit_problem(
         memory_mib = None
     if cpu_seconds or memory_mib:
         chosen = cpu_seconds or row.chosen_cpu_seconds, memory_mib or row.chosen_memory_mib
-        _set_package(tx, row, _imported(row), *chosen)
+        set_package(tx, row, imported_digest(row), *chosen)
     return looks
 
 
@@ -204,40 +203,13 @@ def edit_problem(
 def restore_limits(tx: Tx, problem: Name, round: Id | None = None) -> None:
     """Go back to the package's own limits."""
     row = find_problem(tx, editable_round(tx, round), problem)
-    _set_package(tx, row, _imported(row), None, None)
+    set_package(tx, row, imported_digest(row), None, None)
 
 
 def set_points(tx: Tx, row: ProblemRow, points: Fraction) -> None:
     """For a remote problem, which has no tests to share them."""
     if points != Fraction(row.points):
         change_package(tx, row, lambda package: replace(package, points=points))
-
-
-def change_package(tx: Tx, row: ProblemRow, change: Callable[[Problem], Problem]) -> None:
-    """The limits that were chosen for it stay."""
-    digest = tx.files.put_model(changed := change(tx.contest.package(_imported(row))))
-    tx.update("problems", row.id, points=str(changed.points))
-    _set_package(tx, row, digest, row.chosen_cpu_seconds, row.chosen_memory_mib)
-
-
-def _imported(problem: ProblemRow) -> str:
-    return str(problem.imported_digest or problem.package_digest)
-
-
-def _set_package(
-    tx: Tx, row: ProblemRow, imported: str, cpu_seconds: float | None, memory_mib: int | None
-) -> None:
-    chosen = bool(cpu_seconds or memory_mib)
-    limited = tx.contest.package(imported).with_limits(cpu_seconds, memory_mib)
-    changes = {
-        "package_digest": tx.files.put_model(limited) if chosen else imported,
-        "imported_digest": imported if chosen else None,
-        "chosen_cpu_seconds": cpu_seconds,
-        "chosen_memory_mib": memory_mib,
-    }
-    tx.update("problems", row.id, **changes)
-    tx.log("package_changed", problem=row.id, **changes)
-    settle_all(tx)
 
 
 @command(ADMINS)

@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 from mojlib.contest.engine.context import Tx
 from mojlib.contest.engine.lookups import editable_round, find_problem, find_round
-from mojlib.contest.rounds.packages import change_package
+from mojlib.contest.review.packages import change_package
 from mojlib.grading.problem import Problem
 from mojlib.rules.refusal import Refused
 
