@@ -195,7 +195,7 @@ def test_the_wall_and_the_exports_say_amended(table):
         wall = draw(
             "widgets/wall_frame.html",
             read,
-            {"page": WALL, "screen": WALL.screens[1], "params": params_of("")},
+            {"page": WALL, "screen": WALL.screens[1], "params": params_of("tab=wall_board")},
         )
         rows = csv.DictReader(io.StringIO(Export(Views(read)).as_file(".csv").decode()))
         return "Amended" in wall, next(rows).get("amended")
