@@ -10,7 +10,6 @@ from urllib.request import Request, urlopen
 
 import numpy as np
 import pytest
-import typer
 
 import mojlib
 from mojlib.cli import app
@@ -38,9 +37,9 @@ def test_the_names_that_it_shows(table):
     for name in NAMES["python"].split():
         assert pkgutil.resolve_name(name)
     for words, options in NAMES["commands"].items():
-        command = typer.main.get_command(app)
+        command = app
         for word in words.split():
-            command = command.commands[word]
+            command = command.get_command(None, word)
         offered = {option for each in command.params for option in (*each.opts, *each.secondary_opts)}
         assert set(options.split()) <= offered, words
 

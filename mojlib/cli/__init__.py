@@ -3,70 +3,56 @@
 import gc
 import io
 import sys
-from typing import Annotated
+from importlib import import_module
 
-import typer
+import click
 
-from mojlib.cli import (
-    analysis,
-    authoring,
-    backups,
-    batch,
-    call,
-    camp,
-    cluster,
-    contest,
-    grading,
-    lab,
-    readiness,
-    remote,
-    teams,
-    verify,
-)
-from mojlib.cli.terminal import PROGRAM
+from mojlib.cli.terminal import INTERRUPTED, PROGRAM
 from mojlib.i18n import _
 from mojlib.rules.refusal import Refused
 
-app = typer.Typer(
-    help=_("A contest operations console for programming training camps."),
-    no_args_is_help=True,
-    add_completion=False,
-    rich_markup_mode=None,
-    pretty_exceptions_enable=False,
+COMMANDS = {  # by module, in the order of --help
+    "contest": ("init", "serve", "demo"),
+    "call": ("call",),
+    "teams": ("submit", "standings"),
+    "grading": ("grade", "doctor"),
+    "verify": ("verify", "normalise"),
+    "authoring": ("new", "build", "stress", "convert"),
+    "readiness": ("ready",),
+    "batch": ("batch",),
+    "lab": ("lab", "dashboard"),
+    "analysis": ("report", "sql"),
+    "camp": ("export", "similarity"),
+    "backups": ("backup", "check", "restore"),
+    "cluster": ("invite", "worker"),
+    "remote": ("remote",),
+}
+
+
+class _LazyGroup(click.Group):
+    """Loads only the module of the command that is asked for. A wrong name loads all, to suggest the nearest."""
+
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return [name for names in COMMANDS.values() for name in names]
+
+    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
+        for module in [module for module, names in COMMANDS.items() if cmd_name in names] or COMMANDS:
+            for name in COMMANDS[module]:
+                self.add_command(getattr(import_module(f"{__name__}.{module}"), name))
+        return super().get_command(ctx, cmd_name)
+
+    def invoke(self, ctx: click.Context) -> object:
+        try:
+            return super().invoke(ctx)
+        except KeyboardInterrupt:  # click would exit with 1, which several commands use for a finding
+            sys.exit(INTERRUPTED)
+
+
+@click.group(cls=_LazyGroup, help=_("A contest operations console for programming training camps."))
+@click.version_option(
+    package_name="mojlib", message="mojlib %(version)s", help=_("Show the version and exit.")
 )
-for module in (
-    contest,
-    call,
-    teams,
-    grading,
-    verify,
-    authoring,
-    readiness,
-    batch,
-    lab,
-    analysis,
-    camp,
-    backups,
-    cluster,
-    remote,
-):
-    app.add_typer(module.app)
-
-
-def _print_version(asked: bool) -> None:
-    if asked:
-        from importlib.metadata import version
-
-        print("mojlib", version("mojlib"))
-        raise typer.Exit
-
-
-@app.callback()
-def _options(
-    version: Annotated[
-        bool, typer.Option("--version", callback=_print_version, help=_("Show the version and exit."))
-    ] = False,
-) -> None:
+def app() -> None:
     pass
 
 

@@ -3,28 +3,23 @@
 import csv
 import sys
 from pathlib import Path
-from typing import Annotated
 
-import typer
-from typer import Argument, Option
+import click
 
-from mojlib.cli.contest import Folder
+from mojlib.cli.parameters import FILE, folder_argument
 from mojlib.cli.terminal import printable
 from mojlib.i18n import _
 from mojlib.rules.refusal import Refused
 from mojlib.writing import writing
 
-app = typer.Typer()
 
-
-@app.command(help=_("Write the analysis of the judges and the day as one HTML file."))
-def report(
-    folder: Folder,
-    out: Annotated[Path, Option(metavar="FILE.html", dir_okay=False, help=_("Where to write it."))],
-    round_: Annotated[
-        str, Option("--round", metavar="NAME|ID|all", help=_("By default, the latest that has votes."))
-    ] = "",
-) -> None:
+@click.command(help=_("Write the analysis of the judges and the day as one HTML file."))
+@folder_argument
+@click.option("--out", type=FILE, required=True, metavar="FILE.html", help=_("Where to write it."))
+@click.option(
+    "--round", "round_", default="", metavar="NAME|ID|all", help=_("By default, the latest that has votes.")
+)
+def report(folder: Path, out: Path, round_: str) -> None:
     if out.suffix.lower() not in (".html", ".htm"):
         raise Refused("bad_format", "The report is a web page. Give a name that ends in .html.")
     from mojlib.analysis.camp import read_snapshot
@@ -39,13 +34,10 @@ def report(
     print(_("The report is in {path}").format(path=out))
 
 
-@app.command(help=_("Query a snapshot of the contest in DuckDB's SQL, and print CSV."))
-def sql(
-    folder: Folder,
-    query: Annotated[
-        str, Argument(help=_("SHOW TABLES lists the tables, and DESCRIBE votes the columns of one."))
-    ],
-) -> None:
+@click.command(help=_("Query a snapshot of the contest in DuckDB's SQL, and print CSV."))
+@folder_argument
+@click.argument("query", help=_("SHOW TABLES lists the tables, and DESCRIBE votes the columns of one."))
+def sql(folder: Path, query: str) -> None:
     from mojlib.analysis import load
     from mojlib.formats.tables.table import as_text_cell
 

@@ -1,75 +1,83 @@
 """`mojlib new`, `build`, `stress` and `convert`."""
 
+import sys
 from pathlib import Path
-from typing import Annotated
 
-import typer
+import click
 
-from mojlib.cli.grading import Jobs, TimeLimit
+from mojlib.cli.parameters import PATH, jobs_option, time_limit_option
 from mojlib.cli.terminal import command_line, printable, progress_line
 from mojlib.i18n import _
 
-app = typer.Typer()
-Package = Annotated[Path, typer.Argument(help=_("A problem package."))]
+package_argument = click.argument("package", type=PATH, help=_("A problem package."))
 
 
-@app.command(help=_("Start a Kattis package, with a statement, a generator, a validator and solutions."))
-def new(folder: Annotated[Path, typer.Argument(help=_("A new folder."))]) -> None:
+@click.command(help=_("Start a Kattis package, with a statement, a generator, a validator and solutions."))
+@click.argument("folder", type=PATH, help=_("A new folder."))
+def new(folder: Path) -> None:
     from mojlib import authoring
 
     authoring.new(folder)
-    typer.echo(printable(_("{path} holds a small problem. Make it yours, and then run:").format(path=folder)))
+    click.echo(printable(_("{path} holds a small problem. Make it yours, and then run:").format(path=folder)))
     for step in ("build", "verify"):
-        typer.echo(printable(f"  {command_line(step, folder)}"))
+        click.echo(printable(f"  {command_line(step, folder)}"))
 
 
-@app.command(help=_("Make a package's generated tests, and check them. Only what has changed is made again."))
-def build(
-    package: Package,
-    out: Annotated[
-        Path | None,
-        typer.Option(metavar="DIR", help=_("Write a whole copy here, and leave the package as it is.")),
-    ] = None,
-    jobs: Jobs = None,
-) -> None:
+@click.command(
+    help=_("Make a package's generated tests, and check them. Only what has changed is made again.")
+)
+@package_argument
+@click.option(
+    "--out", type=PATH, metavar="DIR", help=_("Write a whole copy here, and leave the package as it is.")
+)
+@jobs_option
+def build(package: Path, out: Path | None, jobs: int | None) -> None:
     from mojlib.cli.authoring_output import build_and_print
 
     if not build_and_print(package, out, jobs):
-        raise typer.Exit(1)
+        sys.exit(1)
 
 
-@app.command(
+@click.command(
     help=_("Look for a small input on which a source and the model solution differ. Exit with 1 if found.")
 )
+@package_argument
+@click.argument("source", type=PATH, help=_("A source file."))
+@click.option(
+    "--seconds",
+    type=click.IntRange(0, 86400),
+    default=20,
+    show_default=True,
+    metavar="S",
+    help=_("How long to search."),
+)
+@click.option("--save", type=PATH, metavar="FILE", help=_("Write the whole input here."))
+@click.option("--seed", type=int, metavar="N", help=_("Where the search starts. Default: anywhere."))
+@jobs_option
 def stress(
-    package: Package,
-    source: Annotated[Path, typer.Argument(help=_("A source file."))],
-    seconds: Annotated[int, typer.Option(metavar="S", min=0, max=86400, help=_("How long to search."))] = 20,
-    save: Annotated[Path | None, typer.Option(metavar="FILE", help=_("Write the whole input here."))] = None,
-    seed: Annotated[
-        int | None, typer.Option(metavar="N", help=_("Where the search starts. Default: anywhere."))
-    ] = None,
-    jobs: Jobs = None,
+    package: Path, source: Path, seconds: int, save: Path | None, seed: int | None, jobs: int | None
 ) -> None:
     from mojlib.cli.authoring_output import stress_and_print
 
     if stress_and_print(package, source, seconds, save, seed, jobs):
-        raise typer.Exit(1)
+        sys.exit(1)
 
 
-@app.command(help=_("Write a problem of any format as a Kattis package."))
-def convert(
-    package: Package,
-    out: Annotated[
-        Path, typer.Option(metavar="PATH", help=_("A new folder, or a new file that ends in .zip."))
-    ],
-    lossy: Annotated[
-        bool,
-        typer.Option("--lossy", help=_("Leave out what Kattis cannot say, if the problem can do without.")),
-    ] = False,
-    time_limit: TimeLimit = None,
-    jobs: Jobs = None,
-) -> None:
+@click.command(help=_("Write a problem of any format as a Kattis package."))
+@package_argument
+@click.option(
+    "--out",
+    type=PATH,
+    required=True,
+    metavar="PATH",
+    help=_("A new folder, or a new file that ends in .zip."),
+)
+@click.option(
+    "--lossy", is_flag=True, help=_("Leave out what Kattis cannot say, if the problem can do without.")
+)
+@time_limit_option
+@jobs_option
+def convert(package: Path, out: Path, lossy: bool, time_limit: float | None, jobs: int | None) -> None:
     from mojlib.formats import read_problem
     from mojlib.formats.packages.export import KattisPackage
 
@@ -78,5 +86,5 @@ def convert(
     exported = KattisPackage(problem, lossy=lossy)
     exported.write(out)
     for loss in exported.losses:
-        typer.echo(f"! {printable(loss)}")
-    typer.echo(printable(_("{path} is a Kattis package.").format(path=out)))
+        click.echo(f"! {printable(loss)}")
+    click.echo(printable(_("{path} is a Kattis package.").format(path=out)))

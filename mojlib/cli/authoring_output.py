@@ -3,7 +3,7 @@
 import time
 from pathlib import Path
 
-import typer
+import click
 
 from mojlib import authoring
 from mojlib.cli.terminal import printable, progress_line
@@ -20,10 +20,10 @@ def build_and_print(package: Path, out: Path | None, workers: int | None) -> boo
     with progress_line() as show:
         build = authoring.build(package, out, jobs=workers, on_progress=show)
     for finding in build.findings:
-        typer.echo(f"{'✗' if finding.level is Level.ERROR else '!'} {printable(finding.message)}")
+        click.echo(f"{'✗' if finding.level is Level.ERROR else '!'} {printable(finding.message)}")
     if build.set_aside:
         sentence = _("Files that were overwritten are kept in {path}.")
-        typer.echo(f"! {printable(sentence.format(path=build.set_aside))}")
+        click.echo(f"! {printable(sentence.format(path=build.set_aside))}")
     sentence = _(
         "{path}: tests: {tests}. Inputs generated: {generated}. Answers made: {answered}. "
         "Files written: {written}. {seconds:.1f} s."
@@ -35,7 +35,7 @@ def build_and_print(package: Path, out: Path | None, workers: int | None) -> boo
         written=build.written,
         seconds=time.monotonic() - started,
     )
-    typer.echo(printable(sentence))
+    click.echo(printable(sentence))
     return build.ok
 
 
@@ -46,22 +46,22 @@ def stress_and_print(
     with progress_line() as show:
         stress = authoring.stress(package, source, seconds, seed=seed, jobs=workers, on_progress=show)
     if stress.limitation:
-        typer.echo(f"! {printable(stress.limitation)}")
+        click.echo(f"! {printable(stress.limitation)}")
     if (found := stress.found) is None:
-        typer.echo(
+        click.echo(
             _("No difference on the package's tests, nor on fresh inputs: {count}.").format(
                 count=stress.tried
             )
         )
         return False
-    typer.echo(printable(f"{found.verdict}  {found.origin}  {found.message}".strip()))
+    click.echo(printable(f"{found.verdict}  {found.origin}  {found.message}".strip()))
     for heading, text in (
         (_("Input"), found.input),
         (_("Answer"), found.answer),
         (_("Output"), found.output),
     ):
         shown = decode(text[:SHOWN_BYTES]).rstrip("\n") + " …" * (len(text) > SHOWN_BYTES)
-        typer.echo(f"\n{heading}:\n{printable(shown)}")
+        click.echo(f"\n{heading}:\n{printable(shown)}")
     if save:
         save.write_bytes(found.input)
     return True

@@ -3,25 +3,23 @@
 import sys
 import time
 from pathlib import Path
-from typing import Annotated
 
-import typer
-from typer import Argument, Option
+import click
 
-from mojlib.cli.contest import Folder, suggest_serving
+from mojlib.cli.contest import suggest_serving
+from mojlib.cli.parameters import EXISTING_PATH, folder_argument
 from mojlib.i18n import _
 from mojlib.store.layout import DATABASE
 
-app = typer.Typer()
 
-
-@app.command(help=_("Back a contest up, whether or not it is running."))
-def backup(
-    folder: Folder,
-    to: Annotated[
-        Path | None, Option(exists=True, file_okay=False, help=_("A folder on another disk, for this once."))
-    ] = None,
-) -> None:
+@click.command(help=_("Back a contest up, whether or not it is running."))
+@folder_argument
+@click.option(
+    "--to",
+    type=click.Path(exists=True, file_okay=False, path_type=Path),
+    help=_("A folder on another disk, for this once."),
+)
+def backup(folder: Path, to: Path | None) -> None:
     from mojlib.client import attach
 
     for made in attach(folder).back_up(to=str(to.resolve()) if to else ""):
@@ -33,10 +31,9 @@ def backup(
         )
 
 
-@app.command(help=_("Check a contest or a backup against its hashes. Exits with 1 if it is damaged."))
-def check(
-    folder: Annotated[Path, Argument(metavar="DIR", exists=True, help=_("A contest's folder, or a backup."))],
-) -> None:
+@click.command(help=_("Check a contest or a backup against its hashes. Exits with 1 if it is damaged."))
+@click.argument("folder", type=EXISTING_PATH, metavar="DIR", help=_("A contest's folder, or a backup."))
+def check(folder: Path) -> None:
     from mojlib.client import attach
     from mojlib.contest.storage.checking import check_backups
 
@@ -50,20 +47,15 @@ def check(
     if damaged:
         print(_("A backup mends each side from the other: mojlib backup DIR, with --to for another disk."))
     if unreadable or damaged:
-        raise typer.Exit(1)
+        sys.exit(1)
     print(_("Nothing is missing or damaged."))
 
 
-@app.command(help=_("Make a new contest folder from a backup."))
-def restore(
-    source: Annotated[
-        Path, Argument(metavar="BACKUP", exists=True, help=_("A backup's file, or their folder."))
-    ],
-    folder: Folder,
-    incomplete: Annotated[
-        bool, Option("--incomplete", help=_("Go on without files that are missing or damaged."))
-    ] = False,
-) -> None:
+@click.command(help=_("Make a new contest folder from a backup."))
+@click.argument("source", type=EXISTING_PATH, metavar="BACKUP", help=_("A backup's file, or their folder."))
+@folder_argument
+@click.option("--incomplete", is_flag=True, help=_("Go on without files that are missing or damaged."))
+def restore(source: Path, folder: Path, incomplete: bool) -> None:
     from mojlib.contest.storage import restoring
 
     restored = restoring.restore(source, folder, incomplete=incomplete)

@@ -5,25 +5,24 @@ from collections.abc import Iterable, Sequence
 from contextlib import AbstractContextManager, nullcontext
 from pathlib import Path
 
-import typer
+import click
 from rich.cells import cell_len
 from rich.console import Console
 from rich.progress import BarColumn, MofNCompleteColumn, Progress, TimeRemainingColumn
 
 from mojlib.batch import Plan, Results, grade
 from mojlib.batch.outcome import Mark, shown
-from mojlib.cli.terminal import printable
+from mojlib.cli.terminal import INTERRUPTED, printable
 from mojlib.formats.exams.exam import Level, readable
 from mojlib.grading.job import Graders
 from mojlib.i18n import _
 from mojlib.rules.verdicts import Verdict
 
 COLOURS = {Level.ERROR: "red", Level.WARNING: "yellow", Level.NOTE: "cyan"}
-INTERRUPTED = 130
 
 
 def _heading(text: str) -> None:
-    typer.secho(f"\n{printable(text)}", bold=True)
+    click.secho(f"\n{printable(text)}", bold=True)
 
 
 def _table(rows: Iterable[Sequence[str]], numbers_from: int = sys.maxsize) -> None:
@@ -35,20 +34,20 @@ def _table(rows: Iterable[Sequence[str]], numbers_from: int = sys.maxsize) -> No
         for index, (cell, width) in enumerate(zip(line, widths, strict=True)):
             gap = " " * (width - cell_len(cell))
             cells.append(gap + cell if index >= numbers_from else cell + gap)
-        typer.secho("  ".join(cells).rstrip(), dim=number == 0)
+        click.secho("  ".join(cells).rstrip(), dim=number == 0)
 
 
 def print_plan(plan: Plan) -> None:
-    typer.secho(printable(plan.title), bold=True)
+    click.secho(printable(plan.title), bold=True)
     if terms := [column.terms() for column in plan.columns]:
         _table([list(terms[0]), *(list(each.values()) for each in terms)])
     _heading(_("Set-up"))
     for finding in plan.findings:
-        typer.echo(
-            f"{typer.style(finding.level.label, fg=COLOURS[finding.level])}: {printable(finding.text)}"
+        click.echo(
+            f"{click.style(finding.level.label, fg=COLOURS[finding.level])}: {printable(finding.text)}"
         )
     if all(finding.level is Level.NOTE for finding in plan.findings):
-        typer.echo(_("No mistakes were found."))
+        click.echo(_("No mistakes were found."))
 
 
 def _graders(cluster: Path | None) -> AbstractContextManager[Graders | None]:
@@ -75,8 +74,8 @@ def grade_with_progress(plan: Plan, jobs: int | None, regrade: bool, cluster: Pa
                     on_progress=lambda done, total: bar.update(line, completed=done, total=total),
                 )
         except KeyboardInterrupt:
-            typer.echo(_("Stopped. Run the same command again to resume."), err=True)
-            raise typer.Exit(INTERRUPTED) from None
+            click.echo(_("Stopped. Run the same command again to resume."), err=True)
+            sys.exit(INTERRUPTED)
 
 
 def _score(mark: Mark) -> str:
@@ -123,16 +122,16 @@ def print_results(results: Results, written: Sequence[Path]) -> None:
     if results.identical:
         _heading(_("Identical sources"))
         for label, ids in results.identical:
-            typer.echo(printable(f"{label}: {', '.join(ids)}"))
+            click.echo(printable(f"{label}: {', '.join(ids)}"))
     _ranking(results)
 
     marks = results.marks.values()
     if any(mark.best_score > mark.score for mark in marks):
-        typer.secho(_("In brackets: the score if the slip were fixed."), dim=True)
+        click.secho(_("In brackets: the score if the slip were fixed."), dim=True)
     fresh = sum(mark.fresh for mark in marks)
     kept = sum(bool(mark.source_name) for mark in marks) - fresh
-    typer.echo("\n" + _("Sources graded now: {fresh}. Unchanged: {kept}.").format(fresh=fresh, kept=kept))
+    click.echo("\n" + _("Sources graded now: {fresh}. Unchanged: {kept}.").format(fresh=fresh, kept=kept))
     for path in written:
-        typer.echo(_("Wrote {path}").format(path=printable(readable(path))))
+        click.echo(_("Wrote {path}").format(path=printable(readable(path))))
     if results.plan.has_errors or results.ungraded:
-        typer.secho(_("These results are incomplete: something could not be graded."), fg="red", err=True)
+        click.secho(_("These results are incomplete: something could not be graded."), fg="red", err=True)

@@ -5,12 +5,11 @@ import sys
 from collections import defaultdict
 from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import TYPE_CHECKING, Any
 
-import typer
-from typer import Argument, Option
+import click
 
-from mojlib.cli.contest import Folder
+from mojlib.cli.parameters import FILE, folder_argument
 from mojlib.cli.terminal import printable
 from mojlib.i18n import _
 from mojlib.rules.refusal import Refused
@@ -18,22 +17,19 @@ from mojlib.rules.refusal import Refused
 if TYPE_CHECKING:
     from mojlib.client.api import Description
 
-app = typer.Typer()
 
-
-@app.command(help=_("Run a command or view as the contest's admin, and print the result as JSON."))
-def call(
-    folder: Folder,
-    operation: Annotated[str, Argument(help=_("Leave it out to list them."))] = "",
-    arguments: Annotated[
-        list[str] | None,
-        Argument(metavar="[NAME=VALUE]...", help=_("Repeat a name to give a list. NAME:=VALUE reads JSON.")),
-    ] = None,
-    explain: Annotated[
-        bool, Option("--explain", help=_("Describe the operation, and do not run it."))
-    ] = False,
-    out: Annotated[Path | None, Option(dir_okay=False, help=_("Write the result to this new file."))] = None,
-) -> None:
+@click.command(help=_("Run a command or view as the contest's admin, and print the result as JSON."))
+@folder_argument
+@click.argument("operation", default="", help=_("Leave it out to list them."))
+@click.argument(
+    "arguments",
+    nargs=-1,
+    metavar="[NAME=VALUE]...",
+    help=_("Repeat a name to give a list. NAME:=VALUE reads JSON."),
+)
+@click.option("--explain", is_flag=True, help=_("Describe the operation, and do not run it."))
+@click.option("--out", type=FILE, help=_("Write the result to this new file."))
+def call(folder: Path, operation: str, arguments: tuple[str, ...], explain: bool, out: Path | None) -> None:
     from mojlib.client import attach
 
     me = attach(folder)
@@ -48,7 +44,7 @@ def call(
     if explain:
         print(usage, catalogue[name].doc or "", sep="\n\n")
         return
-    values = _values(arguments or [], catalogue[name], usage)
+    values = _values(arguments, catalogue[name], usage)
     if out is None:
         _show(getattr(me, name)(**values))
     else:

@@ -2,37 +2,31 @@
 
 import io
 from pathlib import Path
-from typing import Annotated
 
-import typer
-from typer import Option
+import click
 
-from mojlib.cli.contest import Folder
+from mojlib.cli.parameters import FILE, PATH, folder_argument
 from mojlib.cli.terminal import printable
 from mojlib.i18n import _
 from mojlib.writing import writing
 
-app = typer.Typer()
 
-
-@app.command(help=_("Write the standings. The format follows the extension: .csv, .xlsx, .html or .ndjson."))
-def export(
-    folder: Folder,
-    out: Annotated[Path, Option(metavar="FILE", dir_okay=False, help=_("Where to write it."))],
-    round_: Annotated[
-        str,
-        Option(
-            "--round",
-            metavar="NAME|ID",
-            help=_("By default .xlsx and .html hold all, and others the latest."),
-        ),
-    ] = "",
-    camp: Annotated[bool, Option("--camp", help=_("For .csv: the standings across days."))] = False,
-    people: Annotated[bool, Option("--people", help=_("For .csv: those standings by person."))] = False,
-    jury: Annotated[
-        bool, Option("--jury", help=_("Include what is frozen or hidden from the public."))
-    ] = False,
-) -> None:
+@click.command(
+    help=_("Write the standings. The format follows the extension: .csv, .xlsx, .html or .ndjson.")
+)
+@folder_argument
+@click.option("--out", type=FILE, required=True, metavar="FILE", help=_("Where to write it."))
+@click.option(
+    "--round",
+    "round_",
+    default="",
+    metavar="NAME|ID",
+    help=_("By default .xlsx and .html hold all, and others the latest."),
+)
+@click.option("--camp", is_flag=True, help=_("For .csv: the standings across days."))
+@click.option("--people", is_flag=True, help=_("For .csv: those standings by person."))
+@click.option("--jury", is_flag=True, help=_("Include what is frozen or hidden from the public."))
+def export(folder: Path, out: Path, round_: str, camp: bool, people: bool, jury: bool) -> None:
     from mojlib.client import attach
     from mojlib.dashboards.console import Views
     from mojlib.dashboards.exports import Export
@@ -45,14 +39,13 @@ def export(
     print(_("The standings are in {path}").format(path=out))
 
 
-@app.command(help=_("List the pairs of teams whose sources are alike."))
-def similarity(
-    folder: Folder,
-    round_: Annotated[str, Option("--round", metavar="NAME|ID", help=_("By default, the current one."))] = "",
-    sources: Annotated[
-        Path | None, Option(metavar="FOLDER", help=_("Instead, write a new folder for JPlag and Dolos."))
-    ] = None,
-) -> None:
+@click.command(help=_("List the pairs of teams whose sources are alike."))
+@folder_argument
+@click.option("--round", "round_", default="", metavar="NAME|ID", help=_("By default, the current one."))
+@click.option(
+    "--sources", type=PATH, metavar="FOLDER", help=_("Instead, write a new folder for JPlag and Dolos.")
+)
+def similarity(folder: Path, round_: str, sources: Path | None) -> None:
     from mojlib.client import attach
 
     me = attach(folder)

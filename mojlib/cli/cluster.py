@@ -1,24 +1,19 @@
 """Commands that add grading machines."""
 
 from pathlib import Path
-from typing import Annotated
 
-import typer
-from typer import Argument, Option
+import click
 
-from mojlib.cli.contest import Folder
+from mojlib.cli.parameters import EXISTING_FILE, FILE, folder_argument
 from mojlib.i18n import _
 from mojlib.writing import writing
 
-app = typer.Typer()
 
-
-@app.command(help=_("Write the file with which another machine joins a contest as a grader."))
-def invite(
-    folder: Folder,
-    out: Annotated[Path, Option(dir_okay=False, help=_("Keep it as secret as the admin's password."))],
-    host: Annotated[str | None, Option(help=_("This machine's address, as the worker sees it."))] = None,
-) -> None:
+@click.command(help=_("Write the file with which another machine joins a contest as a grader."))
+@folder_argument
+@click.option("--out", type=FILE, required=True, help=_("Keep it as secret as the admin's password."))
+@click.option("--host", help=_("This machine's address, as the worker sees it."))
+def invite(folder: Path, out: Path, host: str | None) -> None:
     from mojlib.cluster import credentials, require_dask
     from mojlib.server.tls import is_loopback
     from mojlib.store.private import write_private
@@ -37,12 +32,11 @@ def invite(
     print(_("Copy it to the other machine, and run there: mojlib worker {file}").format(file=out.name))
 
 
-@app.command(help=_("Grade for a contest on another machine, until Ctrl+C."))
-def worker(
-    file: Annotated[Path, Argument(exists=True, dir_okay=False, help=_("What mojlib invite wrote."))],
-    graders: Annotated[int | None, Option(min=1, max=256, help=_("By default, one for each core."))] = None,
-    name: Annotated[str | None, Option(help=_("What the wall calls it. By default, its host name."))] = None,
-) -> None:
+@click.command(help=_("Grade for a contest on another machine, until Ctrl+C."))
+@click.argument("file", type=EXISTING_FILE, help=_("What mojlib invite wrote."))
+@click.option("--graders", type=click.IntRange(1, 256), help=_("By default, one for each core."))
+@click.option("--name", help=_("What the wall calls it. By default, its host name."))
+def worker(file: Path, graders: int | None, name: str | None) -> None:
     import socket
     from contextlib import closing
     from functools import partial

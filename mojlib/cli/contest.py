@@ -2,11 +2,11 @@
 
 import sys
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING
 
-import typer
-from typer import Argument, Option
+import click
 
+from mojlib.cli.parameters import EXISTING_FILE, EXISTING_PATH, PATH, folder_argument
 from mojlib.cli.terminal import command_line, printable
 from mojlib.i18n import _
 from mojlib.rules.refusal import Refused
@@ -14,27 +14,28 @@ from mojlib.rules.refusal import Refused
 if TYPE_CHECKING:
     from mojlib.server.daemon import Address, Options
 
-app = typer.Typer()
 
-Folder = Annotated[Path, Argument(metavar="DIR", help=_("The contest's folder."))]
-
-
-@app.command(help=_("Make a contest folder, with its accounts and first round."))
+@click.command(help=_("Make a contest folder, with its accounts and first round."))
+@folder_argument
+@click.option("--roster", type=EXISTING_FILE, help=_("Rows of login,name. The suffix gives the role."))
+@click.option(
+    "--problems",
+    type=EXISTING_PATH,
+    multiple=True,
+    help=_("A package, or a folder of them. May be repeated."),
+)
+@click.option("--manual-verdict", is_flag=True, help=_("Judges vote on each verdict."))
+@click.option("--start", metavar="now|TIME", help=_("By default an admin starts it."))
+@click.option("--minutes", type=float, default=300, show_default=True, help=_("The first round's length."))
+@click.option("--warmup", is_flag=True, help=_("The first round is a warm-up."))
 def init(
-    folder: Folder,
-    roster: Annotated[
-        Path | None,
-        Option(exists=True, dir_okay=False, help=_("Rows of login,name. The suffix gives the role.")),
-    ] = None,
-    problems: Annotated[
-        list[Path] | None, Option(exists=True, help=_("A package, or a folder of them. May be repeated."))
-    ] = None,
-    manual_verdict: Annotated[
-        bool, Option("--manual-verdict", help=_("Judges vote on each verdict."))
-    ] = False,
-    start: Annotated[str | None, Option(metavar="now|TIME", help=_("By default an admin starts it."))] = None,
-    minutes: Annotated[float, Option(help=_("The first round's length."))] = 300,
-    warmup: Annotated[bool, Option("--warmup", help=_("The first round is a warm-up."))] = False,
+    folder: Path,
+    roster: Path | None,
+    problems: tuple[Path, ...],
+    manual_verdict: bool,
+    start: str | None,
+    minutes: float,
+    warmup: bool,
 ) -> None:
     from mojlib.contest.storage.creation import CREDENTIALS, create_contest
     from mojlib.formats.tables.roster import MAX_ROSTER_BYTES, read_roster
@@ -48,7 +49,7 @@ def init(
     accounts = create_contest(
         folder,
         people,
-        problems or [],
+        problems,
         round_name=_("Warm-up") if warmup else _("Round 1"),
         minutes=minutes,
         start=start,
@@ -76,28 +77,34 @@ def _list_problems(folder: Path) -> None:
         print(printable("\n   ".join([f"{problem.letter}  {problem.title}  ({limits})", *problem.notes])))
 
 
-@app.command(help=_("Run a contest: its pages, API, panels and graders."))
+@click.command(help=_("Run a contest: its pages, API, panels and graders."))
+@folder_argument
+@click.option("--host", default="127.0.0.1", show_default=True, help=_("0.0.0.0 lets the room in, over TLS."))
+@click.option(
+    "--port", type=click.IntRange(0, 65535), default=8000, show_default=True, help=_("0 picks a free one.")
+)
+@click.option("--graders", type=click.IntRange(0, 256), help=_("By default, one for each core."))
+@click.option(
+    "--cluster-port",
+    type=click.IntRange(0, 65535),
+    help=_("Take other machines as graders. See mojlib invite."),
+)
+@click.option("--certificate", type=EXISTING_FILE, help=_("Your own TLS certificate, as PEM."))
+@click.option("--key", type=EXISTING_FILE, help=_("Its key, if in another file."))
+@click.option("--plain-http", is_flag=True, help=_("No TLS: passwords travel in the clear."))
+@click.option(
+    "--behind-proxy", metavar="ADDRESS", help=_("Believe the forwarded headers of the proxy at this address.")
+)
 def serve(
-    folder: Folder,
-    host: Annotated[str, Option(help=_("0.0.0.0 lets the room in, over TLS."))] = "127.0.0.1",
-    port: Annotated[int, Option(min=0, max=65535, help=_("0 picks a free one."))] = 8000,
-    graders: Annotated[int | None, Option(min=0, max=256, help=_("By default, one for each core."))] = None,
-    cluster_port: Annotated[
-        int | None, Option(min=0, max=65535, help=_("Take other machines as graders. See mojlib invite."))
-    ] = None,
-    certificate: Annotated[
-        Path | None, Option(exists=True, dir_okay=False, help=_("Your own TLS certificate, as PEM."))
-    ] = None,
-    key: Annotated[
-        Path | None, Option(exists=True, dir_okay=False, help=_("Its key, if in another file."))
-    ] = None,
-    plain_http: Annotated[
-        bool, Option("--plain-http", help=_("No TLS: passwords travel in the clear."))
-    ] = False,
-    behind_proxy: Annotated[
-        str | None,
-        Option(metavar="ADDRESS", help=_("Believe the forwarded headers of the proxy at this address.")),
-    ] = None,
+    folder: Path,
+    host: str,
+    port: int,
+    graders: int | None,
+    cluster_port: int | None,
+    certificate: Path | None,
+    key: Path | None,
+    plain_http: bool,
+    behind_proxy: str | None,
 ) -> None:
     if key and not certificate:
         raise Refused("bad_certificate", "A key needs its certificate. Give --certificate too.")
@@ -124,16 +131,11 @@ def _announce(address: "Address", folder: Path, options: "Options") -> None:
     print(_("Serving at {url} (Ctrl+C stops it)").format(url=address.url), flush=True)
 
 
-@app.command(help=_("Start a live contest with simulated teams and judges."))
-def demo(
-    folder: Annotated[
-        Path | None, Option("--dir", help=_("Keep the contest here, or go on with it."))
-    ] = None,
-    port: Annotated[
-        int | None, Option(min=0, max=65535, help=_("By default 8000, or else a free one."))
-    ] = None,
-    browser: Annotated[bool, Option(help=_("Open the login page."))] = True,
-) -> None:
+@click.command(help=_("Start a live contest with simulated teams and judges."))
+@click.option("--dir", "folder", type=PATH, help=_("Keep the contest here, or go on with it."))
+@click.option("--port", type=click.IntRange(0, 65535), help=_("By default 8000, or else a free one."))
+@click.option("--browser/--no-browser", default=True, show_default=True, help=_("Open the login page."))
+def demo(folder: Path | None, port: int | None, browser: bool) -> None:
     from mojlib.demo import run_demo
 
     run_demo(folder, port, open_browser=browser)

@@ -8,7 +8,7 @@ import textwrap
 from collections.abc import Iterator
 from pathlib import Path
 
-import typer
+import click
 
 from mojlib.cli.terminal import printable, progress_line
 from mojlib.formats import read_problem
@@ -59,7 +59,7 @@ def _language_of(problem: Problem, source: Path, chosen: str | None) -> str:
 
 def grade_and_print(
     package: Path,
-    sources: list[str],
+    sources: tuple[str, ...],
     cpu_seconds: float | None,
     memory_mib: int | None,
     language: str | None,
@@ -70,7 +70,7 @@ def grade_and_print(
         problem = read_problem(package, show, workers).with_limits(cpu_seconds, memory_mib)
     languages = [_language_of(problem, Path(source), language) for source in sources]
     for note in problem.notes:
-        typer.echo(f"{problem.name}: {printable(note)}", err=True)
+        click.echo(f"{problem.name}: {printable(note)}", err=True)
     failed = False
     with Grader(workers or physical_cores()) as grader:
         for language_id in set(languages) - {""}:
@@ -86,7 +86,7 @@ def grade_and_print(
 
                 check_sandbox()
                 failed = True
-            typer.echo(_as_json(source, result) if as_json else "\n".join(_as_lines(source, result, problem)))
+            click.echo(_as_json(source, result) if as_json else "\n".join(_as_lines(source, result, problem)))
 
 
 def _with_a_time_limit(problem: Problem, grader: Grader) -> Problem:
@@ -97,7 +97,7 @@ def _with_a_time_limit(problem: Problem, grader: Grader) -> Problem:
     problem = with_time_limit(problem, grader)
     if problem.timing.stated:
         sentence = _("The package states no time limit. Its solutions give {seconds:g} s on this machine.")
-        typer.echo(sentence.format(seconds=problem.limits.cpu_seconds), err=True)
+        click.echo(sentence.format(seconds=problem.limits.cpu_seconds), err=True)
     return problem
 
 
@@ -129,7 +129,7 @@ def _as_json(source: str, result: Result) -> str:
 
 
 def _as_lines(source: str, result: Result, problem: Problem) -> Iterator[str]:
-    verdict = typer.style(f"{result.verdict:<3}", fg=COLOURS.get(result.verdict, "red"), bold=True)
+    verdict = click.style(f"{result.verdict:<3}", fg=COLOURS.get(result.verdict, "red"), bold=True)
     score = f"{round(float(result.score), 2):g}" + (
         "" if problem.open_ended else f"/{float(problem.points):g}"
     )
@@ -155,7 +155,7 @@ def _as_lines(source: str, result: Result, problem: Problem) -> Iterator[str]:
 
 def _show(word: str, colour: str | None, name: str, text: str) -> None:
     lines = printable(text.expandtabs(4)).splitlines()[:DOCTOR_LINES]
-    typer.echo(f"{typer.style(f'{word:<7}', fg=colour)} {name:<10} " + f"\n{'':19}".join(lines))
+    click.echo(f"{click.style(f'{word:<7}', fg=colour)} {name:<10} " + f"\n{'':19}".join(lines))
 
 
 def examine_and_print() -> None:

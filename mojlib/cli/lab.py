@@ -6,19 +6,15 @@ import re
 import shutil
 import sys
 from pathlib import Path
-from typing import Annotated
 
-import typer
-from typer import Argument, Option
+import click
 
-from mojlib.cli.contest import Folder
+from mojlib.cli.parameters import folder_argument
 from mojlib.i18n import _
 from mojlib.rules.dashboards import PANELS
 from mojlib.rules.refusal import Refused
 from mojlib.store.layout import DASHBOARDS
 from mojlib.writing import writing
-
-app = typer.Typer()
 
 LAB_OPTIONS = (
     "--ip=127.0.0.1",
@@ -42,15 +38,20 @@ LAB_SETTINGS = {
 DASHBOARD_NAME = re.compile(r"\w[\w-]{0,59}")
 
 
-@app.command(help=_("Open JupyterLab on a contest, with the notebooks copied in."))
-def lab(
-    folder: Folder,
-    port: Annotated[int, Option(min=1, max=65535, help=_("If it is taken, the next free one."))] = 8888,
-    browser: Annotated[bool, Option(help=_("Open it in the browser."))] = True,
-    login: Annotated[
-        str, Option("--as", metavar="LOGIN", help=_("Your own account. By default, the only chief's."))
-    ] = "",
-) -> None:
+@click.command(help=_("Open JupyterLab on a contest, with the notebooks copied in."))
+@folder_argument
+@click.option(
+    "--port",
+    type=click.IntRange(1, 65535),
+    default=8888,
+    show_default=True,
+    help=_("If it is taken, the next free one."),
+)
+@click.option("--browser/--no-browser", default=True, show_default=True, help=_("Open it in the browser."))
+@click.option(
+    "--as", "login", default="", metavar="LOGIN", help=_("Your own account. By default, the only chief's.")
+)
+def lab(folder: Path, port: int, browser: bool, login: str) -> None:
     from mojlib.client.viewer import own_login
 
     if acting := own_login(folder, login):
@@ -90,16 +91,12 @@ def copy_notebooks(folder: Path) -> Path:
     return copies
 
 
-@app.command(help=_("Make a dashboard of your own, or a copy of a panel to edit."))
-def dashboard(
-    folder: Folder,
-    name: Annotated[
-        str,
-        Argument(
-            help=_("A panel (judge, chief, admin, wall), an example (race, solves, pace), or a new name.")
-        ),
-    ],
-) -> None:
+@click.command(help=_("Make a dashboard of your own, or a copy of a panel to edit."))
+@folder_argument
+@click.argument(
+    "name", help=_("A panel (judge, chief, admin, wall), an example (race, solves, pace), or a new name.")
+)
+def dashboard(folder: Path, name: str) -> None:
     from mojlib.client import attach
 
     if not DASHBOARD_NAME.fullmatch(name := name.removesuffix(".ipynb")):

@@ -1,12 +1,15 @@
 """`mojlib ready`: go or no-go, as an exit status."""
 
 import json
-from typing import TYPE_CHECKING, Annotated
+import sys
+from pathlib import Path
+from typing import TYPE_CHECKING
 
-import typer
-from typer import Option
+import click
 
-from mojlib.cli.contest import Folder
+from mojlib.cli.parameters import (
+    folder_argument,
+)
 from mojlib.cli.terminal import printable
 from mojlib.i18n import _
 from mojlib.rules.rounds import round_called
@@ -14,23 +17,21 @@ from mojlib.rules.rounds import round_called
 if TYPE_CHECKING:
     from mojlib.client.api import Readiness
 
-app = typer.Typer()
 
 STYLES = {"pass": "green", "warn": "yellow", "fail": "bold red"}
 
 
-@app.command(help=_("Say whether the contest is ready to promote or to start. Exits with 1 if a line fails."))
-def ready(
-    folder: Folder,
-    run: Annotated[
-        bool, Option("--run", help=_("First run the self-tests, the canary and the reference solutions."))
-    ] = False,
-    strict: Annotated[bool, Option("--strict", help=_("Exit with 1 on a warning too."))] = False,
-    round_: Annotated[
-        str | None, Option("--round", metavar="NAME|ID", help=_("Which round, if several are live."))
-    ] = None,
-    as_json: Annotated[bool, Option("--json", help=_("Print the report as JSON."))] = False,
-) -> None:
+@click.command(
+    help=_("Say whether the contest is ready to promote or to start. Exits with 1 if a line fails.")
+)
+@folder_argument
+@click.option(
+    "--run", is_flag=True, help=_("First run the self-tests, the canary and the reference solutions.")
+)
+@click.option("--strict", is_flag=True, help=_("Exit with 1 on a warning too."))
+@click.option("--round", "round_", metavar="NAME|ID", help=_("Which round, if several are live."))
+@click.option("--json", "as_json", is_flag=True, help=_("Print the report as JSON."))
+def ready(folder: Path, run: bool, strict: bool, round_: str | None, as_json: bool) -> None:
     from mojlib.client import attach
 
     me = attach(folder)
@@ -44,7 +45,7 @@ def ready(
         print(json.dumps(report, ensure_ascii=False))
     else:
         _show(report, me.overview().time_zone)
-    raise typer.Exit(int(report.status == "fail" or (strict and report.status == "warn")))
+    sys.exit(int(report.status == "fail" or (strict and report.status == "warn")))
 
 
 def _show(report: "Readiness", time_zone: str) -> None:

@@ -1,41 +1,54 @@
 """`mojlib remote`: the robot accounts on other judges."""
 
-from typing import Annotated, Literal
+import sys
+from pathlib import Path
 
-import typer
-from typer import Argument, Option
+import click
 
-from mojlib.cli.contest import Folder
+from mojlib.cli.parameters import folder_argument
 from mojlib.i18n import _
 from mojlib.rules.refusal import Refused
 
-app = typer.Typer()
-remote = typer.Typer(
-    help=_("Set up other judges, for problems that have no tests here."), no_args_is_help=True
-)
-app.add_typer(remote, name="remote")
+remote = click.Group("remote", help=_("Set up other judges, for problems that have no tests here."))
 
-Name = Annotated[str, Argument(help=_("What this contest calls that judge."))]
+name_argument = click.argument("name", help=_("What this contest calls that judge."))
 
 
 @remote.command(
     help=_("Add a remote judge, or replace one. It asks for the password or token, and tries it.")
 )
+@folder_argument
+@name_argument
+@click.option(
+    "--kind",
+    type=click.Choice(["clics", "kattis", "moj"]),
+    required=True,
+    help=_("DOMjudge and mojlib speak clics."),
+)
+@click.option("--url", required=True, help=_("Its address, such as https://judge.example."))
+@click.option("--login", required=True, help=_("The robot account there."))
+@click.option("--contest", default="", help=_("The id of the contest there."))
+@click.option("--language", multiple=True, metavar="OURS=THEIRS", help=_("May be repeated."))
+@click.option(
+    "--seconds-between",
+    type=float,
+    default=5,
+    show_default=True,
+    help=_("The least time from one submission to the next."),
+)
+@click.option("--fingerprint", default="", help=_("Trust the certificate with this SHA-256, and no other."))
+@click.option("--plain-http", is_flag=True, help=_("No TLS: passwords travel in the clear."))
 def add(
-    folder: Folder,
-    name: Name,
-    kind: Annotated[Literal["clics", "kattis", "moj"], Option(help=_("DOMjudge and mojlib speak clics."))],
-    url: Annotated[str, Option(help=_("Its address, such as https://judge.example."))],
-    login: Annotated[str, Option(help=_("The robot account there."))],
-    contest: Annotated[str, Option(help=_("The id of the contest there."))] = "",
-    language: Annotated[list[str] | None, Option(metavar="OURS=THEIRS", help=_("May be repeated."))] = None,
-    seconds_between: Annotated[float, Option(help=_("The least time from one submission to the next."))] = 5,
-    fingerprint: Annotated[
-        str, Option(help=_("Trust the certificate with this SHA-256, and no other."))
-    ] = "",
-    plain_http: Annotated[
-        bool, Option("--plain-http", help=_("No TLS: passwords travel in the clear."))
-    ] = False,
+    folder: Path,
+    name: str,
+    kind: str,
+    url: str,
+    login: str,
+    contest: str,
+    language: tuple[str, ...],
+    seconds_between: float,
+    fingerprint: str,
+    plain_http: bool,
 ) -> None:
     from urllib.parse import urlsplit
 
@@ -50,7 +63,7 @@ def add(
     admin.remote_judges()  # refuses a wrong folder before the password is asked for
     settings = {"name": name, "kind": kind, "url": url, "login": login, "contest": contest}
     details = {
-        "languages": _pairs(language or []),
+        "languages": _pairs(language),
         "seconds_between": seconds_between,
         "fingerprint": fingerprint,
     }
@@ -68,7 +81,7 @@ def add(
     print(_("Logged in to {judge}. Add its problems in the admin panel, under Problems.").format(judge=name))
 
 
-def _pairs(given: list[str]) -> dict[str, str]:
+def _pairs(given: tuple[str, ...]) -> dict[str, str]:
     from mojlib.grading.languages.definitions import LANGUAGES
 
     pairs = {
@@ -86,7 +99,6 @@ def _pairs(given: list[str]) -> dict[str, str]:
 def _secret() -> str:
     """Never an argument, which other users and the shell's history would see."""
     import getpass
-    import sys
 
     return (
         getpass.getpass(_("Password or token: "))
@@ -96,7 +108,9 @@ def _secret() -> str:
 
 
 @remote.command(help=_("Forget a remote judge and its credentials."))
-def remove(folder: Folder, name: Name) -> None:
+@folder_argument
+@name_argument
+def remove(folder: Path, name: str) -> None:
     from mojlib.client import attach
     from mojlib.remote.judges import load_judges, save_judges
 

@@ -4,38 +4,40 @@ import csv
 import sys
 from dataclasses import replace
 from pathlib import Path
-from typing import Annotated
 
-import typer
-from typer import Argument, Option
+import click
 
+from mojlib.cli.parameters import EXISTING_FILE
 from mojlib.i18n import _
 from mojlib.rules.rounds import round_called
 from mojlib.rules.scoring import Rounding
 from mojlib.rules.verdicts import Status
 
-app = typer.Typer()
 
-
-@app.command(help=_("Submit a source, and wait for its verdict."))
+@click.command(help=_("Submit a source, and wait for its verdict."))
+@click.argument("problem", help=_("Its letter or name."))
+@click.argument("source", type=EXISTING_FILE)
+@click.option("--url", envvar="MOJLIB_URL", prompt=_("Address"), help=_("The contest's address."))
+@click.option("--login", envvar="MOJLIB_LOGIN", prompt=_("Login"))
+@click.option("--password", envvar="MOJLIB_PASSWORD", prompt=_("Password"), hide_input=True)
+@click.option("--language", default="", help=_("By default, from the file's name."))
+@click.option("--fingerprint", envvar="MOJLIB_FINGERPRINT", help=_("Of the contest's own certificate."))
+@click.option("--again", is_flag=True, help=_("Even if you have just sent the same file."))
+@click.option("--practice", metavar="ROUND", help=_("Practise on this closed round, by its name or number."))
+@click.option("--round", "round_", metavar="NAME|ID", help=_("Which round, if several are live."))
+@click.option("--wait/--no-wait", default=True, show_default=True, help=_("Wait for the verdict."))
 def submit(
-    problem: Annotated[str, Argument(help=_("Its letter or name."))],
-    source: Annotated[Path, Argument(exists=True, dir_okay=False)],
-    url: Annotated[str, Option(envvar="MOJLIB_URL", prompt=_("Address"), help=_("The contest's address."))],
-    login: Annotated[str, Option(envvar="MOJLIB_LOGIN", prompt=_("Login"))],
-    password: Annotated[str, Option(envvar="MOJLIB_PASSWORD", prompt=_("Password"), hide_input=True)],
-    language: Annotated[str, Option(help=_("By default, from the file's name."))] = "",
-    fingerprint: Annotated[
-        str | None, Option(envvar="MOJLIB_FINGERPRINT", help=_("Of the contest's own certificate."))
-    ] = None,
-    again: Annotated[bool, Option("--again", help=_("Even if you have just sent the same file."))] = False,
-    practice: Annotated[
-        str | None, Option(metavar="ROUND", help=_("Practise on this closed round, by its name or number."))
-    ] = None,
-    round_: Annotated[
-        str | None, Option("--round", metavar="NAME|ID", help=_("Which round, if several are live."))
-    ] = None,
-    wait: Annotated[bool, Option(help=_("Wait for the verdict."))] = True,
+    problem: str,
+    source: Path,
+    url: str,
+    login: str,
+    password: str,
+    language: str,
+    fingerprint: str | None,
+    again: bool,
+    practice: str | None,
+    round_: str | None,
+    wait: bool,
 ) -> None:
     from mojlib.client import connect
 
@@ -62,24 +64,22 @@ def submit(
         print(run.compiler_output, end="")
 
 
-@app.command(help=_("Compute a past contest's standings, as CSV."))
-def standings(
-    file: Annotated[
-        Path,
-        Argument(
-            metavar="FILE",
-            exists=True,
-            dir_okay=False,
-            help=_("An event feed, a testsys .dat, a BOCA webcast zip, or a table of runs."),
-        ),
-    ],
-    rounding: Annotated[
-        Rounding | None, Option(help=_("Where seconds become minutes. By default, as in that contest."))
-    ] = None,
-    penalty: Annotated[
-        int | None, Option(min=0, help=_("Minutes for each rejection. By default, as in that contest."))
-    ] = None,
-) -> None:
+@click.command(help=_("Compute a past contest's standings, as CSV."))
+@click.argument(
+    "file",
+    type=EXISTING_FILE,
+    metavar="FILE",
+    help=_("An event feed, a testsys .dat, a BOCA webcast zip, or a table of runs."),
+)
+@click.option(
+    "--rounding",
+    type=click.Choice([rounding.value for rounding in Rounding]),
+    help=_("Where seconds become minutes. By default, as in that contest."),
+)
+@click.option(
+    "--penalty", type=click.IntRange(0), help=_("Minutes for each rejection. By default, as in that contest.")
+)
+def standings(file: Path, rounding: str | None, penalty: int | None) -> None:
     from mojlib.formats.contests import MAX_CONTEST_BYTES, read_contest
     from mojlib.formats.tables.table import as_text_cell
 
@@ -87,7 +87,7 @@ def standings(
         past = read_contest(opened.read(MAX_CONTEST_BYTES + 1))
     penalty = past.penalty_minutes if penalty is None else penalty
     past, totals = (
-        replace(past, rounding=rounding or past.rounding, penalty_minutes=penalty),
+        replace(past, rounding=Rounding(rounding or past.rounding), penalty_minutes=penalty),
         past.mode.rule.totals,
     )
     table = csv.writer(sys.stdout, lineterminator="\n")

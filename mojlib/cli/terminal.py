@@ -10,6 +10,7 @@ from mojlib.grading.generate.progress import OnProgress, Progress
 from mojlib.i18n import _
 
 PROGRAM = os.getenv("MOJLIB_PROGRAM", "mojlib")  # a checkout's `./run` gives its own name
+INTERRUPTED = 130  # the exit status after Ctrl+C
 
 
 def printable(text: str) -> str:

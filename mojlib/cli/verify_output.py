@@ -53,7 +53,7 @@ MIN_CELLS = 10
 
 
 def verify_and_print(
-    packages: list[Path], cpu_seconds: float | None, workers: int | None, as_json: bool
+    packages: tuple[Path, ...], cpu_seconds: float | None, workers: int | None, as_json: bool
 ) -> bool:
     """Whether all is well. A package that cannot be read does not stop the others."""
     paths = [path for package in packages for path in find_problems(package)]

@@ -20,6 +20,6 @@ def test_report_writes_one_file(table, tmp_path):
     assert (done.returncode, done.stderr) == (0, "")
     assert done.stdout.startswith("Round 1\n")
     assert "PE/WA" in out.read_text("utf-8")
-    assert refusal_of(report, table.folder, tmp_path / "day.pdf") == "bad_format"
-    assert refusal_of(report, table.folder, out, "Day 9") == "unknown_round"
-    assert refusal_of(report, table.folder, tmp_path / "absent" / "day.html") == "cannot_write"
+    assert refusal_of(report.callback, table.folder, tmp_path / "day.pdf", "") == "bad_format"
+    assert refusal_of(report.callback, table.folder, out, "Day 9") == "unknown_round"
+    assert refusal_of(report.callback, table.folder, tmp_path / "absent" / "day.html", "") == "cannot_write"

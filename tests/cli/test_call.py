@@ -2,7 +2,7 @@ import json
 import subprocess
 
 import pytest
-from typer.testing import CliRunner
+from click.testing import CliRunner
 
 from mojlib import Refused
 from mojlib.cli import app

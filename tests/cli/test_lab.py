@@ -14,20 +14,20 @@ def test_lab_copies_the_notebooks_and_keeps_edits(tmp_path):
 
 
 def test_lab_refuses_a_folder_with_no_contest(tmp_path):
-    assert refusal_of(lab, tmp_path) == "no_contest"
+    assert refusal_of(lab, [str(tmp_path)]) == "no_contest"
     assert list(tmp_path.iterdir()) == []
 
 
 def test_a_dashboard_starts_from_a_panel_an_example_or_the_starter(table):
     table.contest.close()
     for name, model in {"chief": "chief", "race": "examples/race", "mesa": "examples/starter"}.items():
-        dashboard(table.folder, name)
+        dashboard.callback(table.folder, name)
         assert (table.folder / f"dashboards/{name}.ipynb").read_text() == (
             STOCK / f"{model}.ipynb"
         ).read_text()
-    assert refusal_of(dashboard, table.folder, "race.ipynb") == "exists"
-    assert refusal_of(dashboard, table.folder, "../race") == "bad_name"
-    assert refusal_of(dashboard, table.folder / "dashboards", "race") == "no_contest"
+    assert refusal_of(dashboard.callback, table.folder, "race.ipynb") == "exists"
+    assert refusal_of(dashboard.callback, table.folder, "../race") == "bad_name"
+    assert refusal_of(dashboard.callback, table.folder / "dashboards", "race") == "no_contest"
 
 
 def test_a_backup_carries_the_dashboards_and_what_lies_beside_them(table, tmp_path):

@@ -6,8 +6,8 @@ import signal
 from pathlib import Path
 
 import pytest
+from click.testing import CliRunner
 from playwright.sync_api import expect
-from typer.testing import CliRunner
 
 from mojlib.cli import app
 from tests.browsing import PATIENCE_MS

@@ -7,7 +7,7 @@ from pathlib import Path
 
 import duckdb
 import pytest
-from typer.testing import CliRunner
+from click.testing import CliRunner
 
 from mojlib.cli import app
 from mojlib.contest.storage.backups import back_up_if_due

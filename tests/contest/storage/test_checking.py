@@ -2,7 +2,7 @@ import hashlib
 from pathlib import Path
 
 import pytest
-from typer.testing import CliRunner
+from click.testing import CliRunner
 
 from mojlib.cli import app
 from mojlib.contest.storage.restoring import restore

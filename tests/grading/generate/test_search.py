@@ -2,7 +2,7 @@ from dataclasses import replace
 from random import Random
 
 import pytest
-from typer.testing import CliRunner
+from click.testing import CliRunner
 
 from mojlib import authoring
 from mojlib.cli import app
