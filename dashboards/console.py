@@ -76,8 +76,8 @@ def draw(template: str, read: Read, context: Mapping[str, object]) -> str:
 class PlainPage:
     """One open page that the daemon itself keeps current: which screen it shows, and what has changed on it."""
 
-    def __init__(self, page: Page, prefix: str = "") -> None:
-        self._page, self._prefix = page, prefix
+    def __init__(self, page: Page, prefix: str = "", *, in_daemon: bool = False) -> None:
+        self._page, self._prefix, self._in_daemon = page, prefix, in_daemon
         self._route: str | None = None  # nothing is drawn until the browser has said where it is
         self._results: list[Mapping[str, Any]] = []
         self._shown_route: str | None = None
@@ -101,7 +101,8 @@ class PlainPage:
         screen = next((each for each in screens if each.name == params["tab"]), screens[0])
         params["tab"] = screen.name
         html = partial(self._draw, screen, params)
-        header, main = partial(html, "header.html"), partial(html, f"screens/{screen.name}.html")
+        template = "parts/starting.html" if screen.heavy and self._in_daemon else f"screens/{screen.name}.html"
+        header, main = partial(html, "header.html"), partial(html, template)
         patches = {
             "header": self._patch("header", header, read),
             "main": self._shared_patch(main, read) if screen.shared else self._patch("main", main, read),

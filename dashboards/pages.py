@@ -16,6 +16,7 @@ class Screen:
     roles: Roles = EVERYONE  # of those who may open its page
     tucked: bool = False  # its tab is in the "More" menu
     shared: bool = False  # it is drawn without knowing who looks, and so once for all who read the same
+    heavy: bool = False  # it loads pandas, so the daemon leaves it to a kernel
 
 
 @dataclass(frozen=True)
@@ -101,7 +102,7 @@ CHIEF = Page(
         Screen("conflicts", N_("Conflicts")),
         EVALUATE,
         CLARIFICATIONS,
-        Screen("agreement", N_("Agreement")),
+        Screen("agreement", N_("Agreement"), heavy=True),
         Screen("options", N_("Options")),
         Screen("matrix", N_("Auto-verdict")),
         SUBMISSIONS,

@@ -62,6 +62,7 @@ class Room:
         if path and page.url != url + path:
             page.goto(url + path)
         expect(page.locator("#console.online[data-route]")).to_be_attached()
+        expect(page.locator("#stand-in")).to_have_count(0)
         return page
 
     def close(self):

@@ -23,6 +23,15 @@ async def _overview(handler: Handler) -> Any:
     return await services.on(services.readers, lambda: readings.value("overview", {}))
 
 
+async def first_regions(handler: Handler, page: Page) -> dict[str, Markup]:
+    """The screen at the request's address, as the daemon draws it."""
+    services = handler.services
+    drawing, readings = PlainPage(page, handler.visit.prefix, in_daemon=True), Readings(services.contest, handler.user)
+    drawing.receive({"route": handler.request.query})
+    first = await services.on(services.renderers, lambda: drawing.changes(readings.value))
+    return {name: Markup(html) for name, [html] in first["regions"].items()}
+
+
 class Front(Handler):
     leads_to_login = True
 
@@ -91,14 +100,7 @@ class ContestPage(Handler):
         elif role not in page.roles:
             raise Refused("forbidden", "This page is not for your role.")
         else:
-            await self._plain(page)
-
-    async def _plain(self, page: Page) -> None:
-        drawing, readings = PlainPage(page, self.visit.prefix), Readings(self.services.contest, self.user)
-        drawing.receive({"route": self.request.query})
-        first = await self.services.on(self.services.renderers, lambda: drawing.changes(readings.value))
-        regions = {name: Markup(html) for name, [html] in first["regions"].items()}
-        self.render_page("console.html", page=page, regions=regions)
+            self.render_page("console.html", page=page, regions=await first_regions(self, page))
 
 
 class AddSlash(Handler):

@@ -1,5 +1,6 @@
 """The pages that a notebook defines: the panels, and the organisers' own dashboards."""
 
+import asyncio
 import json
 import logging
 from http import HTTPStatus
@@ -10,13 +11,14 @@ from pydantic import TypeAdapter
 from tornado.httpclient import HTTPResponse
 from tornado.web import HTTPError
 
-from mojlib.dashboards.pages import PAGES, Page
+from mojlib.dashboards.pages import PAGES, WALL, Page
 from mojlib.rules.dashboards import PANELS, Failure, Report
 from mojlib.rules.refusal import Refused
 from mojlib.rules.roles import CHIEFS, Role
 from mojlib.server.api import JsonHandler
 from mojlib.server.forwarding import ask_gateway
 from mojlib.server.handler import POLICY, Handler
+from mojlib.server.pages import first_regions
 from mojlib.server.readings import Readings
 from mojlib.store.dashboards import Dashboard
 
@@ -45,14 +47,14 @@ class NotebookPage(Handler):
             self.services.contest.dashboards.note(name, version, self.user.role, failure)
         return None if failure else response
 
-    def show(self, page: Page, response: HTTPResponse) -> None:
+    def show(self, page: Page, response: HTTPResponse, regions: dict[str, Markup] | None = None) -> None:
         if response.code == HTTPStatus.TOO_MANY_REQUESTS:
             raise Refused("throttled", "Too many panels are open. Close one, then reload this page.")
         if response.code != HTTPStatus.OK:
             raise Refused("panels_down", "The panels are restarting. This page will try again by itself.")
         # Voilà compiles JSON schemas, and anywidget loads its module from a blob.
         self.set_header("Content-Security-Policy", POLICY.format(scripts=" 'unsafe-eval' blob:"))
-        self.render_page("console.html", page=page, voila=Markup(response.body.decode()))
+        self.render_page("console.html", page=page, regions=regions, voila=Markup(response.body.decode()))
 
 
 class Panel(NotebookPage):
@@ -67,7 +69,11 @@ class Panel(NotebookPage):
             raise Refused("forbidden", "This page is not for your role.")
         edited = await self.own_notebook(name)
         response = await self.run(edited) if edited and not edited.is_avoided_by(role) else None
-        self.show(page, response or await ask_gateway(self, f"/panel/render/{name}"))
+        stock = f"/panel/render/{name}"
+        if response or page is WALL:  # nobody waits to act on the wall
+            self.show(page, response or await ask_gateway(self, stock))
+        else:
+            self.show(page, *await asyncio.gather(ask_gateway(self, stock), first_regions(self, page)))
 
 
 class OwnDashboard(NotebookPage):

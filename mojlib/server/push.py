@@ -163,14 +163,14 @@ class Watch(Pusher):
 
 
 class Live(Pusher):
-    """Keeps a plain page current."""
+    """Keeps a plain page current, and a stock panel until its widgets take over."""
 
     def prepare(self) -> None:
         super().prepare()
         page = PAGES.get(self.path_args[0])
-        if page is None or page.notebook or self.user.role not in page.roles:
+        if page is None or self.user.role not in page.roles:
             raise Refused("forbidden", "This page is not for your role.")
-        self.page, self.drawing, self.asked = page, PlainPage(page, self.visit.prefix), True
+        self.page, self.drawing, self.asked = page, PlainPage(page, self.visit.prefix, in_daemon=True), True
 
     def receive(self, message: str | bytes) -> None:
         self.drawing.receive(ARGUMENTS.validate_json(message))

@@ -25,13 +25,13 @@ OPEN_ITEMS = 60
 REVIEWED_RUNS = 1000
 CROWD = [f"crowd{number}.judge" for number in range(10)]
 CALM_SECONDS = 2
-NOTE_SHOWN = """(selector) => { window.shown = new Promise((resolve) => {
+NOTE_SHOWN = """(selector, name = "shown") => { window[name] = new Promise((resolve) => {
   const observer = new MutationObserver(() => {
     if (!document.querySelector(selector)) return;
     observer.disconnect();
     resolve(Date.now());
   });
-  observer.observe(document, {childList: true, subtree: true});
+  observer.observe(document, {childList: true, subtree: true, attributeFilter: ["class"]});
 })}"""
 NOTE_VOTE = """(id) => { window.seen = new Promise((resolve) => {
   const observer = new MutationObserver(() => {
@@ -46,12 +46,13 @@ NOTE_VOTE = """(id) => { window.seen = new Promise((resolve) => {
 def browser_of(browser, daemon, login):
     context = browser.new_context()
     context.request.post(daemon.url, form={"login": login, "password": PASSWORD}, max_redirects=0)
-    context.add_init_script(f"({NOTE_SHOWN})('#queue tbody tr')")
+    context.add_init_script(f"({NOTE_SHOWN})('.online #queue tbody tr', 'shown')")
+    context.add_init_script(f"({NOTE_SHOWN})('#main:not(:has(#stand-in)) #queue tbody tr', 'handedOver')")
     return context
 
 
 def open_together(contexts, daemon):
-    """From the first request until the last of their panels has the queue's rows."""
+    """From the first request until the last of their panels has a live queue, and until widgets draw that."""
     pages = [context.new_page() for context in contexts]
     for page in pages:
         page.goto(f"{daemon.url}/static/icon.svg")  # as after the login form, the tab has its process
@@ -61,7 +62,7 @@ def open_together(contexts, daemon):
         page.evaluate("setTimeout(() => location.assign('/contest/judge/'))")
     for page in pages:
         page.wait_for_url("**/judge/**", wait_until="commit")
-    seconds = max(page.evaluate("window.shown") for page in pages) / 1000 - started
+    seconds = [max(page.evaluate(name) for page in pages) / 1000 - started for name in ("shown", "handedOver")]
     for page in pages:
         page.close()
     return seconds
@@ -75,7 +76,9 @@ def report_loads(what, browser, daemon, logins, repeats):
         again.append(open_together(contexts, daemon))
         for context in contexts:
             context.close()
-    print(spread(f"{what}, empty cache", first), spread(f"{what}, later visits", again), sep="\n", flush=True)
+    for visit, times in {"empty cache": first, "later visits": again}.items():
+        usable, handed_over = zip(*times, strict=True)
+        print(spread(f"{what}, {visit}", usable), spread("  its widgets take over", handed_over), sep="\n", flush=True)
 
 
 def served_together(daemon):

@@ -1,8 +1,9 @@
-// One of the contest's own pages. A plain one is kept current over a socket, and a panel by its widgets.
+// One of the contest's own pages. A plain one is kept current over a socket, and a panel by its widgets, once they are there.
 import { url } from "./addresses.js";
 import { setServerTime } from "./clock.js";
 import { hear, lose } from "./connection.js";
 import { keep, restore } from "./drafts.js";
+import { handedOver, leaveScreen, standIn } from "./handover.js";
 import { page } from "./messages.js";
 import { Regions } from "./regions.js";
 import { AddressBar, routers } from "./routing.js";
@@ -18,24 +19,30 @@ export function navigate(address) {
   routers.get(page).go(address);
 }
 
-function followSocket() {
-  const send = (message) => socket.readyState === WebSocket.OPEN && socket.send(JSON.stringify(message));
+function closeSocket() {
+  if (socket) Object.assign(socket, { onclose: null, onmessage: null }).close();
+  socket = null;
+}
+
+function followSocket(main) {
+  const send = (message) => {
+    if (socket?.readyState === WebSocket.OPEN) socket.send(JSON.stringify(message));
+    if (message.route !== undefined && message.route !== regions.route && !router.keepsScroll) leaveScreen();
+  };
   const router = Object.assign(new AddressBar(send), { show: send });
-  const elements = Object.fromEntries(["header", "main", "result"].map((name) => [name, page.querySelector(`#${name}`)]));
+  const elements = { header: page.querySelector("#header"), main, result: page.querySelector("#result") };
   const whenDrawn = ({ moved, names }) => {
+    if (!socket) return;
     page.dataset.route = regions.route;
-    if (moved && !router.keepsScroll) elements.main.scrollTo(0, 0);
+    if (moved && !router.keepsScroll) page.querySelector("#main").scrollTo(0, 0);
     if (names.includes("result")) page.querySelector("#result-dialog").showModal();
     if (regions.route === router.route) router.agree(page);
   };
   const regions = new Regions(elements, whenDrawn, router.route);
-  routers.set(page, router);
+  routers.set(page, router).set(main, router);
 
   return function open() {
-    if (socket) {
-      socket.onclose = null;
-      socket.close();
-    }
+    closeSocket();
     socket = new WebSocket(url(`/live/${page.dataset.page}`).replace("http", "ws"));
     socket.onopen = () => send({ route: router.route });
     socket.onclose = () => lose(page);
@@ -48,7 +55,7 @@ function followSocket() {
 }
 
 // A plain page opens a new socket. A panel needs a new kernel, so it reloads.
-const reconnect = plain ? followSocket() : () => location.reload();
+const reconnect = plain ? followSocket(page.querySelector("#main")) : () => location.reload();
 
 // On a busy machine a panel that is loading may be silent for long, and a reload would only start it over.
 async function isLoading() {
@@ -72,7 +79,7 @@ page.addEventListener("lost", async () => {
 });
 
 addEventListener("pageshow", (event) => event.persisted && location.reload());
-setTimeout(() => page.querySelector("#main > .loading")?.checkVisibility() && lose(page), GIVE_UP_LOADING_MS);
+setTimeout(() => page.querySelector("#main .loading")?.checkVisibility() && lose(page), GIVE_UP_LOADING_MS);
 
 if (page.dataset.login) openFor(page.dataset.login);
 const early = page.querySelector("form[data-command] :is(input, textarea):focus"); // typed in before this was loaded
@@ -80,3 +87,8 @@ if (early && early.value !== early.defaultValue) keep(early);
 restore(page);
 setServerTime(Number(page.dataset.now));
 if (plain) reconnect();
+if (standIn) followSocket(standIn)();
+handedOver.then(() => {
+  closeSocket();
+  delete page.dataset.route;
+});

@@ -5,13 +5,16 @@
 import { toast } from "./commands.js";
 import { hear } from "./connection.js";
 import { kernels } from "./forms.js";
+import { offerWidgets, standIn } from "./handover.js";
 import { page, rootOf } from "./messages.js";
-import { morph } from "./morph.js";
+import { clear, morph } from "./morph.js";
 import { Regions } from "./regions.js";
 import { AddressBar, Router, routerOf, routers } from "./routing.js";
 
 const OLD_TAB_MS = 250; // at most this long it stays, so that nothing blank is seen before the next is drawn
 const FILLING = ":scope > :is(.review, .side-by-side, .flow, .jury, .checks), .slide :scope > :is(.picture, .empty)";
+
+let hasPageTabs = false;
 
 function div(className, properties = {}) {
   return Object.assign(document.createElement("div"), { className }, properties);
@@ -104,7 +107,10 @@ class TabsView extends PartView {
 
   // The first on a page takes the page's header and address bar.
   prepare() {
-    if (page && !routers.has(page)) routers.set(page, (this.router = new AddressBar(this.router.send)));
+    if (page && !hasPageTabs) {
+      hasPageTabs = true;
+      routers.set(page, (this.router = Object.assign(routers.get(page) ?? new AddressBar(), { send: this.router.send })));
+    }
     const isOutermost = this.ownRoot || routers.get(page) === this.router;
     this.header ??= isOutermost ? this.root.querySelector("#header") : this.insertBefore(div("", { id: "header" }), this.content);
     if (isOutermost && this.content.matches(".wall")) this.root.classList.add("page-wall");
@@ -143,6 +149,10 @@ class TabsView extends PartView {
     const current = views.filter((view) => view.regions?.route === route);
     if (!current.includes(this) || current.length <= this.model.get("_body").parts || this.root.dataset.route === route) return;
     this.root.dataset.route = route;
+    if (standIn?.isConnected) {
+      clear(standIn);
+      standIn.remove();
+    }
     if (!keepsScroll) this.root.querySelector("#main").scrollTo(0, 0);
   }
 }
@@ -150,8 +160,9 @@ class TabsView extends PartView {
 customElements.define("mojlib-part", PartView);
 customElements.define("mojlib-tabs", TabsView);
 
-export function mount(model, el, ask) {
+export async function mount(model, el, ask) {
   if (page) document.querySelector("body > #main")?.removeAttribute("id"); // Voilà's empty shell
+  if (standIn) await offerWidgets();
   const isTabs = model.get("_kind").includes("tabbed");
   const view = document.createElement(isTabs ? "mojlib-tabs" : "mojlib-part");
   view.bind(model, ask);
