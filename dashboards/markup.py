@@ -28,8 +28,12 @@ from mojlib.templating import templates_in
 
 STATIC = Path(__file__).with_name("static")
 TEMPLATES = Path(__file__).with_name("templates")
-STYLES = sorted(path.name for path in STATIC.glob("css/*.css"))
 SCRIPTS = sorted(path.name for path in STATIC.glob("js/*.js"))
+
+
+@cache
+def all_styles() -> str:
+    return "\n".join(path.read_text("utf-8") for path in sorted(STATIC.glob("css/*.css")))
 
 
 def link(tab: str, /, **params: object) -> str:
@@ -158,7 +162,6 @@ def environment() -> Environment:
         LOCALES=LOCALES,
         PAGES=PAGES,
         VERDICTS=[verdict.value for verdict in Verdict],
-        STYLES=STYLES,
         SCRIPTS=SCRIPTS,
     )
     templates.globals["ui"] = templates.get_template("parts/ui.html").module

@@ -14,7 +14,7 @@ import pandas as pd
 from mojlib.analysis import Camp, Study, analyse, problem_summary, trend_by_round
 from mojlib.analysis.camp import read_snapshot
 from mojlib.dashboards.console import Params, Views
-from mojlib.dashboards.markup import STATIC, link, render
+from mojlib.dashboards.markup import all_styles, link, render
 from mojlib.grading.languages.definitions import LANGUAGES
 from mojlib.i18n import _
 from mojlib.record import Record
@@ -135,7 +135,7 @@ class Sheet:
                 selections.append(selection)
             return f"#cases-{selections.index(selection) + 1}"
 
-        styles = "\n".join(path.read_text("utf-8") for path in sorted(STATIC.glob("css/*.css")))
+        styles = all_styles()
         context = {"sheet": self, "opens": opens, "selections": selections, "most": REPORTED_CASES}
         return render("report.html", styles=styles, **context)
 

@@ -5,7 +5,7 @@ from collections.abc import Callable, Mapping
 from typing import Any
 
 from mojlib.client.transport import Transport
-from mojlib.dashboards.markup import SCRIPTS, STATIC, STYLES, render
+from mojlib.dashboards.markup import SCRIPTS, STATIC, all_styles, render
 from mojlib.i18n import use_locale
 
 PAGE_SCRIPT = "console.js"  # it would take over JupyterLab's address bar
@@ -13,7 +13,7 @@ PAGE_SCRIPT = "console.js"  # it would take over JupyterLab's address bar
 
 def assets(transport: Transport) -> dict[str, Any]:
     return {
-        "styles": "\n".join((STATIC / "css" / name).read_text("utf-8") for name in STYLES),
+        "styles": all_styles(),
         "scripts": {
             name: (STATIC / "js" / name).read_text("utf-8") for name in SCRIPTS if name != PAGE_SCRIPT
         },

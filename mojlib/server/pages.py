@@ -5,9 +5,10 @@ from typing import Any
 from urllib.parse import quote
 
 from markupsafe import Markup
-from tornado.web import HTTPError, StaticFileHandler
+from tornado.web import HTTPError, RequestHandler, StaticFileHandler
 
 from mojlib.dashboards.console import PlainPage
+from mojlib.dashboards.markup import all_styles
 from mojlib.dashboards.pages import PAGES, Page, home_of
 from mojlib.rules.refusal import Refused
 from mojlib.rules.roles import MEMBERS, Role, role_of
@@ -113,6 +114,15 @@ class Help(Handler):
         if role not in MEMBERS:
             raise HTTPError(404)
         self.render_page("help.html", role=role)
+
+
+class Styles(RequestHandler):
+    """In one answer, since twenty would cost every page as many requests."""
+
+    def get(self) -> None:
+        self.set_header("Content-Type", "text/css; charset=UTF-8")
+        self.set_header("Cache-Control", "no-cache")
+        self.finish(all_styles())
 
 
 class Static(StaticFileHandler):

@@ -30,6 +30,7 @@ BROWSER: list[Any] = [
     (r"/export/(camp|people|round|event-feed)(\.\w+)", exports.Exported),
     (r"/live/(\w+)", push.Live),
     (r"/static/fonts/(STIXTwoMath-Regular\.ttf)", pages.Static, {"path": str(FONTS)}),
+    (r"/static/css/all\.css", pages.Styles),
     (r"/static/(.*)", pages.Static, {"path": str(STATIC)}),
     (r"/panel/api/kernels/[\w-]+/channels", forwarding.KernelSocket),
     (r"/panel/(?:api/kernels|voila)/.*", forwarding.Forward),

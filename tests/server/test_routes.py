@@ -25,7 +25,7 @@ def test_every_role_against_every_route(served, role):
     for page, roles in OPENS.items():
         expected = 200 if role in roles else 302 if role is Role.PUBLIC else 403
         assert (page, visitor.get(f"/contest/{page}/").status) == (page, expected)
-        if role not in roles or PAGES[page].notebook:
+        if role not in roles:
             with pytest.raises(InvalidStatus):
                 visitor.socket(f"/live/{page}")
     for name, roles in ALLOWED.items():

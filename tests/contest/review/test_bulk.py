@@ -1,8 +1,9 @@
+import random
 import shutil
 from contextlib import closing, nullcontext
 
 from mojlib.contest.engine.context import Caller
-from mojlib.contest.review import settling
+from mojlib.contest.review import alike
 from mojlib.contest.review.bulk import in_bulk
 from mojlib.contest.review.policy import hold_problem
 from tests.table import Table
@@ -42,8 +43,7 @@ def test_a_query_sees_what_waits_to_be_written(table):
         assert bulk.tuples("SELECT verdict, label FROM runs") == [("AC", None)]
 
 
-def test_a_lot_is_drawn_once_though_one_bulk_lies_within_another(table, monkeypatch):
-    monkeypatch.setattr(settling, "FEW", 0)
+def test_a_lot_is_drawn_once_when_a_rejudge_lifts_a_hold(table):
     run = table.run("WA")
     table.chief.set_review_policy(rules=[{"verdict": "AC"}], sample_percent=100)
     table.chief.hold_problem("B")
@@ -54,3 +54,32 @@ def test_a_lot_is_drawn_once_though_one_bulk_lies_within_another(table, monkeypa
     table.chief.apply_rejudge(rejudge, lift_holds=True)
     assert [item.reason for item in table.chief.queue()] == ["sample", "sample"]
     assert table.t1.submission(run).verdict is None
+
+
+def test_runs_that_are_alike_end_as_if_each_were_settled(table, tmp_path, monkeypatch):
+    chance = random.Random(21)
+    table.admin.configure(scoring="points")
+    table.chief.set_review_policy(rules=[{}, {"verdict": "TLE", "release": False}, {"language": "c", "release": False}])
+    kinds = [("A", "python"), ("A", "python"), ("A", "c"), ("B", "python")]
+    runs = [table.run("RE", chance.choice(["t1", "t2"]), *chance.choice(kinds)) for _ in range(36)]
+    for run in runs[::9]:
+        if table.chief.submission(run).verdict:
+            table.chief.correct(run, "WA", reason="Overruled")
+    table.chief.hold_problem("B")
+    rejudge = table.chief.rejudge()
+    for ticket in table.tickets():
+        verdict, score = chance.choice([("AC", 100), ("WA", 0), ("WA", 50), ("TLE", 0)])
+        table.grade(ticket.run.id, verdict, score, ticket)
+    table.contest.close()
+
+    def after_applying(name):
+        copy = Table(shutil.copytree(table.folder, tmp_path / name))
+        with closing(copy.contest):
+            copy.chief.apply_rejudge(rejudge)
+            exact = [copy.rows(f"FROM {each} ORDER BY id") for each in ("submissions", "reviews")]
+            return exact + [copy.rows(f"SELECT * EXCLUDE (id) FROM {each} ORDER BY ALL") for each in ("releases", "events")]
+
+    together = after_applying("together")
+    monkeypatch.setattr(alike, "TRAITS", "id")
+    assert together == after_applying("singly")
+    assert {each.state for each in together[1][36:]} == {"released", "open", "waiting"}

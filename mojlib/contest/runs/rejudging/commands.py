@@ -18,9 +18,9 @@ from mojlib.contest.engine.lookups import (
     meant_round,
 )
 from mojlib.contest.engine.operations import command
+from mojlib.contest.review.alike import settle_new
 from mojlib.contest.review.bulk import in_bulk
 from mojlib.contest.review.claims import end_claims
-from mojlib.contest.review.policy import hold_problem
 from mojlib.contest.review.settling import settle, unreleased_cases
 from mojlib.contest.rounds.amendments import amend, refuse_if_from_batch, require_reason
 from mojlib.contest.runs.rejudging.preview import (
@@ -204,29 +204,33 @@ def apply_rejudge(caller: Caller, rejudge: Id, lift_holds: bool = False) -> int:
         )
         if (round_ := find_round(tx, row.round_id)).state == "closed" and tx.value(official, rejudge):
             amend(tx, round_, "rejudge", row.reason, rejudge)
-        changed = _make_current(tx, rejudge)
-        members = set(tx.column(MEMBERS, rejudge))
-        held = tx.column(
-            f"SELECT DISTINCT '#' || problem_id FROM runs WHERE held AND kind = 'official' AND id IN ({MEMBERS})",
-            rejudge,
+        if lift_holds:
+            _lift_holds(tx, rejudge)
+        results = tx.tuples(
+            f"SELECT runs.id, {CONTESTED} FROM judgings new JOIN runs ON runs.id = new.submission_id "
+            f"WHERE {CHANGED} AND new.rejudge_id = ?",
+            *(by_points(tx, rejudge), rejudge),
         )
+        changed = [run for run, _is_contested in results]
+        _make_current(tx, rejudge, changed)
+        unchanged = unreleased_cases(tx)
+        _review_afresh(tx, rejudge, changed, [run for run, is_contested in results if is_contested])
         with in_bulk(tx) as bulk:
-            for case in unreleased_cases(tx):
-                if case.run.id in members:
-                    settle(bulk, case)
-            for problem in held if lift_holds else ():
-                hold_problem(bulk, problem, held=False, round=round_.id)
-    return changed
+            for case in unchanged:
+                settle(bulk, case)
+    return len(changed)
 
 
-def _make_current(tx: Tx, rejudge: int) -> int:
-    """A changed result gets a new review, and the others move theirs to the new judging. Returns how many changed."""
-    results = tx.rows(
-        f"SELECT runs.id, {CONTESTED} AS contested FROM judgings new JOIN runs ON runs.id = new.submission_id "
-        f"WHERE {CHANGED} AND new.rejudge_id = ?",
-        *(by_points(tx, rejudge), rejudge),
-    )
-    changed, contested = [each.id for each in results], [each.id for each in results if each.contested]
+def _lift_holds(tx: Tx, rejudge: int) -> None:
+    """What waited on them is settled once the new results are in."""
+    held = f"SELECT DISTINCT problem_id FROM runs WHERE held AND kind = 'official' AND id IN ({MEMBERS})"
+    for problem in tx.column(held, rejudge):
+        tx.update("problems", problem, held=False)
+        tx.log("problem_held", problem=problem, held=False)
+
+
+def _make_current(tx: Tx, rejudge: int, changed: list[int]) -> None:
+    """A changed result loses its review, and the others move theirs to the new judging."""
     _supersede_reviews(tx, changed)
     tx.run(
         f"""
@@ -240,6 +244,10 @@ def _make_current(tx: Tx, rejudge: int) -> int:
         f"UPDATE judgings SET current = rejudge_id IS NOT DISTINCT FROM ? WHERE submission_id IN ({MEMBERS})",
         *(rejudge, rejudge),
     )
+
+
+def _review_afresh(tx: Tx, rejudge: int, changed: list[int], contested: list[int]) -> None:
+    latest = tx.value("SELECT max(id) FROM reviews")
     tx.run(
         f"""
         INSERT INTO reviews (submission_id, judging_id, state, reason)
@@ -248,7 +256,7 @@ def _make_current(tx: Tx, rejudge: int) -> int:
         """,
         *(_listing(contested), Caution.OVERRULED, rejudge, _listing(changed)),
     )
-    return len(changed)
+    settle_new(tx, after=latest or 0)
 
 
 def _check_applicable(preview: Record) -> None:
