@@ -101,7 +101,9 @@ class PlainPage:
         screen = next((each for each in screens if each.name == params["tab"]), screens[0])
         params["tab"] = screen.name
         html = partial(self._draw, screen, params)
-        template = "parts/starting.html" if screen.heavy and self._in_daemon else f"screens/{screen.name}.html"
+        template = (
+            "parts/starting.html" if screen.heavy and self._in_daemon else f"screens/{screen.name}.html"
+        )
         header, main = partial(html, "header.html"), partial(html, template)
         patches = {
             "header": self._patch("header", header, read),

@@ -62,7 +62,9 @@ def open_together(contexts, daemon):
         page.evaluate("setTimeout(() => location.assign('/contest/judge/'))")
     for page in pages:
         page.wait_for_url("**/judge/**", wait_until="commit")
-    seconds = [max(page.evaluate(name) for page in pages) / 1000 - started for name in ("shown", "handedOver")]
+    seconds = [
+        max(page.evaluate(name) for page in pages) / 1000 - started for name in ("shown", "handedOver")
+    ]
     for page in pages:
         page.close()
     return seconds
@@ -78,7 +80,12 @@ def report_loads(what, browser, daemon, logins, repeats):
             context.close()
     for visit, times in {"empty cache": first, "later visits": again}.items():
         usable, handed_over = zip(*times, strict=True)
-        print(spread(f"{what}, {visit}", usable), spread("  its widgets take over", handed_over), sep="\n", flush=True)
+        print(
+            spread(f"{what}, {visit}", usable),
+            spread("  its widgets take over", handed_over),
+            sep="\n",
+            flush=True,
+        )
 
 
 def served_together(daemon):

@@ -5,7 +5,6 @@ from playwright.sync_api import expect
 from tests.browsing import confirm
 from tests.table import ADD
 
-
 WIDGETS = "**/labextensions/anywidget/**"
 
 

@@ -59,7 +59,9 @@ def test_a_lot_is_drawn_once_when_a_rejudge_lifts_a_hold(table):
 def test_runs_that_are_alike_end_as_if_each_were_settled(table, tmp_path, monkeypatch):
     chance = random.Random(21)
     table.admin.configure(scoring="points")
-    table.chief.set_review_policy(rules=[{}, {"verdict": "TLE", "release": False}, {"language": "c", "release": False}])
+    table.chief.set_review_policy(
+        rules=[{}, {"verdict": "TLE", "release": False}, {"language": "c", "release": False}]
+    )
     kinds = [("A", "python"), ("A", "python"), ("A", "c"), ("B", "python")]
     runs = [table.run("RE", chance.choice(["t1", "t2"]), *chance.choice(kinds)) for _ in range(36)]
     for run in runs[::9]:
@@ -77,7 +79,10 @@ def test_runs_that_are_alike_end_as_if_each_were_settled(table, tmp_path, monkey
         with closing(copy.contest):
             copy.chief.apply_rejudge(rejudge)
             exact = [copy.rows(f"FROM {each} ORDER BY id") for each in ("submissions", "reviews")]
-            return exact + [copy.rows(f"SELECT * EXCLUDE (id) FROM {each} ORDER BY ALL") for each in ("releases", "events")]
+            return exact + [
+                copy.rows(f"SELECT * EXCLUDE (id) FROM {each} ORDER BY ALL")
+                for each in ("releases", "events")
+            ]
 
     together = after_applying("together")
     monkeypatch.setattr(alike, "TRAITS", "id")
