@@ -1,6 +1,7 @@
 """`mojlib serve`: opens the contest, and starts and supervises everything behind its one port."""
 
 import asyncio
+import ctypes
 import gc
 import logging
 import math
@@ -46,9 +47,10 @@ from mojlib.server.services import Services
 TICK_SECONDS = 0.25
 COLLECTION_SECONDS = 120
 FOLDER_WAIT_SECONDS = 120
-LULL_SECONDS = 0.5
 MAX_DESCRIPTORS = 65_536
 MAX_FORM_BYTES = 64 * 1024
+LIBC = ctypes.CDLL(None)
+M_ARENA_MAX = -8
 
 log = logging.getLogger(__name__)
 
@@ -76,6 +78,7 @@ def serve(folder: Path, options: Options, on_ready: Callable[[Address], None]) -
     """Returns on SIGINT or SIGTERM, or when its terminal is closed."""
     logging.basicConfig(format="%(asctime)s %(levelname)s %(message)s")
     sys.setswitchinterval(0.0005)  # a query hands the interpreter over, and must soon get it back
+    LIBC.mallopt(M_ARENA_MAX, 1)  # or each thread keeps the most memory that it has ever used
     _usual, most = resource.getrlimit(resource.RLIMIT_NOFILE)  # the usual 1,024 do not last a room of 300
     resource.setrlimit(resource.RLIMIT_NOFILE, (min(most, MAX_DESCRIPTORS), most))
     asyncio.run(_serve(folder, options, on_ready))
@@ -231,6 +234,7 @@ async def _watch_dashboards(services: Services) -> None:
 async def _back_up(services: Services) -> None:
     while True:
         await asyncio.sleep(backups.CHECK_SECONDS)
+        await services.lull()  # a backup shares the disk with each commit
         await services.on(services.slow, lambda: _save(services.contest))
 
 
@@ -241,15 +245,12 @@ def _save(contest: Contest, *, stopping: bool = False) -> None:
 
 
 async def _collect_garbage(services: Services) -> None:
-    """A full collection stops every thread while it walks the rows in memory, so it waits for a lull."""
-    async with services.subscribe("queue", "board") as work:
-        while True:
-            await asyncio.sleep(COLLECTION_SECONDS)
-            with suppress(TimeoutError):
-                async with asyncio.timeout(COLLECTION_SECONDS):
-                    while await work.wait(LULL_SECONDS):
-                        pass
-            gc.collect()
+    """A full collection stops every thread while it walks the rows in memory."""
+    while True:
+        await asyncio.sleep(COLLECTION_SECONDS)
+        await services.lull()
+        gc.collect()
+        LIBC.malloc_trim(0)
 
 
 async def _gateway(runtime: Path) -> None:

@@ -18,10 +18,12 @@ from mojlib.contest.engine.reading import Reading
 from mojlib.contest.people.logins import Logins
 from mojlib.server.frames import Frames
 from mojlib.server.limits import RateLimits
-from mojlib.store.changes import Topic
+from mojlib.store.changes import Topic, table_topic
 
 T = TypeVar("T")
 GIVE_WAY_SECONDS = 0.015
+LULL_SECONDS = 0.5
+LONGEST_RUSH_SECONDS = 60
 
 
 class Subscription:
@@ -83,6 +85,13 @@ class Services:
     def give_way(self) -> None:
         """Threads share one interpreter. Work that nobody waits for lets submissions and votes finish first."""
         self._calm.wait(GIVE_WAY_SECONDS)
+
+    async def lull(self) -> None:
+        """Waits until nothing has been logged for a moment, or else for a minute."""
+        with suppress(TimeoutError):
+            async with self.subscribe(table_topic("events")) as events, asyncio.timeout(LONGEST_RUSH_SECONDS):
+                while await events.wait(LULL_SECONDS):
+                    pass
 
     async def in_background(self, work: Callable[[], T]) -> T:
         def in_turn() -> T:

@@ -1,6 +1,6 @@
 """A full room in its last minute, on loopback, and the same room left running.
 
-python -m tests.benchmarks.load [--teams 300] [--runs 30000] [--burst 300] [--two-rounds] [--soak MINUTES]
+python -m tests.benchmarks.load [--teams 300] [--runs 30000] [--burst 300] [--two-rounds] [--soak RUNS]
 """
 
 import argparse
@@ -48,13 +48,16 @@ def burst(daemon, crowd, panels, submissions):
     print(f"Acknowledged {len(crowd.acknowledged)}, stored and graded {chief.summary().runs - before}")
 
 
-def soak(daemon, crowd, minutes):
-    """A submission a second, with every page closed and opened again twice a minute, and a panel too."""
-    started = time.monotonic()
-    while (minute := (time.monotonic() - started) / 60) < minutes:
+def soak(daemon, crowd, runs):
+    """Each run gets one vote. After every 300, all pages are closed and opened again, and a panel too."""
+    daemon.connect("admin.admin").configure(quorum=1)
+    crowd.endless_every = 0
+    while len(crowd.acknowledged) < runs:
         with OpenPanel(daemon, "chief.cjudge", "chief"):
-            asyncio.run(crowd.play(30, 30, thinking_seconds=2))
-            print(f"minute {minute:4.1f}: {footprint(daemon)}", flush=True)
+            asyncio.run(crowd.play(300, 12, thinking_seconds=0.1))
+            print(
+                f"{len(crowd.acknowledged)} runs, {len(crowd.votes)} votes: {footprint(daemon)}", flush=True
+            )
 
 
 def main():
@@ -64,7 +67,7 @@ def main():
     parser.add_argument("--burst", type=int, default=300, help="submissions in 10 seconds")
     parser.add_argument("--endless", type=int, default=10, metavar="N", help="one run in N is; 0 for none")
     parser.add_argument("--two-rounds", action="store_true", help="half of the teams sit another live round")
-    parser.add_argument("--soak", type=float, metavar="MINUTES")
+    parser.add_argument("--soak", type=int, metavar="RUNS")
     options = parser.parse_args()
     sys.setswitchinterval(0.0005)  # or the generator's own threads would add to each time
     with tempfile.TemporaryDirectory() as scratch:

@@ -136,7 +136,7 @@ def _holds_all(round_: Round) -> bool:
     return round_.settings.manual_verdict and not any(rule.release for rule in round_.settings.matrix)
 
 
-@view(WATCHERS, follows=["presence", "graders", "time"], shared=True)
+@view(WATCHERS, follows=["presence", "graders", "time"], shared=True, refresh_seconds=0.2)
 def wall(tx: Tx, details: bool = False) -> Wall:
     """The queue, its pace, and who is at work. `details`, for the jury only, adds runs' ids and frozen runs."""
     if details and tx.user.role not in JURY:
