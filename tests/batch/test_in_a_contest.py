@@ -58,6 +58,29 @@ def test_a_graded_day_becomes_a_closed_round_and_the_live_one_is_untouched(table
     assert admin.overview().round.id == live[2].id
 
 
+def test_a_replaced_round_keeps_its_place_in_the_camp(table, folder):
+    admin = table.admin
+    admin.edit_account("t1", group="Juniors")
+    admin.set_line_up("t1", ["Ana"])
+    admin.grade_batch(batch := admin.add_batch(folder))
+    first = admin.add_batch_round(batch).round
+    admin.set_camp_formula(weights=[{"round": first, "weight": 2}])
+    admin.amend_entrant("t2", first, "A visitor", guest=True)
+    admin.edit_account("t1", group="Seniors")
+    admin.set_line_up("t1", ["Bia"])
+
+    def standing():
+        tables = admin.camp_standings(group="Juniors"), admin.camp_standings(by="person")
+        return [[(row.rank, row.name, row.total) for row in each.rows] for each in tables]
+
+    before = standing()
+    board = admin.board(admin.add_batch_round(batch).round)
+    assert (standing(), before[0], board.amended) == (before, [(1, "Name of t1", 200)], True)
+    assert [row.login for row in board.rows if row.guest] == ["t2"]
+    admin.leave_out_round(board.round_id, "A leaked paper")
+    assert not admin.board(admin.add_batch_round(batch).round).counted
+
+
 def test_an_uploaded_zip_outlives_its_upload_and_gives_every_download(table, folder, tmp_path):
     packed = shutil.make_archive(tmp_path / "upload" / "mock", "zip", folder)
     batch = table.admin.add_batch(packed, roster=write(tmp_path, {"r.csv": "T1,One\n"}) / "r.csv")

@@ -16,9 +16,10 @@ from mojlib.contest.engine.context import Caller, Tx
 from mojlib.contest.engine.lookups import ORDER, Round, current_round, find_round
 from mojlib.contest.engine.operations import command, view
 from mojlib.contest.people import passwords
-from mojlib.contest.people.membership import add_teams_of_one, record_line_ups
+from mojlib.contest.people.membership import add_teams_of_one, copy_line_ups, record_line_ups
 from mojlib.contest.results.board import entrants
-from mojlib.contest.rounds.amendments import amend
+from mojlib.contest.rounds.amendments import amend, is_counted
+from mojlib.contest.rounds.mending import leave_out_round
 from mojlib.contest.rounds.problems import append_problems
 from mojlib.formats.exams.exam import listing
 from mojlib.i18n import _
@@ -44,8 +45,8 @@ def explain_add_batch_round(
     if not (earlier := _earlier(tx, batch, day, separate=separate)):
         return _("Add this day as a closed round? Every team will see its scoreboard.")
     question = _(
-        "This exam is in the camp already, as {names}. Replace it? The earlier round will count for nothing, and of "
-        "its amendments only the disqualifications are kept."
+        "This exam is in the camp already, as {names}. Replace it? The earlier round will count for nothing, and "
+        "nor will its practice runs, or the corrections that were made in it and not in the batch."
     )
     return question.format(names=listing(each.name for each in earlier))
 
@@ -77,6 +78,8 @@ def add_batch_round(
         with caller.writing() as tx:
             earlier = _earlier(tx, batch, day, separate=separate)
             teams, newcomers = _teams(tx, players, unusable_password)
+            as_then = {team.login: team for each in earlier for team in entrants(tx, each)}
+            teams = {id: as_then.get(team.login, team) for id, team in teams.items()}
             name = name or (earlier[0].name if earlier else title[:200])
             round_ = find_round(tx, _closed_round(tx, name, minutes * 60, list(teams.values())))
             letters = dict(zip(packages, append_problems(tx, round_, list(packages.values())), strict=True))
@@ -181,13 +184,18 @@ def _closed_round(tx: Tx, name: str, seconds: float, teams: Sequence[Record]) ->
 
 
 def _replace(tx: Tx, earlier: Round, successor: Round) -> None:
-    """Whoever was disqualified stays so."""
-    reason = _("{name} took its place.").format(name=successor.name)
-    amend(tx, earlier, "left_out", reason)
+    """It keeps its place in the camp: its weight, its line-ups, and whether it and each team count."""
+    ids, as_before = (successor.id, earlier.id), _("As in {name}.").format(name=earlier.name)
+    amend(tx, successor, "regraded", _("It takes the place of {name}.").format(name=earlier.name))
+    if not is_counted(tx, earlier) and is_counted(tx, successor):
+        leave_out_round(tx, successor.id, as_before)
+    tx.run("INSERT OR IGNORE INTO round_weights SELECT ?, weight FROM round_weights WHERE round_id = ?", *ids)
+    copy_line_ups(tx, earlier, successor)
+    amend(tx, earlier, "left_out", _("{name} took its place.").format(name=successor.name))
     tx.update("rounds", earlier.id, warmup=True, name=_("{name} (replaced)").format(name=earlier.name))
     tx.run("DELETE FROM batch_rounds WHERE round_id = ?", earlier.id)
     barred = {team.login for team in entrants(tx, earlier) if team.disqualified}
     for team in entrants(tx, successor):
         if team.login in barred and not team.disqualified:
-            amend(tx, successor, "disqualified", _("As in {name}.").format(name=earlier.name), team.login)
+            amend(tx, successor, "disqualified", as_before, team.login)
             tx.insert("disqualifications", round_id=successor.id, login=team.login)

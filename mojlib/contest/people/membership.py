@@ -179,3 +179,11 @@ def take_up_line_ups(tx: Tx, round_: Round) -> None:
 def record_line_ups(tx: Tx, round_: Round) -> None:
     """As a round closes, or is made from a batch."""
     _store(tx, round_, places_in(tx, replace(round_, state="live")))
+
+
+def copy_line_ups(tx: Tx, earlier: Round, successor: Round) -> None:
+    """Between closed rounds. A team that the earlier one lacks keeps the members that were in no other."""
+    places = _stored(tx, earlier)
+    gone = {person: None for person, login in _stored(tx, successor).items() if login in places.values()}
+    _forget(tx, successor, gone)
+    _store(tx, successor, places)

@@ -14,6 +14,7 @@ Kind = Literal[
     "package",
     "practice_package",
     "rejudge",
+    "regraded",
     "correction",
     "disqualified",
     "reinstated",
