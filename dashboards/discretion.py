@@ -5,6 +5,8 @@ warning, and only those prints that the notebook directs into an `ipywidgets.Out
 tells the chiefs.
 """
 
+import traceback
+from pathlib import Path
 from typing import Any
 from weakref import WeakSet
 
@@ -15,6 +17,7 @@ from ipywidgets import Output, Widget
 from traitlets import Type
 
 from mojlib.client.viewer import viewer
+from mojlib.dashboards.widgets.results import styler_html
 from mojlib.rules.roles import CHIEFS
 
 _outputs: WeakSet[Output] = WeakSet()
@@ -28,8 +31,13 @@ class DiscreetStream(OutStream):
 
 
 class DiscreetShell(ZMQInteractiveShell):
+    def init_display_formatter(self) -> None:
+        super().init_display_formatter()  # type: ignore[no-untyped-call]
+        formatters: Any = self.display_formatter
+        formatters.formatters["text/html"].for_type_by_name("pandas.io.formats.style", "Styler", styler_html)
+
     def _showtraceback(self, etype: type, evalue: BaseException, stb: list[str]) -> None:
-        if served := viewer():
+        if (served := viewer()) and _is_the_notebooks(evalue):
             served.report(evalue)
         if _is_for_a_chief():
             super()._showtraceback(etype, evalue, stb)  # type: ignore[no-untyped-call]
@@ -38,6 +46,15 @@ class DiscreetShell(ZMQInteractiveShell):
 
 class DiscreetKernel(IPythonKernel):
     shell_class = Type(DiscreetShell)
+
+
+def _is_the_notebooks(error: BaseException) -> bool:
+    """Whether it came through a cell, or a module beside it. A browser's odd message fails before it reaches either."""
+    return any(
+        frame.f_globals.get("__name__") == "__main__"
+        or Path(frame.f_code.co_filename).is_relative_to(Path.cwd())
+        for frame, _line in traceback.walk_tb(error.__traceback__)
+    )
 
 
 def _is_for_a_chief() -> bool:

@@ -1,14 +1,18 @@
 """What a live function returned, as a template can show it. pandas and matplotlib load only if it used them."""
 
+import copy
+import html
 import io
 import numbers
 import re
 from datetime import datetime, timedelta
+from functools import cache
 from typing import Any, NamedTuple
 
+import jinja2
 from markupsafe import Markup
 
-from mojlib.dashboards.markup import duration
+from mojlib.dashboards.markup import TEMPLATES, duration
 from mojlib.figures import number
 
 MAX_ROWS = 500
@@ -35,11 +39,28 @@ def presented(result: Any) -> Table | str:
         )
     if library == "pandas" and hasattr(result, "iloc"):
         return _frame_table(result)
+    if library == "pandas" and hasattr(result, "template_html_table"):
+        return Markup(styler_html(result))
     if library == "matplotlib" and hasattr(result, "get_figure"):
         return _svg(result.get_figure(root=True))
-    if hasattr(result, "_repr_html_") and (html := result._repr_html_()):
-        return Markup(html)
+    if hasattr(result, "_repr_html_") and (own := result._repr_html_()):
+        return Markup(own)
     return str(result)
+
+
+def styler_html(styler: Any) -> str:
+    """With its styles, and with every cell and label as text."""
+    styler = copy.copy(styler)
+    styler.template_html_table = _styler_table()
+    return str(styler.to_html(max_rows=MAX_ROWS))
+
+
+@cache
+def _styler_table() -> jinja2.Template:
+    """A cell may be escaped already, as pandas' blank ones are."""
+    environment = jinja2.Environment(loader=jinja2.FileSystemLoader(TEMPLATES))
+    environment.filters["text"] = lambda value: html.escape(html.unescape(str(value)))
+    return environment.get_template("widgets/styler.html.j2")
 
 
 def _frame_table(frame: Any) -> Table:

@@ -72,6 +72,7 @@ class Amendment(Struct):
         "package",
         "practice_package",
         "rejudge",
+        "regraded",
         "correction",
         "disqualified",
         "reinstated",

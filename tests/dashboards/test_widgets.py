@@ -110,6 +110,9 @@ def test_what_a_live_function_returns_stays_text(table):
 
     frame = pd.DataFrame({MARKUP: [MARKUP, None], "n": [1.256, None]}, index=[MARKUP, "b"])
     results = [MARKUP, frame, frame[MARKUP], [{MARKUP: MARKUP}], frame.n.plot.bar(title=MARKUP[:-3])]
+    styled = frame.style.highlight_max(["n"], color="gold").format(precision=1).set_caption(MARKUP)
+    results += [styled, frame.style.format(escape="html")]
+    assert re.search(r"(?s)background-color: gold.*>1\.3<", widgets.live(table.chief)(lambda: styled).html())
     for result in results:
         html = widgets.live(table.chief)(lambda result=result: result).html()
         assert "&lt;b class=injected&gt;" in html

@@ -158,6 +158,25 @@ def test_a_traceback_reaches_chiefs_only(served):
     assert [each.on_wall for each in served.connect("tv.screen").dashboards()] == [False]
 
 
+def test_a_viewers_odd_message_is_no_failure_of_the_notebook(served):
+    write_dashboard(served.folder, "odd", BUTTON.replace("raise", "return"), roles=["team"])
+    page = (team := served.visitors["t1"]).get("/contest/dashboards/odd/").text
+    with team.socket(f"/panel/api/kernels/{kernel_of(page)}/channels") as channel:
+        button, heard = re.search(r'"model_id": "(\w+)"', page)[1], ""
+        send(channel, "comm_msg", comm_id=button, data={"method": "update", "state": {"disabled": "odd"}})
+        for content in ("odd", {"event": "click"}):
+            send(channel, "comm_msg", comm_id=button, data={"method": "custom", "content": content})
+        while '"tooltip": "all done"' not in heard:
+            heard += channel.recv(60)
+    assert served.connect("chief.cjudge").dashboard_failures() == []
+
+
+def test_a_styler_that_a_cell_shows_stays_text(served):
+    write_dashboard(served.folder, "styled", "import pandas; pandas.DataFrame({'name': ['<b>Team']}).style")
+    page = served.visitors["chief.cjudge"].get("/contest/dashboards/styled/").text
+    assert r"\u0026lt;b\u0026gt;Team" in page  # it lies there as JSON
+
+
 def test_what_an_admins_kernel_raised_is_not_for_chiefs(served):
     write_dashboard(served.folder, "slips", "raise KeyError('a pass' + 'word')")
     assert "a password" in served.visitors["admin.admin"].get("/contest/dashboards/slips/").text

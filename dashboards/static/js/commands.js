@@ -72,6 +72,7 @@ async function run(element, submitter) {
       dropDraft();
       letGo(form);
     }
+    root.querySelector("#toasts .bad")?.remove();
     if (done) toast(root, fill(done, (name) => fromResult(name) ?? shown[name]));
     if (show) router.show({ show, result });
     if (then === "reload" && root === page) location.reload();

@@ -82,6 +82,9 @@ def ready(rehearsed, tmp_path, monkeypatch):
     table = Table(shutil.copytree(rehearsed.folder, tmp_path / "camp"))
     table.now = rehearsed.now
     table.contest.present = Counter(["chief.cjudge", "j1.judge", "j2.judge"])
+    monkeypatch.setattr("mojlib.contest.room.readiness.backups.backup_warnings", lambda tx: [])  # of one disk
+    table.admin.configure(backup_folder=str(tmp_path))
+    table.admin.back_up()
     yield table
     table.contest.close()
 
@@ -291,6 +294,8 @@ def test_backup(ready):
     assert trouble(ready) == {"backup": "fail"}
     ready.admin.back_up()
     assert trouble(ready) == {}
+    ready.admin.configure(backup_folder="")
+    assert trouble(ready) == {"backup": "warn"}
     shutil.rmtree(ready.folder / "backups")
     assert trouble(ready) == {"backup": "fail"}
 

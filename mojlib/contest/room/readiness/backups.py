@@ -21,7 +21,7 @@ def backed_up(tx: Tx, scope: Scope) -> Line:
         return Line(Status.FAIL, _("Changes made over 15 minutes ago are in no backup."), remedy, backup.at)
     if warnings := backup_warnings(tx):
         return Line(Status.WARN, warnings[0].message, warnings[0].remedy, backup.at)
-    evidence = [_("It holds all that is over 15 minutes old.")]
     if not tx.settings.backup_folder:
-        evidence.append(_("It would be lost with this disk: Settings names no second one."))
-    return Line(Status.PASS, " ".join(evidence), at=backup.at)
+        evidence = _("It would be lost with this disk: Settings names no second one.")
+        return Line(Status.WARN, evidence, _("Choose a folder on another disk."), backup.at)
+    return Line(Status.PASS, _("It holds all that is over 15 minutes old."), at=backup.at)
