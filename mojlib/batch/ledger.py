@@ -4,7 +4,6 @@ That is how a run resumes, how a second one grades only what changed, and why me
 number of tests. It lies in the user's cache, so the contest's folder is never written to.
 """
 
-import hashlib
 import os
 import pickle
 import threading
@@ -16,17 +15,12 @@ from functools import cache
 from pathlib import Path
 
 from mojlib.batch.examiner import Attempt
-from mojlib.grading.cache import Cache, key_of
+from mojlib.grading.cache import Cache, digest_of, key_of
 from mojlib.grading.problem import Problem
 from mojlib.rules.refusal import Refused
 
 KEPT_SECONDS = 90 * 24 * 3600
 OUR_CODE = Path(__file__).resolve().parents[1]
-
-
-def digest_of(path: Path) -> str:
-    with path.open("rb") as file:
-        return hashlib.file_digest(file, "sha256").hexdigest()
 
 
 @cache

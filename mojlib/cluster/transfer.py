@@ -1,7 +1,6 @@
 """Jobs on their way to another machine. A packed job names its files by content hash, and each travels once."""
 
 import asyncio
-import hashlib
 import io
 import pickle
 import tempfile
@@ -11,6 +10,7 @@ from functools import lru_cache
 from pathlib import Path
 from typing import cast
 
+from mojlib.grading.cache import digest_of
 from mojlib.grading.job import Job
 from mojlib.grading.needs import for_a_worker
 from mojlib.store.files import Files
@@ -65,8 +65,7 @@ class Outbox:
 
 @lru_cache(maxsize=2**16)
 def _digest(path: Path, *_version: int) -> str:
-    with path.open("rb") as file:
-        return hashlib.file_digest(file, "sha256").hexdigest()
+    return digest_of(path)
 
 
 class Inbox:

@@ -14,6 +14,7 @@ from uuid import uuid4
 
 from pydantic import ConfigDict, TypeAdapter
 
+from mojlib.grading.cache import digest_of
 from mojlib.i18n import N_
 from mojlib.rules.refusal import Refused
 
@@ -127,8 +128,7 @@ class Files:
 def _is_intact(path: Path) -> bool:
     """Whether a file can be read, and has the hash that is its name."""
     try:
-        with path.open("rb") as file:
-            return hashlib.file_digest(file, "sha256").hexdigest() == path.name
+        return digest_of(path) == path.name
     except OSError:
         return False
 

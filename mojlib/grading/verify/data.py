@@ -1,6 +1,5 @@
 """Checks of a problem's tests and of the jury's own programs."""
 
-import codecs
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from pathlib import Path
@@ -14,9 +13,9 @@ from mojlib.grading.verify.report import Diagnostic, Level
 from mojlib.grading.verify.runner import Runner
 from mojlib.i18n import _
 from mojlib.rules.verdicts import Verdict
+from mojlib.text import BYTE_ORDER_MARKS
 
 VALIDATOR_LIMITS = Limits(cpu_seconds=60, memory_mib=2048)
-BYTE_ORDER_MARKS = (codecs.BOM_UTF8, codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)
 NAMED_TESTS = 5
 
 
