@@ -21,7 +21,7 @@ from mojlib.dashboards.addresses import chosen_round, current_prefix, url
 from mojlib.dashboards.pages import PAGES
 from mojlib.i18n import LOCALES, current_locale, ngettext
 from mojlib.memo import Memo
-from mojlib.record import Record
+from mojlib.record import Record, Struct
 from mojlib.rules.scoring import Mode
 from mojlib.rules.verdicts import Verdict
 from mojlib.templating import templates_in
@@ -118,7 +118,7 @@ def once(macro: Macro, key: Hashable, *inputs: object, name: str = "") -> str:
 class Templates(Environment):
     def getattr(self, obj: Any, attribute: str) -> Any:
         """Jinja would come to a record's field only by way of an exception."""
-        if type(obj) is Record and attribute in obj and attribute not in _METHODS:
+        if isinstance(obj, Struct) and attribute in obj and attribute not in _METHODS:
             return obj[attribute]
         return super().getattr(obj, attribute)
 

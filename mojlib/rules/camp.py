@@ -9,11 +9,13 @@ practice. With `top` the day's best result, `full` the most that could be had, a
 The total is the sum of a team's `best` days.
 """
 
-from collections.abc import Collection, Iterable, Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
 from enum import StrEnum
 from fractions import Fraction
 from functools import cached_property
+from math import lcm
+from typing import NamedTuple
 
 from mojlib.rules.ranks import ranks_by
 
@@ -32,8 +34,7 @@ class Formula:
     upsolving: Fraction = ZERO
 
 
-@dataclass(frozen=True)
-class Showing:
+class Showing(NamedTuple):
     """How a team that submitted did. A guest has the place that it would have had."""
 
     result: Fraction
@@ -51,42 +52,61 @@ class Day:
     @cached_property
     def field(self) -> list[Fraction]:
         """The results that set the day's scale. Guests change nobody's score."""
-        return sorted(each.result for each in self.showings.values() if not each.guest)
+        return [each.result for each in self.showings.values() if not each.guest]
 
 
-@dataclass(frozen=True)
-class Standing:
+class Standing(NamedTuple):
+    """Its scores are in the parts of `in_whole_parts`."""
+
     team: str
     rank: int | None  # None for a guest
-    total: Fraction
-    scores: tuple[Fraction, ...]  # one for each day
-    counted: frozenset[int]  # the indexes of the days in the total
+    total: int
+    scores: Sequence[int]  # one for each day
+    counted: Collection[int]  # the indexes of the days in the total
 
 
-def day_score(team: str, day: Day, formula: Formula) -> Fraction:
-    showing = day.showings.get(team, Showing(ZERO, 1))
-    gain = formula.upsolving * day.gains.get(team, ZERO)
+def day_scores(day: Day, formula: Formula) -> dict[str, Fraction]:
+    """Of the teams that took part or have gained something."""
     if formula.measure is Measure.ABSOLUTE:
-        return day.weight * (showing.result + gain)
-    share = gain / day.full if day.full else ZERO
-    if day.field and (top := day.field[-1]):
-        share += showing.result / top * Fraction(len(day.field), len(day.field) + showing.place - 1)
-    return day.weight * 100 * share
+        scores = {team: day.weight * each.result for team, each in day.showings.items()}
+        per_gain = day.weight * formula.upsolving
+    else:
+        count, top = len(day.field), max(day.field, default=ZERO)
+        per_result = day.weight * 100 * count / top if top else ZERO
+        scores = {
+            team: per_result and per_result * each.result / (count + each.place - 1)
+            for team, each in day.showings.items()
+        }
+        per_gain = day.weight * 100 * formula.upsolving / day.full if day.full else ZERO
+    for team, gain in day.gains.items() if per_gain else ():
+        scores[team] = scores.get(team, ZERO) + per_gain * gain
+    return scores
 
 
-def camp_standings(
-    scores: Mapping[str, Sequence[Fraction]], best: int, guests: Collection[str] = ()
-) -> list[Standing]:
-    """From each team's day scores. Equal totals share a rank, and keep the order given."""
-    counted = {team: _best_days(days, best) for team, days in scores.items()}
-    totals = {team: sum((scores[team][day] for day in counted[team]), ZERO) for team in scores}
-    ranks = ranks_by(totals, guests)
-    return [
-        Standing(team, ranks.get(team), totals[team], tuple(scores[team]), counted[team])
-        for team in sorted(scores, key=totals.__getitem__, reverse=True)
+def in_whole_parts(days: Sequence[Mapping[str, Fraction]]) -> tuple[int, list[dict[str, int]]]:
+    """How many parts make a point, and the scores in those. They add up as exactly, and far faster."""
+    parts = lcm(*{score.denominator for day in days for score in day.values()})
+    return parts, [
+        {team: parts // score.denominator * score.numerator for team, score in day.items()} for day in days
     ]
 
 
-def _best_days(scores: Sequence[Fraction], best: int) -> frozenset[int]:
-    days: Iterable[int] = range(len(scores))
-    return frozenset(sorted(days, key=scores.__getitem__, reverse=True)[:best] if best else days)
+def totals(scores: Mapping[str, Sequence[int]], best: int) -> dict[str, int]:
+    return {team: sum(sorted(days)[-best:] if best else days) for team, days in scores.items()}
+
+
+def camp_standings(
+    scores: Mapping[str, Sequence[int]], best: int, guests: Collection[str] = ()
+) -> list[Standing]:
+    """From each team's day scores. Equal totals share a rank, and keep the order given."""
+    sums = totals(scores, best)
+    ranks = ranks_by(sums, guests)
+    return [
+        Standing(team, ranks.get(team), sums[team], scores[team], best_days(scores[team], best))
+        for team in sorted(scores, key=sums.__getitem__, reverse=True)
+    ]
+
+
+def best_days(scores: Sequence[int], best: int) -> Collection[int]:
+    days = range(len(scores))
+    return sorted(days, key=scores.__getitem__, reverse=True)[:best] if best else days

@@ -14,7 +14,7 @@ def shared_ranks(best_first: Iterable[tuple[object, bool]]) -> Iterator[int]:
         yield rank
 
 
-def ranks_by(totals: Mapping[str, Fraction], guests: Collection[str] = ()) -> dict[str, int]:
+def ranks_by(totals: Mapping[str, Fraction | int], guests: Collection[str] = ()) -> dict[str, int]:
     """Highest first, and otherwise in the order given. Guests are left out."""
     teams = sorted((team for team in totals if team not in guests), key=totals.__getitem__, reverse=True)
     return dict(zip(teams, shared_ranks((totals[team], False) for team in teams), strict=True))

@@ -3,7 +3,7 @@
 from abc import ABC, abstractmethod
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from enum import IntEnum, StrEnum
 from fractions import Fraction
 from itertools import zip_longest
@@ -13,6 +13,7 @@ from mojlib.rules.ranks import shared_ranks
 from mojlib.rules.verdicts import Verdict
 
 ZERO = Fraction(0)
+MAY_BE_ACCEPTED = (None, Verdict.AC)
 
 
 class Mode(StrEnum):
@@ -54,8 +55,7 @@ class Run(NamedTuple):  # a tuple, since a board is built from tens of thousands
     subtask_scores: tuple[Fraction, ...] = ()
 
 
-@dataclass(frozen=True)
-class Cell:
+class Cell(NamedTuple):
     rejections: int  # those that cost a penalty
     pending: int
     solved_seconds: int | None
@@ -172,7 +172,7 @@ def ranking(tallies: Mapping[str, Tally], guests: Collection[str] = ()) -> list[
     ):
         cells = own.cells
         if team in firsts:
-            cells = cells | {problem: replace(cells[problem], first=True) for problem in firsts[team]}
+            cells = cells | {problem: cells[problem]._replace(first=True) for problem in firsts[team]}
         rows.append(Row(team, None if team in guests else rank, own.solved, own.penalty, own.score, cells))
     return rows
 
@@ -197,8 +197,8 @@ def tally(runs: Iterable[tuple[int, Run]], scoring: Scoring) -> Tally:
     contenders: dict[str, Contender] = {}
     for number, run in runs:
         attempts[run.problem].append(run)
-        if run.verdict in (None, Verdict.AC):
-            contenders.setdefault(run.problem, Contender(number, run.verdict is not None))
+        if run.verdict in MAY_BE_ACCEPTED and run.problem not in contenders:
+            contenders[run.problem] = Contender(number, run.verdict is not None)
     return scoring.tally({problem: scoring.cell(tries) for problem, tries in attempts.items()}, contenders)
 
 

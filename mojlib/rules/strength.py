@@ -7,6 +7,7 @@ A topic is then judged by a score test. A matrix has a row for each competitor, 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import compress
 from statistics import NormalDist
 from typing import NamedTuple
 
@@ -83,9 +84,13 @@ class Profiles:
     def problems_for(self, competitor: int) -> Iterator[tuple[int, float, list[str]]]:
         """Each problem's column, chance and weak topics, in the order in which to practise them."""
         chances, weak = self.chances[competitor], self.tagged & (self.strengths.signs[competitor] < 0)
-        urgent = weak.any(1) & (chances >= WITHIN_REACH)
-        for column in np.lexsort((-chances, ~urgent)).tolist():
-            yield column, float(chances[column]), [self.topics[each] for each in np.flatnonzero(weak[column])]
+        is_weak = weak.any(1)
+        for column in np.lexsort((-chances, ~(is_weak & (chances >= WITHIN_REACH)))).tolist():
+            yield (
+                column,
+                chances.item(column),
+                list(compress(self.topics, weak[column])) if is_weak[column] else [],
+            )
 
 
 def solve_chances(results: Floats) -> Floats:

@@ -29,7 +29,7 @@ Values = Collection[object]
 Rows = tuple[list[str], list[tuple[Any, ...]]]  # column names, and rows
 
 MAX_FOLLOWED_CHANGES = 100  # to one table; past that, reading it again is quicker
-KEPT_ROWS = 1500  # of one query
+KEPT_ROWS = 4000  # of one query: enough for the members of 1,000 teams
 KEPT_ROWS_IN_ALL = 100_000
 QUERY_ROWS = 10  # what keeping a query costs beside its rows
 

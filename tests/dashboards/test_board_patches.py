@@ -1,5 +1,8 @@
 """What an open scoreboard is sent when it changes."""
 
+import re
+
+from mojlib.dashboards.markup import STATIC
 from mojlib.dashboards.regions import patch
 
 
@@ -13,3 +16,12 @@ def test_a_team_that_is_overtaken_is_sent_only_its_rank(table):
     assert ("Name of t1" in sent, "Name of t2" in sent) == (False, True)
     [results] = [line for line in after.split("\n") if "Name of t2" in line]
     assert results.count("<td") == 5
+
+
+def test_the_script_finds_the_rows_that_it_need_not_parse_again(table):
+    [pattern] = re.findall(r"LONE_ROW = /(.*)/gs", (STATIC / "js/morph.js").read_text())
+    assert re.findall(pattern, table.screen(table.t3, "team", "tab=board"), re.S) == [
+        "team-t1",
+        "team-t2",
+        "team-t3",
+    ]

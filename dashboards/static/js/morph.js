@@ -4,7 +4,7 @@ import { holdCursor, restore } from "./drafts.js";
 
 const latest = new Map(); // what each region should show once the pointer lets go
 // A long table marks its rows data-lone, if they hold no table. Those that are as they were are not parsed again.
-const LONE_ROW = /<tr id="([^"&]+)" data-lone>.*?<\/tr>/gs;
+const LONE_ROW = /<tr id="([^"&]+)"[^>]*\sdata-lone>.*?<\/tr>/gs;
 const sources = new Map(); // of each region's lone rows, by id
 const CONTROLS = new Set(["FORM", "BUTTON", "INPUT", "TEXTAREA", "SELECT", "OPTION"]);
 const CHOICES = "option, [type=radio], [type=checkbox]";

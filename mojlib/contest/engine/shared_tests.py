@@ -25,8 +25,9 @@ def sharing_of(tx: Tx, package_digest: str, among: Collection[int] | None = None
     secret = [test for test in tx.contest.package(package_digest).tests if not test.sample]
     inputs = {test.input.name for test in secret}
     shared, rounds = set[str](), dict[str, None]()
+    known = all_rounds(tx)  # in which a round is live for a team in a virtual run of it
     for round_id, digest in tx.tuples(PACKAGES):
-        round_ = all_rounds(tx)[round_id]  # which is live for a team in a virtual run of it
+        round_ = known[round_id]
         if round_.state == "closed" or (among is not None and round_id not in among):
             continue
         if common := inputs & tx.contest.memo(digest, _inputs, tx.contest, digest):

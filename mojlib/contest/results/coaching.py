@@ -4,7 +4,7 @@ The jury reads these of everyone, and a team of itself and its members. numpy an
 """
 
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from fractions import Fraction
 from itertools import islice
 from math import isnan, nan
@@ -21,6 +21,7 @@ from mojlib.contest.results.competitors import Competitor, Unit, competitors
 from mojlib.contest.results.history import PastRound, counted_rounds
 from mojlib.contest.results.tags import normalised, open_to_practise, visible_tags
 from mojlib.record import Record, Struct
+from mojlib.rules.camp import Showing
 from mojlib.rules.ranks import ranks_by
 from mojlib.rules.refusal import Refused
 from mojlib.rules.roles import JURY, PLAYERS
@@ -178,7 +179,7 @@ def to_upsolve(
     problems = [(each, row) for each in rounds for row in each.problems]
     opened = open_to_practise(tx, [row for _each, row in problems])
     found: list[Suggestion] = []
-    for index, who in chosen:
+    for index, who in chosen if opened else ():
         unsolved = (
             Suggestion(
                 who.pick("login", "name") | row.pick("id", "letter", "colour"),
@@ -198,12 +199,12 @@ def to_upsolve(
     return found
 
 
-def _line_ups(tx: Tx, past: PastRound) -> list[tuple[int, tuple[int, ...]]]:
+def _placings(places: dict[int, str], showings: Mapping[str, Showing]) -> list[tuple[int, tuple[int, ...]]]:
     """Each team that took part: its place, and its people."""
     members = defaultdict(list)
-    for person, login in sorted(places_in(tx, past.round).items()):
+    for person, login in sorted(places.items()):
         members[login].append(person)
-    return [(showing.place, tuple(members[login])) for login, showing in past.day.showings.items()]
+    return [(showing.place, tuple(members[login])) for login, showing in showings.items()]
 
 
 @view(PLAYERS)
@@ -217,12 +218,16 @@ def ratings(tx: Tx, team: Word = "", group: Word = "") -> list[PersonRating]:
     rounds = counted_rounds(tx)
     everyone = competitors(tx, rounds, "person")
     key = tuple(each.round.id for each in rounds)
-    placings = [_line_ups(tx, each) for each in rounds if each.weight]
+    placings = [
+        tx.contest.memo(each.round.id, _placings, places_in(tx, each.round), each.day.showings)
+        for each in rounds
+        if each.weight
+    ]
     rated, alike = tx.contest.memo(key, rate, placings), tx.contest.memo(key, inseparable, placings)
     known = {person: each for person, each in rated.items() if each.rounds >= FEWEST_ROUNDS}
     ranks = ranks_by(
         {
-            name: Fraction(round(known[who.person].value))
+            name: round(known[who.person].value)
             for name, (who, _logins) in everyone.items()
             if who.person in known and group in ("", who.group)
         },

@@ -5,7 +5,7 @@ from typing import Literal, NamedTuple
 
 from mojlib.contest.engine.context import Tx
 from mojlib.contest.people.membership import Member, everyone, members_by_team, places_in
-from mojlib.contest.results.history import PastRound, campers
+from mojlib.contest.results.history import Marks, PastRound, campers
 from mojlib.record import Record
 from mojlib.store.rows import PersonRow
 
@@ -22,32 +22,30 @@ def competitors(tx: Tx, rounds: Sequence[PastRound], by: Unit) -> dict[str, Comp
     teams = campers(tx, rounds)
     if by == "person":
         places = [places_in(tx, each.round) for each in rounds]
-        return tx.contest.memo((), _people, rounds, teams, everyone(tx), places, members_by_team(tx))
+        players = [each.players for each in rounds]
+        return tx.contest.memo((), _people, players, teams, everyone(tx), places, members_by_team(tx))
     return {
         login: Competitor(Record(team, person=None), (login,) * len(rounds)) for login, team in teams.items()
     }
 
 
 def _people(
-    rounds: Sequence[PastRound],
+    players: list[dict[str, Marks]],
     teams: dict[str, Record],
     people: list[PersonRow],
     places: list[dict[int, str]],
     line_ups: dict[str, list[Member]],
 ) -> dict[str, Competitor]:
     """Those who are in a team today, and those who took part and are in none."""
-    players = [{row.team for row in each.rows if row.cells} for each in rounds]
     today = {(member.id, login) for login, members in line_ups.items() for member in members}
     found = {}
     for person in sorted(people, key=lambda each: each.name.lower()):
         logins = tuple(each.get(person.id, "") for each in places)
-        played = [
-            (each, login) for each, login, own in zip(rounds, logins, players, strict=True) if login in own
-        ]
+        played = [(own[login], login) for login, own in zip(logins, players, strict=True) if login in own]
         latest = [login for login in (person.team, person.own_login) if (person.id, login) in today]
-        latest += [login for _each, login in reversed(played)]
+        latest += [login for _marks, login in reversed(played)]
         if team := next((teams[login] for login in latest if login in teams), None):
-            guest = team.guest and all(each.marks[login].guest for each, login in played)
+            guest = team.guest and all(marks.guest for marks, _login in played)
             who = Record(team, name=person.name, guest=guest, person=person.id)
             found[str(person.id)] = Competitor(who, logins)
     return found

@@ -16,20 +16,19 @@ from mojlib.record import Record
 from mojlib.rules.camp import ZERO, Day, Showing
 from mojlib.rules.ranks import shared_ranks
 from mojlib.rules.roles import Role
-from mojlib.rules.scoring import Row, Scoring
+from mojlib.rules.scoring import Cell, Row, Scoring
 from mojlib.rules.verdicts import Verdict
 from mojlib.store.rows import ProblemRow
 
 
-@dataclass(frozen=True)
-class Effort:
+class Effort(NamedTuple):
     """What a team has done with one problem."""
 
     state: str  # solved, upsolved, tried or untouched
     gain: Fraction = ZERO  # what practice has added: a problem, or points
 
 
-UNTOUCHED = Effort("untouched")
+UNTOUCHED, TRIED, SOLVED = map(Effort, ("untouched", "tried", "solved"))
 
 
 class Marks(NamedTuple):
@@ -57,53 +56,76 @@ class PastRound:
 
     @cached_property
     def marks(self) -> dict[str, Marks]:
-        marks = {team.login: Marks(team.group, team.guest, team.disqualified) for team in self.teams}
+        marks = {
+            team["login"]: Marks(team["group"], team["guest"], team["disqualified"]) for team in self.teams
+        }
         for login, group, guest in self.camp_marks:
             marks[login] = marks[login]._replace(group=group, guest=guest)
         return marks
 
     def counts_for(self, login: str, camper: Record, group: str) -> bool:
         """Whether what a login did here counts for a team or a person, in a group's standings or in all."""
-        then = self.marks.get(login) or Marks(camper.group, camper.guest)
-        return group in ("", then.group) and not then.disqualified and (camper.guest or not then.guest)
+        then = self.marks.get(login) or Marks(camper["group"], camper["guest"])
+        return group in ("", then.group) and not then.disqualified and (not then.guest or camper["guest"])
 
     def sat_in(self, login: str, group: str) -> bool:
-        return login in self.row_of and bool(self.row_of[login].cells) and self.marks[login].group == group
+        marks = self.players.get(login)
+        return marks is not None and marks.group == group and not marks.disqualified
+
+    @cached_property
+    def players(self) -> dict[str, Marks]:
+        """The teams that sent something."""
+        return {row.team: self.marks[row.team] for row in self.rows if row.cells}
 
     @cached_property
     def row_of(self) -> dict[str, Row]:
         """Without the disqualified."""
         return {row.team: row for row in self.rows if not self.marks[row.team].disqualified}
 
+    def _cell(self, login: str, letter: str) -> Cell | None:
+        return self.row_of[login].cells.get(letter) if login in self.row_of else None
+
     @cached_property
-    def efforts(self) -> dict[str, dict[str, Effort]]:
-        """By login and letter."""
+    def practised(self) -> dict[str, dict[str, Effort]]:
+        """By login and letter, of the problems that were not solved on the day."""
         efforts: dict[str, dict[str, Effort]] = defaultdict(dict)
-        solved, tried = Effort("solved"), Effort("tried")
-        for row in self.row_of.values():
-            for letter, cell in row.cells.items():
-                efforts[row.team][letter] = tried if cell.solved_seconds is None else solved
         for login, letter, verdict, score in self.practice:
-            if (known := efforts[login].get(letter, tried)).state != "solved":
-                official = self.row_of[login].cells.get(letter) if login in self.row_of else None
-                added = Fraction(score or 0) - (official.score if official and official.score else ZERO)
-                gain = self.rule.worth(verdict == Verdict.AC, added)
+            if not (official := self._cell(login, letter)) or official.solved_seconds is None:
+                known = efforts[login].get(letter, TRIED)
+                gain = _gain(self.rule, verdict == Verdict.AC, score, official and official.score)
                 state = "upsolved" if verdict == Verdict.AC else known.state
-                efforts[login][letter] = Effort(state, max(gain, known.gain))
+                efforts[login][letter] = Effort(state, max(gain, known.gain) if gain else known.gain)
         return dict(efforts)
 
     def effort(self, login: str, letter: str) -> Effort:
-        return self.efforts.get(login, {}).get(letter, UNTOUCHED)
+        if practised := self.practised.get(login, {}).get(letter):
+            return practised
+        if cell := self._cell(login, letter):
+            return TRIED if cell.solved_seconds is None else SOLVED
+        return UNTOUCHED
 
-    def count(self, login: str, state: str) -> int:
-        return sum(effort.state == state for effort in self.efforts.get(login, {}).values())
+    @cached_property
+    def solved(self) -> dict[str, list[str]]:
+        """On the day: letters, by login."""
+        return {
+            login: [letter for letter, cell in row.cells.items() if cell.solved_seconds is not None]
+            for login, row in self.row_of.items()
+        }
+
+    @cached_property
+    def upsolved(self) -> dict[str, list[str]]:
+        return {
+            login: [letter for letter, each in own.items() if each.state == "upsolved"]
+            for login, own in self.practised.items()
+        }
 
     @cached_property
     def day(self) -> Day:
         worth = [self.rule.worth(1, Fraction(problem.points)) for problem in self.problems]
         gains = {
-            login: sum((each.gain for each in own.values() if each.gain), ZERO)
-            for login, own in self.efforts.items()
+            login: sum(gained, ZERO)
+            for login, own in self.practised.items()
+            if (gained := [each.gain for each in own.values() if each.gain])
         }
         return Day(self.weight, sum(worth, ZERO), self._showings(), gains)
 
@@ -117,6 +139,10 @@ class PastRound:
         }
 
 
+def _gain(rule: type[Scoring], accepted: bool, score: str | None, on_the_day: Fraction | None) -> Fraction:
+    return rule.worth(accepted, Fraction(score or 0) - (on_the_day or ZERO) if rule.has_scores else ZERO)
+
+
 def past_rounds(tx: Tx, condition: str) -> list[PastRound]:
     """The closed rounds that meet a condition, in the order in which they were held.
 
@@ -124,12 +150,13 @@ def past_rounds(tx: Tx, condition: str) -> list[PastRound]:
     """
     weights = dict(tx.tuples("SELECT round_id, weight FROM round_weights"))
     opened = set(tx.column("SELECT round_id FROM practice_rounds"))
-    practice = defaultdict(list)
-    for row in tx.tuples(
-        "SELECT DISTINCT s.round_id, login, letter, verdict, score "
-        "FROM submissions s JOIN problems p ON p.id = s.problem_id WHERE kind = 'practice' ORDER BY ALL"
-    ):
-        practice[row[0]].append(row[1:])
+    practice = dict(
+        tx.tuples(
+            "SELECT round_id, list_sort(list(DISTINCT [login, letter, verdict, score])) FROM "
+            "(SELECT s.*, letter FROM submissions s JOIN problems p ON p.id = s.problem_id WHERE kind = 'practice') "
+            "GROUP BY round_id"
+        )
+    )
     latest_releases = dict(
         tx.tuples(
             "SELECT round_id, max(x.id) FROM releases x JOIN submissions s ON s.id = submission_id "
@@ -144,7 +171,7 @@ def past_rounds(tx: Tx, condition: str) -> list[PastRound]:
             round_,
             problems_of(tx, round_),
             *_final_board(tx, round_, latest_releases.get(round_.id)),
-            practice[round_.id],
+            practice.get(round_.id, ()),
             Fraction(str(weights.get(round_.id, 1))),
             round_.id in opened,
             tx.tuples("SELECT login, team_group, guest FROM camp_marks WHERE round_id = ?", round_.id),
@@ -173,16 +200,16 @@ def _final_board(tx: Tx, round_: Round, latest_release: int | None) -> tuple[lis
 
 def campers(tx: Tx, rounds: Sequence[PastRound]) -> dict[str, Record]:
     """By login, in the order of names: the teams of today, and those that took part and have left."""
-    played = {row.team for each in rounds for row in each.rows if row.cells}
+    played = set[str]().union(*(each.players for each in rounds))
     teams = tx.rows(f"SELECT {ENTRANT_COLUMNS}, removed FROM accounts WHERE role = ?", Role.TEAM)
     return {
-        team.login: team
-        for team in sorted(teams, key=lambda team: (team.name.lower(), team.login))
+        team["login"]: team
+        for team in sorted(teams, key=lambda team: (team["name"].lower(), team["login"]))
         if not team.pop("removed") or team.login in played
     }
 
 
 def groups_of(teams: dict[str, Record], rounds: Sequence[PastRound]) -> list[str]:
     """Those of today, and any other in which a team took part."""
-    past = {each.marks[row.team].group for each in rounds for row in each.rows if row.cells}
+    past = {marks.group for each in rounds for marks in each.players.values()}
     return sorted(({team.group for team in teams.values()} | past) - {""})

@@ -1,5 +1,6 @@
 """Opening a frozen board: cell by cell before an audience, or at once. The public board follows each step."""
 
+from operator import itemgetter
 from typing import Literal
 
 from mojlib.contest.engine.arguments import Id
@@ -32,21 +33,16 @@ class Reveal(Struct):
 
 
 def _taken(tx: Tx, round_: Round) -> list[Step]:
-    rows = tx.rows(
-        "SELECT login, letter FROM revealed r LEFT JOIN problems p ON p.id = r.problem_id "
-        "WHERE r.round_id = ? ORDER BY step",
-        round_.id,
-    )
-    return [Step(row.login, row.letter) for row in rows]
+    letters = {problem.id: problem.letter for problem in problems_of(tx, round_)}
+    rows = tx.tuples("SELECT login, problem_id FROM revealed WHERE round_id = ? ORDER BY step", round_.id)
+    return [Step(login, letters.get(problem)) for login, problem in rows]
 
 
 def _ahead(public_board: Board, taken: list[Step]) -> list[Step]:
     letters = [problem.letter for problem in public_board.problems]
     lines = [
-        Line(
-            row.login, [letter for letter in letters if letter in row.cells and row.cells[letter]["pending"]]
-        )
-        for row in public_board.rows
+        Line(login, [letter for letter in letters if letter in cells and cells[letter]["pending"]])
+        for login, cells in map(itemgetter("login", "cells"), public_board.rows)
     ]
     return list(steps_ahead(lines, set(taken)))
 

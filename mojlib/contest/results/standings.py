@@ -1,5 +1,6 @@
 """The camp's standings, and each team's way through it."""
 
+from collections import Counter
 from collections.abc import Collection
 from dataclasses import dataclass
 from fractions import Fraction
@@ -18,6 +19,7 @@ from mojlib.contest.results.competitors import Competitor, Unit, competitors
 from mojlib.contest.results.history import PastRound, counted_rounds, groups_of
 from mojlib.record import Struct
 from mojlib.rules import camp
+from mojlib.rules.ranks import ranks_by
 from mojlib.rules.refusal import Refused
 from mojlib.rules.roles import ADMINS, EVERYONE, PLAYERS
 
@@ -100,6 +102,7 @@ class CampTotals:
     rounds: list[PastRound]
     by: Unit
     competitors: dict[str, Competitor]
+    day_scores: list[dict[str, Fraction]]  # by login
 
     @classmethod
     def of(cls, tx: Tx, by: Unit = "team") -> "CampTotals":
@@ -109,43 +112,44 @@ class CampTotals:
             settings.camp_measure, settings.camp_best, Fraction(str(settings.camp_upsolving))
         )
         key = by, *(each.round.id for each in rounds)
-        return tx.contest.memo(key, cls, formula, rounds, by, competitors(tx, rounds, by))
+        day_scores = [tx.contest.memo(each.round.id, camp.day_scores, each.day, formula) for each in rounds]
+        return tx.contest.memo(key, cls, formula, rounds, by, competitors(tx, rounds, by), day_scores)
 
     @cached_property
-    def _day_scores(self) -> list[dict[str, Fraction]]:
-        """By login."""
-        return [
-            {
-                login: camp.day_score(login, each.day, self.formula)
-                for login in (*each.day.showings, *each.day.gains)
-            }
-            for each in self.rounds
-        ]
+    def _in_parts(self) -> tuple[int, list[dict[str, int]]]:
+        return camp.in_whole_parts(self.day_scores)
 
-    def _scores(self, group: str) -> dict[str, list[Fraction]]:
+    @cached_property
+    def _guests(self) -> set[str]:
+        return {key for key, each in self.competitors.items() if each.who.guest}
+
+    def _points(self, parts: int) -> float:
+        return parts / self._in_parts[0]
+
+    def _scores(self, group: str) -> dict[str, list[int]]:
         return {
             key: [
-                scores.get(login, camp.ZERO) if each.counts_for(login, who, group) else camp.ZERO
-                for each, login, scores in zip(self.rounds, logins, self._day_scores, strict=True)
+                scores.get(login, 0) if each.counts_for(login, who, group) else 0
+                for each, login, scores in zip(self.rounds, logins, self._in_parts[1], strict=True)
             ]
             for key, (who, logins) in self.competitors.items()
             if group in ("", who.group)
             or any(each.sat_in(login, group) for each, login in zip(self.rounds, logins, strict=True))
         }
 
-    def _ranked(self, scores: dict[str, list[Fraction]]) -> list[camp.Standing]:
-        guests = {key for key, each in self.competitors.items() if each.who.guest}
-        return camp.camp_standings(scores, self.formula.best, guests)
+    @cached_property
+    def _everyones_scores(self) -> dict[str, list[int]]:
+        return self._scores("")
 
     @cached_property
-    def _after_each_day(self) -> list[dict[str, camp.Standing]]:
-        scores = self._scores("")
+    def _ranks_after_each_day(self) -> list[dict[str, int]]:
+        scores, best = self._everyones_scores.items(), self.formula.best
         return [
-            {each.team: each for each in self._ranked({key: own[:day] for key, own in scores.items()})}
+            ranks_by(camp.totals({key: own[:day] for key, own in scores}, best), self._guests)
             for day in range(1, len(self.rounds) + 1)
         ]
 
-    def _columns(self, group: str, scores: dict[str, list[Fraction]]) -> list[int]:
+    def _columns(self, group: str, scores: dict[str, list[int]]) -> list[int]:
         """A group's table leaves out another division's round, unless upsolving it has scored."""
         return [
             index
@@ -157,7 +161,7 @@ class CampTotals:
         ]
 
     def table(self, group: str = "") -> CampStandings:
-        scores = self._scores(group)
+        scores = self._scores(group) if group else self._everyones_scores
         columns = self._columns(group, scores)
         return CampStandings(
             formula=CampFormula(
@@ -174,10 +178,10 @@ class CampTotals:
                     who := self.competitors[each.team].who,
                     group=group or who.group,
                     rank=each.rank,
-                    total=float(each.total),
+                    total=self._points(each.total),
                     days=[self._day(each, index, group) for index in columns],
                 )
-                for each in (self._ranked(scores) if columns else ())
+                for each in (camp.camp_standings(scores, self.formula.best, self._guests) if columns else ())
             ],
         )
 
@@ -188,7 +192,7 @@ class CampTotals:
         marks = marks if marks and group in ("", marks.group) else None
         showing = past.day.showings.get(login) if marks else None
         return DayScore(
-            score=float(standing.scores[index]),
+            score=self._points(standing.scores[index]),
             counted=index in standing.counted,
             place=showing.place if showing and not showing.guest else None,
             result=float(showing.result) if showing else None,
@@ -199,11 +203,8 @@ class CampTotals:
         )
 
     def progress(self, tx: Tx, login: str, hidden: Collection[int] = ()) -> TeamProgress:
-        final = (
-            self._after_each_day[-1][login]
-            if self.rounds
-            else camp.Standing(login, None, camp.ZERO, (), frozenset())
-        )
+        ranks = self._ranks_after_each_day
+        [final] = camp.camp_standings({login: self._everyones_scores[login]}, self.formula.best)
         days = [
             DayProgress(
                 self._day(final, index),
@@ -212,7 +213,7 @@ class CampTotals:
                 by_points=each.rule.has_scores,
                 is_open=each.is_open,
                 field=len(each.day.field),
-                camp_rank=self._after_each_day[index][login].rank,
+                camp_rank=ranks[index].get(login),
                 problems=[
                     ProblemProgress(
                         letter=problem.letter,
@@ -225,15 +226,21 @@ class CampTotals:
             for index, each in enumerate(self.rounds)
             if each.round.id not in hidden
         ]
-        counts = {
-            state: sum(each.count(login, state) for each in self.rounds)
-            for state in ("solved", "upsolved", "tried")
-        }
+        states = Counter(
+            each.effort(login, row.letter).state for each in self.rounds for row in each.problems
+        )
+        counts = {state: states[state] for state in ("solved", "upsolved", "tried")}
         team = self.competitors[login].who.pick(*Entrant.__annotations__)
-        return TeamProgress(team, rank=final.rank, total=float(final.total), days=days, **counts)
+        return TeamProgress(
+            team,
+            rank=ranks[-1].get(login) if ranks else None,
+            total=self._points(final.total),
+            days=days,
+            **counts,
+        )
 
 
-@view(EVERYONE, shared=True)
+@view(EVERYONE, shared=True, as_is=True)
 def camp_standings(tx: Tx, group: Word = "", by: Unit = "team") -> CampStandings:
     """The standings across the closed rounds, warm-ups left out, `by` team or by person.
 

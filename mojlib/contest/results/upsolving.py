@@ -1,7 +1,7 @@
 """What teams have solved of the closed rounds, on the day or in practice."""
 
 from collections import Counter
-from fractions import Fraction
+from itertools import chain
 
 from mojlib.contest.engine.arguments import Word
 from mojlib.contest.engine.context import Tx
@@ -58,10 +58,7 @@ def practice_archive(tx: Tx) -> list[PracticeRound]:
 
 def _practice_round(tx: Tx, past: PastRound, teams: dict[str, Record], login: str) -> PracticeRound:
     solvers = Counter(
-        letter
-        for team in teams
-        for letter, effort in past.efforts.get(team, {}).items()
-        if effort.state in ("solved", "upsolved")
+        chain(*past.solved.values(), *(own for team, own in past.upsolved.items() if team in teams))
     )
     problems = [
         PracticeProblem(
@@ -89,15 +86,14 @@ def practice_ranking(tx: Tx, group: Word = "") -> PracticeRanking:
     rows = [
         PracticeRow(
             team,
-            **{
-                state: sum(each.count(login, state) for each in rounds if each.counts_for(login, team, group))
-                for state in ("solved", "upsolved")
-            },
+            solved=sum(len(each.solved.get(login, ())) for each in counting),
+            upsolved=sum(len(each.upsolved.get(login, ())) for each in counting),
         )
         for login, team in everyone.items()
         if group in ("", team.group) or any(each.sat_in(login, group) for each in rounds)
+        for counting in [[each for each in rounds if each.counts_for(login, team, group)]]
     ]
-    totals = {row.login: Fraction(row.solved + row.upsolved) for row in rows}
+    totals = {row.login: row.solved + row.upsolved for row in rows}
     ranks = ranks_by(totals, {row.login for row in rows if row.guest})
-    rows = [PracticeRow(row, rank=ranks.get(row.login), total=int(totals[row.login])) for row in rows]
+    rows = [PracticeRow(row, rank=ranks.get(row.login), total=totals[row.login]) for row in rows]
     return PracticeRanking(groups=groups_of(everyone, rounds), rows=sorted(rows, key=lambda row: -row.total))

@@ -95,7 +95,8 @@ def judges_paired(tx: Tx, scope: Scope) -> Line | None:
         f"""
         WITH cast_votes AS ({REHEARSED_VOTES})
         SELECT a.judge || ' + ' || b.judge, max(greatest(a.voted_at, b.voted_at))
-        FROM cast_votes a JOIN cast_votes b ON a.review_id = b.review_id AND a.judge < b.judge GROUP BY 1
+        FROM cast_votes a JOIN cast_votes b ON a.review_id = b.review_id AND a.judge < b.judge
+        GROUP BY a.judge, b.judge
         """,
         scope.rehearsals,
     )
