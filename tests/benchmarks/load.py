@@ -49,12 +49,14 @@ def burst(daemon, crowd, panels, submissions):
 
 
 def soak(daemon, crowd, runs):
-    """Each run gets one vote. After every 300, all pages are closed and opened again, and a panel too."""
-    daemon.connect("admin.admin").configure(quorum=1)
+    """Each run gets one vote. After every 600, all pages are closed and opened again, and a panel too."""
+    admin = daemon.connect("admin.admin")
+    admin.configure(quorum=1)
     crowd.endless_every = 0
     while len(crowd.acknowledged) < runs:
         with OpenPanel(daemon, "chief.cjudge", "chief"):
-            asyncio.run(crowd.play(300, 12, thinking_seconds=0.1))
+            asyncio.run(crowd.play(600, 20, thinking_seconds=0.1))
+            eventually(lambda: admin.summary().grading == 0, 600)
             print(
                 f"{len(crowd.acknowledged)} runs, {len(crowd.votes)} votes: {footprint(daemon)}", flush=True
             )
