@@ -47,9 +47,10 @@ class Referee:
             output_mib=max(quota.output_mib, WRITING_MIB),
         )
         arguments = (*adapter.arguments(test), *test.checker_arguments)
-        return self.executable.command(
+        command = self.executable.command(
             quota, arguments, {**adapter.files, **files}, adapter.keep + keep, may_fork=True
         )
+        return replace(command, argv=(*adapter.launcher, *command.argv))
 
     def check(
         self, slot: Slot, test: Test, files: Files, output: bytes, cancelled: Callable[[], bool]

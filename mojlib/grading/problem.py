@@ -14,6 +14,7 @@ from pathlib import Path
 from mojlib.rules.verdicts import Verdict
 
 SEED = "{seed}"
+MANAGER_PIPES = ("/proc/self/fd/3", "/proc/self/fd/4")  # for CMS and TPS: from the submission, and to it
 
 
 @dataclass(frozen=True)
@@ -82,7 +83,8 @@ class Protocol(StrEnum):
     HUSTOJ = "hustoj"
     QDUOJ = "qduoj"
     BOCA = "boca"
-    CMS = "cms"
+    CMS = "cms"  # as an interactor, a manager that gives the score
+    TPS = "tps"  # as CMS, but what a manager prints is for the checker
 
 
 @dataclass(frozen=True)
@@ -138,6 +140,7 @@ class Test:
     whole_points: bool = False  # a checker's share of `points` is rounded down
     generation: Generation | None = None  # what makes its input
     model_solution: Program | None = None  # what makes its answer
+    added: bool = False  # in the contest, so the package that was imported lacks it
 
     def arguments_for_validator(self, index: int) -> tuple[str, ...] | None:
         """None if that one of the problem's validators is for other tests."""

@@ -8,7 +8,7 @@ from fractions import Fraction
 from functools import partial
 
 from mojlib.grading.messages import worded
-from mojlib.grading.problem import Protocol, Test
+from mojlib.grading.problem import MANAGER_PIPES, Protocol, Test
 from mojlib.grading.scoring import Outcome
 from mojlib.rules.verdicts import Verdict
 from mojlib.sandbox.inside.folders import WORK
@@ -19,6 +19,12 @@ INPUT, OUTPUT, ANSWER = "input", "output", "answer"  # in the working folder
 FEEDBACK = "feedback/"
 MOJ_RESULT = "out"
 NEXT_PASS = f"{FEEDBACK}nextpass.in"
+MANAGER = (
+    "/bin/sh",
+    "-c",
+    f'ln {INPUT} input.txt; exec "$@" 3<&0 4>&1 <{INPUT} >{OUTPUT}',
+    "sh",
+)  # as CMS runs one
 MESSAGE_CHARACTERS = 2000
 NUMBER = rb"[-+]?(\d{1,40}\.?\d{0,400}|\.\d{1,400})([eE][-+]?\d{1,2})?"
 TESTLIB_STATUS = re.compile(rb"^(?:ok|wrong answer|wrong output format|points|partially correct) .*", re.M)
@@ -46,6 +52,7 @@ class CheckerProtocol:
     files: Mapping[str, bytes] = field(default_factory=dict)
     output_on_stdin: bool = False
     output_name: str = OUTPUT
+    launcher: tuple[str, ...] = ()  # a command that starts it
 
 
 def as_message(*texts: bytes) -> str:
@@ -172,6 +179,17 @@ def _cms(report: Report, _test: Test) -> Judgement:
     return Judgement(_by_share(share), as_message(report.stderr.removeprefix(b"translate:")))
 
 
+def _cms_manager(report: Report, test: Test) -> Judgement:
+    return _cms(replace(report, stdout=report.files.get(OUTPUT, b"")), test)
+
+
+def _tps_manager(report: Report, _test: Test) -> Judgement:
+    """What it prints is for the checker."""
+    if report.exit_code:
+        raise NoAnswer
+    return Judgement(Outcome(Verdict.AC))
+
+
 def _moj_score(text: bytes) -> Fraction:
     """Whatever is no plain number counts as zero."""
     return _number(text) if re.fullmatch(rb"-?\d{1,40}(\.\d{1,400})?", text.strip()) else Fraction(0)
@@ -262,6 +280,7 @@ ADAPTERS = {
     Protocol.MOJ_RANKING: CheckerProtocol(lambda _test: _paths(OUTPUT, ANSWER, INPUT), _moj_ranking),
     Protocol.BOCA: CheckerProtocol(lambda _test: _paths(OUTPUT, ANSWER, INPUT), _boca),
     Protocol.CMS: CheckerProtocol(lambda _test: _paths(INPUT, ANSWER, OUTPUT), _cms),
+    Protocol.TPS: CheckerProtocol(lambda _test: _paths(INPUT, ANSWER, OUTPUT), _cms),
     Protocol.ARBITER: CheckerProtocol(
         lambda _test: _paths(INPUT, OUTPUT, ANSWER), _arbiter, keep=("_eval.score",)
     ),
@@ -284,4 +303,8 @@ INTERACTOR_ADAPTERS = ADAPTERS | {
     ),
     Protocol.UOJ: CheckerProtocol(lambda _test: (*_paths(INPUT), "/dev/stdin", *_paths(ANSWER)), _uoj),
     Protocol.SYZOJ: CheckerProtocol(lambda _test: (), _syzoj_interactor, keep=("score.txt",)),
+    Protocol.CMS: CheckerProtocol(
+        lambda _test: (), _cms_manager, launcher=MANAGER
+    ),  # the test names its pipes
+    Protocol.TPS: CheckerProtocol(lambda _test: MANAGER_PIPES, _tps_manager, launcher=MANAGER),
 }

@@ -44,13 +44,21 @@ STOCK_ACCEPTANCE = re.compile(r'diff -q "\$1" "\$2".*\nif \[ "\$\?" == "0" \]; t
 STOCK_LINE = re.compile(r"(w?diff|echo|if \[) .*|fi|exit (4|5|6|43)|wd=`which wdiff`")
 OUTSIDE_FILE = re.compile(r"(?<![\w.])\.\.?/\w|/bocajail|/var/www")
 
-# Converters from Polygon, and rbx, carry a testlib checker inside each compile script.
+# Converters from Polygon, and rbx, carry a testlib checker, and any interactor, inside each compile script.
 CHECKER_CALL = re.compile(r'checker\.exe"? "?\$3"? "?\$1"? "?\$2')
-CARRIED_FILE = re.compile(r"""^read -r -d '' (\w+) <<"(\w+)"\n(.*?)\n\2$""", re.M | re.S)
-WRITTEN_FILE = re.compile(r'^printf "%s" "\$\{(\w+)\}" *> *([$\w.-]+)$', re.M)
-CHECKER_SOURCE = "checker.cpp"
+CARRYING_STEP = re.compile(
+    r"""^read -r -d '' (?P<filled>\w+) <<"(?P<end>\w+)"\n(?P<content>.*?)\n(?P=end)$"""
+    r'|^ *printf "%s" "\$\{(?P<written>\w+)\}" *> *(?P<name>[$\w.-]+) *$',
+    re.M | re.S,
+)
+INTERACTOR_CALL = re.compile(r'interactor\.exe "stdin0" "stdout0"')
+CHECKER_SOURCE, INTERACTOR_SOURCE = "checker.cpp", "interactor.cpp"
+PLUMBING = ("pipe.c", "safeexec.c")  # our sandbox does their work
+SCRIPTS_NAMES = {"$CHECKER_PATH": CHECKER_SOURCE, "$PIPE_PATH": "pipe.c", "$SAFEEXEC_PATH": "safeexec.c"}
 NAMED_SOURCE = re.compile(r"(?<![\w$-])(?!Main\.)[\w-]+\.(?:c|cc|cpp|h|hpp|o|a|java|kt|py|pas)\b")
 DIALOGUE = re.compile(r"interactor|mkfifo|coproc", re.IGNORECASE)
+
+Sources = tuple[tuple[str, bytes], ...]  # the main file first
 
 
 def read(package: Package) -> Problem:
@@ -59,8 +67,9 @@ def read(package: Package) -> Problem:
     names = [name for name in LANGUAGES if (package.folder / "limits" / name).exists()]
     if not names:
         raise package.missing(package.folder / "limits" / "cpp")
-    for name in names:
-        _check_run_script(package, package.folder / "run" / name)
+    interactors = {_interactor(package, name) for name in names}
+    if len(interactors) > 1:
+        raise accounting.unsupported(package, package.folder / "run")
     limits, language_settings = _limits(package, names)
     statements, attachments = _description(package, info.file_name("descfile"))
     return replace(
@@ -70,6 +79,7 @@ def read(package: Package) -> Problem:
         timing=Timing(),
         language_settings=language_settings,
         checker=_checker(package, names),
+        interactor=interactors.pop(),
         scoring=Group("", tuple(test.name for test in problem.tests), Aggregation.ALL_OR_NOTHING, FULL_MARKS),
         statements=problem.statements or statements,
         attachments=attachments,
@@ -155,13 +165,19 @@ def _limits(package: Package, names: list[str]) -> tuple[Limits, tuple[LanguageS
     return replace(usual, output_mib=max(own.output_mib for own in by_language.values())), settings
 
 
-def _check_run_script(package: Package, path: Path) -> None:
-    """It must give the program the test as its input, and pass on what that prints."""
-    if path.exists():
-        code = _code(package.text(path))
-        plain = any("-istdin0" in line for line in code) and "cat stdout0" in code
-        if not plain or any(map(DIALOGUE.search, code)):
-            raise accounting.unsupported(package, path)
+def _interactor(package: Package, name: str) -> Checker | None:
+    """Without one, the run script must give the program the test as its input, and pass on what that prints."""
+    if not (path := package.folder / "run" / name).exists():
+        return None
+    code = _code(package.text(path))
+    if any(map(INTERACTOR_CALL.search, code)):
+        carried = _carried(package, package.folder / "compile" / name)
+        if INTERACTOR_SOURCE in carried:
+            return Checker(_program(package, _sources_of(INTERACTOR_SOURCE, carried)), Protocol.TESTLIB)
+    plain = any("-istdin0" in line for line in code) and "cat stdout0" in code
+    if not plain or any(map(DIALOGUE.search, code)):
+        raise accounting.unsupported(package, path)
+    return None
 
 
 @dataclass(frozen=True)
@@ -169,7 +185,7 @@ class _Comparer:
     """How one language's outputs are judged."""
 
     protocol: Protocol | None  # None for BOCA's stock comparison
-    files: tuple[tuple[str, bytes], ...] = ()
+    files: Sources = ()
 
 
 def _checker(package: Package, names: list[str]) -> Checker | None:
@@ -184,8 +200,20 @@ def _checker(package: Package, names: list[str]) -> Checker | None:
     (comparer,) = paths
     if comparer.protocol is None:
         return None
-    files = tuple(File(name, package.derive(content)) for name, content in comparer.files)
-    return Checker(Program(files[0].name, files), comparer.protocol)
+    return Checker(_program(package, comparer.files), comparer.protocol)
+
+
+def _sources_of(main: str, carried: dict[str, bytes]) -> Sources:
+    others = {
+        name: text
+        for name, text in carried.items()
+        if name not in (CHECKER_SOURCE, INTERACTOR_SOURCE, *PLUMBING)
+    }
+    return ((main, carried[main]), *others.items())
+
+
+def _program(package: Package, sources: Sources) -> Program:
+    return Program(sources[0][0], tuple(File(name, package.derive(content)) for name, content in sources))
 
 
 def _comparer(package: Package, name: str) -> _Comparer:
@@ -196,8 +224,7 @@ def _comparer(package: Package, name: str) -> _Comparer:
     lines = _code(text)
     code = "\n".join(lines) + "\n"
     if CHECKER_SOURCE in carried and CHECKER_CALL.search(code):
-        files = {CHECKER_SOURCE: b""} | carried  # the main file comes first
-        return _Comparer(Protocol.TESTLIB, tuple(files.items()))
+        return _Comparer(Protocol.TESTLIB, _sources_of(CHECKER_SOURCE, carried))
     if STOCK_ACCEPTANCE.search(code) and lines.count("exit 4") == 1 and all(map(STOCK_LINE.fullmatch, lines)):
         return _Comparer(None)
     if line := next(filter(OUTSIDE_FILE.search, lines), None):
@@ -208,15 +235,14 @@ def _comparer(package: Package, name: str) -> _Comparer:
 def _carried(package: Package, path: Path) -> dict[str, bytes]:
     """The checker's files inside a compile script. It may name no other source, such as a grader."""
     text = package.text(path).replace("\r\n", "\n") if path.exists() else ""
-    contents = {variable: content for variable, _end, content in CARRIED_FILE.findall(text)}
-    code = _code(CARRIED_FILE.sub("", text))
-    files = {
-        CHECKER_SOURCE if name == "$CHECKER_PATH" else name: contents[variable].encode()
-        for variable, name in WRITTEN_FILE.findall("\n".join(code))
-        if variable in contents
-    }
+    contents, files = dict[str, str](), dict[str, bytes]()
+    for step in CARRYING_STEP.finditer(text):  # a variable may serve twice
+        if step["filled"]:
+            contents[step["filled"]] = step["content"]
+        elif step["written"] in contents:
+            files[SCRIPTS_NAMES.get(step["name"], step["name"])] = contents[step["written"]].encode()
     known = files if CHECKER_SOURCE in files else {}
-    for line in code:
+    for line in _code(CARRYING_STEP.sub(lambda step: step["name"] or "", text)):
         if any(name not in known for name in NAMED_SOURCE.findall(line)):
             raise accounting.unsupported_line(package, path, line)
     return known

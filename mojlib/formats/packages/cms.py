@@ -31,7 +31,7 @@ from mojlib.rules.verdicts import Verdict
 OLD_KEYS = {"nome_breve": "name", "nome": "title", "timeout": "time_limit", "memlimit": "memory_limit"}
 KEYS = (
     *("name", "title", "time_limit", "memory_limit", "infile", "outfile", "n_input", "total_value"),
-    *("output_only", "score_type", "score_type_parameters", "primary_language"),
+    *("output_only", "score_type", "score_type_parameters", "primary_language", "num_processes", "user_io"),
 )
 # What a round's own rules decide, and what is only about the task.
 HARMLESS_KEY = re.compile(
@@ -65,9 +65,6 @@ class _Line:
 
 
 def read(package: Package) -> Problem:
-    for folder in CHECKERS:
-        if any(path.stem == "manager" for path in package.entries(package.folder / folder)):
-            raise olympiad.unsupported_kind(package, "Communication")
     return _Reader(package, _settings(package)).problem()
 
 
@@ -91,6 +88,8 @@ class _Reader:
         self.output_only = olympiad.is_on(task, "output_only")
         self.scored_in_yaml = all(key in task for key in ("score_type", "score_type_parameters", "n_input"))
         self.checker = self._checker()
+        self.manager = self._manager()
+        self.gives_shares = bool(self.checker or self.manager)
         self.graders = self._graders()
         gen, unbuilt = self.folder / "gen", not (self.folder / "input").exists()
         self.generator = olympiad.optional_tool(package, gen, "generatore", "generator", needed=unbuilt)
@@ -125,6 +124,7 @@ class _Reader:
         subtasks = self._of_yaml(tests) if self.scored_in_yaml else self._of_gen(tests, lines, points)
         problem = scored_by(problem, subtasks, task.source)
         problem = olympiad.compiled_as_in_cms(problem, task.file_name("name"), self.graders)
+        problem = olympiad.with_manager(problem, self.manager) if self.manager else problem
         inputs = (File(f"input_{test.name}.txt", test.input) for test in tests)
         return olympiad.with_outputs_handed_in(problem, inputs) if self.output_only else problem
 
@@ -180,8 +180,10 @@ class _Reader:
         return Test(
             f"{number:03}",
             input,
-            package.place(answer) if model else package.path(answer),
-            sample=shown and ".." not in source.parts and not (self.graders or self.output_only),
+            package.place(answer) if model or self.manager else package.path(answer),
+            sample=shown
+            and ".." not in source.parts
+            and not (self.graders or self.manager or self.output_only),
             output_name=f"output_{number:03}.txt" if self.output_only else "",
             validator_arguments=(("/dev/stdin", *[str(line.subtask)] * bool(line.subtask)),),
             generation=generation,
@@ -199,7 +201,7 @@ class _Reader:
                 str(number),
                 (test for test, line in zip(tests, lines, strict=True) if line.subtask == number),
                 worth,
-                checked=self.checker is not None,
+                checked=self.gives_shares,
             )
             for number, worth in zip(numbers, points, strict=True)
         ]
@@ -216,8 +218,8 @@ class _Reader:
             points = parse_number(row[0]) if stated else None
             if points is None or points < 0 or not (members := _members(row[1], tests, rest)):
                 raise self.task.invalid(key)
-            subtask = olympiad.by_worst_test(str(len(subtasks) + 1), members, points, bool(self.checker))
-            multiplies = kind == "GroupMul" and self.checker
+            subtask = olympiad.by_worst_test(str(len(subtasks) + 1), members, points, self.gives_shares)
+            multiplies = kind == "GroupMul" and self.gives_shares
             subtasks.append(replace(subtask, aggregation=Aggregation.PRODUCT) if multiplies else subtask)
         return subtasks
 
@@ -233,9 +235,22 @@ class _Reader:
                 return Checker(Program(stem, (package.file(folder / stem),)), Protocol.CMS)
         return None
 
+    def _manager(self) -> Program | None:
+        """Only its source tells in which order it takes its pipes."""
+        for folder in (self.folder / name for name in CHECKERS):
+            if any(path.stem == "manager" for path in self.package.entries(folder)):
+                olympiad.check_processes(self.package, self.task)
+                if self.checker:
+                    raise accounting.unsupported(self.package, folder / "manager")
+                self.package.harmless(folder / "manager")
+                source = olympiad.source_named(self.package, folder, "manager")
+                return olympiad.tool(self.package, source or folder / "manager.cpp")
+        return None
+
     def _graders(self) -> list[list[File]]:
         paths = self.package.entries(self.folder / "sol")
-        mains = [path for path in paths if path.stem == "grader" and is_code(path.name)]
+        stem = "stub" if self.manager else "grader"
+        mains = [path for path in paths if path.stem == stem and is_code(path.name)]
         if mains and not any(find_language(path.name) for path in mains):
             raise accounting.unsupported(self.package, mains[0])
         headers = [path for path in paths if path.name.endswith(HEADER_SUFFIXES)]

@@ -12,7 +12,9 @@ from mojlib.formats.packages.settings import Settings
 from mojlib.formats.packages.subtasks import Subtask
 from mojlib.grading.languages.definitions import LANGUAGES
 from mojlib.grading.problem import (
+    MANAGER_PIPES,
     Aggregation,
+    Checker,
     Comparison,
     File,
     Generation,
@@ -20,6 +22,7 @@ from mojlib.grading.problem import (
     Mode,
     Problem,
     Program,
+    Protocol,
     Test,
 )
 from mojlib.i18n import _
@@ -29,6 +32,8 @@ WHITE_DIFF = Comparison(Mode.LINE_TOKENS)
 EVAL_FLAGS = {"c": "-DEVAL", "cpp": "-DEVAL", "pascal": "-dEVAL"}
 IMPORTED_BY_NAME = ("pascal", "python", "pypy", "rust")  # a grader there finds the submission by its file
 PYTHON_IMPORT = re.compile(r"(?m)^\s*(?:from|import) +(\w+)")
+STUB_PIPES = ("/dev/stdin", "/dev/stdout")
+WRITES_FIRST_PIPE = re.compile(rb"""argv\[1\], *["'][wa]|ofstream +\w+\(argv\[1\]""")  # as old managers do
 
 
 def is_on(settings: Settings, key: str, default: bool = False) -> bool:
@@ -36,6 +41,11 @@ def is_on(settings: Settings, key: str, default: bool = False) -> bool:
     if word not in ("true", "yes", "on", "false", "no", "off"):
         raise settings.invalid(key)
     return word in ("true", "yes", "on")
+
+
+def check_processes(package: Package, task: Settings) -> None:
+    if task.text("num_processes", "1") != "1":
+        raise unsupported_kind(package, f"Communication (num_processes: {task.text('num_processes')[:9]})")
 
 
 def unsupported_kind(package: Package, kind: str) -> Refused:
@@ -119,6 +129,15 @@ def compiled_as_in_cms(problem: Problem, task: str, graders: Iterable[Sequence[F
             own = settings.get(id, LanguageSettings(id))
             settings[id] = replace(own, compile_flags=(*LANGUAGES[id].flags, flag))
     return replace(problem, language_settings=tuple(settings.values()), allowed_languages=allowed)
+
+
+def with_manager(problem: Problem, manager: Program) -> Problem:
+    """A Communication task with one process. Its checker, if it has one, reads what the manager prints."""
+    order = -1 if WRITES_FIRST_PIPE.search(manager.files[0].path.read_bytes()) else 1
+    pipes = () if problem.checker else MANAGER_PIPES[::order]
+    tests = (replace(test, arguments=STUB_PIPES[::order], checker_arguments=pipes) for test in problem.tests)
+    interactor = Checker(manager, Protocol.TPS if problem.checker else Protocol.CMS)
+    return replace(problem, tests=tuple(tests), interactor=interactor, input_file="", output_file="")
 
 
 def with_outputs_handed_in(problem: Problem, inputs: Iterable[File]) -> Problem:

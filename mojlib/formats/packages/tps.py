@@ -34,7 +34,10 @@ from mojlib.i18n import _
 from mojlib.rules.verdicts import Verdict
 
 KEYS = ("name", "title", "type", "time_limit", "memory_limit", "has_grader", "has_checker", "has_manager")
-HARMLESS_KEYS = ("code", "description", "tps_web_url", "score_precision", "feedback_level")
+HARMLESS_KEYS = (
+    *("code", "description", "tps_web_url", "score_precision", "feedback_level", "score_mode"),
+    *("max_submission_number", "max_user_test_number", "min_submission_interval", "min_user_test_interval"),
+)
 LANGUAGE_KEYS = {
     "cpp": "cpp_enabled",
     "java": "java_enabled",
@@ -59,13 +62,28 @@ HOOKS = ("scripts/templates/pre_compile.sh", "scripts/templates/post_compile.sh"
 def read(package: Package) -> Problem:
     task = _json(package, "problem.json")
     kind = task.text("type", "Batch")
-    if kind not in ("Batch", "OutputOnly") or olympiad.is_on(task, "has_manager"):
-        raise olympiad.unsupported_kind(package, "Communication" if kind == "Batch" else kind[:40])
-    task.allow_only(KEYS, HARMLESS_KEYS, LANGUAGE_KEYS.values(), ("grader_name",))
+    if kind not in ("Batch", "OutputOnly", "Communication"):
+        raise olympiad.unsupported_kind(package, kind[:40])
+    olympiad.check_processes(package, task)
+    task.allow_only(
+        KEYS, HARMLESS_KEYS, LANGUAGE_KEYS.values(), ("grader_name", "num_processes"), _repeated_for_cms(task)
+    )
     for hook in (package.folder / name for name in HOOKS):
         if line := next((one for one in package.lines(hook) if not one.startswith(("#", "set -"))), None):
             raise accounting.unsupported_line(package, hook, line)
     return _Reader(package, task, output_only=kind == "OutputOnly").problem()
+
+
+def _repeated_for_cms(task: Settings) -> list[str]:
+    """The keys for CMS's importer that say only what TPS's own settings do."""
+    compilation = "grader" if olympiad.is_on(task, "has_grader", default=True) else "alone"
+    expected = {
+        "task_type": task.text("type", "Batch"),
+        "score_type": "GroupMin",
+        "ignore_checker": str(not olympiad.is_on(task, "has_checker", default=True)),
+        "task_type_params": f'{{"task_type_parameters_Batch_compilation":"{compilation}"}}',
+    }
+    return [key for key, value in expected.items() if task.text(key).replace(" ", "") == value]
 
 
 def _json(package: Package, name: str) -> Settings:
@@ -89,6 +107,7 @@ class _Reader:
         self.package, self.task, self.folder = package, task, package.folder
         self.output_only = output_only
         self.has_grader = olympiad.is_on(task, "has_grader", default=not output_only)
+        self.has_manager = olympiad.is_on(task, "has_manager", default=task.text("type") == "Communication")
         self.plan = _json(package, "subtasks.json")
         self.plan.allow_only(VALIDATOR_KEYS, ("subtasks",))
         self.subtasks = self.plan.section("subtasks")
@@ -127,12 +146,15 @@ class _Reader:
             attachments=tuple(file for file in package.files(self.folder / "public") if file.name != "files"),
             validators=validators,
         )
+        gives_shares = bool(checker or self.has_manager)
         subtasks = [
-            olympiad.by_worst_test(name, self._tests_of(name), self._points(name), checker is not None)
+            olympiad.by_worst_test(name, self._tests_of(name), self._points(name), gives_shares)
             for name in names
         ]
         problem = scored_by(problem, subtasks, self.plan.source)
         problem = olympiad.compiled_as_in_cms(problem, task.file_name("name"), self._graders())
+        if self.has_manager:
+            problem = olympiad.with_manager(problem, self._manager())
         if self.output_only:
             inputs = (File(f"{test.name}.in", test.input) for test in self.tests.values())
             return olympiad.with_outputs_handed_in(problem, inputs)
@@ -241,7 +263,7 @@ class _Reader:
 
     def _mark_samples(self) -> None:
         """A grader's tests hold its secrets, and teams have the examples in `public/` instead."""
-        if not (self.has_grader or self.header or self.footer or self.output_only):
+        if not (self.has_grader or self.has_manager or self.header or self.footer or self.output_only):
             for name in self.members.get(SAMPLES, ()):
                 self.tests[name] = replace(self.tests[name], sample=True)
 
@@ -253,8 +275,8 @@ class _Reader:
             for command in (*sensitive, *self.subtasks.section(name).words("validators")):
                 commands.setdefault(command, set()).update(self.members.get(name, ()))
         found = []
-        for command, names in commands.items():
-            file, *arguments = command.split() or [""]
+        for command, names in (each for each in commands.items() if each[0].strip()):
+            file, *arguments = command.split()
             if program := olympiad.optional_tool(self.package, self.folder / "validator", Path(file).stem):
                 found.append((Checker(program, Protocol.TESTLIB), tuple(arguments), names))
             else:
@@ -266,11 +288,18 @@ class _Reader:
 
     def _checker(self) -> Checker | None:
         folder = self.folder / "checker"
-        if not olympiad.is_on(self.task, "has_checker", default=True):
+        if not olympiad.is_on(self.task, "has_checker", default=self.task.text("type") != "Communication"):
             self.package.harmless(folder)
             return None
         self.package.harmless(*(folder / name for name in ("Makefile", "checker.exe", "testlib.h")))
         return Checker(olympiad.tool(self.package, folder / "checker.cpp"), Protocol.CMS)
+
+    def _manager(self) -> Program:
+        folder = self.folder / "grader"
+        self.package.harmless(
+            *folder.glob("*.txt"), *(folder / name for name in ("Makefile", "manager.exe", "testlib.h"))
+        )
+        return olympiad.tool(self.package, folder / "manager.cpp")
 
     def _graders(self) -> list[list[File]]:
         """A language that has one is allowed, unless it is switched off."""

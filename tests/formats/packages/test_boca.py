@@ -78,6 +78,22 @@ def test_a_checker_is_taken_out_of_the_compile_scripts(tmp_path):
     ]
 
 
+def test_so_is_an_interactor_without_what_joins_it_to_the_run(tmp_path):
+    script = (
+        CARRYING
+        + "read -r -d '' Source <<\"EOF\"\n// asks\nEOF\n"
+        + 'printf "%s" "${Source}" >interactor.cpp\nprintf "%s" "${Header}" >$PIPE_PATH\nPIPE_PATH="pipe.c"'
+    )
+    run = 'mkfifo fifo.in fifo.out\nexec ./interactor.exe "stdin0" "stdout0"'
+    files = {"compile/cpp": script, "compile/py3": script, "run/cpp": run, "run/py3": run}
+    problem = read_problem(write(tmp_path, FILES | comparing("./checker.exe $3 $1 $2") | files))
+    assert [[file.name for file in each.program.files] for each in (problem.interactor, problem.checker)] == [
+        ["interactor.cpp", "mine.h"],
+        ["checker.cpp", "mine.h"],
+    ]
+    assert problem.checker.program.files[0].path.read_text() == '#include "mine.h"'
+
+
 @pytest.mark.parametrize(
     ("files", "code", "named"),
     [

@@ -66,6 +66,20 @@ def test_a_grader_finds_a_source_of_any_name_and_the_checker_gives_shares(tmp_pa
     assert (problem.allowed_languages, result.score) == (("python", "pypy"), 10 + 60)
 
 
+@pytest.mark.parametrize(("reads", "writes"), [(1, 2), (2, 1)], ids=["as now", "as in old tasks"])
+def test_a_manager_talks_to_the_stub_through_its_pipes(tmp_path, reads, writes):
+    pipes = f"from sys import argv\nreads, writes = open(argv[{reads}]), open(argv[{writes}], 'w')\n"
+    files = {
+        "check/manager.py": f"{pipes}print(input(), file=writes, flush=True)\nprint(reads.readline().strip() or 0)",
+        "sol/stub.py": f"{pipes}import twice\nprint(twice.f(int(reads.readline())), file=writes, flush=True)",
+    }
+    problem = read_problem(task(tmp_path, "", GEN | files))
+    with Grader(1) as grader:
+        source = b"def f(n): return 1 if n else 0.25"
+        result = grader.submit(Job(problem, "python", "mine.py", source, partial_scores=True)).result()
+    assert (result.verdict, result.score) == ("WA", 10 + 60)
+
+
 def test_gen_is_built_and_its_inputs_are_validated_by_subtask(tmp_path):
     files = {
         "task.yaml": TASK + "output_only: true",
@@ -96,7 +110,8 @@ def test_gen_is_built_and_its_inputs_are_validated_by_subtask(tmp_path):
         (scored("GroupMin", "[[100, 5]]"), {}, "bad_setting", "score_type_parameters"),
         ("", {"gen/GEN": GEN["gen/GEN"] + "#STDEP: small"}, "unsupported_setting", "STDEP"),
         ("", {"gen/GEN": "a\n#ST: 100\nb\nc\nd"}, "unsupported_setting", "#ST:"),
-        ("", GEN | {"check/manager.cpp": ""}, "unsupported_task", "Communication"),
+        ("num_processes: 2", GEN | {"check/manager.cpp": ""}, "unsupported_task", "num_processes: 2"),
+        ("", GEN | {"check/manager": ""}, "missing_file", "manager.cpp"),
         ("", GEN | {"check/compare.cpp": ""}, "unused_file", "compare.cpp"),
     ],
 )

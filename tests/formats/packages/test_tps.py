@@ -1,11 +1,15 @@
 import json
+from dataclasses import replace
 
 import pytest
 
 from mojlib.formats import read_problem
 from mojlib.formats.packages.discovery import declared_problem
 from mojlib.formats.packages.package import Package
+from mojlib.grading.generate.additions import with_answers
 from mojlib.grading.grader import Grader
+from mojlib.grading.job import Job
+from mojlib.grading.problem import File, Program
 from mojlib.grading.verify import verify
 from tests.formats.samples import names, pairs, refusal, score_of, write
 
@@ -62,8 +66,51 @@ def test_it_is_built_and_verified_as_labelled(tmp_path):
 
 
 def test_a_checker_gives_each_subtask_its_worst_share(tmp_path):
-    problem = declared_problem(Package(task(tmp_path, {"checker/checker.cpp": ""}, has_checker=True)))
+    problem = declared_problem(
+        Package(
+            task(
+                tmp_path,
+                {"checker/checker.cpp": ""},
+                has_checker=True,
+                task_type="Batch",
+                ignore_checker=False,
+                score_mode="max_subtask",
+            )
+        )
+    )
     assert score_of(problem, {"few-01": 0.5, "2-01": 0.1}) == 15 + 7
+
+
+def test_what_a_manager_prints_is_for_the_checker(tmp_path):
+    folder = task(
+        tmp_path,
+        {"grader/manager.cpp": "", "checker/checker.cpp": ""},
+        type="Communication",
+        has_checker=True,
+    )
+    pipes = "from sys import argv\nreads, writes = open(argv[1]), open(argv[2], 'a', 1)\n"
+    write(
+        tmp_path,
+        {
+            "manager.py": f"{pipes}input()\nprint(input(), file=writes)\nprint('got', reads.readline(), end='')",
+            "checker.sh": 'cmp -s "$2" "$3" && echo 1 || echo 0',
+            "grader/py/grader.py": f"{pipes}import twice\nprint(twice.f(int(reads.readline())), file=writes)",
+        },
+    )
+    problem = declared_problem(Package(folder))
+    manager, checker = (
+        Program(name, (File(name, tmp_path / name),)) for name in ("manager.py", "checker.sh")
+    )
+    problem = with_answers(
+        replace(
+            problem,
+            interactor=replace(problem.interactor, program=manager),
+            checker=replace(problem.checker, program=checker),
+        )
+    )
+    with Grader(1) as grader:
+        run = Job(problem, "python", "a.py", FILES["solution/small.py"].encode(), partial_scores=True)
+        assert (problem.tests[0].answer.read_text(), grader.submit(run).result().score) == ("got 2\n", 30)
 
 
 def test_built_tests_need_no_gen_folder(tmp_path):
@@ -80,9 +127,10 @@ def test_built_tests_need_no_gen_folder(tmp_path):
     ("files", "settings", "code", "named"),
     [
         ({}, {"type": "TwoSteps"}, "unsupported_task", "TwoSteps"),
-        ({}, {"has_manager": True}, "unsupported_task", "Communication"),
+        ({}, {"type": "Communication", "num_processes": 2}, "unsupported_task", "num_processes: 2"),
         ({}, {"has_checker": True}, "missing_file", "checker.cpp"),
         ({}, {"grader_name": "stub"}, "missing_file", "stub.cpp"),
+        ({}, {"score_type": "GroupMin", "ignore_checker": False}, "unsupported_setting", "ignore_checker"),
         ({}, {"type_params": "x"}, "unsupported_setting", "type_params"),
         ({"subtasks.json": "[]"}, {}, "malformed_file", "subtasks.json"),
         ({"gen/data": "@subtask other"}, {}, "unsupported_setting", "other"),
