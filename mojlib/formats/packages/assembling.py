@@ -13,10 +13,10 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 from mojlib.formats import limits, scratch
-from mojlib.formats.packages import loose, testlib
+from mojlib.formats.packages import loose, pairs, testlib
 from mojlib.formats.packages.archive import unpack
 from mojlib.formats.packages.discovery import finished_problem
-from mojlib.formats.packages.package import Package, is_archive, is_source, natural_key
+from mojlib.formats.packages.package import Package, is_archive, is_source
 from mojlib.formats.packages.parts import STATEMENT_SUFFIXES, in_showing_order
 from mojlib.formats.packages.sorting import Use, guess_uses
 from mojlib.formats.packages.titles import heading_of, with_titles
@@ -233,7 +233,7 @@ def _tests(package: Package, files: Sequence[LooseFile], solutions: Sequence[Sol
         )
         for file in _of(files, Use.SAMPLE, Use.INPUT)
     )
-    return tuple(sorted(tests, key=lambda test: (not test.sample, natural_key(test.name))))
+    return pairs.in_running_order(tests)
 
 
 def plain_file(package: Package, path: Path) -> Path:

@@ -7,7 +7,7 @@ from pathlib import Path
 from mojlib.formats import scratch
 from mojlib.formats.documents import parse_xml, parse_yaml
 from mojlib.formats.limits import check_limits
-from mojlib.formats.packages import accounting, loose, pairs
+from mojlib.formats.packages import accounting, loose, pairs, sorting
 from mojlib.formats.packages.editorials import with_editorials
 from mojlib.formats.packages.package import Package, entries, is_archive, is_source, natural_key
 from mojlib.formats.packages.parts import no_tests
@@ -53,6 +53,13 @@ def declared_problem(package: Package) -> Problem:
         return replace(_without_byte_order_marks(problem, package), notes=tuple(package.notes))
     except OSError as error:
         raise _unreadable(error) from error
+    except UnicodeEncodeError as error:
+        raise Refused(
+            "unreadable_package",
+            "This locale ({encoding}) cannot spell the file name {path}. Use a UTF-8 one, such as LC_ALL=C.UTF-8.",
+            encoding=error.encoding,
+            path=error.object,
+        ) from error
 
 
 def finished_problem(problem: Problem, package: Package) -> Problem:
@@ -118,6 +125,8 @@ def _find(folder: Path, depth: int) -> list[Path]:
         if any(marked_format(path) for paths in by_child for path in paths):
             by_child = [paths for paths in by_child if not _is_by_product(paths)]
         found = [path for paths in by_child for path in paths]
+        if set(found) <= set(sorting.places(folder)) and sorting.holds_tests(folder):
+            return [folder]
         if found and _are_its_parts(folder, found):
             return [folder]
         return _in_contest_order(folder, found) or ([folder] if pairs.holds(folder, ".in") else [])

@@ -3,7 +3,7 @@
 import re
 from dataclasses import replace
 
-from mojlib.formats.packages import accounting, domjudge, loose, pairs
+from mojlib.formats.packages import accounting, domjudge, loose, pairs, sorting
 from mojlib.formats.packages.kattis import solutions as kattis_solutions
 from mojlib.formats.packages.package import Package
 from mojlib.formats.packages.parts import (
@@ -13,8 +13,10 @@ from mojlib.formats.packages.parts import (
     statement_at,
     statements_in,
 )
+from mojlib.formats.packages.sorting import Guess, Use
 from mojlib.grading.problem import Limits, Problem, Statement, Test, Timing
 from mojlib.i18n import _
+from mojlib.rules.refusal import Refused
 
 ABOUT_KEYS = ("title", "name", "tag", "tags")  # in problem.yaml
 HARMLESS_KEYS = (
@@ -25,9 +27,25 @@ HARMLESS_KEYS = (
 
 def read(package: Package) -> Problem:
     package.yaml(package.folder / "problem.yaml").allow_only(ABOUT_KEYS, HARMLESS_KEYS)
-    problem = described(package, pairs.read(package))
+    by_words = not pairs.holds(package.folder, *pairs.ANSWER_SUFFIXES) and sorting.holds_tests(package.folder)
+    problem = described(package, _paired_by_words(package) if by_words else pairs.read(package))
     checker, interactor = loose.jury_programs(package)
     return replace(problem, checker=checker, interactor=interactor)
+
+
+def _paired_by_words(package: Package) -> tuple[Test, ...]:
+    """Such as `input1.txt` and `output1.txt`. A second file with the same use stays unaccounted for."""
+    package.harmless(*(package.folder / name for name in pairs.HARMLESS_FOLDERS))
+    paths = {guess: package.folder / name for name, guess in sorting.tests_in(package.folder).items()}
+    tests = []
+    for (use, name), path in paths.items():
+        if use is not Use.ANSWER:
+            if (answer := paths.get(Guess(Use.ANSWER, name))) is None:
+                raise Refused(
+                    "missing_answer", "{file} has no answer. Add one beside it.", file=package.label(path)
+                )
+            tests.append(Test(name, package.path(path), package.path(answer), sample=use is Use.SAMPLE))
+    return pairs.in_running_order(tests)
 
 
 def described(package: Package, tests: tuple[Test, ...]) -> Problem:

@@ -1,7 +1,7 @@
 """Tests that nothing lists: `X.in` files, each with its `X.ans` or `X.out`, at any depth."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from pathlib import Path
 
 from mojlib.formats.packages import accounting
@@ -38,8 +38,11 @@ def holds(folder: Path, *suffixes: str) -> bool:
 
 
 def read(package: Package) -> tuple[Test, ...]:
+    return in_running_order(_tests_under(package, package.folder))
+
+
+def in_running_order(tests: Iterable[Test]) -> tuple[Test, ...]:
     """Samples first, and the rest in numeric order."""
-    tests = _tests_under(package, package.folder)
     return tuple(sorted(tests, key=lambda test: (not test.sample, natural_key(test.name))))
 
 

@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from mojlib.formats.packages import accounting, loose, pairs
 from mojlib.formats.packages.loose import ProgramKind
-from mojlib.formats.packages.package import PEEK_BYTES, is_code, is_source
+from mojlib.formats.packages.package import PEEK_BYTES, entries, is_code, is_source
 from mojlib.formats.packages.parts import ASSET_SUFFIXES, STATEMENT_SUFFIXES
 
 
@@ -75,6 +75,29 @@ def guess_uses(files: Mapping[str, Path]) -> dict[str, Guess]:
             use = Use.PICTURE if Path(name).suffix.lower() in ASSET_SUFFIXES and named else Use.UNUSED
         guesses.setdefault(name, Guess(use or _leftover_use(Path(name))))
     return guesses
+
+
+def places(folder: Path) -> list[Path]:
+    """The usual ones for a problem's tests, and folders such as `input/` in those."""
+    usual = list(pairs.places(folder))
+    return usual + [path for place in usual for path in entries(place) if SIDE_WORD.fullmatch(path.name)]
+
+
+def tests_in(folder: Path) -> dict[str, Guess]:
+    """The inputs and answers in a problem's `places`, by their paths from the folder."""
+    files = {
+        str(path.relative_to(folder)): path
+        for place in places(folder)
+        for path in entries(place)
+        if path.is_file()
+    }
+    return {name: guess for name, guess in guess_uses(files).items() if guess.test}
+
+
+def holds_tests(folder: Path) -> bool:
+    """A lone `input.txt` and `output.txt` are what a solution left behind."""
+    numbered = [guess for guess in tests_in(folder).values() if re.search(r"\d", guess.test)]
+    return any(Guess(Use.ANSWER, guess.test) in numbered for guess in numbered if guess.use is not Use.ANSWER)
 
 
 def _plain_use(name: Path, path: Path) -> Use | None:

@@ -17,6 +17,22 @@ def test_samples_come_first_and_the_rest_in_numeric_order(tmp_path):
     )
 
 
+@pytest.mark.parametrize(
+    ("input", "answer"),
+    [("input{}.txt", "output{}.txt"), ("tests/I.{}", "tests/O.{}"), ("input/{}.in", "output/{}.out")],
+)
+def test_tests_are_paired_by_their_words_as_loose_files_are(tmp_path, input, answer):
+    files = {side.format(number): f"{side} {number}" for side in (input, answer) for number in (10, 2)}
+    write(tmp_path, {"notes/input.txt": "", "notes/output.txt": ""})
+    [found] = find_problems(write(tmp_path / "sum", files | {"enunciado.md": "# Soma"}).parent)
+    problem = read_problem(found)
+    assert (problem.title, [test.answer.read_text() for test in problem.tests]) == (
+        "Soma",
+        [f"{answer} 2", f"{answer} 10"],
+    )
+    assert refusal(write(found, {input.format(3): ""})).code == "missing_answer"
+
+
 def test_endings_in_capitals_tests_in_a_subfolder_and_litter(tmp_path):
     files = {
         "tests/A1.IN": "1",

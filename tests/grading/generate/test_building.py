@@ -1,4 +1,8 @@
+import os
 import shutil
+import subprocess
+import sys
+from pathlib import Path
 
 import pytest
 
@@ -152,3 +156,14 @@ def test_a_model_solution_that_cannot_be_built_gives_way_to_another(tmp_path):
     assert problem.notes == (
         "The model solution old.py cannot be built here, so accepted/twice.sh made the answers.",
     )
+
+
+def test_a_name_that_the_locale_cannot_spell_is_refused_with_the_remedy(tmp_path):
+    folder = doubling(
+        tmp_path / "twice", {"generators/generators.yaml": LIST.replace("say.sh", "geração.sh")}
+    )
+    ascii_only = os.environ | {"LC_ALL": "C", "PYTHONUTF8": "0", "PYTHONCOERCECLOCALE": "0"}
+    done = subprocess.run(
+        [Path(sys.executable).with_name("mojlib"), "build", folder], env=ascii_only, capture_output=True
+    )
+    assert (b"LC_ALL=C.UTF-8" in done.stderr, b"Traceback" in done.stderr) == (True, False)
