@@ -5,7 +5,7 @@ import zipfile
 import pytest
 from playwright.sync_api import expect
 
-from tests.batch.folders import data, source, write
+from tests.batch.folders import arbiter, data, source, task_info, write
 from tests.browsing import confirm
 from tests.table import refusal_of
 
@@ -132,3 +132,18 @@ def test_from_the_panel(daemon, room, tmp_path):
     page.fill("#accept-fixed [name=reason]", "The folders were not announced")
     page.get_by_role("button", name="Accept the").click()
     expect(page.locator("#sheet-total")).to_have_text("50")
+
+
+def test_the_contests_testlib_serves_a_batchs_checker(table, tmp_path):
+    files = (
+        arbiter([task_info(PLUG="sum_e")]) | data() | source() | {"filter/sum_e.cpp": '#include "testlib.h"'}
+    )
+    write(tmp_path, {"testlib/testlib.h": "// registerTestlibCmd"})
+
+    def lacks_it():
+        batch = table.admin.add_batch(write(tmp_path / "exams/mock", files))
+        return "needs testlib.h" in str(list(table.admin.batch(batch).findings))
+
+    assert lacks_it()
+    table.admin.set_testlib(tmp_path / "testlib/testlib.h")
+    assert not lacks_it()

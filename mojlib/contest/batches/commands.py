@@ -131,7 +131,7 @@ def add_exam(caller: Caller, title: Name) -> int:
 
 def _add(caller: Caller, request: Request) -> int:
     files = caller.contest.files
-    plan = request.plan(files)
+    plan = request.plan(caller)
     summary_digest = files.put(summarise(plan))
     with caller.writing() as tx:
         batch: int = tx.insert(

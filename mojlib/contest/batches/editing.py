@@ -37,7 +37,7 @@ def replace_batch_folder(caller: Caller, batch: Id, folder: Packages) -> None:
     with running.reserved(caller, batch):
         request, edits = _stored(caller, batch)
         request = request.model_copy(update={"path": path, "zip_digest": digest})
-        plan = request.plan(caller.contest.files, edits)
+        plan = request.plan(caller, edits)
         summary_digest = caller.contest.files.put(summarise(plan))
         with caller.writing() as tx:
             tx.update("batches", batch, request=request.model_dump_json())
@@ -160,7 +160,7 @@ def undo_batch_edit(caller: Caller, batch: Id, edit: Id, reason: Reason = "") ->
             raise Refused("unknown_edit", "There is no such change, or it has been undone.")
         if undone.kind in OF_A_PLAYER:
             _require(reason)
-        plan = request.plan(caller.contest.files, [each for each in edits if each is not undone])
+        plan = request.plan(caller, [each for each in edits if each is not undone])
         summary_digest = caller.contest.files.put(summarise(plan))
         with caller.writing() as tx:
             tx.update("batch_edits", edit, undone=True)
@@ -196,7 +196,7 @@ def _stored(caller: Caller, batch: int) -> tuple[Request, list[BatchEditRow]]:
 
 def _column(caller: Caller, batch: int, label: str) -> Column:
     request, edits = _stored(caller, batch)
-    columns = {column.label: column for column in request.plan(caller.contest.files, edits).columns}
+    columns = {column.label: column for column in request.plan(caller, edits).columns}
     if label not in columns:
         raise Refused(
             "unknown_choice",
@@ -211,7 +211,7 @@ def _make(caller: Caller, batch: int, edit: BatchEditRow) -> int:
     """It is stored only if it fits the folder."""
     with running.reserved(caller, batch) as progress:
         request, edits = _stored(caller, batch)
-        plan = request.plan(caller.contest.files, [*edits, edit])
+        plan = request.plan(caller, [*edits, edit])
         if refusal := plan.refused_edits.get(len(edits)):
             raise refusal
         summary_digest = caller.contest.files.put(summarise(plan))

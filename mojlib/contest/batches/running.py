@@ -86,7 +86,7 @@ def grade_stored(caller: Caller, progress: Progress, *, regrade: bool = False) -
             teams_at_work = any(
                 each.phase(tx.now) is Phase.RUNNING for each in live_rounds(tx) if not each.homework
             )
-        plan = request.plan(contest.files, edits)
+        plan = request.plan(caller, edits)
         with contest.some_graders() as graders:
 
             def on_progress(done: int, total: int) -> None:

@@ -18,7 +18,8 @@ from mojlib.batch import Plan, Results, check_folder
 from mojlib.batch.edits import Edit, Kind
 from mojlib.batch.outcome import Mark
 from mojlib.batch.outputs import Outputs
-from mojlib.contest.engine.context import Tx
+from mojlib.contest.engine.context import Caller, Tx
+from mojlib.contest.rounds.testlib import with_contest_testlib
 from mojlib.formats import scratch
 from mojlib.formats.exams.exam import Notice
 from mojlib.formats.packages import archive
@@ -82,12 +83,14 @@ class Request(BaseModel):
     title: str = ""  # stands in for the folder's
     options: dict[str, Any]
 
-    def plan(self, files: Files, edits: Sequence[BatchEditRow] = ()) -> Plan:
+    def plan(self, caller: Caller, edits: Sequence[BatchEditRow] = ()) -> Plan:
+        files = caller.contest.files
         folder = _folder(files, self.path, self.zip_digest) if self.path else _empty_exam()
         roster = _named(files.path(self.roster_digest), self.roster_name) if self.roster_digest else None
-        plan = check_folder(
-            folder, roster=roster, edits=[_edit(files, each) for each in edits], **self.options
-        )
+        with with_contest_testlib(caller):
+            plan = check_folder(
+                folder, roster=roster, edits=[_edit(files, each) for each in edits], **self.options
+            )
         # With no folder of the user's, there is no place to tell them to put players in.
         findings = tuple(each for each in plan.findings if self.path or each.code != "no_players")
         return replace(plan, title=self.title or plan.title, findings=findings)
