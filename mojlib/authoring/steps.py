@@ -27,7 +27,7 @@ STARTER = Path(__file__).with_name("starter")
 
 @dataclass(frozen=True)
 class Breakage:
-    origin: str  # the generator's command, or the name of one of the package's tests
+    origin: str  # the generator's command, the name of one of the package's tests, or that it is an edit
     input: bytes
     answer: bytes
     output: bytes  # an excerpt, near the fault
@@ -119,7 +119,7 @@ def stress(
 
 def _breakage(found: Counterexample, is_own: bool) -> Breakage:
     test, [failure] = found.test, found.failures
-    origin = test.generation.command if test.generation and not is_own else test.name
+    origin = test.name if is_own else test.generation.command if test.generation else _("(an edited input)")
     texts = (
         test.input.read_bytes(),
         test.answer.read_bytes(),
@@ -131,8 +131,8 @@ def _breakage(found: Counterexample, is_own: bool) -> Breakage:
 def _limitation(search: Search) -> str:
     if not search.variations:
         return _(
-            "Only the package's own tests were tried. Fresh ones need a generator, a correct solution, "
-            "and a validator or a seed."
+            "Only the package's own tests were tried. Fresh ones need a correct solution, "
+            "and a validator or a generator that takes a seed."
         )
     if not search.tried and search.obstacle:
         return search.obstacle.sentence(_)

@@ -1306,6 +1306,7 @@ class ProblemJudging(Struct):
             "qduoj",
             "boca",
             "cms",
+            "tps",
         ]
         | None
     )
@@ -2898,7 +2899,7 @@ class Operations:
         """Keep a problem's verdicts from the teams while it is being fixed, or let them flow again."""
 
     def hunts(self) -> Records[Hunt]:
-        """The live problems that have a generator to hunt with, and how many fresh `inputs` have been tried on each."""
+        """The live problems that can be hunted on, and how many fresh `inputs` have been tried on each."""
 
     def identical_sources(self, round: int | str = "") -> Records[IdenticalSource]:
         """Each source that several teams sent byte for byte, with the first run of each. It needs no comparison."""
@@ -2977,6 +2978,7 @@ class Operations:
             "qduoj",
             "boca",
             "cms",
+            "tps",
         ]
         | None = None,
         uses: Sequence[Mapping[str, object]] = [],
@@ -3325,7 +3327,7 @@ class Operations:
         reason: str = "",
         official: bool = False,
     ) -> None:
-        """Give a problem new tests, checker and statement. Its letter, colour, runs and chosen limits stay.
+        """Give a problem new tests, checker and statement. Its letter, colour, runs, chosen limits and added tests stay.
 
         A package that states no time limit takes over the one in force. Verdicts stand until they are rejudged.
         A closed round has to be named, and needs a `reason`. The package is then for practice alone, unless `official`.
@@ -3492,6 +3494,7 @@ class Operations:
             "qduoj",
             "boca",
             "cms",
+            "tps",
         ]
         | None = None,
         round: int | None = None,

@@ -58,7 +58,8 @@ def with_added(
     """`test` is one of the problem's, `with_files` of its own. It joins that one's groups, or only the `subtask`."""
     if any(each.name == name for each in problem.tests):
         raise Refused("same_test", "There is a test {test} already. Choose another name.", test=name)
-    added = replace(test, name=name, sample=sample, output_name=test.output_name and f"{Path(name).name}.out")
+    output_name = test.output_name and f"{Path(name).name}.out"
+    added = replace(test, name=name, sample=sample, output_name=output_name, added=True)
     if not (subtask and problem.scoring):
         return _samples_first(with_twin(problem, test.name, added))
     alone = replace(problem, scoring=subtask)

@@ -1,10 +1,11 @@
 """How many wrong solutions the weak-test hunt finds again, once the tests that catch them are gone.
 
-    python -m tests.benchmarks.hunt FOLDER [--seconds 60] [--keep-commands]
+    python -m tests.benchmarks.hunt FOLDER [--seconds 60] [--correct-seconds 60] [--keep-commands]
 
-FOLDER holds packages with generators and labelled solutions. For each wrong solution, every test that it fails here is
-taken out, together with its command. With --keep-commands the hunt may still vary those commands, and never repeats
-their inputs. Then all the correct solutions that pass here are hunted together, and none should be accused.
+FOLDER holds packages with labelled solutions. For each wrong solution, every test that it fails here is taken out,
+together with its command. Once it has run out of time on three of a generator's tests, that generator's larger ones
+are taken out unseen. With --keep-commands the hunt may still vary those commands, and never repeats their inputs.
+Then all the correct solutions that pass here are hunted together, and none should be accused.
 Seconds are CPU seconds of the programs and of this process, compilers aside, so a busy machine changes little.
 """
 
@@ -25,6 +26,8 @@ from mojlib.grading.languages.definitions import find_language
 from mojlib.rules.refusal import Refused
 from mojlib.rules.verdicts import Verdict
 
+TIMEOUTS = 3
+
 
 def failed_tests(suspect, runner, stop_at_failure):
     """None if it cannot be built here."""
@@ -32,9 +35,13 @@ def failed_tests(suspect, runner, stop_at_failure):
         executable = executable_of(runner, suspect)
     except CompileError:
         return None
-    failed = set()
-    for test in runner.problem.tests:
-        if trial_of(runner, test, executable, 1).run(nullcontext).result.verdict is not Verdict.AC:
+    failed, timeouts = set(), Counter()
+    for test in sorted(runner.problem.tests, key=lambda test: test.input.stat().st_size):
+        generator, verdict = test.generation and test.generation.generator.name, Verdict.TLE
+        if timeouts[generator] < TIMEOUTS:
+            verdict = trial_of(runner, test, executable, 1).run(nullcontext).result.verdict
+        timeouts[generator] += verdict is Verdict.TLE
+        if verdict is not Verdict.AC:
             failed.add(test.name)
             if stop_at_failure:
                 break
@@ -42,17 +49,38 @@ def failed_tests(suspect, runner, stop_at_failure):
 
 
 def hunt(suspects, seconds, runner):
-    """What it found first, after how many CPU seconds and inputs."""
+    """Whom it accused first, and a line on how."""
 
-    def clock():
-        return runner.workshop.cpu_seconds + time.process_time()
+    def spent():
+        return runner.workshop.cpu_seconds + time.process_time() - started
 
-    started = clock()
+    started = runner.workshop.cpu_seconds + time.process_time()
     with tempfile.TemporaryDirectory() as folder:
         search, found = Search(runner.problem, suspects, Path(folder), seed=1), None
-        while not found and clock() - started < seconds:
+        while not found and spent() < seconds:
             found = search.step(runner)
-    return found, clock() - started, search.tried
+        line = f"{spent():.1f} s, {search.tried} inputs"
+        if not found or spent() > seconds:
+            return [], line
+        origin = (
+            found.test.generation.command if found.test.generation else found.test.input.read_bytes()[:80]
+        )
+        return [
+            each.suspect for each in found.failures
+        ], f"{line}, {found.failures[0].result.verdict}, {origin}"
+
+
+def labelled(problem):
+    """Each solution but the model one, if its label says whether it passes."""
+    model = model_of(problem, problem.tests[-1])
+    for solution in problem.solutions:
+        main, *others = solution.program.files
+        language, is_wrong = (
+            find_language(main.name),
+            any(one.required or one.partial for one in solution.claims),
+        )
+        if language and not others and main != model.files[0] and (solution.is_correct or is_wrong):
+            yield solution, Suspect(language.id, main.name, main.path.read_bytes())
 
 
 def measure(problem, options, counts):
@@ -62,48 +90,37 @@ def measure(problem, options, counts):
             return workshop.each(problem, [task], "")[0]
 
         correct = {}
-        for solution in problem.solutions:
-            main, *others = solution.program.files
-            if others or not (language := find_language(main.name)):
-                continue
-            suspect, name = Suspect(language.id, main.name, main.path.read_bytes()), solution.program.name
-            if solution.is_correct and main == model_of(problem, problem.tests[-1]).files[0]:
-                continue
-            if not solution.is_correct and not any(each.required or each.partial for each in solution.claims):
-                continue  # its label lets it pass
+        for solution, suspect in labelled(problem):
             failed = run(partial(failed_tests, suspect, stop_at_failure=solution.is_correct))
             if solution.is_correct and failed == set():
-                correct[name] = suspect
-            elif solution.is_correct or not failed:
-                print(f"  {name}: left out, as it does not behave here as labelled", flush=True)
-            else:
-                kept = tuple(
-                    test for test in problem.tests if options.keep_commands or test.name not in failed
-                )
-                weakened, outcome, detail = replace(problem, tests=kept), "missed: no command is left", ""
-                if can_be_searched(weakened):
-                    found, seconds, tried = run(partial(hunt, [suspect], options.seconds), weakened)
-                    outcome = "found" if found and seconds <= options.seconds else "missed"
-                    detail = f"{seconds:.1f} s, {tried} inputs, {found and found.test.generation.command}"
-                counts[outcome] += 1
-                print(
-                    f"  {name} (fails {len(failed)} of {len(problem.tests)}): {outcome} {detail}", flush=True
-                )
-        if correct:
-            found, seconds, tried = run(partial(hunt, list(correct.values()), options.seconds))
-            accused = [list(correct)[failure.suspect] for failure in found.failures] if found else []
-            counts.update({"correct, accused": len(accused), "correct, hunted": len(correct)})
-            command = found.test.generation.command if found else ""
-            print(
-                f"  {len(correct)} correct: {seconds:.1f} s, {tried} inputs, accused {accused} {command}",
-                flush=True,
+                correct[solution.program.name] = suspect
+                continue
+            kept = tuple(
+                test for test in problem.tests if options.keep_commands or test.name not in (failed or ())
             )
+            weakened, outcome, line = replace(problem, tests=kept), "missed", "nothing is left to vary"
+            if solution.is_correct or not failed:
+                outcome, line = "left out", "it does not behave here as labelled"
+            elif not kept:
+                outcome, line = "left out", "it fails every test"
+            elif can_be_searched(weakened):
+                accused, line = run(partial(hunt, [suspect], options.seconds), weakened)
+                outcome = "found" if accused else "missed"
+            counts[outcome] += 1
+            print(
+                f"  {solution.program.name}, {len(kept)} of {len(problem.tests)} tests kept: {outcome}, {line}"
+            )
+        if correct:
+            accused, line = run(partial(hunt, list(correct.values()), options.correct_seconds))
+            counts.update({"correct, accused": len(accused), "correct, hunted": len(correct)})
+            print(f"  {len(correct)} correct: accused {[list(correct)[index] for index in accused]}, {line}")
 
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
     parser.add_argument("folder", type=Path)
     parser.add_argument("--seconds", type=float, default=60)
+    parser.add_argument("--correct-seconds", type=float, default=60)
     parser.add_argument("--keep-commands", action="store_true")
     options, counts = parser.parse_args(), Counter()
     for path in find_problems(options.folder):

@@ -84,13 +84,14 @@ def replace_package(
     reason: Reason = "",
     official: bool = False,
 ) -> None:
-    """Give a problem new tests, checker and statement. Its letter, colour, runs and chosen limits stay.
+    """Give a problem new tests, checker and statement. Its letter, colour, runs, chosen limits and added tests stay.
 
     A package that states no time limit takes over the one in force. Verdicts stand until they are rejudged.
     A closed round has to be named, and needs a `reason`. The package is then for practice alone, unless `official`.
     A chief may do this only for a closed round.
     """
     from mojlib.formats.statements.check import check_statements
+    from mojlib.grading.generate.additions import with_tests_added_to
 
     with caller.reading() as tx:
         round_ = editable_round(tx, None) if round is None else find_round(tx, round)
@@ -106,7 +107,7 @@ def replace_package(
         if len(found) != 1:
             raise Refused("several_problems", "Give exactly one package. That was {count}.", count=len(found))
         check_statements(found)
-        [new] = found
+        new = with_tests_added_to(before, found[0])
         if not new.timing.stated and before.timing.stated:
             new = _with_times_of(before, new)
         elif not before.name:  # it is lost, and its limit with it

@@ -55,6 +55,24 @@ def test_a_find_changes_nothing_until_the_chief_adds_it(camp, tmp_path):
     assert refusal_of(camp.chief.add_weak_test, found.id) == "counterexample_closed"
 
 
+def test_added_tests_outlive_their_package_if_the_new_one_vouches_for_them(camp, tmp_path):
+    accept(camp, "t1", WEAK_PYTHON)
+    hunt(camp, tmp_path)
+    camp.chief.add_weak_test(camp.chief.weak_tests()[0].id)
+    camp.admin.add_test("C", "1000", name="most")
+    camp.admin.add_test("C", "0", name="least")
+    changes = {
+        "submissions/accepted/twice.sh": "read n; echo $((3 * n))",
+        "input_validators/range.sh": "read n; [ $n -gt 0 ] && exit 42; echo no zero >&2; exit 43",
+    }
+    camp.admin.replace_package("C", [doubling(tmp_path / "thrice", changes)])
+    assert [test.name for test in camp.admin.problem_tests("C")][3:] == ["hunt-1", "most"]
+    assert camp.admin.problem_test("C", "most").answer == "3000\n"
+    [note] = camp.admin.packages()[2].notes
+    assert note.startswith("Test least, which was added in the contest, is left out")
+    assert note.endswith("no zero")
+
+
 def test_a_disputed_answer_cannot_become_a_test_and_lapses_with_its_model(camp, tmp_path):
     accept(camp, "t1", WEAK_PYTHON)
     accept(camp, "t2", f"{WEAK_PYTHON}# another\n")

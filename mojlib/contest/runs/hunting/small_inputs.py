@@ -51,7 +51,8 @@ def find_small_input(tx: Tx, submission: Id) -> None:
     run = find_run(tx, submission)
     if not _is_offered(tx, run):
         raise Refused(
-            "no_search", "That takes a practice run that failed, on a problem that has a generator."
+            "no_search",
+            "That takes a practice run that failed, on a problem that has a validator or a generator.",
         )
     if _request(tx, run):
         return

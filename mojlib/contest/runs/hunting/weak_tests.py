@@ -37,7 +37,7 @@ class BrokenRun(Struct):
 
 class WeakTestDetail(WeakTest):
     state: str
-    command: str
+    command: str  # the generator's; empty for an edit of another input
     input_bytes: int
     difference: Excerpt
     runs: list[BrokenRun]
@@ -126,7 +126,7 @@ def weak_test_input(tx: Tx, counterexample: Id) -> Download:
 
 @view(CHIEFS, shared=True)
 def hunts(tx: Tx) -> list[Hunt]:
-    """The live problems that have a generator to hunt with, and how many fresh `inputs` have been tried on each."""
+    """The live problems that can be hunted on, and how many fresh `inputs` have been tried on each."""
     inputs = dict(tx.tuples("SELECT problem_id, inputs FROM hunts"))
     return [
         Hunt(round_id=round_.id, problem=row.letter, inputs=inputs.get(row.id, 0))
