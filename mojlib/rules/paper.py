@@ -7,12 +7,12 @@ from unicodedata import east_asian_width
 COLUMNS = 96
 LINES = 64
 
-Line = tuple[int | None, str]
+PrintedLine = tuple[int | None, str]
 """Its number, or None for the rest of one that was too long, and its text."""
 
 
-def pages_of(text: str) -> list[list[Line]]:
-    lines: list[Line] = [
+def pages_of(text: str) -> list[list[PrintedLine]]:
+    lines: list[PrintedLine] = [
         (None if part else number, piece)
         for number, line in enumerate(re.split(r"\r\n|\r|\n", text.rstrip()), 1)
         for part, piece in enumerate(_folded(line.rstrip().expandtabs(4)))

@@ -12,12 +12,12 @@ class Step(NamedTuple):
     problem: str | None  # the cell to open; None passes the team, whose row is then final
 
 
-class Line(NamedTuple):
+class TeamCells(NamedTuple):
     team: str
     pending: Sequence[str]  # problems, in the board's order
 
 
-def steps_ahead(board: Sequence[Line], taken: Collection[Step]) -> Iterator[Step]:
+def steps_ahead(board: Sequence[TeamCells], taken: Collection[Step]) -> Iterator[Step]:
     """What is left to do, as the board stands. An opened cell may move its team, and so change the rest."""
     for team, pending in reversed(board):
         steps = [Step(team, problem) for problem in (*pending, None)]

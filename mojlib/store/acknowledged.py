@@ -15,18 +15,18 @@ from mojlib.store.layout import ACKNOWLEDGED
 FORMAT = struct.Struct("<QQ")
 
 
-class Progress(NamedTuple):
+class HighWaterMark(NamedTuple):
     """The highest ids."""
 
     event: int = 0
     run: int = 0
 
 
-def acknowledged_in(folder: Path) -> Progress:
+def acknowledged_in(folder: Path) -> HighWaterMark:
     try:
-        return Progress(*FORMAT.unpack((folder / ACKNOWLEDGED).read_bytes()))
+        return HighWaterMark(*FORMAT.unpack((folder / ACKNOWLEDGED).read_bytes()))
     except (FileNotFoundError, struct.error):
-        return Progress()
+        return HighWaterMark()
 
 
 class Acknowledged:
@@ -37,9 +37,9 @@ class Acknowledged:
         self._lock = threading.Lock()
         self._descriptor = os.open(folder / ACKNOWLEDGED, os.O_WRONLY | os.O_CREAT, 0o600)
 
-    def note(self, progress: Progress) -> None:
+    def note(self, progress: HighWaterMark) -> None:
         with self._lock, suppress(OSError):  # the commit stands
-            self.progress = Progress(*map(max, self.progress, progress))
+            self.progress = HighWaterMark(*map(max, self.progress, progress))
             os.pwrite(self._descriptor, FORMAT.pack(*self.progress), 0)
 
     def close(self) -> None:

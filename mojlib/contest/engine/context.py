@@ -10,7 +10,7 @@ from pydantic_core import to_json
 from mojlib.contest.engine.settings import Settings, load_settings
 from mojlib.contest.engine.state import ContestState
 from mojlib.rules.roles import Role
-from mojlib.store.acknowledged import Progress
+from mojlib.store.acknowledged import HighWaterMark
 from mojlib.store.changes import Topic
 from mojlib.store.transaction import Sql
 from mojlib.validation import refusing_invalid
@@ -41,7 +41,7 @@ class Tx(Sql):
         self.files = contest.files
         self.user = user
         self.now = contest.clock()
-        self.progress = Progress()
+        self.progress = HighWaterMark()
         self._settings: Settings | None = None
 
     @property
@@ -69,7 +69,7 @@ class Tx(Sql):
         event = (
             self.insert("events", **row, details=to_json(details).decode()) or 0
         )  # in bulk, it has no id yet
-        self.progress = Progress(event, max(self.progress.run, submission or 0))
+        self.progress = HighWaterMark(event, max(self.progress.run, submission or 0))
 
 
 @dataclass(frozen=True)

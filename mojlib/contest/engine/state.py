@@ -11,14 +11,14 @@ from pathlib import Path
 from typing import Any, Self
 
 from mojlib.contest.engine.side_jobs import SideJobs
-from mojlib.grading.generate.progress import Progress as BuildProgress
+from mojlib.grading.generate.progress import Progress
 from mojlib.grading.job import Graders
 from mojlib.grading.problem import Problem
 from mojlib.memo import Memo
 from mojlib.rules.guessing import Guesses
 from mojlib.rules.refusal import Refused
 from mojlib.rules.verdicts import Status
-from mojlib.store.acknowledged import Acknowledged, Progress
+from mojlib.store.acknowledged import Acknowledged, HighWaterMark
 from mojlib.store.backups import BackupFolder
 from mojlib.store.changes import ResultCache
 from mojlib.store.dashboards import Dashboards
@@ -59,7 +59,7 @@ class ContestState:
         self.side_jobs = SideJobs(lambda: self.clock(), self.topics.touch)
         self.guesses = Guesses()  # of passwords
         self.awaited: set[float] = set()  # the times at which some view will differ
-        self.builds: dict[object, BuildProgress] = {}  # of the packages that are being imported
+        self.builds: dict[object, Progress] = {}  # of the packages that are being imported
         self.in_flight: dict[int, Status] = {}  # by judging; after a restart they are simply graded again
 
     def _lock_folder(self, resources: ExitStack) -> None:
@@ -80,7 +80,7 @@ class ContestState:
 
     def _check_nothing_is_lost(self) -> None:
         with self.database.reading() as sql:
-            found = Progress(
+            found = HighWaterMark(
                 *(sql.value(f"SELECT max(id) FROM {table}") or 0 for table in ("events", "submissions"))
             )
         promised = self.acknowledged.progress

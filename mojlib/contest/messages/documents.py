@@ -66,7 +66,7 @@ class Attachment(Struct):
     name: str
 
 
-class Facts:
+class DocumentFacts:
     """Fingerprints of what a round's documents can state now."""
 
     def __init__(self, tx: Tx, round_: Round) -> None:
@@ -124,7 +124,7 @@ def generate_document(
             parts += [
                 part for row in problems_of(tx, round_) for part in _problem_parts(tx, round_, row.letter)
             ]
-        facts = Facts(tx, round_).of(kind, chosen, stated)
+        facts = DocumentFacts(tx, round_).of(kind, chosen, stated)
         document = pdf.Document(_(TITLES[kind]), f"{tx.settings.name} · {round_.name}", chosen, parts)
     content = pdf.typeset(document)
     return _add_edition(caller, round_, content, kind=kind, language=chosen, uploaded=False, facts=facts)
@@ -172,7 +172,7 @@ def upload_document(caller: Caller, kind: Kind, file: File, round: Id | None = N
     with caller.reading() as tx:
         round_ = _round(tx, round)
         language = nearest_locale(tx.user.locale)
-        facts = Facts(tx, round_).of(kind, language, SUBJECTS[kind])
+        facts = DocumentFacts(tx, round_).of(kind, language, SUBJECTS[kind])
     return _add_edition(caller, round_, file.data, kind=kind, language=language, uploaded=True, facts=facts)
 
 
@@ -217,7 +217,7 @@ def publish_document(caller: Caller, kind: Kind, round: Id | None = None) -> Non
         round_ = _round(tx, round)
         if not (editions := _editions(tx, round_, kind)):
             raise Refused("no_document", "There is nothing to publish. Generate or upload it first.")
-        latest, facts = editions[0], Facts(tx, round_)
+        latest, facts = editions[0], DocumentFacts(tx, round_)
         if not latest.uploaded and (changed := facts.changed_since(latest)):
             raise Refused(
                 "stale_document",
@@ -257,7 +257,7 @@ def documents(tx: Tx, round: Id | None = None) -> list[ListedDocument]:
     For the jury, an edition's `stale` lists what has changed since it was made.
     """
     round_ = find_round(tx, round)
-    facts = Facts(tx, round_)
+    facts = DocumentFacts(tx, round_)
 
     def shown(edition: DocumentRow) -> Edition:
         record = Edition(edition.pick("id", "language", "uploaded", "pages", "made_at", "published_at"))

@@ -37,7 +37,7 @@ def owner_as(contest: Contest, login: str, locale: str) -> User:
     return User(login, row.name, Role(row.role), row.locale or locale)
 
 
-class Use(NamedTuple):
+class LastUse(NamedTuple):
     at: float
     address: str
 
@@ -52,7 +52,7 @@ class Logins:
         self._caller = Caller(contest)
         self._addresses = TeamAddresses(contest)
         self._lock = threading.Lock()
-        self._uses: dict[str, Use] = {}  # by session, since they were last saved
+        self._uses: dict[str, LastUse] = {}  # by session, since they were last saved
         self._saved_at = contest.clock()
 
     def log_in(self, login: str, password: str, address: str, locale: str = "en", browser: str = "") -> str:
@@ -119,7 +119,7 @@ class Logins:
         if user is None or (user.role is Role.TEAM and not self._addresses.admits(user.login, address)):
             return None
         with self._lock:
-            self._uses[session] = Use(self._contest.clock(), address)
+            self._uses[session] = LastUse(self._contest.clock(), address)
         return user
 
     def save(self) -> None:

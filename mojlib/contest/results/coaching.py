@@ -33,7 +33,7 @@ if TYPE_CHECKING:
 
 FEWEST_ROUNDS = 3  # for a rating
 
-Finding = Literal["weak", "as expected", "strong", "too few"]
+TopicFinding = Literal["weak", "as expected", "strong", "too few"]
 
 
 class Who(Struct):
@@ -47,7 +47,7 @@ class Who(Struct):
 
 class TopicStrength(Who):
     topic: str
-    finding: Finding
+    finding: TopicFinding
     problems: int
     solved: float
     expected: float
@@ -148,7 +148,7 @@ def topic_strengths(
         _profiles(tx, rounds, everyone, by),
         normalised([topic]),
     )
-    names: dict[float, Finding] = {-1: "weak", 0: "as expected", 1: "strong"}
+    names: dict[float, TopicFinding] = {-1: "weak", 0: "as expected", 1: "strong"}
     found = [
         TopicStrength(
             who.pick("login", "name", "group", "person"),

@@ -11,7 +11,7 @@ from mojlib.contest.results.board import Board, official_board
 from mojlib.record import Struct
 from mojlib.rules.clock import Phase
 from mojlib.rules.refusal import Refused
-from mojlib.rules.reveal import Line, Step, next_move, steps_ahead
+from mojlib.rules.reveal import Step, TeamCells, next_move, steps_ahead
 from mojlib.rules.roles import ADMINS, Role
 
 PROJECTORS = ADMINS | {Role.SCREEN}
@@ -41,7 +41,7 @@ def _taken(tx: Tx, round_: Round) -> list[Step]:
 def _ahead(public_board: Board, taken: list[Step]) -> list[Step]:
     letters = [problem.letter for problem in public_board.problems]
     lines = [
-        Line(login, [letter for letter in letters if letter in cells and cells[letter]["pending"]])
+        TeamCells(login, [letter for letter in letters if letter in cells and cells[letter]["pending"]])
         for login, cells in map(itemgetter("login", "cells"), public_board.rows)
     ]
     return list(steps_ahead(lines, set(taken)))

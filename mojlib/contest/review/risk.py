@@ -21,7 +21,7 @@ from mojlib.rules.verdicts import Verdict
 ASSUMED_VOTE_SECONDS = 30  # until someone has voted
 LISTED_MISSES = 200
 
-Rules = Annotated[list[RuleRow], Field(max_length=2000)]
+RuleRows = Annotated[list[RuleRow], Field(max_length=2000)]
 
 
 class ReplayedRound(Struct):
@@ -63,7 +63,7 @@ def _proposed(tx: Tx, rules: list[RuleRow] | None, *risks: Any) -> tuple[list[Ru
 @command(CHIEFS)
 def set_review_policy(
     tx: Tx,
-    rules: Rules | None = None,
+    rules: RuleRows | None = None,
     first_solves: bool | None = None,
     near_limit_percent: float | None = None,
     sample_percent: float | None = None,
@@ -81,7 +81,7 @@ def set_review_policy(
 @view(CHIEFS, shared=True)
 def replay_review_policy(
     tx: Tx,
-    rules: Rules | None = None,
+    rules: RuleRows | None = None,
     first_solves: bool | None = None,
     near_limit_percent: float | None = None,
     sample_percent: float | None = None,

@@ -50,7 +50,7 @@ class Tried:
 
 
 @dataclass(frozen=True)
-class Outcome:
+class TryOutcome:
     result: Result
     problem: Problem  # as it was run
 
@@ -152,12 +152,12 @@ def _times(tx: Tx) -> tuple[float, ...]:
     return *recent, tx.now
 
 
-def _run(files: Files, job: Job, own_input: bytes | None, grade: Grade) -> Outcome:
+def _run(files: Files, job: Job, own_input: bytes | None, grade: Grade) -> TryOutcome:
     files.check_model(graded_part(job.problem))
     with TemporaryDirectory(prefix="mojlib-try-") as folder:
         if own_input is not None:
             job = on_own_input(job, own_input, Path(folder))
-        return Outcome(grade(job), job.problem)
+        return TryOutcome(grade(job), job.problem)
 
 
 @view(PLAYERS)
@@ -180,7 +180,7 @@ def last_try(tx: Tx) -> TryRun | None:
         compiler_output=None,
         samples=[],
     )
-    outcome: Outcome | None = job.result
+    outcome: TryOutcome | None = job.result
     if outcome is None:
         return shown
     if outcome.result.verdict is Verdict.CE:

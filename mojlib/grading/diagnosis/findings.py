@@ -54,13 +54,13 @@ OTHER_ERROR = re.compile(r"""(?:Exception in thread ".*?" |panic: |panicked at (
 
 
 @dataclass(frozen=True)
-class Finding:
+class SourceFinding:
     line: int | None  # of the submitted source
     sentence: str  # in English, to be translated
     detail: str  # the tool's own words
 
 
-def findings_in(stderr: str, filename: str) -> tuple[Finding, ...]:
+def findings_in(stderr: str, filename: str) -> tuple[SourceFinding, ...]:
     """In the order in which they happened, and each once. `filename` is the source's, as it was compiled."""
     before, *crash = SIGNAL.split(stderr, maxsplit=1)
     found = [_finding(each[2], _line(each[0], filename)) for each in REPORT.finditer(before)]
@@ -71,14 +71,14 @@ def findings_in(stderr: str, filename: str) -> tuple[Finding, ...]:
         found.append(_finding(detail, _line(trace, filename)))
     elif not found:
         found = _uncaught(stderr, filename)
-    first: dict[tuple[int | None, str], Finding] = {}  # a second report of one fault says less
+    first: dict[tuple[int | None, str], SourceFinding] = {}  # a second report of one fault says less
     for each in found:
         first.setdefault((each.line, each.sentence), each)
     distinct = tuple(first.values())
     return distinct if len(distinct) <= MAX_FINDINGS else (*distinct[: MAX_FINDINGS - 1], distinct[-1])
 
 
-def _uncaught(stderr: str, filename: str) -> list[Finding]:
+def _uncaught(stderr: str, filename: str) -> list[SourceFinding]:
     """Python names the innermost call last, and the others name it first."""
     lines = re.findall(rf'File "(?:[^"\n]*/)?{re.escape(filename)}", line (\d+)', stderr)
     if lines and (errors := PYTHON_ERROR.findall(stderr)):
@@ -93,8 +93,8 @@ def _line(trace: str, filename: str) -> int | None:
     return int(found[1]) if found else None
 
 
-def _finding(report: str, line: int | None) -> Finding:
+def _finding(report: str, line: int | None) -> SourceFinding:
     sentence = next((text for pattern, text in SENTENCES.items() if re.search(pattern, report)), CRASH)
-    return Finding(
+    return SourceFinding(
         line, sentence, " ".join(report.removeprefix("runtime error: ").split())[:DETAIL_CHARACTERS]
     )

@@ -4,7 +4,7 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 from mojlib.grading.assessment import language_of, sources_of
-from mojlib.grading.diagnosis.findings import Finding, findings_in
+from mojlib.grading.diagnosis.findings import SourceFinding, findings_in
 from mojlib.grading.job import Grade, Job, SampleRun
 from mojlib.grading.messages import Message, joined, worded
 from mojlib.grading.problem import File, Test
@@ -18,13 +18,13 @@ TRACE = Path(__file__).with_name("mojlib_trace.c")
 
 @dataclass(frozen=True)
 class Diagnosis:
-    findings: tuple[Finding, ...]
+    findings: tuple[SourceFinding, ...]
     summary: Message
 
 
 def diagnose(job: Job, test: Test, verdict: Verdict, grade: Grade) -> Diagnosis:
     """Of a job that got this verdict on this test."""
-    findings: tuple[Finding, ...] = ()
+    findings: tuple[SourceFinding, ...] = ()
     summary = ""
     if verdict is Verdict.TLE or (verdict is Verdict.RE and not language_of(job).checks):
         if (run := _rerun(job, test, grade, checked=False)) is None:
@@ -63,7 +63,7 @@ def _rerun(job: Job, test: Test, grade: Grade, *, checked: bool) -> SampleRun | 
     return next(iter(grade(only_on(again, [test])).samples), None)
 
 
-def _findings(job: Job, run: SampleRun) -> tuple[Finding, ...]:
+def _findings(job: Job, run: SampleRun) -> tuple[SourceFinding, ...]:
     return findings_in(run.excerpts.stderr.decode(errors="replace"), sources_of(job).own)
 
 
