@@ -18,10 +18,11 @@ class Role(StrEnum):
 
 Roles = frozenset[Role]
 
+TEAMS = Roles({Role.TEAM})
 ADMINS = Roles({Role.ADMIN})
 CHIEFS = ADMINS | {Role.CHIEF}
 JURY = CHIEFS | {Role.JUDGE}
-PLAYERS = JURY | {Role.TEAM}
+PLAYERS = JURY | TEAMS
 MEMBERS = PLAYERS | {Role.SCREEN, Role.STAFF}
 EVERYONE = MEMBERS | {Role.PUBLIC}
 

@@ -28,3 +28,5 @@ class Status(StrEnum):
 
 FREE = frozenset({Verdict.AC, Verdict.CE, Verdict.JE, Verdict.CS})
 """The verdicts that cost no penalty."""
+RELEASABLE = [verdict for verdict in Verdict if verdict not in (Verdict.JE, Verdict.CS)]
+"""Those that the matrix can release."""

@@ -121,9 +121,14 @@ def live_round(tx: Tx, round_id: int | None = None) -> Round:
     )
 
 
+def given_round(tx: Tx, round_id: int | None) -> Round:
+    """For a command, in any state: by default, the only live one or else the last."""
+    return the_only(current_rounds(tx)) if round_id is None else find_round(tx, round_id)
+
+
 def editable_round(tx: Tx, round_id: int | None) -> Round:
     """One that is planned or live: by default, the only live one."""
-    round_ = the_only(current_rounds(tx)) if round_id is None else find_round(tx, round_id)
+    round_ = given_round(tx, round_id)
     if round_.state == "closed":
         raise Refused(
             "closed", "{name} is archived, and cannot change. Choose another round.", name=round_.name
@@ -132,8 +137,8 @@ def editable_round(tx: Tx, round_id: int | None) -> Round:
 
 
 def meant_round(tx: Tx, round_id: int | None) -> Round:
-    """One that is live or closed: by default, the only live one or else the last."""
-    round_ = the_only(current_rounds(tx)) if round_id is None else find_round(tx, round_id)
+    """One that is live or closed."""
+    round_ = given_round(tx, round_id)
     if round_.state == "planned":
         raise Refused("not_started", "The round has not started. Wait for the countdown.")
     return round_

@@ -23,7 +23,7 @@ from mojlib.i18n import _
 from mojlib.record import Record, Restricted, Struct, Timestamp
 from mojlib.rules import clarifications as rules
 from mojlib.rules.refusal import Refused
-from mojlib.rules.roles import CHIEFS, JURY, PLAYERS, Role, Roles
+from mojlib.rules.roles import CHIEFS, JURY, PLAYERS, TEAMS
 
 Text = Annotated[str, StringConstraints(strip_whitespace=True, max_length=4000)]
 
@@ -74,7 +74,7 @@ class OpenQuestions(Struct):
     questions: list[OpenQuestion]
 
 
-@command(Roles({Role.TEAM}))
+@command(TEAMS)
 def ask(tx: Tx, text: Text, problem: Word = "", round: Id | None = None, camp: bool = False) -> int:
     """Ask the jury about a problem, or a general question, and return its id. Nobody is told who asked.
 

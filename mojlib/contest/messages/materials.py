@@ -6,12 +6,11 @@ from mojlib.contest.engine.arguments import Download, File, Id, Name
 from mojlib.contest.engine.context import Tx
 from mojlib.contest.engine.lookups import (
     Round,
-    current_rounds,
     find_problem,
     find_round,
+    given_round,
     may_read,
     problems_of,
-    the_only,
 )
 from mojlib.contest.engine.operations import command, view
 from mojlib.contest.engine.problems import title_of
@@ -60,10 +59,6 @@ class SolutionText(Struct):
     pdf: bool
 
 
-def _round_to_change(tx: Tx, round_id: int | None) -> Round:
-    return the_only(current_rounds(tx)) if round_id is None else find_round(tx, round_id)
-
-
 def _is_due(tx: Tx, round_: Round, shown: str) -> bool:
     return Shown(shown).is_due(started=round_.has_started(tx.now), ended=round_.phase(tx.now) is Phase.ENDED)
 
@@ -76,7 +71,7 @@ def add_round_file(
 
     Teams get it from the round's `start`, from its `end`, or `never`. The round may be planned, live or closed.
     """
-    round_, name = _round_to_change(tx, round), PureWindowsPath(file.name).name
+    round_, name = given_round(tx, round), PureWindowsPath(file.name).name
     if not (name and file.data):
         raise Refused("empty_file", "{name} is empty. Save it, and choose it again.", name=file.name)
     if len(file.data) > MAX_FILE_MIB << 20:
@@ -165,7 +160,7 @@ def round_file(tx: Tx, round_file: Id) -> Download:
 @command(CHIEFS)
 def show_editorial(tx: Tx, shown: Shown = Shown.END, round: Id | None = None) -> None:
     """Let teams read the solution texts of a round's packages: from its `start`, from its `end`, or `never`."""
-    round_ = _round_to_change(tx, round)
+    round_ = given_round(tx, round)
     tx.run("INSERT OR REPLACE INTO editorials VALUES (?, ?)", round_.id, shown)
     tx.log("editorial_shown", round=round_.id, shown=shown)
 

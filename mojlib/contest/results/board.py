@@ -28,7 +28,7 @@ from mojlib.record import Record, Struct, loads
 from mojlib.rules.clock import Phase
 from mojlib.rules.refusal import Refused
 from mojlib.rules.replay import Track
-from mojlib.rules.roles import EVERYONE, JURY, Role, Roles
+from mojlib.rules.roles import EVERYONE, JURY, TEAMS, Role
 from mojlib.rules.scoring import Cell, Mode, Row, Run, Scoring, Tally, ranking, standings, tally
 from mojlib.store.index import Group
 from mojlib.store.rows import StoredSubmission
@@ -323,7 +323,7 @@ def _ghost_rows(memo: Memo, ghosts: Ghosts) -> tuple[list[BoardRow], Counter[str
     return rows, solvers
 
 
-@view(Roles({Role.TEAM}))
+@view(TEAMS)
 def ghost_rank(tx: Tx, round: Id | None = None) -> GhostRank | None:
     """The `rank` that you would have among a round's ghosts, as the board stands, and `of` how many."""
     round_ = find_round(tx, round, for_board=True)

@@ -30,7 +30,7 @@ from mojlib.rules.matrix import Rule, releases
 from mojlib.rules.refusal import Refused
 from mojlib.rules.review import Option, check_quorum
 from mojlib.rules.roles import ADMINS, CHIEFS, JURY
-from mojlib.rules.verdicts import Verdict
+from mojlib.rules.verdicts import RELEASABLE, Verdict
 
 SET_APART = ("options", "matrix")  # settings that have commands of their own
 Wildcard = BeforeValidator(lambda axis: None if axis == "*" else axis)
@@ -164,8 +164,7 @@ def matrix_effect(tx: Tx, round: Id | None = None) -> list[MatrixEffect]:
                 for each in round_.settings.languages
                 if releases(tx.settings.matrix, problem.id, each, verdict)
             ]
-            for verdict in Verdict
-            if verdict not in (Verdict.JE, Verdict.CS)
+            for verdict in RELEASABLE
         }
         effect.append(
             MatrixEffect(

@@ -13,10 +13,9 @@ from mojlib.i18n import language_name
 from mojlib.record import Struct, Timestamp
 from mojlib.rules.paper import pages_of
 from mojlib.rules.refusal import Refused
-from mojlib.rules.roles import Role, Roles
+from mojlib.rules.roles import TEAMS, Role
 from mojlib.text import decode_source
 
-TEAMS = Roles({Role.TEAM})
 MAX_PAGES = 10
 MAX_KIB = 128
 MAX_WAITING = 3

@@ -11,10 +11,9 @@ from mojlib.contest.engine.context import Tx
 from mojlib.contest.engine.lookups import Round, live_round, live_rounds
 from mojlib.contest.engine.operations import command, view
 from mojlib.contest.rounds.planning import change_rules
-from mojlib.contest.rounds.timing import reveal_has_begun
+from mojlib.contest.rounds.timing import refuse_once_revealed
 from mojlib.contest.runs.visibility import board_runs
 from mojlib.i18n import _
-from mojlib.rules.refusal import Refused
 from mojlib.rules.roles import ADMINS
 
 FreezeMinutes = Annotated[int, Field(ge=0, le=100_000)]
@@ -22,10 +21,7 @@ FreezeMinutes = Annotated[int, Field(ge=0, le=100_000)]
 
 def _unrevealed_round(tx: Tx, round_id: int | None) -> Round:
     round_ = live_round(tx, round_id)
-    if reveal_has_begun(tx, round_):
-        raise Refused(
-            "revealed", "The reveal has begun. Freeze the scoreboard again before you change the time."
-        )
+    refuse_once_revealed(tx, round_)
     return round_
 
 

@@ -301,7 +301,6 @@ def round_totals(tx: Tx, round: Id | None = None) -> RoundTotals:
         """
         WITH own AS (SELECT * FROM submissions WHERE round_id = $1 AND kind = 'official')
         SELECT
-            (SELECT closed_at FROM rounds WHERE id = $1) AS closed_at,
             (SELECT count(*) FROM own WHERE NOT late) AS runs,
             (SELECT count(*) FROM own WHERE NOT late AND verdict = 'AC') AS accepted,
             (SELECT count(*) FROM own WHERE late) AS late,
@@ -310,4 +309,4 @@ def round_totals(tx: Tx, round: Id | None = None) -> RoundTotals:
         """,
         round_.id,
     )
-    return RoundTotals(totals, teams=len(entrants(tx, round_)))
+    return RoundTotals(totals, closed_at=round_.closed_at, teams=len(entrants(tx, round_)))

@@ -7,7 +7,7 @@ from typing import Annotated
 
 from pydantic import Field
 
-from mojlib.contest.engine.arguments import File, Id, Name
+from mojlib.contest.engine.arguments import CpuSeconds, File, Id, MemoryMib, Name
 from mojlib.contest.engine.context import Tx
 from mojlib.contest.engine.lookups import editable_round, find_problem, find_round, problems_of
 from mojlib.contest.engine.operations import command, view
@@ -75,8 +75,8 @@ def add_remote_problem(
     remote_problem: Name,
     title: Name,
     statement: File | None = None,
-    cpu_seconds: Annotated[float, Field(ge=0.01, le=600)] = 1,
-    memory_mib: Annotated[int, Field(ge=4, le=65536)] = 256,
+    cpu_seconds: CpuSeconds = 1,
+    memory_mib: MemoryMib = 256,
     round: Id | None = None,
     points: Points = 100,
 ) -> str:

@@ -118,12 +118,16 @@ def reveal_has_begun(tx: Tx, round_: Round) -> bool:
     return round_.thawed or bool(tx.value("SELECT count(*) FROM revealed WHERE round_id = ?", round_.id))
 
 
-def _move_deadlines(tx: Tx, round_: Round) -> None:
-    """After a change of anyone's deadline. A run sent into a cell that is already revealed would show at once."""
+def refuse_once_revealed(tx: Tx, round_: Round) -> None:
     if reveal_has_begun(tx, round_):
         raise Refused(
             "revealed", "The reveal has begun. Freeze the scoreboard again before you change the time."
         )
+
+
+def _move_deadlines(tx: Tx, round_: Round) -> None:
+    """After a change of anyone's deadline. A run sent into a cell that is already revealed would show at once."""
+    refuse_once_revealed(tx, round_)
     tx.run(
         """
         UPDATE submissions s SET late = NOT late

@@ -21,10 +21,9 @@ from mojlib.contest.engine.shared_tests import rounds_reusing
 from mojlib.record import Struct, Timestamp
 from mojlib.rules.clock import Phase
 from mojlib.rules.refusal import Refused
-from mojlib.rules.roles import ADMINS, Role, Roles
+from mojlib.rules.roles import ADMINS, TEAMS, Role
 from mojlib.store.rows import VirtualRunRow
 
-TEAMS = Roles({Role.TEAM})
 ALLOWED = "id IN (SELECT round_id FROM virtual_rounds)"
 
 

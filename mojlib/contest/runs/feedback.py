@@ -21,7 +21,7 @@ from mojlib.grading.samples import runs_alone, samples_of
 from mojlib.grading.scoring_groups import full_marks, identical_tests, subtasks
 from mojlib.record import Struct
 from mojlib.rules.feedback import Feedback
-from mojlib.rules.roles import PLAYERS, Role, Roles
+from mojlib.rules.roles import PLAYERS, TEAMS
 from mojlib.rules.rounds import RunKind
 from mojlib.rules.verdicts import FREE, Verdict
 from mojlib.store.rows import RunRow, StoredJudging
@@ -145,7 +145,7 @@ def _sample(number: int, package: Problem, language: str, test: Test, run: Sampl
     )
 
 
-@view(Roles({Role.TEAM}))
+@view(TEAMS)
 def my_scores(tx: Tx, round: Id | None = None) -> list[ProblemScore]:
     """Your `score` on each problem of a round for points, with your best on each of its `subtasks`.
 

@@ -31,7 +31,7 @@ from mojlib.record import Record, Struct
 from mojlib.rules.clock import Phase
 from mojlib.rules.feedback import ALWAYS_TOLD
 from mojlib.rules.refusal import Refused
-from mojlib.rules.roles import CHIEFS, JURY, PLAYERS, Role, Roles
+from mojlib.rules.roles import CHIEFS, JURY, PLAYERS, TEAMS, Role
 from mojlib.rules.rounds import RunKind
 from mojlib.rules.verdicts import Verdict
 from mojlib.store.rows import ProblemRow, RunRow, StoredSubmission
@@ -246,7 +246,7 @@ def submissions(
     return shown_runs(tx, runs_by_id(tx, own[::-1]))
 
 
-@view(Roles({Role.TEAM}))
+@view(TEAMS)
 def my_round(
     tx: Tx, last: Annotated[int, Field(ge=1, le=10**6)] | None = None, round: Id | None = None
 ) -> MyRound:

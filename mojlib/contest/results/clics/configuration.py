@@ -74,7 +74,7 @@ def state(reader: Reader) -> Record:
             frozen = started + clock.paused_seconds + freeze_seconds
         if phase is Phase.ENDED:
             ended = clock.resumed(now).ends_at(round_.extra_for(None))
-    finalized = reader.tx.value("SELECT closed_at FROM rounds WHERE id = ?", round_.id)
+    finalized = round_.closed_at
     thawed = None
     if frozen and round_.thawed:
         thawed = reader.tx.value(

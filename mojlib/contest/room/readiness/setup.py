@@ -17,11 +17,10 @@ from mojlib.remote.judges import load_judges
 from mojlib.rules.matrix import releases
 from mojlib.rules.refusal import Refused
 from mojlib.rules.risk import Risks
-from mojlib.rules.verdicts import Verdict
+from mojlib.rules.verdicts import RELEASABLE, Verdict
 from mojlib.store.files import DamagedFile
 from mojlib.store.rows import ProblemRow
 
-MACHINE_VERDICTS = [verdict for verdict in Verdict if verdict not in (Verdict.JE, Verdict.CS)]
 LEAST_DISK_GIB = 0.5
 COMFORTABLE_DISK_GIB = 2
 STALLED_SECONDS = 60
@@ -47,7 +46,7 @@ def options_cover(tx: Tx, scope: Scope) -> Line | None:
     if not scope.settings.manual_verdict:
         return None
     offered = {option.verdict for option in tx.settings.options}
-    needed = [each for each in MACHINE_VERDICTS if not (each is Verdict.PE and scope.settings.accept_pe)]
+    needed = [each for each in RELEASABLE if not (each is Verdict.PE and scope.settings.accept_pe)]
     if missing := [each.value for each in needed if each not in offered]:
         evidence = _("Judges cannot vote for {verdicts}.").format(verdicts=listing(missing))
         return Line(Status.FAIL, evidence, _("Add an option for each."), missing=missing)
@@ -60,9 +59,7 @@ def matrix(tx: Tx, scope: Scope) -> Line:
         return Line(Status.PASS, _("Manual verdicts are off: every verdict goes straight to its team."))
     problems = [row.id for row in problems_of(tx, scope.target or scope.current)]
     cells = [(problem, language) for problem in problems for language in settings.languages]
-    counts = {
-        each: sum(releases(settings.matrix, *cell, each) for cell in cells) for each in MACHINE_VERDICTS
-    }
+    counts = {each: sum(releases(settings.matrix, *cell, each) for cell in cells) for each in RELEASABLE}
     if cells and set(counts.values()) == {len(cells)} and settings.risks == Risks():
         evidence = _("Manual verdicts are on, but the matrix releases everything. No judge would see a run.")
         return Line(Status.FAIL, evidence, _("Remove a rule, hold a sample, or turn manual verdicts off."))
