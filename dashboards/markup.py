@@ -148,6 +148,7 @@ def environment() -> Environment:
         language=language,
         attributes=attributes,
         pair=pair,
+        named=lambda values, name_of: [(value, name_of(value)) for value in values],
         matching=matching,
         flagged=flagged,
         rule=lambda scoring: Mode(scoring).rule,
