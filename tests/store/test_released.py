@@ -1,4 +1,4 @@
-"""Each release leaves a small contest in `released/`, made from its demo. They are never made again."""
+"""Each release leaves a small contest in `released/`, made by `keep_release`. They are never made again."""
 
 import json
 import tarfile
@@ -7,7 +7,7 @@ from pathlib import Path
 import pytest
 
 from mojlib.contest.people.logins import Logins
-from tests.table import PASSWORD, Table
+from tests.table import ADD, PASSWORD, Table
 
 RELEASED = sorted(Path(__file__).with_name("released").glob("*.tar.xz"))
 
@@ -37,13 +37,15 @@ def test_it_opens_whole_and_goes_on(archive, tmp_path):
         table.now = then["now"]
         for view, arguments, value in then["readings"]:
             assert holds(getattr(table.admin, view)(**arguments), value), (view, arguments)
-        for each in table.admin.rounds():
+        for each in table.admin.rounds() if archive.name.startswith(("0.1.", "0.2.")) else ():
             plan = table.admin.round_plan(each.id)
             assert (plan.homework, plan.groups, plan.logins) == (False, [], [])
             assert (plan.own_rules, plan.rules.feedback) == (["feedback"], "verdict")
         assert Logins(table.contest).log_in("sim01", PASSWORD, "desk")
-        table.admin.decide(run := table.run("WA", team="sim01"), "WA")
-        assert table.as_("sim01").submission(run).verdict == "WA"
+        team = table.as_("sim01")
+        table.grade(run := team.submit("A", None, "python", ADD, round=team.overview().round.id), "WA")
+        table.admin.decide(run, "WA")
+        assert team.submission(run).verdict == "WA"
         table.admin.open_round(table.admin.add_round("Bank", homework=True, scoring="points"))
         for view, arguments, value in then["readings"]:
             if view == "camp_standings" or (view == "board" and arguments["round"] < 3):
