@@ -122,6 +122,7 @@ class Box:
             "environment": dict(command.environment),
             "may_fork": command.may_fork,
             "forks_fail": command.forks_fail,
+            "starts_once": command.starts_once,
             "keep": command.keep,
             "cpu_seconds": quota.cpu_seconds,
             "wall_seconds": quota.wall_seconds,

@@ -8,7 +8,7 @@ from functools import cache
 from typing import Any
 
 from mojlib.sandbox import memory_files
-from mojlib.sandbox.inside.kernel import FORBIDDEN, LARGE_MAPPING, LARGE_REMAPPING
+from mojlib.sandbox.inside.kernel import CLONE_PARENT, FORBIDDEN, LARGE_MAPPING, LARGE_REMAPPING
 from mojlib.sandbox.inside.watch import LARGE_MAPPING_BYTES
 from mojlib.sandbox.runs import SandboxError
 
@@ -107,11 +107,14 @@ def _compile_filter(may_fork: bool) -> bytes:
 
 
 def _compile_no_forks_filter() -> bytes:
-    """It joins the single process's filter. Of two answers, the kernel prefers an error to a stop."""
+    """It joins the single process's filter. Of two answers, the kernel prefers an error to a stop.
+
+    A fork with CLONE_PARENT is left to the supervisor, since that is how it copies a template.
+    """
     from pyseccomp import ALLOW, ERRNO, MASKED_EQ, Arg, SyscallFilter
 
     rules = SyscallFilter(ALLOW)
-    rules.add_rule(ERRNO(errno.EPERM), "clone", Arg(0, MASKED_EQ, CLONE_THREAD, 0))
+    rules.add_rule(ERRNO(errno.EPERM), "clone", Arg(0, MASKED_EQ, CLONE_THREAD | CLONE_PARENT, 0))
     for name in ("fork", "vfork"):
         rules.add_rule(ERRNO(errno.EPERM), name)
     return _exported(rules)

@@ -68,7 +68,10 @@ class Executable:
         environment = self.toolchain.environment(memory_mib)
         may_fork = may_fork or language.may_fork
         files = {**self.others, **files}
-        return Command((*argv, *arguments), allowed, environment, may_fork, files, keep, language.forks_fail)
+        starts_once = language.starts_once and not arguments  # they differ from test to test
+        return Command(
+            (*argv, *arguments), allowed, environment, may_fork, files, keep, language.forks_fail, starts_once
+        )
 
 
 def build(slot: Slot, sources: Sources, role: str) -> Executable:

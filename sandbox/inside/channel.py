@@ -12,6 +12,11 @@ if TYPE_CHECKING:
     from typing import Any
 
 
+def attachment(files: tuple[int, ...]) -> list[tuple[int, int, bytes]]:
+    rights = b"".join(fd.to_bytes(INT_BYTES, "little") for fd in files)
+    return [(_socket.SOL_SOCKET, _socket.SCM_RIGHTS, rights)] if files else []
+
+
 class Channel:
     def __init__(self, end: _socket.socket) -> None:
         self._end = end
@@ -23,9 +28,7 @@ class Channel:
         self._end.close()
 
     def send(self, *message: object, files: tuple[int, ...] = ()) -> None:
-        rights = b"".join(fd.to_bytes(INT_BYTES, "little") for fd in files)
-        attached = [(_socket.SOL_SOCKET, _socket.SCM_RIGHTS, rights)] if files else []
-        self._end.sendmsg([marshal.dumps(message)], attached, _socket.MSG_NOSIGNAL)  # type: ignore[arg-type]
+        self._end.sendmsg([marshal.dumps(message)], attachment(files), _socket.MSG_NOSIGNAL)  # type: ignore[arg-type]
 
     def receive(self) -> "tuple[tuple[Any, ...], list[int]]":
         """The next message and its files, which the caller closes. EOFError once the other end is gone."""

@@ -14,7 +14,7 @@ from . import folders, kernel
 SHARE_MEMORY_UNTIL_EXEC = 0x100 | 0x4000 | 17  # CLONE_VM, CLONE_VFORK, and SIGCHLD at the end
 SIGKILL = 9
 EXEC_FAILED = 127
-MAX_CALLS = 9
+MAX_CALLS = 10
 CONTEXT_BYTES, STACK_BYTES = 8192, 16384
 LINK_AND_STACK, LINK_AND_STACK_OFFSET = "PPiN", 8  # uc_link and uc_stack in ucontext_t
 
@@ -43,10 +43,10 @@ class Launcher:
         self,
         argv: tuple[str, ...],
         environment: dict[str, str],
-        streams: tuple[int, ...],
+        files: dict[int, int],
         locks: list[kernel.Call],
     ) -> int:
-        """Returns the process, which is stopped before its first instruction."""
+        """Returns the process, which is stopped before its first instruction. `files` are by its numbers."""
         libc = kernel.libc
         path = ctypes.create_string_buffer(os.fsencode(argv[0]))
         arguments, variables = (
@@ -54,7 +54,7 @@ class Launcher:
             _strings([f"{name}={text}" for name, text in environment.items()]),
         )
         calls: list[kernel.Call] = [
-            *((libc.dup2, (stream, number)) for number, stream in enumerate(streams)),
+            *((libc.dup2, (file, number)) for number, file in files.items()),
             (libc.ptrace, (kernel.PTRACE_TRACEME, 0, 0, 0)),
             *locks,
             (libc.execve, (ctypes.addressof(path), ctypes.addressof(arguments), ctypes.addressof(variables))),
@@ -71,7 +71,7 @@ class Launcher:
             problem = f"cannot start {argv[0]} under ptrace and seccomp: {os.strerror(number)}"
             if pid < 0 or not (_failed_at_exec(pid) and argv[0].startswith(folders.PROGRAM)):
                 raise OSError(problem)
-            os.write(streams[-1], os.fsencode(problem))  # its own fault: it names a missing loader, say
+            os.write(files[2], os.fsencode(problem))  # its own fault: it names a missing loader, say
         return pid
 
 

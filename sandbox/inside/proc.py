@@ -22,6 +22,11 @@ def number(status: bytes, label: bytes) -> int:
     return 0 if start < 0 else int(status[start : start + 40].split()[1])
 
 
+def size(status: bytes, label: bytes) -> int:
+    """In bytes."""
+    return number(status, label) << 10
+
+
 def stat(task: int) -> list[bytes]:
     """The fields of /proc/PID/stat from the third, its state, on."""
     return read(task, "stat").rpartition(b")")[2].split()

@@ -10,7 +10,8 @@ import stat
 from . import folders, kernel
 from .channel import Channel
 from .launch import Launcher
-from .watch import Watch, lowered
+from .template import INBOX, IS_POSSIBLE, Template, Unsuitable
+from .watch import Watch, end_all_processes, lowered
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -26,19 +27,23 @@ class Supervisor:
         self, channel: Channel, single_filter: bytes, forking_filter: bytes, no_forks_filter: bytes
     ) -> None:
         self.channel = channel
-        self.single_locks = kernel.fence_calls(folders.WORK) + kernel.filter_calls(single_filter)
+        self.fence = kernel.fence(folders.WORK)
+        self.single_locks = kernel.fence_calls(self.fence) + kernel.filter_calls(single_filter)
         self.forking_locks = kernel.filter_calls(forking_filter)
         self.no_forks_locks = kernel.filter_calls(no_forks_filter) + self.single_locks
         _signal.pthread_sigmask(_signal.SIG_SETMASK, ())
         self.launcher = Launcher()
         _signal.pthread_sigmask(_signal.SIG_SETMASK, (_signal.SIGCHLD,))
         self.standing_order = ""
+        self.template: Template | None = None
+        self.template_key: object = None  # all that its start depended on
 
     def serve(self) -> None:
         while True:
             message, files = self.channel.receive()
             match message:
                 case ("uninstall",):
+                    self._drop_template()
                     folders.empty(folders.PROGRAM)
                 case ("put", path):
                     folders.put(path, files[0])
@@ -57,18 +62,49 @@ class Supervisor:
         os.set_blocking(errors, False)
         stdout = os.dup(stderr) if stdout is None else stdout
         resource.setrlimit(resource.RLIMIT_STACK, lowered(resource.RLIMIT_STACK, request["stack_bytes"]))
-        single_locks = self.no_forks_locks if request["forks_fail"] else self.single_locks
-        locks = self.forking_locks if request["may_fork"] else single_locks
-        pid = self.launcher.start(request["argv"], request["environment"], (stdin, stdout, stderr), locks)
+        pid = self._start(request, (stdin, stdout, stderr))
         # Of a pipe we keep no end, so that its reader learns when the program closes it.
         output_file = os.dup(stdout) if stat.S_ISREG(os.fstat(stdout).st_mode) else None
         os.close(stdin)
         os.close(stdout)
-        report = Watch(pid, request, output_file, errors, self._order).until_the_end()
+        report = Watch(pid, request, output_file, errors, self._order, self.template).until_the_end()
         for file in (errors, stderr, output_file):
             if file is not None:
                 os.close(file)
         return report
+
+    def _start(self, request: "dict[str, Any]", streams: tuple[int, ...]) -> int:
+        key = None
+        if IS_POSSIBLE and request["starts_once"] and not request["may_fork"]:
+            kinds = [stat.S_IFMT(os.fstat(stream).st_mode) for stream in streams]
+            key = kinds, [request[name] for name in ("argv", "environment", "forks_fail", "stack_bytes")]
+        if key != self.template_key:
+            self._drop_template()
+            if key:
+                self.template, self.template_key = self._new_template(request, streams), key
+        if self.template:
+            return self.template.copy(streams, self.fence)
+        return self._launch(request, dict(enumerate(streams)))
+
+    def _launch(self, request: "dict[str, Any]", files: dict[int, int]) -> int:
+        single_locks = self.no_forks_locks if request["forks_fail"] else self.single_locks
+        locks = self.forking_locks if request["may_fork"] else single_locks
+        return self.launcher.start(request["argv"], request["environment"], files, locks)
+
+    def _new_template(self, request: "dict[str, Any]", streams: tuple[int, ...]) -> Template | None:
+        outbox, inbox = _socket.socketpair(_socket.AF_UNIX, _socket.SOCK_DGRAM)
+        pid = self._launch(request, dict(enumerate(streams)) | {INBOX: inbox.fileno()})
+        inbox.close()
+        try:
+            return Template(pid, outbox)
+        except Unsuitable:
+            end_all_processes(stopped=pid)
+            return None
+
+    def _drop_template(self) -> None:
+        if self.template:
+            end_all_processes()
+        self.template = self.template_key = None
 
     def _order(self) -> str:
         if select.select([self.channel], [], [], 0)[0]:

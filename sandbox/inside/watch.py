@@ -16,6 +16,8 @@ if TYPE_CHECKING:
     from collections.abc import Callable
     from typing import Any
 
+    from .template import Template
+
 KIB, MIB = 1 << 10, 1 << 20
 POLL_SECONDS = 0.01
 MAX_TASKS = 256
@@ -26,6 +28,7 @@ LARGE_MAPPING_BYTES = 256 * MIB  # the filter shows us requests from this size o
 FREE_BYTES = 4096 * MIB  # under a high recursion limit, PyPy reserves 1.3 GB for each thread
 WALL_FACTOR_WHEN_STARVED = 20
 MAX_STACK_DEPTH_BYTES = 1 << 44  # a stack pointer further away is on another stack, or is garbage
+EVERY_OTHER_PROCESS = -1  # in the box, of which we are the first
 PROT_WRITE = 2
 F_SETPIPE_SZ = 1031
 
@@ -38,9 +41,16 @@ def lowered(kind: int, wanted: int) -> tuple[int, int]:
 
 class Watch:
     def __init__(
-        self, pid: int, request: "dict[str, Any]", stdout: int | None, stderr: int, order: "Callable[[], str]"
+        self,
+        pid: int,
+        request: "dict[str, Any]",
+        stdout: int | None,
+        stderr: int,
+        order: "Callable[[], str]",
+        template: "Template | None",
     ) -> None:
         self.pid = pid
+        self.template = template  # of which the process is a copy; the only other one in the box
         self.request = request
         self.stdout, self.stderr = stdout, stderr
         self.order = order  # what the owner wants meanwhile: "stop", "stop_when_idle" or nothing
@@ -59,9 +69,13 @@ class Watch:
         self.initial_usage = folders.usage(folders.WORK)
 
     def until_the_end(self) -> "dict[str, Any]":
+        if self.template:
+            self._on_stop(self.pid, _signal.SIGTRAP, 0)
         next_poll = self.started + POLL_SECONDS
         while True:
             task, status, usage = os.wait4(-1, os.WNOHANG | kernel.WAIT_FOR_THREADS_TOO)
+            if self.template and task == self.template.pid:
+                raise OSError("the interpreter was killed from outside")
             if task and os.WIFSTOPPED(status):
                 self._on_stop(task, os.WSTOPSIG(status), status >> 16)
             elif task == self.pid:
@@ -79,7 +93,7 @@ class Watch:
 
     def _stop(self, reason: str) -> None:
         self.stopped = self.stopped or reason
-        _kill_all()
+        _kill(self.pid if self.template else EVERY_OTHER_PROCESS)
 
     def _on_stop(self, task: int, signal: int, event: int) -> None:
         self.tasks.add(task)
@@ -107,7 +121,11 @@ class Watch:
             self._stop("memory")
             return
         kernel.follow(self.pid)
-        self.declared_bytes = proc.number(proc.read(self.pid, "status"), b"VmData") * KIB
+        self.declared_bytes = (
+            self.template.declared_bytes
+            if self.template
+            else proc.size(proc.read(self.pid, "status"), b"VmData")
+        )
         self._set_backstop(self.pid)
         for kind, wanted in (
             (resource.RLIMIT_FSIZE, self.request["output_bytes"] + 1),
@@ -150,7 +168,7 @@ class Watch:
                 self.forbidden_call = number
             self._stop("call" if reason else "")
             return
-        if proc.number(proc.read(task, "status"), b"VmData") * KIB + growth > self.backstop_bytes:
+        if proc.size(proc.read(task, "status"), b"VmData") + growth > self.backstop_bytes:
             self.was_refused = True
 
     def _measure(self, status: bytes) -> None:
@@ -158,10 +176,14 @@ class Watch:
             self.cpu_seconds[process] = time.clock_gettime(kernel.cpu_clock(process))
             if self.stdout is None:
                 self._measure_traffic(process)
-        self.peak_bytes = max(self.peak_bytes, proc.number(status, b"VmHWM") * KIB)
-        self.stack_bytes = max(self.stack_bytes, proc.number(status, b"VmStk") * KIB)
-        if proc.number(status, b"VmData") * KIB + LARGE_MAPPING_BYTES > self.backstop_bytes:
+        self.peak_bytes = max(self.peak_bytes, proc.size(status, b"VmHWM") + self._unmapped(status))
+        self.stack_bytes = max(self.stack_bytes, proc.size(status, b"VmStk"))
+        if proc.size(status, b"VmData") + LARGE_MAPPING_BYTES > self.backstop_bytes:
             self.was_refused = True
+
+    def _unmapped(self, status: bytes) -> int:
+        """A copy maps the interpreter's files only as it uses them. After an exec they would be resident."""
+        return max(0, self.template.file_bytes - proc.size(status, b"RssFile")) if self.template else 0
 
     def _measure_traffic(self, process: int) -> None:
         counts = b"\n" + proc.read(process, "io")
@@ -182,7 +204,9 @@ class Watch:
         earlier_cpu_seconds, resident_bytes = sum(self.cpu_seconds.values()), 0
         for status in self._processes().values():
             self._measure(status)
-            resident_bytes += (proc.number(status, b"VmRSS") + proc.number(status, b"VmPTE")) * KIB
+            resident_bytes += (
+                proc.size(status, b"VmRSS") + proc.size(status, b"VmPTE") + self._unmapped(status)
+            )
         self.peak_bytes = max(self.peak_bytes, resident_bytes)
         cpu_seconds = sum(self.cpu_seconds.values())
         self.stopwatch.poll(now, cpu_seconds - earlier_cpu_seconds, self.tasks)
@@ -233,7 +257,8 @@ class Watch:
 
     def _report(self, status: int, usage: resource.struct_rusage) -> "dict[str, Any]":
         wall_seconds = time.monotonic() - self.started
-        _end_the_rest()
+        if not self.template:
+            end_all_processes()
         self._drain_stderr()
         stack_limit = lowered(resource.RLIMIT_STACK, self.request["stack_bytes"])[0]
         if status and stack_limit < self.request["stack_bytes"] and self.stack_bytes + MIB > stack_limit:
@@ -256,19 +281,19 @@ class Watch:
         }
 
 
-def _kill_all() -> None:
-    """Every other process in the box, of which we are the first."""
+def _kill(pid: int) -> None:
     try:
-        os.kill(-1, _signal.SIGKILL)
+        os.kill(pid, _signal.SIGKILL)
     except ProcessLookupError:
         pass
 
 
-def _end_the_rest() -> None:
+def end_all_processes(stopped: int = 0) -> None:
+    """One that is known to be `stopped` must be named, since no signal ends a stop at its exit."""
     try:
-        task = os.waitpid(-1, os.WNOHANG | kernel.WAIT_FOR_THREADS_TOO)[0]
+        task = stopped or os.waitpid(-1, os.WNOHANG | kernel.WAIT_FOR_THREADS_TOO)[0]
         while True:
-            _kill_all()
+            _kill(EVERY_OTHER_PROCESS)
             kernel.resume(task)
             task = os.waitpid(-1, kernel.WAIT_FOR_THREADS_TOO)[0]
     except ChildProcessError:

@@ -9,19 +9,23 @@ import subprocess
 import sys
 import textwrap
 import time
+from dataclasses import replace
 from pathlib import Path
 
 import pytest
 
 from mojlib.sandbox.box import Box
 from mojlib.sandbox.inside import watch
+from mojlib.sandbox.inside.template import IS_POSSIBLE
 from mojlib.sandbox.runs import Command, Quota, SandboxError, Stop
 from mojlib.sandbox.view import INTERPRETER, View
 from tests.processes import descendants, wait_until_gone
 
 QUOTA = Quota(cpu_seconds=5, wall_seconds=10, memory_mib=128, output_mib=4)
+PROCESSES = "sum(name.isdigit() for name in os.listdir('/proc'))"
 PRELUDE = """
-import ctypes, json, mmap, os, resource, signal, sys, threading, time
+import os; os.listdir('/program')  # a template stops here
+import ctypes, json, mmap, resource, signal, sys, threading, time
 def works(action):
     try:
         action()
@@ -31,14 +35,23 @@ def works(action):
 """
 
 
-@pytest.fixture(scope="module")
-def box():
-    with Box(View()) as box:
+class CopyingBox(Box):
+    def start(self, command, stdin, stdout):
+        super().start(replace(command, starts_once=True), stdin, stdout)
+
+
+@pytest.fixture(scope="module", params=[Box, CopyingBox])
+def box(request):
+    if request.param is CopyingBox and not IS_POSSIBLE:
+        pytest.skip("templates need Linux 6.12 on x86-64")
+    with request.param(View()) as box:
+        assert value_of(box, PROCESSES) == (3 if request.param is CopyingBox else 2)
         yield box
 
 
 def python(code, quota=QUOTA, **options):
-    return Command((str(INTERPRETER), "-I", "-S", "-c", PRELUDE + textwrap.dedent(code)), quota, **options)
+    argv = (str(INTERPRETER), "-S", "-c", PRELUDE + textwrap.dedent(code))
+    return Command(argv, quota, {"PYTHONHASHSEED": "0"}, **options)
 
 
 def value_of(box, expression, stdin=b"", **options):
@@ -78,7 +91,7 @@ def test_a_toolchain_shows_its_tools_and_not_its_neighbours(tmp_path):
 
 def test_it_inherits_no_file_variable_or_privilege(box):
     assert value_of(box, "sorted(os.listdir('/proc/self/fd'))") == ["0", "1", "2", "3"]  # 3 is the listing
-    assert value_of(box, "open('/proc/self/environ').read()", environment={"A": "b"}) == "A=b\0"
+    assert value_of(box, "open('/proc/self/environ').read()") == "PYTHONHASHSEED=0\0"
     status = value_of(box, "open('/proc/self/status').read()")
     for line in ("Uid:\t65534\t65534\t65534", "CapEff:\t0000000000000000", "NoNewPrivs:\t1", "Seccomp:\t2"):
         assert line in status
@@ -119,6 +132,13 @@ def test_a_forbidden_call_ends_the_run_and_is_named(box, code, call):
     assert (report.stopped, report.forbidden_call, report.stdout) == (Stop.CALL, call, b"")
 
 
+def test_the_calls_that_make_a_copy_are_forbidden_to_a_run_whose_forks_fail(box):
+    assert not value_of(box, "works(os.fork)", forks_fail=True)
+    for call, arguments in {"clone": "56, 0x8011, 0, 0, 0, 0", "recvmsg": "47, 63, 0, 0"}.items():
+        report = box.run(python(f"ctypes.CDLL(None).syscall({arguments})", forks_fail=True))
+        assert (report.stopped, report.forbidden_call) == (Stop.CALL, call)
+
+
 def test_it_cannot_disturb_the_supervisor(box):
     state = (
         "[open('/proc/1/limits').read(), os.getpriority(os.PRIO_PROCESS, 1), sorted(os.sched_getaffinity(1))]"
@@ -127,7 +147,7 @@ def test_it_cannot_disturb_the_supervisor(box):
     report = box.run(
         python("""
             for number in signal.valid_signals():
-                os.kill(1, number)
+                works(lambda: os.kill(1, number))
             works(lambda: resource.prlimit(1, resource.RLIMIT_NOFILE, (0, 0)))
             works(lambda: os.setpriority(os.PRIO_PROCESS, 1, 19))
             works(lambda: os.sched_setaffinity(1, [0]))
@@ -164,10 +184,7 @@ def test_it_leaves_nothing_behind(box):
 def test_a_forking_program_leaves_no_process_or_folder(box):
     code = "os.makedirs('a/b'); os.chmod('a', 0); os.fork() or (os.setsid(), time.sleep(60))"
     assert box.run(python(code, may_fork=True)).exit_code == 0
-    assert value_of(box, "[os.listdir('/tmp'), sum(name.isdigit() for name in os.listdir('/proc'))]") == [
-        [],
-        2,
-    ]
+    assert value_of(box, f"[os.listdir('/tmp'), {PROCESSES}]", may_fork=True) == [[], 2]
 
 
 def test_it_cannot_keep_memory_out_of_sight(box):

@@ -55,6 +55,7 @@ class Language:
     named_after_class: bool = False
     may_fork: bool = False
     forks_fail: bool = False  # its library tries to start a process, and does without
+    starts_once: bool = False  # an interpreter that the sandbox may start once, and copy for each test
 
     def __post_init__(self) -> None:
         if not (self.extensions and self.run and self.version_command):
