@@ -10,7 +10,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from mojlib.formats.packages.kattis.tests import default_validator
-from mojlib.grading.compare import pieces
+from mojlib.grading.compare import blanks, pieces
 from mojlib.grading.compare.outputs import compare
 from mojlib.grading.problem import Comparison, Mode
 
@@ -135,6 +135,28 @@ def test_fast_paths_and_blocks_follow_the_plain_rule(data, mode, block_bytes):
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr(pieces, "BLOCK_BYTES", block_bytes)
         assert verdict(output, answer, Comparison(mode)) == plainly(output, answer, mode)
+
+
+def test_long_texts_have_the_same_tokens_just_when_splitting_says_so(monkeypatch):
+    dice, same = random.Random(1), 0
+    for _case in range(1000):
+        monkeypatch.setattr(blanks, "BLOCK_BYTES", dice.randint(1, 9))
+        tokens = dice.choices([b"a", b"\x08", b"\x0e", b"\x1f", b"\xa0!"], k=dice.randint(0, 5))
+        gaps = [b" ", b"\n", b"\r\n", b"\t\v\f  ", b" " * 10] * 3 + [b"", b"a"]
+        output, answer = (
+            b"".join(dice.choice(gaps) + one for one in tokens[: dice.randint(4, 9)]) + dice.choice(gaps)
+            for _ in "ab"
+        )
+        same += (expected := output.split() == answer.split())
+        assert blanks.same_tokens(output, answer, 0) == expected
+    assert 200 < same < 700
+
+
+def test_irregular_blanks_in_a_long_output_hide_no_fault():
+    answer = b"1 2\n" * 300_000
+    assert verdict(answer.replace(b" ", b"  "), answer, TOKENS) == "AC"
+    assert verdict(answer.replace(b" ", b"  ") + b"1", answer, TOKENS) == "WA"
+    assert verdict(answer.replace(b" ", b"  "), answer, LINES) == "PE"
 
 
 def generated_case(dice):

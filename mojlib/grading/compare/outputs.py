@@ -21,6 +21,8 @@ from mojlib.rules.verdicts import Verdict
 WHITESPACE = b" \t\n\r\v\f"
 TO_SPACES = bytes.maketrans(WHITESPACE, b" " * len(WHITESPACE))
 QUOTED_BYTES = 40
+LONG_BYTES = 1 << 20
+BY_LINES = (Mode.LINES, Mode.LINE_TOKENS, Mode.FILLED_LINES, Mode.SQUEEZED_LINES)
 
 
 @dataclass(frozen=True)
@@ -51,14 +53,18 @@ def compare(output: bytes, answer: bytes, comparison: Comparison) -> Mismatch | 
     if mode is Mode.STRICT_LINES:
         return _compare_strict_lines(output, answer, comparison)
 
+    if _same_but_for_line_ends(output, answer):
+        return None
+    if mode not in BY_LINES and _long_and_same_but_for_blanks(output, answer):
+        return None
     output, answer = output.rstrip(), answer.rstrip()
-    if output == answer or _same_but_for_line_ends(output, answer):
+    if output == answer:
         return None
     if mode is Mode.SQUEEZED_LINES:
         return _compare_squeezed_lines(output, answer, comparison)
     if mode is Mode.FILLED_LINES and not _compare_lines(_filled(output), _filled(answer), comparison):
         return None
-    if mode in (Mode.LINES, Mode.LINE_TOKENS, Mode.FILLED_LINES):
+    if mode in BY_LINES:
         return _compare_lines(output, answer, comparison)
     if _same_but_for_separators(output, answer):
         return None
@@ -81,14 +87,21 @@ def _line_end(text: bytes) -> bytes:
 
 
 def _same_but_for_line_ends(output: bytes, answer: bytes) -> bool:
-    """Whether one is the other with the same blanks added to every line, as a loop or Windows adds them."""
+    """Whether one is the other with the same blanks added to every line, as a loop or Windows adds them.
+
+    It goes block by block: fresh memory for a copy of the whole would cost more than all the rest.
+    """
     short, long = sorted((output, answer), key=len)
     plain, padded = _line_end(short), _line_end(long)
-    if not plain or not padded or len(padded) <= len(plain) or len(padded) > 8:
+    if not plain or not padded or len(padded) > 8:
         return False
-    if len(plain) == 1:  # the usual case, in which the search is a `memchr`
-        return short.replace(plain, padded) == long
-    return long.replace(padded, plain) == short
+    start = offset = 0
+    while 0 < (end := short.find(b"\n", start + pieces.BLOCK_BYTES) + 1) < len(short) - pieces.BLOCK_BYTES:
+        block = short[start:end].replace(plain, padded)
+        if not long.startswith(block, offset):
+            return False
+        start, offset = end, offset + len(block)
+    return short[start:].rstrip().replace(plain, padded) == long[offset:].rstrip()
 
 
 def _same_but_for_separators(output: bytes, answer: bytes) -> bool:
@@ -99,6 +112,19 @@ def _same_but_for_separators(output: bytes, answer: bytes) -> bool:
         and output[head].translate(TO_SPACES) == answer[head].translate(TO_SPACES)
         and output.translate(TO_SPACES) == answer.translate(TO_SPACES)
     )
+
+
+def _long_and_same_but_for_blanks(output: bytes, answer: bytes) -> bool:
+    """It is tried only where much is left after the first difference, and the tokens there agree."""
+    start = pieces.end_of_common_pieces(output, answer, pieces.TOKENS)
+    if len(answer) - start < LONG_BYTES:
+        return False
+    ours, theirs = (text[start : start + pieces.BLOCK_BYTES].split()[:-1] for text in (output, answer))
+    if pieces.first_unequal(ours, theirs) is not None:
+        return False
+    from mojlib.grading.compare.blanks import same_tokens
+
+    return same_tokens(output, answer, start)
 
 
 def _compare_tokens(output: bytes, answer: bytes, comparison: Comparison) -> Mismatch | None:

@@ -71,7 +71,7 @@ def find_fault(
     case_sensitive: bool,
     first_fault: FirstFault = first_unequal,
 ) -> Fault | None:
-    start = _last_piece_start(output, common_prefix(output, answer), cutting)
+    start = end_of_common_pieces(output, answer, cutting)
     ours, theirs = (_Reader(text, start, cutting, case_sensitive) for text in (output, answer))
     while number := min(ours.available(), theirs.available()):
         found, expected = ours.peek(number), theirs.peek(number)
@@ -84,8 +84,10 @@ def find_fault(
     return None
 
 
-def _last_piece_start(text: bytes, end: int, cutting: Cutting) -> int:
-    return max(text.rfind(separator, 0, end) for separator in cutting.separators) + 1
+def end_of_common_pieces(output: bytes, answer: bytes, cutting: Cutting) -> int:
+    """Where the piece starts in which their bytes first differ."""
+    end = common_prefix(output, answer)
+    return max(output.rfind(separator, 0, end) for separator in cutting.separators) + 1
 
 
 def start_of_line(text: bytes, line: int) -> int:
