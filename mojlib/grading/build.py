@@ -154,11 +154,13 @@ def _speed_ups(slot: Slot, toolchain: Toolchain, sources: Sources) -> tuple[str,
 def _prepare(
     slot: Slot, toolchain: Toolchain, preparation: Preparation, flags: tuple[str, ...], opening: str
 ) -> tuple[str, ...]:
-    """The compiler's arguments for what has been prepared. An opening must come twice to be worth it."""
+    """The compiler's arguments for what has been prepared."""
     workspace, cache = slot.workspace, slot.workspace.cache
     files = {name: text.replace("{opening}", opening).encode() for name, text in preparation.files.items()}
     key = key_of(toolchain.identity, repr(preparation), flags, files)
-    if key in workspace.failed_preparations or (opening and not cache.seen_before(key)):
+    if key in workspace.failed_preparations:
+        return ()
+    if not cache.has_prepared(key) and cache.count_sighting(key) < preparation.worth_it_at:
         return ()
     with cache.making(key):
         if not cache.has_prepared(key):

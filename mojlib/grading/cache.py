@@ -95,12 +95,12 @@ class Cache:
     def trim_test_files(self) -> None:
         _trim(self._tests, MAX_TESTS_BYTES, spared_since=time.time() - IN_USE_SECONDS)
 
-    def seen_before(self, key: str) -> bool:
-        marker = self._seen / key
-        seen = marker.exists()
-        with suppress(OSError):
-            marker.touch()
-        return seen
+    def count_sighting(self, key: str) -> int:
+        """How often the key has come, this time included."""
+        with suppress(OSError), (self._seen / key).open("ab", buffering=0) as tally:
+            tally.write(b"|")
+            return tally.tell()
+        return 1
 
     def has_prepared(self, key: str) -> bool:
         try:

@@ -116,3 +116,25 @@ def test_a_header_below_a_pragma_is_precompiled_when_it_comes_again(own_cache, t
         for path in own_cache.glob("prepared/*/all.h*"):
             path.unlink()
         assert verdict(43) == "WA"
+
+
+def test_a_list_of_standard_headers_is_precompiled_the_third_time_and_declares_no_more(own_cache, tmp_path):
+    kit.need("cpp")
+    opening = "#include <cstdio>\r\n#include<cassert>\n\n#define NDEBUG\n#include <cassert>\n"
+    problem = kit.problem(tmp_path)
+    with Grader(1) as grader:
+
+        def verdict(body):
+            return (
+                grader.submit(kit.job(problem, f"{opening}int main() {{ {body}; }}", "a.cpp"))
+                .result()
+                .verdict
+            )
+
+        assert (verdict('puts("40")'), verdict('puts("41")'), list(own_cache.rglob("*.gch"))) == (
+            "WA",
+            "WA",
+            [],
+        )
+        assert (verdict('assert(0); puts("42")'), len(list(own_cache.rglob("*.gch")))) == ("AC", 1)
+        assert verdict("std::vector<int> undeclared") == "CE"

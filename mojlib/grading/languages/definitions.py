@@ -21,6 +21,7 @@ class Preparation:
     speed_ups: tuple[str, ...]  # compiler arguments that use the products
     files: Mapping[str, str] = field(default_factory=dict)
     when: str = ""  # a pattern in the source; its group, if it has one, is `{opening}` in the files
+    worth_it_at: int = 1  # sources that must have asked for it, about its cost over what it saves each
 
 
 @dataclass(frozen=True)
