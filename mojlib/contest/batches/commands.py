@@ -22,11 +22,11 @@ from mojlib.contest.batches.stored import (
     summarise,
     summary_of,
 )
+from mojlib.contest.engine.amendments import is_counted
 from mojlib.contest.engine.arguments import Download, File, Id, Name, Packages
 from mojlib.contest.engine.context import Caller, Tx
 from mojlib.contest.engine.lookups import find_round
 from mojlib.contest.engine.operations import command, view
-from mojlib.contest.rounds.amendments import is_counted
 from mojlib.record import Record, Struct, Timestamp
 from mojlib.rules.refusal import Refused
 from mojlib.rules.roles import ADMINS

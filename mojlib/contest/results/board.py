@@ -7,6 +7,7 @@ from heapq import merge
 from itertools import chain
 from operator import itemgetter
 
+from mojlib.contest.engine.amendments import is_amended, is_counted
 from mojlib.contest.engine.arguments import Id, Word
 from mojlib.contest.engine.context import Tx
 from mojlib.contest.engine.lookups import Round, find_round, problems_of
@@ -14,7 +15,6 @@ from mojlib.contest.engine.operations import view
 from mojlib.contest.engine.problems import title_of
 from mojlib.contest.engine.round import all_rounds, virtual_runs
 from mojlib.contest.results.ghosts import NO_GHOSTS, Ghosts, ghosts_of
-from mojlib.contest.rounds.amendments import is_amended, is_counted
 from mojlib.contest.runs.visibility import (
     Audience,
     audience_of,

@@ -5,6 +5,7 @@ from typing import Annotated
 
 from pydantic import Field
 
+from mojlib.contest.engine.amendments import amend
 from mojlib.contest.engine.arguments import Id, Name, Reason
 from mojlib.contest.engine.context import Tx
 from mojlib.contest.engine.lookups import find_round, find_run
@@ -12,7 +13,6 @@ from mojlib.contest.engine.operations import command
 from mojlib.contest.engine.settings import STANDARD_OPTIONS
 from mojlib.contest.review.claims import end_claim, expire_claims, given_up_claims, held_claim, latest_claim
 from mojlib.contest.review.settling import Case, open_case, open_cases, release, settle
-from mojlib.contest.rounds.amendments import amend
 from mojlib.record import Record, Struct, Timestamp
 from mojlib.rules.refusal import Refused
 from mojlib.rules.review import CLAIM_SECONDS, Option, why_not_claim, why_not_vote

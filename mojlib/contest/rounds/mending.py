@@ -2,17 +2,30 @@
 
 from pydantic_core import to_json
 
+from mojlib.contest.engine.amendments import Kind, amend, is_counted
 from mojlib.contest.engine.arguments import Id, Name, Reason, Word
 from mojlib.contest.engine.context import Tx
 from mojlib.contest.engine.entry import group_speller
 from mojlib.contest.engine.lookups import Round, find_round, meant_round
 from mojlib.contest.engine.operations import command, view
 from mojlib.contest.results.board import entrants, find_entrant, standings_of
-from mojlib.contest.rounds.amendments import amend, is_counted
 from mojlib.i18n import _
-from mojlib.record import Record
+from mojlib.record import Record, Struct, Timestamp
 from mojlib.rules.refusal import Refused
 from mojlib.rules.roles import CHIEFS
+
+
+class Amendment(Struct):
+    id: int
+    round_id: int
+    kind: Kind
+    subject: str  # a login, a problem's letter, or the id of a run or a rejudge
+    was: str
+    became: str
+    reason: str
+    author: str
+    made_at: Timestamp
+    after_close: bool
 
 
 def _closed(round_: Round) -> Round:
@@ -102,3 +115,12 @@ def count_round(tx: Tx, round: Id, reason: Reason) -> None:
         raise Refused("not_left_out", "{name} has not been left out.", name=round_.name)
     amend(tx, round_, "counted", reason)
     tx.run("DELETE FROM uncounted_rounds WHERE round_id = ?", round_.id)
+
+
+@view(CHIEFS, shared=True)
+def amendments(tx: Tx, round: Id | None = None) -> list[Amendment]:
+    """What was amended in a round, or in any, oldest first: by whom, why, what it `was` and what it `became`."""
+    round_id = None if round is None else find_round(tx, round).id
+    return tx.rows_as(
+        Amendment, "SELECT * FROM amendments WHERE round_id = coalesce(?, round_id) ORDER BY id", round_id
+    )

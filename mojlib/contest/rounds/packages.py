@@ -7,6 +7,7 @@ from typing import Annotated
 
 from pydantic import StringConstraints
 
+from mojlib.contest.engine.amendments import amend, refuse_if_from_batch, require_reason
 from mojlib.contest.engine.arguments import CpuSeconds, Id, MemoryMib, Name, Packages, Reason
 from mojlib.contest.engine.context import Caller, Tx
 from mojlib.contest.engine.lookups import Round, editable_round, find_problem, find_round, problems_of
@@ -14,7 +15,6 @@ from mojlib.contest.engine.operations import command, view
 from mojlib.contest.engine.problems import title_of
 from mojlib.contest.engine.stand_ins import package_or_stand_in
 from mojlib.contest.review.packages import change_package, imported_digest, set_package
-from mojlib.contest.rounds.amendments import amend, refuse_if_from_batch, require_reason
 from mojlib.contest.rounds.problems import (
     ShownProblem,
     append_problems,

@@ -7,6 +7,7 @@ from typing import Annotated
 from pydantic import Field
 from pydantic_core import to_json
 
+from mojlib.contest.engine.amendments import amend, refuse_if_from_batch, require_reason
 from mojlib.contest.engine.arguments import Id, Reason, Word
 from mojlib.contest.engine.context import Caller, Tx
 from mojlib.contest.engine.lookups import (
@@ -22,7 +23,6 @@ from mojlib.contest.review.alike import settle_new
 from mojlib.contest.review.bulk import in_bulk
 from mojlib.contest.review.claims import end_claims
 from mojlib.contest.review.settling import settle, unreleased_cases
-from mojlib.contest.rounds.amendments import amend, refuse_if_from_batch, require_reason
 from mojlib.contest.runs.rejudging.preview import (
     CHANGED,
     CONTESTED,

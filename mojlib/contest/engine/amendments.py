@@ -2,13 +2,9 @@
 
 from typing import Literal
 
-from mojlib.contest.engine.arguments import Id
 from mojlib.contest.engine.context import Tx
-from mojlib.contest.engine.lookups import Round, find_round
-from mojlib.contest.engine.operations import view
-from mojlib.record import Struct, Timestamp
+from mojlib.contest.engine.lookups import Round
 from mojlib.rules.refusal import Refused
-from mojlib.rules.roles import CHIEFS
 
 Kind = Literal[
     "package",
@@ -26,19 +22,6 @@ Kind = Literal[
     "counted",
 ]
 OFF_THE_BOARD = ["package", "practice_package", "line_up"]  # a package changes nothing until its rejudge
-
-
-class Amendment(Struct):
-    id: int
-    round_id: int
-    kind: Kind
-    subject: str  # a login, a problem's letter, or the id of a run or a rejudge
-    was: str
-    became: str
-    reason: str
-    author: str
-    made_at: Timestamp
-    after_close: bool
 
 
 def require_reason(round_: Round, reason: str) -> None:
@@ -80,12 +63,3 @@ def is_amended(tx: Tx, round_: Round) -> bool:
 
 def is_counted(tx: Tx, round_: Round) -> bool:
     return not round_.warmup and round_.id not in tx.column("SELECT round_id FROM uncounted_rounds")
-
-
-@view(CHIEFS, shared=True)
-def amendments(tx: Tx, round: Id | None = None) -> list[Amendment]:
-    """What was amended in a round, or in any, oldest first: by whom, why, what it `was` and what it `became`."""
-    round_id = None if round is None else find_round(tx, round).id
-    return tx.rows_as(
-        Amendment, "SELECT * FROM amendments WHERE round_id = coalesce(?, round_id) ORDER BY id", round_id
-    )
