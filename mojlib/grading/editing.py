@@ -129,7 +129,7 @@ def without_test(problem: Problem, name: str) -> Problem:
             emptied.add(group.name)
         return group
 
-    for group in _groups(problem.scoring):
+    for group in groups_in(problem.scoring):
         if group.aggregation is Aggregation.SUM and name in group.members:
             heirs.update(other for other, test in tests.items() if test.points and other in group.members)
     for heir in heirs:
@@ -142,11 +142,11 @@ def without_test(problem: Problem, name: str) -> Problem:
     return with_claims_that_hold(after)
 
 
-def _groups(group: Group | None) -> Iterator[Group]:
+def groups_in(group: Group | None) -> Iterator[Group]:
     if group:
         yield group
         for member in group.members:
-            yield from _groups(member if isinstance(member, Group) else None)
+            yield from groups_in(member if isinstance(member, Group) else None)
 
 
 def _best_score(problem: Problem) -> Fraction:

@@ -10,6 +10,7 @@ from typing import TypeVar
 from mojlib.formats.packages.export import programs
 from mojlib.formats.packages.export.contents import Contents, Link, as_yaml, plain_name
 from mojlib.formats.packages.kattis.scoring import SCORE_MODES, is_unbounded
+from mojlib.grading.editing import groups_in
 from mojlib.grading.problem import Aggregation, Group, Passes, Problem, Protocol, Test
 from mojlib.grading.scoring_groups import full_marks, is_ignored
 
@@ -18,13 +19,6 @@ WHOLE = (Aggregation.ALL_OR_NOTHING, Aggregation.PRODUCT)  # a product comes her
 ASSOCIATIVE = (Aggregation.SUM, Aggregation.MIN, Aggregation.MAX, *WHOLE)
 
 T = TypeVar("T")
-
-
-def groups_in(group: Group | None) -> Iterator[Group]:
-    if group:
-        yield group
-        for member in group.members:
-            yield from groups_in(member) if isinstance(member, Group) else ()
 
 
 def is_scored(problem: Problem) -> bool:

@@ -4,9 +4,10 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 from mojlib.formats.packages.export import programs
-from mojlib.formats.packages.export.data import groups_in, is_scored
+from mojlib.formats.packages.export.data import is_scored
 from mojlib.formats.packages.export.scripts.adapter import PROTOCOLS
 from mojlib.formats.packages.olympiad import EVAL_FLAGS
+from mojlib.grading.editing import groups_in
 from mojlib.grading.languages.definitions import LANGUAGES
 from mojlib.grading.problem import Aggregation, Problem, Protocol
 from mojlib.i18n import _
