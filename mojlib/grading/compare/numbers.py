@@ -7,17 +7,20 @@ from math import isfinite
 from operator import le, mul, ne, or_, sub
 
 NUMBER = re.compile(rb"[+-]?(?:[0-9]++\.?[0-9]*+|\.[0-9]++)(?:[eE][+-]?[0-9]++)?")
-NUMBER_BYTES = b"0123456789+-.eE"  # over these, `float` accepts what NUMBER does and nothing else
 INTEGER = re.compile(rb"([+-]?)([0-9]++)")
 NO_TOLERANCE = -1.0
 
 
 def first_distant(
-    found: list[bytes], expected: list[bytes], absolute: float | None, relative: float | None
+    found: list[bytes],
+    expected: list[bytes],
+    absolute: float | None,
+    relative: float | None,
+    has_underscores: bool,
 ) -> int | None:
     """The index of the first token that is neither the expected one nor a number close to it."""
     absolute = NO_TOLERANCE if absolute is None else absolute
-    if _surely_close(found, expected, absolute, relative):
+    if not has_underscores and _surely_close(found, expected, absolute, relative):
         return None
     for index, (ours, theirs) in enumerate(zip(found, expected, strict=True)):
         if ours != theirs and not _close(ours, theirs, absolute, relative):
@@ -36,23 +39,25 @@ def _close(found: bytes, expected: bytes, absolute: float, relative: float | Non
 
 
 def _surely_close(found: list[bytes], expected: list[bytes], absolute: float, relative: float | None) -> bool:
-    """`_close` for a whole block, with every loop in C."""
+    """`_close` for a whole block, with every loop in C.
+
+    Of words, `float` takes only those with underscores, and those that are not finite.
+    """
     differs = list(map(ne, found, expected))
     if not all(differs):
         found, expected = list(compress(found, differs)), list(compress(expected, differs))
-    if b"".join(found + expected).translate(None, NUMBER_BYTES):
-        return False
     try:
         values = list(map(float, expected))
-        errors = list(map(abs, map(sub, map(float, found), values)))
+        errors = list(map(sub, map(float, found), values))
     except ValueError:
         return False
     if not isfinite(sum(errors)):
         return False
-    if max(errors, default=absolute) <= absolute:
+    if not errors or -absolute <= min(errors) <= max(errors) <= absolute:
         return True
     if relative is None:
         return False
+    errors = list(map(abs, errors))
     within_relative = map(le, errors, map(mul, map(abs, values), repeat(relative)))
     return all(map(or_, within_relative, map(le, errors, repeat(absolute))))
 

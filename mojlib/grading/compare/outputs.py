@@ -133,7 +133,10 @@ def _compare_tokens(output: bytes, answer: bytes, comparison: Comparison) -> Mis
         first_fault = first_other_integer
     elif comparison.absolute_tolerance is not None or comparison.relative_tolerance is not None:
         first_fault = partial(
-            first_distant, absolute=comparison.absolute_tolerance, relative=comparison.relative_tolerance
+            first_distant,
+            absolute=comparison.absolute_tolerance,
+            relative=comparison.relative_tolerance,
+            has_underscores=b"_" in output or b"_" in answer,
         )
     fault = pieces.find_fault(output, answer, pieces.TOKENS, comparison.case_sensitive, first_fault)
     return fault and _wrong_token(output, answer, fault)

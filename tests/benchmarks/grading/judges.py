@@ -42,6 +42,7 @@ class Setup:
     def __init__(self, workload: Workload, folder: Path, peers: Path, cores: int) -> None:
         self.workload, self.folder, self.peers, self.cores = workload, folder, peers, cores
         self.jury = workload.checker or workload.interactor
+        self.python = tool(workload.python, LANGUAGES[workload.python].run[0])
         self.legacy, self.modern = folder / "legacy/task", folder / "modern/task"
         self.sources = self._write_legacy_package()
         self._write_modern_package()
@@ -99,7 +100,7 @@ class Setup:
             slot.clear()
             include = include.replace(PREPARED, str(slot.workspace.cache.prepared))
             flags = " ".join(("-pipe", include, *LANGUAGES["cpp"].flags, *toolchain.extra_flags))
-        python = tool("python", "python3")
+        python = self.python
         languages = {
             "cpp": {"compile": f"{tool('cpp', 'g++')} {flags} -o {{binary}} {{files}}"},
             "python3": {"compile": f"{python} -m py_compile {{files}}", "run": f"{python} {{mainfile}}"},
@@ -111,6 +112,8 @@ class Setup:
 
     def mojlib(self) -> Call:
         options = ["--json", "--jobs", self.cores, "--time-limit", SECONDS]
+        if self.sources[0].suffix == ".py":
+            options += ["--language", self.workload.python]
         command = [Path(sys.executable).with_name("mojlib"), "grade", self.legacy, *self.sources, *options]
         return Call(
             [(command, "")], '"verdict": "AC"', len(self.sources) * (self.test_count + 1), self.folder
@@ -122,10 +125,14 @@ class Setup:
         environment = self._languages("problemtools", "-static", header)
         return Call([(command, "")], "OK: AC", len(self.sources), self.folder, environment)
 
-    def bapctools(self, header: bool = False) -> Call:
+    def bapctools(self) -> Call:
         command = [self.peers / "bapctools/bin/bt", "run", "-G", "-B", "-S", "-j", self.cores]
         return Call(
-            [(command, "")], " AC ", len(self.sources), self.modern, self._languages("bapctools", "", header)
+            [(command, "")],
+            " AC ",
+            len(self.sources),
+            self.modern,
+            self._languages("bapctools", "", header=False),
         )
 
     def dmoj(self) -> Call:
@@ -145,10 +152,16 @@ class Setup:
                 interactive if self.workload.interactor else {"checker": {"name": "bridged", "args": program}}
             )
         write(problem / "init.yml", settings)
-        runtime = {"g++20": tool("cpp", "g++"), "python3": tool("python", "python3"), "java_mode": "server"}
+        runtime = {
+            "g++20": tool("cpp", "g++"),
+            "python3": self.python,
+            "pypy3": self.python,
+            "java_mode": "server",
+        }
         runtime |= {name: tool("java", name) for name in ("java", "javac")}
         config = {"problem_storage_globs": [f"{problem.parent}/*"], "runtime": runtime}
-        executor = {".cpp": "CPP20", ".py": "PY3", ".java": "JAVA"}[self.sources[0].suffix]
+        python = {"python": "PY3", "pypy": "PYPY3"}[self.workload.python]
+        executor = {".cpp": "CPP20", ".py": python, ".java": "JAVA"}[self.sources[0].suffix]
         command = [
             self.peers / "dmoj/bin/dmoj-cli",
             "-c",

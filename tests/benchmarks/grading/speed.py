@@ -15,12 +15,16 @@ import subprocess
 import tempfile
 import time
 from pathlib import Path
+from unittest import mock
 
+from click.testing import CliRunner
 from judges import Call, Setup
 from workloads import WORKLOADS
 
 import mojlib
+from mojlib.cli import app
 from mojlib.grading.cache import Cache
+from mojlib.sandbox.box import Box
 
 PEERS = ("problemtools", "BAPCtools", "DMOJ")
 
@@ -52,26 +56,43 @@ def seconds_of(call: Call) -> float:
     return elapsed
 
 
-def measure(setup: Setup, rounds: int, only_mojlib: bool) -> dict[str, float]:
+def floor_of(setup: Setup) -> float:
+    """The CPU time of mojlib's compilers and programs, the jury's included, over the cores."""
+    shutil.rmtree(Cache().builds)
+    ((command, _text),) = setup.mojlib().processes
+    finish, reports = Box.finish, []
+
+    def noted(*arguments):
+        reports.append(report := finish(*arguments))
+        return report
+
+    with mock.patch.object(Box, "finish", noted):
+        CliRunner().invoke(app, list(map(str, command[1:])), catch_exceptions=False)
+    return sum(report.cpu_seconds for report in reports) / setup.cores
+
+
+def calls_of(setup: Setup, only_mojlib: bool) -> dict[str, Call]:
     calls = {"mojlib": setup.mojlib()}
-    for _ in range(2):  # a header for a pragma is made when it comes the second time
+    for _ in range(3):  # a source's own opening is precompiled when it comes the third time at the latest
         seconds_of(calls["mojlib"])
     if not only_mojlib:
         calls |= dict(zip(PEERS, (setup.problemtools(), setup.bapctools(), setup.dmoj()), strict=True))
         if "<bits/stdc++.h>" in setup.sources[0].read_text().partition("using")[0].partition("#pragma")[0]:
-            calls |= {
-                "problemtools+": setup.problemtools(header=True),
-                "BAPCtools+": setup.bapctools(header=True),
-            }
-    timings = [{name: seconds_of(call) for name, call in calls.items()} for _ in range(rounds)]
-    return {name: statistics.median(timing[name] for timing in timings) for name in calls}
+            calls["same header"] = setup.problemtools(header=True)
+    return calls
 
 
-def row(title: str, medians: dict[str, float]) -> str:
-    ours = medians["mojlib"]
-    cells = [title, *(f"{medians[name]:.2f}" for name in ("mojlib", *PEERS) if name in medians)]
-    for names in (PEERS, (*PEERS, "problemtools+", "BAPCtools+")):
-        cells.append(f"{min(map(medians.get, names)) / ours:.2f}x" if names[-1] in medians else "")
+def one_round(setup: Setup, calls: dict[str, Call]) -> dict[str, float]:
+    return {"Floor": floor_of(setup)} | {name: seconds_of(call) for name, call in calls.items()}
+
+
+def row(title: str, rounds: list[dict[str, float]]) -> str:
+    medians = {name: statistics.median(one[name] for one in rounds) for name in rounds[0]}
+    cells = [title, *(f"{medians[name]:.2f}" for name in ("Floor", "mojlib", *PEERS) if name in medians)]
+    for names in (PEERS, (*PEERS, "same header")):
+        cells.append(
+            f"{min(map(medians.get, names)) / medians['mojlib']:.1f}x" if names[-1] in medians else ""
+        )
     return f"| {' | '.join(cells)} |"
 
 
@@ -87,16 +108,15 @@ def main() -> None:
         compileall.compile_dir(Path(mojlib.__file__).parent / folder, quiet=2)
     os.sched_setaffinity(0, sorted(os.sched_getaffinity(0))[: options.cores])
 
-    print(f"| Seconds | mojlib | {' | '.join(PEERS)} | Ratio | Same header |\n{'|---' * 7}|")
+    print(f"| Seconds | Floor | mojlib | {' | '.join(PEERS)} | Ratio | Same header |\n{'|---' * 8}|")
     with tempfile.TemporaryDirectory() as cache:
         os.environ["XDG_CACHE_HOME"] = cache
         for name in options.workloads or WORKLOADS:
             with tempfile.TemporaryDirectory() as folder:
                 setup = Setup(WORKLOADS[name], Path(folder), options.peers.absolute(), options.cores)
-                print(
-                    row(WORKLOADS[name].title, measure(setup, options.rounds, options.only_mojlib)),
-                    flush=True,
-                )
+                calls = calls_of(setup, options.only_mojlib)
+                rounds = [one_round(setup, calls) for _ in range(options.rounds)]
+                print(row(WORKLOADS[name].title, rounds), flush=True)
 
 
 if __name__ == "__main__":

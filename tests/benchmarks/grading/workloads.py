@@ -20,6 +20,7 @@ class Workload:
     tolerance: bool = False
     checker: str = ""
     interactor: str = ""
+    python: str = "python"  # the language of a .py source
 
 
 def sums(count: int) -> Callable[[random.Random], Tests]:
@@ -70,6 +71,7 @@ def secrets(rng: random.Random) -> Tests:
 WORKLOADS = {
     "cpp": Workload("C++, 100 tiny tests", "sum.cpp", sums(100)),
     "python": Workload("Python, 100 tiny tests", "sum.py", sums(100)),
+    "pypy": Workload("PyPy, 100 tiny tests", "sum.py", sums(100), python="pypy"),
     "large": Workload("C++, 20 tests of 10 MB", "copy.cpp", large),
     "many": Workload("20 C++ sources, 30 tests each", "sum.cpp", sums(30), copies=20),
     "blanks": Workload("20 tests of 10 MB, blanks at line ends", "copy.cpp", trailing_blanks),
