@@ -20,7 +20,7 @@ from mojlib.store.transaction import Memory
 from tests.batch.conftest import grader, own_ledger  # noqa: F401
 from tests.batch.folders import data, source, write
 from tests.contest.engine.random_calls import Calls
-from tests.table import IdleGraders
+from tests.table import IdleGraders, write_problem
 
 ENDINGS = {"end_round", "pause_round", "promote", "close_round", "remove_problem"}
 """They wait for the last passes, since little can be done after them."""
@@ -28,6 +28,12 @@ FIRST = dict.fromkeys(("vote", "extend", "give_up"), lambda judge: {"submission"
 """What chance alone would seldom do before a command, and the arguments that come of it."""
 CONSTANT = {"operations", "openapi"}
 PASSES, TRIES = 4, 8
+
+
+@pytest.fixture(autouse=True)
+def steady_disk(tmp_path, monkeypatch):
+    disk = shutil.disk_usage(tmp_path)
+    monkeypatch.setattr(shutil, "disk_usage", lambda _path: disk)  # which changes by itself
 
 
 def with_nothing_cached(contest):
@@ -73,8 +79,6 @@ def test_every_cached_view_equals_a_fresh_one_after_any_operation(table, tmp_pat
     table.admin.configure(languages=["python"])
     for team in ("t1", "t2") * 3:
         table.run(chance.choice(["AC", "WA"]), team)
-    disk = shutil.disk_usage(tmp_path)
-    monkeypatch.setattr(shutil, "disk_usage", lambda _path: disk)  # which changes by itself
     monkeypatch.setattr(grader, "languages", IdleGraders.languages, raising=False)
 
     def succeeds(operation):
@@ -113,6 +117,37 @@ def test_every_cached_view_equals_a_fresh_one_after_any_operation(table, tmp_pat
                 watchers.compare(after="grading and a wait")
     assert [each.name for each in untried if refusals[each.name] == {"bad_argument"}] == []
     assert len(untried) < commands / 2
+
+
+def test_they_also_do_after_the_steps_that_chance_seldom_reaches(table, tmp_path):
+    admin, watchers = table.admin, Watchers(table, Calls(table, random.Random(16), tmp_path))
+    admin.configure(manual_verdict=False, freeze_minutes=300)
+    day = admin.add_round("Day 2", [write_problem(tmp_path)], freeze_minutes=0)
+    run, printout = table.run("WA"), table.t1.request_printout(text="notes").id
+    rejudge = admin.rejudge(run)
+    steps = [
+        lambda: table.grade(run, "AC"),
+        lambda: admin.apply_rejudge(rejudge),
+        lambda: table.desk.take_printout(printout),
+        lambda: table.desk.finish_printout(printout),
+        admin.end_round,
+        admin.reveal_next,
+        admin.unfreeze,
+        admin.promote,
+        admin.start_round,
+        lambda: table.wait(600),
+        lambda: admin.amend_entrant("t1", 1, "A visitor", guest=True),
+        admin.end_round,
+        admin.close_round,
+        lambda: admin.allow_virtual(day),
+        lambda: table.t2.start_virtual(day),
+        lambda: table.t2.end_virtual(day),
+        lambda: admin.open_round(admin.add_round("Day 3")),
+    ]
+    watchers.compare(after="the start")
+    for number, step in enumerate(steps):
+        step()
+        watchers.compare(after=f"step {number}")
 
 
 def test_a_correction_reaches_the_next_runs_evidence(table):
