@@ -137,13 +137,7 @@ def _limits_in(package: Package, path: Path) -> Limits:
             raise accounting.unsupported_line(package, path, line)
         numbers.append(echoed[1])
     stated = Settings(package.label(path), dict(zip(LIMIT_LINES, numbers, strict=False)))
-
-    def number(key: str) -> float:
-        if (value := stated.positive(key)) is None:
-            raise stated.invalid(key)
-        return value
-
-    seconds, repetitions, memory_mib, output_kib = map(number, LIMIT_LINES)
+    seconds, repetitions, memory_mib, output_kib = map(stated.required_positive, LIMIT_LINES)
     return Limits(seconds / repetitions, math.ceil(memory_mib), math.ceil(output_kib / 1024))
 
 

@@ -81,6 +81,11 @@ class Settings:
             raise Refused("bad_number", "In {file}, {key} must be above zero.", file=self.source, key=key)
         return None if number is None else float(number)
 
+    def required_positive(self, key: str) -> float:
+        if (number := self.positive(key)) is None:
+            raise self.invalid(key)
+        return number
+
     def other_than(self, known: Collection[str]) -> list[str]:
         return [key for key in self.values if key not in known and key in self]
 

@@ -138,7 +138,9 @@ class _Reader:
             name=package.name,
             title=task.text("title") or package.name,
             tests=(),
-            limits=Limits(self._limit("time_limit"), math.ceil(self._limit("memory_limit"))),
+            limits=Limits(
+                task.required_positive("time_limit"), math.ceil(task.required_positive("memory_limit"))
+            ),
             statements=self._first_of(*STATEMENTS),
             editorials=self._first_of("editorial/index.md"),
             comparison=olympiad.WHITE_DIFF,
@@ -161,11 +163,6 @@ class _Reader:
         assert problem.scoring
         groups = [group for group in problem.scoring.members if isinstance(group, Group)]
         return replace(problem, solutions=tuple(self._solutions(groups)))
-
-    def _limit(self, key: str) -> float:
-        if (limit := self.task.positive(key)) is None:
-            raise self.task.invalid(key)
-        return limit
 
     def _first_of(self, *names: str) -> tuple[Statement, ...]:
         path = next(filter(Path.is_file, (self.folder / name for name in names)), None)
