@@ -17,7 +17,7 @@ from mojlib.rules.verdicts import Verdict
 
 
 @dataclass(frozen=True)
-class Member:
+class KnownNode:
     """A node that is here, or was."""
 
     profile: Profile
@@ -44,7 +44,7 @@ class Fleet:
         self.on_change: Callable[[], None] = lambda: None
         self._lock = threading.Lock()
         self._joined: dict[Node, float] = {}  # replaced, never changed
-        self._lost: dict[str, Member] = {}
+        self._lost: dict[str, KnownNode] = {}
         self._waiting: deque[_Request] = deque()
         self._running: Counter[Node] = Counter()
 
@@ -67,9 +67,9 @@ class Fleet:
         with self._lock:
             return any(self._running.values())
 
-    def members(self) -> list[Member]:
+    def members(self) -> list[KnownNode]:
         with self._lock:
-            here = [Member(each.profile, each.languages, since) for each, since in self._joined.items()]
+            here = [KnownNode(each.profile, each.languages, since) for each, since in self._joined.items()]
             names = {member.profile.name for member in here}
             return here + [member for name, member in self._lost.items() if name not in names]
 
@@ -84,7 +84,7 @@ class Fleet:
         with self._lock:
             self._joined = {each: since for each, since in self._joined.items() if each is not node}
             if lost:
-                self._lost[node.profile.name] = Member(node.profile, node.languages, time.time(), True)
+                self._lost[node.profile.name] = KnownNode(node.profile, node.languages, time.time(), True)
         self._changed()
 
     def submit(self, job: Job, on_status: OnStatus | None = None) -> Future[Result]:

@@ -12,7 +12,7 @@ from mojlib.rules.verdicts import Verdict
 
 
 @dataclass(frozen=True)
-class Change:
+class ProblemChange:
     """Both versions' files must be named by their content, as a contest's are."""
 
     before: Problem

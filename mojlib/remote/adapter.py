@@ -28,11 +28,11 @@ TIMEOUTS_SECONDS = (5, 20)  # to connect, and to answer
 MAX_MESSAGE_LENGTH = 300
 
 
-class Failure(Exception):
+class RemoteError(Exception):
     """Never the team's fault. Its message is fit to show: it holds no credential."""
 
 
-class Outage(Failure):
+class Outage(RemoteError):
     """The judge took nothing, and may be asked again."""
 
     def __init__(self, message: str, wait_seconds: float = 0) -> None:
@@ -40,11 +40,11 @@ class Outage(Failure):
         self.wait_seconds = wait_seconds
 
 
-class Rejected(Failure):
+class Rejected(RemoteError):
     """The judge will not grade this run, however often it is asked."""
 
 
-class Unsure(Failure):
+class Unsure(RemoteError):
     """The request may or may not have taken effect."""
 
 
@@ -163,10 +163,10 @@ class Adapter(ABC):
             text = text.replace(secret, "…")
         return " ".join(re.sub(r"<[^<>]*>", " ", text[:20_000]).split())[:MAX_MESSAGE_LENGTH]
 
-    def no_such_problem(self, problem: str) -> Failure:
+    def no_such_problem(self, problem: str) -> RemoteError:
         return Rejected(_("Its contest shows no problem {problem}.").format(problem=problem))
 
-    def missing(self, cause: str = "") -> Failure:
+    def missing(self, cause: str = "") -> RemoteError:
         """For a submission whose verdict will never come."""
         return _Missing(cause or _("It no longer lists the submission."))
 

@@ -15,12 +15,12 @@ def pages_of(text: str) -> list[list[PrintedLine]]:
     lines: list[PrintedLine] = [
         (None if part else number, piece)
         for number, line in enumerate(re.split(r"\r\n|\r|\n", text.rstrip()), 1)
-        for part, piece in enumerate(_folded(line.rstrip().expandtabs(4)))
+        for part, piece in enumerate(_wrapped(line.rstrip().expandtabs(4)))
     ]
     return [lines[start : start + LINES] for start in range(0, len(lines), LINES)]
 
 
-def _folded(line: str) -> Iterator[str]:
+def _wrapped(line: str) -> Iterator[str]:
     start = width = 0
     for index, character in enumerate(line):
         cells = 2 if east_asian_width(character) in "WF" else 1

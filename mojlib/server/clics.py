@@ -34,7 +34,7 @@ KEEP_ALIVE_SECONDS = 30
 NOT_FOUND = ("unknown_round", "unknown_submission")
 
 
-class Clics(JsonHandler):
+class ClicsHandler(JsonHandler):
     session: str | None = None  # the one that stands for this request's Basic credentials
 
     @property
@@ -94,7 +94,7 @@ class Clics(JsonHandler):
         self.answer(to_json({"code": status_code, "message": message}))
 
 
-class Information(Clics):
+class Information(ClicsHandler):
     def get(self) -> None:
         about = {
             "version": contest_api.VERSION,
@@ -104,17 +104,17 @@ class Information(Clics):
         self.answer(to_json(about))
 
 
-class Missing(Clics):
+class Missing(ClicsHandler):
     def get(self) -> None:
         raise Refused("not_found", "There is nothing at this address.")
 
 
-class Contests(Clics):
+class Contests(ClicsHandler):
     async def get(self) -> None:
         self.answer((await self.read("clics_contests")).json)
 
 
-class Objects(Clics):
+class Objects(ClicsHandler):
     async def get(self, round_id: str, endpoint: str = Endpoint.CONTEST, object_id: str = "") -> None:
         if object_id:
             self.answer(to_json(await self.find(round_id, endpoint, object_id)))
@@ -203,7 +203,7 @@ class Submissions(Objects, Collecting):
         return problem, language, files[0].filename, files[0].body
 
 
-class SourceFiles(Clics):
+class SourceFiles(ClicsHandler):
     async def get(self, round_id: str, run: str) -> None:
         await self.find(round_id, Endpoint.SUBMISSIONS, run)
         source = await self.services.call(self.user, "source_file", {"submission": run})
@@ -214,7 +214,7 @@ class SourceFiles(Clics):
         )
 
 
-class EventFeed(Clics):
+class EventFeed(ClicsHandler):
     """Sends every object, and from then on each that differs from what this client was sent."""
 
     streaming: asyncio.Task[None] | None = None

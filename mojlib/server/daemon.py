@@ -37,7 +37,7 @@ from mojlib.rules.refusal import Refused
 from mojlib.server import tls
 from mojlib.server.dispatcher import Dispatcher
 from mojlib.server.forwarding import GATEWAY_SOCKET
-from mojlib.server.handler import Endpoint
+from mojlib.server.handler import Listener
 from mojlib.server.hunter import Hunter
 from mojlib.server.proxy import Proxy
 from mojlib.server.relays import relay_all
@@ -169,17 +169,17 @@ def _listen(
         certificate = options.certificate or tls.own_certificate(services.contest.folder)
         context, fingerprint = tls.server_context(certificate, options.key)
     port = sockets[0].getsockname()[1]
-    endpoints = {
-        Endpoint.NETWORK: sockets,
-        Endpoint.OWNER: [bind_unix_socket(f"{services.runtime}/owner.sock")],
-        Endpoint.KERNELS: [bind_unix_socket(f"{services.runtime}/kernels.sock")],
+    listeners = {
+        Listener.NETWORK: sockets,
+        Listener.OWNER: [bind_unix_socket(f"{services.runtime}/owner.sock")],
+        Listener.KERNELS: [bind_unix_socket(f"{services.runtime}/kernels.sock")],
     }
-    for endpoint, listeners in endpoints.items():
+    for listener, bound in listeners.items():
         make = (
-            partial(tls.Server, context=context) if context and endpoint is Endpoint.NETWORK else HTTPServer
+            partial(tls.Server, context=context) if context and listener is Listener.NETWORK else HTTPServer
         )
-        server = make(application(services, endpoint, port, options.proxy), max_body_size=MAX_FORM_BYTES)
-        server.add_sockets(listeners)
+        server = make(application(services, listener, port, options.proxy), max_body_size=MAX_FORM_BYTES)
+        server.add_sockets(bound)
         resources.push_async_callback(server.close_all_connections)
         resources.callback(server.stop)
     hosts = own_addresses() if options.host in EVERY_ADDRESS else [options.host]

@@ -42,7 +42,7 @@ POLICY = (
 )
 
 
-class Endpoint(Enum):
+class Listener(Enum):
     """The socket by which a request came."""
 
     NETWORK = auto()  # a token, in a header or a cookie
@@ -91,10 +91,10 @@ class Handler(RequestHandler):
         """As of now: a socket that stays open renews its login, and sees it revoked."""
         scheme, _, secret = self.request.headers.get("Authorization", "").partition(" ")
         logins = self.services.logins
-        match self.settings["endpoint"]:
-            case Endpoint.OWNER:
+        match self.settings["listener"]:
+            case Listener.OWNER:
                 return owner_as(self.services.contest, secret, self.browser_locale)
-            case Endpoint.KERNELS:
+            case Listener.KERNELS:
                 user = logins.user(secret)
             case _:
                 token = secret if scheme == "Bearer" else self.get_cookie(self.cookie_name)
@@ -118,7 +118,7 @@ class Handler(RequestHandler):
         self.count_request()
 
     def count_request(self) -> None:
-        if self.settings["endpoint"] is Endpoint.NETWORK:
+        if self.settings["listener"] is Listener.NETWORK:
             self.services.limits.count_request(self.user, self.visit.address, self.leads_to_login)
 
     def render_page(self, template: str, **context: object) -> None:

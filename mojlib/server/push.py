@@ -19,7 +19,7 @@ from mojlib.record import tag_of
 from mojlib.rules.refusal import Refused
 from mojlib.rules.roles import JURY, Role
 from mojlib.server.api import ARGUMENTS
-from mojlib.server.handler import Endpoint, Handler, refusal_body
+from mojlib.server.handler import Handler, Listener, refusal_body
 from mojlib.server.readings import Readings
 from mojlib.server.services import Subscription
 
@@ -99,7 +99,7 @@ class Pusher(Socket):
     async def serve(self) -> None:
         services = self.services
         # The folder's owner, acting under no login, is a script or a chief's notebook, and not one more judge.
-        is_nobody = self.settings["endpoint"] is Endpoint.OWNER and not self.request.headers.get(
+        is_nobody = self.settings["listener"] is Listener.OWNER and not self.request.headers.get(
             "Authorization"
         )
         presence = nullcontext() if is_nobody else services.present(self.user)

@@ -17,7 +17,7 @@ from mojlib.contest.runs.machines import note_node
 from mojlib.contest.runs.visibility import progress_topic
 from mojlib.grading.job import Job, Result
 from mojlib.i18n import _
-from mojlib.remote.adapter import Adapter, Failure, Outage, RemoteResult, Unsure
+from mojlib.remote.adapter import Adapter, Outage, RemoteError, RemoteResult, Unsure
 from mojlib.remote.adapters import adapter_for
 from mojlib.remote.judges import load_judges
 from mojlib.rules.fairness import Usage
@@ -134,7 +134,7 @@ class Relay:
             with self._caller.writing() as tx:
                 tx.run("DELETE FROM graded_on WHERE judging_id = ?", ticket.judging_id)
             raise
-        except Failure as failure:
+        except RemoteError as failure:
             self._fail(ticket, failure)
         else:
             self._poll_at[ticket.judging_id] = self._contest.clock() + POLL_SECONDS
@@ -160,7 +160,7 @@ class Relay:
             judgement = adapter.poll(problem, remote_id)
         except Outage:
             raise
-        except Failure as failure:
+        except RemoteError as failure:
             self._fail(ticket, failure)
             return
         if judgement:
@@ -171,7 +171,7 @@ class Relay:
             self._record(ticket, replace(result, message=f"{message} {result.message}".strip()))
         elif self._waited_seconds(ticket) > PATIENCE_MINUTES * 60:
             cause = _("Submission {id} had no verdict there after {minutes} minutes.")
-            self._fail(ticket, Failure(cause.format(id=remote_id, minutes=PATIENCE_MINUTES)))
+            self._fail(ticket, RemoteError(cause.format(id=remote_id, minutes=PATIENCE_MINUTES)))
 
     def _waited_seconds(self, ticket: jobs.Ticket) -> float:
         now = self._contest.clock()
@@ -182,7 +182,7 @@ class Relay:
             tx.value("SELECT remote_problem FROM remote_problems WHERE problem_id = ?", ticket.run.problem_id)
         )
 
-    def _fail(self, ticket: jobs.Ticket, failure: Failure) -> None:
+    def _fail(self, ticket: jobs.Ticket, failure: RemoteError) -> None:
         message = (
             _("This run may or may not have reached {judge}, so it was not sent again. {cause}")
             if isinstance(failure, Unsure)

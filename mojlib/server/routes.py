@@ -8,7 +8,7 @@ from tornado.web import Application
 from mojlib.dashboards.markup import STATIC
 from mojlib.rules.dashboards import PANELS
 from mojlib.server import api, clics, exports, forwarding, pages, panels, push
-from mojlib.server.handler import Endpoint, NotFound
+from mojlib.server.handler import Listener, NotFound
 from mojlib.server.proxy import Proxy
 from mojlib.server.services import Services
 
@@ -36,20 +36,20 @@ BROWSER: list[Any] = [
     (r"/panel/(?:api/kernels|voila)/.*", forwarding.Forward),
 ]
 ROUTES = {
-    Endpoint.NETWORK: API + BROWSER,
-    Endpoint.KERNELS: [(r"/api/notebook_failed", panels.NotebookFailed), *API],
-    Endpoint.OWNER: API,
+    Listener.NETWORK: API + BROWSER,
+    Listener.KERNELS: [(r"/api/notebook_failed", panels.NotebookFailed), *API],
+    Listener.OWNER: API,
 }
 
 
-def application(services: Services, endpoint: Endpoint, port: int, proxy: Proxy | None = None) -> Application:
+def application(services: Services, listener: Listener, port: int, proxy: Proxy | None = None) -> Application:
     return Application(
-        ROUTES[endpoint],
+        ROUTES[listener],
         default_handler_class=NotFound,
         services=services,
-        endpoint=endpoint,
+        listener=listener,
         port=port,
-        proxy=proxy if endpoint is Endpoint.NETWORK else None,
+        proxy=proxy if listener is Listener.NETWORK else None,
         websocket_max_message_size=2**20,
         websocket_ping_interval=30,
         log_function=lambda handler: None,

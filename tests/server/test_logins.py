@@ -9,7 +9,7 @@ from tornado.httpserver import HTTPServer
 from tornado.netutil import bind_sockets
 
 from mojlib.server import limits
-from mojlib.server.handler import Endpoint
+from mojlib.server.handler import Listener
 from mojlib.server.routes import application
 from mojlib.server.services import Services
 from tests.server.web import Visitor
@@ -23,7 +23,7 @@ def visiting(table, visit):
         [listener] = bind_sockets(0, "127.0.0.1")
         site = SimpleNamespace(port=listener.getsockname()[1])
         with closing(Services(table.contest, table.folder)) as services:
-            server = HTTPServer(application(services, Endpoint.NETWORK, site.port))
+            server = HTTPServer(application(services, Listener.NETWORK, site.port))
             server.add_socket(listener)
             try:
                 await asyncio.to_thread(visit, site)

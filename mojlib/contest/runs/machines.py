@@ -3,7 +3,7 @@
 from collections.abc import Collection, Iterator
 from typing import Literal
 
-from mojlib.cluster.fleet import Fleet, Member
+from mojlib.cluster.fleet import Fleet, KnownNode
 from mojlib.cluster.node import Profile
 from mojlib.contest.engine.context import Tx
 from mojlib.contest.engine.operations import view
@@ -78,7 +78,7 @@ def differences(profile: Profile, earlier: list[Profile], languages: Collection[
             ).format(**words)
 
 
-def _listed(tx: Tx, members: list[Member]) -> Iterator[GradingMachine]:
+def _listed(tx: Tx, members: list[KnownNode]) -> Iterator[GradingMachine]:
     here = [member.profile for member in members if not member.lost]
     for place, member in enumerate(members):
         profile, ready = member.profile, bool(member.languages) and not member.lost

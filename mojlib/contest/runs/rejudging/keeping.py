@@ -7,7 +7,7 @@ from mojlib.contest.engine.state import ContestState
 from mojlib.contest.runs.rejudging.preview import scope_of
 from mojlib.grading.job import Result
 from mojlib.grading.problem import Problem
-from mojlib.grading.reuse import Change
+from mojlib.grading.reuse import ProblemChange
 from mojlib.store.files import DamagedFile
 from mojlib.store.rows import StoredJudging
 
@@ -35,5 +35,5 @@ def kept_from(contest: ContestState, earlier: StoredJudging, package_digest: str
         return None
 
 
-def _change(package: Callable[[str], Problem], before: str, after: str) -> Change:
-    return Change(package(before), package(after))
+def _change(package: Callable[[str], Problem], before: str, after: str) -> ProblemChange:
+    return ProblemChange(package(before), package(after))

@@ -36,7 +36,7 @@ class _Terms:
     points_on_failure: Fraction
 
 
-class Data:
+class DataWriter:
     def __init__(self, problem: Problem) -> None:
         self.contents = Contents()
         self._problem, self._scored = problem, is_scored(problem)

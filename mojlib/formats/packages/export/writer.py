@@ -13,7 +13,7 @@ from typing import BinaryIO
 
 from mojlib.formats.packages.export import programs, statements
 from mojlib.formats.packages.export.contents import Content, Contents, Link, as_yaml, plain_name, under
-from mojlib.formats.packages.export.data import Data, is_scored
+from mojlib.formats.packages.export.data import DataWriter, is_scored
 from mojlib.formats.packages.export.obstacles import obstacles
 from mojlib.grading.cache import digest_of
 from mojlib.grading.problem import Problem
@@ -104,7 +104,7 @@ class KattisPackage:
         if problem.custom_grader:
             contents |= under("graders/grader", programs.as_it_is(problem.custom_grader))
         contents |= (
-            Data(problem).contents
+            DataWriter(problem).contents
             | under("attachments", attachments)
             | under("input_validators", programs.input_validators(problem))
             | under("output_validator", programs.output_validator(problem))

@@ -11,7 +11,7 @@ from mojlib.i18n import _
 from mojlib.rules.refusal import Refused
 
 
-class Listing:
+class DataListing:
     """A file that is there stands, unless the package is read `afresh`."""
 
     def __init__(self, package: Package) -> None:

@@ -6,7 +6,7 @@ from fractions import Fraction
 from pathlib import Path
 
 from mojlib.formats.packages import accounting
-from mojlib.formats.packages.kattis.listing import Listing
+from mojlib.formats.packages.kattis.listing import DataListing
 from mojlib.formats.packages.kattis.scoring import (
     FULL_MARKS,
     LEGACY_SCORING_KEYS,
@@ -133,7 +133,7 @@ class _Reader:
         self.validators = validators
         self.flags = meta.words("validator_flags")
         self.comparison = default_validator(() if checked else self.flags, meta.source)
-        self.listing = Listing(package)
+        self.listing = DataListing(package)
         self.tests: dict[str, Test] = {}
         self.transcripts: list[File] = []
 
