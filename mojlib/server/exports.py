@@ -3,9 +3,8 @@
 from mojlib.dashboards.console import Views
 from mojlib.dashboards.exports import Export
 from mojlib.i18n import use_locale
-from mojlib.rules.refusal import Refused
 from mojlib.rules.roles import CHIEFS
-from mojlib.server.handler import Handler
+from mojlib.server.handler import Handler, wrong_role
 from mojlib.server.readings import Readings
 
 
@@ -13,7 +12,7 @@ class Exported(Handler):
     async def get(self, name: str, suffix: str) -> None:
         user = self.user
         if user.role not in CHIEFS:
-            raise Refused("forbidden", "This page is not for your role.")
+            raise wrong_role()
         view = Views(Readings(self.services.contest, user).value)
         export = Export(
             view, self.get_query_argument("round", ""), camp=name == "camp", people=name == "people"

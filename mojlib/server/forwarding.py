@@ -14,7 +14,7 @@ from tornado.websocket import WebSocketClosedError, websocket_connect
 from mojlib.dashboards.pages import PAGES
 from mojlib.rules.refusal import Refused
 from mojlib.rules.roles import Role
-from mojlib.server.handler import Handler
+from mojlib.server.handler import Handler, wrong_role
 from mojlib.server.push import Socket
 
 GATEWAY_SOCKET = "gateway.sock"
@@ -37,7 +37,7 @@ def _route(handler: Handler) -> tuple[ToSocket, dict[str, str]]:
         raise Refused("login_required", "Log in first.")
     own = handler.services.contest.dashboards.found.values()
     if user.role not in HAVE_PANELS and not any(user.role in each.listing.roles for each in own):
-        raise Refused("forbidden", "This page is not for your role.")
+        raise wrong_role()
     identity = {"X-Session": user.session, "X-Login": user.login, "X-Prefix": handler.visit.prefix}
     return ToSocket(path=handler.services.runtime / GATEWAY_SOCKET), identity
 

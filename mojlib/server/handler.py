@@ -50,6 +50,10 @@ class Listener(Enum):
     OWNER = auto()  # private: whoever may open the contest's folder is its admin, or the login that they give
 
 
+def wrong_role() -> Refused:
+    return Refused("forbidden", "This page is not for your role.")
+
+
 def refusal_body(refusal: Refused, locale: str) -> bytes:
     with use_locale(locale):
         return json.dumps({"code": refusal.code, "message": refusal.sentence(_)}).encode()

@@ -13,7 +13,7 @@ from mojlib.dashboards.pages import PAGES, Page, home_of
 from mojlib.rules.refusal import Refused
 from mojlib.rules.roles import MEMBERS, Role, role_of
 from mojlib.server.api import token_for
-from mojlib.server.handler import STATUSES, Handler
+from mojlib.server.handler import STATUSES, Handler, wrong_role
 from mojlib.server.readings import Readings
 
 COOKIE_SECONDS = 365 * 86_400
@@ -102,7 +102,7 @@ class ContestPage(Handler):
         if role is Role.PUBLIC and (self.leads_to_login or (await _overview(self)).private_board):
             self.redirect(f"/?next={quote(name)}")
         elif role not in page.roles:
-            raise Refused("forbidden", "This page is not for your role.")
+            raise wrong_role()
         else:
             self.render_page("console.html", page=page, regions=await first_regions(self, page))
 

@@ -17,7 +17,7 @@ from mojlib.rules.refusal import Refused
 from mojlib.rules.roles import CHIEFS, Role
 from mojlib.server.api import JsonHandler
 from mojlib.server.forwarding import ask_gateway
-from mojlib.server.handler import POLICY, Handler
+from mojlib.server.handler import POLICY, Handler, wrong_role
 from mojlib.server.pages import first_regions
 from mojlib.server.readings import Readings
 from mojlib.store.dashboards import Dashboard
@@ -66,7 +66,7 @@ class Panel(NotebookPage):
             self.redirect(f"/?next={name}")
             return
         if role not in page.roles:
-            raise Refused("forbidden", "This page is not for your role.")
+            raise wrong_role()
         edited = await self.own_notebook(name)
         response = await self.run(edited) if edited and not edited.is_avoided_by(role) else None
         stock = f"/panel/render/{name}"
@@ -87,7 +87,7 @@ class OwnDashboard(NotebookPage):
         if (dashboard := await self.own_notebook(name)) is None:
             raise HTTPError(404)
         if role not in (listing := dashboard.listing).roles:
-            raise Refused("forbidden", "This page is not for your role.")
+            raise wrong_role()
         if not dashboard.fault and (response := await self.run(dashboard)):
             self.show(Page(f"dashboards/{quote(name)}", listing.title, listing.roles, ()), response)
             return

@@ -19,7 +19,7 @@ from mojlib.record import tag_of
 from mojlib.rules.refusal import Refused
 from mojlib.rules.roles import JURY, Role
 from mojlib.server.api import ARGUMENTS
-from mojlib.server.handler import Handler, Listener, refusal_body
+from mojlib.server.handler import Handler, Listener, refusal_body, wrong_role
 from mojlib.server.readings import Readings
 from mojlib.server.services import Subscription
 
@@ -169,7 +169,7 @@ class Live(Pusher):
         super().prepare()
         page = PAGES.get(self.path_args[0])
         if page is None or self.user.role not in page.roles:
-            raise Refused("forbidden", "This page is not for your role.")
+            raise wrong_role()
         self.page, self.drawing, self.asked = page, PlainPage(page, self.visit.prefix, in_daemon=True), True
 
     def receive(self, message: str | bytes) -> None:
