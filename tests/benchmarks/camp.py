@@ -1,111 +1,89 @@
-"""The camp's views and exports on ten closed days. Run by hand; see README.md.
+"""A whole camp's screens, views, commands and exports, on its eleventh day.
 
 python -m tests.benchmarks.camp TEAMS RUNS_A_DAY
 """
 
-import subprocess
 import sys
 import tempfile
-import time
+from itertools import count
 from pathlib import Path
 
-from pydantic_core import to_json
-
-from mojlib.contest import Contest
-from mojlib.contest.engine.context import OWNER, Caller
-from mojlib.contest.engine.lookups import live_round
-from mojlib.contest.results.board import entrants
+from tests.benchmarks.history import make_history
+from tests.benchmarks.interfaces import command, opened, screens, timed
 from tests.daemon import MOJLIB
-from tests.table import make_contest
+from tests.three_days import close, day_packages, practise
 
-DAYS, PROBLEMS = 10, 12
+DAYS = 10
 
 
-def fill(tx, teams: int, runs_a_day: int) -> None:
-    """Straight into the tables. A tenth of the runs are practice, and two in five are accepted."""
-    tx.run(
-        "INSERT INTO accounts (login, name, role, password_hash, team_group) "
-        "SELECT 'team' || n, 'Team ' || n, 'team', '', 'Group ' || n % 3 FROM range(?) t(n)",
-        teams,
-    )
-    tx.run(
-        "INSERT INTO persons (name, team) SELECT 'Person ' || n, 'team' || n // 3 FROM range(?) t(n)",
-        3 * teams,
-    )
-    closed = {
-        "state": "closed",
-        "starts_at": tx.now - 86_400,
-        "duration_seconds": 18_000,
-        "closed_at": tx.now,
-        "final_settings": tx.settings.model_dump_json(),
-        "final_entrants": to_json(entrants(tx, live_round(tx))).decode(),
+def make_camp(folder: Path, teams: int, runs: int) -> Path:
+    with opened(make_history(folder, teams, runs)) as table:
+        with table.contest.database.writing() as sql:
+            sql.run("UPDATE accounts SET team_group = 'Group ' || hash(login) % 3 WHERE role = 'team'")
+            sql.run("INSERT INTO persons (name, team) SELECT 'Person ' || n, 'team' || n // 3 FROM range(?) t(n)", 3 * teams)
+        close(table)
+        with table.contest.database.writing() as sql:
+            sql.run(f"SET VARIABLE days = {DAYS}")
+            sql.run(Path(__file__).with_name("days.sql").read_text())
+        table.admin.import_ghosts(1, from_round=2)
+        table.admin.add_account("newcomer", "Newcomer")
+        for package in (today := day_packages(table, "Today")):
+            (package / "2.in").write_text("40 2\n")  # a shared test would close the past days to practice
+        table.admin.open_round(table.admin.add_round("Today", problems=today))
+        table.admin.start_round()
+    return folder
+
+
+def report(jobs):
+    for label, work in jobs.items():
+        print(f"  {label:<44}{timed(work):6.2f} s", flush=True)
+
+
+def measure(table):
+    admin, team, turns = table.admin, table.as_("team1"), count()
+
+    def practice_verdict():
+        practise(table, f"team{(turn := next(turns)) % 50}", 1 + turn % DAYS, "ABCDEFG"[turn % 7])
+
+    views = {
+        "camp_standings": admin.camp_standings,
+        "the same by person": lambda: admin.camp_standings(by="person"),
+        "progress": team.progress,
+        "topic_strengths": team.topic_strengths,
+        "to_upsolve": team.to_upsolve,
+        "ratings": team.ratings,
+        "practice_archive": team.practice_archive,
+        "practice_ranking": team.practice_ranking,
     }
-    for day in range(DAYS):
-        round_id = tx.insert("rounds", name=f"Day {day + 1}", **closed)
-        tx.insert("practice_rounds", round_id=round_id)
-        tx.run("INSERT INTO line_ups SELECT ?, id, team FROM persons", round_id)
-        first = min(
-            tx.column(
-                "INSERT INTO problems (round_id, letter, name, title, colour, points, package_digest) "
-                "SELECT ?, chr(65 + n::INT), name, title, colour, points, package_digest "
-                "FROM problems, range(?) t(n) WHERE id = 1 RETURNING id",
-                *(round_id, PROBLEMS),
-            )
-        )
-        tx.run(
-            "INSERT INTO problem_tags SELECT id, 'topic ' || id % 8 FROM problems WHERE round_id = ?",
-            round_id,
-        )
-        tx.run(
-            """
-            INSERT INTO submissions (round_id, problem_id, login, language, filename, source_digest, submitted_at,
-                contest_seconds, kind, verdict, label, penalty, score)
-            SELECT $1, $2 + hash(n, $1, 1) % $3, 'team' || hash(n, $1, 2) % $4, 'cpp', 'a.cpp', '', $6,
-                18000 * n / $5, if(n % 10 = 9, 'practice', 'official'),
-                if(good, 'AC', 'WA'), '', NOT good, if(good, '100', '0')
-            FROM (SELECT n, hash(n, $1) % 5 < 2 AS good FROM range($5) t(n))
-            """,
-            *(round_id, first, PROBLEMS, teams, runs_a_day, closed["starts_at"]),
-        )
-
-
-def timed(label: str, work, *arguments, **named) -> None:
-    started = time.perf_counter()
-    work(*arguments, **named)
-    print(f"{label:40} {time.perf_counter() - started:6.2f} s", flush=True)
+    report({f"{name}, first": view for name, view in views.items()})
+    for name, view in views.items():
+        practice_verdict()
+        report({f"{name}, after a practice verdict": view})
+    screens(table, practice_verdict)
+    report(
+        {
+            "disqualify": lambda: admin.disqualify("team7", "Simulated", round=3),
+            "camp_standings, after that": admin.camp_standings,
+            "set_line_up": lambda: admin.set_line_up("team8", ["Person 1", "Someone"], round=3, reason="Simulated"),
+            "rename_tag": lambda: admin.rename_tag("topic 1", "graphs"),
+            "import_ghosts": lambda: admin.import_ghosts(4, from_round=5),
+            "share_sources": lambda: admin.share_sources(4),
+            "accepted_runs": lambda: admin.accepted_runs(4, "A"),
+            "a day's clics_events": lambda: admin.clics_events(round=2),
+            "end_round and close_round": lambda: close(table),
+            "allow_virtual": lambda: admin.allow_virtual(1),
+            "start_virtual": lambda: table.as_("newcomer").start_virtual(1),
+            "that team's first board": lambda: table.as_("newcomer").board(),
+        }
+    )
 
 
 def main(scratch: Path, teams: int, runs_a_day: int) -> None:
-    folder = make_contest(scratch / "camp", ["admin.admin"])
-    with Contest(folder) as contest:
-        with Caller(contest).writing() as tx:
-            fill(tx, teams, runs_a_day)
-        timed("camp_standings, first", contest.call, OWNER, "camp_standings", {})
-        views = {
-            "camp_standings": {},
-            "progress": {"team": "team1"},
-            "practice_archive": {},
-            "practice_ranking": {},
-        }
-        for name, arguments in (views | {"clics_events": {"round": 2}}).items():
-            contest.topics.touch(("submissions",))
-            timed(f"{name}, after a verdict", contest.call, OWNER, name, arguments)
-        for label in ("first", "after a verdict"):
-            contest.topics.touch(("submissions",))
-            timed(f"by person, {label}", contest.call, OWNER, "camp_standings", {"by": "person"})
-            for name in ("topic_strengths", "to_upsolve", "ratings"):
-                timed(f"{name}, {label}", contest.call, OWNER, name, {"team": "team1"})
-    for suffix in (".csv", ".xlsx", ".html"):
-        command = [
-            MOJLIB,
-            "export",
-            folder,
-            "--out",
-            out := scratch / f"out{suffix}",
-            *["--camp"] * (suffix == ".csv"),
-        ]
-        timed(f"mojlib export {suffix}", subprocess.run, command, check=True, capture_output=True)
-        print(f"{'':40} {out.stat().st_size / 1e6:6.2f} MB")
+    with opened(folder := make_camp(scratch / "camp", teams, DAYS * runs_a_day)) as table:
+        measure(table)
+    for name, *options in (("out.csv", "--camp"), ("out.xlsx",), ("out.html",)):
+        command(f"export to {name}", MOJLIB, "export", folder, "--out", scratch / name, *options)
+    command("sql", MOJLIB, "sql", folder, "SELECT round, count(*) FROM boards GROUP BY ALL")
 
 
 if __name__ == "__main__":

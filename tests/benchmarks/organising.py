@@ -8,8 +8,10 @@ import tempfile
 import time
 from pathlib import Path
 
+from mojlib.dashboards.pages import REVEAL
 from tests.benchmarks.history import make_history
-from tests.table import Table
+from tests.benchmarks.interfaces import draw
+from tests.table import Table, make_contest
 
 
 def seconds(work, repeats=1):
@@ -32,7 +34,7 @@ def measure(scratch: Path, teams: int, runs: int) -> dict[str, float]:
 
     def reveal_step():
         admin.reveal_next()
-        table.screen(admin, "reveal")
+        draw(table, admin, REVEAL)
 
     def promote():
         admin.unfreeze()
@@ -49,9 +51,28 @@ def measure(scratch: Path, teams: int, runs: int) -> dict[str, float]:
     return times
 
 
+def edit_problem(scratch: Path, tests: int) -> dict[str, float]:
+    """Each test has an input of its own, of about 200 kB."""
+    (loose := scratch / "loose").mkdir()
+    for number in range(tests):
+        (loose / f"{number}.in").write_text(f"{number:9}\n".replace(" ", "0") * 20_000)
+        (loose / f"{number}.ans").write_text(f"{number}\n")
+    table = Table(make_contest(scratch / "edited"))
+    admin = table.admin
+    jobs = {
+        "Make a problem of loose files": lambda: admin.make_problem(admin.add_loose_files(loose), title="Loose"),
+        "Add a test": lambda: admin.add_test("C", "1 2", "3"),
+        "Draw its tests": lambda: table.screen(admin, "admin", "tab=package_tests&problem=C"),
+        "Change its statement": lambda: admin.set_statement("C", "Add $a$ and $b$."),
+        "Export it": lambda: admin.export_problem("C", lossy=True),
+    }
+    with table.contest:
+        return {f"{job}, {tests} tests": seconds(work) for job, work in jobs.items()}
+
+
 if __name__ == "__main__":
-    for teams, runs in ((60, 1200), (1000, 100_000)):
+    for teams, runs, tests in ((60, 1200, 20), (1000, 100_000, 500)):
         print(f"{teams} teams, {runs} runs")
         with tempfile.TemporaryDirectory() as scratch:
-            for job, taken in measure(Path(scratch), teams, runs).items():
+            for job, taken in (measure(Path(scratch), teams, runs) | edit_problem(Path(scratch), tests)).items():
                 print(f"  {job:<42}{taken:8.3f} s", flush=True)

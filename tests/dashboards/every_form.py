@@ -66,9 +66,9 @@ def commands_in_templates():
     return set(re.findall(r'<form[^>]*ui\.command\("(\w+)"', text))
 
 
-def follow_links(table, page, alike=ALIKE):
+def follow_links(table, page, alike=ALIKE, login=None):
     """Opens every screen of a page and follows its links. Yields each route with its HTML."""
-    client = table.as_(visitor_of(page.name))
+    client = table.as_(login or visitor_of(page.name))
     routes, followed = (
         [f"tab={screen.name}" for screen in page.screens_for(client.overview().role)],
         Counter(),
