@@ -2,19 +2,20 @@
 
 import os
 import re
-from collections.abc import Collection, Mapping
+from collections.abc import Callable, Collection, Mapping
 from contextlib import AbstractContextManager
 from dataclasses import dataclass, replace
 from datetime import datetime
 from functools import cached_property
 from pathlib import Path
-from typing import TYPE_CHECKING, Self
+from typing import TYPE_CHECKING, Self, TypeVar
 
 import pandas as pd
 
 from mojlib.analysis import details
 from mojlib.analysis.frames import COLUMNS, plain, read_frames
 from mojlib.client import Client, attach, find_contest
+from mojlib.client.folder import FolderTransport
 from mojlib.rules.rounds import round_called
 
 if TYPE_CHECKING:
@@ -22,6 +23,7 @@ if TYPE_CHECKING:
 
     from mojlib.client.api import Board
 
+T = TypeVar("T")
 BY_ROUND = ("problems", "submissions", "reviews", "votes", "claims", "releases")
 ON_DEMAND = ("tests", "boards", "board_cells", "clarifications", "line_ups", "amendments")
 
@@ -51,7 +53,7 @@ class Camp:
     @cached_property
     def tests(self) -> pd.DataFrame:
         """Each test that was run, in each submission's current judging."""
-        return details.tests_frame(self._source, self.submissions)
+        return self._read(details.tests_frame, self.submissions)
 
     @cached_property
     def boards(self) -> pd.DataFrame:
@@ -67,26 +69,29 @@ class Camp:
     def clarifications(self) -> pd.DataFrame:
         """Each question with its answer, and never who asked. Those for the camp as a whole have no `round`."""
         scopes = [*self.round_names(), *([] if self.narrowed else [None])]
-        return details.clarifications_frame(self._source, scopes, self.taken_at.tzinfo)
+        return self._read(details.clarifications_frame, scopes, self.taken_at.tzinfo)
 
     @cached_property
     def line_ups(self) -> pd.DataFrame:
         """Each person in each round, with their team."""
-        return details.line_ups_frame(self._source, self.round_names())
+        return self._read(details.line_ups_frame, self.round_names())
 
     @cached_property
     def amendments(self) -> pd.DataFrame:
-        return details.amendments_frame(self._source, self.round_names(), self.taken_at.tzinfo)
+        return self._read(details.amendments_frame, self.round_names(), self.taken_at.tzinfo)
 
     @cached_property
     def _boards(self) -> list["Board"]:
-        return [self._source.round_results(str(round_), public=False) for round_ in self.round_names()]
+        return self._read(lambda client: [client.round_results(str(each), public=False) for each in self.round_names()])
 
-    @property
-    def _source(self) -> Client:
+    def _read(self, work: Callable[..., T], *arguments: object) -> T:
+        """`work` is given the client first."""
         if self.client is None:
             raise TypeError("This frame needs a camp that mojlib.load() gave.")
-        return self.client
+        if not isinstance(transport := self.client.transport, FolderTransport):
+            return work(self.client, *arguments)
+        with transport.kept_open() as kept:
+            return work(Client(kept), *arguments)
 
     def sql(self, query: str, /, **parameters: object) -> pd.DataFrame:
         """DuckDB's SQL, with each frame as a table: `camp.sql("FROM votes WHERE judge = $who", who="ana.judge")`."""

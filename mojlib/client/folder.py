@@ -1,12 +1,12 @@
 """Requests to the contest in a folder of one's own."""
 
 import time
-from collections.abc import Mapping
-from contextlib import suppress
+from collections.abc import Iterator, Mapping
+from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 from typing import Any
 
-from mojlib.client.transport import Answer, HttpTransport
+from mojlib.client.transport import Answer, HttpTransport, Transport
 from mojlib.i18n import current_locale
 from mojlib.rules.refusal import Refused
 
@@ -44,14 +44,27 @@ class FolderTransport:
         except Refused as refusal:
             if refusal.code != "unreachable":
                 raise
+        with self._opened() as direct:
+            return direct.post(name, arguments)
+
+    @contextmanager
+    def _opened(self) -> Iterator[Transport]:
         from mojlib.client.direct import DirectTransport
         from mojlib.contest import Contest
         from mojlib.contest.people.logins import owner_as
 
         with Contest(self._folder) as contest:
-            return DirectTransport(contest, owner_as(contest, self._login, current_locale.get())).post(
-                name, arguments
-            )
+            yield DirectTransport(contest, owner_as(contest, self._login, current_locale.get()))
+
+    @contextmanager
+    def kept_open(self) -> Iterator[Transport]:
+        """For many calls in a row, each of which would otherwise open the database and read it anew."""
+        with ExitStack() as resources:
+            transport: Transport = self
+            if not self.is_served():
+                with suppress(Refused):  # each call then waits for the folder, or says what is wrong
+                    transport = resources.enter_context(self._opened())
+            yield transport
 
     def place(self, package: Path) -> str:
         return str(package.resolve())

@@ -41,5 +41,6 @@ SELECT id AS submission_id, id AS review_id, 'votes' AS how, '' AS reason, label
 FROM submissions ORDER BY id;
 
 INSERT INTO events BY NAME
-SELECT moment AS logged_at, login AS actor, kind, id AS submission_id, '{}' AS details
+SELECT moment AS logged_at, login AS actor, kind, id AS submission_id,
+    json_object('judging', id, 'verdict', verdict, 'label', verdict, 'how', 'votes', 'score', '0') AS details
 FROM made, unnest(['submit', 'graded', 'claim', 'claim', 'vote', 'vote', 'release']) AS kinds(kind) ORDER BY id;
