@@ -82,7 +82,9 @@ class Camp:
 
     @cached_property
     def _boards(self) -> list["Board"]:
-        return self._read(lambda client: [client.round_results(str(each), public=False) for each in self.round_names()])
+        return self._read(
+            lambda client: [client.round_results(str(each), public=False) for each in self.round_names()]
+        )
 
     def _read(self, work: Callable[..., T], *arguments: object) -> T:
         """`work` is given the client first."""

@@ -20,7 +20,10 @@ def make_camp(folder: Path, teams: int, runs: int) -> Path:
     with opened(make_history(folder, teams, runs)) as table:
         with table.contest.database.writing() as sql:
             sql.run("UPDATE accounts SET team_group = 'Group ' || hash(login) % 3 WHERE role = 'team'")
-            sql.run("INSERT INTO persons (name, team) SELECT 'Person ' || n, 'team' || n // 3 FROM range(?) t(n)", 3 * teams)
+            sql.run(
+                "INSERT INTO persons (name, team) SELECT 'Person ' || n, 'team' || n // 3 FROM range(?) t(n)",
+                3 * teams,
+            )
         close(table)
         with table.contest.database.writing() as sql:
             sql.run(f"SET VARIABLE days = {DAYS}")
@@ -64,7 +67,9 @@ def measure(table):
         {
             "disqualify": lambda: admin.disqualify("team7", "Simulated", round=3),
             "camp_standings, after that": admin.camp_standings,
-            "set_line_up": lambda: admin.set_line_up("team8", ["Person 1", "Someone"], round=3, reason="Simulated"),
+            "set_line_up": lambda: admin.set_line_up(
+                "team8", ["Person 1", "Someone"], round=3, reason="Simulated"
+            ),
             "rename_tag": lambda: admin.rename_tag("topic 1", "graphs"),
             "import_ghosts": lambda: admin.import_ghosts(4, from_round=5),
             "share_sources": lambda: admin.share_sources(4),

@@ -18,7 +18,7 @@ FROM made ORDER BY id;
 INSERT INTO judgings BY NAME
 SELECT id AS submission_id, true AS current, 'graded' AS state, moment AS queued_at, moment + 1 AS graded_at,
     getvariable('result') AS result_digest, verdict, if(verdict = 'AC', '100', '0') AS score,
-    0.01 AS cpu_seconds, 8 AS memory_mib
+    0.01 AS cpu_seconds, 8 AS memory_mib, (SELECT package_digest FROM problems WHERE id = problem_id) AS package_digest
 FROM made ORDER BY id;
 
 INSERT INTO reviews BY NAME
@@ -42,5 +42,5 @@ FROM submissions ORDER BY id;
 
 INSERT INTO events BY NAME
 SELECT moment AS logged_at, login AS actor, kind, id AS submission_id,
-    json_object('judging', id, 'verdict', verdict, 'label', verdict, 'how', 'votes', 'score', '0') AS details
+    '{"judging": 1, "verdict": "WA", "label": "WA", "how": "votes", "score": "0"}' AS details
 FROM made, unnest(['submit', 'graded', 'claim', 'claim', 'vote', 'vote', 'release']) AS kinds(kind) ORDER BY id;

@@ -60,7 +60,9 @@ def edit_problem(scratch: Path, tests: int) -> dict[str, float]:
     table = Table(make_contest(scratch / "edited"))
     admin = table.admin
     jobs = {
-        "Make a problem of loose files": lambda: admin.make_problem(admin.add_loose_files(loose), title="Loose"),
+        "Make a problem of loose files": lambda: admin.make_problem(
+            admin.add_loose_files(loose), title="Loose"
+        ),
         "Add a test": lambda: admin.add_test("C", "1 2", "3"),
         "Draw its tests": lambda: table.screen(admin, "admin", "tab=package_tests&problem=C"),
         "Change its statement": lambda: admin.set_statement("C", "Add $a$ and $b$."),
@@ -74,5 +76,7 @@ if __name__ == "__main__":
     for teams, runs, tests in ((60, 1200, 20), (1000, 100_000, 500)):
         print(f"{teams} teams, {runs} runs")
         with tempfile.TemporaryDirectory() as scratch:
-            for job, taken in (measure(Path(scratch), teams, runs) | edit_problem(Path(scratch), tests)).items():
+            for job, taken in (
+                measure(Path(scratch), teams, runs) | edit_problem(Path(scratch), tests)
+            ).items():
                 print(f"  {job:<42}{taken:8.3f} s", flush=True)

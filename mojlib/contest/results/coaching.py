@@ -29,6 +29,7 @@ from mojlib.rules.scoring import Cell, Row
 from mojlib.store.rows import ProblemRow
 
 if TYPE_CHECKING:
+    from mojlib.rules.ratings import Rating
     from mojlib.rules.strength import Profiles
 
 FEWEST_ROUNDS = 3  # for a rating
@@ -207,6 +208,19 @@ def _placings(places: dict[int, str], showings: Mapping[str, Showing]) -> list[t
     return [(showing.place, tuple(members[login])) for login, showing in showings.items()]
 
 
+def _ranked(
+    everyone: dict[str, Competitor], rated: dict[int, "Rating"], group: str
+) -> tuple[dict[int, "Rating"], dict[str, int]]:
+    """Those who have played enough to have a rating, and their ranks in a group."""
+    known = {person: each for person, each in rated.items() if each.rounds >= FEWEST_ROUNDS}
+    values = {
+        name: round(known[who.person].value)
+        for name, (who, _logins) in everyone.items()
+        if who.person in known and group in ("", who.group)
+    }
+    return known, ranks_by(values, {name for name, each in everyone.items() if each.who.guest})
+
+
 @view(PLAYERS)
 def ratings(tx: Tx, team: Word = "", group: Word = "") -> list[PersonRating]:
     """People's ratings from their teams' places, whoever they played with. It takes three rounds to have one.
@@ -224,15 +238,7 @@ def ratings(tx: Tx, team: Word = "", group: Word = "") -> list[PersonRating]:
         if each.weight
     ]
     rated, alike = tx.contest.memo(key, rate, placings), tx.contest.memo(key, inseparable, placings)
-    known = {person: each for person, each in rated.items() if each.rounds >= FEWEST_ROUNDS}
-    ranks = ranks_by(
-        {
-            name: round(known[who.person].value)
-            for name, (who, _logins) in everyone.items()
-            if who.person in known and group in ("", who.group)
-        },
-        {name for name, each in everyone.items() if each.who.guest},
-    )
+    known, ranks = tx.contest.memo((key, group), _ranked, everyone, rated, group)
     rows = [
         PersonRating(
             who.pick("login", "name", "group", "person"),
