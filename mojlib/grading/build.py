@@ -41,9 +41,7 @@ class Executable:
     main: str
     main_class: str
     compiler_output: str
-    others: Mapping[str, bytes] = field(
-        default_factory=dict
-    )  # programs that it starts from its working folder
+    others: Mapping[str, bytes] = field(default_factory=dict)  # programs for its working folder
 
     def installed(self, slot: Slot, *, afresh: bool = False) -> Box:
         box = slot.box(self.toolchain, self.role)
@@ -84,7 +82,8 @@ def build(slot: Slot, sources: Sources, role: str) -> Executable:
         key = key_of(toolchain.identity, repr(language), sources.flags, sources.main, sources.secret, files)
         with cache.making(key):
             if not (built := cache.load_build(key)):
-                built = _compile(slot, toolchain, _concealed(slot, toolchain, sources), role)
+                concealed = _concealed(slot, toolchain, sources)
+                built = _compile(slot, toolchain, concealed, role, language.compile, language.products)
                 cache.store_build(key, built)
         files, output = built
     if "{main_class}" in language.run:
@@ -187,7 +186,8 @@ def _tool_command(
 def _concealed(slot: Slot, toolchain: Toolchain, sources: Sources) -> Sources:
     """With the jury's sources compiled beforehand, so that they are not there when the submission is.
 
-    Some cannot be compiled without it. They stay, and the submission must not ask the compiler for files.
+    Some cannot be compiled without it. They stay, and the submission must not ask the compiler for files. No
+    pattern finds each way to ask the assembler, so they are gone by the time that it runs.
     """
     language, jury = sources.language, sources.of_the_jury()
     if sources.own in sources.secret:  # the jury's file of that name has replaced it
@@ -211,7 +211,11 @@ def _concealed(slot: Slot, toolchain: Toolchain, sources: Sources) -> Sources:
     ):
         sentence = N_("This problem is built with the jury's files, so a source may not use {text}.")
         raise CompileError(worded(sentence, text=found[0].decode(errors="replace")))
-    return replace(sources, flags=sources.flags + language.unquoted)
+    sources = replace(sources, flags=sources.flags + language.unquoted)
+    if not language.to_assembly:
+        return sources
+    assembly, _warnings = _compile(slot, toolchain, sources, SUBMISSION, language.to_assembly, ("*.s",))
+    return sources.with_assembly(assembly)
 
 
 def _run_compiler(
@@ -244,10 +248,14 @@ def _run_compiler(
 
 
 def _compile(
-    slot: Slot, toolchain: Toolchain, sources: Sources, role: str
+    slot: Slot,
+    toolchain: Toolchain,
+    sources: Sources,
+    role: str,
+    template: tuple[str, ...],
+    keep: tuple[str, ...],
 ) -> tuple[Mapping[str, bytes], str]:
-    language = sources.language
-    report = _run_compiler(slot, toolchain, sources, role, language.compile, language.products)
+    report = _run_compiler(slot, toolchain, sources, role, template, keep)
     output = _check(replace(report, stderr=sources.without_secret_lines(report.stderr)), COMPILER_QUOTA)
     if not report.files:
         raise CompileError(joined(output, worded("The compiler made no program of this source."), between=""))

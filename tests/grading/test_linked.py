@@ -1,5 +1,7 @@
 """A submission that is linked with the jury's sources cannot read them."""
 
+import re
+
 import pytest
 
 from mojlib.grading.problem import LanguageSettings
@@ -60,6 +62,25 @@ def test_a_grader_that_needs_the_submission_is_not_quoted(grade, tmp_path):
     assert "twice" in clashing.compiler_output
     assert SECRET not in clashing.compiler_output
     assert "may not use" in reading.compiler_output
+
+
+@pytest.mark.parametrize(("ending", "directive"), [("c", '.inc" "lude'), ("cpp", '.inc" "bin')])
+def test_nor_can_the_assembler_read_it(grade, tmp_path, ending, directive):
+    grader = (
+        f'#include <stdio.h>\n#include "own.{ending}"\nint main() {{ printf("%d", twice(21)); }} // {SECRET}'
+    )
+    problem = linked(tmp_path, {f"grader.{ending}": grader})
+    right = "static int twice(int n) { return 2 * n; }"
+    assert grade(problem, right, f"own.{ending}").verdict == "AC"
+    result = grade(problem, f'asm("{directive} \\"grader.{ending}\\"");\n{right}', f"own.{ending}")
+    assert (result.verdict, "printf" in result.compiler_output) == ("CE", False)
+    assert re.search("can't open|not found", result.compiler_output)
+
+
+def test_rust_may_not_use_the_assembler_by_another_name(grade, tmp_path):
+    problem = linked(tmp_path, {"main.rs": "mod own;\nfn main() {}"}, "main.rs")
+    source = 'use std::arch::global_asm as other;\nother!(".incbin \\"main.rs\\"");'
+    assert "may not use" in grade(problem, source, "own.rs").compiler_output
 
 
 def test_a_jurys_file_replaces_a_submission_of_its_name(grade, tmp_path):

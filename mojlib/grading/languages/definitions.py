@@ -42,6 +42,7 @@ class Language:
     checks: tuple[str, ...] = ()  # flags for a diagnosis, with which a program reports undefined behaviour
     products: tuple[str, ...] = ("main",)  # patterns of the files that `compile` leaves for `run`
     conceal: tuple[str, ...] = ()  # compiles a linked grader's sources with no submission beside them
+    to_assembly: tuple[str, ...] = ()  # failing that, turns all the sources into `*.s`
     reads_files: str = ""  # a pattern of what makes the compiler copy another file into the program
     unquoted: tuple[str, ...] = ()  # flags under which the compiler quotes no source
     preprocess: tuple[str, ...] = ()

@@ -14,7 +14,7 @@ from mojlib.text import encoding_of, is_ascii, source_encodings
 
 CODING_LINE = rb"\A((?:[^\n]*\n)??[ \t]*#[^\n]*?coding[:=][ \t]*)([-\w.]+)"  # Python reads it itself
 SHELL_LINE = re.compile(rb"#!.*\b(ba)?sh\b")  # where such scripts are written, /bin/sh is often bash
-OBJECT = ".o"
+COMPILED = (".o", ".s")
 MARGIN = b"0123456789|+-/ \t"  # what a compiler puts before a line that it quotes
 
 
@@ -32,7 +32,7 @@ class Sources:
     @property
     def to_compile(self) -> list[str]:
         """The main file first. The "./" keeps a name from being read as an option."""
-        others = (name for name in self.files if _is_in(self.language, name) or name.endswith(OBJECT))
+        others = (name for name in self.files if _is_in(self.language, name) or name.endswith(COMPILED))
         return [f"./{name}" for name in dict.fromkeys((self.main, *others))]
 
     def of_the_jury(self) -> "Sources | None":
@@ -50,6 +50,11 @@ class Sources:
         """With these in place of the jury's sources."""
         files = {name: text for name, text in self.files.items() if name not in self.secret} | dict(products)
         return replace(self, files=files, main=self.main if self.main in files else self.own, secret=())
+
+    def with_assembly(self, products: Mapping[str, bytes]) -> "Sources":
+        """With these in place of every source."""
+        files = {name: text for name, text in self.files.items() if not find_language(name)} | dict(products)
+        return replace(self, files=files, main=min(products), secret=())
 
     def without_secret_lines(self, output: bytes) -> bytes:
         """A compiler quotes the line at which it found a fault."""
