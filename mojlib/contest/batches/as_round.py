@@ -14,11 +14,11 @@ from mojlib.contest.batches.work import signature_of
 from mojlib.contest.engine.amendments import amend, is_counted
 from mojlib.contest.engine.arguments import Id, Minutes, Word
 from mojlib.contest.engine.context import Caller, Tx
+from mojlib.contest.engine.entrants import entrants
 from mojlib.contest.engine.lookups import ORDER, Round, current_round, find_round
 from mojlib.contest.engine.operations import command, view
 from mojlib.contest.people import passwords
 from mojlib.contest.people.membership import add_teams_of_one, copy_line_ups, record_line_ups
-from mojlib.contest.results.board import entrants
 from mojlib.contest.rounds.mending import leave_out_round
 from mojlib.contest.rounds.problems import append_problems
 from mojlib.formats.exams.exam import listing

@@ -15,9 +15,9 @@ from mojlib.contest.batches.same_exam import known_teams
 from mojlib.contest.batches.stored import day_scores, find_batch
 from mojlib.contest.engine.amendments import amend
 from mojlib.contest.engine.context import Caller, Tx
+from mojlib.contest.engine.entrants import entrants
 from mojlib.contest.engine.lookups import find_round, find_run
 from mojlib.contest.engine.settings import STANDARD_OPTIONS
-from mojlib.contest.results.board import entrants
 from mojlib.contest.review.bulk import in_bulk
 from mojlib.contest.review.settling import release
 from mojlib.contest.runs.jobs import judging_columns

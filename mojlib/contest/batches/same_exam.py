@@ -5,8 +5,8 @@ from collections.abc import Collection, Iterable
 from hashlib import sha256
 
 from mojlib.contest.engine.context import Tx
+from mojlib.contest.engine.entrants import ENTRANT_COLUMNS, entrants
 from mojlib.contest.engine.lookups import Round, find_round
-from mojlib.contest.results.board import ENTRANT_COLUMNS, entrants
 from mojlib.grading.problem import Problem
 from mojlib.record import Record, Struct
 from mojlib.rules.roles import LOGIN, Role, role_of

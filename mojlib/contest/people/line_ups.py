@@ -5,6 +5,7 @@ from collections.abc import Mapping, Sequence
 from mojlib.contest.engine.amendments import amend, require_reason
 from mojlib.contest.engine.arguments import File, Id, Name, Reason
 from mojlib.contest.engine.context import Caller, Tx
+from mojlib.contest.engine.entrants import Entrant, entrants, find_entrant, teams_of_today
 from mojlib.contest.engine.lookups import Round, find_account, find_round
 from mojlib.contest.engine.operations import command, view
 from mojlib.contest.people.accounts import Members
@@ -17,7 +18,6 @@ from mojlib.contest.people.membership import (
     members_by_team,
     place,
 )
-from mojlib.contest.results.board import Entrant, entrants, find_entrant, teams_of_today
 from mojlib.formats.tables.roster import read_roster
 from mojlib.i18n import _
 from mojlib.record import Struct

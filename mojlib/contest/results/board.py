@@ -10,10 +10,18 @@ from operator import itemgetter
 from mojlib.contest.engine.amendments import is_amended, is_counted
 from mojlib.contest.engine.arguments import Id, Word
 from mojlib.contest.engine.context import Tx
+from mojlib.contest.engine.entrants import (
+    Entrant,
+    entrants,
+    joined,
+    official_entrants,
+    unranked,
+    virtual_entrants,
+)
 from mojlib.contest.engine.lookups import Round, find_round, problems_of
 from mojlib.contest.engine.operations import view
 from mojlib.contest.engine.problems import title_of
-from mojlib.contest.engine.round import all_rounds, virtual_runs
+from mojlib.contest.engine.round import all_rounds
 from mojlib.contest.results.ghosts import NO_GHOSTS, Ghosts, ghosts_of
 from mojlib.contest.runs.visibility import (
     Audience,
@@ -24,25 +32,15 @@ from mojlib.contest.runs.visibility import (
     revealed_problems,
 )
 from mojlib.memo import Memo
-from mojlib.record import Record, Struct, loads
+from mojlib.record import Record, Struct
 from mojlib.rules.clock import Phase
-from mojlib.rules.refusal import Refused
 from mojlib.rules.replay import Track
-from mojlib.rules.roles import EVERYONE, JURY, TEAMS, Role
-from mojlib.rules.scoring import Cell, Mode, Row, Run, Scoring, Tally, ranking, standings, tally
+from mojlib.rules.roles import EVERYONE, JURY, TEAMS
+from mojlib.rules.scoring import Cell, Mode, Row, Scoring, Tally, ranking, tally
 from mojlib.store.index import Group
 from mojlib.store.rows import StoredSubmission
 
-ENTRANT_COLUMNS = 'login, name, guest, team_group AS "group", institution'
 LAST = (1,)  # an order below that of any result
-
-
-class Entrant(Struct):
-    login: str
-    name: str
-    guest: bool
-    group: str
-    institution: str
 
 
 class BoardCell(Struct):
@@ -102,76 +100,8 @@ class LiveBoard(Struct):
     phase: Phase
 
 
-def teams_of_today(tx: Tx) -> list[Record]:
-    query = (
-        f"SELECT {ENTRANT_COLUMNS} FROM accounts WHERE role = ? AND NOT removed ORDER BY lower(name), login"
-    )
-    return tx.rows(query, Role.TEAM)
-
-
-def entrants(tx: Tx, round_: Round) -> list[Record]:
-    """The teams on a round's board. A closed round keeps those that it closed with."""
-    if round_.state == "closed" or round_.virtual_login:
-        teams: list[Record] = loads(round_.final_entrants or "[]")
-    else:
-        teams = [team for team in teams_of_today(tx) if round_.admits(team["login"], team["group"])]
-    disqualified = _disqualified(tx, round_)
-    for team in teams:
-        team.setdefault("institution", "")
-        team["disqualified"] = team["login"] in disqualified
-    return teams
-
-
-def _disqualified(tx: Tx, round_: Round) -> set[str]:
-    return set(tx.column("SELECT login FROM disqualifications WHERE round_id = ?", round_.id))
-
-
-def find_entrant(tx: Tx, round_: Round, login: str) -> Record:
-    for team in entrants(tx, round_):
-        if team.login.lower() == login.lower():
-            return team
-    raise Refused("not_entered", "{team} is not on the board of {name}.", team=login, name=round_.name)
-
-
-def virtual_entrants(tx: Tx, round_: Round, *, public: bool) -> list[Record]:
-    """A virtual team sees itself and those that began before it. The public sees those that have ended."""
-    teams = []
-    for run in virtual_runs(tx):
-        if run.round_id == round_.id:
-            own, ended = run.login == round_.virtual_login, not tx.is_before(run.ends_at)
-            if ended or round_.virtual_login or not public:
-                [account] = tx.rows(f"SELECT {ENTRANT_COLUMNS} FROM accounts WHERE login = ?", run.login)
-                account.update(
-                    group=run.team_group, guest=run.guest, disqualified=run.login in _disqualified(tx, round_)
-                )
-                teams.append(Record(account, virtual=True, counted=own or (ended and run.counted)))
-            if own:
-                break
-    return teams
-
-
-def joined(teams: Sequence[Record], virtual: Sequence[Record]) -> list[Record]:
-    """A virtual team takes the place of the empty row that it may have had, and is what the round recorded there."""
-    known = {team["login"]: team for team in teams}
-    return list(
-        (known | {team["login"]: Record(team | known.get(team["login"], {})) for team in virtual}).values()
-    )
-
-
-def official_entrants(tx: Tx, round_: Round) -> list[Record]:
-    """With the virtual teams whose results count."""
-    return joined(
-        entrants(tx, round_), [team for team in virtual_entrants(tx, round_, public=True) if team.counted]
-    )
-
-
-def ranked(round_: Round, teams: Sequence[Record], runs: Sequence[Run]) -> list[Row]:
-    """For runs other than those stored, as in a preview."""
-    return standings([team.login for team in teams], runs, round_.settings.scoring_rules, _guests(teams))
-
-
 def standings_of(tx: Tx, round_: Round, teams: Sequence[Record], *, public: bool) -> list[Row]:
-    return ranking(_tallies(tx, round_, teams, public=public), _guests(teams))
+    return ranking(_tallies(tx, round_, teams, public=public), unranked(teams))
 
 
 def _tallies(tx: Tx, round_: Round, teams: Sequence[Record], *, public: bool) -> dict[str, Tally]:
@@ -204,15 +134,6 @@ def _tally(
     audience: Audience, submissions: Group[StoredSubmission], revealed: set[int], scoring: Scoring
 ) -> Tally:
     return tally(audience.runs(submissions, revealed), scoring)
-
-
-def _guests(teams: Sequence[Record]) -> set[str]:
-    """And all others who take no rank."""
-    return {
-        team["login"]
-        for team in teams
-        if team["guest"] or team["disqualified"] or not team.get("counted", True)
-    }
 
 
 @view(EVERYONE, shared=True, as_is=True)
@@ -260,7 +181,7 @@ def _board(
         return Board(heading, ghosts=0, groups=[], problems=[], rows=[])
     teams = {team["login"]: team for team in everyone if group in ("", team["group"])}
     tallies = _tallies(tx, round_, list(teams.values()), public=public)
-    ours = ranking(tallies, _guests(everyone))
+    ours = ranking(tallies, unranked(everyone))
     memo, viewer = tx.contest.memo, (round_.id, public, round_.virtual_login)
     cells = [memo((viewer, group, row.team), _cells, row.cells) for row in ours]
     standing = len(ours) - sum(team["disqualified"] for team in teams.values())

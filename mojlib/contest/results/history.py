@@ -9,9 +9,10 @@ from operator import attrgetter
 from typing import NamedTuple
 
 from mojlib.contest.engine.context import Tx
+from mojlib.contest.engine.entrants import ENTRANT_COLUMNS, entrants, joined, virtual_entrants
 from mojlib.contest.engine.lookups import ORDER, Round, problems_of, rounds_where
 from mojlib.contest.engine.round import is_withheld
-from mojlib.contest.results.board import ENTRANT_COLUMNS, entrants, joined, standings_of, virtual_entrants
+from mojlib.contest.results.board import standings_of
 from mojlib.record import Record
 from mojlib.rules.camp import ZERO, Day, Showing
 from mojlib.rules.ranks import shared_ranks

@@ -11,10 +11,10 @@ from pydantic import BaseModel, Field
 
 from mojlib.contest.engine.arguments import Id, Word
 from mojlib.contest.engine.context import Tx
+from mojlib.contest.engine.entrants import Entrant
 from mojlib.contest.engine.lookups import find_round, may_read
 from mojlib.contest.engine.operations import command, view
 from mojlib.contest.engine.problems import title_of
-from mojlib.contest.results.board import Entrant
 from mojlib.contest.results.competitors import Competitor, Unit, competitors
 from mojlib.contest.results.history import PastRound, counted_rounds, groups_of
 from mojlib.record import Struct

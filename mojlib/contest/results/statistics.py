@@ -2,10 +2,10 @@
 
 from mojlib.contest.engine.arguments import Id
 from mojlib.contest.engine.context import Tx
+from mojlib.contest.engine.entrants import entrants
 from mojlib.contest.engine.lookups import find_round, problems_of
 from mojlib.contest.engine.operations import view
 from mojlib.contest.engine.problems import title_of
-from mojlib.contest.results.board import entrants
 from mojlib.record import Struct
 from mojlib.rules.roles import JURY
 from mojlib.rules.statistics import period_minutes

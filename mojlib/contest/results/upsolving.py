@@ -5,9 +5,9 @@ from itertools import chain
 
 from mojlib.contest.engine.arguments import Word
 from mojlib.contest.engine.context import Tx
+from mojlib.contest.engine.entrants import Entrant
 from mojlib.contest.engine.operations import view
 from mojlib.contest.engine.problems import offered_languages, title_of
-from mojlib.contest.results.board import Entrant
 from mojlib.contest.results.history import PastRound, campers, counted_rounds, groups_of, past_rounds
 from mojlib.contest.runs.practice import practice_rounds
 from mojlib.record import Record, Struct

@@ -8,10 +8,11 @@ from typing import Literal, NamedTuple
 
 from mojlib.contest.engine.arguments import Name
 from mojlib.contest.engine.context import Tx
+from mojlib.contest.engine.entrants import entrants
 from mojlib.contest.engine.lookups import Round, latest_started_round, problems_of, rounds_where
 from mojlib.contest.engine.operations import command, view
 from mojlib.contest.engine.problems import title_of
-from mojlib.contest.results.board import entrants, standings_of
+from mojlib.contest.results.board import standings_of
 from mojlib.contest.runs.visibility import Audience, audience_of, board_is_hidden, revealed_problems
 from mojlib.record import Record, Struct
 from mojlib.rules.refusal import Refused

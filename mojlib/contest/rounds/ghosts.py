@@ -10,9 +10,9 @@ from pydantic import BaseModel, Field
 
 from mojlib.contest.engine.arguments import Id, Name, Packages, Word
 from mojlib.contest.engine.context import Caller, Tx
+from mojlib.contest.engine.entrants import entrants
 from mojlib.contest.engine.lookups import Round, find_problem, find_round, problems_of
 from mojlib.contest.engine.operations import command, view
-from mojlib.contest.results.board import entrants
 from mojlib.contest.results.ghosts import PAST_CONTEST, imports_of, matches_of, past_contest
 from mojlib.contest.runs.visibility import board_runs
 from mojlib.formats.contests import MAX_CONTEST_BYTES, PastContest, read_contest

@@ -6,6 +6,7 @@ from pydantic_core import to_json
 
 from mojlib.contest.engine.arguments import Id
 from mojlib.contest.engine.context import Tx
+from mojlib.contest.engine.entrants import entrants
 from mojlib.contest.engine.entry import clash_of, share_teams
 from mojlib.contest.engine.lookups import (
     ORDER,
@@ -20,7 +21,6 @@ from mojlib.contest.engine.lookups import (
 from mojlib.contest.engine.operations import command, view
 from mojlib.contest.messages.clarifications import unanswered
 from mojlib.contest.people.membership import record_line_ups, take_up_line_ups
-from mojlib.contest.results.board import entrants
 from mojlib.contest.review.claims import end_claims
 from mojlib.contest.room.balloons import balloons
 from mojlib.contest.storage.backups import back_up_before

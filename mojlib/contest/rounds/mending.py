@@ -5,10 +5,11 @@ from pydantic_core import to_json
 from mojlib.contest.engine.amendments import Kind, amend, is_counted
 from mojlib.contest.engine.arguments import Id, Name, Reason, Word
 from mojlib.contest.engine.context import Tx
+from mojlib.contest.engine.entrants import entrants, find_entrant
 from mojlib.contest.engine.entry import group_speller
 from mojlib.contest.engine.lookups import Round, find_round, meant_round
 from mojlib.contest.engine.operations import command, view
-from mojlib.contest.results.board import entrants, find_entrant, standings_of
+from mojlib.contest.results.board import standings_of
 from mojlib.i18n import _
 from mojlib.record import Record, Struct, Timestamp
 from mojlib.rules.refusal import Refused

@@ -9,6 +9,7 @@ from pydantic import Field
 
 from mojlib.contest.engine.arguments import Id, Minutes, Name, Packages, Word
 from mojlib.contest.engine.context import Caller, Tx
+from mojlib.contest.engine.entrants import entrants
 from mojlib.contest.engine.entry import entry_of, refuse_clashes
 from mojlib.contest.engine.lookups import (
     ORDER,
@@ -23,7 +24,6 @@ from mojlib.contest.engine.operations import command, view
 from mojlib.contest.engine.round import ENTRY
 from mojlib.contest.engine.schema import FieldsOf
 from mojlib.contest.engine.settings import Rules
-from mojlib.contest.results.board import entrants
 from mojlib.contest.review.policy import changing_rules
 from mojlib.contest.rounds.packages import delete_problem
 from mojlib.contest.rounds.problems import append_problems, import_packages

@@ -6,9 +6,10 @@ from functools import cached_property
 from typing import NamedTuple
 
 from mojlib.contest.engine.context import Tx
+from mojlib.contest.engine.entrants import entrants
 from mojlib.contest.engine.lookups import Round, problems_of, sees_problems
 from mojlib.contest.engine.round import is_withheld
-from mojlib.contest.results.board import entrants, standings_of
+from mojlib.contest.results.board import standings_of
 from mojlib.contest.runs.visibility import board_is_hidden, board_runs, shown_runs
 from mojlib.formats.contest_api import identifier
 from mojlib.record import Record
