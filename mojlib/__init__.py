@@ -11,7 +11,7 @@ if TYPE_CHECKING:
     from mojlib.analysis import load
     from mojlib.batch import check_folder, grade_folder
     from mojlib.client import attach, connect, session
-    from mojlib.contest.storage.creation import create_contest
+    from mojlib.contest.creation import create_contest
     from mojlib.rules.refusal import Refused
 
 __all__ = [
@@ -33,7 +33,7 @@ _HOMES = {
     "attach": "mojlib.client",
     "check_folder": "mojlib.batch",
     "connect": "mojlib.client",
-    "create_contest": "mojlib.contest.storage.creation",
+    "create_contest": "mojlib.contest.creation",
     "grade_folder": "mojlib.batch",
     "load": "mojlib.analysis",
     "session": "mojlib.client",

@@ -10,10 +10,10 @@ from mojlib import Refused
 from mojlib.client import Client
 from mojlib.client.direct import DirectTransport
 from mojlib.contest import Contest
+from mojlib.contest.creation import create_contest
 from mojlib.contest.engine.context import Caller, User
 from mojlib.contest.room.overview import Ticker
 from mojlib.contest.runs import jobs
-from mojlib.contest.storage.creation import create_contest
 from mojlib.dashboards.console import PlainPage
 from mojlib.dashboards.pages import PAGES
 from mojlib.formats.tables.roster import Person

@@ -37,7 +37,7 @@ def init(
     minutes: float,
     warmup: bool,
 ) -> None:
-    from mojlib.contest.storage.creation import CREDENTIALS, create_contest
+    from mojlib.contest.creation import CREDENTIALS, create_contest
     from mojlib.formats.tables.roster import MAX_ROSTER_BYTES, read_roster
 
     people = []
@@ -117,7 +117,7 @@ def serve(
 
 
 def _announce(address: "Address", folder: Path, options: "Options") -> None:
-    from mojlib.contest.storage.creation import CREDENTIALS
+    from mojlib.contest.creation import CREDENTIALS
     from mojlib.server.tls import is_loopback
 
     if (folder / CREDENTIALS).exists():

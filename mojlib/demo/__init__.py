@@ -11,7 +11,8 @@ from pathlib import Path
 from threading import Event, Thread
 
 from mojlib.client import Client, connect
-from mojlib.contest.storage.creation import CREDENTIALS, create_contest, new_folder
+from mojlib.contest.creation import CREDENTIALS, create_contest
+from mojlib.contest.storage.folders import new_folder
 from mojlib.demo import cast
 from mojlib.demo.actors import Judge, Teams, prepare_the_day
 from mojlib.demo.packages import write_packages

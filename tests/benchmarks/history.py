@@ -4,7 +4,7 @@ from datetime import datetime, timedelta
 from pathlib import Path
 
 from mojlib.contest import Contest
-from mojlib.contest.storage.creation import create_contest
+from mojlib.contest.creation import create_contest
 from mojlib.formats.tables.roster import Person
 from mojlib.grading.job import Result
 from mojlib.rules.verdicts import Verdict

@@ -2,7 +2,7 @@ import shlex
 import subprocess
 from importlib.metadata import version
 
-from mojlib.contest.storage.creation import create_contest
+from mojlib.contest.creation import create_contest
 from tests.daemon import MOJLIB
 from tests.table import refusal_of
 

@@ -4,7 +4,7 @@ import signal
 import pytest
 from playwright.sync_api import expect
 
-from mojlib.contest.storage.creation import create_contest
+from mojlib.contest.creation import create_contest
 from mojlib.formats.tables.roster import Person
 from tests.daemon import Daemon, eventually, kernel_process
 from tests.table import ADD, LOGINS, PASSWORD, write_problem

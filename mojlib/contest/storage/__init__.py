@@ -1,3 +1,3 @@
-"""The contest's folder as a whole: making it, backing it up, restoring it, and snapshots for analysis."""
+"""The contest's folder as a whole: backing it up, restoring it, and snapshots for analysis."""
 
-__all__ = ["backups", "checking", "creation", "restoring"]
+__all__ = ["backups", "checking", "folders", "restoring"]

@@ -7,8 +7,8 @@ from pathlib import Path
 from mojlib.contest.engine.context import OWNER, Caller, Tx
 from mojlib.contest.engine.core import Contest
 from mojlib.contest.storage.checking import find_backups, naming_damage, needed_files
-from mojlib.contest.storage.creation import new_folder
 from mojlib.contest.storage.dashboards import restore_dashboards
+from mojlib.contest.storage.folders import new_folder
 from mojlib.rules.refusal import Refused
 from mojlib.store.files import Files
 from mojlib.store.layout import ACKNOWLEDGED, BACKUPS, DASHBOARDS, DATABASE, FILES, LOG

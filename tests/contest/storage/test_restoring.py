@@ -6,7 +6,7 @@ import pytest
 
 from mojlib import Refused
 from mojlib.contest import Contest
-from mojlib.contest.storage.creation import create_contest
+from mojlib.contest.creation import create_contest
 from mojlib.contest.storage.restoring import restore
 from tests.table import Table, refusal_of
 

@@ -1,9 +1,7 @@
 """Making a new contest folder, whole or not at all."""
 
 import os
-import tempfile
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Sequence
 from pathlib import Path
 
 from mojlib.contest.engine.context import OWNER, Caller
@@ -12,31 +10,11 @@ from mojlib.contest.people.accounts import create_accounts
 from mojlib.contest.review.policy import check_language
 from mojlib.contest.rounds.timing import parse_start
 from mojlib.contest.storage.backups import choose_second_folder
+from mojlib.contest.storage.folders import new_folder
 from mojlib.formats.tables.roster import Person, credentials_csv
-from mojlib.rules.refusal import Refused
-from mojlib.store.database import check_place
-from mojlib.store.layout import DATABASE
 from mojlib.store.private import write_private
-from mojlib.writing import writing
 
 CREDENTIALS = "credentials.csv"
-
-
-@contextmanager
-def new_folder(folder: Path) -> Iterator[Path]:
-    """An empty draft. What it holds moves to `folder`, which only its owner can open, if the block ends well."""
-    if folder.is_file() or (folder.exists() and any(folder.iterdir())):
-        raise Refused("not_empty", "{folder} is not an empty folder. Choose a new one.", folder=folder)
-    check_place(folder)
-    with writing(folder):
-        folder.parent.mkdir(parents=True, exist_ok=True)
-        scratch = tempfile.TemporaryDirectory(dir=folder if folder.exists() else folder.parent)
-    with scratch:
-        yield (draft := Path(scratch.name))
-        folder.mkdir(exist_ok=True)
-        folder.chmod(0o700)
-        for entry in sorted(draft.iterdir(), key=lambda entry: entry.name == DATABASE):
-            entry.rename(folder / entry.name)
 
 
 def create_contest(
