@@ -158,4 +158,4 @@ def read_snapshot(snapshot: bytes, *, categorical: bool = False) -> Camp:
     about, frames = read_frames(snapshot)
     if not categorical:
         frames = {name: plain(frame) for name, frame in frames.items()}
-    return Camp(about.name, about.taken_at, about.current_round, client=None, **frames)
+    return Camp(about.name, about.taken_at, about.current_round, client=None, narrowed=False, **frames)
