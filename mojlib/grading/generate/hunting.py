@@ -31,7 +31,7 @@ class Assignment:
     accept_presentation: bool = False
     cleared: frozenset[int] = frozenset()  # suspects that have been caught already
     max_bytes: int | None = None
-    failed_test: str = ""  # whose command is worth making smaller
+    failed_test: str = ""  # which is worth making smaller, and no find may exceed
 
 
 @dataclass(frozen=True)
@@ -67,6 +67,7 @@ def carry_out(assignment: Assignment, folder: Path, workers: int) -> None:
     for test in problem.tests:
         if test.name == assignment.failed_test:
             search.variations.focus(test)
+            search.max_bytes = min(test.input.stat().st_size, search.max_bytes or sys.maxsize)
     lock, reported, reported_at = threading.Lock(), Outcome(), 0.0
 
     def report(best: Counterexample | None, *, final: bool = False) -> None:

@@ -117,7 +117,7 @@ class Search:
     def step(self, runner: JuryRunner) -> Counterexample | None:
         """Tries one input."""
         with self._lock:
-            variant = self.variations.next()
+            variant = self.variations.next(self.max_bytes)
         started, test, found = time.monotonic(), None, None
         try:
             if isinstance(variant.recipe, Command):

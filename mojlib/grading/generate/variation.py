@@ -10,6 +10,7 @@ from mojlib.grading.generate.bounds import Bounds
 from mojlib.grading.generate.commands import Command, Commands, takes_a_seed
 from mojlib.grading.problem import Problem, Test
 
+EDIT_TRIES = 10
 KEPT_INPUTS = 200  # fresh ones, to be edited
 
 
@@ -89,16 +90,22 @@ class Variations:
         """From now on, every other try is a smaller relative of this test."""
         self._focus = list(self._strategies_for([test], {Change.SEED, Change.TINY, Change.SMALLER}, []))
 
-    def next(self) -> Variant:
+    def next(self, max_bytes: int | None = None) -> Variant:
+        """An edit keeps within `max_bytes`, if a few tries can."""
         random = self._random
         among = self._focus if self._focus and random.random() < 0.5 else self._strategies
         strategy = min(among, key=lambda one: (one.seconds / one.share, random.random()))
-        if isinstance(commands := strategy.source, Commands):
+        if isinstance(source := strategy.source, Commands):
             return Variant(
-                strategy, commands.reseeded(COMMANDS[strategy.change](commands), freely=self._validated)
+                strategy, source.reseeded(COMMANDS[strategy.change](source), freely=self._validated)
             )
-        input = min(random.choices(commands, k=2), key=lambda one: len(one.content))
-        return Variant(strategy, replace(input, content=edits.edited(input.content, self.bounds, random)))
+        for _try in range(EDIT_TRIES):
+            input = min(random.choices(source, k=2), key=lambda one: len(one.content))
+            if len(content := edits.edited(input.content, self.bounds, random)) <= (
+                max_bytes or len(content)
+            ):
+                break
+        return Variant(strategy, replace(input, content=content))
 
     def report(self, variant: Variant, seconds: float, *, useful: bool) -> None:
         strategy = variant.strategy

@@ -5,8 +5,10 @@ import pytest
 
 from mojlib.contest.engine.context import Caller
 from mojlib.contest.runs.hunting.spells import HUNT_SECONDS, next_spell, record_spell
+from mojlib.formats import read_problem
 from mojlib.grading import job
-from mojlib.grading.generate.hunting import Outcome, carry_out, outcome_in
+from mojlib.grading.generate import hunting
+from mojlib.grading.generate.hunting import Assignment, Outcome, carry_out, outcome_in
 from mojlib.rules.verdicts import Verdict
 from tests.grading.generate.doubling import RIGHT_PYTHON, WEAK_PYTHON, doubling
 from tests.table import refusal_of
@@ -127,6 +129,15 @@ def test_a_student_gets_a_small_input_for_their_own_practice_run(camp, tmp_path)
 
     camp.admin.add_round("Again", problems=[tmp_path / "twice"])
     assert camp.t1.small_input(run) is None
+
+
+def test_a_small_input_is_no_larger_than_the_failing_test(tmp_path, monkeypatch):
+    limits, problem = [], read_problem(doubling(tmp_path / "twice"))
+    monkeypatch.setattr(
+        hunting, "smallest_counterexample", lambda search, *_: limits.append(search.max_bytes)
+    )
+    carry_out(Assignment(problem, (), 1, max_bytes=4096, failed_test="secret/3-large"), tmp_path, 1)
+    assert limits == [len("30\n")]
 
 
 def test_an_import_shows_how_far_its_build_is(table, tmp_path, monkeypatch):
