@@ -56,14 +56,20 @@ def is_used_by(source: Path) -> bool:
     return INCLUDE.search(source.read_bytes()) is not None
 
 
+def _with_own_headers(package: Package, source: Path) -> tuple[File, ...]:
+    """Those beside it that it includes, or that they do."""
+    files = [package.file(source)]
+    for file in files:
+        for name in map(bytes.decode, OWN_HEADER.findall(file.path.read_bytes())):
+            if name not in (HEADER, *(each.name for each in files)) and source.with_name(name).is_file():
+                files.append(package.file(source.with_name(name)))
+    return tuple(files)
+
+
 def program(package: Package, source: Path) -> Program:
-    """With the headers beside it that it includes, and testlib from wherever it is found."""
-    file = package.file(source)
-    text = file.path.read_bytes()
-    names = dict.fromkeys(name.decode() for name in OWN_HEADER.findall(text))
-    beside = (source.with_name(name) for name in names if name != HEADER)
-    files = (file, *(package.file(path) for path in beside if path.is_file()))
-    if not INCLUDE.search(text):
+    """With its own headers, and testlib from wherever it is found."""
+    files = _with_own_headers(package, source)
+    if not any(is_used_by(file.path) for file in files):
         return Program(source.name, files)
     if (header := _header(package, source)) is None:
         raise Refused(
@@ -91,7 +97,10 @@ def validators(package: Package, source: Path) -> tuple[Checker, ...]:
     """The input validator there, if any. It changes no verdict, so the problem can do without it."""
     if not source.is_file():
         return ()
-    if INCLUDE.search(package.peek(source)) and _header(package, source) is None:
+    if (
+        any(is_used_by(file.path) for file in _with_own_headers(package, source))
+        and _header(package, source) is None
+    ):
         package.note(_("{file} is not run, since it needs testlib.h.").format(file=package.label(source)))
         return ()
     return (Checker(program(package, source), Protocol.TESTLIB),)

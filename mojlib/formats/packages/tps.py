@@ -57,6 +57,7 @@ MODEL = "model_solution"
 SAMPLES = "samples"
 STATEMENTS = ("statement/index.md", "statement/md/index.md", "statement/tex/statement.tex")
 HOOKS = ("scripts/templates/pre_compile.sh", "scripts/templates/post_compile.sh")
+BUILDS_THE_MANAGER = re.compile(r'if \[ \S+ == "judge" \]; then make -C "\S+" cp "\S+/manager\.exe" "\S+" fi')
 
 
 def read(package: Package) -> Problem:
@@ -69,8 +70,9 @@ def read(package: Package) -> Problem:
         KEYS, HARMLESS_KEYS, LANGUAGE_KEYS.values(), ("grader_name", "num_processes"), _repeated_for_cms(task)
     )
     for hook in (package.folder / name for name in HOOKS):
-        if line := next((one for one in package.lines(hook) if not one.startswith(("#", "set -"))), None):
-            raise accounting.unsupported_line(package, hook, line)
+        lines = tuple(one for one in package.lines(hook) if not one.startswith(("#", "set -")))
+        if lines and not BUILDS_THE_MANAGER.fullmatch(" ".join(lines)):
+            raise accounting.unsupported_line(package, hook, lines[0])
     return _Reader(package, task, output_only=kind == "OutputOnly").problem()
 
 
@@ -285,7 +287,8 @@ class _Reader:
 
     def _checker(self) -> Checker | None:
         folder = self.folder / "checker"
-        if not olympiad.is_on(self.task, "has_checker", default=self.task.text("type") != "Communication"):
+        usual = not self.has_manager or (folder / "checker.cpp").exists()  # older tasks do not say
+        if not olympiad.is_on(self.task, "has_checker", default=usual):
             self.package.harmless(folder)
             return None
         self.package.harmless(*(folder / name for name in ("Makefile", "checker.exe", "testlib.h")))

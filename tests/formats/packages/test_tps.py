@@ -97,7 +97,8 @@ def test_what_a_manager_prints_is_for_the_checker(tmp_path):
             "grader/py/grader.py": f"{pipes}import twice\nprint(twice.f(int(reads.readline())), file=writes)",
         },
     )
-    problem = declared_problem(Package(folder))
+    hook = 'if [ "$T" == "judge" ]; then\n  make -C "$G"\n  cp "$G/manager.exe" "$S"\nfi'
+    problem = declared_problem(Package(write(folder, {"scripts/templates/post_compile.sh": hook})))
     manager, checker = (
         Program(name, (File(name, tmp_path / name),)) for name in ("manager.py", "checker.sh")
     )
@@ -111,6 +112,19 @@ def test_what_a_manager_prints_is_for_the_checker(tmp_path):
     with Grader(1) as grader:
         run = Job(problem, "python", "a.py", FILES["solution/small.py"].encode(), partial_scores=True)
         assert (problem.tests[0].answer.read_text(), grader.submit(run).result().score) == ("got 2\n", 30)
+
+
+def test_a_generator_gets_the_headers_that_its_headers_include(tmp_path):
+    includes = {
+        "say.cpp": "a.h",
+        "a.h": "b.h",
+        "b.h": 'a.h"\n#include "testlib.h',
+        "testlib.h": "",
+        "other.h": "",
+    }
+    folder = task(tmp_path, {f"gen/{name}": f'#include "{header}"' for name, header in includes.items()})
+    generator = declared_problem(Package(folder)).tests[-1].generation.generator
+    assert [file.name for file in generator.files] == ["say.cpp", "a.h", "b.h", "testlib.h"]
 
 
 def test_built_tests_need_no_gen_folder(tmp_path):
