@@ -68,7 +68,7 @@ class Panel(NotebookPage):
         if role not in page.roles:
             raise wrong_role()
         edited = await self.own_notebook(name)
-        response = await self.run(edited) if edited and not edited.is_avoided_by(role) else None
+        response = await self.run(edited) if edited and not edited.is_avoided_by(role, self.user.login) else None
         stock = f"/panel/render/{name}"
         if response or page is WALL:  # nobody waits to act on the wall
             self.show(page, response or await ask_gateway(self, stock))
@@ -110,5 +110,6 @@ class NotebookFailed(JsonHandler):
         report, role = REPORT.validate_json(self.request.body), self.user.role
         if role is not Role.PUBLIC:
             log.error("A notebook failed for %s\n%s", self.user.login, report.failure.traceback)
-            self.services.contest.dashboards.note(report.name, report.version, role, report.failure)
+            login = "" if role is Role.SCREEN else self.user.login  # nobody is at a projector to provoke it
+            self.services.contest.dashboards.note(report.name, report.version, role, report.failure, login)
         self.answer(b"null")

@@ -24,11 +24,11 @@ class Dashboard:
     listing: Listing
     fault: Failure | None = None  # of the file itself, which then is never run
     failures: dict[Role, Failure] = field(default_factory=dict)  # of this version, by who opened it
-    retry_at: dict[Role, float] = field(default_factory=dict)
+    retry_at: dict[tuple[Role, str], float] = field(default_factory=dict)  # for one login, or for all
 
-    def is_avoided_by(self, role: Role) -> bool:
+    def is_avoided_by(self, role: Role, login: str = "") -> bool:
         """Where something else can be shown, one that has just failed is not even tried, since it may hang."""
-        return self.fault is not None or role in self.retry_at
+        return self.fault is not None or not self.retry_at.keys().isdisjoint({(role, ""), (role, login)})
 
 
 def version_of(path: Path) -> str:
@@ -52,16 +52,17 @@ class Dashboards:
                         found[path.stem] = self._current(path)
             self._publish(found)
 
-    def note(self, name: str, version: str, role: Role, failure: Failure | None) -> None:
-        """How opening or using it ended."""
+    def note(self, name: str, version: str, role: Role, failure: Failure | None, login: str = "") -> None:
+        """How opening it ended, or how one `login`'s use of it did. That may be their doing, so others keep it."""
         with self._lock:
             if (known := self.found.get(name)) and known.version == version:
                 failures, retry_at = dict(known.failures), dict(known.retry_at)
                 if failure:
-                    failures[role], retry_at[role] = failure, time.monotonic() + RETRY_SECONDS
+                    failures[role], retry_at[role, login] = failure, time.monotonic() + RETRY_SECONDS
                 else:
-                    failures.pop(role, None)
-                    retry_at.pop(role, None)
+                    retry_at.pop((role, ""), None)
+                    if all(each is not role for each, _login in retry_at):
+                        failures.pop(role, None)
                 self._publish(self.found | {known.name: replace(known, failures=failures, retry_at=retry_at)})
 
     def _current(self, path: Path) -> Dashboard:
@@ -69,7 +70,7 @@ class Dashboards:
         if known is None or known.version != version:
             return _read(path, version)
         return replace(
-            known, retry_at={role: at for role, at in known.retry_at.items() if at > time.monotonic()}
+            known, retry_at={who: at for who, at in known.retry_at.items() if at > time.monotonic()}
         )
 
     def _publish(self, found: dict[str, Dashboard]) -> None:

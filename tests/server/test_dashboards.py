@@ -131,6 +131,8 @@ def test_so_does_one_that_fails_only_once_it_is_used(served, cell, message):
     assert "lambda" in failure.traceback
     page = judge.get("/contest/judge/")
     assert (page.status, "Mine" in page.text) == (200, False)
+    assert "Mine" in Visitor(served, "j2.judge").get("/contest/judge/").text
+    assert chief.dashboard_failures() == [failure]
 
 
 def test_only_a_kernel_can_report_a_failure(served):
