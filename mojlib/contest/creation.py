@@ -48,4 +48,5 @@ def create_contest(
         if start is not None:
             contest.call(OWNER, "start_round", {"at": start})
         write_private(draft / CREDENTIALS, credentials_csv(people))
+        (draft / ".gitignore").write_text("*\n")  # it often lies in a checkout, and holds passwords and tests
     return people

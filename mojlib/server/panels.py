@@ -68,7 +68,9 @@ class Panel(NotebookPage):
         if role not in page.roles:
             raise wrong_role()
         edited = await self.own_notebook(name)
-        response = await self.run(edited) if edited and not edited.is_avoided_by(role, self.user.login) else None
+        response = (
+            await self.run(edited) if edited and not edited.is_avoided_by(role, self.user.login) else None
+        )
         stock = f"/panel/render/{name}"
         if response or page is WALL:  # nobody waits to act on the wall
             self.show(page, response or await ask_gateway(self, stock))
