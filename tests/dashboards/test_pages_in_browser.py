@@ -118,7 +118,7 @@ def test_pages_recover_by_themselves(daemon, room):
 
     before = kernel()
     judge.reload()
-    expect(judge.locator("#claim")).to_be_visible()
+    expect(judge.locator("mojlib-part #claim")).to_be_visible()
     eventually(lambda: not kernel_process(daemon, before))
     with judge.expect_navigation():
         os.kill(kernel_process(daemon, kernel()), signal.SIGKILL)

@@ -21,6 +21,7 @@ READERS = {
     "/contest/score": EVERYONE,
     "/contest/ajuda/cjudge.html": EVERYONE,
     "/static/icon.svg": EVERYONE,
+    "/static/css/all.css": EVERYONE,
     "/static/fonts/STIXTwoMath-Regular.ttf": EVERYONE,
     "/export/round.csv": CHIEFS,
     "/export/camp.html": CHIEFS,
