@@ -62,12 +62,12 @@ def hunt(suspects, seconds, runner):
         line = f"{spent():.1f} s, {search.tried} inputs"
         if not found or spent() > seconds:
             return [], line
-        origin = (
-            found.test.generation.command if found.test.generation else found.test.input.read_bytes()[:80]
-        )
-        return [
-            each.suspect for each in found.failures
-        ], f"{line}, {found.failures[0].result.verdict}, {origin}"
+        test = found.test
+        line += f", {found.failures[0].result.verdict}, "
+        line += test.generation.command if test.generation else repr(test.input.read_bytes()[:80])
+        if found.disputed:
+            return [], f"{line}: most agree against the model solution"
+        return [each.suspect for each in found.failures], line
 
 
 def labelled(problem):
