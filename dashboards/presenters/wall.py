@@ -29,7 +29,8 @@ def following(view: Views, params: Params, names: list[str]) -> str:
 
     After the last slide comes the next live contest.
     """
-    current, round_id = params["tab"], params["round"]
+    current, me = params["tab"], view.overview(round=params["round"])
+    round_id = params["round"] and me.round.id  # the one that was asked for may have closed since
     if current == "wall_board":
         page = _page(params) + 1
         if page * BOARD_PAGE < min(
@@ -43,7 +44,7 @@ def following(view: Views, params: Params, names: list[str]) -> str:
         for name in names[after:] + names[:after]
         if name not in contents or contents[name](round=round_id)
     )
-    tab, me = next(shown, current), view.overview(round=round_id)
+    tab = next(shown, current)
     contests = [each.id for each in me.live if not each.homework]
     if tab not in names[after:] and contests[1:] and me.round.id in contests:
         round_id = contests[(contests.index(me.round.id) + 1) % len(contests)]
