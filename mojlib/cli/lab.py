@@ -16,6 +16,12 @@ from mojlib.rules.refusal import Refused
 from mojlib.store.layout import DASHBOARDS
 from mojlib.writing import writing
 
+# Importing Voilà turns on warnings that are meant for Jupyter's own authors.
+START_LAB = """
+import voila, warnings, jupyterlab.labapp
+warnings.simplefilter("ignore", DeprecationWarning)
+jupyterlab.labapp.main()
+"""
 LAB_OPTIONS = (
     "--ip=127.0.0.1",
     "--allow-root",
@@ -65,7 +71,7 @@ def lab(folder: Path, port: int, browser: bool, login: str) -> None:
     (settings := notebooks / ".lab").mkdir(exist_ok=True)
     (settings / "overrides.json").write_text(json.dumps(LAB_SETTINGS))
     places = [f"--ServerApp.root_dir={notebooks}", f"--LabApp.app_settings_dir={settings}", f"--port={port}"]
-    command = [sys.executable, "-P", "-m", "jupyterlab", *places, *LAB_OPTIONS]
+    command = [sys.executable, "-P", "-c", START_LAB, *places, *LAB_OPTIONS]
     environment = os.environ | {
         "MOJLIB_DIR": str(folder.resolve()),
         "MOJLIB_LOGIN": login,

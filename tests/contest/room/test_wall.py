@@ -17,6 +17,18 @@ def shown(table, route=""):
     return wall.html()
 
 
+def test_a_wall_that_was_left_on_a_round_follows_its_promotion(table):
+    table.run()
+    table.chief.decide(1, "AC")
+    table.admin.add_round("Tomorrow")
+    table.admin.end_round()
+    table.admin.promote()
+    slide = run_notebook("wall", table.tv)
+    slide.go("tab=wall_board&round=1&rotate=20")
+    assert ("Tomorrow" in slide.html(), "round=1" in slide.html().partition("<nav")[0]) == (True, False)
+    assert "★" not in table.screen(table.tv, "wall", "tab=wall_board&round=1")
+
+
 def test_the_counters_and_who_is_on_what(table):
     runs = [table.run(problem="B") for _ in range(5)]
     table.vote(runs[0], j1="AC", j2="WA")
