@@ -9,6 +9,7 @@ import shutil
 from collections.abc import Callable, Iterator, Mapping
 from functools import cache
 from pathlib import Path
+from types import NoneType
 from typing import Any, TypeVar, cast
 from uuid import uuid4
 
@@ -20,6 +21,7 @@ from mojlib.rules.refusal import Refused
 
 T = TypeVar("T")
 DIGEST = re.compile("[0-9a-f]{64}")
+PLAIN = (str, bytes, int, float, NoneType)
 PARTIAL = "partial"  # the folder of those that are still being written
 
 
@@ -152,9 +154,15 @@ def paths_in(value: object) -> Iterator[Path]:
         yield value
     elif isinstance(value, tuple | list | Mapping):
         for each in value.values() if isinstance(value, Mapping) else value:
-            yield from paths_in(each)
+            if _may_name_files(each):
+                yield from paths_in(each)
     elif dataclasses.is_dataclass(value):
         yield from paths_in([getattr(value, field.name) for field in dataclasses.fields(value)])
+
+
+def _may_name_files(value: object) -> bool:
+    """Most fields plainly do not, and every job walks thousands."""
+    return not isinstance(value, PLAIN) and value != ()
 
 
 _ADAPTERS: dict[type, TypeAdapter[Any]] = {}
@@ -176,8 +184,9 @@ def _with_paths(value: Any, change: Callable[[Path], Path]) -> Any:
     if isinstance(value, Mapping):
         return {key: _with_paths(each, change) for key, each in value.items()}
     if dataclasses.is_dataclass(value) and not isinstance(value, type):
-        fields = (field.name for field in dataclasses.fields(value) if field.init)
-        return dataclasses.replace(
-            value, **{name: _with_paths(getattr(value, name), change) for name in fields}
+        fields = (
+            (field.name, getattr(value, field.name)) for field in dataclasses.fields(value) if field.init
         )
+        changes = {name: _with_paths(each, change) for name, each in fields if _may_name_files(each)}
+        return dataclasses.replace(value, **changes) if changes else value
     return value
