@@ -51,17 +51,18 @@ class SharedRegions:
     """
 
     def __init__(self) -> None:
-        self._regions: deque[tuple[Hashable, Region]] = deque(maxlen=6)
+        self._regions: list[tuple[Hashable, Region]] = []  # replaced, never changed
         self._patches: deque[tuple[str, str, Patch]] = deque(maxlen=6)
 
     def drawn(self, key: Hashable, draw: Callable[[Read], str], read: Read, own: Region | None) -> Region:
         """The page's `own` may still be right, though the boards of virtual teams have pushed it out."""
-        for drawn_for, region in list(self._regions):
+        others = [each for each in self._regions if each[1] is not own]
+        for drawn_for, region in others:
             if drawn_for == key and region.is_current(read):
                 return region
         if own and own.is_current(read):
             return own
-        self._regions.appendleft((key, region := drawn(draw, read)))
+        self._regions = [(key, region := drawn(draw, read)), *others[:5]]
         return region
 
     def patch(self, old: str, new: str) -> Patch:
