@@ -1,6 +1,11 @@
 // What anywidget loads for each of our widgets. The rest is in js/widgets.js, which a served page has already,
 // and which JupyterLab gets from the kernel, once.
 export default {
+  // One widget's message carries the news of all.
+  initialize({ model }) {
+    model.on("msg:custom", ({ parts }) => parts && dispatchEvent(new CustomEvent("mojlib-parts", { detail: parts })));
+  },
+
   async render({ model, el }) {
     const ask = asker(model);
     const script = document.querySelector('script[src$="/static/js/widgets.js"]');

@@ -22,10 +22,13 @@ from mojlib.dashboards.regions import Read, patch
 from mojlib.dashboards.widgets import requests
 from mojlib.dashboards.widgets.cache import Fetch
 from mojlib.dashboards.widgets.hub import hub_of
+from mojlib.dashboards.widgets.outbox import Outbox
 from mojlib.rules.refusal import Refused
 from mojlib.rules.roles import EVERYONE
 
 MAX_ROUTE = 4000
+
+_outbox = Outbox()
 
 log = logging.getLogger(__name__)
 
@@ -117,10 +120,13 @@ class Widget(anywidget.AnyWidget):
         patches = {name: [html] if whole else patch(old[name], html) for name, html in regions.items()}
         if route != old_route or any(patches.values()):
             changed = {name: pieces for name, pieces in patches.items() if pieces}
-            self.send({"route": route, "regions": changed, "whole": whole})
+            self._post({"route": route, "regions": changed, "whole": whole})
+
+    def _post(self, message: dict[str, Any]) -> None:
+        _outbox.post(self, self._views, message, self._drawing_thread)
 
     def _hear(self, status: dict[str, Any]) -> None:
-        self.send(status)
+        self._post(status)
         if status["online"] and self._has_failed:
             self._has_failed = False
             self.redraw()

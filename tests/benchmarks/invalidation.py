@@ -38,10 +38,11 @@ class OpenPage:
         self.contest, self.user = table.contest, User(login, login, role_of(login))
         self.console = PlainPage(PAGES[page])
         self.console.receive({"route": route})
+        self.readings = None
         self.look()
 
     def look(self):
-        self.readings = Readings(self.contest, self.user)
+        self.readings = Readings(self.contest, self.user, before=self.readings)
         self.console.changes(self.readings.value)
 
 

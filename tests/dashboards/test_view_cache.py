@@ -121,7 +121,7 @@ def test_views_for_which_the_feed_has_no_room_are_polled(wire):
 def test_a_widget_that_is_hidden_and_shown_while_its_drawing_waits_goes_on_following(table, monkeypatch):
     monkeypatch.setattr(Hub, "join", lambda hub, listener: None)  # the test brings the news itself
     counters, sent, busy = widgets.Counters(judge := table.j2), [], threading.Event()
-    counters.send = sent.append
+    counters._post = sent.append
     counters._drawing_thread.submit(busy.wait)
     for message in ({"shown": "1", "page": ""}, {"hidden": "1"}, {"shown": "1", "page": ""}):
         counters._receive(counters, message, [])

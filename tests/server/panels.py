@@ -58,7 +58,7 @@ class OpenPanel:
         eventually(lambda: all(any(part in message for _at, message in self.updates) for part in self._parts))
 
     def _show(self, model, page):
-        shown = {"shown": "test", "page": page}
+        shown = {"shown": model, "page": page}
         send(self._socket, "comm_msg", comm_id=model, data={"method": "custom", "content": shown})
 
     def _states(self):
@@ -87,15 +87,15 @@ class OpenPanel:
         """The open tab after each update, with its time."""
         lines = {part: [] for part in self._parts}
         for moment, message in list(self.updates):
-            content = json.loads(message)["content"]
-            if (part := content["comm_id"]) in lines and (
-                patch := content["data"]["content"]["regions"].get("main")
-            ):
-                pieces = [
-                    each.split("\n") if isinstance(each, str) else lines[part][slice(*each)] for each in patch
-                ]
-                lines[part] = [line for piece in pieces for line in piece]
-                yield moment, "\n".join(line for each in lines.values() for line in each)
+            for news in json.loads(message)["content"]["data"]["content"]["parts"]:
+                [part] = news["views"]
+                if part in lines and (patch := news.get("regions", {}).get("main")):
+                    pieces = [
+                        each.split("\n") if isinstance(each, str) else lines[part][slice(*each)]
+                        for each in patch
+                    ]
+                    lines[part] = [line for piece in pieces for line in piece]
+            yield moment, "\n".join(line for each in lines.values() for line in each)
 
     def __enter__(self):
         return self

@@ -15,6 +15,11 @@ const OLD_TAB_MS = 250; // at most this long it stays, so that nothing blank is 
 const FILLING = ":scope > :is(.review, .side-by-side, .flow, .jury, .checks), .slide :scope > :is(.picture, .empty)";
 
 let hasPageTabs = false;
+const shownViews = new Map(); // by id
+
+addEventListener("mojlib-parts", ({ detail }) => {
+  for (const message of detail) for (const id of message.views) shownViews.get(id)?.receive(message);
+});
 
 function div(className, properties = {}) {
   return Object.assign(document.createElement("div"), { className }, properties);
@@ -29,7 +34,6 @@ class PartView extends HTMLElement {
   bind(model, ask) {
     Object.assign(this, { model, ask, content: div(model.get("_kind")) });
     this.router = new Router((message) => model.send(message));
-    model.on("msg:custom", (message) => this.regions && this.receive(message));
   }
 
   async connectedCallback() {
@@ -45,6 +49,7 @@ class PartView extends HTMLElement {
     routers.set(this.content, this.router);
     if (this.ownRoot) routers.set(this.ownRoot, this.router);
     const route = this.router instanceof AddressBar ? this.router.route : undefined;
+    shownViews.set(this.#id, this);
     this.model.send({ shown: this.#id, page: page?.dataset.page ?? "", route });
   }
 
@@ -52,6 +57,7 @@ class PartView extends HTMLElement {
     if (!this.regions || this.isConnected) return;
     this.regions.close();
     this.regions = null;
+    shownViews.delete(this.#id);
     if (this.model.widget_manager) this.model.send({ hidden: this.#id });
   }
 
@@ -103,6 +109,7 @@ class TabsView extends PartView {
     this.frame = this.content.appendChild(div("part"));
     this.addEventListener("part-drawn", ({ target }) => this.settle(target));
     model.on("change:_body", () => this.regions && this.openTab());
+    model.on("msg:custom", ({ address }) => this.regions && address && this.router.remember(address, false));
   }
 
   // The first on a page takes the page's header and address bar.
@@ -116,11 +123,6 @@ class TabsView extends PartView {
     if (isOutermost && this.content.matches(".wall")) this.root.classList.add("page-wall");
     if (this.model.get("_body").model) this.openTab();
     return { header: this.header, main: this.frame };
-  }
-
-  receive(message) {
-    if (message.address) this.router.remember(message.address, false);
-    super.receive(message);
   }
 
   async openTab() {

@@ -6,6 +6,7 @@ from pydantic_core import to_json
 
 from mojlib.record import loads, tag_of
 
+UNREAD: Any = object()
 AS_IS_BYTES = 2**18  # what a reading counts for when its JSON may never be made
 
 
@@ -14,7 +15,7 @@ class Reading:
 
     def __init__(self, result: object, *, as_is: bool = False) -> None:
         self._json = None if as_is else to_json(result)
-        self._value = result if as_is else None
+        self._value = result if as_is else UNREAD
         self._tag = ""
         self.size = len(self._json) if self._json else AS_IS_BYTES
         self.cpu_seconds = 0.0
@@ -34,6 +35,6 @@ class Reading:
 
     @property
     def value(self) -> Any:
-        if self._value is None:
+        if self._value is UNREAD:
             self._value = loads(self.json)
         return self._value
