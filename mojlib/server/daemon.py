@@ -50,7 +50,6 @@ FOLDER_WAIT_SECONDS = 120
 MAX_DESCRIPTORS = 65_536
 MAX_FORM_BYTES = 64 * 1024
 LIBC = ctypes.CDLL(None)
-M_ARENA_MAX = -8
 
 log = logging.getLogger(__name__)
 
@@ -78,7 +77,6 @@ def serve(folder: Path, options: Options, on_ready: Callable[[Address], None]) -
     """Returns on SIGINT or SIGTERM, or when its terminal is closed."""
     logging.basicConfig(format="%(asctime)s %(levelname)s %(message)s")
     sys.setswitchinterval(0.0005)  # a query hands the interpreter over, and must soon get it back
-    LIBC.mallopt(M_ARENA_MAX, 1)  # or each thread keeps the most memory that it has ever used
     _usual, most = resource.getrlimit(resource.RLIMIT_NOFILE)  # the usual 1,024 do not last a room of 300
     resource.setrlimit(resource.RLIMIT_NOFILE, (min(most, MAX_DESCRIPTORS), most))
     asyncio.run(_serve(folder, options, on_ready))

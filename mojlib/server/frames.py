@@ -15,6 +15,7 @@ FRAMES_IN_A_BURST = 6
 IDLE_FACTOR = 2  # so that a stream of changes takes at most a third of the daemon
 LONGEST_PERIOD_SECONDS = 0.5
 BATCH_SECONDS = 0.005
+GIVE_WAY_SECONDS = 0.06  # of a frame, or a slow disk would hold one up for seconds
 
 
 class FramePacer:
@@ -57,15 +58,12 @@ class Frames:
             await asyncio.sleep(pace.pause_after(started, cpu_seconds, time.monotonic()))
 
     def _frame(self, looks: list[Look]) -> float:
-        """Results go to the event loop in batches, since each hand-over costs as much as a small look.
-
-        It gives way before each batch. Before each look, a slow disk would hold up a frame for seconds.
-        """
+        """Results go to the event loop in batches, since each hand-over costs as much as a small look."""
         started = delivered = time.thread_time()
-        as_of = self._latest_change()
+        as_of, gives_way_until = self._latest_change(), time.monotonic() + GIVE_WAY_SECONDS
         outcomes: list[Outcome] = []
         for number, (work, done) in enumerate(looks, 1):
-            if not outcomes:
+            if time.monotonic() < gives_way_until:
                 self._give_way()
             try:
                 outcomes.append((done, done.set_result, work(as_of)))
