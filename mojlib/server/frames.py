@@ -10,7 +10,7 @@ T = TypeVar("T")
 Look = tuple[Callable[[int], Any], asyncio.Future[Any]]
 Outcome = tuple[asyncio.Future[Any], Callable[[Any], None], Any]
 
-FRAMES_A_SECOND = 8
+FRAMES_A_SECOND = 10
 FRAMES_IN_A_BURST = 6
 IDLE_FACTOR = 2  # so that a stream of changes takes at most a third of the daemon
 LONGEST_PERIOD_SECONDS = 0.5
