@@ -11,6 +11,7 @@ from hypothesis import strategies as st
 
 from mojlib.formats.packages.kattis.tests import default_validator
 from mojlib.grading.compare import blanks, pieces
+from mojlib.grading.compare.numbers import plainly_close
 from mojlib.grading.compare.outputs import compare
 from mojlib.grading.problem import Comparison, Mode
 
@@ -157,6 +158,23 @@ def test_irregular_blanks_in_a_long_output_hide_no_fault():
     assert verdict(answer.replace(b" ", b"  "), answer, TOKENS) == "AC"
     assert verdict(answer.replace(b" ", b"  ") + b"1", answer, TOKENS) == "WA"
     assert verdict(answer.replace(b" ", b"  "), answer, LINES) == "PE"
+
+
+@pytest.mark.parametrize("comparison", [FLOATS, ABSOLUTE, RELATIVE])
+def test_long_lists_of_numbers_get_the_verdict_of_short_ones(comparison, monkeypatch):
+    words = b"1 1.0 1.0000001 1.4 01 +1 1. -0 0 1e999 2e999 NaN null 1,1 [1] 1_0 10 1E1"
+    words += b" 9007199254740993 9007199254740992"
+    pairs = [
+        (b"5.0 %s 7" % ours, b"5 %s\n7" % theirs)
+        for ours in (*words.split(), b"1 1", b"")
+        for theirs in words.split()
+    ]
+    short = [compare(*pair, comparison) for pair in pairs]
+    monkeypatch.setattr(pieces, "BLOCK_BYTES", 4)
+    assert [compare(*pair, comparison) for pair in pairs] == short
+    assert plainly_close(
+        b"5.0 1.0000001 7", b"5 1\n7", comparison.absolute_tolerance, comparison.relative_tolerance
+    )
 
 
 def generated_case(dice):

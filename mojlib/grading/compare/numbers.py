@@ -2,13 +2,49 @@
 `1_000` are words, and a word must match as it is."""
 
 import re
+from collections.abc import Callable
+from functools import cache
 from itertools import compress, repeat
 from math import isfinite
 from operator import le, mul, ne, or_, sub
 
+from mojlib.grading.compare import pieces
+
 NUMBER = re.compile(rb"[+-]?(?:[0-9]++\.?[0-9]*+|\.[0-9]++)(?:[eE][+-]?[0-9]++)?")
 INTEGER = re.compile(rb"([+-]?)([0-9]++)")
 NO_TOLERANCE = -1.0
+AS_JSON = bytes(  # blanks become commas, and whatever no number holds becomes a syntax error
+    code if code in b"0123456789+-.eE" else b",?"[code not in pieces.TOKENS.separators] for code in range(256)
+)
+
+
+def plainly_close(output: bytes, answer: bytes, absolute: float | None, relative: float | None) -> bool:
+    """True if both are only numbers as JSON writes them, one blank apart, and all are close.
+
+    A JSON parser reads those three times as fast as `split` and `float`.
+    """
+    read = _list_reader()
+    numbers = pieces.TOKENS._replace(split=lambda block: read(b"[%s]" % block.strip().translate(AS_JSON)))
+    absolute = NO_TOLERANCE if absolute is None else absolute
+    try:
+        return not pieces.find_fault(
+            output,
+            answer,
+            numbers,
+            True,
+            lambda ours, theirs: None if _within(ours, theirs, absolute, relative) else 0,
+        )
+    except ValueError:
+        return False
+
+
+@cache
+def _list_reader() -> Callable[[bytes], list[float]]:
+    from pydantic_core import SchemaValidator, core_schema
+
+    return SchemaValidator(
+        core_schema.list_schema(core_schema.float_schema(allow_inf_nan=False))
+    ).validate_json
 
 
 def first_distant(
@@ -47,10 +83,13 @@ def _surely_close(found: list[bytes], expected: list[bytes], absolute: float, re
     if not all(differs):
         found, expected = list(compress(found, differs)), list(compress(expected, differs))
     try:
-        values = list(map(float, expected))
-        errors = list(map(sub, map(float, found), values))
+        return _within(list(map(float, found)), list(map(float, expected)), absolute, relative)
     except ValueError:
         return False
+
+
+def _within(found: list[float], expected: list[float], absolute: float, relative: float | None) -> bool:
+    errors = list(map(sub, found, expected))
     if not isfinite(sum(errors)):
         return False
     if not errors or -absolute <= min(errors) <= max(errors) <= absolute:
@@ -58,7 +97,7 @@ def _surely_close(found: list[bytes], expected: list[bytes], absolute: float, re
     if relative is None:
         return False
     errors = list(map(abs, errors))
-    within_relative = map(le, errors, map(mul, map(abs, values), repeat(relative)))
+    within_relative = map(le, errors, map(mul, map(abs, expected), repeat(relative)))
     return all(map(or_, within_relative, map(le, errors, repeat(absolute))))
 
 

@@ -11,7 +11,7 @@ from dataclasses import dataclass, replace
 from functools import partial
 
 from mojlib.grading.compare import pieces
-from mojlib.grading.compare.numbers import first_distant, first_other_integer
+from mojlib.grading.compare.numbers import first_distant, first_other_integer, plainly_close
 from mojlib.grading.compare.pieces import Fault
 from mojlib.grading.messages import worded
 from mojlib.grading.problem import Comparison, Mode
@@ -132,11 +132,12 @@ def _compare_tokens(output: bytes, answer: bytes, comparison: Comparison) -> Mis
     if comparison.mode is Mode.INTEGERS:
         first_fault = first_other_integer
     elif comparison.absolute_tolerance is not None or comparison.relative_tolerance is not None:
+        absolute, relative = comparison.absolute_tolerance, comparison.relative_tolerance
+        if len(answer) > pieces.BLOCK_BYTES and plainly_close(output, answer, absolute, relative):
+            return None
+        underscores = b"_" in output or b"_" in answer
         first_fault = partial(
-            first_distant,
-            absolute=comparison.absolute_tolerance,
-            relative=comparison.relative_tolerance,
-            has_underscores=b"_" in output or b"_" in answer,
+            first_distant, absolute=absolute, relative=relative, has_underscores=underscores
         )
     fault = pieces.find_fault(output, answer, pieces.TOKENS, comparison.case_sensitive, first_fault)
     return fault and _wrong_token(output, answer, fault)
