@@ -96,8 +96,9 @@ def _same_but_for_line_ends(output: bytes, answer: bytes) -> bool:
     if not plain or not padded or len(padded) > 8:
         return False
     start = offset = 0
+    count = 0 if plain == padded else -1  # then they may differ only at the very end
     while 0 < (end := short.find(b"\n", start + pieces.BLOCK_BYTES) + 1) < len(short) - pieces.BLOCK_BYTES:
-        block = short[start:end].replace(plain, padded)
+        block = short[start:end].replace(plain, padded, count)
         if not long.startswith(block, offset):
             return False
         start, offset = end, offset + len(block)
