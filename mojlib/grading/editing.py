@@ -8,7 +8,7 @@ from pathlib import Path
 
 from mojlib.grading.problem import Aggregation, Checker, Claim, Comparison, Group, Problem, Program, Test
 from mojlib.grading.scoring import Outcome, Scorecard
-from mojlib.grading.scoring_groups import paying_groups, with_twin, worth_of
+from mojlib.grading.scoring_groups import groups_in, paying_groups, with_twin, worth_of
 from mojlib.rules.refusal import Refused
 from mojlib.rules.verdicts import Verdict
 
@@ -140,13 +140,6 @@ def without_test(problem: Problem, name: str) -> Problem:
             "needed_test", "Without test {test}, no run could get full marks. Regroup first.", test=name
         )
     return with_claims_that_hold(after)
-
-
-def groups_in(group: Group | None) -> Iterator[Group]:
-    if group:
-        yield group
-        for member in group.members:
-            yield from groups_in(member if isinstance(member, Group) else None)
 
 
 def _best_score(problem: Problem) -> Fraction:

@@ -31,6 +31,13 @@ def paying_groups(problem: Problem) -> tuple[Group, ...]:
     return tuple(parts(problem.scoring)) if problem.scoring else ()
 
 
+def groups_in(group: Group | None) -> Iterator[Group]:
+    if group:
+        yield group
+        for member in group.members:
+            yield from groups_in(member if isinstance(member, Group) else None)
+
+
 def full_marks(group: Group, tests: dict[str, Test]) -> Fraction:
     if group.points is not None:
         return group.points

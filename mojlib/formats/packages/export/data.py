@@ -10,9 +10,8 @@ from typing import TypeVar
 from mojlib.formats.packages.export import programs
 from mojlib.formats.packages.export.contents import Contents, Link, as_yaml, plain_name
 from mojlib.formats.packages.kattis.scoring import SCORE_MODES, is_unbounded
-from mojlib.grading.editing import groups_in
 from mojlib.grading.problem import Aggregation, Group, Passes, Problem, Protocol, Test
-from mojlib.grading.scoring_groups import full_marks, is_ignored
+from mojlib.grading.scoring_groups import full_marks, groups_in, is_ignored
 
 GRADER_FLAGS = {aggregation: flag for flag, aggregation in SCORE_MODES.items()}
 WHOLE = (Aggregation.ALL_OR_NOTHING, Aggregation.PRODUCT)  # a product comes here only if no test has shares

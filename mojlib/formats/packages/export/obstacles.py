@@ -7,9 +7,9 @@ from mojlib.formats.packages.export import programs
 from mojlib.formats.packages.export.data import is_scored
 from mojlib.formats.packages.export.scripts.adapter import PROTOCOLS
 from mojlib.formats.packages.olympiad import EVAL_FLAGS
-from mojlib.grading.editing import groups_in
 from mojlib.grading.languages.definitions import LANGUAGES
 from mojlib.grading.problem import Aggregation, Problem, Protocol
+from mojlib.grading.scoring_groups import groups_in
 from mojlib.i18n import _
 
 TESTLIB_PROTOCOLS = (Protocol.TESTLIB, Protocol.TESTLIB_SHARE, Protocol.TESTLIB_PERCENT, Protocol.HYDRO)

@@ -10,13 +10,14 @@ from pathlib import Path
 
 from mojlib.formats.packages import domjudge
 from mojlib.formats.packages.kattis import solutions as kattis_solutions
-from mojlib.formats.packages.kattis import tests as kattis_tests
+from mojlib.formats.packages.kattis.tests import DataReader
 from mojlib.formats.packages.package import Package, is_code, is_source
 from mojlib.formats.packages.parts import MAIN_STEMS, program_at, statements_in, with_headers
 from mojlib.formats.packages.settings import Settings
 from mojlib.formats.packages.titles import heading_of
 from mojlib.grading.languages.definitions import languages_by_name
 from mojlib.grading.problem import (
+    Aggregation,
     Checker,
     File,
     LanguageSettings,
@@ -27,6 +28,7 @@ from mojlib.grading.problem import (
     Statement,
     Timing,
 )
+from mojlib.grading.scoring_groups import groups_in
 from mojlib.rules.refusal import Refused
 
 VERSIONS = ("legacy", "legacy-icpc", "2023-07-draft", "2023-07", "2025-09-draft", "2025-09", "draft")
@@ -70,21 +72,19 @@ def read(package: Package) -> Problem:
     ini = domjudge.read_ini(package, superseded=exported_as if judge else ())  # DOMjudge's names for `judge`
     seconds = limits.positive("time_limit") or domjudge.time_limit(package, ini)
     validators = _programs(package, "input_validators", "input_format_validators")
-    data = kattis_tests.read(package, meta, traits, legacy, judge is not None, validators)
+    data = DataReader(package, meta, traits, legacy, judge is not None, validators).problem()
     statements = statements_in(package, *(package.folder / name for name in STATEMENT_FOLDERS))
 
-    problem = Problem(
-        name=package.name,
+    problem = replace(
+        data,
         title=_title(package, meta, statements) or ini.text("name") or package.name,
         titles=tuple(_titles(meta).items()),
-        tests=data.tests,
         limits=Limits(
             cpu_seconds=seconds or STAND_IN_SECONDS,
             memory_mib=math.ceil(limits.positive("memory") or DEFAULT_MEMORY_MIB),
             output_mib=math.ceil(limits.positive("output") or Limits().output_mib),
         ),
         max_source_kib=limits.positive("code"),
-        points=data.points,
         statements=statements,
         tags=_keywords(meta),
         interactor=judge if "interactive" in traits else None,
@@ -94,14 +94,9 @@ def read(package: Package) -> Problem:
             ours for code in meta.words("languages") if code != "all" for ours in LANGUAGES.get(code, (code,))
         ),
         language_settings=_included_files(package),
-        comparison=data.comparison,
         checker=None if "interactive" in traits else judge,
-        scoring=data.scoring,
-        custom_grader=_custom_grader(package) if data.needs_grader else None,
-        open_ended=data.open_ended,
-        scoreless_verdicts=data.scoreless_verdicts,
+        custom_grader=_custom_grader(package, data),
         attachments=package.files(package.folder / "attachments"),
-        transcripts=data.transcripts,
         validators=tuple(Checker(program, Protocol.KATTIS) for program in validators),
         solutions=kattis_solutions.read(
             package, data.tests, data.scoring if "scoring" in traits else None, legacy
@@ -205,7 +200,9 @@ def _output_validator(
     return replace(checker, limits=own)
 
 
-def _custom_grader(package: Package) -> Program:
+def _custom_grader(package: Package, problem: Problem) -> Program | None:
+    if not any(group.aggregation is Aggregation.CUSTOM for group in groups_in(problem.scoring)):
+        return None
     programs = _programs(package, "graders")
     if len(programs) != 1:
         raise Refused(

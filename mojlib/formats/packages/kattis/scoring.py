@@ -63,12 +63,9 @@ class GroupBuilder:
         self.package = package
         self.tests = tests
         self.checker_scores = checker_scores
-        self.needs_grader = False
 
     def legacy_group(self, folder: Folder) -> Group:
         settings, flags = folder.settings, folder.settings.words("grader_flags")
-        custom = settings.text("grading") == "custom"
-        self.needs_grader |= custom
         most = parse_number((settings.words("range") or ("",))[-1])
         points = settings.number("accept_score") if "accept_score" in settings else Fraction(1)
 
@@ -89,7 +86,7 @@ class GroupBuilder:
         group = Group(
             folder.name, tuple(members), stop_at_failure=settings.text("on_reject", "break") == "break"
         )
-        if custom:
+        if settings.text("grading") == "custom":
             most = UNBOUNDED if most is None else most
             return replace(group, aggregation=Aggregation.CUSTOM, points=most, grader_arguments=flags)
         aggregation = next(

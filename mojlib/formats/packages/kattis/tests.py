@@ -2,7 +2,6 @@
 
 import re
 from dataclasses import dataclass, replace
-from fractions import Fraction
 from pathlib import Path
 
 from mojlib.formats.packages import accounting
@@ -18,7 +17,7 @@ from mojlib.formats.packages.kattis.scoring import (
 from mojlib.formats.packages.package import Package
 from mojlib.formats.packages.parts import no_tests
 from mojlib.formats.packages.settings import Settings
-from mojlib.grading.problem import Aggregation, Comparison, File, Group, Mode, Program, Test
+from mojlib.grading.problem import Aggregation, Comparison, File, Group, Mode, Problem, Program, Test
 from mojlib.grading.scoring_groups import full_marks
 from mojlib.i18n import _
 from mojlib.rules.refusal import Refused
@@ -32,18 +31,6 @@ KEYS = (
 HARMLESS_KEYS = ("hint", "description", "full_feedback", "input_visualizer_args", "output_visualizer_args")
 TESTS_OF_TOOLS = re.compile(r"(in)?valid_(input|answer|output)s?|bad|fuzz|testing_tool_test")  # under data/
 REJECTIONS = tuple(verdict for verdict in Verdict if verdict is not Verdict.AC)
-
-
-@dataclass(frozen=True)
-class Data:
-    tests: tuple[Test, ...]
-    comparison: Comparison
-    scoring: Group
-    points: Fraction
-    open_ended: bool
-    scoreless_verdicts: tuple[Verdict, ...]
-    needs_grader: bool
-    transcripts: tuple[File, ...]
 
 
 def default_validator(arguments: tuple[str, ...], source: str) -> Comparison:
@@ -72,72 +59,64 @@ def default_validator(arguments: tuple[str, ...], source: str) -> Comparison:
     return comparison
 
 
-def read(
-    package: Package,
-    meta: Settings,
-    traits: frozenset[str],
-    legacy: bool,
-    checked: bool,
-    validators: list[Program],
-) -> Data:
-    reader = _Reader(package, meta, traits, checked, validators)
-    root = reader.folder(package.folder / "data", "", Settings(meta.source, {}))
-    if not reader.tests:
-        raise no_tests(package)
-    scoring = GroupBuilder(
-        package, reader.tests, checker_scores=checked and ("score" in traits or not legacy)
-    )
-    scoreless_verdicts: tuple[Verdict, ...] = ()
-    if "scoring" not in traits:
-        group = Group("", tuple(reader.tests), Aggregation.ALL_OR_NOTHING, FULL_MARKS)
-    elif legacy or any(key in folder.own for folder in root.folders() for key in LEGACY_SCORING_KEYS):
-        grading = meta.section("grading").over(meta.section("scoring"))
-        if grading.text("objective") == "min":
-            raise Refused(
-                "lowest_score_wins",
-                "{file} lets the lowest score win, and boards rank the highest. Invert the scores.",
-                file=meta.source,
-            )
-        grading.allow_only(("objective", "show_test_data_groups"))
-        group, scoreless_verdicts = scoring.legacy_group(root), REJECTIONS
-    else:
-        group = scoring.root(root)
-    points = full_marks(group, reader.tests)
-    open_ended = is_unbounded(points)
-    if open_ended:
-        package.note(_("The package sets no highest score, so any run that passes is AC with its own score."))
-    return Data(
-        tests=tuple(reader.tests.values()),
-        comparison=reader.comparison,
-        scoring=group,
-        points=FULL_MARKS if open_ended else points,
-        open_ended=open_ended,
-        scoreless_verdicts=scoreless_verdicts,
-        needs_grader=scoring.needs_grader,
-        transcripts=tuple(reader.transcripts),
-    )
+@dataclass
+class DataReader:
+    package: Package
+    meta: Settings
+    traits: frozenset[str]
+    legacy: bool
+    checked: bool  # by an output validator of its own
+    validators: list[Program]
 
-
-class _Reader:
-    def __init__(
-        self,
-        package: Package,
-        meta: Settings,
-        traits: frozenset[str],
-        checked: bool,
-        validators: list[Program],
-    ) -> None:
-        self.package = package
-        self.traits = traits
-        self.checked = checked
-        self.validators = validators
-        self.flags = meta.words("validator_flags")
-        self.comparison = default_validator(() if checked else self.flags, meta.source)
-        self.listing = DataListing(package)
+    def __post_init__(self) -> None:
+        self.flags = self.meta.words("validator_flags")
+        self.comparison = default_validator(() if self.checked else self.flags, self.meta.source)
+        self.listing = DataListing(self.package)
         self.tests: dict[str, Test] = {}
         self.transcripts: list[File] = []
 
-    def folder(self, path: Path, name: str, inherited: Settings) -> Folder:
+    def problem(self) -> Problem:
+        """With only its tests and their scoring."""
+        package, meta, traits = self.package, self.meta, self.traits
+        root = self._folder(package.folder / "data", "", Settings(meta.source, {}))
+        if not self.tests:
+            raise no_tests(package)
+        scoring = GroupBuilder(
+            package, self.tests, checker_scores=self.checked and ("score" in traits or not self.legacy)
+        )
+        scoreless_verdicts: tuple[Verdict, ...] = ()
+        if "scoring" not in traits:
+            group = Group("", tuple(self.tests), Aggregation.ALL_OR_NOTHING, FULL_MARKS)
+        elif self.legacy or any(key in each.own for each in root.folders() for key in LEGACY_SCORING_KEYS):
+            grading = meta.section("grading").over(meta.section("scoring"))
+            if grading.text("objective") == "min":
+                raise Refused(
+                    "lowest_score_wins",
+                    "{file} lets the lowest score win, and boards rank the highest. Invert the scores.",
+                    file=meta.source,
+                )
+            grading.allow_only(("objective", "show_test_data_groups"))
+            group, scoreless_verdicts = scoring.legacy_group(root), REJECTIONS
+        else:
+            group = scoring.root(root)
+        points = full_marks(group, self.tests)
+        if open_ended := is_unbounded(points):
+            package.note(
+                _("The package sets no highest score, so any run that passes is AC with its own score.")
+            )
+        return Problem(
+            name=package.name,
+            title=package.name,
+            tests=tuple(self.tests.values()),
+            comparison=self.comparison,
+            scoring=group,
+            points=FULL_MARKS if open_ended else points,
+            open_ended=open_ended,
+            scoreless_verdicts=scoreless_verdicts,
+            transcripts=tuple(self.transcripts),
+        )
+
+    def _folder(self, path: Path, name: str, inherited: Settings) -> Folder:
         inside = {entry.name: entry for entry in self.listing.entries(path)}
         own = self._settings(inside.get("test_group.yaml") or inside.get("testdata.yaml"))
         settings = own.over(inherited) if own.values else inherited
@@ -154,7 +133,7 @@ class _Reader:
                 continue
             elif not name and entry.name not in ("sample", "secret"):
                 self._check_other_folder(entry)
-            elif (folder := self.folder(entry, inner, settings)).members:
+            elif (folder := self._folder(entry, inner, settings)).members:
                 members.append(folder)
         return Folder(name, own, settings, tuple(members))
 
