@@ -2,7 +2,7 @@
 
 import math
 import re
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from pathlib import Path
 
 from mojlib.formats.packages import accounting, flat
@@ -57,8 +57,6 @@ PLUMBING = ("pipe.c", "safeexec.c")  # our sandbox does their work
 SCRIPTS_NAMES = {"$CHECKER_PATH": CHECKER_SOURCE, "$PIPE_PATH": "pipe.c", "$SAFEEXEC_PATH": "safeexec.c"}
 NAMED_SOURCE = re.compile(r"(?<![\w$-])(?!Main\.)[\w-]+\.(?:c|cc|cpp|h|hpp|o|a|java|kt|py|pas)\b")
 DIALOGUE = re.compile(r"interactor|mkfifo|coproc", re.IGNORECASE)
-
-Sources = tuple[tuple[str, bytes], ...]  # the main file first
 
 
 def read(package: Package) -> Problem:
@@ -167,19 +165,11 @@ def _interactor(package: Package, name: str) -> Checker | None:
     if any(map(INTERACTOR_CALL.search, code)):
         carried = _carried(package, package.folder / "compile" / name)
         if INTERACTOR_SOURCE in carried:
-            return Checker(_program(package, _sources_of(INTERACTOR_SOURCE, carried)), Protocol.TESTLIB)
+            return _jury(package, INTERACTOR_SOURCE, carried, Protocol.TESTLIB)
     plain = any("-istdin0" in line for line in code) and "cat stdout0" in code
     if not plain or any(map(DIALOGUE.search, code)):
         raise accounting.unsupported(package, path)
     return None
-
-
-@dataclass(frozen=True)
-class _Comparer:
-    """How one language's outputs are judged."""
-
-    protocol: Protocol | None  # None for BOCA's stock comparison
-    files: Sources = ()
 
 
 def _checker(package: Package, names: list[str]) -> Checker | None:
@@ -191,39 +181,31 @@ def _checker(package: Package, names: list[str]) -> Checker | None:
             "{files} compare outputs differently. Copy the right one over the others.",
             files=", ".join(map(package.label, paths.values())),
         )
-    (comparer,) = paths
-    if comparer.protocol is None:
-        return None
-    return Checker(_program(package, comparer.files), comparer.protocol)
+    return next(iter(paths))
 
 
-def _sources_of(main: str, carried: dict[str, bytes]) -> Sources:
-    others = {
-        name: text
-        for name, text in carried.items()
-        if name not in (CHECKER_SOURCE, INTERACTOR_SOURCE, *PLUMBING)
-    }
-    return ((main, carried[main]), *others.items())
+def _jury(package: Package, main: str, sources: dict[str, bytes], protocol: Protocol) -> Checker:
+    """Its files are named by their content, so two that are made of the same sources are equal."""
+    others = (name for name in sources if name not in (main, CHECKER_SOURCE, INTERACTOR_SOURCE, *PLUMBING))
+    files = tuple(File(name, package.derive(sources[name])) for name in (main, *others))
+    return Checker(Program(main, files), protocol)
 
 
-def _program(package: Package, sources: Sources) -> Program:
-    return Program(sources[0][0], tuple(File(name, package.derive(content)) for name, content in sources))
-
-
-def _comparer(package: Package, name: str) -> _Comparer:
+def _comparer(package: Package, name: str) -> Checker | None:
+    """How one language's outputs are judged. None for BOCA's stock comparison."""
     path, carried = package.folder / "compare" / name, _carried(package, package.folder / "compile" / name)
     if accounting.is_executable(package, path):
-        return _Comparer(Protocol.BOCA, (("compare", package.path(path).read_bytes()),))
+        return _jury(package, "compare", {"compare": package.path(path).read_bytes()}, Protocol.BOCA)
     text = package.text(path)
     lines = _code(text)
     code = "\n".join(lines) + "\n"
     if CHECKER_SOURCE in carried and CHECKER_CALL.search(code):
-        return _Comparer(Protocol.TESTLIB, _sources_of(CHECKER_SOURCE, carried))
+        return _jury(package, CHECKER_SOURCE, carried, Protocol.TESTLIB)
     if STOCK_ACCEPTANCE.search(code) and lines.count("exit 4") == 1 and all(map(STOCK_LINE.fullmatch, lines)):
-        return _Comparer(None)
+        return None
     if line := next(filter(OUTSIDE_FILE.search, lines), None):
         raise accounting.unsupported_line(package, path, line)
-    return _Comparer(Protocol.BOCA, (("compare", text.encode()),))
+    return _jury(package, "compare", {"compare": text.encode()}, Protocol.BOCA)
 
 
 def _carried(package: Package, path: Path) -> dict[str, bytes]:
