@@ -16,13 +16,6 @@ TEST_KEYS = ("time_limit", "memory_limit", "points")
 TASK_KEYS = (*TEST_KEYS, "comparator", "stdio", "answer_only", "tests")
 COMPARISONS = {"noi": Comparison(), "tokens": Comparison(Mode.TOKENS)}
 COMPARATORS = [*COMPARISONS, *STOCK]
-TRUTHS = {"true": True, "yes": True, "false": False, "no": False}
-
-
-def is_on(settings: Settings, key: str) -> bool:
-    if (truth := TRUTHS.get(settings.text(key, "no").lower())) is None:
-        raise settings.invalid(key)
-    return truth
 
 
 def read_overrides(package: Package, tasks: list[str]) -> Settings:
@@ -42,8 +35,8 @@ def overridden(task: Task, everywhere: Settings) -> Task:
             raise settings.invalid("comparator")
         problem = replace(problem, comparison=comparison, checker=None)
     if "answer_only" in settings:
-        problem = replace(problem, answer_only=is_on(settings, "answer_only"))
-    if is_on(settings, "stdio"):
+        problem = replace(problem, answer_only=settings.is_on("answer_only"))
+    if settings.is_on("stdio"):
         problem = replace(problem, input_file="", output_file="")
     if settings.positive("points") and problem.points:
         factor = (settings.number("points") or 0) / problem.points
@@ -57,9 +50,7 @@ def overridden(task: Task, everywhere: Settings) -> Task:
 
 def _test(test: Test, settings: Settings) -> Test:
     _only(settings, TEST_KEYS)
-    points = settings.number("points")
-    if points is not None and points < 0:
-        raise settings.invalid("points")
+    points = settings.points("points")
     return replace(
         test,
         cpu_seconds=settings.positive("time_limit") or test.cpu_seconds,

@@ -129,9 +129,7 @@ def _plan(source: Path, options: Options) -> Plan:
     edits = Edits(options.edits)
     exam = edits.extended(exam, package, findings)
     settings = overrides.read_overrides(package, [task.name for day in exam.days for task in day.tasks])
-    options = replace(
-        options, allow_pragmas=options.allow_pragmas or overrides.is_on(settings, "allow_pragmas")
-    )
+    options = replace(options, allow_pragmas=options.allow_pragmas or settings.is_on("allow_pragmas"))
     for note in package.notes:
         findings.add(Level.WARNING, "not_honoured", "{note}", note=note)
 

@@ -10,7 +10,7 @@ from mojlib.formats.packages import accounting, olympiad
 from mojlib.formats.packages.package import Package, is_code
 from mojlib.formats.packages.parts import STATEMENT_SUFFIXES, in_showing_order, no_tests, statement_at
 from mojlib.formats.packages.settings import Settings, parse_number
-from mojlib.formats.packages.subtasks import FULL_MARKS, Subtask, points_in, scored_by
+from mojlib.formats.packages.subtasks import FULL_MARKS, Subtask, scored_by
 from mojlib.grading.languages.definitions import find_language
 from mojlib.grading.problem import (
     Aggregation,
@@ -85,7 +85,7 @@ def _settings(package: Package) -> Settings:
 class _Reader:
     def __init__(self, package: Package, task: Settings) -> None:
         self.package, self.task, self.folder = package, task, package.folder
-        self.output_only = olympiad.is_on(task, "output_only")
+        self.output_only = task.is_on("output_only")
         self.scored_in_yaml = all(key in task for key in ("score_type", "score_type_parameters", "n_input"))
         self.checker = self._checker()
         self.manager = self._manager()
@@ -192,7 +192,7 @@ class _Reader:
 
     def _of_gen(self, tests: list[Test], lines: list[_Line], points: list[Fraction]) -> list[Subtask]:
         if not points:
-            return [_added_up(tests, (points_in(self.task, "total_value") or FULL_MARKS) / len(tests))]
+            return [_added_up(tests, (self.task.points("total_value") or FULL_MARKS) / len(tests))]
         numbers = range(1, len(points) + 1)
         if {line.subtask for line in lines} != set(numbers):  # a test before the first, or one with no tests
             raise accounting.unsupported_line(self.package, self.folder / "gen" / "GEN", "#ST:")
@@ -209,7 +209,7 @@ class _Reader:
     def _of_yaml(self, tests: list[Test]) -> list[Subtask]:
         kind, key = self.task.text("score_type"), "score_type_parameters"
         if kind == "Sum":
-            return [_added_up(tests, points_in(self.task, key) or Fraction(0))]
+            return [_added_up(tests, self.task.points(key) or Fraction(0))]
         if kind not in ("GroupMin", "GroupMul"):
             raise self.task.unsupported("score_type")
         rows, subtasks, rest = self.task.values[key], list[Subtask](), list(tests)

@@ -10,7 +10,7 @@ from mojlib.formats.packages import flat, pairs
 from mojlib.formats.packages.layouts import luogu_config, settings_file
 from mojlib.formats.packages.package import Package, natural_key
 from mojlib.formats.packages.settings import Settings
-from mojlib.formats.packages.subtasks import FULL_MARKS, Subtask, points_in, scored_by, shared_out
+from mojlib.formats.packages.subtasks import FULL_MARKS, Subtask, scored_by, shared_out
 from mojlib.grading.problem import Aggregation, Checker, LanguageSettings, Problem, Protocol, Test
 from mojlib.rules.refusal import Refused
 
@@ -61,7 +61,7 @@ def _subtasks(package: Package, problem: Problem, config: Settings, path: Path) 
     rows = _rows(package, problem.tests, config, path)
     only_samples = all(test.sample for test in problem.tests)
     stated = [
-        Fraction(0) if test.sample and not only_samples and "score" not in row else points_in(row, "score")
+        Fraction(0) if test.sample and not only_samples and "score" not in row else row.points("score")
         for test, row in zip(problem.tests, rows, strict=True)
     ]
     members: dict[str, list[Test]] = {}

@@ -36,13 +36,6 @@ STUB_PIPES = ("/dev/stdin", "/dev/stdout")
 WRITES_FIRST_PIPE = re.compile(rb"""argv\[1\], *["'][wa]|ofstream +\w+\(argv\[1\]""")  # as old managers do
 
 
-def is_on(settings: Settings, key: str, default: bool = False) -> bool:
-    word = settings.text(key, str(default)).lower()
-    if word not in ("true", "yes", "on", "false", "no", "off"):
-        raise settings.invalid(key)
-    return word in ("true", "yes", "on")
-
-
 def check_processes(package: Package, task: Settings) -> None:
     if task.text("num_processes", "1") != "1":
         raise unsupported_kind(package, f"Communication (num_processes: {task.text('num_processes')[:9]})")

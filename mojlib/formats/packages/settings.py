@@ -86,6 +86,18 @@ class Settings:
             raise self.invalid(key)
         return number
 
+    def points(self, key: str) -> Fraction | None:
+        points = self.number(key)
+        if points is not None and points < 0:
+            raise self.invalid(key)
+        return points
+
+    def is_on(self, key: str, default: bool = False) -> bool:
+        word = self.text(key, str(default)).lower()
+        if word not in ("true", "yes", "on", "false", "no", "off"):
+            raise self.invalid(key)
+        return word in ("true", "yes", "on")
+
     def other_than(self, known: Collection[str]) -> list[str]:
         return [key for key in self.values if key not in known and key in self]
 

@@ -56,13 +56,6 @@ class DataFolder:
             self.package.note(sentence.format(count=len(left), file=self.package.label(left[0])))
 
 
-def points_in(settings: Settings, key: str) -> Fraction | None:
-    points = settings.number(key)
-    if points is not None and points < 0:
-        raise settings.invalid(key)
-    return points
-
-
 def shared_out(total: Fraction, stated: Sequence[Fraction | None]) -> list[Fraction]:
     """What is not stated shares the rest in whole points, and the last ones get one more."""
     count = stated.count(None)

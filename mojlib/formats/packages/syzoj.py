@@ -8,7 +8,7 @@ from mojlib.formats.packages.layouts import syzoj_config
 from mojlib.formats.packages.package import Package
 from mojlib.formats.packages.parts import languages_named
 from mojlib.formats.packages.settings import Settings
-from mojlib.formats.packages.subtasks import DataFolder, Subtask, points_in, scored_by, tests_of
+from mojlib.formats.packages.subtasks import DataFolder, Subtask, scored_by, tests_of
 from mojlib.grading.problem import (
     Aggregation,
     Checker,
@@ -53,7 +53,7 @@ def read(package: Package) -> Problem:
 def _subtask(data: DataFolder, config: Settings, name: str, row: Settings) -> Subtask:
     row.allow_only(("score", "type", "cases"))
     points, cases, aggregation = (
-        points_in(row, "score"),
+        row.points("score"),
         row.words("cases"),
         AGGREGATIONS.get(row.text("type")),
     )

@@ -14,7 +14,7 @@ from mojlib.formats.packages import accounting, olympiad
 from mojlib.formats.packages.package import Package
 from mojlib.formats.packages.parts import no_tests, statement_at
 from mojlib.formats.packages.settings import Settings
-from mojlib.formats.packages.subtasks import points_in, scored_by
+from mojlib.formats.packages.subtasks import scored_by
 from mojlib.grading.languages.definitions import find_language
 from mojlib.grading.problem import (
     Checker,
@@ -78,11 +78,11 @@ def read(package: Package) -> Problem:
 
 def _repeated_for_cms(task: Settings) -> list[str]:
     """The keys for CMS's importer that say only what TPS's own settings do."""
-    compilation = "grader" if olympiad.is_on(task, "has_grader", default=True) else "alone"
+    compilation = "grader" if task.is_on("has_grader", default=True) else "alone"
     expected = {
         "task_type": task.text("type", "Batch"),
         "score_type": "GroupMin",
-        "ignore_checker": str(not olympiad.is_on(task, "has_checker", default=True)),
+        "ignore_checker": str(not task.is_on("has_checker", default=True)),
         "task_type_params": f'{{"task_type_parameters_Batch_compilation":"{compilation}"}}',
     }
     return [key for key, value in expected.items() if task.text(key).replace(" ", "") == value]
@@ -108,8 +108,8 @@ class _Reader:
     def __init__(self, package: Package, task: Settings, output_only: bool) -> None:
         self.package, self.task, self.folder = package, task, package.folder
         self.output_only = output_only
-        self.has_grader = olympiad.is_on(task, "has_grader", default=not output_only)
-        self.has_manager = olympiad.is_on(task, "has_manager", default=task.text("type") == "Communication")
+        self.has_grader = task.is_on("has_grader", default=not output_only)
+        self.has_manager = task.is_on("has_manager", default=task.text("type") == "Communication")
         self.plan = _json(package, "subtasks.json")
         self.plan.allow_only(VALIDATOR_KEYS, ("subtasks",))
         self.subtasks = self.plan.section("subtasks")
@@ -173,7 +173,7 @@ class _Reader:
     def _points(self, name: str) -> Fraction:
         subtask = self.subtasks.section(name)
         subtask.allow_only(("index", "score", "validators", "description", "text"))
-        if (points := points_in(subtask, "score")) is None:
+        if (points := subtask.points("score")) is None:
             raise subtask.invalid("score")
         return points
 
@@ -288,7 +288,7 @@ class _Reader:
     def _checker(self) -> Checker | None:
         folder = self.folder / "checker"
         usual = not self.has_manager or (folder / "checker.cpp").exists()  # older tasks do not say
-        if not olympiad.is_on(self.task, "has_checker", default=usual):
+        if not self.task.is_on("has_checker", default=usual):
             self.package.harmless(folder)
             return None
         self.package.harmless(*(folder / name for name in ("Makefile", "checker.exe", "testlib.h")))
@@ -307,7 +307,7 @@ class _Reader:
         graders = []
         for suffix, key in LANGUAGE_KEYS.items():
             main = root / suffix / f"{stem}.{suffix}"
-            if self.has_grader and main.exists() and olympiad.is_on(self.task, key, default=True):
+            if self.has_grader and main.exists() and self.task.is_on(key, default=True):
                 beside = (path for path in self.package.entries(main.parent) if path != main)
                 used = (path for path in beside if re.fullmatch(rf"\.(h|hpp|{suffix})", path.suffix))
                 graders.append([self.package.file(path) for path in (main, *used)])

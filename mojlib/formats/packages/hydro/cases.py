@@ -9,7 +9,7 @@ from typing import Any
 from mojlib.formats.packages import pairs
 from mojlib.formats.packages.package import natural_key
 from mojlib.formats.packages.settings import Settings
-from mojlib.formats.packages.subtasks import FULL_MARKS, DataFolder, Subtask, points_in, shared_out
+from mojlib.formats.packages.subtasks import FULL_MARKS, DataFolder, Subtask, shared_out
 from mojlib.grading.problem import Aggregation, Test
 from mojlib.rules.refusal import Refused
 
@@ -35,7 +35,7 @@ def read(data: DataFolder, config: Settings) -> list[Subtask]:
     names = [row.text("id", str(number)) for number, row in enumerate(rows, 1)]
     if len(set(names)) < len(names):
         raise Settings(config.source, {"id": names}).invalid("id")
-    worth = shared_out(FULL_MARKS, [points_in(row, "score") or None for row in rows])
+    worth = shared_out(FULL_MARKS, [row.points("score") or None for row in rows])
 
     subtasks = []
     for name, row, points in zip(names, rows, worth, strict=True):
@@ -43,7 +43,7 @@ def read(data: DataFolder, config: Settings) -> list[Subtask]:
         cases, aggregation = row.sections("cases"), AGGREGATIONS.get(row.text("type", "min"))
         if not cases or aggregation is None:
             raise row.invalid("type" if cases else "cases")
-        stated = [points_in(case, "score") or None for case in cases]
+        stated = [case.points("score") or None for case in cases]
         if aggregation is Aggregation.SUM:
             shares = shared_out(points, stated)
         else:
