@@ -11,7 +11,6 @@ from mojlib.formats.exams.arbiter.reader import read_players
 from mojlib.formats.exams.evaldata import Evaldata, infer_tasks, numbered
 from mojlib.formats.exams.exam import (
     NOI_ENDINGS,
-    NOI_LIMITS,
     Day,
     Exam,
     Findings,
@@ -20,12 +19,11 @@ from mojlib.formats.exams.exam import (
     child,
     day_folders,
     listing,
-    noi_settings,
+    noi_problem,
     readable,
     subfolders,
 )
 from mojlib.formats.packages.package import Package, entries
-from mojlib.grading.problem import Group, Problem
 from mojlib.i18n import _
 from mojlib.rules.refusal import Refused
 
@@ -120,21 +118,8 @@ def read_task(
     checker = find_checker(package, f"{name}_e", evaldata.folder)
     if not tests:
         return None
-    answer_only = _takes_answers(name, places)
-    problem = Problem(
-        name=name,
-        title=name,
-        tests=tuple(replace(test, points=POINTS / len(tests)) for test in tests),
-        limits=NOI_LIMITS,
-        points=POINTS,
-        scoring=Group(name, tuple(test.name for test in tests)),
-        input_file="" if answer_only else f"{name}.in",
-        output_file="" if answer_only else f"{name}.out",
-        answer_only=answer_only,
-        checker=checker,
-        language_settings=noi_settings({}),
-    )
-    return Task(problem, name)
+    shares = [replace(test, points=POINTS / len(tests)) for test in tests]
+    return Task(replace(noi_problem(name, shares, _takes_answers(name, places)), checker=checker), name)
 
 
 def _takes_answers(task: str, places: list[Path]) -> bool:

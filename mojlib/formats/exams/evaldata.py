@@ -5,7 +5,7 @@ from collections import defaultdict
 from collections.abc import Collection, Iterable, Mapping
 from pathlib import Path
 
-from mojlib.formats.exams.exam import Findings, Level, listing, readable
+from mojlib.formats.exams.exam import Findings, Level, listing
 from mojlib.formats.packages.package import entries, natural_key
 from mojlib.grading.problem import Test
 from mojlib.i18n import _
@@ -45,9 +45,7 @@ class Evaldata:
             if not answer:
                 lacking["missing_answer"].append(f"{stem}.{usual[0]}")
         for code, names in lacking.items():
-            sentence = _("{task}: {folder} lacks {files}. Add them; until then those tests are left out.")
-            folder = readable(self.folder.name)
-            findings.add(Level.ERROR, code, sentence, task=task, folder=folder, files=listing(names))
+            findings.add_missing(code, task, self.folder.name, names)
         others = {test.answer.suffix.lower() for test in tests.values()} - {f".{usual[0].lower()}"}
         if answer_suffix and others:
             sentence = _(

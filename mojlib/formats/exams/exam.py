@@ -2,13 +2,14 @@
 
 import os
 import re
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from enum import StrEnum
+from fractions import Fraction
 from pathlib import Path
 
 from mojlib.formats.packages.package import entries, natural_key
-from mojlib.grading.problem import LanguageSettings, Limits, Problem
+from mojlib.grading.problem import Group, LanguageSettings, Limits, Problem, Test
 from mojlib.i18n import _
 from mojlib.rules.refusal import Refused
 from mojlib.text import CHINESE, UNICODE, decode
@@ -50,6 +51,10 @@ class Findings(list[Notice]):
             Level.ERROR, refusal.code, _("{task} is not graded. {why}"), task=task, why=refusal.sentence(_)
         )
 
+    def add_missing(self, code: str, task: str, folder: str, files: Iterable[str]) -> None:
+        sentence = _("{task}: {folder} lacks {files}. Add them; until then those tests are left out.")
+        self.add(Level.ERROR, code, sentence, task=task, folder=readable(folder), files=listing(files))
+
 
 @dataclass(frozen=True)
 class Task:
@@ -83,6 +88,22 @@ class Exam:
 def noi_settings(flags: Mapping[str, tuple[str, ...]]) -> tuple[LanguageSettings, ...]:
     """NOI's compiler flags, for each language that is given none."""
     return tuple(LanguageSettings(id, compile_flags=own) for id, own in {**NOI_FLAGS, **flags}.items())
+
+
+def noi_problem(name: str, tests: Sequence[Test], answer_only: bool) -> Problem:
+    """Under NOI's defaults, with tests that add up their points."""
+    return Problem(
+        name=name,
+        title=name,
+        tests=tuple(tests),
+        limits=NOI_LIMITS,
+        points=sum((test.points for test in tests), Fraction(0)),
+        scoring=Group(name, tuple(test.name for test in tests)),
+        input_file="" if answer_only else f"{name}.in",
+        output_file="" if answer_only else f"{name}.out",
+        answer_only=answer_only,
+        language_settings=noi_settings({}),
+    )
 
 
 def child(folder: Path, *names: str) -> Path | None:

@@ -12,16 +12,7 @@ from pydantic.alias_generators import to_camel
 
 from mojlib.formats.documents import parse_json
 from mojlib.formats.exams.arbiter.comparators import checker_program
-from mojlib.formats.exams.exam import (
-    NOI_LIMITS,
-    Day,
-    Exam,
-    Findings,
-    Level,
-    Task,
-    child,
-    listing,
-)
+from mojlib.formats.exams.exam import NOI_LIMITS, Day, Exam, Findings, Level, Task, child
 from mojlib.formats.exams.lemon_compilers import read_compilers
 from mojlib.formats.packages.package import Package
 from mojlib.formats.packages.settings import Settings
@@ -286,15 +277,7 @@ def _subtasks(package: Package, saved: _Task, findings: Findings) -> tuple[list[
             tests += members
             groups.append(Group(f"#{number}", tuple(test.name for test in members), Aggregation.MIN))
     if missing:
-        sentence = _("{task}: {folder} lacks {files}. Add them; until then those tests are left out.")
-        findings.add(
-            Level.ERROR,
-            "missing_answer",
-            sentence,
-            task=saved.problem_title,
-            folder="data",
-            files=listing(missing),
-        )
+        findings.add_missing("missing_answer", saved.problem_title, "data", missing)
     return tests, groups
 
 

@@ -21,12 +21,13 @@ from mojlib.formats.exams.exam import (
     child,
     day_folders,
     listing,
+    noi_problem,
     noi_settings,
     subfolders,
 )
 from mojlib.formats.packages.package import Package, entries
 from mojlib.formats.packages.settings import Settings, parse_number
-from mojlib.grading.problem import Group, Limits, Problem, Test
+from mojlib.grading.problem import Limits, Problem
 from mojlib.i18n import _
 from mojlib.rules.refusal import Refused
 
@@ -157,22 +158,15 @@ class _Reader:
         if not found:
             raise Refused("no_tests", "{task} has no whole test in evaldata. Add its tests.", task=name)
         marks = self._marks(info, len(stems))
-        tests: list[Test] = [replace(test, points=marks[number]) for number, test in found.items()]
-        answer_only = info.text("TYPE", "SOURCE").upper() != "SOURCE"
-        return Problem(
-            name=name,
+        tests = [replace(test, points=marks[number]) for number, test in found.items()]
+        return replace(
+            noi_problem(name, tests, answer_only=info.text("TYPE", "SOURCE").upper() != "SOURCE"),
             title=info.text("TITLE", name),
-            tests=tuple(tests),
             limits=Limits(
                 info.positive("LIMIT") or NOI_LIMITS.cpu_seconds,
                 max(1, round(info.positive("MEMLIMITS") or NOI_LIMITS.memory_mib)),
                 NOI_LIMITS.output_mib,
             ),
-            points=sum((test.points for test in tests), Fraction(0)),
-            scoring=Group(name, tuple(test.name for test in tests)),
-            input_file="" if answer_only else f"{name}.in",
-            output_file="" if answer_only else f"{name}.out",
-            answer_only=answer_only,
             language_settings=noi_settings(_compile_flags(info)),
         )
 
