@@ -11,7 +11,7 @@ from mojlib.rules.refusal import Refused
 from mojlib.text import unmarked
 
 RECORD = "normalised.tsv"
-HIDDEN_SETTINGS = (".timelimit", ".moj-meta.json")
+HIDDEN_SETTINGS = (".timelimit", ".moj-meta.json", ".moj-id")
 
 
 def write_normalised(path: Path, out: Path) -> list[str]:

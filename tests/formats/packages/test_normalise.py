@@ -34,3 +34,11 @@ def test_the_copy_has_plain_tests_and_a_record(tmp_path):
 def test_nothing_is_overwritten(tmp_path, out):
     with pytest.raises(Refused, match="Name a new folder"):
         write_normalised(write(tmp_path / "p", FILES), tmp_path / out)
+
+
+@pytest.mark.parametrize("name", [".moj-meta.json", ".moj-id"])
+def test_the_copy_keeps_what_a_hidden_file_says(tmp_path, name):
+    files = {"tests/input/1": "1", "tests/output/1": "1", name: '{"title": "Soma", "languages": ["c"]}'}
+    write_normalised(write(tmp_path / "p", files), tmp_path / "plain")
+    copy = read_problem(tmp_path / "plain")
+    assert (copy.title, copy.allowed_languages) == ("Soma", ("c",))
