@@ -8,7 +8,6 @@ from pathlib import Path
 
 from mojlib.formats import scratch
 from mojlib.formats.packages.discovery import declared_problem, finished_problem, only_package
-from mojlib.formats.packages.normalise import HIDDEN_SETTINGS
 from mojlib.formats.packages.package import Package, entries
 from mojlib.formats.packages.readers import marked_format
 from mojlib.grading.cache import Cache, digest_of, key_of
@@ -57,8 +56,7 @@ def build_package(path: Path, workshop: Workshop, out: Path | None = None) -> Bu
     }
     files = made
     if out is not None:
-        hidden = filter(Path.exists, (package.folder / name for name in HIDDEN_SETTINGS))
-        reals = {file: package.resolve(file) for file in (*package.walk(package.folder), *hidden)}
+        reals = {file: package.resolve(file) for file in package.all_files()}
         files = {file: made.get(real, real) for file, real in reals.items() if real.is_file()} | made
     named = {_name_in(package, place): content for place, content in files.items()}
     target.remove_all_but({target.folder / name for name in named})

@@ -9,9 +9,9 @@ from mojlib.formats.packages.package import Package
 from mojlib.formats.packages.readers import FLAT, marked_format
 from mojlib.rules.refusal import Refused
 from mojlib.text import unmarked
+from mojlib.writing import creating
 
 RECORD = "normalised.tsv"
-HIDDEN_SETTINGS = (".timelimit", ".moj-meta.json", ".moj-id")
 
 
 def write_normalised(path: Path, out: Path) -> list[str]:
@@ -24,14 +24,11 @@ def write_normalised(path: Path, out: Path) -> list[str]:
     read_problem(package.folder)  # which refuses a bad package, but gives copies of marked inputs
     problem = (marked_format(package.folder) or FLAT).reader().read(Package(package.folder))
     tests = {file for test in problem.tests for file in (test.input, test.answer)}
-    hidden = (package.folder / name for name in HIDDEN_SETTINGS)
-    files = {
-        file: package.path(file) for file in (*package.walk(package.folder), *filter(Path.exists, hidden))
-    }
+    files = {file: package.path(file) for file in package.all_files()}
 
     rows, copies = [], dict[Path, Path]()
-    try:
-        out.mkdir(parents=True)
+    with creating(out):
+        out.mkdir()
         for file, real in files.items():
             name = file.relative_to(package.folder)
             (out / name).parent.mkdir(parents=True, exist_ok=True)
@@ -48,12 +45,4 @@ def write_normalised(path: Path, out: Path) -> list[str]:
                 )
         lines = ("\t".join(row) + "\n" for row in [("file", "sha256_before", "sha256_after"), *rows])
         (out / RECORD).write_text("".join(lines), "utf-8")
-    except OSError as error:
-        shutil.rmtree(out, ignore_errors=True)
-        raise Refused(
-            "cannot_write",
-            "{path} could not be written: {reason}. Choose another place.",
-            path=out,
-            reason=error.strerror,
-        ) from error
     return [row[0] for row in rows]

@@ -21,6 +21,7 @@ SOURCE_SUFFIXES = {
 }
 CONTEST_MARKERS = ("contest.yaml", "problems.yaml", "contest.xml", ".git")
 LITTER = frozenset({"__MACOSX", "__pycache__", "Thumbs.db", "desktop.ini"})
+HIDDEN_SETTINGS = (".timelimit", ".moj-meta.json", ".moj-id")
 PEEK_BYTES = 1 << 20
 CONSTANT = rb"\{\{([\w.]+)\}\}|\\constant\{([\w.]+)\}"
 
@@ -185,6 +186,11 @@ class Package:
     def walk(self, folder: Path) -> Iterator[Path]:
         for path in self.entries(folder):
             yield from self.walk(path) if path.is_dir() else (path,)
+
+    def all_files(self) -> list[Path]:
+        """Those that a copy of it needs."""
+        hidden = (self.folder / name for name in HIDDEN_SETTINGS)
+        return [*self.walk(self.folder), *filter(Path.exists, hidden)]
 
     def derive(self, data: bytes) -> Path:
         """A file of our own making. The package is never written to."""

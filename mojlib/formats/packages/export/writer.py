@@ -4,7 +4,6 @@ import io
 import math
 import posixpath
 import re
-import shutil
 import stat
 import uuid
 import zipfile
@@ -18,6 +17,7 @@ from mojlib.formats.packages.export.obstacles import obstacles
 from mojlib.grading.cache import digest_of
 from mojlib.grading.problem import Problem
 from mojlib.rules.refusal import Refused
+from mojlib.writing import creating
 
 VERSION = "2023-07-draft"
 
@@ -53,23 +53,12 @@ class KattisPackage:
         """To a new folder, or to a new file whose name ends in .zip."""
         if path.exists() or path.is_symlink():
             raise Refused("bad_out_folder", "{path} exists already. Name a new folder or zip.", path=path)
-        try:
-            path.parent.mkdir(parents=True, exist_ok=True)
+        with creating(path):
             if path.suffix.lower() == ".zip":
                 with path.open("xb") as file:
                     self._write_zip(file)
             else:
                 self._write_folder(path)
-        except OSError as error:
-            if path.is_file():
-                path.unlink()
-            shutil.rmtree(path, ignore_errors=True)
-            raise Refused(
-                "cannot_write",
-                "{path} could not be written: {reason}. Choose another place.",
-                path=path,
-                reason=error.strerror,
-            ) from error
 
     def _write_folder(self, folder: Path) -> None:
         for name, content in self._contents().items():
