@@ -1,9 +1,7 @@
 """What a player handed in for a task: where the rules say, or else where it was probably meant."""
 
 import difflib
-import io
 import os
-import zipfile
 from collections.abc import Collection, Mapping
 from dataclasses import dataclass, field, replace
 from itertools import islice
@@ -14,6 +12,7 @@ from mojlib.formats.exams.exam import NOI_ENDINGS, Task, listing, readable
 from mojlib.formats.packages.package import LITTER
 from mojlib.grading.cache import key_of
 from mojlib.grading.languages.definitions import LANGUAGES, find_language
+from mojlib.grading.zips import zipped
 from mojlib.rules.refusal import Refused
 
 MAX_SOURCE_KIB = 100
@@ -189,10 +188,10 @@ def _answers(folder: Path | None, wanted: list[PurePath], task: Task, given: Map
                 return Handin(slips=(Slip("unreadable", {"found": readable(str(actual))}),))
             if _is_inside(folder, actual):
                 paths[name.name] = folder / actual
-    packed = io.BytesIO()
-    with zipfile.ZipFile(packed, "w") as archive:
-        for member, path in {**paths, **given}.items():
-            with path.open("rb") as file:
-                output = file.read((task.problem.limits.output_mib << 20) + 1)
-            archive.writestr(zipfile.ZipInfo(member), output, zipfile.ZIP_DEFLATED, 1)
-    return Handin(ANSWERS_ZIP, "", packed.getvalue(), slips)
+
+    def output(path: Path) -> bytes:
+        with path.open("rb") as file:
+            return file.read((task.problem.limits.output_mib << 20) + 1)
+
+    outputs = ((name, output(path)) for name, path in {**paths, **given}.items())
+    return Handin(ANSWERS_ZIP, "", zipped(outputs), slips)

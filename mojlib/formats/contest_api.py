@@ -4,7 +4,6 @@ import hashlib
 import io
 import json
 import re
-import zipfile
 from collections.abc import Iterable
 from contextlib import suppress
 from datetime import UTC, datetime
@@ -69,12 +68,6 @@ def judgement_type(verdict: Verdict) -> str:
 
 def ndjson(events: Iterable[object]) -> bytes:
     return "".join(json.dumps(event, separators=(",", ":")) + "\n" for event in events).encode()
-
-
-def zipped(name: str, content: bytes) -> bytes:
-    with zipfile.ZipFile(buffer := io.BytesIO(), "w") as archive:
-        archive.writestr(zipfile.ZipInfo(name), content, zipfile.ZIP_DEFLATED)
-    return buffer.getvalue()
 
 
 def only_file(zip_data: bytes, most_bytes: int) -> tuple[str, bytes]:

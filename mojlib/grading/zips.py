@@ -6,7 +6,7 @@ import io
 import lzma
 import zipfile
 import zlib
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from typing import IO, BinaryIO
 
@@ -50,6 +50,14 @@ def open_zip(file: BinaryIO, most_entries: int) -> Iterator[zipfile.ZipFile]:
                 yield archive
     except DAMAGE as error:
         raise BadZip(str(error)) from error
+
+
+def zipped(members: Iterable[tuple[str, bytes]]) -> bytes:
+    """The same names and contents give the same bytes."""
+    with zipfile.ZipFile(buffer := io.BytesIO(), "w") as archive:
+        for name, content in members:
+            archive.writestr(zipfile.ZipInfo(name), content, zipfile.ZIP_DEFLATED, compresslevel=1)
+    return buffer.getvalue()
 
 
 def read_member(archive: zipfile.ZipFile, member: zipfile.ZipInfo, most_bytes: int) -> bytes:

@@ -8,8 +8,9 @@ from time import time
 from typing import Any
 from urllib.parse import quote
 
-from mojlib.formats.contest_api import VERDICTS, zipped
+from mojlib.formats.contest_api import VERDICTS
 from mojlib.grading.job import Job
+from mojlib.grading.zips import zipped
 from mojlib.i18n import _
 from mojlib.remote.adapter import Adapter, Rejected, RemoteResult, file_and_entry
 from mojlib.rules.verdicts import Verdict
@@ -46,7 +47,7 @@ class Clics(Adapter):
         submission = {
             "problem_id": self._problems[problem.casefold()]["id"],
             "language_id": language,
-            "files": [{"data": base64.b64encode(zipped(name, job.source)).decode()}],
+            "files": [{"data": base64.b64encode(zipped([(name, job.source)])).decode()}],
         }
         if self._languages.get(language, {}).get("entry_point_required"):
             submission["entry_point"] = entry_point

@@ -22,6 +22,7 @@ from mojlib.contest.people.logins import session_of
 from mojlib.contest.results.clics import Endpoint
 from mojlib.contest.runs.submissions import ANSWERS, MAX_ANSWERS_KIB
 from mojlib.formats import contest_api
+from mojlib.grading.zips import zipped
 from mojlib.i18n import _, use_locale
 from mojlib.record import Record
 from mojlib.rules.refusal import Refused
@@ -210,7 +211,7 @@ class SourceFiles(ClicsHandler):
         assert isinstance(source, Download)
         self.set_header("Content-Type", "application/zip")
         self.finish(
-            await self.services.on(self.services.slow, lambda: contest_api.zipped(source.name, source.read()))
+            await self.services.on(self.services.slow, lambda: zipped([(source.name, source.read())]))
         )
 
 

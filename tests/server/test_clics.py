@@ -11,7 +11,7 @@ from urllib.request import Request, urlopen
 import pytest
 
 import mojlib
-from mojlib.formats.contest_api import zipped
+from mojlib.grading.zips import zipped
 from tests.clics_schemas import check_if_possible
 from tests.daemon import Daemon, eventually
 from tests.table import ADD, PASSWORD, make_contest
@@ -42,7 +42,7 @@ def get(daemon, path, login=""):
 
 
 def submission(text, **changes):
-    files = [{"data": base64.b64encode(zipped("a.py", text.encode())).decode()}]
+    files = [{"data": base64.b64encode(zipped([("a.py", text.encode())])).decode()}]
     return {"problem_id": "A", "language_id": "python", "files": files} | changes
 
 

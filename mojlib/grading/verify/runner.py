@@ -1,8 +1,6 @@
 """Turns the jury's programs into jobs, and waits for their results."""
 
-import io
 import re
-import zipfile
 from collections.abc import Collection
 from dataclasses import dataclass, replace
 from pathlib import PurePath
@@ -11,6 +9,7 @@ from mojlib.grading.job import Executor, Job, Result
 from mojlib.grading.languages.definitions import LANGUAGES, SCRIPT, find_language
 from mojlib.grading.languages.toolchain import find_toolchain
 from mojlib.grading.problem import Problem, Program
+from mojlib.grading.zips import zipped
 from mojlib.rules.refusal import Refused
 
 PYTHON_2 = re.compile(rb"#![^\n]*(python|pypy)2")
@@ -44,7 +43,8 @@ class Runner:
     def run(self, problem: Problem, program: Program, language: str) -> Result:
         main, *others = program.files
         if problem.answer_only and not main.name.endswith(".zip") and (others or len(problem.tests) > 1):
-            return self.run_source(problem, "", "answers.zip", _zipped(program))
+            answers = zipped((file.name, file.path.read_bytes()) for file in program.files)
+            return self.run_source(problem, "", "answers.zip", answers)
         if others:
             settings = problem.settings_for(language)
             settings = replace(settings, language=language, files=(*others, *settings.files))
@@ -55,11 +55,3 @@ class Runner:
     def run_source(self, problem: Problem, language: str, filename: str, source: bytes) -> Result:
         job = Job(replace(problem, solutions=()), language, filename, source, partial_scores=True)
         return self.graders.submit(job).result()
-
-
-def _zipped(program: Program) -> bytes:
-    packed = io.BytesIO()
-    with zipfile.ZipFile(packed, "w") as archive:
-        for file in program.files:
-            archive.writestr(file.name, file.path.read_bytes())
-    return packed.getvalue()
