@@ -8,7 +8,13 @@ from pathlib import Path
 
 from mojlib.formats.packages import accounting, olympiad
 from mojlib.formats.packages.package import Package, is_code
-from mojlib.formats.packages.parts import STATEMENT_SUFFIXES, in_showing_order, no_tests, statement_at
+from mojlib.formats.packages.parts import (
+    LANGUAGE_TAGS,
+    STATEMENT_SUFFIXES,
+    in_showing_order,
+    no_tests,
+    statement_at,
+)
 from mojlib.formats.packages.settings import Settings, parse_number
 from mojlib.formats.packages.subtasks import FULL_MARKS, Subtask, scored_by
 from mojlib.grading.languages.definitions import find_language
@@ -41,16 +47,6 @@ HARMLESS_KEY = re.compile(
 MAX_TESTS = 10_000
 STATEMENT_FOLDERS = ("statement", "testo")
 SHOWN_FOLDERS = (*STATEMENT_FOLDERS, "att")
-STATEMENT_LANGUAGES = {
-    "english": "en",
-    "italian": "it",
-    "portuguese": "pt",
-    "spanish": "es",
-    "chinese": "zh",
-    "french": "fr",
-    "german": "de",
-    "russian": "ru",
-}
 CHECKERS = {"check": "checker", "cor": "correttore"}  # by folder
 HEADER_SUFFIXES = (".h", ".hpp", "lib.pas")
 
@@ -266,7 +262,7 @@ class _Reader:
     def _statements(self) -> tuple[Statement, ...]:
         """CMS shows only PDFs, so the source of one is not shown beside it."""
         primary = self.task.text("primary_language", "it")
-        languages = dict.fromkeys(STATEMENT_FOLDERS, primary) | STATEMENT_LANGUAGES
+        languages = dict.fromkeys(STATEMENT_FOLDERS, primary) | LANGUAGE_TAGS
         paths = [
             path
             for name in STATEMENT_FOLDERS

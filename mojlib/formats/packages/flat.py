@@ -1,6 +1,5 @@
 """A folder of tests with no settings: what it holds must speak for itself."""
 
-import re
 from dataclasses import replace
 
 from mojlib.formats.packages import accounting, domjudge, loose, pairs, sorting
@@ -14,6 +13,7 @@ from mojlib.formats.packages.parts import (
     statements_in,
 )
 from mojlib.formats.packages.sorting import Guess, Use
+from mojlib.formats.packages.titles import heading_of
 from mojlib.grading.problem import Limits, Problem, Statement, Test, Timing
 from mojlib.i18n import _
 from mojlib.rules.refusal import Refused
@@ -56,9 +56,11 @@ def described(package: Package, tests: tuple[Test, ...]) -> Problem:
     about, ini = package.yaml(package.folder / "problem.yaml"), domjudge.read_ini(package)
     seconds = domjudge.time_limit(package, ini)
     title = about.text("title") or about.text("name") or ini.text("name")
+    if not title and statements and statements[0].file.name.lower().endswith(".md"):
+        title = heading_of(package, statements[0])
     return Problem(
         name=package.name,
-        title=title or _heading(package, statements) or package.name,
+        title=title or package.name,
         tests=tests,
         limits=Limits(cpu_seconds=seconds) if seconds else Limits(),
         timing=Timing(stated=seconds is not None),
@@ -79,10 +81,3 @@ def _otherwise_named(package: Package) -> tuple[Statement, ...]:
             sentence = _("{file} is not shown to teams. If it is the statement, call it statement{suffix}.")
             package.note(sentence.format(file=package.label(path), suffix=path.suffix))
     return in_showing_order(statement_at(package, path, language) for path, language in named.items())
-
-
-def _heading(package: Package, statements: tuple[Statement, ...]) -> str:
-    if not statements or not statements[0].file.name.lower().endswith(".md"):
-        return ""
-    heading = re.match(r"\s*# +(.+)", package.text(statements[0].file.path))
-    return heading[1].strip().rstrip(" #") if heading else ""

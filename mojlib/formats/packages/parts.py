@@ -16,6 +16,20 @@ SCRIPT_NAMES = ("run", "build")
 STATEMENT_SUFFIXES = (".md", ".html", ".tex", ".pdf")  # the best to show comes first
 STATEMENT_NAME = re.compile(r"(?:statement|problem)(?:\.([\w-]+)|_([a-z]{2}(?:_[a-z]{2})?))?", re.IGNORECASE)
 LANGUAGES = languages_by_name("hydro")  # SYZOJ's names are among them
+LANGUAGE_TAGS = {
+    "english": "en",
+    "russian": "ru",
+    "chinese": "zh",
+    "portuguese": "pt",
+    "spanish": "es",
+    "french": "fr",
+    "german": "de",
+    "ukrainian": "uk",
+    "polish": "pl",
+    "japanese": "ja",
+    "korean": "ko",
+    "italian": "it",
+}
 ASSET_SUFFIXES = frozenset({".png", ".jpg", ".jpeg", ".gif", ".svg", ".webp", ".pdf", ".tex"})
 
 

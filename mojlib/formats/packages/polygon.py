@@ -12,7 +12,13 @@ from xml.etree.ElementTree import Element
 
 from mojlib.formats.documents import parse_xml
 from mojlib.formats.packages.package import Package, is_code
-from mojlib.formats.packages.parts import STATEMENT_SUFFIXES, in_showing_order, no_tests, statement_at
+from mojlib.formats.packages.parts import (
+    LANGUAGE_TAGS,
+    STATEMENT_SUFFIXES,
+    in_showing_order,
+    no_tests,
+    statement_at,
+)
 from mojlib.formats.packages.settings import Settings
 from mojlib.formats.packages.subtasks import in_running_order
 from mojlib.grading.languages.definitions import languages_by_name
@@ -63,20 +69,6 @@ NOT_FOR_GENERATORS = (".h", ".hpp", ".sty", ".tex", ".ftl")  # among the resourc
 POINTS_POLICIES = ("each-test", "complete-group")
 LANGUAGES_BY_TYPE = languages_by_name("polygon")
 ALL_LANGUAGES = tuple(language for languages in LANGUAGES_BY_TYPE.values() for language in languages)
-LANGUAGE_TAGS = {
-    "english": "en",
-    "russian": "ru",
-    "chinese": "zh",
-    "portuguese": "pt",
-    "spanish": "es",
-    "french": "fr",
-    "german": "de",
-    "ukrainian": "uk",
-    "polish": "pl",
-    "japanese": "ja",
-    "korean": "ko",
-    "italian": "it",
-}
 
 
 def read(package: Package) -> Problem:
