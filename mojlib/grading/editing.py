@@ -7,10 +7,9 @@ from itertools import count
 from pathlib import Path
 
 from mojlib.grading.problem import Aggregation, Checker, Claim, Comparison, Group, Problem, Program, Test
-from mojlib.grading.scoring import Outcome, Scorecard
+from mojlib.grading.scoring import total_if_all_pass
 from mojlib.grading.scoring_groups import groups_in, paying_groups, with_twin, worth_of
 from mojlib.rules.refusal import Refused
-from mojlib.rules.verdicts import Verdict
 
 
 def find_test(problem: Problem, name: str) -> Test:
@@ -67,9 +66,7 @@ def with_added(
         subtask.aggregation is Aggregation.SUM and test.name in subtask.members and test.points and not sample
     )
     shared = _put_back(problem, _with_a_share(alone, added)) if adds_up and test.max_points is None else None
-    if shared and _best_score(shared) == _best_score(
-        problem
-    ):  # not so if its tests earn points elsewhere too
+    if shared and _best_score(shared) == _best_score(problem):  # not if its tests earn points elsewhere too
         return shared
     return _put_back(problem, with_twin(alone, test.name, added))
 
@@ -146,10 +143,7 @@ def _best_score(problem: Problem) -> Fraction:
     if problem.open_ended:
         return problem.points
     tests = tuple(replace(test, points=worth_of(test)) for test in problem.tests)
-    card = Scorecard(replace(problem, tests=tests), partial_scores=True)
-    for test in card.wanted():
-        card.record(test, Outcome(Verdict.AC))
-    return card.total().score
+    return total_if_all_pass(replace(problem, tests=tests)).score
 
 
 def with_claims_that_hold(problem: Problem, regrouped: bool = False) -> Problem:
@@ -159,8 +153,7 @@ def with_claims_that_hold(problem: Problem, regrouped: bool = False) -> Problem:
     def kept(claims: Sequence[Claim]) -> Iterator[Claim]:
         for claim in claims:
             left = tuple(name for name in claim.tests if name in names)
-            of_scores = claim.partial or claim.min_score is not None or claim.max_score is not None
-            if (left or not claim.tests) and not (regrouped and of_scores):
+            if (left or not claim.tests) and not (regrouped and claim.speaks_of_score):
                 yield replace(claim, tests=left)
 
     solutions = (

@@ -202,9 +202,7 @@ class LanguageSettings:
     forks: bool = False  # the jury's files start the submission in processes of its own
     run_files: tuple[File, ...] = ()  # put in the submission's working folder
     source_name: str = ""  # what the submitted file is called, for `files` that import it
-    programs: tuple[
-        str, ...
-    ] = ()  # sources that are each built alone. The first is run, and starts the others
+    programs: tuple[str, ...] = ()  # sources that are each built alone; the first is run, and starts the rest
 
 
 @dataclass(frozen=True)
@@ -219,6 +217,10 @@ class Claim:
     message: str = ""  # the checker says this on some test
     tests: tuple[str, ...] = ()  # empty for all
     group: str = ""  # whose score is meant; empty for the problem's
+
+    @property
+    def speaks_of_score(self) -> bool:
+        return self.partial or self.min_score is not None or self.max_score is not None
 
 
 @dataclass(frozen=True)
@@ -292,9 +294,7 @@ class Problem:
 
     tags: tuple[str, ...] = ()  # its topics, which may give the solution away
     max_source_kib: float | None = None  # a larger source is CE
-    scoreless_verdicts: tuple[
-        Verdict, ...
-    ] = ()  # a run that is rejected, and has one of these, scores nothing
+    scoreless_verdicts: tuple[Verdict, ...] = ()  # a rejected run that has one of these scores nothing
     titles: tuple[tuple[str, str], ...] = ()  # the title by language, such as ("pt", "Padaria")
     editorials: tuple[Statement, ...] = ()  # texts that explain its solution
 

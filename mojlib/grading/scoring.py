@@ -303,3 +303,10 @@ def _verdict(passes: Passes, marks: list[PartialResult]) -> Verdict | None:
     if passes is Passes.IF_ANY and None in verdicts:
         return None
     return next((mark.verdict for mark in marks if mark.failed), None if None in verdicts else Verdict.AC)
+
+
+def total_if_all_pass(problem: Problem) -> Total:
+    card = Scorecard(problem, partial_scores=True)
+    for test in card.wanted():
+        card.record(test, Outcome(Verdict.AC))
+    return card.total()

@@ -15,7 +15,7 @@ from mojlib.formats.packages.readers import FLAT, marked_format
 from mojlib.formats.packages.titles import with_titles
 from mojlib.grading.generate.progress import OnProgress
 from mojlib.grading.problem import Problem, Test
-from mojlib.grading.scoring import Outcome, Scorecard
+from mojlib.grading.scoring import total_if_all_pass
 from mojlib.i18n import _
 from mojlib.rules.refusal import Refused
 from mojlib.rules.verdicts import Verdict
@@ -185,21 +185,14 @@ def _check_points(problem: Problem) -> None:
     """A run that passes every test must be able to get full marks."""
     if problem.points <= 0:
         raise Refused("no_points", "No test of {name} earns points. Give its groups some.", name=problem.name)
-    if (
-        problem.scoring
-        and not problem.custom_grader
-        and all(test.max_points is None for test in problem.tests)
-    ):
-        card = Scorecard(problem, partial_scores=True)
-        for test in card.wanted():
-            card.record(test, Outcome(Verdict.AC))
-        if (total := card.total()).verdict is Verdict.JE:
-            raise Refused(
-                "bad_points",
-                "The points of {name} do not add up. With every test passed: {reason} Correct one of them.",
-                name=problem.name,
-                reason=total.message,
-            )
+    by_programs = problem.custom_grader or any(test.max_points is not None for test in problem.tests)
+    if problem.scoring and not by_programs and (total := total_if_all_pass(problem)).verdict is Verdict.JE:
+        raise Refused(
+            "bad_points",
+            "The points of {name} do not add up. With every test passed: {reason} Correct one of them.",
+            name=problem.name,
+            reason=total.message,
+        )
 
 
 def _with_room_for_answers(problem: Problem, package: Package) -> Problem:

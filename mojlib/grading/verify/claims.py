@@ -22,10 +22,6 @@ def is_too_slow(solution: Solution) -> bool:
     return any(claim.required == (Verdict.TLE,) for claim in solution.claims)
 
 
-def _speaks_of_score(claim: Claim) -> bool:
-    return claim.partial or claim.min_score is not None or claim.max_score is not None
-
-
 def examine(problem: Problem, solution: Solution, runner: Runner) -> SolutionReport:
     """Authors' tools run Python with PyPy, so that is tried first; a claim may hold under either."""
     languages = [""] if problem.answer_only else runner.languages_for(solution.program)[::-1]
@@ -33,7 +29,7 @@ def examine(problem: Problem, solution: Solution, runner: Runner) -> SolutionRep
         message = _("Its language is not available here.")
         return SolutionReport(solution.program.name, solution.label, State.SKIPPED, message=message)
     # A solution that should be too slow gets more time, which shows by how much it is.
-    timed = is_too_slow(solution) and not any(map(_speaks_of_score, solution.claims))
+    timed = is_too_slow(solution) and not any(claim.speaks_of_score for claim in solution.claims)
     first = _Examination(problem, solution, runner, languages[0]).report(
         problem.timing.margin if timed else 1
     )
