@@ -46,7 +46,7 @@ class Referee:
             wall_seconds=quota.wall_seconds + waiting_seconds,
             output_mib=max(quota.output_mib, WRITING_MIB),
         )
-        arguments = (*adapter.arguments(test), *test.checker_arguments)
+        arguments = (*adapter.arguments_for(test), *test.checker_arguments)
         command = self.executable.command(
             quota, arguments, {**adapter.files, **files}, adapter.keep + keep, may_fork=True
         )

@@ -18,6 +18,7 @@ from mojlib.text import decode
 INPUT, OUTPUT, ANSWER = "input", "output", "answer"  # in the working folder
 FEEDBACK = "feedback/"
 MOJ_RESULT = "out"
+FULL_SCORE = "{full score}"  # among the arguments, it stands for the test's
 NEXT_PASS = f"{FEEDBACK}nextpass.in"
 MANAGER = (
     "/bin/sh",
@@ -46,13 +47,16 @@ class Judgement:
 
 @dataclass(frozen=True)
 class CheckerProtocol:
-    arguments: Callable[[Test], tuple[str, ...]]
+    arguments: tuple[str, ...]
     read: Callable[[Report, Test], Judgement]
     keep: tuple[str, ...] = ()
     files: Mapping[str, bytes] = field(default_factory=dict)
     output_on_stdin: bool = False
     output_name: str = OUTPUT
     launcher: tuple[str, ...] = ()  # a command that starts it
+
+    def arguments_for(self, test: Test) -> tuple[str, ...]:
+        return tuple(str(_lemon_full_score(test)) if each == FULL_SCORE else each for each in self.arguments)
 
 
 def as_message(*texts: bytes) -> str:
@@ -253,58 +257,41 @@ def _lemon_testlib(report: Report, test: Test) -> Judgement:
     return Judgement(outcome, as_message(report.stderr))
 
 
+AS_TESTLIB = _paths(INPUT, OUTPUT, ANSWER)
 ADAPTERS = {
     Protocol.KATTIS: CheckerProtocol(
-        lambda _test: _paths(INPUT, ANSWER, FEEDBACK),
+        _paths(INPUT, ANSWER, FEEDBACK),
         _kattis,
         keep=(f"{FEEDBACK}*",),
         files={f"{FEEDBACK}.keep": b""},
         output_on_stdin=True,
     ),
-    Protocol.TESTLIB: CheckerProtocol(lambda _test: _paths(INPUT, OUTPUT, ANSWER), _testlib),
-    Protocol.TESTLIB_SHARE: CheckerProtocol(
-        lambda _test: _paths(INPUT, OUTPUT, ANSWER), partial(_testlib_share, Fraction)
-    ),
+    Protocol.TESTLIB: CheckerProtocol(AS_TESTLIB, _testlib),
+    Protocol.TESTLIB_SHARE: CheckerProtocol(AS_TESTLIB, partial(_testlib_share, Fraction)),
     Protocol.TESTLIB_PERCENT: CheckerProtocol(
-        lambda _test: _paths(INPUT, OUTPUT, ANSWER), partial(_testlib_share, lambda percent: percent / 100)
+        AS_TESTLIB, partial(_testlib_share, lambda percent: percent / 100)
     ),
-    Protocol.LEMON_TESTLIB: CheckerProtocol(lambda _test: _paths(INPUT, OUTPUT, ANSWER), _lemon_testlib),
-    Protocol.HYDRO: CheckerProtocol(
-        lambda _test: _paths(INPUT, OUTPUT, ANSWER), partial(_testlib_share, _hydro_share)
-    ),
-    Protocol.UOJ: CheckerProtocol(lambda _test: _paths(INPUT, OUTPUT, ANSWER), _uoj),
-    Protocol.SYZOJ: CheckerProtocol(lambda _test: (), _syzoj, output_name="user_out"),
-    Protocol.HUSTOJ: CheckerProtocol(lambda _test: _paths(INPUT, ANSWER, OUTPUT), _by_exit_code),
-    Protocol.QDUOJ: CheckerProtocol(lambda _test: _paths(INPUT, OUTPUT), _by_exit_code),
-    Protocol.MOJ: CheckerProtocol(lambda _test: _paths(OUTPUT, ANSWER, INPUT), _moj),
-    Protocol.MOJ_RANKING: CheckerProtocol(lambda _test: _paths(OUTPUT, ANSWER, INPUT), _moj_ranking),
-    Protocol.BOCA: CheckerProtocol(lambda _test: _paths(OUTPUT, ANSWER, INPUT), _boca),
-    Protocol.CMS: CheckerProtocol(lambda _test: _paths(INPUT, ANSWER, OUTPUT), _cms),
-    Protocol.TPS: CheckerProtocol(lambda _test: _paths(INPUT, ANSWER, OUTPUT), _cms),
-    Protocol.ARBITER: CheckerProtocol(
-        lambda _test: _paths(INPUT, OUTPUT, ANSWER), _arbiter, keep=("_eval.score",)
-    ),
+    Protocol.LEMON_TESTLIB: CheckerProtocol(AS_TESTLIB, _lemon_testlib),
+    Protocol.HYDRO: CheckerProtocol(AS_TESTLIB, partial(_testlib_share, _hydro_share)),
+    Protocol.UOJ: CheckerProtocol(AS_TESTLIB, _uoj),
+    Protocol.SYZOJ: CheckerProtocol((), _syzoj, output_name="user_out"),
+    Protocol.HUSTOJ: CheckerProtocol(_paths(INPUT, ANSWER, OUTPUT), _by_exit_code),
+    Protocol.QDUOJ: CheckerProtocol(_paths(INPUT, OUTPUT), _by_exit_code),
+    Protocol.MOJ: CheckerProtocol(_paths(OUTPUT, ANSWER, INPUT), _moj),
+    Protocol.MOJ_RANKING: CheckerProtocol(_paths(OUTPUT, ANSWER, INPUT), _moj_ranking),
+    Protocol.BOCA: CheckerProtocol(_paths(OUTPUT, ANSWER, INPUT), _boca),
+    Protocol.CMS: CheckerProtocol(_paths(INPUT, ANSWER, OUTPUT), _cms),
+    Protocol.TPS: CheckerProtocol(_paths(INPUT, ANSWER, OUTPUT), _cms),
+    Protocol.ARBITER: CheckerProtocol(AS_TESTLIB, _arbiter, keep=("_eval.score",)),
     Protocol.LEMON: CheckerProtocol(
-        lambda test: (
-            *_paths(INPUT, OUTPUT, ANSWER),
-            str(_lemon_full_score(test)),
-            *_paths("score", "message"),
-        ),
-        _lemon,
-        keep=("score", "message"),
+        (*AS_TESTLIB, FULL_SCORE, *_paths("score", "message")), _lemon, keep=("score", "message")
     ),
 }
 INTERACTOR_ADAPTERS = ADAPTERS | {
-    Protocol.MOJ: CheckerProtocol(
-        lambda _test: _paths(INPUT), partial(_moj_interactor, False), keep=(MOJ_RESULT,)
-    ),
-    Protocol.MOJ_RANKING: CheckerProtocol(
-        lambda _test: _paths(INPUT), partial(_moj_interactor, True), keep=(MOJ_RESULT,)
-    ),
-    Protocol.UOJ: CheckerProtocol(lambda _test: (*_paths(INPUT), "/dev/stdin", *_paths(ANSWER)), _uoj),
-    Protocol.SYZOJ: CheckerProtocol(lambda _test: (), _syzoj_interactor, keep=("score.txt",)),
-    Protocol.CMS: CheckerProtocol(
-        lambda _test: (), _cms_manager, launcher=MANAGER
-    ),  # the test names its pipes
-    Protocol.TPS: CheckerProtocol(lambda _test: MANAGER_PIPES, _tps_manager, launcher=MANAGER),
+    Protocol.MOJ: CheckerProtocol(_paths(INPUT), partial(_moj_interactor, False), keep=(MOJ_RESULT,)),
+    Protocol.MOJ_RANKING: CheckerProtocol(_paths(INPUT), partial(_moj_interactor, True), keep=(MOJ_RESULT,)),
+    Protocol.UOJ: CheckerProtocol((*_paths(INPUT), "/dev/stdin", *_paths(ANSWER)), _uoj),
+    Protocol.SYZOJ: CheckerProtocol((), _syzoj_interactor, keep=("score.txt",)),
+    Protocol.CMS: CheckerProtocol((), _cms_manager, launcher=MANAGER),  # the test names its pipes
+    Protocol.TPS: CheckerProtocol(MANAGER_PIPES, _tps_manager, launcher=MANAGER),
 }
