@@ -48,7 +48,7 @@ class Cache:
     def __init__(self) -> None:
         root = _usable_root()
         self.builds, self.prepared = root / "builds", root / "prepared"
-        self._tests = root / "tests"
+        self._tests = root / "generated"
         self._locks, self._seen = root / "locks", root / "seen"
         with suppress(OSError):
             for folder in (self.builds, self._locks, self._seen, self.prepared, self._tests):

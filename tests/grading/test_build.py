@@ -1,7 +1,9 @@
+import os
 import shutil
 
 import pytest
 
+from mojlib.grading import cache
 from mojlib.grading.grader import Grader
 from mojlib.grading.problem import LanguageSettings, Protocol
 from tests.grading import kit
@@ -138,3 +140,14 @@ def test_a_list_of_standard_headers_is_precompiled_the_third_time_and_declares_n
         )
         assert (verdict('assert(0); puts("42")'), len(list(own_cache.rglob("*.gch")))) == ("AC", 1)
         assert verdict("std::vector<int> undeclared") == "CE"
+
+
+def test_trimming_generated_tests_spares_those_that_a_worker_fetched(own_cache, monkeypatch):
+    monkeypatch.setattr(cache, "MAX_TESTS_BYTES", 0)
+    kept = cache.Cache()
+    generated = kept.store_test_file(b"1 2")
+    (fetched := own_cache / "tests" / "contest").mkdir(parents=True)
+    for path in (generated, fetched):
+        os.utime(path, (0, 0))
+    kept.trim_test_files()
+    assert (generated.exists(), fetched.exists()) == (False, True)

@@ -66,7 +66,7 @@ def test_a_build_loses_no_file_of_the_author(tmp_path):
 def test_a_copy_stands_alone_and_a_damaged_cache_costs_only_time(tmp_path):
     folder = doubling(tmp_path / "twice")
     read_problem(folder)
-    for path in (tmp_path / "cache/mojlib/tests").iterdir():
+    for path in (tmp_path / "cache/mojlib/generated").iterdir():
         path.write_text("9")
     build(folder, tmp_path / "copy")
     shutil.rmtree(tmp_path / "copy/generators")
