@@ -7,6 +7,8 @@ import os
 import re
 import shutil
 from collections.abc import Callable, Iterator, Mapping
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager
 from functools import cache
 from pathlib import Path
 from types import NoneType
@@ -23,6 +25,8 @@ T = TypeVar("T")
 DIGEST = re.compile("[0-9a-f]{64}")
 PLAIN = (str, bytes, int, float, NoneType)
 PARTIAL = "partial"  # the folder of those that are still being written
+
+_disk = ThreadPoolExecutor(1, "disk")
 
 
 class DamagedFile(Refused):
@@ -84,6 +88,13 @@ class Files:
         if is_new:
             sync(self.root)
         return digest
+
+    @contextmanager
+    def putting(self, content: bytes) -> Iterator[str]:
+        """`put`, but the block goes on with the digest while the disk does its part."""
+        stored = _disk.submit(self.put, content)
+        yield hashlib.sha256(content).hexdigest()
+        stored.result()
 
     def fetch(self, source: "Files") -> None:
         """Copies what `source` has intact and this store has not."""

@@ -106,21 +106,22 @@ def store_run(
         )
     if tx.user.role is Role.TEAM:
         _refuse_backlog(tx, round_)
-    submission: int = tx.insert(
-        "submissions",
-        round_id=round_.id,
-        problem_id=problem.id,
-        login=tx.user.login,
-        language=language,
-        filename=file.name,
-        source_digest=tx.files.put(file.data),
-        submitted_at=tx.now,
-        contest_seconds=round_.clock.elapsed(tx.now),
-        kind=kind,
-        late=late,
-    )
-    tx.insert("judgings", submission_id=submission, current=True, queued_at=tx.now)
-    tx.log("submit", submission)
+    with tx.files.putting(file.data) as digest:
+        submission: int = tx.insert(
+            "submissions",
+            round_id=round_.id,
+            problem_id=problem.id,
+            login=tx.user.login,
+            language=language,
+            filename=file.name,
+            source_digest=digest,
+            submitted_at=tx.now,
+            contest_seconds=round_.clock.elapsed(tx.now),
+            kind=kind,
+            late=late,
+        )
+        tx.insert("judgings", submission_id=submission, current=True, queued_at=tx.now)
+        tx.log("submit", submission)
     return submission
 
 
