@@ -123,6 +123,7 @@ class Box:
             "may_fork": command.may_fork,
             "forks_fail": command.forks_fail,
             "starts_once": command.starts_once,
+            "output_descriptor": command.output_descriptor,
             "keep": command.keep,
             "cpu_seconds": quota.cpu_seconds,
             "wall_seconds": quota.wall_seconds,

@@ -33,6 +33,7 @@ class Command:
     starts_once: bool = (
         False  # an interpreter, whose start up to its first use of /program may serve many runs
     )
+    output_descriptor: int = 1  # if it is another, standard output goes where standard error does
 
 
 class Stop(StrEnum):

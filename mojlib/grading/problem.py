@@ -15,6 +15,8 @@ from mojlib.rules.verdicts import Verdict
 
 SEED = "{seed}"
 MANAGER_PIPES = ("/proc/self/fd/3", "/proc/self/fd/4")  # for CMS and TPS: from the submission, and to it
+STUB_DESCRIPTOR = 60
+STUB_OUTPUT = f"/dev/fd/{STUB_DESCRIPTOR}"  # among a test's arguments, it takes the place of standard output
 
 
 @dataclass(frozen=True)

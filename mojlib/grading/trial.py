@@ -17,7 +17,7 @@ from mojlib.grading.jury import Referee
 from mojlib.grading.languages.definitions import find_language
 from mojlib.grading.messages import worded, wording_of
 from mojlib.grading.needs import yardstick
-from mojlib.grading.problem import Limits, Problem, Test
+from mojlib.grading.problem import STUB_DESCRIPTOR, STUB_OUTPUT, Limits, Problem, Test
 from mojlib.grading.protocols import ANSWER, INPUT, OUTPUT, Judgement
 from mojlib.grading.replay import replay
 from mojlib.grading.scoring import Outcome
@@ -259,6 +259,8 @@ class ProgramTrial(Trial):
 
     def _parties(self, interactor: Referee, files: Files, waiting_seconds: float) -> tuple[Party, Party]:
         command = self._command({}, waiting_seconds=waiting_seconds)
+        if STUB_OUTPUT in self.test.arguments:
+            command = replace(command, output_descriptor=STUB_DESCRIPTOR)
         patience_seconds = command.quota.wall_seconds * WALL_FACTOR_WHEN_STARVED  # it outlasts the submission
         jury_command = interactor.command(self.test, files, patience_seconds, keep=(OUTPUT,))
         return (self._box(), command), (interactor.executable.installed(self.slot), jury_command)

@@ -74,8 +74,8 @@ class Supervisor:
         return report
 
     def _start(self, request: "dict[str, Any]", streams: tuple[int, ...]) -> int:
-        key = None
-        if IS_POSSIBLE and request["starts_once"] and not request["may_fork"]:
+        key, output = None, request["output_descriptor"]
+        if IS_POSSIBLE and request["starts_once"] and not request["may_fork"] and output == 1:
             kinds = [stat.S_IFMT(os.fstat(stream).st_mode) for stream in streams]
             key = kinds, [request[name] for name in ("argv", "environment", "forks_fail", "stack_bytes")]
         if key != self.template_key:
@@ -84,7 +84,8 @@ class Supervisor:
                 self.template, self.template_key = self._new_template(request, streams), key
         if self.template:
             return self.template.copy(streams, self.fence)
-        return self._launch(request, dict(enumerate(streams)))
+        stdin, stdout, stderr = streams
+        return self._launch(request, {0: stdin, 1: stderr, 2: stderr} | {output: stdout})
 
     def _launch(self, request: "dict[str, Any]", files: dict[int, int]) -> int:
         single_locks = self.no_forks_locks if request["forks_fail"] else self.single_locks

@@ -120,7 +120,9 @@ class _Reader:
         subtasks = self._of_yaml(tests) if self.scored_in_yaml else self._of_gen(tests, lines, points)
         problem = scored_by(problem, subtasks, task.source)
         problem = olympiad.compiled_as_in_cms(problem, task.file_name("name"), self.graders)
-        problem = olympiad.with_manager(problem, self.manager) if self.manager else problem
+        if self.manager:
+            own_pipes = (self.task.text("user_io") or ("fifo_io" if self.graders else "")) == "fifo_io"
+            problem = olympiad.with_manager(problem, self.manager, own_pipes=own_pipes)
         inputs = (File(f"input_{test.name}.txt", test.input) for test in tests)
         return olympiad.with_outputs_handed_in(problem, inputs) if self.output_only else problem
 

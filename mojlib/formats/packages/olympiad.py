@@ -13,6 +13,7 @@ from mojlib.formats.packages.subtasks import Subtask
 from mojlib.grading.languages.definitions import LANGUAGES
 from mojlib.grading.problem import (
     MANAGER_PIPES,
+    STUB_OUTPUT,
     Aggregation,
     Checker,
     Comparison,
@@ -32,7 +33,6 @@ WHITE_DIFF = Comparison(Mode.LINE_TOKENS)
 EVAL_FLAGS = {"c": "-DEVAL", "cpp": "-DEVAL", "pascal": "-dEVAL"}
 IMPORTED_BY_NAME = ("pascal", "python", "pypy", "rust")  # a grader there finds the submission by its file
 PYTHON_IMPORT = re.compile(r"(?m)^\s*(?:from|import) +(\w+)")
-STUB_PIPES = ("/dev/stdin", "/dev/stdout")
 WRITES_FIRST_PIPE = re.compile(rb"""argv\[1\], *["'][wa]|ofstream +\w+\(argv\[1\]""")  # as old managers do
 
 
@@ -124,11 +124,15 @@ def compiled_as_in_cms(problem: Problem, task: str, graders: Iterable[Sequence[F
     return replace(problem, language_settings=tuple(settings.values()), allowed_languages=allowed)
 
 
-def with_manager(problem: Problem, manager: Program) -> Problem:
-    """A Communication task with one process. Its checker, if it has one, reads what the manager prints."""
+def with_manager(problem: Problem, manager: Program, *, own_pipes: bool = False) -> Problem:
+    """A Communication task with one process. Its checker, if it has one, reads what the manager prints.
+
+    Where the stub opens its `own_pipes`, what the submission prints does not reach the manager.
+    """
+    stub_pipes = "/dev/stdin", STUB_OUTPUT if own_pipes else "/dev/stdout"
     order = -1 if WRITES_FIRST_PIPE.search(manager.files[0].path.read_bytes()) else 1
     pipes = () if problem.checker else MANAGER_PIPES[::order]
-    tests = (replace(test, arguments=STUB_PIPES[::order], checker_arguments=pipes) for test in problem.tests)
+    tests = (replace(test, arguments=stub_pipes[::order], checker_arguments=pipes) for test in problem.tests)
     interactor = Checker(manager, Protocol.TPS if problem.checker else Protocol.CMS)
     return replace(problem, tests=tuple(tests), interactor=interactor, input_file="", output_file="")
 

@@ -75,7 +75,7 @@ def test_a_manager_talks_to_the_stub_through_its_pipes(tmp_path, reads, writes):
     }
     problem = read_problem(task(tmp_path, "", GEN | files))
     with Grader(1) as grader:
-        source = b"def f(n): return 1 if n else 0.25"
+        source = b"print(0, flush=True)\ndef f(n): return 1 if n else 0.25"  # a stray print is not an answer
         result = grader.submit(Job(problem, "python", "mine.py", source, partial_scores=True)).result()
     assert (result.verdict, result.score) == ("WA", 10 + 60)
 
