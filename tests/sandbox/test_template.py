@@ -60,7 +60,10 @@ def test_one_template_serves_a_program_and_is_gone_before_anything_else_runs(pyt
 SIGHTS = [
     "print(sorted(sys.modules), sys.argv, sys.path, sys.flags, os.environ, hash('a'), os.getppid(), os.getpgrp())",
     "print(os.listdir('/proc/self/fd'), sys.stdin.tell(), input(), open('/dev/stdin').read(), sys.stdout.seekable())",
-    "print(open('/proc/self/limits').read(), [one for one in open('/proc/self/status') if one[:3] in 'SigCapSecNoN'])",
+    """
+    kinds = ('SigPnd', 'SigBlk', 'SigIgn', 'SigCgt', 'Cap', 'Seccomp', 'NoNewPrivs')
+    print(open('/proc/self/limits').read(), [one for one in open('/proc/self/status') if one.startswith(kinds)])
+    """,
     "import atexit; atexit.register(print, 'last'); print('first', end=''); sys.exit(3)",
     "def down(depth):\n  try: return down(depth + 1)\n  except RecursionError: return depth\nprint(down(0)); 1 / 0",
     """
