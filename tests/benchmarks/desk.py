@@ -30,7 +30,7 @@ def measure(folder, teams, runs, questions):
             "INSERT INTO questions (round_id, login, text, asked_at) SELECT 1, 'team2', 'Why?', 0 FROM range(?)",
             questions,
         )
-        sql.run("INSERT INTO answers SELECT id, id, '', 'So.', true, '', 'chief.cjudge', 0 FROM questions")
+        sql.run("INSERT INTO answers SELECT id, id, '', 'So.', true, '', 'chief.cjudge', 0, 0 FROM questions")
     team = table.as_("team1")
     print(f"{teams} teams, {runs} runs, {questions} answers")
     report(table, "wall", table.tv.wall)

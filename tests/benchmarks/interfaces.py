@@ -42,6 +42,11 @@ def draw(table, client, page, route=""):
     return drawing.changes(Readings(table.contest, client.transport.user).value)
 
 
+def afresh(route):
+    """Agreement would otherwise keep its snapshot."""
+    return f"{route}&refresh={time.time()}" if "tab=agreement" in route else route
+
+
 @contextmanager
 def opened(folder):
     """Now, and with full garbage collections left for later, as in the daemon."""
@@ -63,9 +68,10 @@ def screens(table, verdict):
             if name not in times:
                 tries = []
                 for _ in range(3):
+                    table.wait(1)  # or the limit on submissions would be reached
                     verdict()
                     table.contest.topics.touch("*")
-                    tries.append(timed(draw, table, table.as_(login), page, route))
+                    tries.append(timed(draw, table, table.as_(login), page, afresh(route)))
                 times[name] = median(tries)
     summarise("screens", times)
 

@@ -10,7 +10,7 @@ import time
 from pathlib import Path
 
 from tests.benchmarks.history import make_history
-from tests.benchmarks.interfaces import SIZES, command, timed
+from tests.benchmarks.interfaces import SIZES, afresh, command, timed
 from tests.daemon import MOJLIB, Daemon
 from tests.notebooks.running import run_notebook
 from tests.table import Table
@@ -29,7 +29,7 @@ def screens(folder):
             times = []
             for _ in range(4):
                 table.contest.topics.touch("*")
-                times.append(timed(table.screen, chief, "chief", f"tab=agreement&part={part}"))
+                times.append(timed(table.screen, chief, "chief", afresh(f"tab=agreement&part={part}")))
             print(f"  {'Agreement, ' + part:<28}{statistics.median(times[1:]):6.2f} s")
 
 
