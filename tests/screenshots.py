@@ -29,7 +29,7 @@ PICTURES = {
     "rounds": ("admin.admin", "/contest/admin/", "#main table"),
     "accounts": ("admin.admin", "/contest/admin/?tab=accounts", "#main table"),
     "desk": ("demo.staff", "/contest/staff/", "#main table"),
-    "wall": ("demo.screen", "/contest/wall/", "#main > *"),
+    "wall": ("demo.screen", "/contest/wall/", "#main .flow"),
 }
 
 

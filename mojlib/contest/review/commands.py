@@ -12,7 +12,7 @@ from mojlib.contest.engine.lookups import find_round, find_run
 from mojlib.contest.engine.operations import command
 from mojlib.contest.engine.settings import STANDARD_OPTIONS
 from mojlib.contest.review.claims import end_claim, expire_claims, given_up_claims, held_claim, latest_claim
-from mojlib.contest.review.settling import Case, open_case, open_cases, release, settle
+from mojlib.contest.review.settling import Case, oldest_cases, open_case, release, settle
 from mojlib.record import Record, Struct, Timestamp
 from mojlib.rules.refusal import Refused
 from mojlib.rules.review import CLAIM_SECONDS, Option, why_not_claim, why_not_vote
@@ -94,7 +94,7 @@ def claim_next(tx: Tx) -> Claim:
     if held := held_claim(tx):
         return Claim(id=held.submission_id, expires_at=held.expires_at)
     given_up, skipped = given_up_claims(tx), []
-    for case in open_cases(tx):
+    for case in oldest_cases(tx):
         if why_not_claim(case.item, tx.user.login) is None:
             if case.run.review_id not in given_up:
                 return _take(tx, case)

@@ -3,7 +3,7 @@
 Whatever changes an item calls `settle`, and `release` is the one place where a verdict reaches a team.
 """
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from contextlib import nullcontext
 from dataclasses import dataclass
 from fractions import Fraction
@@ -26,6 +26,7 @@ from mojlib.store.runs import UNRELEASED, unreleased_row
 from mojlib.store.transaction import MAX_FOLLOWED_CHANGES
 
 FEW = MAX_FOLLOWED_CHANGES  # to settle one by one, which leaves the rows in memory good
+CASES_AT_A_TIME = 16
 
 
 @dataclass(frozen=True)
@@ -42,6 +43,13 @@ class Case:
 def open_cases(tx: Tx) -> list[Case]:
     """Oldest first."""
     return cases_of(tx, tx.find("reviews", state="open"))
+
+
+def oldest_cases(tx: Tx) -> Iterator[Case]:
+    """`open_cases`, made a few at a time, for one who wants only the first that suits."""
+    reviews = sorted(tx.find("reviews", state="open"), key=attrgetter("submission_id"))
+    for start in range(0, len(reviews), CASES_AT_A_TIME):
+        yield from cases_of(tx, reviews[start : start + CASES_AT_A_TIME])
 
 
 def open_case(tx: Tx, submission: int) -> Case | None:

@@ -4,6 +4,7 @@ import json
 
 import pytest
 
+from mojlib.contest.review import settling
 from tests.table import refusal_of
 
 
@@ -36,7 +37,8 @@ def test_two_equal_votes_release(table):
     assert (verdict_of(table, run), table.j1.queue()) == ("TLE", [])
 
 
-def test_claims_are_limited(table):
+def test_claims_are_limited(table, monkeypatch):
+    monkeypatch.setattr(settling, "CASES_AT_A_TIME", 1)
     first, second = table.run(), table.run()
     table.j1.claim(first)
     assert refusal_of(table.j1.claim, second) == "already_claiming"
