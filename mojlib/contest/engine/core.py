@@ -105,9 +105,8 @@ class Contest(ContestState):
         key = operation.name, repr(values), user.role, login, name, user.locale, left_out
         if kept := self.views.get(key):
             throttled = allow_stale and time.monotonic() < kept.value.refresh_at
-            if kept.as_of >= min(
-                as_of, self.topics.last_change(NEVER_THROTTLED if throttled else kept.topics)
-            ):
+            topics = NEVER_THROTTLED if throttled else kept.topics
+            if kept.as_of >= as_of or kept.as_of >= self.topics.last_change(topics):
                 used.append(kept)
                 return cast(Reading, kept.value)
         used.append(entry := Entry[Any](None, set(operation.follows), self.topics.latest))
