@@ -12,6 +12,7 @@ from mojlib.client.direct import DirectTransport
 from mojlib.contest import Contest
 from mojlib.contest.creation import create_contest
 from mojlib.contest.engine.context import Caller, User
+from mojlib.contest.review.intake import record_result
 from mojlib.contest.room.overview import Ticker
 from mojlib.contest.runs import jobs
 from mojlib.dashboards.console import PlainPage
@@ -125,7 +126,7 @@ class Table:
         ticket = ticket or self.ticket(submission)
         digest = self.contest.files.put_model(result)
         with Caller(self.contest).writing() as tx:
-            jobs.record_result(tx, ticket, result, digest)
+            record_result(tx, ticket, result, digest)
 
     def run(self, verdict="AC", team="t1", problem="A", language="python", **fields) -> int:
         """Submits, and grades."""

@@ -16,6 +16,7 @@ from mojlib.contest import Contest
 from mojlib.contest.engine.context import Caller, User
 from mojlib.contest.engine.lookups import find_round
 from mojlib.contest.engine.settings import Rules
+from mojlib.contest.review.intake import record_result
 from mojlib.contest.rounds.problems import append_problems, import_packages
 from mojlib.contest.runs import jobs
 from mojlib.demo import cast
@@ -159,7 +160,7 @@ class _Past:
             self.stored[solution] = self.contest.files.put_model(result)
         self.now += 2
         with Caller(self.contest).writing() as tx:
-            jobs.record_result(tx, ticket, result, self.stored[solution])
+            record_result(tx, ticket, result, self.stored[solution])
         return result.verdict
 
     def _review(self, run: int, machine: str) -> None:

@@ -11,6 +11,7 @@ from mojlib.cluster.fleet import Fleet
 from mojlib.cluster.node import Lost, Node, OnStatus
 from mojlib.contest.engine.context import Caller
 from mojlib.contest.engine.side_jobs import SideJob
+from mojlib.contest.review.intake import record_result
 from mojlib.contest.runs import jobs
 from mojlib.contest.runs.machines import note_node
 from mojlib.contest.runs.visibility import progress_topic
@@ -158,12 +159,12 @@ class Dispatcher:
         result = Result(Verdict.JE, message=damage.sentence(_))
         digest = self._contest.files.put_model(result)
         with self._caller.writing() as tx:
-            jobs.record_result(tx, ticket, result, digest)
+            record_result(tx, ticket, result, digest)
 
     def _record(self, node: Node, ticket: jobs.Ticket, result: Result) -> None:
         digest = self._contest.files.put_model(result)
         with self._caller.writing() as tx:
-            if jobs.record_result(tx, ticket, result, digest):
+            if record_result(tx, ticket, result, digest):
                 note_node(tx, ticket.judging_id, node.profile, ticket.job.language)
                 self._failures.pop(ticket.judging_id, None)
             elif result.verdict is Verdict.JE:

@@ -12,6 +12,7 @@ from fractions import Fraction
 from mojlib.cluster.node import Profile
 from mojlib.contest import Contest
 from mojlib.contest.engine.context import Caller, Tx
+from mojlib.contest.review.intake import record_result
 from mojlib.contest.runs import jobs
 from mojlib.contest.runs.machines import note_node
 from mojlib.contest.runs.visibility import progress_topic
@@ -196,7 +197,7 @@ class Relay:
         self._contest.topics.touch(progress_topic(ticket.judging_id))
         self._pending_since.pop(ticket.judging_id, None)
         with self._caller.writing() as tx:
-            jobs.record_result(tx, ticket, result, digest, retries=0)
+            record_result(tx, ticket, result, digest, retries=0)
 
 
 def result_of(judgement: RemoteResult, job: Job) -> Result:

@@ -17,7 +17,7 @@ from mojlib.grading.problem import Checker, File, Problem, Program, Protocol
 from mojlib.rules.verdicts import Verdict
 from mojlib.server.dispatcher import Dispatcher
 from mojlib.server.services import Services
-from tests.contest.runs.test_rejudging import change_problem
+from tests.contest.rejudging.test_rejudging import change_problem
 from tests.table import refusal_of, write_problem
 
 

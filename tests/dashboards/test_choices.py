@@ -7,7 +7,7 @@ from html import unescape
 import pytest
 
 from mojlib import Refused
-from tests.contest.runs.test_rejudging import fail
+from tests.contest.rejudging.test_rejudging import fail
 from tests.table import ADD, refusal_of
 from tests.three_days import next_day
 

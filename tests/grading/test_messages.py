@@ -5,7 +5,7 @@ import pickle
 import pytest
 from pydantic import TypeAdapter
 
-from mojlib.contest.review.evidence import log_of
+from mojlib.contest.runs.evidence import log_of
 from mojlib.grading.job import Result
 from mojlib.grading.problem import Protocol
 from mojlib.i18n import use_locale

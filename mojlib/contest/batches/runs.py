@@ -19,8 +19,8 @@ from mojlib.contest.engine.entrants import entrants
 from mojlib.contest.engine.lookups import find_round, find_run
 from mojlib.contest.engine.settings import STANDARD_OPTIONS
 from mojlib.contest.review.bulk import in_bulk
+from mojlib.contest.review.intake import judging_columns
 from mojlib.contest.review.settling import release
-from mojlib.contest.runs.jobs import judging_columns
 from mojlib.contest.runs.submissions import ANSWERS
 from mojlib.grading.job import Result
 from mojlib.grading.problem import Problem

@@ -1,1 +1,3 @@
-"""From a machine result to a released verdict: the queue, claims, votes, holds, risk, evidence and drills."""
+"""From a machine result to a released verdict: the queue, claims, votes, holds, risk and drills."""
+
+__all__ = ["intake"]

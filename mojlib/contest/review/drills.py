@@ -13,7 +13,7 @@ from mojlib.contest.engine.context import Tx
 from mojlib.contest.engine.lookups import find_run, logins_of
 from mojlib.contest.engine.operations import command, view
 from mojlib.contest.review.commands import find_option
-from mojlib.contest.review.evidence import Excerpt, Log, evidence_for, log_of
+from mojlib.contest.runs.evidence import Excerpt, Log, evidence_for, log_of
 from mojlib.grading import excerpts
 from mojlib.grading.job import Result
 from mojlib.grading.problem import Problem

@@ -16,7 +16,7 @@ from mojlib.contest.engine.settings import STANDARD_OPTIONS
 from mojlib.contest.review.bulk import in_bulk
 from mojlib.contest.review.claims import end_claim, end_claims, live_claims
 from mojlib.contest.review.holding import reason_to_hold
-from mojlib.contest.runs.rejudging.stale import stale_among
+from mojlib.contest.runs.stale import stale_among
 from mojlib.rules.review import Caution, Item, Option, Vote, score_for
 from mojlib.rules.rounds import RunKind
 from mojlib.rules.verdicts import Verdict

@@ -19,10 +19,8 @@ from mojlib.contest.engine.lookups import (
     the_only,
 )
 from mojlib.contest.engine.operations import command, view
-from mojlib.contest.messages.clarifications import unanswered
 from mojlib.contest.people.membership import record_line_ups, take_up_line_ups
 from mojlib.contest.review.claims import end_claims
-from mojlib.contest.room.balloons import balloons
 from mojlib.contest.storage.backups import back_up_before
 from mojlib.figures import date_and_time
 from mojlib.i18n import _
@@ -103,7 +101,7 @@ def successor(tx: Tx, round: Id | None = None) -> Id | None:
     return following.id if following else None
 
 
-def _check_blockers(tx: Tx, round_: Round, *, promoting: bool) -> None:
+def check_blockers(tx: Tx, round_: Round, *, promoting: bool) -> None:
     if found := _blockers(tx, round_, promoting=promoting):
         reasons = " ".join(each.sentence(_) for each in found)
         raise Refused("blocked", "The round cannot be closed yet. {reasons}", reasons=reasons)
@@ -139,42 +137,19 @@ def _open(tx: Tx, round_: Round, event: str) -> None:
     tx.log(event, round=round_.id)
 
 
-def _how_it_starts(tx: Tx, round_: Round) -> str:
+def how_it_starts(tx: Tx, round_: Round) -> str:
     if starts_at := _start_ahead(tx, round_):
         time = date_and_time(tx.settings.local_time(starts_at))
         return _("{next} then starts by itself at {time}.").format(next=round_.name, time=time)
     return _("{next} then waits until you start it.").format(next=round_.name)
 
 
-def _loose_ends(tx: Tx, round_: Round) -> list[str]:
-    """What blocks nothing, but is left undone when a round is archived."""
-    counts = {
-        _("Questions with no answer: {count}."): sum(each.round_id == round_.id for each in unanswered(tx)),
-        _("Printouts that will not be printed: {count}."): tx.value(
-            "SELECT count(*) FROM printouts WHERE round_id = ? AND state = 'waiting'", round_.id
-        ),
-        _("Balloons still to deliver, which stay listed until the next round starts: {count}."): sum(
-            each.state == "due" and each.round_id == round_.id for each in balloons(tx)
-        ),
-    }
-    return [sentence.format(count=count) for sentence, count in counts.items() if count]
-
-
-def _promotion(tx: Tx, round_id: int | None) -> tuple[Round, Round]:
+def checked_promotion(tx: Tx, round_id: int | None) -> tuple[Round, Round]:
     round_ = _leaving(tx, round_id)
-    _check_blockers(tx, round_, promoting=True)
+    check_blockers(tx, round_, promoting=True)
     following = next_round(tx, round_)
     assert following is not None
     return round_, following
-
-
-@view(ADMINS, follows=["time"])
-def explain_promote(tx: Tx, round: Id | None = None) -> str:
-    """What `promote` would do now."""
-    round_, following = _promotion(tx, round)
-    question = _("Archive {current} and make {next} live? This cannot be undone.")
-    named = question.format(current=round_.name, next=following.name)
-    return " ".join([named, _how_it_starts(tx, following), *_loose_ends(tx, round_)])
 
 
 @command(ADMINS)
@@ -183,26 +158,16 @@ def promote(tx: Tx, round: Id | None = None) -> Id:
 
     If the new round's time has passed, it waits for `start_round`.
     """
-    round_, following = _promotion(tx, round)
+    round_, following = checked_promotion(tx, round)
     _close(tx, round_)
     _open(tx, following, "round_promoted")
     return following.id
 
 
-@view(ADMINS, follows=["time"])
-def explain_close_round(tx: Tx, round: Id | None = None) -> str:
-    """What `close_round` would do now."""
-    _check_blockers(tx, round_ := live_round(tx, round), promoting=False)
-    question = _("Archive {name}, and leave no round live? This cannot be undone.")
-    if live_rounds(tx)[1:]:
-        question = _("Archive {name}? The other live rounds go on. This cannot be undone.")
-    return " ".join([question.format(name=round_.name), *_loose_ends(tx, round_)])
-
-
 @command(ADMINS)
 def close_round(tx: Tx, round: Id | None = None) -> None:
     """Archive a live round with no successor."""
-    _check_blockers(tx, round_ := live_round(tx, round), promoting=False)
+    check_blockers(tx, round_ := live_round(tx, round), promoting=False)
     _close(tx, round_)
 
 
@@ -222,9 +187,7 @@ def explain_open_round(tx: Tx, round: Id) -> str:
     """What `open_round` would do now."""
     round_ = _openable(tx, round)
     question = _("Make {name} live? Teams in it: {count}. This cannot be undone.")
-    return (
-        f"{question.format(name=round_.name, count=len(entrants(tx, round_)))} {_how_it_starts(tx, round_)}"
-    )
+    return f"{question.format(name=round_.name, count=len(entrants(tx, round_)))} {how_it_starts(tx, round_)}"
 
 
 @command(ADMINS)

@@ -12,7 +12,7 @@ from mojlib.contest.engine.lookups import as_runs, find_round, find_run, problem
 from mojlib.contest.engine.operations import view
 from mojlib.contest.engine.round import all_rounds
 from mojlib.contest.engine.stand_ins import package_or_stand_in, result_or_stand_in
-from mojlib.contest.review.evidence import Excerpt, LoggedTest, as_text, log_of
+from mojlib.contest.runs.evidence import Excerpt, LoggedTest, as_text, log_of
 from mojlib.contest.runs.visibility import audience_of, feedback_in, released_judging
 from mojlib.grading.job import Result, SampleRun
 from mojlib.grading.messages import translated

@@ -7,26 +7,22 @@ from functools import cached_property, partial
 from itertools import islice
 
 from mojlib.contest.engine.context import Tx
-from mojlib.contest.engine.lookups import find_run
 from mojlib.contest.engine.round import all_rounds
 from mojlib.contest.engine.settings import Settings
 from mojlib.contest.engine.state import ContestState
-from mojlib.contest.review.settling import begin_review
-from mojlib.contest.runs.rejudging.keeping import judging_to_build_on, kept_from
-from mojlib.contest.runs.rejudging.stale import digest_in_force, grades_alike
+from mojlib.contest.runs.keeping import judging_to_build_on, kept_from
+from mojlib.contest.runs.stale import digest_in_force
 from mojlib.contest.runs.submissions import ANSWERS, neutral_suffix
-from mojlib.grading.job import Job, Result
+from mojlib.grading.job import Job
 from mojlib.grading.needs import graded_part, jury_languages
 from mojlib.grading.problem import Problem
 from mojlib.record import Record
 from mojlib.rules.fairness import Priority, Share, Usage, Waiting
 from mojlib.rules.feedback import Feedback
 from mojlib.rules.rounds import RunKind
-from mojlib.rules.verdicts import Verdict
 from mojlib.store.files import DamagedFile
 from mojlib.store.rows import StoredJudging, StoredSubmission
 
-RETRIES = 2
 FIRST_BATCH = 32  # of a rejudge's runs, to look through for one that a machine can take
 
 
@@ -155,47 +151,3 @@ def job_for(
         kept=kept_from(contest, earlier, package_digest) if earlier else None,
         shows_samples=settings.feedback is Feedback.SAMPLES and run.kind != RunKind.PRACTICE,
     )
-
-
-def judging_columns(result: Result) -> dict[str, object]:
-    """What lists and analyses need of a result, without opening its file."""
-    failed = next((test for test in result.tests if test.verdict is not Verdict.AC), None)
-    return {
-        "verdict": result.verdict,
-        "score": str(result.score),
-        "subtask_scores": " ".join(map(str, result.subtask_scores)),
-        "cpu_seconds": result.cpu_seconds,
-        "memory_mib": result.memory_mib,
-        "failed_test": failed and failed.name,
-        "output_digest": failed and failed.output_digest,
-    }
-
-
-def record_result(tx: Tx, ticket: Ticket, result: Result, result_digest: str, retries: int = RETRIES) -> bool:
-    """Returns whether it counts: one that is late does not, nor one for tests that have just been changed.
-
-    A judge error is retried, and then goes to the chief like any other result that is held.
-    """
-    judging = next(
-        (each for each in tx.find("judgings", id=ticket.judging_id) if each.state == "queued"), None
-    )
-    latest = digest_in_force(tx, ticket.run)
-    if judging is None or not grades_alike(tx, ticket.package_digest, latest):
-        return False
-    if result.verdict is Verdict.JE and judging.failures < retries:
-        tx.update("judgings", judging.id, failures=judging.failures + 1)
-        tx.log("grading_failed", ticket.run.id, judging=judging.id, message=result.message)
-        return False
-    tx.update(
-        "judgings",
-        judging.id,
-        state="graded",
-        graded_at=tx.now,
-        package_digest=ticket.package_digest,
-        result_digest=result_digest,
-        **judging_columns(result),
-    )
-    tx.log("graded", ticket.run.id, judging=judging.id, verdict=result.verdict)
-    if judging.current:
-        begin_review(tx, find_run(tx, ticket.run.id))
-    return True

@@ -17,7 +17,7 @@ from mojlib.contest.engine.lookups import (
 from mojlib.contest.engine.operations import command, view
 from mojlib.contest.engine.round import all_rounds, is_withheld
 from mojlib.contest.engine.shared_tests import rounds_reusing, sharing_of
-from mojlib.contest.review.evidence import Log, evidence_for, log_of
+from mojlib.contest.runs.evidence import Log, evidence_for, log_of
 from mojlib.contest.runs.submissions import store_run
 from mojlib.contest.runs.visibility import ShownRun, shown_runs
 from mojlib.grading.job import Result

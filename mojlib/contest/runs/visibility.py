@@ -21,7 +21,7 @@ from mojlib.contest.engine.context import Tx
 from mojlib.contest.engine.lookups import Round
 from mojlib.contest.engine.round import all_rounds
 from mojlib.contest.engine.settings import Rules
-from mojlib.contest.runs.rejudging.stale import stale_among
+from mojlib.contest.runs.stale import stale_among
 from mojlib.record import Record, Restricted, Struct, Timestamp
 from mojlib.rules.clock import Phase
 from mojlib.rules.feedback import Feedback

@@ -15,7 +15,7 @@ from hypothesis import strategies as st
 
 from mojlib import Refused
 from mojlib.contest.engine.operations import OPERATIONS
-from mojlib.contest.runs.jobs import RETRIES
+from mojlib.contest.review.intake import RETRIES
 from mojlib.dashboards.pages import PAGES
 from mojlib.rules.roles import Role, role_of
 from tests.table import Table

@@ -15,8 +15,9 @@ from mojlib.contest.engine.operations import command
 from mojlib.contest.engine.round import languages_in_use
 from mojlib.contest.engine.settings import Rules
 from mojlib.contest.review.commands import decide
+from mojlib.contest.review.intake import record_result
 from mojlib.contest.room.readiness.lines import FRESH_SECONDS, Line, Scope, Status, listing
-from mojlib.contest.runs.jobs import Ticket, record_result, tickets_where
+from mojlib.contest.runs.jobs import Ticket, tickets_where
 from mojlib.contest.runs.machines import graders
 from mojlib.contest.runs.submissions import store_run
 from mojlib.grading.doctor import SELF_TEST_LIMITS, self_test

@@ -8,7 +8,7 @@ from mojlib.contest.engine.context import Tx
 from mojlib.contest.engine.lookups import find_run
 from mojlib.contest.engine.operations import command, view
 from mojlib.contest.engine.shared_tests import sharing_of
-from mojlib.contest.review.evidence import Excerpt, as_text
+from mojlib.contest.runs.evidence import Excerpt, as_text
 from mojlib.contest.runs.hunting.spells import is_huntable
 from mojlib.grading.job import Difference
 from mojlib.record import Record, Struct

@@ -4,10 +4,10 @@ from collections.abc import Callable
 
 from mojlib.contest.engine.context import Tx
 from mojlib.contest.engine.state import ContestState
-from mojlib.contest.runs.rejudging.preview import scope_of
 from mojlib.grading.job import Result
 from mojlib.grading.problem import Problem
 from mojlib.grading.reuse import ProblemChange
+from mojlib.record import loads
 from mojlib.store.files import DamagedFile
 from mojlib.store.rows import StoredJudging
 
@@ -16,8 +16,8 @@ def judging_to_build_on(tx: Tx, queued: StoredJudging) -> StoredJudging | None:
     """The run's current one, unless everything is to be run."""
     if queued.rejudge_id is None:
         return None
-    scope = scope_of(tx.value("SELECT scope FROM rejudges WHERE id = ?", queued.rejudge_id))
-    if not scope.stale or scope.fresh or scope.submission is not None:
+    scope = loads(tx.value("SELECT scope FROM rejudges WHERE id = ?", queued.rejudge_id))
+    if not scope.stale or scope.get("fresh") or scope.submission is not None:
         return None
     return next(
         (each for each in tx.find("judgings", submission_id=queued.submission_id) if each.current), None

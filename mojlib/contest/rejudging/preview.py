@@ -9,7 +9,7 @@ from mojlib.contest.engine.entrants import official_entrants, ranked
 from mojlib.contest.engine.lookups import Round, current_rounds, find_round
 from mojlib.contest.engine.operations import view
 from mojlib.contest.engine.settings import STANDARD_OPTIONS
-from mojlib.contest.runs.rejudging.stale import stale_versions, version
+from mojlib.contest.runs.stale import stale_versions, version
 from mojlib.contest.runs.visibility import board_runs_by_id, points
 from mojlib.record import Record, Struct, Timestamp, loads
 from mojlib.rules.refusal import Refused

@@ -6,10 +6,10 @@ from mojlib.contest.engine.arguments import Download, Id
 from mojlib.contest.engine.context import Tx
 from mojlib.contest.engine.lookups import live_problem, live_rounds, problems_of, runs_by_id
 from mojlib.contest.engine.operations import command, view
-from mojlib.contest.review.evidence import Excerpt, as_text
+from mojlib.contest.rejudging.commands import rejudge
 from mojlib.contest.review.packages import change_package
+from mojlib.contest.runs.evidence import Excerpt, as_text
 from mojlib.contest.runs.hunting.spells import basis_of, is_huntable
-from mojlib.contest.runs.rejudging.commands import rejudge
 from mojlib.grading import editing
 from mojlib.grading.job import Difference
 from mojlib.grading.problem import Problem

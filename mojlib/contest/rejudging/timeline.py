@@ -5,7 +5,7 @@ from mojlib.contest.engine.context import Tx
 from mojlib.contest.engine.lookups import find_run
 from mojlib.contest.engine.operations import view
 from mojlib.contest.engine.stand_ins import package_or_stand_in, result_or_stand_in
-from mojlib.contest.review.evidence import Log, log_of
+from mojlib.contest.runs.evidence import Log, log_of
 from mojlib.contest.runs.visibility import ShownRun, points, shown_runs
 from mojlib.record import Record, Struct, Timestamp, loads
 from mojlib.rules.refusal import Refused

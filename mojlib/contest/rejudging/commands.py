@@ -19,11 +19,7 @@ from mojlib.contest.engine.lookups import (
     meant_round,
 )
 from mojlib.contest.engine.operations import command
-from mojlib.contest.review.alike import settle_new
-from mojlib.contest.review.bulk import in_bulk
-from mojlib.contest.review.claims import end_claims
-from mojlib.contest.review.settling import settle, unreleased_cases
-from mojlib.contest.runs.rejudging.preview import (
+from mojlib.contest.rejudging.preview import (
     CHANGED,
     CONTESTED,
     by_points,
@@ -31,7 +27,11 @@ from mojlib.contest.runs.rejudging.preview import (
     find_rejudge,
     preview_of,
 )
-from mojlib.contest.runs.rejudging.stale import stale_versions, version
+from mojlib.contest.review.alike import settle_new
+from mojlib.contest.review.bulk import in_bulk
+from mojlib.contest.review.claims import end_claims
+from mojlib.contest.review.settling import settle, unreleased_cases
+from mojlib.contest.runs.stale import stale_versions, version
 from mojlib.record import Record
 from mojlib.rules.refusal import Refused
 from mojlib.rules.review import Caution

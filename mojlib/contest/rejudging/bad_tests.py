@@ -8,7 +8,7 @@ from mojlib.contest.engine.context import Tx
 from mojlib.contest.engine.lookups import live_problem, live_rounds, problems_of
 from mojlib.contest.engine.operations import command, view
 from mojlib.contest.engine.stand_ins import package_or_stand_in
-from mojlib.contest.runs.rejudging.stale import stale_versions, version
+from mojlib.contest.runs.stale import stale_versions, version
 from mojlib.record import Record, Struct
 from mojlib.rules.bad_tests import SAME_OUTPUT_TEAMS, Sign, TeamCounts, sign_of
 from mojlib.rules.refusal import Refused
