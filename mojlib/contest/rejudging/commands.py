@@ -27,9 +27,9 @@ from mojlib.contest.rejudging.preview import (
     find_rejudge,
     preview_of,
 )
-from mojlib.contest.review.alike import settle_new
 from mojlib.contest.review.bulk import in_bulk
 from mojlib.contest.review.claims import end_claims
+from mojlib.contest.review.intake import settle_reviews_after
 from mojlib.contest.review.settling import settle, unreleased_cases
 from mojlib.contest.runs.stale import stale_versions, version
 from mojlib.record import Record
@@ -256,7 +256,7 @@ def _review_afresh(tx: Tx, rejudge: int, changed: list[int], contested: list[int
         """,
         *(_listing(contested), Caution.OVERRULED, rejudge, _listing(changed)),
     )
-    settle_new(tx, after=latest or 0)
+    settle_reviews_after(tx, latest or 0)
 
 
 def _check_applicable(preview: Record) -> None:

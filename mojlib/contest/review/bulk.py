@@ -17,6 +17,7 @@ DEFERRED = ("submissions", "reviews", "releases", "draws", "events")
 CELLS = """(SELECT unnest(from_json(?, '[["VARCHAR"]]')) AS cells)"""
 
 Row = dict[str, object]
+Ids = tuple[int, ...]
 
 
 @contextmanager
@@ -24,6 +25,7 @@ def in_bulk(tx: Tx) -> Iterator[Tx]:
     """The same transaction, but inserts and updates of DEFERRED tables wait for the end, or for a query of theirs.
 
     So such an `insert` returns no id. One bulk within another is the same one, or it would miss what waits there.
+    Wherever a write takes an id, it here takes `Ids` too, and is then made for each of them.
     """
     yield (bulk := tx if isinstance(tx, _Bulk) else _Bulk(tx))
     bulk.write(DEFERRED)
@@ -48,6 +50,10 @@ class _Bulk(Tx):
         else:
             super().update(table, key, **changes)
 
+    def log(self, kind: str, submission: int | Ids | None = None, /, **details: object) -> None:
+        super().log(kind, **details)
+        self._inserts["events"][-1]["submission_id"] = submission
+
     def run(self, query: str, *values: object) -> DuckDBPyConnection:
         self.write(self.transaction.memory.schema.statement(query).tables)
         return super().run(query, *values)
@@ -66,21 +72,27 @@ class _Bulk(Tx):
 
     def write(self, tables: Iterable[str]) -> None:
         for table in tables:
-            for names, rows in groupby(self._inserts.pop(table, []), key=list):
-                cells = ", ".join(f"cells[{place + 1}]" for place in range(len(names)))
-                self._run(
-                    f"INSERT INTO {table} ({', '.join(names)}) SELECT {cells} FROM {CELLS}",
-                    [[*row.values()] for row in rows],
-                )
-            by_columns = defaultdict(list)
-            for key, changes in self._updates.pop(table, {}).items():
-                by_columns[tuple(changes)].append([key, *changes.values()])
-            for columns, changed in by_columns.items():
-                assignments = ", ".join(f"{name} = cells[{place}]" for place, name in enumerate(columns, 2))
-                self._run(
-                    f"UPDATE {table} SET {assignments} FROM {CELLS} WHERE id = cells[1]::INTEGER", changed
-                )
+            for columns, rows in groupby(self._inserts.pop(table, []), key=_columns):
+                self._run(f"INSERT INTO {table} BY NAME {_selection(columns)}", rows)
+            updates = ({"id": key, **changes} for key, changes in self._updates.pop(table, {}).items())
+            for columns, rows in groupby(sorted(updates, key=_columns), key=_columns):
+                assignments = ", ".join(f"{name} = new.{name}" for name, _is_many in columns[1:])
+                changed = f"FROM ({_selection(columns)}) new WHERE {table}.id = new.id::INTEGER"
+                self._run(f"UPDATE {table} SET {assignments} {changed}", rows)
 
-    def _run(self, statement: str, rows: list[list[object]]) -> None:
+    def _run(self, statement: str, rows: Iterable[Row]) -> None:
         """As one JSON text, which DuckDB takes far faster than lists of Python's values."""
-        self._tx.run(statement, to_json(rows).decode())
+        self._tx.run(statement, to_json([[*row.values()] for row in rows]).decode())
+
+
+def _columns(row: Row) -> list[tuple[str, bool]]:
+    """Each one's name, and whether it holds `Ids`."""
+    return [(name, isinstance(value, tuple)) for name, value in row.items()]
+
+
+def _selection(columns: list[tuple[str, bool]]) -> str:
+    cells = (
+        f"unnest(cells[{place}]::INTEGER[]) AS {name}" if is_many else f"cells[{place}] AS {name}"
+        for place, (name, is_many) in enumerate(columns, 1)
+    )
+    return f"SELECT {', '.join(cells)} FROM {CELLS}"

@@ -1,14 +1,24 @@
-"""Taking in what the graders found, which begins a run's review."""
+"""Taking in what the graders found, which begins a run's review. A rejudge begins many at once."""
 
 from mojlib.contest.engine.context import Tx
 from mojlib.contest.engine.lookups import find_run
-from mojlib.contest.review.settling import begin_review
+from mojlib.contest.review.bulk import in_bulk
+from mojlib.contest.review.settling import settle_new
 from mojlib.contest.runs.jobs import Ticket
 from mojlib.contest.runs.stale import digest_in_force, grades_alike
 from mojlib.grading.job import Result
+from mojlib.rules.review import Caution
+from mojlib.rules.risk import Risks
 from mojlib.rules.verdicts import Verdict
+from mojlib.store.rows import RunRow, UnreleasedRow
+from mojlib.store.runs import unreleased_row
 
 RETRIES = 2
+PARTICULARS = """
+    id, review_id, judging_id, login, filename, source_digest, submitted_at, contest_seconds,
+    result_digest, cpu_seconds, memory_mib, failed_test, verdict, label, penalty, score, subtask_scores
+"""
+"""The columns of `unreleased` in which runs that are alike may differ. `settle` is given none of them to go by."""
 
 
 def judging_columns(result: Result) -> dict[str, object]:
@@ -51,5 +61,35 @@ def record_result(tx: Tx, ticket: Ticket, result: Result, result_digest: str, re
     )
     tx.log("graded", ticket.run.id, judging=judging.id, verdict=result.verdict)
     if judging.current:
-        begin_review(tx, find_run(tx, ticket.run.id))
+        _begin_review(tx, find_run(tx, ticket.run.id))
     return True
+
+
+def _begin_review(tx: Tx, run: RunRow) -> None:
+    """For a run whose current judging has just been graded. It has a verdict only if it was graded again."""
+    fails_again = run.verdict and run.machine != Verdict.AC
+    overruled = fails_again and tx.row("SELECT * FROM overruled WHERE submission_id = ?", run.id)
+    review_id = tx.insert(
+        "reviews",
+        submission_id=run.id,
+        judging_id=run.judging_id,
+        state="waiting",
+        reason=Caution.OVERRULED if overruled else None,
+    )
+    [review] = tx.find("reviews", id=review_id)
+    settle_new(tx, [unreleased_row(run, review)])
+
+
+def settle_reviews_after(tx: Tx, review_id: int) -> None:
+    """Thousands of new ones at the cost of a few: runs that are alike are settled as one, whose ids are `Ids`.
+    Review by risk tells every run from the others.
+    """
+    new = "FROM unreleased WHERE review_id > ?"
+    if tx.settings.risks != Risks():
+        runs = tx.rows_as(UnreleasedRow, f"{new} ORDER BY id", review_id)
+    else:
+        ids = "list(id ORDER BY id) AS ids, list(review_id ORDER BY id) AS reviews"
+        sorts = tx.rows(f"SELECT * EXCLUDE ({PARTICULARS}), {ids} {new} GROUP BY ALL ORDER BY ids", review_id)
+        runs = [UnreleasedRow(each, id=tuple(each.ids), review_id=tuple(each.reviews)) for each in sorts]
+    with in_bulk(tx) as bulk:
+        settle_new(bulk, runs)

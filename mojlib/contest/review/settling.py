@@ -10,7 +10,7 @@ from fractions import Fraction
 from operator import attrgetter
 
 from mojlib.contest.engine.context import Tx
-from mojlib.contest.engine.lookups import runs_by_id
+from mojlib.contest.engine.lookups import Round, runs_by_id
 from mojlib.contest.engine.round import all_rounds
 from mojlib.contest.engine.settings import STANDARD_OPTIONS
 from mojlib.contest.review.bulk import in_bulk
@@ -80,7 +80,7 @@ def cases_of(tx: Tx, reviews: Iterable[StoredReview]) -> list[Case]:
             claims.get(review.id, ()),
             quorum,
             run.id in stale,
-            rounds[run.round_id].settings.manual_verdict,
+            _is_manual(rounds[run.round_id], run),
         )
         for run, review in zip(runs, reviews, strict=True)
     ]
@@ -93,7 +93,7 @@ def _case(
     claims: Group[StoredClaim],
     quorum: int,
     stale: bool,
-    manual_verdict: bool,
+    manual: bool,
 ) -> Case:
     item = Item(
         Verdict(run.machine),
@@ -105,25 +105,20 @@ def _case(
         tuple(claim.judge for claim in claims),
         stale,
     )
-    return Case(
-        unreleased_row(run, review), votes, claims, item, manual_verdict and run.kind == RunKind.OFFICIAL
-    )
+    return Case(unreleased_row(run, review), votes, claims, item, manual)
 
 
-def begin_review(tx: Tx, run: RunRow) -> None:
-    """For a run whose current judging has just been graded. It has a verdict only if it was graded again."""
-    fails_again = run.verdict and run.machine != Verdict.AC
-    overruled = fails_again and tx.row("SELECT * FROM overruled WHERE submission_id = ?", run.id)
-    review_id = tx.insert(
-        "reviews",
-        submission_id=run.id,
-        judging_id=run.judging_id,
-        state="waiting",
-        reason=Caution.OVERRULED if overruled else None,
-    )
-    [review] = tx.find("reviews", id=review_id)
-    manual = all_rounds(tx)[run.round_id].settings.manual_verdict
-    settle(tx, _case(run, review, (), (), tx.settings.quorum, stale=False, manual_verdict=manual))
+def _is_manual(round_: Round, run: RunRow) -> bool:
+    return round_.settings.manual_verdict and run["kind"] == RunKind.OFFICIAL
+
+
+def settle_new(tx: Tx, runs: Iterable[UnreleasedRow]) -> None:
+    """Results that have just come in: none is stale, or has a vote or a claim."""
+    rounds, quorum = all_rounds(tx), tx.settings.quorum
+    for run in runs:
+        settle(
+            tx, Case(run, (), (), Item(Verdict(run.machine), quorum), _is_manual(rounds[run.round_id], run))
+        )
 
 
 def settle_all(tx: Tx) -> None:
@@ -174,7 +169,7 @@ def _move(tx: Tx, case: Case, state: str, reason: str | None) -> None:
 def release(
     tx: Tx, run: UnreleasedRow, option: Option, *, how: str, reason: str = "", score: Fraction | None = None
 ) -> None:
-    """`run` has its `review_id` and `review_state`. `how` is machine, votes, ruling or correction."""
+    """`how` is machine, votes, ruling or correction. In bulk, `run` may stand for many that are alike."""
     if option.verdict is Verdict.PE and _accepts_presentation(tx, run):
         option = STANDARD_OPTIONS[Verdict.AC]
     score, subtask_scores = _marks(run, option.verdict, score)

@@ -3,7 +3,7 @@ import shutil
 from contextlib import closing, nullcontext
 
 from mojlib.contest.engine.context import Caller
-from mojlib.contest.review import alike
+from mojlib.contest.review import intake
 from mojlib.contest.review.bulk import in_bulk
 from mojlib.contest.review.policy import hold_problem
 from tests.table import Table
@@ -85,6 +85,6 @@ def test_runs_that_are_alike_end_as_if_each_were_settled(table, tmp_path, monkey
             ]
 
     together = after_applying("together")
-    monkeypatch.setattr(alike, "TRAITS", "id")
+    monkeypatch.setattr(intake, "Risks", object)  # as under review by risk
     assert together == after_applying("singly")
     assert {each.state for each in together[1][36:]} == {"released", "open", "waiting"}
