@@ -1,10 +1,10 @@
-"""Opening, promoting and closing rounds. A closed round's rows stay where they are, as its archive."""
+"""Opening, promoting and closing rounds, and opening them for practice. A closed round's rows are its archive."""
 
 from dataclasses import asdict
 
 from pydantic_core import to_json
 
-from mojlib.contest.engine.arguments import Id
+from mojlib.contest.engine.arguments import Id, Name
 from mojlib.contest.engine.context import Tx
 from mojlib.contest.engine.entrants import entrants
 from mojlib.contest.engine.entry import clash_of, share_teams
@@ -14,13 +14,17 @@ from mojlib.contest.engine.lookups import (
     find_round,
     live_round,
     live_rounds,
+    problems_of,
+    round_named,
     rounds_where,
     runs_by_id,
     the_only,
 )
 from mojlib.contest.engine.operations import command, view
+from mojlib.contest.engine.shared_tests import sharing_of
 from mojlib.contest.people.membership import record_line_ups, take_up_line_ups
 from mojlib.contest.review.claims import end_claims
+from mojlib.contest.review.policy import hold_problem
 from mojlib.contest.storage.backups import back_up_before
 from mojlib.figures import date_and_time
 from mojlib.i18n import _
@@ -34,6 +38,13 @@ from mojlib.rules.roles import ADMINS, CHIEFS
 class Blocker(Struct):
     code: str
     message: str
+
+
+class ProtectedProblem(Struct):
+    problem: str
+    tests: int
+    rounds: list[str]
+    reused: bool
 
 
 def _leaving(tx: Tx, round_id: int | None) -> Round:
@@ -197,3 +208,52 @@ def open_round(tx: Tx, round: Id) -> None:
     It starts at its time if that is still ahead, and otherwise waits for `start_round`.
     """
     _open(tx, _openable(tx, round), "round_opened")
+
+
+@command(ADMINS)
+def open_practice(tx: Tx, round: Name) -> list[ProtectedProblem]:
+    """Let everyone practise on a closed round, given by name or id, and return its `protected_problems`.
+
+    Teams are then shown the tests that they fail, and those that they failed on the day.
+    """
+    round_ = round_named(tx, round)
+    if round_.state != "closed":
+        raise Refused(
+            "not_closed", "{name} is not closed yet. Promote the next round, or close it.", name=round_.name
+        )
+    if round_.clock.skipped:
+        raise Refused("skipped", "{name} never ran, so no team may see its problems.", name=round_.name)
+    tx.run("INSERT OR IGNORE INTO practice_rounds VALUES (?)", round_.id)
+    lift_holds(tx, round_)
+    tx.log("practice_opened", round=round_.id)
+    return protected_problems(tx, round_.id)
+
+
+@command(ADMINS)
+def close_practice(tx: Tx, round: Name) -> None:
+    """Take no more practice runs for a round. Those made so far stay, and still count as upsolving."""
+    round_ = round_named(tx, round)
+    tx.run("DELETE FROM practice_rounds WHERE round_id = ?", round_.id)
+    tx.log("practice_closed", round=round_.id)
+
+
+@view(ADMINS)
+def protected_problems(tx: Tx, round: Id) -> list[ProtectedProblem]:
+    """A closed round's problems that share secret `tests` with `rounds` which are not closed.
+
+    Practice hides those tests, and takes no runs on a `problem` that is `reused`.
+    """
+    return [
+        ProtectedProblem(
+            problem=row.letter, tests=len(sharing.tests), rounds=sharing.rounds, reused=sharing.reused
+        )
+        for row in problems_of(tx, find_round(tx, round))
+        if (sharing := sharing_of(tx, row.package_digest)).tests
+    ]
+
+
+def lift_holds(tx: Tx, round_: Round) -> None:
+    """A hold that outlived the round would keep practice and virtual runs waiting for ever."""
+    for problem in problems_of(tx, round_):
+        if problem.held:
+            hold_problem(tx, f"#{problem.id}", held=False, round=round_.id)

@@ -18,6 +18,7 @@ from mojlib.contest.engine.lookups import (
 from mojlib.contest.engine.operations import command, view
 from mojlib.contest.engine.round import own_virtual_run, virtual_runs
 from mojlib.contest.engine.shared_tests import rounds_reusing
+from mojlib.contest.rounds.lifecycle import lift_holds
 from mojlib.record import Struct, Timestamp
 from mojlib.rules.clock import Phase
 from mojlib.rules.refusal import Refused
@@ -58,7 +59,7 @@ def allow_virtual(tx: Tx, round: Id, allowed: bool = True) -> None:
         raise Refused("not_closed", "Only a contest that has run and is closed can be sat as a virtual run.")
     else:
         tx.run("INSERT OR IGNORE INTO virtual_rounds VALUES (?)", round_.id)
-        tx.run("UPDATE problems SET held = false WHERE round_id = ?", round_.id)  # as for practice
+        lift_holds(tx, round_)
     tx.log("virtual_allowed", round=round_.id, allowed=allowed)
 
 

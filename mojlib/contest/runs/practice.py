@@ -11,7 +11,6 @@ from mojlib.contest.engine.lookups import (
     find_round,
     find_run,
     may_read,
-    problems_of,
     round_named,
 )
 from mojlib.contest.engine.operations import command, view
@@ -24,7 +23,7 @@ from mojlib.grading.job import Result
 from mojlib.grading.problem import Test
 from mojlib.record import Struct
 from mojlib.rules.refusal import Refused
-from mojlib.rules.roles import ADMINS, CHIEFS, JURY, PLAYERS, Role
+from mojlib.rules.roles import CHIEFS, JURY, PLAYERS, Role
 from mojlib.rules.rounds import RunKind
 from mojlib.rules.verdicts import Verdict
 from mojlib.store.rows import ProblemRow, RunRow
@@ -34,13 +33,6 @@ RECENT_RUNS = 200
 EXEMPLARY = """verdict = 'AC' AND NOT late AND kind != 'virtual'
     AND (round_id, login) NOT IN (SELECT (round_id, login) FROM disqualifications)"""
 """A condition on runs: those that practice holds up to other teams."""
-
-
-class ProtectedProblem(Struct):
-    problem: str
-    tests: int
-    rounds: list[str]
-    reused: bool
 
 
 class PracticeFeedback(Struct):
@@ -56,34 +48,6 @@ class FastSolution(Struct):
     cpu_seconds: float
     memory_mib: float
     practice: bool
-
-
-@command(ADMINS)
-def open_practice(tx: Tx, round: Name) -> list[ProtectedProblem]:
-    """Let everyone practise on a closed round, given by name or id, and return its `protected_problems`.
-
-    Teams are then shown the tests that they fail, and those that they failed on the day.
-    """
-    round_ = round_named(tx, round)
-    if round_.state != "closed":
-        raise Refused(
-            "not_closed", "{name} is not closed yet. Promote the next round, or close it.", name=round_.name
-        )
-    if round_.clock.skipped:
-        raise Refused("skipped", "{name} never ran, so no team may see its problems.", name=round_.name)
-    tx.run("INSERT OR IGNORE INTO practice_rounds VALUES (?)", round_.id)
-    # A hold that outlived the round would keep practice runs waiting for ever.
-    tx.run("UPDATE problems SET held = false WHERE round_id = ?", round_.id)
-    tx.log("practice_opened", round=round_.id)
-    return protected_problems(tx, round_.id)
-
-
-@command(ADMINS)
-def close_practice(tx: Tx, round: Name) -> None:
-    """Take no more practice runs for a round. Those made so far stay, and still count as upsolving."""
-    round_ = round_named(tx, round)
-    tx.run("DELETE FROM practice_rounds WHERE round_id = ?", round_.id)
-    tx.log("practice_closed", round=round_.id)
 
 
 @command(PLAYERS)
@@ -112,21 +76,6 @@ def practice_problem(tx: Tx, round_: Round, problem: str) -> ProblemRow:
 
 def _is_open(tx: Tx, round_: Round) -> bool:
     return round_.id in practice_rounds(tx)
-
-
-@view(ADMINS)
-def protected_problems(tx: Tx, round: Id) -> list[ProtectedProblem]:
-    """A closed round's problems that share secret `tests` with `rounds` which are not closed.
-
-    Practice hides those tests, and takes no runs on a `problem` that is `reused`.
-    """
-    return [
-        ProtectedProblem(
-            problem=row.letter, tests=len(sharing.tests), rounds=sharing.rounds, reused=sharing.reused
-        )
-        for row in problems_of(tx, find_round(tx, round))
-        if (sharing := sharing_of(tx, row.package_digest)).tests
-    ]
 
 
 @view(PLAYERS)

@@ -33,6 +33,16 @@ def test_a_hold_left_over_from_the_day_does_not_strand_practice(camp):
     assert camp.t1.submission(practise(camp, "t1", "Day 1", "A")).verdict == "AC"
 
 
+@pytest.mark.parametrize("opening", ["open_practice", "allow_virtual"])
+def test_a_run_that_waits_on_a_hold_is_released_when_opening_the_round_lifts_that(camp, opening):
+    camp.admin.open_practice("Day 1")
+    camp.chief.hold_problem("A", round=2)
+    run = practise(camp, "t1", "Day 1", "A")
+    assert camp.t1.submission(run).verdict is None
+    getattr(camp.admin, opening)(2)
+    assert camp.t1.submission(run).verdict == "AC"
+
+
 def test_practice_leaves_official_results_byte_identical(camp):
     def official():
         readings = [
