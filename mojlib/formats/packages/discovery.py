@@ -46,7 +46,7 @@ def declared_problem(package: Package) -> Problem:
     """With its generated tests not built yet."""
     kind = marked_format(package.folder) or FLAT
     try:
-        problem = with_editorials(with_titles(kind.reader().read(package), package), package)
+        problem = with_editorials(with_titles(kind.read(package), package), package)
         accounting.check(package, kind.judged)
         check_limits(problem)
         _check_points(problem)

@@ -22,7 +22,7 @@ def write_normalised(path: Path, out: Path) -> list[str]:
             "bad_out_folder", "{path} exists, or is inside the package. Name a new folder.", path=out
         )
     read_problem(package.folder)  # which refuses a bad package, but gives copies of marked inputs
-    problem = (marked_format(package.folder) or FLAT).reader().read(Package(package.folder))
+    problem = (marked_format(package.folder) or FLAT).read(Package(package.folder))
     tests = {file for test in problem.tests for file in (test.input, test.answer)}
     files = {file: package.path(file) for file in package.all_files()}
 

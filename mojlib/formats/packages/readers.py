@@ -1,90 +1,38 @@
-"""The package formats: what marks each, where its own judge looks, and who reads it.
-
-Readers are imported when they are needed, since start-up counts in every `mojlib grade`.
-"""
+"""The package formats: what marks each, where its own judge looks, and who reads it."""
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from importlib import import_module
 from pathlib import Path
-from typing import Protocol
+from typing import TYPE_CHECKING, Protocol
 
-from mojlib.formats.packages import flat, layouts, pairs
+from mojlib.formats.packages import layouts, pairs
 from mojlib.formats.packages.package import Package
 from mojlib.grading.problem import Problem
 
 
-class Reader(Protocol):
+class PackageReader(Protocol):
     """A format's module."""
 
     def read(self, package: Package) -> Problem:
         """Takes every file through `package`, which so knows the ones that are used; see `accounting`."""
 
 
+if TYPE_CHECKING:  # so that mypy holds each of them to the protocol
+    from mojlib.formats.packages import boca, cms, flat, hydro, kattis, luogu, moj, polygon, syzoj, tps, uoj
+
+    _READERS: list[PackageReader] = [boca, cms, flat, hydro, kattis, luogu, moj, polygon, syzoj, tps, uoj]
+
+
 @dataclass(frozen=True)
 class Format:
-    reader: Callable[[], Reader]
+    module: str  # in this package. It is imported only when needed, since start-up counts in `mojlib grade`
     marks: Callable[[Path], object]  # whether a folder is one of its packages
     judged: tuple[str, ...]  # the files and folders that the format's own judge reads, as globs; "." is all
 
-
-def _polygon() -> Reader:
-    from mojlib.formats.packages import polygon
-
-    return polygon
-
-
-def _moj() -> Reader:
-    from mojlib.formats.packages import moj
-
-    return moj
-
-
-def _kattis() -> Reader:
-    from mojlib.formats.packages import kattis
-
-    return kattis
-
-
-def _hydro() -> Reader:
-    from mojlib.formats.packages import hydro
-
-    return hydro
-
-
-def _uoj() -> Reader:
-    from mojlib.formats.packages import uoj
-
-    return uoj
-
-
-def _syzoj() -> Reader:
-    from mojlib.formats.packages import syzoj
-
-    return syzoj
-
-
-def _luogu() -> Reader:
-    from mojlib.formats.packages import luogu
-
-    return luogu
-
-
-def _boca() -> Reader:
-    from mojlib.formats.packages import boca
-
-    return boca
-
-
-def _cms() -> Reader:
-    from mojlib.formats.packages import cms
-
-    return cms
-
-
-def _tps() -> Reader:
-    from mojlib.formats.packages import tps
-
-    return tps
+    def read(self, package: Package) -> Problem:
+        reader: PackageReader = import_module(f"{__package__}.{self.module}")
+        return reader.read(package)
 
 
 def _any_of(*paths: str) -> Callable[[Path], bool]:
@@ -110,19 +58,19 @@ def _is_tps(folder: Path) -> bool:
     return (folder / "problem.json").exists() and beside(folder)
 
 
-POLYGON = Format(_polygon, _any_of("problem.xml"), judged=())  # it reads only what problem.xml names
-MOJ = Format(_moj, _any_of("tests/input"), judged=("scripts/arbitro*", "scripts/checker.*"))
+POLYGON = Format("polygon", _any_of("problem.xml"), judged=())  # it reads only what problem.xml names
+MOJ = Format("moj", _any_of("tests/input"), judged=("scripts/arbitro*", "scripts/checker.*"))
 KATTIS = Format(
-    _kattis, _any_of("data/secret", "data/sample"), judged=("output_validator", "output_validators")
+    "kattis", _any_of("data/secret", "data/sample"), judged=("output_validator", "output_validators")
 )
-LUOGU = Format(_luogu, _is_luogu, judged=(".",))
-HYDRO = Format(_hydro, _is_hydro, judged=())  # these three read only the files that their settings name
-UOJ = Format(_uoj, layouts.uoj_config, judged=())
-SYZOJ = Format(_syzoj, layouts.syzoj_config, judged=())
-TPS = Format(_tps, _is_tps, judged=("checker", "grader"))
-CMS = Format(_cms, _any_of("task.yaml", "task.yaml.orig", "gen/GEN"), judged=("check", "cor"))
-BOCA = Format(_boca, _is_boca, judged=("input", "output"))
-FLAT = Format(lambda: flat, lambda folder: pairs.holds(folder, ".in"), judged=(".",))
+LUOGU = Format("luogu", _is_luogu, judged=(".",))
+HYDRO = Format("hydro", _is_hydro, judged=())  # these three read only the files that their settings name
+UOJ = Format("uoj", layouts.uoj_config, judged=())
+SYZOJ = Format("syzoj", layouts.syzoj_config, judged=())
+TPS = Format("tps", _is_tps, judged=("checker", "grader"))
+CMS = Format("cms", _any_of("task.yaml", "task.yaml.orig", "gen/GEN"), judged=("check", "cor"))
+BOCA = Format("boca", _is_boca, judged=("input", "output"))
+FLAT = Format("flat", lambda folder: pairs.holds(folder, ".in"), judged=(".",))
 
 # The first that marks a folder reads it.
 MARKED = (POLYGON, MOJ, KATTIS, LUOGU, HYDRO, UOJ, SYZOJ, TPS, CMS, BOCA)
