@@ -75,31 +75,3 @@ def _matches(folder: Path, pattern: str) -> list[Path]:
     for part in Path(pattern).parts:
         found = [path for parent in found for path in entries(parent) if path.match(part)]
     return found
-
-
-def unsupported(package: Package, path: Path) -> Refused:
-    """For a file that the format's own judge uses, and mojlib cannot."""
-    return Refused(
-        "unsupported_file",
-        "{file} changes how runs are judged, in a way that mojlib cannot follow. "
-        "Remove it if the problem is right without it, or convert the problem to a Kattis package.",
-        file=package.label(path),
-    )
-
-
-def unsupported_line(package: Package, path: Path, line: str) -> Refused:
-    return Refused(
-        "unsupported_setting",
-        "In {file}, mojlib cannot follow the line “{line}”, which may change verdicts. "
-        "Correct it, or remove it if the problem is right without it.",
-        file=package.label(path),
-        line=line[:80],
-    )
-
-
-def missing_input(package: Package, answer: Path) -> Refused:
-    return Refused(
-        "missing_input",
-        "{file} has no input, so a test may be lost. Add the input, or remove the answer.",
-        file=package.label(answer),
-    )

@@ -16,7 +16,7 @@ from mojlib.formats import limits, scratch
 from mojlib.formats.packages import loose, pairs, testlib
 from mojlib.formats.packages.archive import unpack
 from mojlib.formats.packages.discovery import finished_problem
-from mojlib.formats.packages.package import Package, is_archive, is_source
+from mojlib.formats.packages.package import Package, is_archive, is_source, missing_input
 from mojlib.formats.packages.parts import STATEMENT_SUFFIXES, in_showing_order
 from mojlib.formats.packages.sorting import Use, guess_uses
 from mojlib.formats.packages.titles import heading_of, with_titles
@@ -107,20 +107,15 @@ def faults(files: Sequence[LooseFile]) -> Iterator[Refused]:
                 first=rivals[0].name,
                 second=rivals[1].name,
             )
-    for test in (test for test in answers if test not in inputs):
-        yield Refused(
-            "missing_input",
-            "{file} has no input, so a test may be lost. Add the input, or remove the answer.",
-            file=answers[test][0].name,
-        )
-    for test in (
-        () if _of(files, Use.SOLUTION, Use.INTERACTOR) else (one for one in inputs if one not in answers)
-    ):
-        yield Refused(
-            "missing_answer",
-            "{file} has no answer. Give its answer the same test name, or add a correct solution, which will make it.",
-            file=inputs[test][0].name,
-        )
+    yield from (missing_input(answers[test][0].name) for test in answers if test not in inputs)
+    if not _of(files, Use.SOLUTION, Use.INTERACTOR):
+        for test in (test for test in inputs if test not in answers):
+            yield Refused(
+                "missing_answer",
+                "{file} has no answer. Give its answer the same test name, "
+                "or add a correct solution, which will make it.",
+                file=inputs[test][0].name,
+            )
 
 
 def _fault_of(file: LooseFile) -> Refused | None:

@@ -67,7 +67,7 @@ def read(package: Package) -> Problem:
         raise package.missing(package.folder / "limits" / "cpp")
     interactors = {_interactor(package, name) for name in names}
     if len(interactors) > 1:
-        raise accounting.unsupported(package, package.folder / "run")
+        raise package.unsupported(package.folder / "run")
     limits, language_settings = _limits(package, names)
     statements, attachments = _description(package, info.file_name("descfile"))
     return replace(
@@ -132,7 +132,7 @@ def _limits_in(package: Package, path: Path) -> Limits:
         if re.fullmatch(r"exit( 0)?", line):
             break
         if not (echoed := re.fullmatch(r"""echo\s+["']?([\d.]+)["']?;?(\s+#.*)?""", line)):
-            raise accounting.unsupported_line(package, path, line)
+            raise package.unsupported_line(path, line)
         numbers.append(echoed[1])
     stated = Settings(package.label(path), dict(zip(LIMIT_LINES, numbers, strict=False)))
     seconds, repetitions, memory_mib, output_kib = map(stated.required_positive, LIMIT_LINES)
@@ -168,7 +168,7 @@ def _interactor(package: Package, name: str) -> Checker | None:
             return _jury(package, INTERACTOR_SOURCE, carried, Protocol.TESTLIB)
     plain = any("-istdin0" in line for line in code) and "cat stdout0" in code
     if not plain or any(map(DIALOGUE.search, code)):
-        raise accounting.unsupported(package, path)
+        raise package.unsupported(path)
     return None
 
 
@@ -204,7 +204,7 @@ def _comparer(package: Package, name: str) -> Checker | None:
     if STOCK_ACCEPTANCE.search(code) and lines.count("exit 4") == 1 and all(map(STOCK_LINE.fullmatch, lines)):
         return None
     if line := next(filter(OUTSIDE_FILE.search, lines), None):
-        raise accounting.unsupported_line(package, path, line)
+        raise package.unsupported_line(path, line)
     return _jury(package, "compare", {"compare": text.encode()}, Protocol.BOCA)
 
 
@@ -220,5 +220,5 @@ def _carried(package: Package, path: Path) -> dict[str, bytes]:
     known = files if CHECKER_SOURCE in files else {}
     for line in _code(CARRYING_STEP.sub(lambda step: step["name"] or "", text)):
         if any(name not in known for name in NAMED_SOURCE.findall(line)):
-            raise accounting.unsupported_line(package, path, line)
+            raise package.unsupported_line(path, line)
     return known

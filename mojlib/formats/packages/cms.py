@@ -8,13 +8,7 @@ from pathlib import Path
 
 from mojlib.formats.packages import accounting, olympiad
 from mojlib.formats.packages.package import Package, is_code
-from mojlib.formats.packages.parts import (
-    LANGUAGE_TAGS,
-    STATEMENT_SUFFIXES,
-    in_showing_order,
-    no_tests,
-    statement_at,
-)
+from mojlib.formats.packages.parts import LANGUAGE_TAGS, STATEMENT_SUFFIXES, in_showing_order, statement_at
 from mojlib.formats.packages.settings import Settings, parse_number
 from mojlib.formats.packages.subtasks import FULL_MARKS, Subtask, scored_by
 from mojlib.grading.languages.definitions import find_language
@@ -134,7 +128,7 @@ class _Reader:
         """Its tests, and the points of its subtasks."""
         path = self.folder / "gen" / "GEN"
         if not path.exists() and path.with_name("cases.gen").exists() and not self.scored_in_yaml:
-            raise accounting.unsupported(self.package, path.with_name("cases.gen"))
+            raise self.package.unsupported(path.with_name("cases.gen"))
         lines, points = list[_Line](), list[Fraction]()
         for line in self.package.lines(path):
             command, _mark, comment = map(str.strip, line.partition("#"))
@@ -146,7 +140,7 @@ class _Reader:
             elif word == "ST" and not command and re.fullmatch(r"[0-9]{1,9}", value):
                 points.append(Fraction(value))
             elif word in ("ST", "COPY") or (word == "STDEP" and not self.scored_in_yaml):
-                raise accounting.unsupported_line(self.package, path, line)
+                raise self.package.unsupported_line(path, line)
         return lines, points
 
     def _counted(self, lines: list[_Line]) -> list[_Line]:
@@ -155,7 +149,9 @@ class _Reader:
         if stated and (stated % 1 or stated > MAX_TESTS or (lines and stated != len(lines))):
             raise self.task.invalid("n_input")
         if not (lines := lines or [_Line()] * int(stated or 0)):
-            raise self.task.invalid("n_input") if (self.folder / "input").exists() else no_tests(self.package)
+            raise (
+                self.task.invalid("n_input") if (self.folder / "input").exists() else self.package.no_tests()
+            )
         if (beyond := self._places(len(lines))[0]).exists() and not self.package.afresh:
             accounting.check(self.package, [f"input/{beyond.name}"])
         return lines
@@ -193,7 +189,7 @@ class _Reader:
             return [_added_up(tests, (self.task.points("total_value") or FULL_MARKS) / len(tests))]
         numbers = range(1, len(points) + 1)
         if {line.subtask for line in lines} != set(numbers):  # a test before the first, or one with no tests
-            raise accounting.unsupported_line(self.package, self.folder / "gen" / "GEN", "#ST:")
+            raise self.package.unsupported_line(self.folder / "gen" / "GEN", "#ST:")
         return [
             olympiad.by_worst_test(
                 str(number),
@@ -239,7 +235,7 @@ class _Reader:
             if any(path.stem == "manager" for path in self.package.entries(folder)):
                 olympiad.check_processes(self.package, self.task)
                 if self.checker:
-                    raise accounting.unsupported(self.package, folder / "manager")
+                    raise self.package.unsupported(folder / "manager")
                 self.package.harmless(folder / "manager")
                 source = olympiad.source_named(self.package, folder, "manager")
                 return olympiad.tool(self.package, source or folder / "manager.cpp")
@@ -250,7 +246,7 @@ class _Reader:
         stem = "stub" if self.manager else "grader"
         mains = [path for path in paths if path.stem == stem and is_code(path.name)]
         if mains and not any(find_language(path.name) for path in mains):
-            raise accounting.unsupported(self.package, mains[0])
+            raise self.package.unsupported(mains[0])
         headers = [path for path in paths if path.name.endswith(HEADER_SUFFIXES)]
         return [
             [

@@ -10,7 +10,6 @@ from mojlib.formats.limits import check_limits
 from mojlib.formats.packages import accounting, loose, pairs, sorting
 from mojlib.formats.packages.editorials import with_editorials
 from mojlib.formats.packages.package import Package, entries, is_archive, is_source, natural_key
-from mojlib.formats.packages.parts import no_tests
 from mojlib.formats.packages.readers import FLAT, marked_format
 from mojlib.formats.packages.titles import with_titles
 from mojlib.grading.generate.progress import OnProgress
@@ -92,7 +91,7 @@ def find_problems(path: Path) -> list[Path]:
     """
     if found := _find(opened := _opened(path), SEARCH_DEPTH):
         return found
-    raise no_tests(Package(opened))
+    raise Package(opened).no_tests()
 
 
 def _unreadable(error: OSError) -> Refused:

@@ -5,13 +5,7 @@ from dataclasses import replace
 from mojlib.formats.packages import accounting, domjudge, loose, pairs, sorting
 from mojlib.formats.packages.kattis import solutions as kattis_solutions
 from mojlib.formats.packages.package import Package
-from mojlib.formats.packages.parts import (
-    STATEMENT_SUFFIXES,
-    in_showing_order,
-    no_tests,
-    statement_at,
-    statements_in,
-)
+from mojlib.formats.packages.parts import STATEMENT_SUFFIXES, in_showing_order, statement_at, statements_in
 from mojlib.formats.packages.sorting import Guess, Use
 from mojlib.formats.packages.titles import heading_of
 from mojlib.grading.problem import Limits, Problem, Statement, Test, Timing
@@ -51,7 +45,7 @@ def _paired_by_words(package: Package) -> tuple[Test, ...]:
 def described(package: Package, tests: tuple[Test, ...]) -> Problem:
     """With what may lie beside the tests of any simple format: title, tags, statements, solutions, a time limit."""
     if not tests:
-        raise no_tests(package)
+        raise package.no_tests()
     statements = statements_in(package, package.folder) or _otherwise_named(package)
     about, ini = package.yaml(package.folder / "problem.yaml"), domjudge.read_ini(package)
     seconds = domjudge.time_limit(package, ini)

@@ -117,7 +117,7 @@ def jury_programs(package: Package) -> tuple[Checker | None, Checker | None]:
         _only(package, found[kind]) for kind in (ProgramKind.CHECKER, ProgramKind.INTERACTOR)
     )
     if found[ProgramKind.RUNNER]:
-        raise accounting.unsupported(package, found[ProgramKind.RUNNER][0])
+        raise package.unsupported(found[ProgramKind.RUNNER][0])
     if found[ProgramKind.OTHER_CHECKER] and not checker:
         raise Refused(
             "unknown_checker",
@@ -158,7 +158,7 @@ def testlib_or_syzoj(package: Package, path: Path) -> Checker:
         gives_shares = b"quitp" in source and not WHOLE_POINTS.search(source)
         return Checker(program, Protocol.TESTLIB_SHARE if gives_shares else Protocol.TESTLIB)
     if OPENS_SUBMISSION.search(source):
-        raise accounting.unsupported(package, path)
+        raise package.unsupported(path)
     return Checker(program, Protocol.SYZOJ)
 
 

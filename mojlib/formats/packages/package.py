@@ -1,4 +1,4 @@
-"""What every reader needs of a package's folder: its files, with links checked, and a place for notes."""
+"""What every reader needs of a package's folder: its files, with links checked, notes and refusals."""
 
 import os
 import re
@@ -51,6 +51,14 @@ def is_code(name: str) -> bool:
 
 def is_source(name: str) -> bool:
     return Path(name).suffix.lower() in SOURCE_SUFFIXES
+
+
+def missing_input(answer: str) -> Refused:
+    return Refused(
+        "missing_input",
+        "{file} has no input, so a test may be lost. Add the input, or remove the answer.",
+        file=answer,
+    )
 
 
 class Package:
@@ -164,11 +172,6 @@ class Package:
         if is_source(path.name) and real.stat().st_size > limits.MAX_SOURCE_MIB << 20:
             raise limits.file_too_large(self.label(path), limits.MAX_SOURCE_MIB)
 
-    def missing(self, path: Path) -> Refused:
-        return Refused(
-            "missing_file", "{file} is missing, or is a broken link. Add it.", file=self.label(path)
-        )
-
     def file(self, path: Path, name: str = "") -> File:
         """A source or statement, with the package's constants put in."""
         real = self.path(path)
@@ -242,6 +245,45 @@ class Package:
         if not isinstance(values, dict):
             raise self.malformed(path, _("it must be lines of `key: value`"))
         return Settings(self.label(path), values)
+
+    def missing(self, path: Path) -> Refused:
+        return Refused(
+            "missing_file", "{file} is missing, or is a broken link. Add it.", file=self.label(path)
+        )
+
+    def no_tests(self) -> Refused:
+        return Refused(
+            "no_tests",
+            "No tests were found in {name}. Give a Kattis, Polygon or MOJ package, "
+            "or a folder of .in files with their .ans or .out files.",
+            name=self.name,
+        )
+
+    def missing_answer(self, input: Path) -> Refused:
+        return Refused(
+            "missing_answer",
+            "{file} has no answer. Add {stem}.ans or {stem}.out beside it.",
+            file=self.label(input),
+            stem=input.stem,
+        )
+
+    def unsupported(self, path: Path) -> Refused:
+        """For a file that the format's own judge uses, and mojlib cannot."""
+        return Refused(
+            "unsupported_file",
+            "{file} changes how runs are judged, in a way that mojlib cannot follow. "
+            "Remove it if the problem is right without it, or convert the problem to a Kattis package.",
+            file=self.label(path),
+        )
+
+    def unsupported_line(self, path: Path, line: str) -> Refused:
+        return Refused(
+            "unsupported_setting",
+            "In {file}, mojlib cannot follow the line “{line}”, which may change verdicts. "
+            "Correct it, or remove it if the problem is right without it.",
+            file=self.label(path),
+            line=line[:80],
+        )
 
     def malformed(self, path: Path, reason: str) -> Refused:
         return Refused(

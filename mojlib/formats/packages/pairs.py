@@ -5,10 +5,9 @@ from collections.abc import Iterable, Iterator
 from pathlib import Path
 
 from mojlib.formats.packages import accounting
-from mojlib.formats.packages.package import Package, entries, natural_key
+from mojlib.formats.packages.package import Package, entries, missing_input, natural_key
 from mojlib.formats.packages.parts import is_statement
 from mojlib.grading.problem import Test
-from mojlib.rules.refusal import Refused
 
 ANSWER_SUFFIXES = (".ans", ".out")
 TEST_FOLDER = re.compile(  # part of a problem, and never a problem of its own
@@ -54,7 +53,7 @@ def _tests_under(package: Package, folder: Path) -> Iterator[Test]:
             yield _test(package, path, files)
         elif path.suffix.lower() in ANSWER_SUFFIXES:
             if f"{path.stem.casefold()}.in" not in files and not accounting.is_executable(package, path):
-                raise accounting.missing_input(package, path)
+                raise missing_input(package.label(path))
             package.harmless(path)  # beside an `X.ans`, `X.out` is what some program printed
         elif path.is_dir():
             if path.name in HARMLESS_FOLDERS:
@@ -82,15 +81,6 @@ def _test(package: Package, path: Path, files: dict[str, Path]) -> Test:
     spellings = (path.with_suffix(other) for other in ANSWER_SUFFIXES)
     found = (one if one.exists() else files.get(one.name.casefold()) for one in spellings)
     if (answer := next(filter(None, found), None)) is None:
-        raise missing_answer(package, path)
+        raise package.missing_answer(path)
     name = str(path.relative_to(package.folder).with_suffix(""))
     return Test(name, package.path(path), package.path(answer), sample=bool(SAMPLE_NAME.match(name)))
-
-
-def missing_answer(package: Package, path: Path) -> Refused:
-    return Refused(
-        "missing_answer",
-        "{file} has no answer. Add {stem}.ans or {stem}.out beside it.",
-        file=package.label(path),
-        stem=path.stem,
-    )

@@ -9,7 +9,6 @@ from urllib.parse import quote
 from mojlib.formats.packages.package import Package, is_source
 from mojlib.grading.languages.definitions import languages_by_name
 from mojlib.grading.problem import File, Program, Statement
-from mojlib.rules.refusal import Refused
 
 MAIN_STEMS = ("__main__", "main")
 SCRIPT_NAMES = ("run", "build")
@@ -120,12 +119,3 @@ def in_showing_order(statements: Iterable[Statement]) -> tuple[Statement, ...]:
         return statement.language != "en", statement.language, STATEMENT_SUFFIXES.index(suffix)
 
     return tuple(sorted(statements, key=rank))
-
-
-def no_tests(package: Package) -> Refused:
-    return Refused(
-        "no_tests",
-        "No tests were found in {name}. Give a Kattis, Polygon or MOJ package, "
-        "or a folder of .in files with their .ans or .out files.",
-        name=package.name,
-    )

@@ -12,13 +12,7 @@ from xml.etree.ElementTree import Element
 
 from mojlib.formats.documents import parse_xml
 from mojlib.formats.packages.package import Package, is_code
-from mojlib.formats.packages.parts import (
-    LANGUAGE_TAGS,
-    STATEMENT_SUFFIXES,
-    in_showing_order,
-    no_tests,
-    statement_at,
-)
+from mojlib.formats.packages.parts import LANGUAGE_TAGS, STATEMENT_SUFFIXES, in_showing_order, statement_at
 from mojlib.formats.packages.settings import Settings
 from mojlib.formats.packages.subtasks import in_running_order
 from mojlib.grading.languages.definitions import languages_by_name
@@ -153,7 +147,7 @@ class _Reader:
     def _testset(self) -> Element:
         testsets = sorted(self.xml.iterfind("judging/testset"), key=lambda one: one.get("name") != "tests")
         if not testsets:
-            raise no_tests(self.package)
+            raise self.package.no_tests()
         for other in testsets[1:]:
             if other.get("name") != "pretests" and self._settings(other).number("test-count"):
                 raise Settings(self.source, {"testset": other.get("name")}).unsupported("testset")
@@ -190,7 +184,7 @@ class _Reader:
                 )
             )
         if not tests:
-            raise no_tests(self.package)
+            raise self.package.no_tests()
         return tuple(tests)
 
     def _test_file(self, settings: Settings, key: str, number: int, generated: bool) -> Path:

@@ -10,9 +10,9 @@ from pathlib import Path
 from typing import Any
 
 from mojlib.formats.documents import parse_json
-from mojlib.formats.packages import accounting, olympiad
+from mojlib.formats.packages import olympiad
 from mojlib.formats.packages.package import Package
-from mojlib.formats.packages.parts import no_tests, statement_at
+from mojlib.formats.packages.parts import statement_at
 from mojlib.formats.packages.settings import Settings
 from mojlib.formats.packages.subtasks import scored_by
 from mojlib.grading.languages.definitions import find_language
@@ -72,7 +72,7 @@ def read(package: Package) -> Problem:
     for hook in (package.folder / name for name in HOOKS):
         lines = tuple(one for one in package.lines(hook) if not one.startswith(("#", "set -")))
         if lines and not BUILDS_THE_MANAGER.fullmatch(" ".join(lines)):
-            raise accounting.unsupported_line(package, hook, lines[0])
+            raise package.unsupported_line(hook, lines[0])
     return _Reader(package, task, output_only=kind == "OutputOnly").problem()
 
 
@@ -129,7 +129,7 @@ class _Reader:
         else:
             self._read_mapping(self.folder / "tests" / "mapping")
         if not self.tests:
-            raise no_tests(package)
+            raise package.no_tests()
         names = sorted(
             self.subtasks.values, key=lambda name: self.subtasks.section(name).number("index") or 0
         )
@@ -190,7 +190,7 @@ class _Reader:
         self.package.path(path)
         for line in self.package.lines(path):
             if len(words := line.split()) != 2 or words[0] not in self.subtasks.values:
-                raise accounting.unsupported_line(self.package, path, line)
+                raise self.package.unsupported_line(path, line)
             self.members.setdefault(words[0], {})[words[1]] = None
             self.tests[words[1]] = self._test(words[1], [])
 
@@ -216,10 +216,10 @@ class _Reader:
                     number += 1
                     name = f"{len(self.tests) + 1:02}" if self.output_only else f"{prefix}-{number:02}"
                     if name in self.tests:
-                        raise accounting.unsupported_line(self.package, path, line)
+                        raise self.package.unsupported_line(path, line)
                     members[name], self.tests[name] = None, self._test(name, words)
                 case _:
-                    raise accounting.unsupported_line(self.package, path, line)
+                    raise self.package.unsupported_line(path, line)
 
     def _test(self, name: str, command: list[str]) -> Test:
         package = self.package

@@ -7,10 +7,9 @@ from fractions import Fraction
 from itertools import count, takewhile
 from pathlib import Path
 
-from mojlib.formats.packages import accounting, flat, testlib
+from mojlib.formats.packages import flat, testlib
 from mojlib.formats.packages.layouts import uoj_config
 from mojlib.formats.packages.package import Package, is_source
-from mojlib.formats.packages.parts import no_tests
 from mojlib.formats.packages.settings import Settings
 from mojlib.formats.packages.subtasks import FULL_MARKS, DataFolder, Subtask, scored_by, tests_of
 from mojlib.grading.problem import (
@@ -55,7 +54,7 @@ def _settings(package: Package, path: Path) -> Settings:
     for line in package.lines(path):
         key, *rest = line.split()
         if len(rest) != 1:
-            raise accounting.unsupported_line(package, path, line)
+            raise package.unsupported_line(path, line)
         values[key] = rest[0]
     conf = Settings(package.label(path), values)
     conf.allow_only([key for key in values if KEY.fullmatch(key) or HARMLESS_KEY.fullmatch(key)])
@@ -75,7 +74,7 @@ class _Reader:
 
     def problem(self) -> Problem:
         if not self.tests:
-            raise no_tests(self.package)
+            raise self.package.no_tests()
         subtasks = self._subtasks()
         problem = flat.described(self.package, tests_of(subtasks))
         problem = replace(problem, limits=Limits(output_mib=self._whole("output_limit", 64)))
@@ -209,7 +208,7 @@ class _Reader:
         headers = tuple(file for file in files if not is_source(file.name))
         for file in files:
             if Path(file.name).suffix in (".c", ".cc", ".cpp") and file.name not in IMPLEMENTERS.values():
-                raise accounting.unsupported(self.package, file.path)
+                raise self.package.unsupported(file.path)
         if self.conf.text("with_implementer") != "on":
             return (LanguageSettings("*", files=headers),) if headers else ()
         found = tuple(

@@ -97,7 +97,7 @@ def _implied(data: DataFolder, config: Settings, described: list[Settings]) -> l
         if not answer and not (spellings and name.lower().endswith(".in")):
             continue
         if not answer and config.text("type") != "interactive":
-            raise pairs.missing_answer(data.package, data.folder / name)
+            raise data.package.missing_answer(data.folder / name)
         row = rows.setdefault(str(int(subtask or 1)), {"type": "min" if subtask else "sum", "cases": []})
         row["cases"].append({"input": name, "output": answer})
     _refuse_lost_tests(data, {case["input"] for row in rows.values() for case in row["cases"]})

@@ -5,7 +5,7 @@ import re
 from dataclasses import replace
 from pathlib import Path
 
-from mojlib.formats.packages import accounting, flat, loose, testlib
+from mojlib.formats.packages import flat, loose, testlib
 from mojlib.formats.packages.hydro import cases, statements
 from mojlib.formats.packages.layouts import hydro_config
 from mojlib.formats.packages.package import Package
@@ -74,7 +74,7 @@ def _check_settings(data: DataFolder, config: Settings, about: Settings) -> None
     if "limits" in about:
         raise about.unsupported("limits")
     if not config.values and (data.folder / "config.ini").exists():
-        raise accounting.unsupported(data.package, data.folder / "config.ini")
+        raise data.package.unsupported(data.folder / "config.ini")
 
 
 def _program_name(config: Settings, key: str) -> str:
@@ -103,7 +103,7 @@ def _jury(data: DataFolder, config: Settings, key: str, protocol: Protocol) -> C
         raise config.invalid(key)
     package, path = data.package, data.locate(name)
     if BEYOND_TESTLIB.search(package.peek(path)):
-        raise accounting.unsupported(package, path)
+        raise package.unsupported(path)
     is_syzoj = protocol is Protocol.SYZOJ
     program = loose.testlib_or_syzoj(package, path).program if is_syzoj else testlib.program(package, path)
     files = {file.name: file for file in program.files}

@@ -4,7 +4,6 @@ import re
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from mojlib.formats.packages import accounting
 from mojlib.formats.packages.kattis.listing import DataListing
 from mojlib.formats.packages.kattis.scoring import (
     FULL_MARKS,
@@ -14,8 +13,7 @@ from mojlib.formats.packages.kattis.scoring import (
     is_unbounded,
     misplaced_test,
 )
-from mojlib.formats.packages.package import Package
-from mojlib.formats.packages.parts import no_tests
+from mojlib.formats.packages.package import Package, missing_input
 from mojlib.formats.packages.settings import Settings
 from mojlib.grading.problem import Aggregation, Comparison, File, Group, Mode, Problem, Program, Test
 from mojlib.grading.scoring_groups import full_marks
@@ -80,7 +78,7 @@ class DataReader:
         package, meta, traits = self.package, self.meta, self.traits
         root = self._folder(package.folder / "data", "", Settings(meta.source, {}))
         if not self.tests:
-            raise no_tests(package)
+            raise package.no_tests()
         scoring = GroupBuilder(
             package, self.tests, checker_scores=self.checked and ("score" in traits or not self.legacy)
         )
@@ -128,7 +126,7 @@ class DataReader:
             elif entry.suffix == ".interaction" and name.startswith("sample"):
                 self.transcripts.append(File(entry.name, self.listing.path(entry)))
             elif entry.suffix.lower() in (".in", ".ans") and not _has_input(entry, inside):
-                raise accounting.missing_input(self.package, entry)
+                raise missing_input(self.package.label(entry))
             elif entry.suffix == ".files" or not self.listing.is_folder(entry):
                 continue
             elif not name and entry.name not in ("sample", "secret"):

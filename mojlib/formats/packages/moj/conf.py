@@ -5,7 +5,6 @@ import re
 import shlex
 from dataclasses import replace
 
-from mojlib.formats.packages import accounting
 from mojlib.formats.packages.moj.languages import LANGUAGES
 from mojlib.formats.packages.package import Package
 from mojlib.formats.packages.settings import Settings, parse_number
@@ -46,7 +45,7 @@ def _assignments(package: Package, name: str) -> Settings:
                 value = str(math.prod(map(int, re.findall(r"\d+", value))))
             values[re.sub("[\"']", "", assignment[1])] = "" if value == "unlimited" else value
         elif not IDLE_LINE.fullmatch(line):
-            raise accounting.unsupported_line(package, path, line)
+            raise package.unsupported_line(path, line)
     return Settings(package.label(path), values)
 
 

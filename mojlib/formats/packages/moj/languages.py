@@ -8,7 +8,6 @@ import re
 from dataclasses import replace
 from pathlib import Path
 
-from mojlib.formats.packages import accounting
 from mojlib.formats.packages.package import Package, is_code
 from mojlib.grading.languages.definitions import languages_by_name
 from mojlib.grading.problem import File, LanguageSettings
@@ -60,7 +59,7 @@ def read_languages(
     driven = [language for language, settings in built.items() if settings.files]
     allowed = [language for language in wanted or driven if language not in lost]
     if lost and not allowed:
-        raise accounting.unsupported(package, next(iter(lost.values())))
+        raise package.unsupported(next(iter(lost.values())))
     for path in lost.values():
         sentence = _("mojlib cannot use the jury's main program in {file}, so that language is not offered.")
         package.note(sentence.format(file=package.label(path)))
@@ -75,7 +74,7 @@ def _check_script(package: Package, path: Path, interactive: bool) -> None:
     starts = USES_TEST.findall(code)
     unusual_run = path.name == "run.sh" and not (starts and all(map(PLAIN_RUN.fullmatch, starts)))
     if path.name == "compare.sh" or unusual_run or _meddles(code):
-        raise accounting.unsupported(package, path)
+        raise package.unsupported(path)
 
 
 def _meddles(code: str) -> bool:
@@ -101,7 +100,7 @@ def _building(package: Package, path: Path) -> LanguageSettings | None:
             return None
     commands = without_comments(commands)
     if _meddles(commands):
-        raise accounting.unsupported(package, path)
+        raise package.unsupported(path)
 
     starters = (
         file.name

@@ -10,14 +10,8 @@ from mojlib.formats.packages import accounting
 from mojlib.formats.packages.moj.conf import language_settings, limits, read_conf
 from mojlib.formats.packages.moj.languages import read_languages
 from mojlib.formats.packages.moj.scripts import read_scripts
-from mojlib.formats.packages.package import Package, natural_key
-from mojlib.formats.packages.parts import (
-    STATEMENT_SUFFIXES,
-    in_showing_order,
-    no_tests,
-    program_at,
-    statement_at,
-)
+from mojlib.formats.packages.package import Package, missing_input, natural_key
+from mojlib.formats.packages.parts import STATEMENT_SUFFIXES, in_showing_order, program_at, statement_at
 from mojlib.formats.packages.settings import Settings, parse_number
 from mojlib.grading.problem import (
     Aggregation,
@@ -93,11 +87,11 @@ def _meta(package: Package) -> Settings:
 def _tests(package: Package, shows_samples: bool) -> tuple[Test, ...]:
     inputs, answers = (package.entries(package.folder / "tests" / side) for side in ("input", "output"))
     if not inputs:
-        raise no_tests(package)
+        raise package.no_tests()
     names = {path.name for path in inputs}
     for answer in answers:
         if answer.name not in names and not accounting.is_clutter(answer):
-            raise accounting.missing_input(package, answer)
+            raise missing_input(package.label(answer))
     return tuple(
         Test(
             path.name,
@@ -122,7 +116,7 @@ def _groups(package: Package, tests: tuple[Test, ...]) -> Group | None:
         if found and (points := parse_number(found[2])) is not None:
             lines.append((found[1].replace(",", " ").split(), points))
         elif re.match(r"[^#].*[-–].*\d", line):  # MOJ too skips a line with no points
-            raise accounting.unsupported_line(package, path, line)
+            raise package.unsupported_line(path, line)
 
     members: list[list[str]] = [[] for _line in lines]
     for test in tests:

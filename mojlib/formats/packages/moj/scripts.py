@@ -4,7 +4,7 @@ import re
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from mojlib.formats.packages import accounting, testlib
+from mojlib.formats.packages import testlib
 from mojlib.formats.packages.moj.languages import without_comments
 from mojlib.formats.packages.package import Package
 from mojlib.formats.packages.parts import program_at
@@ -33,7 +33,7 @@ def read_scripts(package: Package) -> Scripts:
     interactor = Checker(_program(package, arbiters[0]), protocol) if arbiters else None
     checker = _checker(package, scripts, protocol, interactive=interactor is not None)
     if ranking and not any(one and one.protocol is protocol for one in (interactor, checker)):
-        raise accounting.unsupported(package, scripts["summary.sh"])
+        raise package.unsupported(scripts["summary.sh"])
     return Scripts(interactor, checker, _validator(package, scripts.get("validator.cpp")), ranking)
 
 
@@ -44,7 +44,7 @@ def _ranks(package: Package, summary: Path) -> bool:
         return True
     if re.search(r"tests/score|score-summary\.sh", code) and (package.folder / "tests" / "score").exists():
         return False
-    raise accounting.unsupported(package, summary)
+    raise package.unsupported(summary)
 
 
 def _checker(
@@ -56,7 +56,7 @@ def _checker(
     if compare and "output_validator" in code and "${RUN[@]}" in code:  # as MOJ's importer writes it
         if program := program_at(package, package.folder / "output_validator"):
             return Checker(program, Protocol.KATTIS)
-        raise accounting.unsupported(package, compare)
+        raise package.unsupported(compare)
     bridged = (
         "checker.cpp" in code
         and "checker.cpp" in scripts
@@ -68,7 +68,7 @@ def _checker(
     if "checker.cpp" in scripts and not interactive:
         return Checker(_program(package, scripts["checker.cpp"]), Protocol.TESTLIB)
     if compare and not interactive:
-        raise accounting.unsupported(package, compare)
+        raise package.unsupported(compare)
     return None
 
 
@@ -76,7 +76,7 @@ def _with_neighbours(package: Package, script: Path, code: str) -> Program:
     """With all that lies beside it, and the package's other folders that it names, in their places."""
     named = {name for name in re.findall(r"[\w.-]+", code) if ".." in code} - {"tests", "docs", "sols"}
     if re.search(r"\.\./tests\b", code):
-        raise accounting.unsupported(package, script)
+        raise package.unsupported(script)
     places = (path for path in package.entries(package.folder) if path == script.parent or path.name in named)
     paths = [path for place in places for path in (package.walk(place) if place.is_dir() else [place])]
     paths.sort(key=lambda path: path != script)
