@@ -1,5 +1,7 @@
 """The most that a package may hold or ask for, whatever its format."""
 
+from pathlib import Path
+
 from mojlib.grading.problem import Problem
 from mojlib.rules.refusal import Refused
 
@@ -31,8 +33,13 @@ def check_limits(problem: Problem) -> None:
                 output=limits.output_mib,
             )
     for path in dict.fromkeys(path for test in problem.tests for path in (test.input, test.answer)):
-        if path.exists() and path.stat().st_size > MAX_TEST_MIB << 20:
-            raise file_too_large(f"{path.parent.name}/{path.name}", MAX_TEST_MIB)
+        if path.exists():
+            check_size(path, f"{path.parent.name}/{path.name}", MAX_TEST_MIB)
+
+
+def check_size(path: Path, label: str, most_mib: int) -> None:
+    if path.stat().st_size > most_mib << 20:
+        raise file_too_large(label, most_mib)
 
 
 def too_deep(path: object) -> Refused:

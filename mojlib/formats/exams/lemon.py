@@ -14,7 +14,7 @@ from mojlib.formats.documents import parse_json
 from mojlib.formats.exams.arbiter.comparators import checker_program
 from mojlib.formats.exams.exam import NOI_LIMITS, Day, Exam, Findings, Level, Task, child
 from mojlib.formats.exams.lemon_compilers import read_compilers
-from mojlib.formats.packages.package import Package
+from mojlib.formats.packages.package import Package, first_bytes
 from mojlib.formats.packages.settings import Settings
 from mojlib.grading.languages.definitions import find_language
 from mojlib.grading.problem import (
@@ -110,13 +110,12 @@ class _Contest(_Saved):
 
 
 def read(package: Package, path: Path, findings: Findings) -> Exam:
-    with path.open("rb") as file:
-        if file.read(len(BINARY_FORM)) == BINARY_FORM:
-            raise Refused(
-                "old_lemon",
-                "{file} is in Lemon's old binary form. Open it in a current LemonLime and save it again.",
-                file=path.name,
-            )
+    if first_bytes(path, len(BINARY_FORM)) == BINARY_FORM:
+        raise Refused(
+            "old_lemon",
+            "{file} is in Lemon's old binary form. Open it in a current LemonLime and save it again.",
+            file=path.name,
+        )
     try:
         contest = _Contest.model_validate(package.parsed(path, parse_json, MAX_MIB))
     except ValidationError as error:

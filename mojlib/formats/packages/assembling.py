@@ -43,6 +43,7 @@ def gather(paths: Sequence[str]) -> tuple[str, list[File]]:
     found: dict[str, Path] = {}
     for path in (Path(os.path.expanduser(each.strip())) for each in paths):  # noqa: PTH111 (that raises on ~typo)
         for file in _files_at(path):
+            limits.check_size(file.path, file.path.name, limits.MAX_TEST_MIB)
             if found.setdefault(file.name, file.path) != file.path:
                 raise Refused(
                     "same_name", "Two files are called {file}. Zip them with their folders.", file=file.name
@@ -65,19 +66,13 @@ def too_many_files() -> Refused:
 
 def _files_at(path: Path) -> Iterator[File]:
     if path.is_file() and not is_archive(path):
-        yield File(path.name, _within_limit(path))
+        yield File(path.name, path)
         return
     if not path.exists():
         raise Refused("no_such_file", "Cannot read {path}. Check the name.", path=path)
     package = Package(path if path.is_dir() else unpack(path))
     for inner in package.walk(package.folder):
-        yield File(package.label(inner), _within_limit(package.path(inner)))
-
-
-def _within_limit(path: Path) -> Path:
-    if path.stat().st_size > limits.MAX_TEST_MIB << 20:
-        raise limits.file_too_large(path.name, limits.MAX_TEST_MIB)
-    return path
+        yield File(package.label(inner), package.path(inner))
 
 
 def _of(files: Sequence[LooseFile], *uses: Use) -> list[LooseFile]:
@@ -253,8 +248,7 @@ def statement_of(package: Package, file: File, language: str, pictures: Sequence
         raise fault
     if name.suffix.lower() == ".pdf":
         return Statement(File(name.name, file.path), language)
-    if file.path.stat().st_size > limits.MAX_TEXT_MIB << 20:
-        raise limits.file_too_large(file.name, limits.MAX_TEXT_MIB)
+    limits.check_size(file.path, file.name, limits.MAX_TEXT_MIB)
     text = re.sub(r"\r\n?", "\n", decode(file.path.read_bytes()))
     if name.suffix.lower() == ".txt":  # in which no sign is markup
         paragraphs = (

@@ -1,6 +1,8 @@
 """Finds problem packages, in folders and zips, and reads each with the reader of its format."""
 
 import math
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import replace
 from pathlib import Path
 
@@ -9,7 +11,7 @@ from mojlib.formats.documents import parse_xml, parse_yaml
 from mojlib.formats.limits import check_limits
 from mojlib.formats.packages import accounting, loose, pairs, sorting
 from mojlib.formats.packages.editorials import with_editorials
-from mojlib.formats.packages.package import Package, entries, is_archive, is_source, natural_key
+from mojlib.formats.packages.package import Package, entries, first_bytes, is_archive, is_source, natural_key
 from mojlib.formats.packages.readers import FLAT, marked_format
 from mojlib.formats.packages.titles import with_titles
 from mojlib.grading.generate.progress import OnProgress
@@ -24,6 +26,26 @@ TOOL_FOLDERS = {"testdata_tools", "node_modules"}  # they hold examples, not the
 SEARCH_DEPTH = 4
 MIB = 1 << 20
 PEEK_BYTES = 4096
+
+
+@contextmanager
+def _refusing_unreadable() -> Iterator[None]:
+    try:
+        yield
+    except OSError as error:
+        raise Refused(
+            "unreadable_package",
+            "{path} cannot be read: {reason}. Check the file and its permissions.",
+            path=error.filename,
+            reason=error.strerror,
+        ) from error
+    except UnicodeEncodeError as error:
+        raise Refused(
+            "unreadable_package",
+            "This locale ({encoding}) cannot spell the file name {path}. Use a UTF-8 one, such as LC_ALL=C.UTF-8.",
+            encoding=error.encoding,
+            path=error.object,
+        ) from error
 
 
 def read_problem(
@@ -41,33 +63,22 @@ def read_problem(
     return finished_problem(problem, package)
 
 
+@_refusing_unreadable()
 def declared_problem(package: Package) -> Problem:
     """With its generated tests not built yet."""
     kind = marked_format(package.folder) or FLAT
-    try:
-        problem = with_editorials(with_titles(kind.read(package), package), package)
-        accounting.check(package, kind.judged)
-        check_limits(problem)
-        _check_points(problem)
-        return replace(_without_byte_order_marks(problem, package), notes=tuple(package.notes))
-    except OSError as error:
-        raise _unreadable(error) from error
-    except UnicodeEncodeError as error:
-        raise Refused(
-            "unreadable_package",
-            "This locale ({encoding}) cannot spell the file name {path}. Use a UTF-8 one, such as LC_ALL=C.UTF-8.",
-            encoding=error.encoding,
-            path=error.object,
-        ) from error
+    problem = with_editorials(with_titles(kind.read(package), package), package)
+    accounting.check(package, kind.judged)
+    check_limits(problem)
+    _check_points(problem)
+    return replace(_without_byte_order_marks(problem, package), notes=tuple(package.notes))
 
 
+@_refusing_unreadable()
 def finished_problem(problem: Problem, package: Package) -> Problem:
     """With what follows from its tests, once all are there."""
-    try:
-        problem = _with_room_for_answers(problem, package)
-        _report_carriage_returns(problem, package)
-    except OSError as error:
-        raise _unreadable(error) from error
+    problem = _with_room_for_answers(problem, package)
+    _report_carriage_returns(problem, package)
     return replace(problem, notes=tuple(dict.fromkeys((*problem.notes, *package.notes))))
 
 
@@ -94,15 +105,6 @@ def find_problems(path: Path) -> list[Path]:
     raise Package(opened).no_tests()
 
 
-def _unreadable(error: OSError) -> Refused:
-    return Refused(
-        "unreadable_package",
-        "{path} cannot be read: {reason}. Check the file and its permissions.",
-        path=error.filename,
-        reason=error.strerror,
-    )
-
-
 def _opened(path: Path) -> Path:
     if path.is_dir():
         return path
@@ -113,24 +115,20 @@ def _opened(path: Path) -> Path:
     return unpack(path)
 
 
+@_refusing_unreadable()
 def _find(folder: Path, depth: int) -> list[Path]:
-    try:
-        if marked_format(folder) or (
-            pairs.holds(folder, ".in") and pairs.holds(folder, *pairs.ANSWER_SUFFIXES)
-        ):
-            return [folder]
-        children = sorted(entries(folder), key=lambda child: natural_key(child.name)) if depth else []
-        by_child = [_find_in_child(child, depth - 1) for child in children]
-        if any(marked_format(path) for paths in by_child for path in paths):
-            by_child = [paths for paths in by_child if not _is_by_product(paths)]
-        found = [path for paths in by_child for path in paths]
-        if set(found) <= set(sorting.places(folder)) and sorting.holds_tests(folder):
-            return [folder]
-        if found and _are_its_parts(folder, found):
-            return [folder]
-        return _in_contest_order(folder, found) or ([folder] if pairs.holds(folder, ".in") else [])
-    except OSError as error:
-        raise _unreadable(error) from error
+    if marked_format(folder) or (pairs.holds(folder, ".in") and pairs.holds(folder, *pairs.ANSWER_SUFFIXES)):
+        return [folder]
+    children = sorted(entries(folder), key=lambda child: natural_key(child.name)) if depth else []
+    by_child = [_find_in_child(child, depth - 1) for child in children]
+    if any(marked_format(path) for paths in by_child for path in paths):
+        by_child = [paths for paths in by_child if not _is_by_product(paths)]
+    found = [path for paths in by_child for path in paths]
+    if set(found) <= set(sorting.places(folder)) and sorting.holds_tests(folder):
+        return [folder]
+    if found and _are_its_parts(folder, found):
+        return [folder]
+    return _in_contest_order(folder, found) or ([folder] if pairs.holds(folder, ".in") else [])
 
 
 def _are_its_parts(folder: Path, found: list[Path]) -> bool:
@@ -164,16 +162,18 @@ def _is_by_product(folders: list[Path]) -> bool:
 
 def _in_contest_order(folder: Path, found: list[Path]) -> list[Path]:
     """By the labels of BAPCtools' and DOMjudge's problems.yaml, or as in Polygon's or CMS's list."""
+    if len(found) < 2:
+        return found
     names: list[str] = []
-    if len(found) > 1 and (folder / "problems.yaml").is_file():
+    if (folder / "problems.yaml").is_file():
         listed = Package(folder).parsed(folder / "problems.yaml", parse_yaml)
         rows = [row for row in listed if isinstance(row, dict)] if isinstance(listed, list) else []
         rows.sort(key=lambda row: natural_key(str(row.get("label", ""))))
         names = [str(row.get("id")) for row in rows]
-    elif len(found) > 1 and (folder / "contest.xml").is_file():
+    elif (folder / "contest.xml").is_file():
         listed = Package(folder).parsed(folder / "contest.xml", parse_xml).iter("problem")
         names = [problem.get("url", "").rpartition("/")[2] for problem in listed]
-    elif len(found) > 1 and (folder / "contest.yaml").is_file():
+    elif (folder / "contest.yaml").is_file():
         listed = Package(folder).parsed(folder / "contest.yaml", parse_yaml)
         tasks = listed.get("tasks") if isinstance(listed, dict) else None
         names = list(map(str, tasks)) if isinstance(tasks, list) else []
@@ -214,24 +214,16 @@ def _without_byte_order_marks(problem: Problem, package: Package) -> Problem:
     """An editor put them there, and no program could read the first number after one."""
 
     def plain(test: Test) -> Test:
-        if not test.input.exists():
-            return test
-        with test.input.open("rb", buffering=0) as file:
-            if not file.read(3).startswith(BYTE_ORDER_MARKS):
-                return test
-        return replace(test, input=package.derive(unmarked(test.input.read_bytes())))
+        if test.input.exists() and first_bytes(test.input, 3).startswith(BYTE_ORDER_MARKS):
+            return replace(test, input=package.derive(unmarked(test.input.read_bytes())))
+        return test
 
     return replace(problem, tests=tuple(map(plain, problem.tests)))
 
 
 def _report_carriage_returns(problem: Problem, package: Package) -> None:
     """A quick look at the start of each input; `verify` reads them to the end."""
-    names = []
-    for test in problem.tests:
-        with test.input.open("rb", buffering=0) as file:
-            if b"\r\n" in file.read(PEEK_BYTES):
-                names.append(test.name)
-    if names:
+    if names := [test.name for test in problem.tests if b"\r\n" in first_bytes(test.input, PEEK_BYTES)]:
         package.note(
             _(
                 "Windows line ends (CR) are in {count} of the inputs, such as {test}, and programs will read "

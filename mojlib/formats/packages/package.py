@@ -36,6 +36,11 @@ def entries(folder: Path) -> list[Path]:
     return sorted((path for path in found if path.name[0] != "." and path.name[-1] != "~"), key=str)
 
 
+def first_bytes(path: Path, count: int = PEEK_BYTES) -> bytes:
+    with path.open("rb", buffering=0) as file:
+        return file.read(count)
+
+
 def natural_key(name: str) -> list[tuple[str, int]]:
     """Sorts 2 before 10."""
     return [(text, int(digits or -1)) for text, digits in re.findall(r"(\D*)(\d{0,30})", name.casefold())]
@@ -159,8 +164,7 @@ class Package:
         """The start of a file, to tell what it is. That is not yet a use."""
         real = self._existing(path)
         self._check_source_size(path, real)
-        with real.open("rb") as file:
-            return file.read(PEEK_BYTES)
+        return first_bytes(real)
 
     def _existing(self, path: Path) -> Path:
         real = self.resolve(path)
@@ -169,8 +173,8 @@ class Package:
         return real
 
     def _check_source_size(self, path: Path, real: Path) -> None:
-        if is_source(path.name) and real.stat().st_size > limits.MAX_SOURCE_MIB << 20:
-            raise limits.file_too_large(self.label(path), limits.MAX_SOURCE_MIB)
+        if is_source(path.name):
+            limits.check_size(real, self.label(path), limits.MAX_SOURCE_MIB)
 
     def file(self, path: Path, name: str = "") -> File:
         """A source or statement, with the package's constants put in."""

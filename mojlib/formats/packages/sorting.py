@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from mojlib.formats.packages import accounting, loose, pairs
 from mojlib.formats.packages.loose import ProgramKind
-from mojlib.formats.packages.package import PEEK_BYTES, entries, is_code, is_source
+from mojlib.formats.packages.package import PEEK_BYTES, entries, first_bytes, is_code, is_source
 from mojlib.formats.packages.parts import ASSET_SUFFIXES, STATEMENT_SUFFIXES
 
 
@@ -103,8 +103,7 @@ def holds_tests(folder: Path) -> bool:
 def _plain_use(name: Path, path: Path) -> Use | None:
     """None for what may be part of a test."""
     suffix = name.suffix.lower()
-    with path.open("rb") as file:
-        start = file.read(PEEK_BYTES if is_source(name.name) else 4)
+    start = first_bytes(path, PEEK_BYTES if is_source(name.name) else 4)
     if any(map(pairs.SET_ASIDE_FOLDER.fullmatch, name.parent.parts)):
         return Use.UNUSED
     if is_code(name.name):

@@ -5,7 +5,7 @@ from pathlib import Path
 
 from mojlib.formats.exams.exam import child
 from mojlib.formats.packages import testlib
-from mojlib.formats.packages.package import Package
+from mojlib.formats.packages.package import Package, first_bytes
 from mojlib.grading.problem import Checker, Comparison, File, Mode, Program, Protocol
 from mojlib.rules.refusal import Refused
 
@@ -41,13 +41,15 @@ def find_checker(package: Package, name: str, *places: Path) -> Checker | None:
     return None
 
 
+def _is_runnable(path: Path) -> bool:
+    return path.is_file() and first_bytes(path, 5).startswith(RUNNABLE)
+
+
 def checker_program(package: Package, folder: Path, name: str) -> Program | None:
     """The file itself if it can run here, or else its source from beside it."""
     built = child(folder, name, f"{name}.exe")
-    if built and built.is_file() and built.suffix not in SOURCE_ENDINGS:
-        with built.open("rb") as file:
-            if file.read(5).startswith(RUNNABLE):
-                return Program(built.name, (File("checker", built),))
+    if built and built.suffix not in SOURCE_ENDINGS and _is_runnable(built):
+        return Program(built.name, (File("checker", built),))
     stem = name.removesuffix(".exe")
     if source := child(folder, *(stem + ending for ending in SOURCE_ENDINGS)):
         return testlib.program(package, source)
