@@ -17,13 +17,12 @@ from mojlib.formats.packages import loose, pairs, testlib
 from mojlib.formats.packages.archive import unpack
 from mojlib.formats.packages.discovery import finished_problem
 from mojlib.formats.packages.package import Package, is_archive, is_source, missing_input
-from mojlib.formats.packages.parts import STATEMENT_SUFFIXES, in_showing_order
+from mojlib.formats.packages.parts import STATEMENT_SUFFIXES, correct_solution, in_showing_order
 from mojlib.formats.packages.sorting import Use, guess_uses
 from mojlib.formats.packages.titles import heading_of, with_titles
-from mojlib.grading.problem import Checker, Claim, File, Problem, Protocol, Solution, Statement, Test, Timing
+from mojlib.grading.problem import Checker, File, Problem, Protocol, Solution, Statement, Test, Timing
 from mojlib.i18n import _
 from mojlib.rules.refusal import Refused
-from mojlib.rules.verdicts import Verdict
 from mojlib.text import decode, unmarked
 
 MAX_FILES = 2000
@@ -145,7 +144,7 @@ def assemble(name: str, files: Sequence[LooseFile], protocol: Protocol | None = 
         for use in (Use.CHECKER, Use.INTERACTOR)
     )
     solutions = tuple(
-        Solution(testlib.program(package, package.folder / file.name), "accepted", (Claim((Verdict.AC,)),))
+        correct_solution(testlib.program(package, package.folder / file.name))
         for file in _of(files, Use.SOLUTION)
     )
     title = next(filter(None, (heading_of(package, each) for each in statements)), name)

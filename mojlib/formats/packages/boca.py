@@ -7,14 +7,11 @@ from pathlib import Path
 
 from mojlib.formats.packages import accounting, flat
 from mojlib.formats.packages.package import Package, natural_key
-from mojlib.formats.packages.parts import STATEMENT_SUFFIXES, statement_at
+from mojlib.formats.packages.parts import STATEMENT_SUFFIXES, pass_fail, statement_at
 from mojlib.formats.packages.settings import Settings
-from mojlib.formats.packages.subtasks import FULL_MARKS
 from mojlib.grading.problem import (
-    Aggregation,
     Checker,
     File,
-    Group,
     LanguageSettings,
     Limits,
     Problem,
@@ -78,7 +75,7 @@ def read(package: Package) -> Problem:
         language_settings=language_settings,
         checker=_checker(package, names),
         interactor=interactors.pop(),
-        scoring=Group("", tuple(test.name for test in problem.tests), Aggregation.ALL_OR_NOTHING, FULL_MARKS),
+        scoring=pass_fail(test.name for test in problem.tests),
         statements=problem.statements or statements,
         attachments=attachments,
     )

@@ -1,6 +1,5 @@
 """CMS's Italian layout: `task.yaml`, `gen/GEN`, `input/`, `output/`, `sol/` and `check/`."""
 
-import math
 import re
 from dataclasses import dataclass, replace
 from fractions import Fraction
@@ -8,25 +7,29 @@ from pathlib import Path
 
 from mojlib.formats.packages import accounting, olympiad
 from mojlib.formats.packages.package import Package, is_code
-from mojlib.formats.packages.parts import LANGUAGE_TAGS, STATEMENT_SUFFIXES, in_showing_order, statement_at
+from mojlib.formats.packages.parts import (
+    FULL_MARKS,
+    LANGUAGE_TAGS,
+    STATEMENT_SUFFIXES,
+    correct_solution,
+    in_showing_order,
+    statement_at,
+)
 from mojlib.formats.packages.settings import Settings, parse_number
-from mojlib.formats.packages.subtasks import FULL_MARKS, Subtask, scored_by
+from mojlib.formats.packages.subtasks import Subtask, scored_by
 from mojlib.grading.languages.definitions import find_language
 from mojlib.grading.problem import (
     Aggregation,
     Checker,
-    Claim,
     File,
     Limits,
     Problem,
     Program,
     Protocol,
-    Solution,
     Statement,
     Test,
     Timing,
 )
-from mojlib.rules.verdicts import Verdict
 
 OLD_KEYS = {"nome_breve": "name", "nome": "title", "timeout": "time_limit", "memlimit": "memory_limit"}
 KEYS = (
@@ -86,7 +89,7 @@ class _Reader:
         self.validator = olympiad.optional_tool(package, gen, "valida", "validator")
         solutions = (path for path in package.entries(self.folder / "sol") if find_language(path.name))
         self.solutions = [
-            Program(path.name, (package.file(path),))
+            package.program(path)
             for path in sorted(solutions, key=lambda path: path.suffix != ".cpp")
             if path.stem in ("soluzione", "solution")
         ]
@@ -95,12 +98,12 @@ class _Reader:
         package, task = self.package, self.task
         lines, points = self._gen()
         tests = [self._test(number, line) for number, line in enumerate(self._counted(lines))]
-        seconds, mib = task.positive("time_limit"), task.positive("memory_limit")
+        seconds = task.positive("time_limit")
         problem = Problem(
             name=package.name,
             title=task.text("title") or package.name,
             tests=(),
-            limits=Limits(seconds or Limits().cpu_seconds, math.ceil(mib or Limits().memory_mib)),
+            limits=Limits(seconds or Limits().cpu_seconds, task.mib("memory_limit", Limits().memory_mib)),
             timing=Timing(stated=seconds is not None or self.output_only),
             statements=self._statements(),
             input_file=self._stream("infile", "input.txt"),
@@ -109,7 +112,7 @@ class _Reader:
             checker=self.checker,
             attachments=package.files(self.folder / "att"),
             validators=(Checker(self.validator, Protocol.TESTLIB),) if self.validator else (),
-            solutions=tuple(Solution(one, "solution", (Claim((Verdict.AC,)),)) for one in self.solutions),
+            solutions=tuple(correct_solution(one, "solution") for one in self.solutions),
         )
         subtasks = self._of_yaml(tests) if self.scored_in_yaml else self._of_gen(tests, lines, points)
         problem = scored_by(problem, subtasks, task.source)
@@ -170,14 +173,14 @@ class _Reader:
         else:
             input = package.path(input)
         model = self.solutions[0] if self.solutions else None
-        shown = any(source.is_relative_to(self.folder / name) for name in SHOWN_FOLDERS)
+        shown = ".." not in source.parts and any(
+            source.is_relative_to(self.folder / name) for name in SHOWN_FOLDERS
+        )
         return Test(
             f"{number:03}",
             input,
             package.place(answer) if model or self.manager else package.path(answer),
-            sample=shown
-            and ".." not in source.parts
-            and not (self.graders or self.manager or self.output_only),
+            sample=shown and not (self.graders or self.manager or self.output_only),
             output_name=f"output_{number:03}.txt" if self.output_only else "",
             validator_arguments=(("/dev/stdin", *[str(line.subtask)] * bool(line.subtask)),),
             generation=generation,
@@ -226,7 +229,7 @@ class _Reader:
             if source := olympiad.source_named(package, folder, *CHECKERS.values()):
                 return Checker(olympiad.tool(package, source), Protocol.CMS)
             if (folder / stem).exists():
-                return Checker(Program(stem, (package.file(folder / stem),)), Protocol.CMS)
+                return Checker(package.program(folder / stem), Protocol.CMS)
         return None
 
     def _manager(self) -> Program | None:

@@ -9,8 +9,9 @@ from pathlib import Path
 from mojlib.formats.packages import flat, pairs
 from mojlib.formats.packages.layouts import luogu_config, settings_file
 from mojlib.formats.packages.package import Package, natural_key
+from mojlib.formats.packages.parts import FULL_MARKS
 from mojlib.formats.packages.settings import Settings
-from mojlib.formats.packages.subtasks import FULL_MARKS, Subtask, scored_by, shared_out
+from mojlib.formats.packages.subtasks import Subtask, scored_by, shared_out
 from mojlib.grading.problem import Aggregation, Checker, LanguageSettings, Problem, Protocol, Test
 from mojlib.rules.refusal import Refused
 

@@ -9,7 +9,7 @@ from typing import TypeVar
 from mojlib.formats import limits, scratch
 from mojlib.formats.documents import parse_yaml
 from mojlib.formats.packages.settings import Settings
-from mojlib.grading.problem import File
+from mojlib.grading.problem import File, Program
 from mojlib.i18n import _
 from mojlib.rules.refusal import Refused
 from mojlib.text import decode
@@ -185,6 +185,10 @@ class Package:
             filled = self._with_constants(path, limits.MAX_SOURCE_MIB)
             real = real if filled == real.read_bytes() else self.derive(filled)
         return File(name or path.name, real)
+
+    def program(self, path: Path) -> Program:
+        """Of that one file."""
+        return Program(path.name, (self.file(path),))
 
     def files(self, folder: Path) -> tuple[File, ...]:
         """All that is under a folder, as it is."""

@@ -1,15 +1,18 @@
-"""Programs and statements, which are found in a package in the same way whatever its format."""
+"""Programs, statements and scoring, as far as they are the same in a package of any format."""
 
 import re
 from collections.abc import Iterable
 from dataclasses import replace
+from fractions import Fraction
 from pathlib import Path
 from urllib.parse import quote
 
 from mojlib.formats.packages.package import Package, is_source
 from mojlib.grading.languages.definitions import languages_by_name
-from mojlib.grading.problem import File, Program, Statement
+from mojlib.grading.problem import Aggregation, Claim, File, Group, Program, Solution, Statement
+from mojlib.rules.verdicts import Verdict
 
+FULL_MARKS = Fraction(100)
 MAIN_STEMS = ("__main__", "main")
 SCRIPT_NAMES = ("run", "build")
 STATEMENT_SUFFIXES = (".md", ".html", ".tex", ".pdf")  # the best to show comes first
@@ -35,38 +38,37 @@ ASSET_SUFFIXES = frozenset({".png", ".jpg", ".jpeg", ".gif", ".svg", ".webp", ".
 def program_at(package: Package, path: Path) -> Program | None:
     """The program in a file or folder; None for what is no source, such as a binary left behind."""
     if not path.is_dir():
-        return Program(path.name, (package.file(path),)) if is_source(path.name) else None
+        return package.program(path) if is_source(path.name) else None
     paths = list(package.walk(path))
     if not any(is_source(inner.name) or inner.name in SCRIPT_NAMES for inner in paths):
         return None  # and its files do not count as used
     files = [package.file(inner, str(inner.relative_to(path))) for inner in paths]
-    main = _main_file(files)
+    scripts = (file for name in SCRIPT_NAMES for file in files if file.name == name)
+    sources = (file for file in files if is_source(file.name))
+    main = next(scripts, None) or max(sources, key=_signs_of_main, default=None)
     return Program(path.name, (main, *(file for file in files if file is not main))) if main else None
 
 
-def _main_file(files: list[File]) -> File | None:
-    for script in SCRIPT_NAMES:
-        if found := next((file for file in files if file.name == script), None):
-            return found
-    sources = [file for file in files if is_source(file.name)]
-    if len(sources) > 1:
-        sources.sort(
-            key=lambda file: (
-                Path(file.name).stem.lower() not in MAIN_STEMS,
-                not re.search(rb"\bmain\s*\(|__main__", file.path.read_bytes()),
-            )
-        )
-    return next(iter(sources), None)
+def _signs_of_main(source: File) -> tuple[bool, bool]:
+    named = Path(source.name).stem.lower() in MAIN_STEMS
+    return named, re.search(rb"\bmain\s*\(|__main__", source.path.read_bytes()) is not None
 
 
 def with_headers(package: Package, path: Path, program: Program) -> Program:
     """A single source may include a header that lies beside it."""
     if path.is_dir():
         return program
-    headers = (
-        package.file(other) for other in package.entries(path.parent) if other.suffix in (".h", ".hpp")
-    )
-    return replace(program, files=(*program.files, *headers))
+    headers = (other for other in package.entries(path.parent) if other.suffix in (".h", ".hpp"))
+    files = {file.name: file for file in (*program.files, *map(package.file, headers))}
+    return replace(program, files=tuple(files.values()))
+
+
+def correct_solution(program: Program, label: str = "accepted") -> Solution:
+    return Solution(program, label, (Claim((Verdict.AC,)),))
+
+
+def pass_fail(test_names: Iterable[str]) -> Group:
+    return Group("", tuple(test_names), Aggregation.ALL_OR_NOTHING, FULL_MARKS)
 
 
 def languages_named(name: str) -> tuple[str, ...]:

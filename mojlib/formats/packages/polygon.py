@@ -6,13 +6,19 @@ import shlex
 from dataclasses import replace
 from fractions import Fraction
 from functools import cached_property
-from itertools import chain, count
+from itertools import count
 from pathlib import Path
 from xml.etree.ElementTree import Element
 
 from mojlib.formats.documents import parse_xml
 from mojlib.formats.packages.package import Package, is_code
-from mojlib.formats.packages.parts import LANGUAGE_TAGS, STATEMENT_SUFFIXES, in_showing_order, statement_at
+from mojlib.formats.packages.parts import (
+    LANGUAGE_TAGS,
+    STATEMENT_SUFFIXES,
+    in_showing_order,
+    pass_fail,
+    statement_at,
+)
 from mojlib.formats.packages.settings import Settings
 from mojlib.formats.packages.subtasks import in_running_order
 from mojlib.grading.languages.definitions import languages_by_name
@@ -93,9 +99,7 @@ class _Reader:
                 "{file} runs each solution twice, which mojlib does only for Kattis multi-pass packages.",
                 file=self.source,
             )
-        milliseconds, memory_bytes = sizes.positive("time-limit"), sizes.positive("memory-limit")
-        if not milliseconds or not memory_bytes:
-            raise sizes.invalid("memory-limit" if milliseconds else "time-limit")
+        milliseconds, memory_bytes = map(sizes.required_positive, ("time-limit", "memory-limit"))
 
         validators = [self._jury(element) for element in self.xml.iterfind("assets/validators/validator")]
         tests = self._tests(testset, len(validators))
@@ -131,8 +135,11 @@ class _Reader:
         values = {} if element is None else {child.tag: child.text for child in element} | element.attrib
         return Settings(self.source, values)
 
+    def _path(self, element: Element | None) -> Path:
+        return self.package.folder / self._settings(element).text("path", "?")
+
     def _file(self, element: Element | None) -> File:
-        return self.package.file(self.package.folder / self._settings(element).text("path", "?"))
+        return self.package.file(self._path(element))
 
     def _file_name(self, judging: Settings, key: str) -> str:
         name = judging.file_name(key)
@@ -163,6 +170,7 @@ class _Reader:
         for number in range(1, max(len(listed), int(settings.number("test-count") or 0)) + 1):
             own = listed[number - 1] if number <= len(listed) else self._settings(None)
             group = ("--group", own.text("group")) if "group" in own else ()
+            for_validator = ("--testset", settings.text("name", "tests"), *group)
             sample = own.text("sample") == "true"
             shown = self._shown(next(samples)) if sample else None
             generation = self._generation(own)
@@ -177,8 +185,7 @@ class _Reader:
                     model_solution=model,
                     sample=sample and (shown is not None or self.xml.find("assets/interactor") is None),
                     points=own.number("points") or Fraction(0),
-                    validator_arguments=(("--testset", settings.text("name", "tests"), *group),)
-                    * validator_count,
+                    validator_arguments=(for_validator,) * validator_count,
                     shown_input=shown and self.package.path(shown),
                     shown_answer=shown and self.package.path(shown.with_name(f"{shown.name}.a")),
                 )
@@ -211,33 +218,25 @@ class _Reader:
         return self.package.given[input]
 
     def _model_solution(self) -> Program | None:
-        tagged = (
-            self.xml.iterfind(f"assets/solutions/solution[@tag='{tag}']/source")
-            for tag in ("main", "accepted")
-        )
-        element = next(chain(*tagged), None)
-        return None if element is None else Program((source := self._file(element)).name, (source,))
+        for tag in ("main", "accepted"):
+            if (source := self.xml.find(f"assets/solutions/solution[@tag='{tag}']/source")) is not None:
+                return self.package.program(self._path(source))
+        return None
 
     @cached_property
     def _executables(self) -> dict[str, Path]:
         """By the name that a command uses. A full package can do without them."""
-        paths = (
-            self.package.folder / source.get("path", "")
-            for source in self.xml.iterfind("files/executables/executable/source")
-        )
-        return {path.stem: path for path in paths if path.is_file()}
+        return {path.stem: path for path in self._present("files/executables/executable/source")}
 
     @cached_property
     def _resources(self) -> tuple[File, ...]:
         """What a generator may read, or import."""
-        paths = (
-            self.package.folder / one.get("path", "") for one in self.xml.iterfind("files/resources/file")
-        )
-        return tuple(
-            self.package.file(path)
-            for path in paths
-            if path.is_file() and path.suffix not in NOT_FOR_GENERATORS
-        )
+        paths = self._present("files/resources/file")
+        return tuple(self.package.file(path) for path in paths if path.suffix not in NOT_FOR_GENERATORS)
+
+    def _present(self, elements: str) -> list[Path]:
+        """Those of the files that they name which the package has."""
+        return list(filter(Path.is_file, map(self._path, self.xml.iterfind(elements))))
 
     def _generation(self, test: Settings) -> Generation | None:
         try:
@@ -259,19 +258,16 @@ class _Reader:
 
     def _shown(self, number: int) -> Path | None:
         """The author may give a sample other text for the statement."""
-        paths = (
-            folder / f"example.{number:02}"
-            for folder in self.package.entries(self.package.folder / "statements")
-        )
-        return next(
-            (path for path in paths if path.is_file() and path.with_name(f"{path.name}.a").is_file()), None
-        )
+        for folder in self.package.entries(self.package.folder / "statements"):
+            if (path := folder / f"example.{number:02}").is_file() and Path(f"{path}.a").is_file():
+                return path
+        return None
 
     def _scoring(self, testset: Element, tests: tuple[Test, ...]) -> Group:
         described = {group.get("name"): group for group in testset.iterfind("groups/group")}
         stated = {name: self._settings(group).number("points") for name, group in described.items()}
         if not any(test.points for test in tests) and not any(stated.values()):
-            return Group("", tuple(test.name for test in tests), Aggregation.ALL_OR_NOTHING, Fraction(100))
+            return pass_fail(test.name for test in tests)
         by_group: dict[str, list[Test]] = {}
         labels = [element.get("group", "") for element in testset.iterfind("tests/test")]
         for label, test in zip(labels + [""] * len(tests), tests, strict=False):
@@ -297,9 +293,8 @@ class _Reader:
         for resource in self.xml.iterfind("files/resources/file"):
             if resource.find("assets/asset[@name='solution']") is None:
                 continue
-            at_run = resource.find("stages/stage[@name='run']") is not None and not is_code(
-                resource.get("path", "")
-            )
+            staged = resource.find("stages/stage[@name='run']") is not None
+            at_run = staged and not is_code(resource.get("path", ""))
             for kind in set(re.findall(r"(?:^|[;,])\s*([a-z]+|\*)", resource.get("for-types", ""))):
                 for language in ALL_LANGUAGES if kind == "*" else LANGUAGES_BY_TYPE.get(kind, ()):
                     files.setdefault(language, []).append(self._file(resource))
@@ -328,11 +323,11 @@ class _Reader:
     def _solutions(self, scored: bool) -> tuple[Solution, ...]:
         solutions = []
         for element in self.xml.iterfind("assets/solutions/solution"):
-            tag, source = element.get("tag", ""), self._file(element.find("source"))
+            tag, program = element.get("tag", ""), self.package.program(self._path(element.find("source")))
             if claim := CLAIMS.get(tag):
                 claim = replace(claim, permitted=()) if scored and claim.required else claim
-                solutions.append(Solution(Program(source.name, (source,)), tag, (claim,)))
+                solutions.append(Solution(program, tag, (claim,)))
             elif tag != "do-not-run":
                 sentence = _("{file} is not verified: nothing says what verdict to expect.")
-                self.package.note(sentence.format(file=source.name))
+                self.package.note(sentence.format(file=program.name))
         return tuple(solutions)

@@ -1,15 +1,18 @@
 """The settings in one file of a package, as text, turned into values where they are used."""
 
+import math
 import re
 from collections.abc import Collection, Mapping
 from dataclasses import dataclass
 from fractions import Fraction
-from typing import Any
+from typing import Any, TypeVar
 
 from mojlib.rules.refusal import Refused
 
 NUMBER = re.compile(r"[+-]?(\d{1,30}\.?\d{0,30}|\.\d{1,30})([eE][+-]?\d{1,2})?|\d{1,30},\d\d?", re.ASCII)
 EMPTY = ("", "~", "null", None)
+
+T = TypeVar("T")
 
 
 def parse_number(text: str) -> Fraction | None:
@@ -86,11 +89,19 @@ class Settings:
             raise self.invalid(key)
         return number
 
+    def mib(self, key: str, default: int) -> int:
+        return math.ceil(self.positive(key) or default)
+
     def points(self, key: str) -> Fraction | None:
         points = self.number(key)
         if points is not None and points < 0:
             raise self.invalid(key)
         return points
+
+    def choice(self, key: str, meanings: Mapping[str, T], default: str = "") -> T:
+        if (word := self.text(key, default)) not in meanings:
+            raise self.invalid(key)
+        return meanings[word]
 
     def is_on(self, key: str, default: bool = False) -> bool:
         word = self.text(key, str(default)).lower()

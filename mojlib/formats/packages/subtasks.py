@@ -13,8 +13,6 @@ from mojlib.grading.problem import Aggregation, Group, Passes, Problem, Test
 from mojlib.grading.scoring_groups import full_marks
 from mojlib.i18n import _
 
-FULL_MARKS = Fraction(100)
-
 
 @dataclass(frozen=True)
 class Subtask:

@@ -52,13 +52,10 @@ def read(package: Package) -> Problem:
 
 def _subtask(data: DataFolder, config: Settings, name: str, row: Settings) -> Subtask:
     row.allow_only(("score", "type", "cases"))
-    points, cases, aggregation = (
-        row.points("score"),
-        row.words("cases"),
-        AGGREGATIONS.get(row.text("type")),
-    )
-    if points is None or not cases or aggregation is None:
-        raise row.invalid("score" if points is None else "type" if cases else "cases")
+    points, cases = row.points("score"), row.words("cases")
+    if points is None or not cases:
+        raise row.invalid("score" if points is None else "cases")
+    aggregation = row.choice("type", AGGREGATIONS)
     each = points / len(cases) if aggregation is Aggregation.SUM else points
     tests = []
     for case in cases:
@@ -75,9 +72,9 @@ def _jury(data: DataFolder, config: Settings, key: str) -> Checker | None:
     program = config.section(key)
     program.allow_only(("language", "fileName"))
     jury = loose.testlib_or_syzoj(data.package, data.locate(program.text("fileName", "?")))
-    return (
-        jury if jury.protocol is Protocol.SYZOJ else replace(jury, protocol=Protocol.HYDRO)
-    )  # share or percentage
+    if jury.protocol is Protocol.SYZOJ:
+        return jury
+    return replace(jury, protocol=Protocol.HYDRO)  # which takes a share or a percentage
 
 
 def _extra_sources(data: DataFolder, config: Settings) -> tuple[LanguageSettings, ...]:

@@ -346,6 +346,4 @@ class _Reader:
 def _claim(labels: Settings, key: str, tests: tuple[str, ...], group: str = "") -> Claim:
     if labels.text(key) in ("correct", MODEL):
         return Claim(permitted=(Verdict.AC,), tests=tests, group=group)
-    if labels.text(key) not in FAILURES:
-        raise labels.invalid(key)
-    return Claim(required=FAILURES[labels.text(key)], tests=tests, group=group)
+    return Claim(required=labels.choice(key, FAILURES), tests=tests, group=group)

@@ -1,6 +1,5 @@
 """UOJ's data, described by `problem.conf`, and scored as by its built-in judger."""
 
-import math
 import re
 from dataclasses import replace
 from fractions import Fraction
@@ -10,23 +9,21 @@ from pathlib import Path
 from mojlib.formats.packages import flat, testlib
 from mojlib.formats.packages.layouts import uoj_config
 from mojlib.formats.packages.package import Package, is_source
+from mojlib.formats.packages.parts import FULL_MARKS, correct_solution
 from mojlib.formats.packages.settings import Settings
-from mojlib.formats.packages.subtasks import FULL_MARKS, DataFolder, Subtask, scored_by, tests_of
+from mojlib.formats.packages.subtasks import DataFolder, Subtask, scored_by, tests_of
 from mojlib.grading.problem import (
     Aggregation,
     Checker,
-    Claim,
     Comparison,
     Group,
     LanguageSettings,
     Limits,
     Problem,
-    Program,
     Protocol,
     Solution,
     Test,
 )
-from mojlib.rules.verdicts import Verdict
 
 KEY = re.compile(
     r"use_builtin_(judger|checker)|n_(ex_|sample_)?tests|n_subtasks|(in|out)put_(pre|suf)|output_limit"
@@ -105,6 +102,9 @@ class _Reader:
         """The key for one test or subtask, or else the one for all."""
         return f"{key}_{number}" if f"{key}_{number}" in self.conf else key
 
+    def _points(self, key: str, number: int, among: int) -> Fraction:
+        return Fraction(self._whole(self._own(key, number), 100 // among))
+
     def _test(self, number: int) -> Test:
         """Extra tests have negative numbers."""
         conf, extra = self.conf, "ex_" * (number < 0)
@@ -120,7 +120,7 @@ class _Reader:
             test,
             sample=-self._whole("n_sample_tests", 0) <= number < 0 and not self.interactive,
             cpu_seconds=conf.positive(self._own("time_limit", number)) or 1.0,
-            memory_mib=math.ceil(conf.positive(self._own("memory_limit", number)) or 256),
+            memory_mib=conf.mib(self._own("memory_limit", number), 256),
             output_name=answer if self.answer_only else "",
             whole_points=True,
         )
@@ -128,24 +128,23 @@ class _Reader:
     def _subtasks(self) -> list[Subtask]:
         total = self._whole("n_subtasks", 0)
         if total == 0:
-            worth = (self._whole(self._own("point_score", n), 100 // len(self.tests)) for n in count(1))
             tests = (
-                replace(test, points=Fraction(points))
-                for test, points in zip(self.tests, worth, strict=False)
+                replace(test, points=self._points("point_score", number, len(self.tests)))
+                for number, test in enumerate(self.tests, 1)
             )
             return [Subtask("1", tuple(tests), Aggregation.SUM)]
         if total == 1 and self.conf.text("subtask_type_1", "packed") == "packed":
             return [Subtask("1", tuple(self.tests), Aggregation.ALL_OR_NOTHING, FULL_MARKS)]
         subtasks: dict[str, Subtask] = {}
         for number in range(1, total + 1):
-            subtasks[str(number)] = self._subtask(number, 100 // total, subtasks)
+            subtasks[str(number)] = self._subtask(number, total, subtasks)
         return list(subtasks.values())
 
-    def _subtask(self, number: int, usual_points: int, earlier: dict[str, Subtask]) -> Subtask:
+    def _subtask(self, number: int, total: int, earlier: dict[str, Subtask]) -> Subtask:
         start, end = (self._whole(f"subtask_end_{n}", 0) for n in (number - 1, number))
         if not start < end <= len(self.tests):
             raise self.conf.invalid(f"subtask_end_{number}")
-        points = Fraction(self._whole(self._own("subtask_score", number), usual_points))
+        points = self._points("subtask_score", number, total)
         requires, tests = self._dependencies(number, earlier), self.tests[start:end]
         match self.conf.text(f"subtask_type_{number}", "packed"):
             case "packed":
@@ -223,8 +222,6 @@ class _Reader:
 
     def _standard(self) -> tuple[Solution, ...]:
         path = self.data.folder / "std.cpp"
-        if self.answer_only or not path.is_file():
-            return ()
         return (
-            Solution(Program(path.name, (self.package.file(path),)), "accepted", (Claim((Verdict.AC,)),)),
+            (correct_solution(self.package.program(path)),) if path.is_file() and not self.answer_only else ()
         )

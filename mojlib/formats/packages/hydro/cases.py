@@ -8,8 +8,9 @@ from typing import Any
 
 from mojlib.formats.packages import pairs
 from mojlib.formats.packages.package import natural_key
+from mojlib.formats.packages.parts import FULL_MARKS
 from mojlib.formats.packages.settings import Settings
-from mojlib.formats.packages.subtasks import FULL_MARKS, DataFolder, Subtask, shared_out
+from mojlib.formats.packages.subtasks import DataFolder, Subtask, shared_out
 from mojlib.grading.problem import Aggregation, Test
 from mojlib.rules.refusal import Refused
 
@@ -40,17 +41,16 @@ def read(data: DataFolder, config: Settings) -> list[Subtask]:
     subtasks = []
     for name, row, points in zip(names, rows, worth, strict=True):
         row.allow_only(SUBTASK_KEYS)
-        cases, aggregation = row.sections("cases"), AGGREGATIONS.get(row.text("type", "min"))
-        if not cases or aggregation is None:
-            raise row.invalid("type" if cases else "cases")
+        if not (cases := row.sections("cases")):
+            raise row.invalid("cases")
+        aggregation = row.choice("type", AGGREGATIONS, "min")
         stated = [case.points("score") or None for case in cases]
         if aggregation is Aggregation.SUM:
             shares = shared_out(points, stated)
+        elif aggregation is Aggregation.MIN:
+            shares = [min(own or points, points) for own in stated]
         else:
-            shares = [
-                min(own or points, points) if aggregation is Aggregation.MIN else own or points
-                for own in stated
-            ]
+            shares = [own or points for own in stated]
         tests = (
             replace(_test(data, number, case, row, config), points=share)
             for number, (case, share) in enumerate(zip(cases, shares, strict=True), 1)
@@ -66,14 +66,12 @@ def _test(data: DataFolder, number: int, case: Settings, subtask: Settings, conf
         next((one for one in (case, subtask) if key in one), config) for key in ("time", "memory")
     )
     bare_seconds = 1 if "." in time.text("time") else 1e-3  # as Hydro reads a number in quotes
-    answer_only = config.text("type") == "submit_answer"
+    pattern = config.file_name("filename") if config.text("type") == "submit_answer" else ""
     return replace(
         data.test(Path(input or answer).stem or str(number), input, answer),
         cpu_seconds=round(_amount(time, "time", SECONDS | {"": bare_seconds}, default="1s"), 6),
         memory_mib=math.ceil(_amount(memory, "memory", MIB, default="256m")),
-        output_name=config.file_name("filename").replace("#", case.text("id", str(number)))
-        if answer_only
-        else "",
+        output_name=pattern and pattern.replace("#", case.text("id", str(number))),
         whole_points=True,
     )
 

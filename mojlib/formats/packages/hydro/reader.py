@@ -89,13 +89,11 @@ def _with_checker(problem: Problem, data: DataFolder, config: Settings) -> Probl
         loose.refuse_unnamed_checker(data.package, paths, f"checker_type ({config.source})")
     if kind in COMPARISONS:
         return replace(problem, comparison=COMPARISONS[kind])
-    if kind not in PROTOCOLS:
-        raise config.invalid("checker_type")
     if kind == "testlib" and name and "." not in name:
         if name not in testlib.STANDARD_CHECKERS:
             raise testlib.unknown_standard_checker(config, "checker")
         return replace(problem, comparison=testlib.STANDARD_CHECKERS[name])
-    return replace(problem, checker=_jury(data, config, "checker", PROTOCOLS[kind]))
+    return replace(problem, checker=_jury(data, config, "checker", config.choice("checker_type", PROTOCOLS)))
 
 
 def _jury(data: DataFolder, config: Settings, key: str, protocol: Protocol) -> Checker:
@@ -141,13 +139,12 @@ def _with_languages(problem: Problem, data: DataFolder, config: Settings) -> Pro
     time, memory = _rates(config, "time_limit_rate"), _rates(config, "memory_limit_rate")
     if memory and any(test.memory_mib for test in problem.tests):
         raise config.unsupported("memory_limit_rate")
+    memory_mib = {language: math.ceil(rate * problem.limits.memory_mib) for language, rate in memory.items()}
     settings = (
         LanguageSettings(
             language,
             time_factor=time.get(language, 1.0),
-            memory_mib=math.ceil(memory[language] * problem.limits.memory_mib)
-            if language in memory
-            else None,
+            memory_mib=memory_mib.get(language),
             files=included,
         )
         for language in (*(time | memory), *(["*"] if included else []))

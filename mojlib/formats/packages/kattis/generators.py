@@ -226,7 +226,7 @@ class _Reader:
         path = self.package.folder / name[1:] if name.startswith("/") else self.folder / name
         if program := program_at(self.package, path):
             return with_headers(self.package, path, program)
-        return Program(path.name, (self.package.file(path),))
+        return self.package.program(path)
 
     def _usual_solution(self) -> Program | None:
         """A compiled one is quicker."""

@@ -3,7 +3,6 @@
 Real packages mix the versions' folder names and keys, so each is taken wherever it is found.
 """
 
-import math
 import re
 from dataclasses import replace
 from pathlib import Path
@@ -44,11 +43,8 @@ LIMIT_KEYS = (
     *("time_limit", "time_multiplier", "time_safety_margin", "time_multipliers", "time_resolution", "code"),
     *("memory", "output", "validation_time", "validation_memory", "validation_output", "validation_passes"),
 )
-HOST_LIMIT_KEYS = (
-    "compilation_time",
-    "compilation_memory",
-    "time_for_AC_submissions",
-)  # none limits a run
+# None of these limits a run.
+HOST_LIMIT_KEYS = ("compilation_time", "compilation_memory", "time_for_AC_submissions")
 TRAITS = ("pass-fail", "scoring", "interactive", "multi-pass", "submit-answer", "default", "custom", "score")
 LANGUAGES = languages_by_name("kattis_package") | {"default": ("*",)}
 STATEMENT_FOLDERS = ("statement", "problem_statement", "")
@@ -81,8 +77,8 @@ def read(package: Package) -> Problem:
         titles=tuple(_titles(meta).items()),
         limits=Limits(
             cpu_seconds=seconds or STAND_IN_SECONDS,
-            memory_mib=math.ceil(limits.positive("memory") or DEFAULT_MEMORY_MIB),
-            output_mib=math.ceil(limits.positive("output") or Limits().output_mib),
+            memory_mib=limits.mib("memory", DEFAULT_MEMORY_MIB),
+            output_mib=limits.mib("output", Limits().output_mib),
         ),
         max_source_kib=limits.positive("code"),
         statements=statements,
@@ -194,8 +190,8 @@ def _output_validator(
     checker, limits = Checker(programs[0], Protocol.KATTIS), meta.section("limits")
     own = Limits(
         cpu_seconds=limits.positive("validation_time") or checker.limits.cpu_seconds,
-        memory_mib=math.ceil(limits.positive("validation_memory") or checker.limits.memory_mib),
-        output_mib=math.ceil(limits.positive("validation_output") or checker.limits.output_mib),
+        memory_mib=limits.mib("validation_memory", checker.limits.memory_mib),
+        output_mib=limits.mib("validation_output", checker.limits.output_mib),
     )
     return replace(checker, limits=own)
 

@@ -5,12 +5,12 @@ from dataclasses import dataclass, replace
 from fractions import Fraction
 
 from mojlib.formats.packages.package import Package
+from mojlib.formats.packages.parts import FULL_MARKS
 from mojlib.formats.packages.settings import Settings, parse_number
 from mojlib.grading.problem import Aggregation, Group, Passes, Test
 from mojlib.grading.scoring_groups import full_marks
 from mojlib.rules.refusal import Refused
 
-FULL_MARKS = Fraction(100)
 UNBOUNDED = Fraction(10**30)  # stands for no maximum
 LEGACY_SCORING_KEYS = ("accept_score", "reject_score", "range", "grader_flags", "on_reject", "grading")
 SCORE_MODES = {
@@ -118,9 +118,7 @@ class GroupBuilder:
         own = _scoring_settings(folder)
         points = UNBOUNDED if own.text("max_score") == "unbounded" else own.number("max_score")
         points = default_points if points is None else points
-        aggregation = AGGREGATIONS.get(own.text("score_aggregation", default_aggregation))
-        if aggregation is None:
-            raise own.invalid("score_aggregation")
+        aggregation = own.choice("score_aggregation", AGGREGATIONS, default_aggregation)
         requires = tuple(
             name for name in own.words("require_pass") if name != "sample" or self._has_tests(name)
         )

@@ -6,7 +6,6 @@ from pathlib import Path
 
 from mojlib.formats.packages.kattis.listing import DataListing
 from mojlib.formats.packages.kattis.scoring import (
-    FULL_MARKS,
     LEGACY_SCORING_KEYS,
     Folder,
     GroupBuilder,
@@ -14,8 +13,9 @@ from mojlib.formats.packages.kattis.scoring import (
     misplaced_test,
 )
 from mojlib.formats.packages.package import Package, missing_input
+from mojlib.formats.packages.parts import FULL_MARKS, pass_fail
 from mojlib.formats.packages.settings import Settings
-from mojlib.grading.problem import Aggregation, Comparison, File, Group, Mode, Problem, Program, Test
+from mojlib.grading.problem import Comparison, File, Mode, Problem, Program, Test
 from mojlib.grading.scoring_groups import full_marks
 from mojlib.i18n import _
 from mojlib.rules.refusal import Refused
@@ -84,7 +84,7 @@ class DataReader:
         )
         scoreless_verdicts: tuple[Verdict, ...] = ()
         if "scoring" not in traits:
-            group = Group("", tuple(self.tests), Aggregation.ALL_OR_NOTHING, FULL_MARKS)
+            group = pass_fail(self.tests)
         elif self.legacy or any(key in each.own for each in root.folders() for key in LEGACY_SCORING_KEYS):
             grading = meta.section("grading").over(meta.section("scoring"))
             if grading.text("objective") == "min":

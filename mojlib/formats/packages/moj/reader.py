@@ -11,7 +11,13 @@ from mojlib.formats.packages.moj.conf import language_settings, limits, read_con
 from mojlib.formats.packages.moj.languages import read_languages
 from mojlib.formats.packages.moj.scripts import read_scripts
 from mojlib.formats.packages.package import Package, missing_input, natural_key
-from mojlib.formats.packages.parts import STATEMENT_SUFFIXES, in_showing_order, program_at, statement_at
+from mojlib.formats.packages.parts import (
+    FULL_MARKS,
+    STATEMENT_SUFFIXES,
+    in_showing_order,
+    program_at,
+    statement_at,
+)
 from mojlib.formats.packages.settings import Settings, parse_number
 from mojlib.grading.problem import (
     Aggregation,
@@ -47,7 +53,7 @@ def read(package: Package) -> Problem:
         package.harmless(package.folder / "tests" / "score")  # summary.sh stands in for it
         scoring = Group("", tuple(test.name for test in tests))
     elif scoring is None:  # every test counts the same, samples too
-        tests = tuple(replace(test, points=Fraction(100, len(tests))) for test in tests)
+        tests = tuple(replace(test, points=FULL_MARKS / len(tests)) for test in tests)
         scoring = Group("", tuple(test.name for test in tests))
 
     solutions = _solutions(package)
@@ -58,7 +64,7 @@ def read(package: Package) -> Problem:
         title=meta.text("display_title") or meta.text("title") or _heading(package) or package.name,
         tests=tests,
         limits=own_limits,
-        points=Fraction(100) if scoring.points is None else scoring.points,
+        points=FULL_MARKS if scoring.points is None else scoring.points,
         statements=_statements(package),
         tags=tuple(line.lstrip("# ") for line in package.lines(package.folder / "tags") if line.strip("# ")),
         interactor=scripts.interactor,
@@ -92,6 +98,7 @@ def _tests(package: Package, shows_samples: bool) -> tuple[Test, ...]:
     for answer in answers:
         if answer.name not in names and not accounting.is_clutter(answer):
             raise missing_input(package.label(answer))
+    inputs.sort(key=lambda path: (not path.name.startswith("sample"), natural_key(path.name)))
     return tuple(
         Test(
             path.name,
@@ -99,9 +106,7 @@ def _tests(package: Package, shows_samples: bool) -> tuple[Test, ...]:
             package.path(package.folder / "tests" / "output" / path.name),
             sample=shows_samples and path.name.startswith("sample"),
         )
-        for path in sorted(
-            inputs, key=lambda path: (not path.name.startswith("sample"), natural_key(path.name))
-        )
+        for path in inputs
     )
 
 
@@ -110,46 +115,42 @@ def _groups(package: Package, tests: tuple[Test, ...]) -> Group | None:
     path = package.folder / "tests" / "score"
     if not path.exists():
         return None
-    lines: list[tuple[list[str], Fraction]] = []
+    globs: list[list[str]] = []  # of each group
+    worth: list[Fraction] = []
     for line in package.lines(path):
         found = re.fullmatch(r"([^#].*?)[-–]\s*([\d.,]+)\s*[A-Za-z]*", line)
         if found and (points := parse_number(found[2])) is not None:
-            lines.append((found[1].replace(",", " ").split(), points))
+            globs.append(found[1].replace(",", " ").split())
+            worth.append(points)
         elif re.match(r"[^#].*[-–].*\d", line):  # MOJ too skips a line with no points
             raise package.unsupported_line(path, line)
 
-    members: list[list[str]] = [[] for _line in lines]
-    for test in tests:
-        own = f"{test.name.rstrip('0123456789')}*"  # as in MOJ, the closest glob wins, and then the first
-        matching = [
-            index for index, (globs, _points) in enumerate(lines) if own in globs or test.name in globs
-        ]
-        matching += [
-            index
-            for index, (globs, _points) in enumerate(lines)
-            if any(fnmatchcase(test.name, one) for one in globs)
-        ]
+    members: list[list[str]] = [[] for _group in globs]
+    for name in (test.name for test in tests):
+        closest = {name, f"{name.rstrip('0123456789')}*"}  # as in MOJ, such a glob wins, and then the first
+        matching = [index for index, own in enumerate(globs) if closest.intersection(own)]
+        matching += [index for index, own in enumerate(globs) if any(fnmatchcase(name, one) for one in own)]
         if not matching:
             raise Refused(
                 "ungrouped_test",
                 "Test {test} is in no group of {file}. Add it to one.",
-                test=test.name,
+                test=name,
                 file=package.label(path),
             )
-        members[matching[0]].append(test.name)
+        members[matching[0]].append(name)
 
     groups = []
-    for (globs, points), names in zip(lines, members, strict=True):
+    for own, points, names in zip(globs, worth, members, strict=True):
         if names:
-            groups.append(Group(", ".join(globs), tuple(names), Aggregation.ALL_OR_NOTHING, points))
+            groups.append(Group(", ".join(own), tuple(names), Aggregation.ALL_OR_NOTHING, points))
         elif points:
             raise Refused(
                 "empty_group",
                 "In {file}, the group {group} has points and no test. Correct its names.",
-                group=", ".join(globs),
+                group=", ".join(own),
                 file=package.label(path),
             )
-    return Group("", tuple(groups), points=sum((points for _globs, points in lines), Fraction(0)))
+    return Group("", tuple(groups), points=sum(worth, Fraction(0)))
 
 
 def _statements(package: Package) -> tuple[Statement, ...]:

@@ -7,7 +7,7 @@ from pathlib import Path
 from mojlib.formats.packages import testlib
 from mojlib.formats.packages.moj.languages import without_comments
 from mojlib.formats.packages.package import Package
-from mojlib.formats.packages.parts import program_at
+from mojlib.formats.packages.parts import program_at, with_headers
 from mojlib.grading.problem import Checker, File, Program, Protocol
 from mojlib.i18n import _
 from mojlib.rules.refusal import Refused
@@ -86,11 +86,8 @@ def _with_neighbours(package: Package, script: Path, code: str) -> Program:
 
 def _program(package: Package, source: Path) -> Program:
     if source.suffix not in (".cpp", ".cc"):
-        return Program(source.name, (package.file(source),))
-    program = testlib.program(package, source)
-    headers = (path for path in package.entries(source.parent) if path.suffix in (".h", ".hpp"))
-    files = {file.name: file for file in (*program.files, *map(package.file, headers))}
-    return replace(program, files=tuple(files.values()), flags=CPP_FLAGS)
+        return package.program(source)
+    return replace(with_headers(package, source, testlib.program(package, source)), flags=CPP_FLAGS)
 
 
 def _validator(package: Package, source: Path | None) -> Checker | None:
