@@ -46,19 +46,14 @@ def checked(task: Task, findings: Findings) -> Task | None:
         sentence = _(
             "{task}: the answers {files} are above the output limit of {mib} MiB. Use smaller tests."
         )
-        findings.add(
-            Level.ERROR,
-            "huge_answer",
-            sentence,
-            task=task.name,
-            files=listing(huge),
-            mib=problem.limits.output_mib,
+        findings.error(
+            "huge_answer", sentence, task=task.name, files=listing(huge), mib=problem.limits.output_mib
         )
     if problem.checker:
         return task
     if empty := [path.name for path in answers if not path.stat().st_size]:
         sentence = _("{task}: the answers {files} are empty. Is that meant?")
-        findings.add(Level.WARNING, "empty_answer", sentence, task=task.name, files=listing(empty))
+        findings.warn("empty_answer", sentence, task=task.name, files=listing(empty))
     return _with_a_fair_comparison(task, answers, findings) if problem.comparison.mode is Mode.EXACT else task
 
 
@@ -71,13 +66,13 @@ def _with_a_fair_comparison(task: Task, answers: list[Path], findings: Findings)
             "{task}: the answers {files} have Windows line ends (CRLF), so exact comparison (fulltext) would "
             "fail right programs. NOI's comparison is used."
         )
-        findings.add(Level.WARNING, "crlf_answer", sentence, task=task.name, files=listing(windows))
+        findings.warn("crlf_answer", sentence, task=task.name, files=listing(windows))
     elif 0 < len(unended) < len(filled):
         sentence = _(
             "{task}: the answers {files} lack the final newline that the others have, so exact comparison "
             "(fulltext) would fail right programs. NOI's comparison is used."
         )
-        findings.add(Level.WARNING, "uneven_answers", sentence, task=task.name, files=listing(unended))
+        findings.warn("uneven_answers", sentence, task=task.name, files=listing(unended))
     else:
         return task
     return replace(task, problem=replace(task.problem, comparison=Comparison()))
@@ -88,7 +83,7 @@ def check_names(day: Day, findings: Findings) -> None:
     players = subfolders(day.players)
     if not players:
         sentence = _("There are no players' folders in {folder}. Put one there for each player.")
-        findings.add(Level.WARNING, "no_players", sentence, folder=readable(day.players))
+        findings.warn("no_players", sentence, folder=readable(day.players))
     used = Counter(readable(work.name) for player in players for work in subfolders(player))
     stems = [task.stem for task in day.tasks]
     for name, count in used.items():
@@ -99,4 +94,4 @@ def check_names(day: Day, findings: Findings) -> None:
             ):
                 sentence += " " + _("Nobody has {alike}: is that misspelt?")
             values = {"count": count, "name": name, "day": day.number, "alike": "".join(alike)}
-            findings.add(Level.WARNING, "unknown_task", sentence, **values)
+            findings.warn("unknown_task", sentence, **values)

@@ -131,7 +131,7 @@ def _plan(source: Path, options: Options) -> Plan:
     settings = overrides.read_overrides(package, [task.name for day in exam.days for task in day.tasks])
     options = replace(options, allow_pragmas=options.allow_pragmas or settings.is_on("allow_pragmas"))
     for note in package.notes:
-        findings.add(Level.WARNING, "not_honoured", "{note}", note=note)
+        findings.warn("not_honoured", "{note}", note=note)
 
     days = [day for day in exam.days if options.day in (None, day.number)]
     if options.day is not None and not days:
@@ -155,7 +155,7 @@ def _plan(source: Path, options: Options) -> Plan:
         for task in day.tasks
     ]
     if not columns:
-        findings.add(Level.ERROR, "no_tasks", _("No task can be graded. Tests are named sum1.in, sum1.ans."))
+        findings.error("no_tasks", _("No task can be graded. Tests are named sum1.in, sum1.ans."))
 
     roster = Path(options.roster) if options.roster else None if exam.roster else roster_in(package.folder)
     players = match_players(

@@ -6,7 +6,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from mojlib.formats.exams.exam import Day, Findings, Level, day_folders, readable, subfolders
+from mojlib.formats.exams.exam import Day, Findings, day_folders, readable, subfolders
 from mojlib.formats.packages.package import entries, is_archive, natural_key
 from mojlib.formats.tables.roster import MAX_ROSTER_BYTES, read_roster
 from mojlib.i18n import _
@@ -96,7 +96,7 @@ def match_players(roster: Mapping[str, str], days: Sequence[Day], findings: Find
                 folders.setdefault(name if id in present or name in roster else id, {})[day.number] = path
         for path in filter(is_archive, entries(day.players)):
             sentence = _("{file} is among the players' folders. Unpack it, or it is not graded.")
-            findings.add(Level.WARNING, "packed_player", sentence, file=readable(path.name))
+            findings.warn("packed_player", sentence, file=readable(path.name))
 
     attended = {number for own in folders.values() for number in own}
     absent = [id for id in roster if not folders[id]]
@@ -106,8 +106,8 @@ def match_players(roster: Mapping[str, str], days: Sequence[Day], findings: Find
             sentence = _("The folder {id} has no row in the roster. It is graded with no name.")
             if alike := difflib.get_close_matches(id, absent if worth_guessing else [], n=1, cutoff=0.7):
                 sentence += " " + _("If it is {alike}'s, rename it.")
-            findings.add(Level.WARNING, "not_in_roster", sentence, id=id, alike="".join(alike))
+            findings.warn("not_in_roster", sentence, id=id, alike="".join(alike))
         for number in sorted(attended - folders[id].keys()):
             sentence = _("{id} has no folder for day {day}, and scores zero on it.")
-            findings.add(Level.WARNING, "no_folder", sentence, id=id, day=number)
+            findings.warn("no_folder", sentence, id=id, day=number)
     return [Player(id, roster.get(id, ""), folders[id]) for id in sorted(folders, key=natural_key)]

@@ -97,7 +97,7 @@ def _tasks(package: Package, data: Path, places: list[Path], findings: Findings)
     for name, evaldata, stems in _families(data, places, findings):
         if gaps := sorted(set(range(1, min(max(stems), 2 * len(stems)))) - stems.keys()):
             sentence = _("{task}: there is no test numbered {numbers}. Is a file missing?")
-            findings.add(Level.WARNING, "test_gap", sentence, task=name, numbers=listing(map(str, gaps)))
+            findings.warn("test_gap", sentence, task=name, numbers=listing(map(str, gaps)))
         try:
             tasks.append(read_task(package, name, evaldata, stems, places, findings))
         except Refused as refusal:

@@ -5,7 +5,7 @@ from collections import defaultdict
 from collections.abc import Collection, Iterable, Mapping
 from pathlib import Path
 
-from mojlib.formats.exams.exam import Findings, Level, listing
+from mojlib.formats.exams.exam import Findings, listing
 from mojlib.formats.packages.package import entries, natural_key
 from mojlib.grading.problem import Test
 from mojlib.i18n import _
@@ -51,9 +51,7 @@ class Evaldata:
             sentence = _(
                 "{task}: the answer suffix is set to .{wanted}, but answers end in {found}. Those are used."
             )
-            findings.add(
-                Level.WARNING, "answer_suffix", sentence, task=task, wanted=usual[0], found=listing(others)
-            )
+            findings.warn("answer_suffix", sentence, task=task, wanted=usual[0], found=listing(others))
         return tests
 
 
@@ -96,8 +94,7 @@ def infer_tasks(
                 "The tests {files} are ambiguous: they fit both {one} and {other}, and are taken as {taken}'s. "
                 "If that is wrong, put each task's tests in a folder named after it."
             )
-            findings.add(
-                Level.WARNING,
+            findings.warn(
                 "ambiguous_tests",
                 sentence,
                 files=listing(sorted(own, key=natural_key)),

@@ -46,14 +46,18 @@ class Findings(list[Notice]):
     def add(self, level: Level, code: str, sentence: str, /, **values: object) -> None:
         self.append(Notice(level, code, sentence.format(**values), self.day))
 
+    def error(self, code: str, sentence: str, /, **values: object) -> None:
+        self.add(Level.ERROR, code, sentence, **values)
+
+    def warn(self, code: str, sentence: str, /, **values: object) -> None:
+        self.add(Level.WARNING, code, sentence, **values)
+
     def add_refusal(self, task: object, refusal: Refused) -> None:
-        self.add(
-            Level.ERROR, refusal.code, _("{task} is not graded. {why}"), task=task, why=refusal.sentence(_)
-        )
+        self.error(refusal.code, _("{task} is not graded. {why}"), task=task, why=refusal.sentence(_))
 
     def add_missing(self, code: str, task: str, folder: str, files: Iterable[str]) -> None:
         sentence = _("{task}: {folder} lacks {files}. Add them; until then those tests are left out.")
-        self.add(Level.ERROR, code, sentence, task=task, folder=readable(folder), files=listing(files))
+        self.error(code, sentence, task=task, folder=readable(folder), files=listing(files))
 
 
 @dataclass(frozen=True)
@@ -62,9 +66,7 @@ class Task:
     stem: str  # of the source's name
     in_subfolder: bool = True  # `sum/sum.cpp`, not `sum.cpp`
     any_language: bool = False  # not only NOI's three
-    parts: tuple[
-        tuple[str, str], ...
-    ] = ()  # of a program in several files: each as handed in, and as compiled
+    parts: tuple[tuple[str, str], ...] = ()  # of a program in several files: as handed in, and as compiled
 
     @property
     def name(self) -> str:

@@ -12,7 +12,7 @@ from pydantic.alias_generators import to_camel
 
 from mojlib.formats.documents import parse_json
 from mojlib.formats.exams.arbiter.comparators import checker_program
-from mojlib.formats.exams.exam import NOI_LIMITS, Day, Exam, Findings, Level, Task, child
+from mojlib.formats.exams.exam import NOI_LIMITS, Day, Exam, Findings, Task, child
 from mojlib.formats.exams.lemon_compilers import read_compilers
 from mojlib.formats.packages.package import Package, first_bytes
 from mojlib.formats.packages.settings import Settings
@@ -103,6 +103,9 @@ class _Task(_Saved):
     grader_files_name: list[FileName] = Field(default_factory=list)
     test_cases: list[_Subtask]
 
+    def unsupported(self, key: str) -> Refused:
+        return Settings(self.problem_title, self.model_dump(by_alias=True)).unsupported(key)
+
 
 class _Contest(_Saved):
     contest_title: str = ""
@@ -129,7 +132,7 @@ def read(package: Package, path: Path, findings: Findings) -> Exam:
             tasks.append(_task(package, _Task.model_validate(saved), findings))
         except ValidationError as error:
             sentence = _("{task} is not graded. {why}")
-            findings.add(Level.ERROR, "bad_setting", sentence, task=name, why=refusal_for(error).sentence(_))
+            findings.error("bad_setting", sentence, task=name, why=refusal_for(error).sentence(_))
         except Refused as refusal:
             findings.add_refusal(name, refusal)
     players = child(package.folder, "source") or package.folder / "source"
@@ -187,9 +190,7 @@ def _header(saved: _Task) -> list[tuple[str, str]]:
     if not saved.interactor or (is_source and saved.interactor == saved.grader):
         return []
     if is_source:
-        raise Settings(saved.problem_title, {"interactorName": saved.interactor_name}).unsupported(
-            "interactorName"
-        )
+        raise saved.unsupported("interactorName")
     return [(saved.interactor, saved.interactor_name)]
 
 
@@ -296,9 +297,7 @@ def _diff(package: Package, saved: _Task) -> Checker:
     """The answer may come from Windows, so CR is dropped whatever the options."""
     options = saved.diff_arguments.split()
     if not all(map(DIFF_OPTION.fullmatch, options)):
-        raise Settings(saved.problem_title, {"diffArguments": saved.diff_arguments}).unsupported(
-            "diffArguments"
-        )
+        raise saved.unsupported("diffArguments")
     script = package.derive(DIFF_SCRIPT.format(options=" ".join(options)).encode())
     return Checker(Program("diff", (File("diff.sh", script),)), Protocol.MOJ)
 

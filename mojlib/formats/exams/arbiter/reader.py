@@ -16,7 +16,6 @@ from mojlib.formats.exams.exam import (
     Day,
     Exam,
     Findings,
-    Level,
     Task,
     child,
     day_folders,
@@ -62,7 +61,7 @@ def read_players(package: Package, findings: Findings) -> dict[str, str]:
         id, _sign, name = (part.strip() for part in line.partition("@"))
         if id in roster:
             sentence = _("player.info has {id} twice. The first name is used; give each player their own ID.")
-            findings.add(Level.WARNING, "duplicate_player", sentence, id=id)
+            findings.warn("duplicate_player", sentence, id=id)
         elif id:
             roster[id] = name
     return roster
@@ -108,14 +107,10 @@ def _counted(info: Settings, key: str, present: set[int], pattern: str, findings
     values = {"file": info.source, "key": key, "count": count}
     if missing := sorted(wanted - present):
         sentence = _("{file} has {key}={count}, but the tasks of {files} are missing. Save them in Arbiter.")
-        findings.add(
-            Level.ERROR, "missing_task", sentence, **values, files=listing(map(pattern.format, missing))
-        )
+        findings.error("missing_task", sentence, **values, files=listing(map(pattern.format, missing)))
     if extra := sorted(present - wanted):
         sentence = _("{file} has {key}={count}, so {files} is left out.")
-        findings.add(
-            Level.WARNING, "extra_task", sentence, **values, files=listing(map(pattern.format, extra))
-        )
+        findings.warn("extra_task", sentence, **values, files=listing(map(pattern.format, extra)))
     return sorted(wanted & present)
 
 
@@ -132,16 +127,15 @@ class _Reader:
             problem = self._judged(self._problem(info, players), info)
         except Refused as refusal:
             sentence = _("The task in {file} is not graded. {why}")
-            self.findings.add(Level.ERROR, refusal.code, sentence, file=info.source, why=refusal.sentence(_))
+            self.findings.error(refusal.code, sentence, file=info.source, why=refusal.sentence(_))
             return None
         return Task(problem, problem.name)
 
     def report_unused(self) -> None:
-        if unused := [
-            f"{stem}.in" for stem in self.evaldata.stems("in") if stem.casefold() not in self.owners
-        ]:
+        unused = [f"{stem}.in" for stem in self.evaldata.stems("in") if stem.casefold() not in self.owners]
+        if unused:
             sentence = _("No task uses {files}. Check each task's NAME and SAMPLES.")
-            self.findings.add(Level.WARNING, "unused_tests", sentence, files=listing(unused))
+            self.findings.warn("unused_tests", sentence, files=listing(unused))
 
     def _problem(self, info: Settings, players: Path) -> Problem:
         info.allow_only(TASK_KEYS)
@@ -191,22 +185,15 @@ class _Reader:
             "{file} names the task {name}, but its tests are named {family}: one is misspelt. "
             "It is graded as {chosen}."
         )
-        self.findings.add(
-            Level.WARNING,
-            "misspelt_task",
-            sentence,
-            file=info.source,
-            name=name,
-            family=family,
-            chosen=chosen,
+        self.findings.warn(
+            "misspelt_task", sentence, file=info.source, name=name, family=family, chosen=chosen
         )
         return chosen, family
 
     def _stems(self, info: Settings, family: str, present: list[str]) -> dict[int, str]:
         found = numbered(family, present)
-        count = info.number("SAMPLES") or len(
-            infer_tasks(present, [self.names], Findings()).get(family, found)
-        )
+        if not (count := info.number("SAMPLES")):
+            count = Fraction(len(infer_tasks(present, [self.names], Findings()).get(family, found)))
         if not 0 < count <= MAX_TESTS or count != int(count):
             raise info.invalid("SAMPLES")
         stems = {number: found.get(number, f"{family}{number}") for number in range(1, int(count) + 1)}
@@ -216,13 +203,8 @@ class _Reader:
                 "The tests {files} are ambiguous: {one} and {other} both use them, "
                 "so one is graded on the other's data. Rename one task and its tests."
             )
-            self.findings.add(
-                Level.ERROR,
-                "ambiguous_tests",
-                sentence,
-                files=listing(shared),
-                one=owners[shared[0]],
-                other=family,
+            self.findings.error(
+                "ambiguous_tests", sentence, files=listing(shared), one=owners[shared[0]], other=family
             )
         return stems
 
@@ -238,14 +220,8 @@ class _Reader:
         if given and (given.keys() != marks.keys() or sum(marks.values()) != 100):
             sentence = _("{file} has {marks} MARK lines for {count} tests, which are worth {total:g} in all.")
             total = float(sum(marks.values()))
-            self.findings.add(
-                Level.WARNING,
-                "odd_marks",
-                sentence,
-                file=info.source,
-                marks=len(given),
-                count=count,
-                total=total,
+            self.findings.warn(
+                "odd_marks", sentence, file=info.source, marks=len(given), count=count, total=total
             )
         return marks
 
@@ -262,7 +238,7 @@ class _Reader:
                 plug=plug,
             )
         sentence = _("{file} names no comparator, so Arbiter would give no score. NOI's comparison is used.")
-        self.findings.add(Level.WARNING, "no_comparator", sentence, file=info.source)
+        self.findings.warn("no_comparator", sentence, file=info.source)
         return problem
 
 
