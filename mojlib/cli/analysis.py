@@ -7,7 +7,7 @@ from pathlib import Path
 import click
 
 from mojlib.cli.parameters import FILE, folder_argument
-from mojlib.cli.terminal import printable
+from mojlib.cli.terminal import echo, printable
 from mojlib.i18n import _
 from mojlib.rules.refusal import Refused
 from mojlib.writing import writing
@@ -30,7 +30,7 @@ def report(folder: Path, out: Path, round_: str) -> None:
     sheet = Sheet(camp, round_ or latest_reviewed(camp))
     with writing(out):
         out.write_text(sheet.report, "utf-8")
-    print(printable("\n".join([sheet.title, *map(str, sheet.study.findings)])))
+    echo("\n".join([sheet.title, *map(str, sheet.study.findings)]))
     print(_("The report is in {path}").format(path=out))
 
 

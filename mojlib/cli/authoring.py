@@ -1,13 +1,16 @@
 """`mojlib new`, `build`, `stress` and `convert`."""
 
 import sys
+import time
 from pathlib import Path
 
 import click
 
 from mojlib.cli.parameters import PATH, jobs_option, time_limit_option
-from mojlib.cli.terminal import command_line, printable, progress_line
+from mojlib.cli.terminal import command_line, echo, progress_line
 from mojlib.i18n import _
+
+SHOWN_BYTES = 2000  # of each text of a counterexample
 
 package_argument = click.argument("package", type=PATH, help=_("A problem package."))
 
@@ -18,9 +21,9 @@ def new(folder: Path) -> None:
     from mojlib import authoring
 
     authoring.new(folder)
-    click.echo(printable(_("{path} holds a small problem. Make it yours, and then run:").format(path=folder)))
+    echo(_("{path} holds a small problem. Make it yours, and then run:").format(path=folder))
     for step in ("build", "verify"):
-        click.echo(printable(f"  {command_line(step, folder)}"))
+        echo(f"  {command_line(step, folder)}")
 
 
 @click.command(
@@ -32,9 +35,29 @@ def new(folder: Path) -> None:
 )
 @jobs_option
 def build(package: Path, out: Path | None, jobs: int | None) -> None:
-    from mojlib.cli.authoring_output import build_and_print
+    from mojlib import authoring
+    from mojlib.grading.verify.report import Level
 
-    if not build_and_print(package, out, jobs):
+    started = time.monotonic()
+    with progress_line() as show:
+        built = authoring.build(package, out, jobs=jobs, on_progress=show)
+    for finding in built.findings:
+        echo(f"{'✗' if finding.level is Level.ERROR else '!'} {finding.message}")
+    if built.set_aside:
+        echo("! " + _("Files that were overwritten are kept in {path}.").format(path=built.set_aside))
+    sentence = _(
+        "{path}: tests: {tests}. Inputs generated: {generated}. Answers made: {answered}. "
+        "Files written: {written}. {seconds:.1f} s."
+    ).format(
+        path=built.folder,
+        tests=len(built.problem.tests),
+        generated=built.generated,
+        answered=built.answered,
+        written=built.written,
+        seconds=time.monotonic() - started,
+    )
+    echo(sentence)
+    if not built.ok:
         sys.exit(1)
 
 
@@ -57,10 +80,28 @@ def build(package: Path, out: Path | None, jobs: int | None) -> None:
 def stress(
     package: Path, source: Path, seconds: int, save: Path | None, seed: int | None, jobs: int | None
 ) -> None:
-    from mojlib.cli.authoring_output import stress_and_print
+    from mojlib import authoring
+    from mojlib.text import decode
 
-    if stress_and_print(package, source, seconds, save, seed, jobs):
-        sys.exit(1)
+    with progress_line() as show:
+        result = authoring.stress(package, source, seconds, seed=seed, jobs=jobs, on_progress=show)
+    if result.limitation:
+        echo(f"! {result.limitation}")
+    if (found := result.found) is None:
+        echo(
+            _("No difference on the package's tests, nor on fresh inputs: {count}.").format(
+                count=result.tried
+            )
+        )
+        return
+    echo(f"{found.verdict}  {found.origin}  {found.message}".strip())
+    texts = {_("Input"): found.input, _("Answer"): found.answer, _("Output"): found.output}
+    for heading, text in texts.items():
+        shown = decode(text[:SHOWN_BYTES]).rstrip("\n") + " …" * (len(text) > SHOWN_BYTES)
+        echo(f"\n{heading}:\n{shown}")
+    if save:
+        save.write_bytes(found.input)
+    sys.exit(1)
 
 
 @click.command(help=_("Write a problem of any format as a Kattis package."))
@@ -86,5 +127,5 @@ def convert(package: Path, out: Path, lossy: bool, time_limit: float | None, job
     exported = KattisPackage(problem, lossy=lossy)
     exported.write(out)
     for loss in exported.losses:
-        click.echo(f"! {printable(loss)}")
-    click.echo(printable(_("{path} is a Kattis package.").format(path=out)))
+        echo(f"! {loss}")
+    echo(_("{path} is a Kattis package.").format(path=out))

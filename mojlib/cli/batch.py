@@ -13,8 +13,10 @@ from mojlib.i18n import _
 @click.argument("folder", type=PATH, help=_("The contest's folder, or a zip of it."))
 @click.option("--roster", type=PATH, metavar="FILE", help=_("Rows of ID and name."))
 @click.option("--day", type=int, metavar="N", help=_("Grade only this day."))
-@click.option("--player", multiple=True, metavar="ID", help=_("Grade only this player. Repeatable."))
-@click.option("--task", multiple=True, metavar="NAME", help=_("Grade only this task. Repeatable."))
+@click.option(
+    "--player", "players", multiple=True, metavar="ID", help=_("Grade only this player. Repeatable.")
+)
+@click.option("--task", "tasks", multiple=True, metavar="NAME", help=_("Grade only this task. Repeatable."))
 @time_limit_option
 @memory_limit_option
 @click.option("--stdio", is_flag=True, help=_("Programs use standard input and output, not files."))
@@ -35,14 +37,6 @@ from mojlib.i18n import _
 )
 def batch(
     folder: Path,
-    roster: Path | None,
-    day: int | None,
-    player: tuple[str, ...],
-    task: tuple[str, ...],
-    time_limit: float | None,
-    memory_limit: int | None,
-    stdio: bool,
-    allow_pragmas: bool,
     out: tuple[Path, ...],
     sheets: Path | None,
     result_files: Path | None,
@@ -51,22 +45,13 @@ def batch(
     regrade: bool,
     jobs: int | None,
     cluster: Path | None,
+    **options: object,
 ) -> None:
     from mojlib.batch import check_folder
     from mojlib.batch.outputs import Outputs
     from mojlib.cli import batch_output
 
-    plan = check_folder(
-        folder,
-        roster=roster,
-        day=day,
-        players=player,
-        tasks=task,
-        time_limit=time_limit,
-        memory_limit=memory_limit,
-        stdio=stdio,
-        allow_pragmas=allow_pragmas,
-    )
+    plan = check_folder(folder, **options)
     batch_output.print_plan(plan)
     if check or not plan.columns:
         sys.exit(plan.has_errors)

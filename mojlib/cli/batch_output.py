@@ -12,7 +12,7 @@ from rich.progress import BarColumn, MofNCompleteColumn, Progress, TimeRemaining
 
 from mojlib.batch import Plan, Results, grade
 from mojlib.batch.outcome import Mark, shown
-from mojlib.cli.terminal import INTERRUPTED, printable
+from mojlib.cli.terminal import INTERRUPTED, echo, printable
 from mojlib.formats.exams.exam import Level, readable
 from mojlib.grading.job import Graders
 from mojlib.i18n import _
@@ -122,7 +122,7 @@ def print_results(results: Results, written: Sequence[Path]) -> None:
     if results.identical:
         _heading(_("Identical sources"))
         for label, ids in results.identical:
-            click.echo(printable(f"{label}: {', '.join(ids)}"))
+            echo(f"{label}: {', '.join(ids)}")
     _ranking(results)
 
     marks = results.marks.values()

@@ -6,7 +6,7 @@ from pathlib import Path
 import click
 
 from mojlib.cli.parameters import FILE, PATH, folder_argument
-from mojlib.cli.terminal import printable
+from mojlib.cli.terminal import echo
 from mojlib.i18n import _
 from mojlib.writing import writing
 
@@ -61,7 +61,7 @@ def similarity(folder: Path, round_: str, sources: Path | None) -> None:
     for same in me.identical_sources(round_):
         print(_("The same bytes"), *(f"{run.login} #{run.id}" for run in same.runs), sep="  ")
     summary = _("{round}. Sources: {sources}. Pairs alike: {pairs}. These are leads for a person, not proof.")
-    print(printable(summary.format(round=found.round, sources=found.sources, pairs=found.found)))
+    echo(summary.format(round=found.round, sources=found.sources, pairs=found.found))
 
 
 def _unpack(zip_data: bytes, folder: Path) -> None:

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 import click
 
 from mojlib.cli.parameters import EXISTING_FILE, EXISTING_PATH, PATH, folder_argument
-from mojlib.cli.terminal import command_line, printable
+from mojlib.cli.terminal import command_line, echo
 from mojlib.i18n import _
 from mojlib.rules.refusal import Refused
 
@@ -74,7 +74,7 @@ def _list_problems(folder: Path) -> None:
 
     for problem in attach(folder).problems():
         limits = f"{problem.cpu_seconds:g} s, {problem.memory_mib} MiB"
-        print(printable("\n   ".join([f"{problem.letter}  {problem.title}  ({limits})", *problem.notes])))
+        echo("\n   ".join([f"{problem.letter}  {problem.title}  ({limits})", *problem.notes]))
 
 
 @click.command(help=_("Run a contest: its pages, API, panels and graders."))

@@ -7,16 +7,13 @@ from typing import TYPE_CHECKING
 
 import click
 
-from mojlib.cli.parameters import (
-    folder_argument,
-)
+from mojlib.cli.parameters import folder_argument
 from mojlib.cli.terminal import printable
 from mojlib.i18n import _
 from mojlib.rules.rounds import round_called
 
 if TYPE_CHECKING:
     from mojlib.client.api import Readiness
-
 
 STYLES = {"pass": "green", "warn": "yellow", "fail": "bold red"}
 

@@ -38,18 +38,7 @@ name_argument = click.argument("name", help=_("What this contest calls that judg
 )
 @click.option("--fingerprint", default="", help=_("Trust the certificate with this SHA-256, and no other."))
 @click.option("--plain-http", is_flag=True, help=_("No TLS: passwords travel in the clear."))
-def add(
-    folder: Path,
-    name: str,
-    kind: str,
-    url: str,
-    login: str,
-    contest: str,
-    language: tuple[str, ...],
-    seconds_between: float,
-    fingerprint: str,
-    plain_http: bool,
-) -> None:
+def add(folder: Path, language: tuple[str, ...], plain_http: bool, **settings: object) -> None:
     from urllib.parse import urlsplit
 
     from mojlib.client import attach
@@ -61,15 +50,10 @@ def add(
 
     admin = attach(folder)
     admin.remote_judges()  # refuses a wrong folder before the password is asked for
-    settings = {"name": name, "kind": kind, "url": url, "login": login, "contest": contest}
-    details = {
-        "languages": _pairs(language),
-        "seconds_between": seconds_between,
-        "fingerprint": fingerprint,
-    }
+    settings |= {"languages": _pairs(language), "secret": _secret()}
     with refusing_invalid():
-        judge = RemoteJudge.model_validate(settings | details | {"secret": _secret()})
-    address = urlsplit(url)
+        judge = RemoteJudge.model_validate(settings)
+    name, address = judge.name, urlsplit(judge.url)
     if address.scheme == "http" and not (plain_http or is_loopback(address.hostname or "")):
         raise Refused("plain_http", "Its password would travel in the clear. Use https, or add --plain-http.")
     try:
@@ -100,11 +84,9 @@ def _secret() -> str:
     """Never an argument, which other users and the shell's history would see."""
     import getpass
 
-    return (
-        getpass.getpass(_("Password or token: "))
-        if sys.stdin.isatty()
-        else sys.stdin.readline().rstrip("\r\n")
-    )
+    if sys.stdin.isatty():
+        return getpass.getpass(_("Password or token: "))
+    return sys.stdin.readline().rstrip("\r\n")
 
 
 @remote.command(help=_("Forget a remote judge and its credentials."))

@@ -86,10 +86,8 @@ def standings(file: Path, rounding: str | None, penalty: int | None) -> None:
     with file.open("rb") as opened:
         past = read_contest(opened.read(MAX_CONTEST_BYTES + 1))
     penalty = past.penalty_minutes if penalty is None else penalty
-    past, totals = (
-        replace(past, rounding=Rounding(rounding or past.rounding), penalty_minutes=penalty),
-        past.mode.rule.totals,
-    )
+    past = replace(past, rounding=Rounding(rounding or past.rounding), penalty_minutes=penalty)
+    totals = past.mode.rule.totals
     table = csv.writer(sys.stdout, lineterminator="\n")
     table.writerow(["rank", "team", *totals])
     for row in past.standings():

@@ -6,6 +6,8 @@ import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
 
+import click
+
 from mojlib.grading.generate.progress import OnProgress, Progress
 from mojlib.i18n import _
 
@@ -18,6 +20,10 @@ def printable(text: str) -> str:
     return "".join(
         letter if letter.isprintable() or letter == "\n" else repr(letter)[1:-1] for letter in text
     )
+
+
+def echo(text: str) -> None:
+    click.echo(printable(text))
 
 
 @contextmanager
