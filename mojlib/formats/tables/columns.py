@@ -3,7 +3,7 @@
 import re
 from dataclasses import dataclass
 
-from mojlib.formats.tables.table import HEADER_WITHIN_ROWS, Row, find_header, folded
+from mojlib.formats.tables.table import Row, find_header, folded, places_of
 
 SPELLINGS = {  # where a table has several for one field, the earliest is taken
     "login": (
@@ -76,20 +76,12 @@ class Column:
 
 def header_of(rows: list[Row], required: list[str]) -> tuple[list[Column], list[Row]] | None:
     """The columns that the first row with all the required fields names, and the rows below it."""
-    for index, row in enumerate(rows[:HEADER_WITHIN_ROWS]):
-        columns = columns_named(row)
-        if {column.field for column in columns}.issuperset(required):
-            return columns, [below for below in rows[index + 1 :] if below.cells != row.cells]
-    return None
+    found = find_header(rows, lambda row: {column.field for column in columns_named(row)} >= set(required))
+    return found and (columns_named(found[0]), found[1])
 
 
 def columns_named(row: Row) -> list[Column]:
-    bare = Row(row.line, tuple(REMARK.sub("", cell) for cell in row.cells))
-    places, _below = find_header([bare], SPELLINGS, []) or ({}, [])
-    fields = {place: field for field, place in places.items()}
-    return [
-        Column(
-            heading, fields.get(place) or ("members" if MEMBERS.fullmatch(folded(bare.cells[place])) else "")
-        )
-        for place, heading in enumerate(row.cells)
-    ]
+    bare = [REMARK.sub("", cell) for cell in row.cells]
+    fields = {place: "members" for place, heading in enumerate(bare) if MEMBERS.fullmatch(folded(heading))}
+    fields |= {place: field for field, place in places_of(bare, SPELLINGS).items()}
+    return [Column(heading, fields.get(place, "")) for place, heading in enumerate(row.cells)]

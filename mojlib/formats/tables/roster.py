@@ -112,7 +112,7 @@ def parse_roster(data: bytes, logins: re.Pattern[str] = LOGIN) -> Roster:
                 "Line {line} has more cells than the others. Put a name with a comma in quotes.",
                 line=row.line,
             )
-        people.append(person := _with_the_rest(_person(row, cells, logins), row, columns))
+        people.append(person := _person(row, columns, cells, logins))
         if (earlier := lines.setdefault(person.login.lower(), row.line)) != row.line:
             raise Refused(
                 "bad_roster",
@@ -219,10 +219,9 @@ def _is_total(row: Row, login: str = "") -> bool:
     return label is not None and all(cell == label or AMOUNT.fullmatch(cell) for cell in row.cells)
 
 
-def _person(row: Row, cells: dict[str, str], logins: re.Pattern[str]) -> Person:
-    login, name, password, guest, group = (
-        cells.get(field, "") for field in ("login", "name", "password", "guest", "group")
-    )
+def _login(row: Row, cells: dict[str, str], logins: re.Pattern[str]) -> str:
+    """With the suffix of its role."""
+    login = cells.get("login", "")
     if (role := ROLES.get(folded(cells.get("role", "")))) is None:
         raise Refused(
             "bad_roster",
@@ -239,43 +238,39 @@ def _person(row: Row, cells: dict[str, str], logins: re.Pattern[str]) -> Person:
             line=row.line,
             login=login[:80],
         )
-    _check_lengths(row, [name, group, password], MAX_NAME_CHARACTERS)
+    return login
+
+
+def _person(row: Row, columns: list[Column], cells: dict[str, str], logins: re.Pattern[str]) -> Person:
+    login = _login(row, cells, logins)
+    name, password, guest, group, seat, institution = (
+        cells.get(field, "") for field in ("name", "password", "guest", "group", "seat", "institution")
+    )
     if guest.lower() not in YES | NO:
         raise Refused("bad_roster", "Line {line}: write yes or no under guest.", line=row.line)
-    is_guest = guest.lower() in YES if guest else None
-    return Person(login, " ".join(name.split()) or login, password, is_guest, group)
-
-
-def _with_the_rest(person: Person, row: Row, columns: list[Column]) -> Person:
-    filled = [(column, text) for column, text in zip(columns, row.cells, strict=False) if text]
-    texts = {column.field: text for column, text in filled}
-    lists = [text for column, text in filled if column.field == "members"]
-    one_each = sum(column.field == "members" for column in columns) > 1
-    names = lists if one_each else _names_in("".join(lists))
-    person = replace(
-        person,
-        members=tuple(" ".join(name.split()) for name in names if folded(name) not in NOBODY),
-        seat=texts.get("seat", ""),
-        institution=texts.get("institution", ""),
-        others=tuple(
-            (column.heading, text) for column, text in filled if not column.field and column.heading
-        ),
-    )
-    if len(person.members) > MAX_MEMBERS:
+    members = _members([row.cell(place) for place, column in enumerate(columns) if column.field == "members"])
+    if len(members) > MAX_MEMBERS:
         raise Refused(
             "bad_roster",
             "Line {line}: a team may have up to {most} members.",
             line=row.line,
             most=MAX_MEMBERS,
         )
-    _check_lengths(row, [*person.members, person.seat, person.institution], MAX_NAME_CHARACTERS)
-    _check_lengths(row, [text for pair in person.others for text in pair], MAX_OTHER_CHARACTERS)
-    return person
+    filled = ((column, text) for column, text in zip(columns, row.cells, strict=False) if text)
+    others = tuple((column.heading, text) for column, text in filled if column.heading and not column.field)
+    _check_lengths(row, [name, password, group, seat, institution, *members], MAX_NAME_CHARACTERS)
+    _check_lengths(row, [text for pair in others for text in pair], MAX_OTHER_CHARACTERS)
+    name, is_guest = " ".join(name.split()) or login, guest.lower() in YES if guest else None
+    return Person(login, name, password, is_guest, group, members, seat, institution, others)
 
 
-def _names_in(cell: str) -> list[str]:
-    names = [name for name in STRONG_SEPARATORS.split(cell) if name.strip()]
-    return SEPARATORS.split(names[0]) if len(names) == 1 else names
+def _members(cells: list[str]) -> tuple[str, ...]:
+    """From a cell for each, or from one for them all."""
+    names = cells
+    if len(cells) == 1:
+        names = [name for name in STRONG_SEPARATORS.split(cells[0]) if name.strip()]
+        names = SEPARATORS.split(names[0]) if len(names) == 1 else names
+    return tuple(" ".join(name.split()) for name in names if folded(name) not in NOBODY)
 
 
 def _check_lengths(row: Row, texts: Iterable[str], most: int) -> None:

@@ -2,7 +2,7 @@
 
 import re
 
-from mojlib.formats.tables.table import Row, find_header, read_rows
+from mojlib.formats.tables.table import Row, find_header, places_of, read_rows
 from mojlib.rules.refusal import Refused
 from mojlib.rules.scoring import Run
 from mojlib.rules.verdicts import FREE, Verdict
@@ -35,9 +35,11 @@ def read_runs(data: bytes) -> list[Run]:
             count=MAX_RUNS,
             mib=MAX_RUNS_BYTES >> 20,
         )
-    columns, body = find_header(rows, SPELLINGS, SPELLINGS) or ({f: i for i, f in enumerate(SPELLINGS)}, rows)
     if not rows:
         raise Refused("bad_runs", "The file is empty. It needs the columns team, problem, seconds, verdict.")
+    found = find_header(rows, lambda row: places_of(row.cells, SPELLINGS).keys() == SPELLINGS.keys())
+    header, body = found or (Row(0, tuple(SPELLINGS)), rows)
+    columns = places_of(header.cells, SPELLINGS)
     return sorted((_run(row, columns) for row in body), key=lambda run: run.seconds)
 
 

@@ -5,7 +5,7 @@ import io
 import json
 import re
 import unicodedata
-from collections.abc import Collection, Iterator, Mapping
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from itertools import islice
 
@@ -28,8 +28,8 @@ class Row:
     line: int
     cells: tuple[str, ...]  # trimmed, and without the empty ones at the end
 
-    def cell(self, column: int | None) -> str:
-        return self.cells[column] if column is not None and column < len(self.cells) else ""
+    def cell(self, column: int) -> str:
+        return self.cells[column] if column < len(self.cells) else ""
 
 
 def read_rows(data: bytes, most_rows: int) -> list[Row]:
@@ -45,23 +45,23 @@ def _not_a_table(error: object) -> Refused:
     return Refused("bad_table", "This file is not a table ({error}). Save it as CSV.", error=str(error))
 
 
-def find_header(
-    rows: list[Row], spellings: Mapping[str, Collection[str]], required: Collection[str]
-) -> tuple[dict[str, int], list[Row]] | None:
-    """The column of each field, and the rows below the first row that names all the required fields.
-
-    A field takes the earliest of its spellings that the row has.
-    """
+def find_header(rows: list[Row], is_header: Callable[[Row], bool]) -> tuple[Row, list[Row]] | None:
+    """The first such row, and those below it that do not repeat it."""
     for index, row in enumerate(rows[:HEADER_WITHIN_ROWS]):
-        names = [folded(cell) for cell in row.cells]
-        columns: dict[str, int] = {}
-        for field, words in spellings.items():
-            found = (names.index(word) for word in map(folded, words) if word in names)
-            if (column := next((each for each in found if each not in columns.values()), None)) is not None:
-                columns[field] = column
-        if all(field in columns for field in required):
-            return columns, [below for below in rows[index + 1 :] if below.cells != row.cells]
+        if is_header(row):
+            return row, [below for below in rows[index + 1 :] if below.cells != row.cells]
     return None
+
+
+def places_of(headings: Iterable[str], spellings: Mapping[str, Collection[str]]) -> dict[str, int]:
+    """The column of each field. A field takes the earliest of its spellings that the headings have."""
+    names = list(map(folded, headings))
+    places: dict[str, int] = {}
+    for field, words in spellings.items():
+        found = (names.index(word) for word in map(folded, words) if word in names)
+        if (place := next((each for each in found if each not in places.values()), None)) is not None:
+            places[field] = place
+    return places
 
 
 def folded(name: str) -> str:
