@@ -128,10 +128,8 @@ def trend_chart(trend: pd.DataFrame, title: str = "") -> Chart:
 def confusion_chart(study: Study, by: str = "problem") -> Chart:
     """By `problem` or `language`."""
     if by == "problem":
-        title, counts = (
-            _("The commonest conflicts, by problem"),
-            study.by_problem.rename(index=study.camp.problem_labels()),
-        )
+        title = _("The commonest conflicts, by problem")
+        counts = study.by_problem.rename(index=study.camp.problem_labels())
     else:
         title, counts = _("The commonest conflicts, by language"), study.by_language
     counts = counts.iloc[:, :MOST_CONFUSIONS]

@@ -120,12 +120,9 @@ def clarifications_frame(client: Client, rounds: Iterable[int | None], zone: tzi
     rows = []
     for round_ in rounds:
         for each in client.clarifications(round_, camp=round_ is None):
-            first = (
-                {"author": each.history[0].author, "answered_at": each.history[0].written_at}
-                if each.history
-                else {}
-            )
-            rows.append({**each, **first, "round": round_})
+            rows.append(row := {**each, "round": round_})
+            if each.history:
+                row |= {"author": each.history[0].author, "answered_at": each.history[0].written_at}
     frame = _frame(rows, CLARIFICATIONS).sort_values("id", ignore_index=True)
     return frame.assign(**{name: times(frame[name].to_numpy(), zone) for name in ("asked_at", "answered_at")})
 

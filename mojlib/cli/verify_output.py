@@ -1,9 +1,7 @@
 """The work of `mojlib verify`, and how it reads on a terminal."""
 
-import io
 import json
 import math
-import sys
 import time
 from collections import Counter
 from collections.abc import Iterator
@@ -58,8 +56,6 @@ def verify_and_print(
     """Whether all is well. A package that cannot be read does not stop the others."""
     paths = [path for package in packages for path in find_problems(package)]
     check_sandbox()
-    if isinstance(sys.stdout, io.TextIOWrapper):
-        sys.stdout.reconfigure(errors="replace")  # a title or a mark that the locale lacks stops nothing
     console, reports, started = Console(highlight=False), [], time.monotonic()
     if not console.is_terminal:
         console.width = PIPE_WIDTH

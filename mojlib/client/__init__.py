@@ -7,7 +7,6 @@ from mojlib.client.facade import Client
 from mojlib.client.folder import FolderTransport
 from mojlib.client.transport import HttpTransport
 from mojlib.client.viewer import ReadOnly, find_contest, own_login, viewer
-from mojlib.record import loads
 
 __all__ = [
     "Client",
@@ -30,7 +29,7 @@ def connect(url: str, login: str, password: str, *, fingerprint: str | None = No
     For a certificate that mojlib made itself, give the `fingerprint` that `mojlib serve` printed.
     """
     transport = HttpTransport.to_url(url, fingerprint)
-    token = loads(transport.post("log_in", {"login": login, "password": password}).checked().body)
+    token = transport.post("log_in", {"login": login, "password": password}).value()
     transport.authorization = f"Bearer {token}"
     return Client(transport)
 

@@ -80,13 +80,8 @@ def _greet(url: str, passwords: dict[str, str], folder: Path) -> None:
     print(_("The demo is live at {url} (Ctrl+C stops it)").format(url=url), end="\n\n")
     for person in cast.YOURS:
         print(f"  {person.login:<14}{passwords[person.login]:<18}{person.name}")
-    print(
-        "\n"
-        + _("The other teams and judges are simulated. The contest's folder is {folder}").format(
-            folder=folder
-        ),
-        flush=True,
-    )
+    sentence = _("The other teams and judges are simulated. The contest's folder is {folder}")
+    print("\n" + sentence.format(folder=folder), flush=True)
 
 
 def _simulate(url: str, passwords: dict[str, str], stop: Event) -> None:

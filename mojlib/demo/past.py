@@ -57,9 +57,8 @@ class _Past:
         self.judges = [
             Judge(self._as(judge), judge is cast.STRICT_JUDGE, self.chance) for judge in cast.JUDGES
         ]
-        digests = import_packages(
-            Caller(contest), list(map(str, packages)), Rules()
-        )  # once, as each costs a process
+        # All at once, since each import costs a process.
+        digests = import_packages(Caller(contest), list(map(str, packages)), Rules())
         self.digests = {package.name: digest for package, digest in zip(packages, digests, strict=True)}
         self._grade_ahead(graders)
         self.admin.configure(freeze_minutes=FREEZE_MINUTES)

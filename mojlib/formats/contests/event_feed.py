@@ -6,7 +6,7 @@ from decimal import Decimal
 from fractions import Fraction
 from typing import Annotated, Any
 
-from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, ValidationError
+from pydantic import BaseModel, BeforeValidator, ConfigDict, Field
 
 from mojlib.formats.contest_api import seconds_of, verdict_of
 from mojlib.formats.contests.past import PastContest, official, unreadable_line
@@ -94,7 +94,7 @@ def read_event_feed(text: str) -> PastContest:
         if line.strip():  # an empty line keeps a connection alive
             try:
                 _apply(json.loads(line), objects)
-            except (ValidationError, ValueError, LookupError, TypeError, AttributeError, RecursionError):
+            except (ValueError, LookupError, TypeError, AttributeError, RecursionError):
                 raise unreadable_line(number, line) from None
     contest: _Contest = next(reversed(objects["contest"].values()), _Contest())
     problems = sorted(objects["problems"].values(), key=lambda problem: problem.ordinal)

@@ -24,9 +24,7 @@ OPENS_ARGUMENT = re.compile(  # a second or third one, by itself or with all the
     rb"(open|Path|File\w*|ifstream\s+\w+)\s*\(\s*(sys\.argv|argv|args|v)\[[23]\]"
     rb"|\w,\s*\w+\s*=\s*(map\(open,\s*)?sys\.argv\b"
 )
-OPENS_SUBMISSION = re.compile(
-    rb"""(open|stream\s+\w+)\s*\(\s*["']code["']"""
-)  # SYZOJ allows it, and we do not
+OPENS_SUBMISSION = re.compile(rb"""(open|stream\s+\w+)\s*\(\s*["']code["']""")  # SYZOJ allows it; we do not
 WHOLE_POINTS = re.compile(rb"quitp\s*\(\s*([2-9]|[1-9]\d)")  # so not a share
 TOOL_SUFFIXES = frozenset(
     {".h", ".hpp", ".exe", ".dll", ".jar", ".bat", ".cmd", ".ps1", ".mk", ".zip", ".7z", ".rar", ".gz"}

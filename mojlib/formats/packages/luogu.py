@@ -36,9 +36,9 @@ def read(package: Package) -> Problem:
 
 
 def _by_share(jury: Checker | None) -> Checker | None:
-    return (
-        replace(jury, protocol=Protocol.TESTLIB_SHARE) if jury and jury.protocol is Protocol.TESTLIB else jury
-    )
+    if jury and jury.protocol is Protocol.TESTLIB:
+        return replace(jury, protocol=Protocol.TESTLIB_SHARE)
+    return jury
 
 
 def _rows(package: Package, tests: tuple[Test, ...], config: Settings, path: Path) -> list[Settings]:

@@ -72,9 +72,9 @@ def render(statement: Statement) -> Rendering:
     elif suffix == ".md":
         markup = markdown_to_html(text)
     else:
-        markup = replace_formulas(_sanitise(text, _keep), NO_FORMULAS, _formula_in_html)
+        markup = replace_formulas(_sanitise(text), NO_FORMULAS, _formula_in_html)
     pictures = _Pictures(statement.assets)
-    markup = _sanitise(PICTURE.sub(pictures.inlined, _sanitise(markup, _keep)), _only_safe_addresses)
+    markup = _sanitise(PICTURE.sub(pictures.inlined, _sanitise(markup)), _only_safe_addresses)
     return Rendering(
         re.sub(r"<p>\s*</p>", "", markup).strip(),
         {html.unescape(source): html.unescape(reason) for reason, source in UNSET_FORMULA.findall(markup)},
@@ -87,7 +87,7 @@ def _formula_in_html(formula: Formula) -> str:
     return formula.source if "<" in latex else to_mathml(html.unescape(latex), formula.display)
 
 
-def _sanitise(markup: str, attribute_filter: Any) -> str:
+def _sanitise(markup: str, attribute_filter: Any = None) -> str:
     return nh3.clean(
         markup,
         tags=TAGS,
@@ -97,10 +97,6 @@ def _sanitise(markup: str, attribute_filter: Any) -> str:
         filter_style_properties=MATHML_STYLES,
         url_schemes={"http", "https", "mailto", "data", "file"},
     )
-
-
-def _keep(_tag: str, _attribute: str, value: str) -> str:
-    return value
 
 
 def _only_safe_addresses(_tag: str, attribute: str, value: str) -> str | None:
@@ -122,9 +118,7 @@ class _Pictures:
         source = re.search(r' src="([^"]*)"', tag[0])
         if source is None or INLINE_PICTURE.match(source[1]):
             return tag[0] if source else ""
-        name = unquote(html.unescape(source[1])).removeprefix(
-            "file://"
-        )  # as Hydro names a problem's own files
+        name = unquote(html.unescape(source[1])).removeprefix("file://")  # Hydro's way to a problem's files
         if address := self._address(str(PurePosixPath(name))):
             return tag[0].replace(source[0], f' src="{address}"')
         self.missing.append(name[:200])

@@ -147,8 +147,7 @@ class KattisPackage:
 def _entry(name: str, content: Content) -> tuple[bytes, int]:
     """Its bytes and its mode."""
     if isinstance(content, Link):
-        return posixpath.relpath(
-            f"/{content.target}", posixpath.dirname(f"/{name}")
-        ).encode(), stat.S_IFLNK | 0o777
+        target = posixpath.relpath(f"/{content.target}", posixpath.dirname(f"/{name}"))
+        return target.encode(), stat.S_IFLNK | 0o777
     data = content if isinstance(content, bytes) else content.read_bytes()
     return data, stat.S_IFREG | (0o755 if data.startswith((b"#!", b"\x7fELF")) else 0o644)

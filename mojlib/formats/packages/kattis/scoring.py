@@ -136,9 +136,8 @@ class GroupBuilder:
             members = tuple(self._group(member, each, "pass-fail") for member in inner)
         else:
             members = names = tuple(folder.test_names())
-            each = {Aggregation.SUM: points / len(names), Aggregation.MIN: points}.get(
-                aggregation, Fraction(0)
-            )
+            shares = {Aggregation.SUM: points / len(names), Aggregation.MIN: points}
+            each = shares.get(aggregation, Fraction(0))
             unbounded = is_unbounded(each)
             for name in names:
                 test = self.tests[name]

@@ -103,18 +103,11 @@ def _claims(
     if claim and scoring and legacy and claim.required:  # the folder speaks of the whole, not of each group
         claim = replace(claim, permitted=())
     by_group = zip(_secret_groups(scoring), _tagged(rb"@EXPECTED_GRADES@", source), strict=False)
-    return (
-        *filter(None, [claim]),
-        *(
-            Claim(
-                AC if code == AC else (),
-                () if code == AC else code,
-                tests=tuple(group.test_names()),
-                group=group.name,
-            )
-            for group, code in by_group
-        ),
-    )
+    claims = [claim] if claim else []
+    for group, verdicts in by_group:
+        grade = Claim(permitted=AC) if verdicts == AC else Claim(required=verdicts)
+        claims.append(replace(grade, tests=tuple(group.test_names()), group=group.name))
+    return tuple(claims)
 
 
 def _tagged(tag: bytes, source: bytes) -> list[tuple[Verdict, ...]]:

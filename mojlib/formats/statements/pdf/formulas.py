@@ -198,11 +198,8 @@ def _operator(element: Element) -> str:
     if text in OWN_SPACING:
         return _joined([gap := _space(OWN_SPACING[text]), f'math.class("normal", {code})', gap])
     is_decimal_comma = text == "," and attributes.get("rspace") == "0"
-    return (
-        f'math.class("normal", {code})'
-        if is_decimal_comma or (text == "|" and not _stretches(element))
-        else code
-    )
+    is_plain = is_decimal_comma or (text == "|" and not _stretches(element))
+    return f'math.class("normal", {code})' if is_plain else code
 
 
 def _scripted(element: Element, base: Element, *scripts: Element) -> str:
@@ -246,11 +243,8 @@ def _table(table: Element) -> str:
     columns = max(map(len, rows), default=0)
     size = _size(table)
     padded = (cell for row in rows for cell in row + [Element("mtd")] * (columns - len(row)))
-    return (
-        f"cells({columns}, {_rules(table)}, {', '.join(_cell(cell, size) for cell in padded)})"
-        if columns
-        else "[]"
-    )
+    cells = ", ".join(_cell(cell, size) for cell in padded)
+    return f"cells({columns}, {_rules(table)}, {cells})" if columns else "[]"
 
 
 def _rules(element: Element) -> str:
