@@ -11,7 +11,7 @@ T = TypeVar("T")
 Topic = Hashable
 """A table, its rows with one value in one column, or a name for something outside the database."""
 
-KEY_COLUMNS = ("id", "submission_id", "review_id", "login", "judge", "kind", "state", "ended_at")
+KEY_COLUMNS = ("id", "submission_id", "review_id", "login", "judge", "kind", "state", "ended_at", "ending")
 """Those by which rows are told apart, the most selective first. Every column of an index is among them."""
 MAX_ROW_TOPICS = 250  # whoever reads more groups of a table follows all of it
 KEPT_TOPICS = 100_000

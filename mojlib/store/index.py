@@ -16,7 +16,7 @@ INDEXES = {
     "submissions": ("id", "login"),
     "judgings": ("id", "submission_id", "state"),
     "reviews": ("id", "state"),
-    "claims": ("id", "ended_at"),
+    "claims": ("id", "ended_at", "ending"),
     "votes": ("review_id",),
 }
 PARENTS = {("judgings", "submission_id"): "submissions", ("votes", "review_id"): "reviews"}

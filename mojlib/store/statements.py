@@ -104,6 +104,13 @@ def _parser() -> duckdb.DuckDBPyConnection:
 
 
 @lru_cache(maxsize=KEPT_STATEMENTS)
+def parsed(text: str) -> duckdb.Statement:
+    """One statement, which any connection can execute."""
+    with _parsing:
+        return _parser().extract_statements(text)[0]
+
+
+@lru_cache(maxsize=KEPT_STATEMENTS)
 def _parse(text: str) -> tuple[StatementType | None, list[Node] | None]:
     """The type of a single statement, and the tree of a SELECT."""
     with _parsing:

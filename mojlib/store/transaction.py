@@ -22,7 +22,7 @@ from mojlib.store.changes import (
 )
 from mojlib.store.index import INDEXES, Change, Group, Groups, Indexes, Stored, changed, row_type
 from mojlib.store.rows import StoredClaim, StoredJudging, StoredReview, StoredSubmission, StoredVote
-from mojlib.store.statements import Schema
+from mojlib.store.statements import Schema, parsed
 
 S = TypeVar("S", bound=Struct)
 Values = Collection[object]
@@ -44,7 +44,7 @@ class Memory:
     changes: ChangeLog = field(default_factory=ChangeLog)
 
 
-@dataclass(frozen=True)
+@dataclass
 class Transaction:
     cursor: Callable[[], DuckDBPyConnection]
     memory: Memory
@@ -53,6 +53,14 @@ class Transaction:
     read: set[Topic] = field(default_factory=set)
     touched: set[Topic] = field(default_factory=set)
     written: dict[str, list[Change] | None] = field(default_factory=dict)
+    _optimises: bool = True
+
+    def _execute(self, query: str, values: Sequence[object], *, by_key: bool = False) -> DuckDBPyConnection:
+        """Parsing and optimising would take as long as all the rest of a write `by_key`."""
+        if self._optimises == by_key:
+            self._optimises = not by_key
+            self.cursor().execute(parsed(f"SET SESSION enable_optimizer = {self._optimises}"))
+        return self.cursor().execute(parsed(query) if by_key else query, values)
 
     def run(self, query: str, values: Sequence[object]) -> DuckDBPyConnection:
         statement = self.memory.schema.statement(query)
@@ -60,7 +68,7 @@ class Transaction:
         for table in statement.writes:
             self.written[table] = None
             self._touch(table, None)
-        return self.cursor().execute(query, values)
+        return self._execute(query, values)
 
     def fetch(self, query: str, values: Sequence[object]) -> Rows:
         """The query must depend on its tables and parameters alone."""
@@ -103,7 +111,7 @@ class Transaction:
             query, given = f"SELECT * FROM {table} WHERE {column} IS NOT DISTINCT FROM ?", [*groups]
         else:
             query, given = f"SELECT * FROM {table} WHERE {column} IN ?", [[*groups]]
-        names, rows = _rows(self.cursor().execute(query, given))
+        names, rows = _rows(self._execute(query, given))
         stored, place = row_type(*names), names.index(column)
         for row in sorted(rows):
             groups[row[place]].append(stored._make(row))
@@ -112,7 +120,7 @@ class Transaction:
     def insert(self, table: str, row: dict[str, object]) -> Stored:
         query = f"INSERT INTO {table} ({', '.join(row)}) VALUES ({', '.join('?' * len(row))}) RETURNING *"
         followed = self._followed(table)
-        names, [values] = _rows(self.cursor().execute(query, [*row.values()]))
+        names, [values] = _rows(self._execute(query, [*row.values()], by_key=True))
         stored = row_type(*names)._make(values)
         self._touch(table, [stored])
         if followed is not None:
@@ -122,10 +130,8 @@ class Transaction:
     def update(self, table: str, column: str, key: object, changes: dict[str, object]) -> None:
         followed = self._followed(table)
         found = () if followed is None else self.find(table, column, [key])[key]
-        assignments = ", ".join(f"{name} = ?" for name in changes)
-        self.cursor().execute(
-            f"UPDATE {table} SET {assignments} WHERE {column} = ?", [*changes.values(), key]
-        )
+        query = f"UPDATE {table} SET {', '.join(f'{name} = ?' for name in changes)} WHERE {column} = ?"
+        self._execute(query, [*changes.values(), key], by_key=True)
         made = [Change(old, old._replace(**changes)) for old in found]
         self._touch(table, None if followed is None else [row for change in made for row in change])
         if followed is not None:

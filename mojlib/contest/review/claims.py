@@ -26,8 +26,8 @@ def latest_claim(tx: Tx) -> StoredClaim | None:
 
 def given_up_claims(tx: Tx) -> dict[int, int]:
     """For each review that the user has given up, the id of the latest such claim."""
-    query = "SELECT review_id, max(id) AS id FROM claims WHERE judge = ? AND ending = 'gave_up' GROUP BY ALL"
-    return {row.review_id: row.id for row in tx.rows(query, tx.user.login)}
+    given_up = tx.find("claims", ending="gave_up")
+    return {claim.review_id: claim.id for claim in given_up if claim.judge == tx.user.login}
 
 
 def end_claim(tx: Tx, claim: StoredClaim, ending: str) -> None:
