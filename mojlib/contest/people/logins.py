@@ -9,7 +9,6 @@ from typing import Any, NamedTuple
 
 from mojlib.contest.engine.context import OWNER, Caller, Tx, User
 from mojlib.contest.engine.core import Contest
-from mojlib.contest.engine.lookups import find_account
 from mojlib.contest.people import passwords
 from mojlib.contest.people.machines import TeamAddresses
 from mojlib.record import Record
@@ -66,9 +65,9 @@ class Logins:
             )
         token = secrets.token_urlsafe(32)
         with self._caller.writing() as tx:
-            if find_account(tx, account.login).password_hash != account.password_hash:  # reset meanwhile
+            current = tx.value("SELECT password_hash FROM accounts WHERE login = ?", account.login)
+            if current != account.password_hash:  # reset meanwhile
                 raise _wrong()
-            tx.run("DELETE FROM sessions WHERE expires_at < ?", tx.now - 2 * RENEWAL_SECONDS)
             tx.insert(
                 "sessions",
                 id=session_of(token),
@@ -87,9 +86,14 @@ class Logins:
     def _check_password(self, login: str, password: str, address: str, browser: str) -> Record:
         guesses, now = self._contest.guesses, self._contest.clock()
         with self._caller.reading() as tx:
-            account = tx.row("SELECT * FROM accounts WHERE lower(login) = ? AND NOT removed", login)
-            browsers = tx.column("SELECT browser FROM known_browsers WHERE lower(login) = ?", login)
-        guesser = Guesser(login, address, browser if browser in browsers else "")
+            account = tx.row(
+                "SELECT login, role, password_hash FROM accounts WHERE lower(login) = ? AND NOT removed",
+                login,
+            )
+            is_known = browser and tx.row(
+                "FROM known_browsers WHERE lower(login) = ? AND browser = ?", login, browser
+            )
+        guesser = Guesser(login, address, browser if is_known else "")
         if wait_seconds := guesses.begin(guesser, now):
             raise Refused(
                 "throttled",
@@ -142,6 +146,7 @@ class Logins:
                 [use.at for use in uses.values()],
                 [use.address for use in uses.values()],
             )
+            tx.run("DELETE FROM sessions WHERE expires_at < ?", tx.now - 2 * RENEWAL_SECONDS)
         with self._lock:
             for session, use in uses.items():
                 if self._uses[session] is use:

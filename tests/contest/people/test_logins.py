@@ -56,6 +56,14 @@ def test_a_renewal_outlives_a_restart(table, logins):
     assert "sofa" in table.screen(table.admin, "admin", "tab=account&login=t1")
 
 
+def test_expired_logins_are_deleted_when_others_are_renewed(table, logins):
+    logins.log_in("t1", PASSWORD, "desk")
+    table.now += 2 * SESSION_SECONDS
+    logins.use(session_of(logins.log_in("t2", PASSWORD, "desk")), "desk")
+    logins.save()
+    assert [row.login for row in table.rows("SELECT login FROM sessions")] == ["t2"]
+
+
 def guess(logins, login, times, **options):
     return [refusal_of(logins.log_in, login, "guess", "room", **options) for _ in range(times)]
 
