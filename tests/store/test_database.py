@@ -32,6 +32,15 @@ def test_a_failed_transaction_leaves_nothing_even_in_what_is_cached(db):
         assert sql.value(COUNT) == 0
 
 
+def test_a_query_is_optimised_though_a_write_before_it_was_not(db):
+    setting = "SELECT current_setting('enable_optimizer')"
+    with db.writing() as sql:
+        add_row(sql)
+        assert sql.transaction.cursor().execute(setting).fetchall() == [(False,)]
+        assert db.read(lambda reader: reader.value(setting)) is True
+        assert sql.value(setting) is True
+
+
 def test_a_reader_keeps_its_snapshot(db):
     with db.reading() as early:
         with db.writing() as sql:
