@@ -92,7 +92,7 @@ async def _serve(folder: Path, options: Options, on_ready: Callable[[Address], N
         services = resources.enter_context(closing(Services(contest, runtime)))
         contest.graders = graders = resources.enter_context(closing(_graders(contest.folder, options)))
         gc.freeze()  # so that no collection ever walks the libraries again
-        gc.set_threshold(5000, 10, 1000)  # short pauses; full collections are left to `_collect_garbage`
+        gc.set_threshold(1000, 10, 5000)  # short pauses; full collections are left to `_collect_garbage`
         address = _listen(services, sockets, options, resources)
 
         stop = asyncio.Event()

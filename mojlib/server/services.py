@@ -22,7 +22,7 @@ from mojlib.store.changes import Topic, table_topic
 
 T = TypeVar("T")
 GIVE_WAY_SECONDS = 0.015
-LULL_SECONDS = 0.5
+LULL_SECONDS = 2  # longer than a backup of a camp takes
 LONGEST_RUSH_SECONDS = 60
 
 
@@ -87,10 +87,11 @@ class Services:
         self._calm.wait(GIVE_WAY_SECONDS)
 
     async def lull(self) -> None:
-        """Waits until nothing has been logged for a moment, or else for a minute."""
+        """Waits until nobody has logged in, opened a page or changed anything for a moment, or else for a minute."""
+        topics = table_topic("sessions"), "presence", table_topic("events")
         with suppress(TimeoutError):
-            async with self.subscribe(table_topic("events")) as events, asyncio.timeout(LONGEST_RUSH_SECONDS):
-                while await events.wait(LULL_SECONDS):
+            async with self.subscribe(*topics) as activity, asyncio.timeout(LONGEST_RUSH_SECONDS):
+                while await activity.wait(LULL_SECONDS):
                     pass
 
     async def in_background(self, work: Callable[[], T]) -> T:
