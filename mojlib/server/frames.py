@@ -15,7 +15,7 @@ FRAMES_IN_A_BURST = 6
 IDLE_FACTOR = 2  # so that a stream of changes takes at most a third of the daemon
 LONGEST_PERIOD_SECONDS = 0.5
 BATCH_SECONDS = 0.005
-GIVE_WAY_SECONDS = 0.1  # of a frame, or a slow disk would hold one up for seconds
+LONGEST_DELAY_SECONDS = 0.1  # that commands cause a frame, or a slow disk would hold one up for seconds
 
 
 class FramePacer:
@@ -60,7 +60,7 @@ class Frames:
     def _frame(self, looks: list[Look]) -> float:
         """Results go to the event loop in batches, since each hand-over costs as much as a small look."""
         started = delivered = time.thread_time()
-        as_of, gives_way_until = self._latest_change(), time.monotonic() + GIVE_WAY_SECONDS
+        as_of, gives_way_until = self._latest_change(), time.monotonic() + LONGEST_DELAY_SECONDS
         outcomes: list[Outcome] = []
         for number, (work, done) in enumerate(looks, 1):
             if time.monotonic() < gives_way_until:

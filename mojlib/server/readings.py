@@ -1,7 +1,7 @@
 """The views that one look at a page reads, and the topics on which the page therefore depends."""
 
 from collections.abc import Mapping
-from itertools import chain
+from dataclasses import dataclass, field
 from typing import Any
 
 from mojlib.contest import Contest
@@ -13,9 +13,14 @@ from mojlib.store.changes import Entry, Topic, table_topic
 
 Key = tuple[str, str]  # a view, and its arguments
 
-USER_TOPICS = frozenset(
-    map(table_topic, ("accounts", "sessions"))
-)  # for a new name or language, or a log-out
+USER_TOPICS = frozenset(map(table_topic, ("accounts", "sessions")))
+"""For a new name or language, or a log-out."""
+
+
+@dataclass(slots=True)
+class _Read:
+    entries: list[Entry[Any]] = field(default_factory=list)  # of the cache of views
+    answer: Reading | None = None  # None if it was refused
 
 
 class Readings:
@@ -25,18 +30,22 @@ class Readings:
         """A page that has had a look `before` keeps the answers that still hold, and a throttled view's last."""
         self._contest, self._user, self._allow_stale = contest, user, before is not None
         self._as_of = contest.topics.latest if as_of is None else as_of
-        self._used: dict[Key, list[Entry[Any]]] = {}
-        self._answers: dict[Key, Reading] = {}
-        self._before = (before._used, before._answers) if before and before._user == user else ({}, {})
+        self._read: dict[Key, _Read] = {}
+        self._before = before._read if before and before._user == user else {}
 
     def reading(self, name: str, arguments: Mapping[str, Any]) -> Reading:
-        key, (used, answers) = (name, repr(arguments)), self._before
-        if key not in self._answers:
-            if key in answers and not any(map(self._contest.is_stale, used[key])):
-                self._used[key], self._answers[key] = used[key], answers[key]
-            else:
-                self._answers[key] = self._call(name, arguments, self._used.setdefault(key, []))
-        return self._answers[key]
+        key = name, repr(arguments)
+        if key not in self._read:
+            earlier = self._before.get(key)
+            self._read[key] = (
+                earlier if earlier and earlier.answer and not self._is_stale(earlier) else _Read()
+            )
+        read = self._read[key]
+        read.answer = read.answer or self._call(name, arguments, read.entries)
+        return read.answer
+
+    def _is_stale(self, read: _Read) -> bool:
+        return any(map(self._contest.is_stale, read.entries))
 
     def _call(self, name: str, arguments: Mapping[str, Any], used: list[Entry[Any]]) -> Reading:
         operation = operation_named(name)
@@ -55,7 +64,7 @@ class Readings:
 
     @property
     def topics(self) -> frozenset[Topic]:
-        return USER_TOPICS.union(*(entry.topics for entry in chain(*self._used.values())))
+        return USER_TOPICS.union(*(entry.topics for read in self._read.values() for entry in read.entries))
 
     def are_stale(self) -> bool:
-        return any(map(self._contest.is_stale, chain(*self._used.values())))
+        return any(map(self._is_stale, self._read.values()))

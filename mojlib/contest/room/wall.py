@@ -168,13 +168,14 @@ def wall(tx: Tx, details: bool = False) -> Wall:
 
 
 def _pace(tx: Tx, before: dict[int, float]) -> tuple[Pace, list[FlowBar]]:
-    """Of the runs from `before` a contest time in each round. The last bar of the flow is still filling."""
+    """Of the runs from `before` a contest time in each round. The last bar of the flow is still filling.
+
+    Its queries are not kept, since no answer would last.
+    """
     rounds, last = [*before], int(tx.now // BAR_SECONDS)
     bars = range(last - BARS + 1, last + 1)
     [(first_id,)] = tx.run(FIRST_RECENT, rounds, bars[0] * BAR_SECONDS).fetchall()
-    found = tx.run(
-        PACE, rounds, [*before.values()], first_id, tx.now - RECENT_SECONDS
-    )  # no answer would last
+    found = tx.run(PACE, rounds, [*before.values()], first_id, tx.now - RECENT_SECONDS)
     [(arrivals, releases, *figures)] = found.fetchall()
     pace = Pace(zip([name for name, *_ in found.description[2:]], figures, strict=True))
     arrivals, releases = Counter(arrivals), Counter(releases)
