@@ -29,10 +29,14 @@ class JsonHandler(Handler):
         self.set_header("Content-Type", "application/json")
         self.finish(body)
 
+    @property
+    def announced_bytes(self) -> int:
+        length = self.request.headers.get("Content-Length", "")
+        return int(length) if length.isdecimal() else 0
+
     def accept_body(self, limit_mib: int) -> None:
         """For a handler that streams its body: refuses one that is too large before it is sent."""
-        length = self.request.headers.get("Content-Length", "0")
-        if length.isdecimal() and int(length) > limit_mib << 20:
+        if self.announced_bytes > limit_mib << 20:
             raise Refused("too_large", "This request may take up to {mib} MiB. Send less.", mib=limit_mib)
         self.request.connection.set_max_body_size(limit_mib << 20)  # type: ignore[union-attr]
 
@@ -69,10 +73,7 @@ class Collecting(JsonHandler):
 
     def collect_body(self, limit_mib: int) -> None:
         self.accept_body(limit_mib)
-        length = self.request.headers.get("Content-Length", "0")
-        is_large = "Transfer-Encoding" in self.request.headers or (
-            length.isdecimal() and int(length) > 1 << 20
-        )
+        is_large = "Transfer-Encoding" in self.request.headers or self.announced_bytes > 1 << 20
         if is_large and limit_mib > 1:
             self.services.limits.begin_large_request(login := self.user.login)
             self._large_for = login

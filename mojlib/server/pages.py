@@ -26,11 +26,8 @@ async def _overview(handler: Handler) -> Any:
 
 async def first_regions(handler: Handler, page: Page) -> dict[str, Markup]:
     """The screen at the request's address, as the daemon draws it."""
-    services = handler.services
-    drawing, readings = (
-        PlainPage(page, handler.visit.prefix, in_daemon=True),
-        Readings(services.contest, handler.user),
-    )
+    services, readings = handler.services, Readings(handler.services.contest, handler.user)
+    drawing = PlainPage(page, handler.visit.prefix, in_daemon=True)
     drawing.receive({"route": handler.request.query})
     first = await services.on(services.renderers, lambda: drawing.changes(readings.value))
     return {name: Markup(html) for name, [html] in first["regions"].items()}

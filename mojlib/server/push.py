@@ -99,9 +99,8 @@ class Pusher(Socket):
     async def serve(self) -> None:
         services = self.services
         # The folder's owner, acting under no login, is a script or a chief's notebook, and not one more judge.
-        is_nobody = self.settings["listener"] is Listener.OWNER and not self.request.headers.get(
-            "Authorization"
-        )
+        is_owner = self.settings["listener"] is Listener.OWNER
+        is_nobody = is_owner and not self.request.headers.get("Authorization")
         presence = nullcontext() if is_nobody else services.present(self.user)
         async with services.subscribe() as self.subscription, presence:
             self.refresh()
@@ -129,7 +128,7 @@ class Pusher(Socket):
             is_jury = user.role in JURY or user.role is Role.SCREEN
             looking = (services.jury_frames if is_jury else services.room_frames).look(look)
         self.readings, message = await looking
-        subscription.topics = frozenset(self.readings.topics)
+        subscription.topics = self.readings.topics
         if self.readings.are_stale():
             self.refresh()
         return message

@@ -119,11 +119,14 @@ class Relay:
     def _forget_all_but(self, awaited: list[jobs.Ticket]) -> None:
         poll_at = {ticket.judging_id: self._poll_at.get(ticket.judging_id, 0.0) for ticket in awaited}
         for judging in self._poll_at.keys() - poll_at.keys():
-            self._contest.in_flight.pop(judging, None)
-            self._contest.topics.touch(progress_topic(judging))
-            self._pending_since.pop(judging, None)
+            self._stop_awaiting(judging)
         self._poll_at = poll_at
         self._usage.end_all_but(poll_at, self._contest.clock())
+
+    def _stop_awaiting(self, judging: int) -> None:
+        self._contest.in_flight.pop(judging, None)
+        self._contest.topics.touch(progress_topic(judging))
+        self._pending_since.pop(judging, None)
 
     def _send(self, adapter: Adapter, ticket: jobs.Ticket) -> None:
         with self._caller.writing() as tx:
@@ -193,9 +196,7 @@ class Relay:
 
     def _record(self, ticket: jobs.Ticket, result: Result) -> None:
         digest = self._contest.files.put_model(result)
-        self._contest.in_flight.pop(ticket.judging_id, None)
-        self._contest.topics.touch(progress_topic(ticket.judging_id))
-        self._pending_since.pop(ticket.judging_id, None)
+        self._stop_awaiting(ticket.judging_id)
         with self._caller.writing() as tx:
             record_result(tx, ticket, result, digest, retries=0)
 
@@ -213,10 +214,8 @@ def result_of(judgement: RemoteResult, job: Job) -> Result:
             remedy = _("Have the admin correct them, and grade it again.")
             return Result(Verdict.JE, message=f"{message} {remedy}")
         share = judgement.score / full
-    share = (
-        Fraction(judgement.verdict is Verdict.AC)
-        if share is None
-        else min(max(share, Fraction(0)), Fraction(1))
-    )
+    if share is None:
+        share = Fraction(judgement.verdict is Verdict.AC)
+    share = min(max(share, Fraction(0)), Fraction(1))
     verdict = Verdict.WA if judgement.verdict is Verdict.AC and share < 1 else judgement.verdict
     return Result(verdict, share * full, message=message)

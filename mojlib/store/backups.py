@@ -65,9 +65,8 @@ class BackupFolder:
             self._claim(files.root.parent)
             with database.reading() as sql:
                 event = sql.value("SELECT coalesce(max(id), 0) FROM events")
-            database.copy_to(
-                copy := Path(scratch, DATABASE)
-            )  # DuckDB never meets a disk that may be pulled out
+            copy = Path(scratch, DATABASE)  # so that DuckDB never meets a disk that may be pulled out
+            database.copy_to(copy)
             drafts = self._files.root / PARTIAL
             shutil.rmtree(drafts, ignore_errors=True)
             for folder in (self._files.root, drafts):

@@ -69,9 +69,8 @@ class Dashboards:
         known, version = self.found.get(path.stem), version_of(path)
         if known is None or known.version != version:
             return _read(path, version)
-        return replace(
-            known, retry_at={who: at for who, at in known.retry_at.items() if at > time.monotonic()}
-        )
+        ahead = {who: at for who, at in known.retry_at.items() if at > time.monotonic()}
+        return replace(known, retry_at=ahead)
 
     def _publish(self, found: dict[str, Dashboard]) -> None:
         if found != self.found:

@@ -41,9 +41,8 @@ def _naming_damage(path: Path) -> Iterator[None]:
     try:
         yield
     except duckdb.Error as error:
-        if not isinstance(error, duckdb.SerializationException) and not any(
-            each in str(error) for each in DAMAGE
-        ):
+        says_damage = any(each in str(error) for each in DAMAGE)
+        if not (says_damage or isinstance(error, duckdb.SerializationException)):
             raise
         raise Refused(
             "damaged_database",

@@ -85,10 +85,9 @@ class Transaction:
             self.read.update(kept.topics)
             return kept.value
         rows = _rows(self.run(query, values))
-        if (count := len(rows[1])) <= KEPT_ROWS:
-            memory.queries.put(
-                key, Entry(rows, statement.topics(values), self.as_of_change, count + QUERY_ROWS)
-            )
+        if len(rows[1]) <= KEPT_ROWS:
+            size = len(rows[1]) + QUERY_ROWS
+            memory.queries.put(key, Entry(rows, statement.topics(values), self.as_of_change, size))
         return rows
 
     def find(self, table: str, column: str, values: Collection[Any]) -> Groups[Any]:

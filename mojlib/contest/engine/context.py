@@ -66,10 +66,8 @@ class Tx(Sql):
 
     def log(self, kind: str, submission: int | None = None, /, **details: object) -> None:
         row = {"logged_at": self.now, "actor": self.user.login, "kind": kind, "submission_id": submission}
-        event = (
-            self.insert("events", **row, details=to_json(details).decode()) or 0
-        )  # in bulk, it has no id yet
-        self.progress = HighWaterMark(event, max(self.progress.run, submission or 0))
+        event = self.insert("events", **row, details=to_json(details).decode())  # in bulk, it has no id yet
+        self.progress = HighWaterMark(event or 0, max(self.progress.run, submission or 0))
 
 
 @dataclass(frozen=True)

@@ -116,10 +116,8 @@ class Contest(ContestState):
         entry.value = result = _sendable(operation, entry.value)
         if isinstance(result, Reading):
             result.cpu_seconds = time.thread_time() - started
-            usual = min(
-                result.cpu_seconds, kept.value.cpu_seconds if kept else 0
-            )  # one may be slow by chance
-            pause = usual * THROTTLE_FACTOR if usual > COSTLY_SECONDS else 0
+            cost = min(result.cpu_seconds, kept.value.cpu_seconds if kept else 0)  # one may be slow by chance
+            pause = cost * THROTTLE_FACTOR if cost > COSTLY_SECONDS else 0
             result.refresh_at = time.monotonic() + max(pause, operation.refresh_seconds)
             entry.size = result.size + ENTRY_BYTES + TOPIC_BYTES * len(entry.topics)
             self.views.put(key, entry)

@@ -11,6 +11,7 @@ from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 
+COMMAND = (sys.executable, "-P", "-m", "mojlib.dashboards.kernel")
 INHERITED = ("PATH", "PYTHONPATH", "HOME", "TZ")
 
 
@@ -46,14 +47,7 @@ class ForkServer:
         self._orders, theirs = socket.socketpair(type=socket.SOCK_SEQPACKET)
         with theirs:
             self._process = subprocess.Popen(
-                [
-                    sys.executable,
-                    "-P",
-                    "-m",
-                    "mojlib.dashboards.kernel",
-                    str(os.getpid()),
-                    str(theirs.fileno()),
-                ],
+                [*COMMAND, str(os.getpid()), str(theirs.fileno())],
                 stdin=subprocess.DEVNULL,
                 stdout=subprocess.DEVNULL,
                 env=environment,
