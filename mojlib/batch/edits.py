@@ -12,7 +12,7 @@ from mojlib.formats.exams.arbiter.comparators import checker_program
 from mojlib.formats.exams.evaldata import Evaldata, infer_tasks
 from mojlib.formats.exams.exam import Day, Exam, Findings, Task, child, day_folders, listing, subfolders
 from mojlib.formats.packages.package import Package
-from mojlib.formats.packages.settings import Settings
+from mojlib.formats.packages.settings import Config
 from mojlib.grading.problem import Checker, Protocol
 from mojlib.rules.refusal import Refused
 
@@ -150,7 +150,7 @@ def _new_task(edit: Edit, day: Day, findings: Findings) -> Task:
 
 
 def _with_settings(task: Task, edit: Edit) -> Task:
-    task = overrides.overridden(task, Settings(task.name, edit.values))
+    task = overrides.overridden(task, Config(task.name, edit.values))
     if not edit.file:
         return task
     folder, earlier = edit.file.parent, task.problem.checker

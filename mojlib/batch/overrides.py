@@ -6,7 +6,7 @@ from fractions import Fraction
 from mojlib.formats.exams.arbiter.comparators import STOCK, stock_comparison
 from mojlib.formats.exams.exam import Task
 from mojlib.formats.packages.package import Package
-from mojlib.formats.packages.settings import Settings
+from mojlib.formats.packages.settings import Config
 from mojlib.grading.problem import Comparison, Group, Mode, Problem, Test
 from mojlib.grading.scoring_groups import full_marks
 from mojlib.rules.refusal import Refused
@@ -18,14 +18,14 @@ COMPARISONS = {"noi": Comparison(), "tokens": Comparison(Mode.TOKENS)}
 COMPARATORS = [*COMPARISONS, *STOCK]
 
 
-def read_overrides(package: Package, tasks: list[str]) -> Settings:
+def read_overrides(package: Package, tasks: list[str]) -> Config:
     settings = package.yaml(package.folder / FILE)
     _only(settings, (*TASK_KEYS[:-1], "allow_pragmas", "tasks"))
     _only(settings.section("tasks"), tuple(tasks))
     return settings
 
 
-def overridden(task: Task, everywhere: Settings) -> Task:
+def overridden(task: Task, everywhere: Config) -> Task:
     own = everywhere.section("tasks").section(task.name)
     _only(own, TASK_KEYS)
     settings = own.over(everywhere)
@@ -48,7 +48,7 @@ def overridden(task: Task, everywhere: Settings) -> Task:
     return replace(task, problem=problem)
 
 
-def _test(test: Test, settings: Settings) -> Test:
+def _test(test: Test, settings: Config) -> Test:
     _only(settings, TEST_KEYS)
     points = settings.points("points")
     return replace(
@@ -66,12 +66,12 @@ def _with_tests(problem: Problem, tests: list[Test]) -> Problem:
     return replace(problem, tests=tuple(tests), points=points)
 
 
-def _mib(settings: Settings) -> int | None:
+def _mib(settings: Config) -> int | None:
     mib = settings.positive("memory_limit")
     return None if mib is None else max(1, round(mib))
 
 
-def _only(settings: Settings, known: tuple[str, ...]) -> None:
+def _only(settings: Config, known: tuple[str, ...]) -> None:
     if unknown := settings.other_than(known):
         raise Refused(
             "bad_setting",

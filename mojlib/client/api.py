@@ -8,7 +8,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from os import PathLike
 from typing import Any, Literal, overload
 
-from mojlib.client.tables import Records, Scoreboard, TestTable, WithRows
+from mojlib.client.tables import Records, BoardTable, TestTable, WithRows
 from mojlib.record import Record, Struct, Timestamp
 
 Path = str | PathLike[str]
@@ -316,7 +316,7 @@ class Blocker(Struct):
     message: str
 
 
-class Board(Scoreboard):
+class Board(BoardTable):
     round: str
     round_id: int
     scoring: Literal["icpc", "points"]
@@ -789,7 +789,7 @@ class GradingMachines(Struct):
     differences: list[str]
 
 
-class GroupedBoard(Scoreboard):
+class GroupedBoard(BoardTable):
     round: str
     round_id: int
     scoring: Literal["icpc", "points"]

@@ -100,7 +100,7 @@ class TestTable(WithRows):
         return "".join([*notes, super()._repr_html_() or ""])
 
 
-class Scoreboard(WithRows):
+class BoardTable(WithRows):
     @property
     def df(self) -> "pd.DataFrame":
         """A row for each team. Each problem has columns such as `A_minute`, whether or not anyone tried it."""

@@ -14,7 +14,7 @@ from mojlib.rules.roles import EVERYONE
 ROOT = Path(__file__).parents[2]
 SCALARS = {"string": "str", "integer": "int", "number": "float", "boolean": "bool", "null": "None"}
 BASES = {
-    "Scoreboard": {"rows", "problems", "frozen_minute"},
+    "BoardTable": {"rows", "problems", "frozen_minute"},
     "WithRows": {"rows"},
     "TestTable": {"tests", "compiler_output"},
 }
@@ -28,7 +28,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from os import PathLike
 from typing import Any, Literal, overload
 
-from mojlib.client.tables import Records, Scoreboard, TestTable, WithRows
+from mojlib.client.tables import Records, BoardTable, TestTable, WithRows
 from mojlib.record import Record, Struct, Timestamp
 
 Path = str | PathLike[str]

@@ -116,7 +116,7 @@ def generate_document(
         template = template_text(tx, kind, chosen)
         stated = ["contest", "round", "template", *pdf.fields_in(template)]
         fields = {name: value for name, value in field_values(tx, round_).items() if name in fields_of(kind)}
-        parts: list[pdf.Part] = [pdf.Sheet(template, fields, cover=kind is Kind.BOOKLET)]
+        parts: list[pdf.Part] = [pdf.TemplatePage(template, fields, cover=kind is Kind.BOOKLET)]
         if kind is Kind.BOOKLET:
             stated += ["cover", *SUBJECTS[kind]]
             if cover := source_digest(tx, COVER):

@@ -15,7 +15,7 @@ from mojlib.formats.exams.arbiter.comparators import checker_program
 from mojlib.formats.exams.exam import NOI_LIMITS, Day, Exam, Findings, Task, child
 from mojlib.formats.exams.lemon_compilers import read_compilers
 from mojlib.formats.packages.package import Package, first_bytes
-from mojlib.formats.packages.settings import Settings
+from mojlib.formats.packages.settings import Config
 from mojlib.grading.languages.definitions import find_language
 from mojlib.grading.problem import (
     Aggregation,
@@ -104,7 +104,7 @@ class _Task(_Saved):
     test_cases: list[_Subtask]
 
     def unsupported(self, key: str) -> Refused:
-        return Settings(self.problem_title, self.model_dump(by_alias=True)).unsupported(key)
+        return Config(self.problem_title, self.model_dump(by_alias=True)).unsupported(key)
 
 
 class _Contest(_Saved):
@@ -128,7 +128,7 @@ def read(package: Package, path: Path, findings: Findings) -> Exam:
     for number, saved in enumerate(contest.tasks, start=1):
         name = saved.get("problemTitle") or number
         try:
-            Settings(path.name, saved).allow_only(list(map(to_camel, _Task.model_fields)))
+            Config(path.name, saved).allow_only(list(map(to_camel, _Task.model_fields)))
             tasks.append(_task(package, _Task.model_validate(saved), findings))
         except ValidationError as error:
             sentence = _("{task} is not graded. {why}")
@@ -158,7 +158,7 @@ def _task(package: Package, saved: _Task, findings: Findings) -> Task:
         cpu_seconds=max(test.cpu_seconds or 0 for test in tests),
         memory_mib=max(test.memory_mib or 0 for test in tests),
     )
-    compilers = Settings("compilerConfiguration", saved.compiler_configuration)
+    compilers = Config("compilerConfiguration", saved.compiler_configuration)
     language_settings, allowed_languages = read_compilers(compilers, limits)
     problem = Problem(
         name=saved.problem_title,

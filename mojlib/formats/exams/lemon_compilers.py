@@ -8,7 +8,7 @@ import re
 from dataclasses import replace
 
 from mojlib.formats.exams.exam import noi_settings
-from mojlib.formats.packages.settings import Settings
+from mojlib.formats.packages.settings import Config
 from mojlib.grading.languages.definitions import LANGUAGES
 from mojlib.grading.problem import LanguageSettings, Limits
 
@@ -27,7 +27,7 @@ TIME_FACTORS = {"java": 5.0, "python": 10.0, "pypy": 10.0}
 MEMORY_FACTORS = {"python": 5, "pypy": 5}
 
 
-def read_compilers(chosen: Settings, limits: Limits) -> tuple[tuple[LanguageSettings, ...], tuple[str, ...]]:
+def read_compilers(chosen: Config, limits: Limits) -> tuple[tuple[LanguageSettings, ...], tuple[str, ...]]:
     """Each language's settings, and the languages that are allowed: none stands for all."""
     named: dict[str, LanguageSettings] = {}
     disabled: set[str] = set()
@@ -47,7 +47,7 @@ def read_compilers(chosen: Settings, limits: Limits) -> tuple[tuple[LanguageSett
     return tuple(settings.values()), tuple(id for id in LANGUAGES if disabled and id not in disabled)
 
 
-def _settings(chosen: Settings, compiler: str, language: str, limits: Limits) -> LanguageSettings:
+def _settings(chosen: Config, compiler: str, language: str, limits: Limits) -> LanguageSettings:
     settings = LanguageSettings(
         language,
         time_factor=TIME_FACTORS.get(language, 1.0),

@@ -6,7 +6,7 @@ A file is accounted for if
 - it lies where the format's own judge never looks; or
 - it is clutter that no judge reads.
 
-A setting is accounted for if its reader lists it, as used or as harmless, in `Settings.allow_only`.
+A setting is accounted for if its reader lists it, as used or as harmless, in `Config.allow_only`.
 """
 
 import re

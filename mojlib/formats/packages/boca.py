@@ -8,7 +8,7 @@ from pathlib import Path
 from mojlib.formats.packages import accounting, flat
 from mojlib.formats.packages.package import Package, natural_key
 from mojlib.formats.packages.parts import STATEMENT_SUFFIXES, pass_fail, statement_at
-from mojlib.formats.packages.settings import Settings
+from mojlib.formats.packages.settings import Config
 from mojlib.grading.problem import (
     Checker,
     File,
@@ -81,11 +81,11 @@ def read(package: Package) -> Problem:
     )
 
 
-def _info(package: Package) -> Settings:
+def _info(package: Package) -> Config:
     """None of its keys bears on a verdict."""
     path = package.folder / "description" / "problem.info"
     rows = (line.partition("=") for line in package.lines(path))
-    return Settings(package.label(path), {key.strip(): value.strip().strip('"') for key, _, value in rows})
+    return Config(package.label(path), {key.strip(): value.strip().strip('"') for key, _, value in rows})
 
 
 def _description(package: Package, name: str) -> tuple[tuple[Statement, ...], tuple[File, ...]]:
@@ -131,7 +131,7 @@ def _limits_in(package: Package, path: Path) -> Limits:
         if not (echoed := re.fullmatch(r"""echo\s+["']?([\d.]+)["']?;?(\s+#.*)?""", line)):
             raise package.unsupported_line(path, line)
         numbers.append(echoed[1])
-    stated = Settings(package.label(path), dict(zip(LIMIT_LINES, numbers, strict=False)))
+    stated = Config(package.label(path), dict(zip(LIMIT_LINES, numbers, strict=False)))
     seconds, repetitions, memory_mib, output_kib = map(stated.required_positive, LIMIT_LINES)
     return Limits(seconds / repetitions, math.ceil(memory_mib), math.ceil(output_kib / 1024))
 

@@ -15,7 +15,7 @@ from mojlib.formats.packages.parts import (
     in_showing_order,
     statement_at,
 )
-from mojlib.formats.packages.settings import Settings, parse_number
+from mojlib.formats.packages.settings import Config, parse_number
 from mojlib.formats.packages.subtasks import Subtask, scored_by
 from mojlib.grading.languages.definitions import find_language
 from mojlib.grading.problem import (
@@ -61,14 +61,14 @@ def read(package: Package) -> Problem:
     return _Reader(package, _settings(package)).problem()
 
 
-def _settings(package: Package) -> Settings:
+def _settings(package: Package) -> Config:
     """task-maker's authors write `task.yaml.orig`, and old tasks keep the file beside their folder."""
     folder = package.folder
     paths = (folder / "task.yaml", folder / "task.yaml.orig", folder.with_name(f"{folder.name}.yaml"))
     if (path := next(filter(Path.exists, paths), None)) is None:
         raise package.missing(paths[0])
     read = package.yaml(path)
-    task = Settings(read.source, {OLD_KEYS.get(key, key): value for key, value in read.values.items()})
+    task = Config(read.source, {OLD_KEYS.get(key, key): value for key, value in read.values.items()})
     task.allow_only(KEYS, list(filter(HARMLESS_KEY.fullmatch, task.values)))
     if "name" not in task:
         raise task.invalid("name")
@@ -76,7 +76,7 @@ def _settings(package: Package) -> Settings:
 
 
 class _Reader:
-    def __init__(self, package: Package, task: Settings) -> None:
+    def __init__(self, package: Package, task: Config) -> None:
         self.package, self.task, self.folder = package, task, package.folder
         self.output_only = task.is_on("output_only")
         self.scored_in_yaml = all(key in task for key in ("score_type", "score_type_parameters", "n_input"))

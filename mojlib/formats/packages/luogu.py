@@ -10,7 +10,7 @@ from mojlib.formats.packages import flat, pairs
 from mojlib.formats.packages.layouts import luogu_config, settings_file
 from mojlib.formats.packages.package import Package, natural_key
 from mojlib.formats.packages.parts import FULL_MARKS
-from mojlib.formats.packages.settings import Settings
+from mojlib.formats.packages.settings import Config
 from mojlib.formats.packages.subtasks import Subtask, scored_by, shared_out
 from mojlib.grading.problem import Aggregation, Checker, LanguageSettings, Problem, Protocol, Test
 from mojlib.rules.refusal import Refused
@@ -23,7 +23,7 @@ MAX_TOTALS = 10_000  # that the subtasks could come to
 
 def read(package: Package) -> Problem:
     path = luogu_config(package.folder)
-    config = package.yaml(path) if path else Settings(package.name, {})
+    config = package.yaml(path) if path else Config(package.name, {})
     library = settings_file(package.folder, "interactive_lib.cpp")
     linked = package.file(library) if library else None
     problem = flat.read(package)
@@ -41,9 +41,9 @@ def _by_share(jury: Checker | None) -> Checker | None:
     return jury
 
 
-def _rows(package: Package, tests: tuple[Test, ...], config: Settings, path: Path) -> list[Settings]:
+def _rows(package: Package, tests: tuple[Test, ...], config: Config, path: Path) -> list[Config]:
     """Each test's settings, which are under the name of its input or of its answer."""
-    rows = {test.name: Settings(config.source, {}) for test in tests}
+    rows = {test.name: Config(config.source, {}) for test in tests}
     by_stem = {Path(test.name).name.casefold(): test.name for test in tests}
     beside = {name.casefold(): name for name in rows}
     for key in config.other_than((BY_WORST_TEST,)):
@@ -58,7 +58,7 @@ def _rows(package: Package, tests: tuple[Test, ...], config: Settings, path: Pat
     return list(rows.values())
 
 
-def _subtasks(package: Package, problem: Problem, config: Settings, path: Path) -> list[Subtask]:
+def _subtasks(package: Package, problem: Problem, config: Config, path: Path) -> list[Subtask]:
     rows = _rows(package, problem.tests, config, path)
     only_samples = all(test.sample for test in problem.tests)
     stated = [
@@ -84,7 +84,7 @@ def _subtasks(package: Package, problem: Problem, config: Settings, path: Path) 
     ]
 
 
-def _by_worst_test(members: dict[str, list[Test]], config: Settings) -> Collection[str]:
+def _by_worst_test(members: dict[str, list[Test]], config: Config) -> Collection[str]:
     """Subtasks add up their tests, as after an upload to Luogu, unless another choice gives 100 points."""
     choices: dict[Fraction, list[tuple[str, ...]]] = {Fraction(0): [()]}  # up to two for each total
     for name, tests in members.items():

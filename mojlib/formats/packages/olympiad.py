@@ -8,7 +8,7 @@ from pathlib import Path
 
 from mojlib.formats.packages import testlib
 from mojlib.formats.packages.package import Package, is_source
-from mojlib.formats.packages.settings import Settings
+from mojlib.formats.packages.settings import Config
 from mojlib.formats.packages.subtasks import Subtask
 from mojlib.grading.languages.definitions import LANGUAGES
 from mojlib.grading.problem import (
@@ -36,7 +36,7 @@ PYTHON_IMPORT = re.compile(r"(?m)^\s*(?:from|import) +(\w+)")
 WRITES_FIRST_PIPE = re.compile(rb"""argv\[1\], *["'][wa]|ofstream +\w+\(argv\[1\]""")  # as old managers do
 
 
-def check_processes(package: Package, task: Settings) -> None:
+def check_processes(package: Package, task: Config) -> None:
     if task.text("num_processes", "1") != "1":
         raise unsupported_kind(package, f"Communication (num_processes: {task.text('num_processes')[:9]})")
 

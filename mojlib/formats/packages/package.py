@@ -8,7 +8,7 @@ from typing import TypeVar
 
 from mojlib.formats import limits, scratch
 from mojlib.formats.documents import parse_yaml
-from mojlib.formats.packages.settings import Settings
+from mojlib.formats.packages.settings import Config
 from mojlib.grading.problem import File, Program
 from mojlib.i18n import _
 from mojlib.rules.refusal import Refused
@@ -247,12 +247,12 @@ class Package:
         except ValueError as error:
             raise self.malformed(path, str(error)) from error
 
-    def yaml(self, path: Path) -> Settings:
+    def yaml(self, path: Path) -> Config:
         """Empty if there is no such file."""
         values = (self.parsed(path, parse_yaml) if path.exists() else None) or {}
         if not isinstance(values, dict):
             raise self.malformed(path, _("it must be lines of `key: value`"))
-        return Settings(self.label(path), values)
+        return Config(self.label(path), values)
 
     def missing(self, path: Path) -> Refused:
         return Refused(

@@ -19,7 +19,7 @@ from mojlib.formats.packages.parts import (
     pass_fail,
     statement_at,
 )
-from mojlib.formats.packages.settings import Settings
+from mojlib.formats.packages.settings import Config
 from mojlib.formats.packages.subtasks import in_running_order
 from mojlib.grading.languages.definitions import languages_by_name
 from mojlib.grading.problem import (
@@ -130,10 +130,10 @@ class _Reader:
             solutions=self._solutions(scored=scoring.aggregation is Aggregation.SUM),
         )
 
-    def _settings(self, element: Element | None) -> Settings:
+    def _settings(self, element: Element | None) -> Config:
         """An element's attributes, and the text of its children."""
         values = {} if element is None else {child.tag: child.text for child in element} | element.attrib
-        return Settings(self.source, values)
+        return Config(self.source, values)
 
     def _path(self, element: Element | None) -> Path:
         return self.package.folder / self._settings(element).text("path", "?")
@@ -141,7 +141,7 @@ class _Reader:
     def _file(self, element: Element | None) -> File:
         return self.package.file(self._path(element))
 
-    def _file_name(self, judging: Settings, key: str) -> str:
+    def _file_name(self, judging: Config, key: str) -> str:
         name = judging.file_name(key)
         return "" if name in ("stdin", "stdout") else name
 
@@ -157,7 +157,7 @@ class _Reader:
             raise self.package.no_tests()
         for other in testsets[1:]:
             if other.get("name") != "pretests" and self._settings(other).number("test-count"):
-                raise Settings(self.source, {"testset": other.get("name")}).unsupported("testset")
+                raise Config(self.source, {"testset": other.get("name")}).unsupported("testset")
             self.package.note(_("The test set {name} is left out.").format(name=other.get("name")))
         return testsets[0]
 
@@ -194,7 +194,7 @@ class _Reader:
             raise self.package.no_tests()
         return tuple(tests)
 
-    def _test_file(self, settings: Settings, key: str, number: int, generated: bool) -> Path:
+    def _test_file(self, settings: Config, key: str, number: int, generated: bool) -> Path:
         pattern = settings.text(key)
         if not re.fullmatch(r"[^%]*%0?\d?d[^%]*", pattern):
             raise settings.invalid(key)
@@ -238,7 +238,7 @@ class _Reader:
         """Those of the files that they name which the package has."""
         return list(filter(Path.is_file, map(self._path, self.xml.iterfind(elements))))
 
-    def _generation(self, test: Settings) -> Generation | None:
+    def _generation(self, test: Config) -> Generation | None:
         try:
             name, *arguments = shlex.split(test.text("cmd").replace("\\", "\\\\").replace("'", "\\'"))
         except ValueError:  # there is no command, or a quote is left open

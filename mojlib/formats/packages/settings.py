@@ -21,28 +21,28 @@ def parse_number(text: str) -> Fraction | None:
 
 
 @dataclass(frozen=True)
-class Settings:
+class Config:
     source: str  # the file, for messages
     values: Mapping[str, Any]  # text, lists and mappings
 
     def __contains__(self, key: str) -> bool:
         return self.values.get(key) not in EMPTY
 
-    def over(self, defaults: "Settings") -> "Settings":
-        return Settings(self.source, {**defaults.values, **self.values})
+    def over(self, defaults: "Config") -> "Config":
+        return Config(self.source, {**defaults.values, **self.values})
 
-    def section(self, key: str) -> "Settings":
+    def section(self, key: str) -> "Config":
         values = self.values[key] if key in self else {}
         if not isinstance(values, dict):
             raise self.invalid(key)
-        return Settings(self.source, values)
+        return Config(self.source, values)
 
-    def sections(self, key: str) -> list["Settings"]:
+    def sections(self, key: str) -> list["Config"]:
         """A list of mappings."""
         rows = self.values[key] if key in self else []
         if not isinstance(rows, list) or not all(isinstance(row, dict) for row in rows):
             raise self.invalid(key)
-        return [Settings(self.source, row) for row in rows]
+        return [Config(self.source, row) for row in rows]
 
     def file_name(self, key: str) -> str:
         """For a working folder, which it may not leave."""

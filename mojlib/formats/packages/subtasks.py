@@ -8,7 +8,7 @@ from pathlib import Path
 
 from mojlib.formats.packages import pairs
 from mojlib.formats.packages.package import Package
-from mojlib.formats.packages.settings import Settings
+from mojlib.formats.packages.settings import Config
 from mojlib.grading.problem import Aggregation, Group, Passes, Problem, Test
 from mojlib.grading.scoring_groups import full_marks
 from mojlib.i18n import _
@@ -99,7 +99,7 @@ def in_running_order(groups: Sequence[Group], source: str) -> tuple[Group, ...]:
     while waiting:
         ready = next((group for group in waiting if ordered.keys() >= set(group.requires)), None)
         if ready is None:
-            raise Settings(source, {"dependency": ", ".join(waiting[0].requires)}).invalid("dependency")
+            raise Config(source, {"dependency": ", ".join(waiting[0].requires)}).invalid("dependency")
         ordered[ready.name] = ready
         waiting.remove(ready)
     return tuple(ordered.values())

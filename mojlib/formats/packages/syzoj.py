@@ -7,7 +7,7 @@ from mojlib.formats.packages import flat, loose
 from mojlib.formats.packages.layouts import syzoj_config
 from mojlib.formats.packages.package import Package
 from mojlib.formats.packages.parts import languages_named
-from mojlib.formats.packages.settings import Settings
+from mojlib.formats.packages.settings import Config
 from mojlib.formats.packages.subtasks import DataFolder, Subtask, scored_by, tests_of
 from mojlib.grading.problem import (
     Aggregation,
@@ -50,7 +50,7 @@ def read(package: Package) -> Problem:
     )
 
 
-def _subtask(data: DataFolder, config: Settings, name: str, row: Settings) -> Subtask:
+def _subtask(data: DataFolder, config: Config, name: str, row: Config) -> Subtask:
     row.allow_only(("score", "type", "cases"))
     points, cases = row.points("score"), row.words("cases")
     if points is None or not cases:
@@ -66,7 +66,7 @@ def _subtask(data: DataFolder, config: Settings, name: str, row: Settings) -> Su
     return Subtask(name, tuple(tests), aggregation, points)
 
 
-def _jury(data: DataFolder, config: Settings, key: str) -> Checker | None:
+def _jury(data: DataFolder, config: Config, key: str) -> Checker | None:
     if key not in config:
         return None
     program = config.section(key)
@@ -77,7 +77,7 @@ def _jury(data: DataFolder, config: Settings, key: str) -> Checker | None:
     return replace(jury, protocol=Protocol.HYDRO)  # which takes a share or a percentage
 
 
-def _extra_sources(data: DataFolder, config: Settings) -> tuple[LanguageSettings, ...]:
+def _extra_sources(data: DataFolder, config: Config) -> tuple[LanguageSettings, ...]:
     files: dict[str, dict[str, File]] = {}  # by language and name: each dialect of C++ lists them again
     for row in config.sections("extraSourceFiles"):
         row.allow_only(("language", "files"))

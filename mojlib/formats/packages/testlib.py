@@ -8,7 +8,7 @@ from pathlib import Path
 
 from mojlib.formats import scratch
 from mojlib.formats.packages.package import Package
-from mojlib.formats.packages.settings import Settings
+from mojlib.formats.packages.settings import Config
 from mojlib.grading.problem import Checker, Comparison, File, Mode, Program, Protocol
 from mojlib.i18n import _
 from mojlib.rules.refusal import Refused
@@ -106,7 +106,7 @@ def validators(package: Package, source: Path) -> tuple[Checker, ...]:
     return (Checker(program(package, source), Protocol.TESTLIB),)
 
 
-def unknown_standard_checker(settings: Settings, key: str) -> Refused:
+def unknown_standard_checker(settings: Config, key: str) -> Refused:
     return Refused(
         "unknown_checker",
         "{file} asks for the standard checker {name}, which mojlib does not have. "

@@ -13,7 +13,7 @@ from mojlib.formats.documents import parse_json
 from mojlib.formats.packages import olympiad
 from mojlib.formats.packages.package import Package
 from mojlib.formats.packages.parts import statement_at
-from mojlib.formats.packages.settings import Settings
+from mojlib.formats.packages.settings import Config
 from mojlib.formats.packages.subtasks import scored_by
 from mojlib.grading.languages.definitions import find_language
 from mojlib.grading.problem import (
@@ -76,7 +76,7 @@ def read(package: Package) -> Problem:
     return _Reader(package, task, output_only=kind == "OutputOnly").problem()
 
 
-def _repeated_for_cms(task: Settings) -> list[str]:
+def _repeated_for_cms(task: Config) -> list[str]:
     """The keys for CMS's importer that say only what TPS's own settings do."""
     compilation = "grader" if task.is_on("has_grader", default=True) else "alone"
     expected = {
@@ -88,7 +88,7 @@ def _repeated_for_cms(task: Settings) -> list[str]:
     return [key for key, value in expected.items() if task.text(key).replace(" ", "") == value]
 
 
-def _json(package: Package, name: str) -> Settings:
+def _json(package: Package, name: str) -> Config:
     def as_text(value: Any) -> Any:
         if isinstance(value, dict):
             return {key: as_text(inner) for key, inner in value.items()}
@@ -101,11 +101,11 @@ def _json(package: Package, name: str) -> Settings:
         values = None
     if not isinstance(values, dict):
         raise package.malformed(path, _("it must be a JSON object"))
-    return Settings(package.label(path), values)
+    return Config(package.label(path), values)
 
 
 class _Reader:
-    def __init__(self, package: Package, task: Settings, output_only: bool) -> None:
+    def __init__(self, package: Package, task: Config, output_only: bool) -> None:
         self.package, self.task, self.folder = package, task, package.folder
         self.output_only = output_only
         self.has_grader = task.is_on("has_grader", default=not output_only)
@@ -114,7 +114,7 @@ class _Reader:
         self.plan.allow_only(VALIDATOR_KEYS, ("subtasks",))
         self.subtasks = self.plan.section("subtasks")
         listed = (self.folder / "solutions.json").exists()
-        self.labels = _json(package, "solutions.json") if listed else Settings("", {})
+        self.labels = _json(package, "solutions.json") if listed else Config("", {})
         models = (name for name in self.labels.values if self.labels.section(name).text("verdict") == MODEL)
         self.model = next(map(self._solution, models), None)
         self.header, self.footer = (self._framing(f"input.{end}") for end in ("header", "footer"))
@@ -179,7 +179,7 @@ class _Reader:
 
     def _tests_of(self, subtask: str) -> list[Test]:
         if not self.members.get(subtask):
-            raise Settings(self.plan.source, {"subtasks": subtask}).invalid("subtasks")
+            raise Config(self.plan.source, {"subtasks": subtask}).invalid("subtasks")
         return [self.tests[name] for name in self.members[subtask]]
 
     def _framing(self, name: str) -> str:
@@ -343,7 +343,7 @@ class _Reader:
             yield Solution(program, label.text("verdict"), tuple(claims))
 
 
-def _claim(labels: Settings, key: str, tests: tuple[str, ...], group: str = "") -> Claim:
+def _claim(labels: Config, key: str, tests: tuple[str, ...], group: str = "") -> Claim:
     if labels.text(key) in ("correct", MODEL):
         return Claim(permitted=(Verdict.AC,), tests=tests, group=group)
     return Claim(required=labels.choice(key, FAILURES), tests=tests, group=group)

@@ -10,7 +10,7 @@ from mojlib.formats.packages import flat, testlib
 from mojlib.formats.packages.layouts import uoj_config
 from mojlib.formats.packages.package import Package, is_source
 from mojlib.formats.packages.parts import FULL_MARKS, correct_solution
-from mojlib.formats.packages.settings import Settings
+from mojlib.formats.packages.settings import Config
 from mojlib.formats.packages.subtasks import DataFolder, Subtask, scored_by, tests_of
 from mojlib.grading.problem import (
     Aggregation,
@@ -46,14 +46,14 @@ def read(package: Package) -> Problem:
     return _Reader(DataFolder(package, path.parent), _settings(package, path)).problem()
 
 
-def _settings(package: Package, path: Path) -> Settings:
+def _settings(package: Package, path: Path) -> Config:
     values = {}
     for line in package.lines(path):
         key, *rest = line.split()
         if len(rest) != 1:
             raise package.unsupported_line(path, line)
         values[key] = rest[0]
-    conf = Settings(package.label(path), values)
+    conf = Config(package.label(path), values)
     conf.allow_only([key for key in values if KEY.fullmatch(key) or HARMLESS_KEY.fullmatch(key)])
     if "use_builtin_judger" not in conf:
         raise conf.invalid("use_builtin_judger")
@@ -63,7 +63,7 @@ def _settings(package: Package, path: Path) -> Settings:
 
 
 class _Reader:
-    def __init__(self, data: DataFolder, conf: Settings) -> None:
+    def __init__(self, data: DataFolder, conf: Config) -> None:
         self.data, self.package, self.conf = data, data.package, conf
         self.answer_only = conf.text("submit_answer") == "on"
         self.interactive = conf.text("interaction_mode") == "on"
@@ -172,7 +172,7 @@ class _Reader:
         extra_count = 0 if self.answer_only else self._whole("n_ex_tests", 0)
         rest = Fraction(0) if self.answer_only else FULL_MARKS - scored.points
         if rest < 0:
-            raise Settings(source, {"score": f"{scored.points}/100"}).invalid("score")
+            raise Config(source, {"score": f"{scored.points}/100"}).invalid("score")
         if not rest and not extra_count:
             return scored
         every = Subtask(ALL, tests_of(subtasks), Aggregation.ALL_OR_NOTHING, rest)

@@ -19,14 +19,14 @@ PRICE_IN_A_SENTENCE = re.compile(r"\s*\d+(?:[.,]\d+)*(?:[.,;)*]+|\s+[^\W\d]|\s*\
 
 
 @dataclass(frozen=True)
-class Formula:
+class FormulaSpan:
     source: str  # with its delimiters
     latex: str
     display: bool
     margin: str  # how its line begins
 
 
-def replace_formulas(text: str, skipped: str, replacement: Callable[[Formula], str]) -> str:
+def replace_formulas(text: str, skipped: str, replacement: Callable[[FormulaSpan], str]) -> str:
     """`skipped` is a pattern for the stretches that hold no formula, such as code."""
     pattern = re.compile(f"(?:{skipped})|{FORMULA}", re.DOTALL)
     parts, done, position = [], 0, 0
@@ -45,7 +45,7 @@ def replace_formulas(text: str, skipped: str, replacement: Callable[[Formula], s
             continue
         margin = text[line_start : min(start, line_start + 20)].lstrip()
         display = kind in ("brackets", "bare") or found["mark"] in ("$" * 2, "$" * 6)
-        parts += [text[done:start], replacement(Formula(found[0], found[kind], display, margin))]
+        parts += [text[done:start], replacement(FormulaSpan(found[0], found[kind], display, margin))]
         done = position
     return "".join(parts) + text[done:]
 

@@ -8,7 +8,7 @@ import re
 
 from markdown_it import MarkdownIt
 
-from mojlib.formats.statements.delimiters import Formula, replace_formulas
+from mojlib.formats.statements.delimiters import FormulaSpan, replace_formulas
 from mojlib.formats.statements.maths import to_mathml
 
 # Markdown takes these private characters for letters.
@@ -30,9 +30,9 @@ BESIDE_EMPHASIS = re.compile(
 
 
 def markdown_to_html(text: str) -> str:
-    formulas: list[Formula] = []
+    formulas: list[FormulaSpan] = []
 
-    def set_aside(formula: Formula) -> str:
+    def set_aside(formula: FormulaSpan) -> str:
         formulas.append(formula)
         return f"{OPENS}{len(formulas) - 1}{CLOSES}"
 
@@ -61,7 +61,7 @@ def _parser() -> MarkdownIt:
     return parser
 
 
-def _mathml(formula: Formula) -> str:
+def _mathml(formula: FormulaSpan) -> str:
     latex = formula.latex
     if formula.margin.startswith(">"):
         latex = re.sub(r"\n[ >]*", "\n", latex)

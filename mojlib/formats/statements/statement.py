@@ -12,7 +12,7 @@ from urllib.parse import unquote
 import nh3
 
 from mojlib.formats.statements import pdfium
-from mojlib.formats.statements.delimiters import Formula, replace_formulas
+from mojlib.formats.statements.delimiters import FormulaSpan, replace_formulas
 from mojlib.formats.statements.markdown import markdown_to_html
 from mojlib.formats.statements.maths import MATHML_ATTRIBUTES, MATHML_STYLES, MATHML_TAGS, UNSET, to_mathml
 from mojlib.grading.problem import File, Statement
@@ -82,7 +82,7 @@ def render(statement: Statement) -> Rendering:
     )
 
 
-def _formula_in_html(formula: Formula) -> str:
+def _formula_in_html(formula: FormulaSpan) -> str:
     latex = re.sub("<br>", "\n", formula.latex)  # as editors save a formula of several lines
     return formula.source if "<" in latex else to_mathml(html.unescape(latex), formula.display)
 

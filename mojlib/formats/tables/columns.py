@@ -3,7 +3,7 @@
 import re
 from dataclasses import dataclass
 
-from mojlib.formats.tables.table import Row, find_header, folded, places_of
+from mojlib.formats.tables.table import TableRow, find_header, folded, places_of
 
 SPELLINGS = {  # where a table has several for one field, the earliest is taken
     "login": (
@@ -69,19 +69,19 @@ REMARK = re.compile(r"[(（].*[)）]")  # as in "Login (required)"
 
 
 @dataclass(frozen=True)
-class Column:
+class RosterColumn:
     heading: str
     field: str  # one of `SPELLINGS`, or "members"; empty for any other
 
 
-def header_of(rows: list[Row], required: list[str]) -> tuple[list[Column], list[Row]] | None:
+def header_of(rows: list[TableRow], required: list[str]) -> tuple[list[RosterColumn], list[TableRow]] | None:
     """The columns that the first row with all the required fields names, and the rows below it."""
     found = find_header(rows, lambda row: {column.field for column in columns_named(row)} >= set(required))
     return found and (columns_named(found[0]), found[1])
 
 
-def columns_named(row: Row) -> list[Column]:
+def columns_named(row: TableRow) -> list[RosterColumn]:
     bare = [REMARK.sub("", cell) for cell in row.cells]
     fields = {place: "members" for place, heading in enumerate(bare) if MEMBERS.fullmatch(folded(heading))}
     fields |= {place: field for field, place in places_of(bare, SPELLINGS).items()}
-    return [Column(heading, fields.get(place, "")) for place, heading in enumerate(row.cells)]
+    return [RosterColumn(heading, fields.get(place, "")) for place, heading in enumerate(row.cells)]

@@ -4,11 +4,11 @@ import re
 from dataclasses import replace
 
 from mojlib.formats.documents import parse_json, parse_yaml
-from mojlib.formats.tables.columns import Column, columns_named
-from mojlib.formats.tables.table import Row, clean_row, folded
+from mojlib.formats.tables.columns import RosterColumn, columns_named
+from mojlib.formats.tables.table import TableRow, clean_row, folded
 from mojlib.rules.refusal import Refused
 
-Table = tuple[list[Column], list[Row]]
+Table = tuple[list[RosterColumn], list[TableRow]]
 
 ACCOUNTS = {"type": "role", "name": "name", "username": "login", "password": "password", "ip": ""}
 TEAMS = {
@@ -25,7 +25,7 @@ MAX_KEYS = 100
 LIST_OF_OBJECTS = re.compile(r"\s*(?:(?P<json>\[\s*\{)|(?:#.*\s+|---\s+)*-\s+\w+:\s)")
 
 
-def from_tsv(rows: list[Row]) -> Table | None:
+def from_tsv(rows: list[TableRow]) -> Table | None:
     """accounts.tsv and teams.tsv begin with their kind and a version, and have no headings."""
     start = next((index for index, row in enumerate(rows) if len(row.cells) > 1), None)
     if start is None:
@@ -39,8 +39,8 @@ def from_tsv(rows: list[Row]) -> Table | None:
         row.cells[0].isalpha() for row in body[:1] if row.cells[0] != "null"
     )
     layout, width = ACCOUNTS if is_accounts else TEAMS, max((len(row.cells) for row in body), default=0)
-    columns = [Column(heading, field) for heading, field in layout.items()][:width]
-    columns += [Column("", "")] * (width - len(columns))
+    columns = [RosterColumn(heading, field) for heading, field in layout.items()][:width]
+    columns += [RosterColumn("", "")] * (width - len(columns))
     return columns, body if is_accounts else [_with_login(row, 0, row.cell(1)) for row in body]
 
 
@@ -58,7 +58,7 @@ def from_objects(text: str) -> Table | None:
     keys = list(dict.fromkeys(key for each in objects for key in each))
     if len(keys) > MAX_KEYS:
         raise Refused("bad_roster", "This file lists no teams or accounts. Choose teams.tsv or accounts.tsv.")
-    columns = columns_named(Row(0, tuple(keys)))
+    columns = columns_named(TableRow(0, tuple(keys)))
     rows = [
         clean_row(number, [_text(each.get(key)) for key in keys]) for number, each in enumerate(objects, 1)
     ]
@@ -75,7 +75,7 @@ def _text(value: object) -> str:
     return "" if value is None else str(value)
 
 
-def _with_login(row: Row, place: int, otherwise: str = "") -> Row:
+def _with_login(row: TableRow, place: int, otherwise: str = "") -> TableRow:
     """Team 7 is `team007`, as in accounts.tsv, so that both files speak of the same accounts."""
     team = otherwise if row.cell(place) in ("", "null") else row.cell(place)
     login = f"team{team.lstrip('0'):0>3}" if team.isdecimal() else team

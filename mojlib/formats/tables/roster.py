@@ -7,8 +7,8 @@ from collections.abc import Iterable
 from dataclasses import dataclass, replace
 
 from mojlib.formats.tables import icpc
-from mojlib.formats.tables.columns import Column, columns_named, header_of
-from mojlib.formats.tables.table import SPREADSHEETS, Row, as_text_cell, folded, read_rows
+from mojlib.formats.tables.columns import RosterColumn, columns_named, header_of
+from mojlib.formats.tables.table import SPREADSHEETS, TableRow, as_text_cell, folded, read_rows
 from mojlib.rules.refusal import Refused
 from mojlib.rules.roles import LOGIN, Role, role_of
 from mojlib.text import decode
@@ -79,9 +79,9 @@ class Person:
 @dataclass(frozen=True)
 class Roster:
     people: list[Person]
-    columns: list[Column]
+    columns: list[RosterColumn]
     examples: list[str]  # the first text in each column
-    left_out: list[Row]  # totals, and accounts of kinds that mojlib does not have
+    left_out: list[TableRow]  # totals, and accounts of kinds that mojlib does not have
 
 
 def read_roster(data: bytes, logins: re.Pattern[str] = LOGIN) -> list[Person]:
@@ -150,10 +150,10 @@ def _table(data: bytes, logins: re.Pattern[str]) -> icpc.Table:
             text=people[0].cells[0][:80],
         )
     width = min((len(row.cells) for row in people), default=0)
-    return [Column("", "login"), Column("", "name"), *[Column("", "")] * (width - 2)], body
+    return [RosterColumn("", "login"), RosterColumn("", "name"), *[RosterColumn("", "")] * (width - 2)], body
 
 
-def _header_without_names(rows: list[Row]) -> icpc.Table | None:
+def _header_without_names(rows: list[TableRow]) -> icpc.Table | None:
     """A header that we know only in part must not become an account, nor its columns be guessed."""
     first = next((index for index, row in enumerate(rows) if len(row.cells) > 1), None)
     if first is None:
@@ -175,7 +175,7 @@ def _has_digits(text: str) -> bool:
     return any(map(str.isdecimal, text))
 
 
-def _is_unlike_the_rest(first: Row, rest: list[Row]) -> bool:
+def _is_unlike_the_rest(first: TableRow, rest: list[TableRow]) -> bool:
     """Whether it could be a header in words that we do not know."""
     word = first.cells[0]
     if not rest or _has_digits(word) or role_of(word) is not Role.TEAM:
@@ -189,7 +189,7 @@ def _is_unlike_the_rest(first: Row, rest: list[Row]) -> bool:
     )
 
 
-def _without_title(rows: list[Row], logins: re.Pattern[str]) -> list[Row]:
+def _without_title(rows: list[TableRow], logins: re.Pattern[str]) -> list[TableRow]:
     """With no header, a title is a lone cell above the first row that has a name."""
     first = next((index for index, row in enumerate(rows) if len(row.cells) > 1), 0)
     for row in rows[:first]:
@@ -203,7 +203,7 @@ def _without_title(rows: list[Row], logins: re.Pattern[str]) -> list[Row]:
     return rows[first:]
 
 
-def _as_used(column: Column, place: int, body: list[Row]) -> Column:
+def _as_used(column: RosterColumn, place: int, body: list[TableRow]) -> RosterColumn:
     """Under a heading such as "type" there may be roles, or anything else."""
     if column.field != "role":
         return column
@@ -212,14 +212,14 @@ def _as_used(column: Column, place: int, body: list[Row]) -> Column:
     return replace(column, field="") if None in roles and roles <= {None, Role.TEAM} else column
 
 
-def _is_total(row: Row, login: str = "") -> bool:
+def _is_total(row: TableRow, login: str = "") -> bool:
     """A team may be called Total, but it has a name beside it."""
     labels = (login, next(filter(None, row.cells), ""))
     label = next(filter(TOTAL.fullmatch, labels), None)
     return label is not None and all(cell == label or AMOUNT.fullmatch(cell) for cell in row.cells)
 
 
-def _login(row: Row, cells: dict[str, str], logins: re.Pattern[str]) -> str:
+def _login(row: TableRow, cells: dict[str, str], logins: re.Pattern[str]) -> str:
     """With the suffix of its role."""
     login = cells.get("login", "")
     if (role := ROLES.get(folded(cells.get("role", "")))) is None:
@@ -241,7 +241,9 @@ def _login(row: Row, cells: dict[str, str], logins: re.Pattern[str]) -> str:
     return login
 
 
-def _person(row: Row, columns: list[Column], cells: dict[str, str], logins: re.Pattern[str]) -> Person:
+def _person(
+    row: TableRow, columns: list[RosterColumn], cells: dict[str, str], logins: re.Pattern[str]
+) -> Person:
     login = _login(row, cells, logins)
     name, password, guest, group, seat, institution = (
         cells.get(field, "") for field in ("name", "password", "guest", "group", "seat", "institution")
@@ -273,7 +275,7 @@ def _members(cells: list[str]) -> tuple[str, ...]:
     return tuple(" ".join(name.split()) for name in names if folded(name) not in NOBODY)
 
 
-def _check_lengths(row: Row, texts: Iterable[str], most: int) -> None:
+def _check_lengths(row: TableRow, texts: Iterable[str], most: int) -> None:
     if any(len(text) > most for text in texts):
         raise Refused(
             "bad_roster", "Line {line}: keep each cell within {most} characters.", line=row.line, most=most

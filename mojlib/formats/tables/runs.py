@@ -2,7 +2,7 @@
 
 import re
 
-from mojlib.formats.tables.table import Row, find_header, places_of, read_rows
+from mojlib.formats.tables.table import TableRow, find_header, places_of, read_rows
 from mojlib.rules.refusal import Refused
 from mojlib.rules.scoring import Run
 from mojlib.rules.verdicts import FREE, Verdict
@@ -38,12 +38,12 @@ def read_runs(data: bytes) -> list[Run]:
     if not rows:
         raise Refused("bad_runs", "The file is empty. It needs the columns team, problem, seconds, verdict.")
     found = find_header(rows, lambda row: places_of(row.cells, SPELLINGS).keys() == SPELLINGS.keys())
-    header, body = found or (Row(0, tuple(SPELLINGS)), rows)
+    header, body = found or (TableRow(0, tuple(SPELLINGS)), rows)
     columns = places_of(header.cells, SPELLINGS)
     return sorted((_run(row, columns) for row in body), key=lambda run: run.seconds)
 
 
-def _run(row: Row, columns: dict[str, int]) -> Run:
+def _run(row: TableRow, columns: dict[str, int]) -> Run:
     team, problem, time, name = fields = [row.cell(columns[field]) for field in SPELLINGS]
     if not all(fields):
         raise Refused(

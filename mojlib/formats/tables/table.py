@@ -24,7 +24,7 @@ CONTROLS = re.compile(r"[\x00-\x08\x0e-\x1f\x7f]")  # all but white space
 
 
 @dataclass(frozen=True)
-class Row:
+class TableRow:
     line: int
     cells: tuple[str, ...]  # trimmed, and without the empty ones at the end
 
@@ -32,7 +32,7 @@ class Row:
         return self.cells[column] if column < len(self.cells) else ""
 
 
-def read_rows(data: bytes, most_rows: int) -> list[Row]:
+def read_rows(data: bytes, most_rows: int) -> list[TableRow]:
     """The rows that hold anything. It stops after one more than the limit, which tells that it is over."""
     try:
         rows = _sheet_rows(data) if data.startswith(SPREADSHEETS) else _separated_rows(decode(data))
@@ -45,7 +45,9 @@ def _not_a_table(error: object) -> Refused:
     return Refused("bad_table", "This file is not a table ({error}). Save it as CSV.", error=str(error))
 
 
-def find_header(rows: list[Row], is_header: Callable[[Row], bool]) -> tuple[Row, list[Row]] | None:
+def find_header(
+    rows: list[TableRow], is_header: Callable[[TableRow], bool]
+) -> tuple[TableRow, list[TableRow]] | None:
     """The first such row, and those below it that do not repeat it."""
     for index, row in enumerate(rows[:HEADER_WITHIN_ROWS]):
         if is_header(row):
@@ -74,17 +76,17 @@ def _rows_split(text: str, separator: str) -> tuple[int, int]:
     return len(split), sum(not set(row.cells[0]) & set(SEPARATORS) for row in split)
 
 
-def _separated_rows(text: str) -> Iterator[Row]:
+def _separated_rows(text: str) -> Iterator[TableRow]:
     start = text[:SNIFFED_CHARACTERS]
     return _text_rows(text, max(SEPARATORS, key=lambda each: _rows_split(start, each)))
 
 
-def _text_rows(text: str, separator: str) -> Iterator[Row]:
+def _text_rows(text: str, separator: str) -> Iterator[TableRow]:
     reader = csv.reader(io.StringIO(text, newline=None), delimiter=separator, skipinitialspace=True)
     return (row for cells in reader if any(cells) and (row := clean_row(reader.line_num, cells)).cells)
 
 
-def _sheet_rows(data: bytes) -> Iterator[Row]:
+def _sheet_rows(data: bytes) -> Iterator[TableRow]:
     """The library makes room for every cell up to the farthest, and ends the process if there is none."""
     try:
         [text] = confined.read_each(f"{__name__}:_sheet_as_json", [data])
@@ -121,13 +123,13 @@ def _sheet_too_large() -> Refused:
     )
 
 
-def clean_row(line: int, cells: list[str]) -> Row:
+def clean_row(line: int, cells: list[str]) -> TableRow:
     if len(cells) > MAX_COLUMNS:
         raise _not_a_table(_("line {line} has more than {count} cells").format(line=line, count=MAX_COLUMNS))
     cells = [clean_cell(cell) for cell in cells]
     while cells and not cells[-1]:
         cells.pop()
-    return Row(line, tuple(cells))
+    return TableRow(line, tuple(cells))
 
 
 def clean_cell(cell: str) -> str:

@@ -238,5 +238,5 @@ def test_the_standard_templates_in_other_languages(table, language, words):
 
 def test_a_character_that_no_font_has_is_refused():
     with pytest.raises(Refused, match="fonts-noto-cjk") as caught:
-        pdf.typeset(pdf.Document("Sheet", "", "en", [pdf.Sheet("A \U00018b00", {})]))
+        pdf.typeset(pdf.Document("Sheet", "", "en", [pdf.TemplatePage("A \U00018b00", {})]))
     assert caught.value.values == {"part": "Sheet", "text": "\U00018b00"}

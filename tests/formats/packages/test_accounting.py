@@ -2,7 +2,7 @@ import pytest
 
 from mojlib.formats.packages import accounting
 from mojlib.formats.packages.package import Package
-from mojlib.formats.packages.settings import Settings
+from mojlib.formats.packages.settings import Config
 from mojlib.rules.refusal import Refused
 
 
@@ -29,6 +29,6 @@ def test_clutter_is_never_refused(tmp_path):
 
 
 def test_a_setting_is_known_or_refused():
-    settings = Settings("conf", {"time": "1", "author": "x", "blank": "", "retries": "2"})
+    settings = Config("conf", {"time": "1", "author": "x", "blank": "", "retries": "2"})
     with pytest.raises(Refused, match="conf, mojlib cannot follow the setting retries"):
         settings.allow_only(["time"], ["author"])

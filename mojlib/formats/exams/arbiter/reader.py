@@ -25,7 +25,7 @@ from mojlib.formats.exams.exam import (
     subfolders,
 )
 from mojlib.formats.packages.package import Package, entries
-from mojlib.formats.packages.settings import Settings, parse_number
+from mojlib.formats.packages.settings import Config, parse_number
 from mojlib.grading.problem import Limits, Problem
 from mojlib.i18n import _
 from mojlib.rules.refusal import Refused
@@ -43,14 +43,14 @@ def holds(folder: Path) -> bool:
     return any(TASK_FILE.fullmatch(path.name) for path in entries(folder))
 
 
-def read_info(package: Package, path: Path | None) -> Settings:
+def read_info(package: Package, path: Path | None) -> Config:
     """`KEY=value` lines. A file that is not there sets nothing."""
     if path is None:
-        return Settings("", {})
+        return Config("", {})
     lines = (line.partition("=") for line in package.lines(path))
     pairs = [(key.strip().upper(), value.strip()) for key, sign, value in lines if sign]
     repeated = {name: [value for key, value in pairs if key == name and value] for name in REPEATED_KEYS}
-    return Settings(path.name, dict(pairs) | repeated)
+    return Config(path.name, dict(pairs) | repeated)
 
 
 def read_players(package: Package, findings: Findings) -> dict[str, str]:
@@ -100,7 +100,7 @@ def read(package: Package, findings: Findings) -> Exam:
     return Exam(setup.text("NAME", package.name), tuple(days), read_players(package, findings))
 
 
-def _counted(info: Settings, key: str, present: set[int], pattern: str, findings: Findings) -> list[int]:
+def _counted(info: Config, key: str, present: set[int], pattern: str, findings: Findings) -> list[int]:
     """The numbers from 1 to the stated count that have their files."""
     count = info.number(key)
     wanted = present if count is None else set(range(1, min(int(count), 1000) + 1))
@@ -122,7 +122,7 @@ class _Reader:
     names: frozenset[str]  # of every task
     owners: dict[str, str]  # the task that has taken each stem
 
-    def task(self, info: Settings, players: Path) -> Task | None:
+    def task(self, info: Config, players: Path) -> Task | None:
         try:
             problem = self._judged(self._problem(info, players), info)
         except Refused as refusal:
@@ -137,7 +137,7 @@ class _Reader:
             sentence = _("No task uses {files}. Check each task's NAME and SAMPLES.")
             self.findings.warn("unused_tests", sentence, files=listing(unused))
 
-    def _problem(self, info: Settings, players: Path) -> Problem:
+    def _problem(self, info: Config, players: Path) -> Problem:
         info.allow_only(TASK_KEYS)
         if not re.fullmatch(r"\w[\w .+-]*", info.text("NAME")):
             raise info.invalid("NAME")
@@ -164,7 +164,7 @@ class _Reader:
             language_settings=noi_settings(_compile_flags(info)),
         )
 
-    def _spelling(self, info: Settings, present: list[str], players: Path) -> tuple[str, str]:
+    def _spelling(self, info: Config, present: list[str], players: Path) -> tuple[str, str]:
         """The task's name for the players, and in evaldata. They differ from NAME only if it has no tests."""
         name = info.text("NAME")
         if numbered(name, present):
@@ -190,7 +190,7 @@ class _Reader:
         )
         return chosen, family
 
-    def _stems(self, info: Settings, family: str, present: list[str]) -> dict[int, str]:
+    def _stems(self, info: Config, family: str, present: list[str]) -> dict[int, str]:
         found = numbered(family, present)
         if not (count := info.number("SAMPLES")):
             count = Fraction(len(infer_tasks(present, [self.names], Findings()).get(family, found)))
@@ -208,13 +208,13 @@ class _Reader:
             )
         return stems
 
-    def _marks(self, info: Settings, count: int) -> dict[int, Fraction]:
+    def _marks(self, info: Config, count: int) -> dict[int, Fraction]:
         """With no MARK lines, the tests share 100 points."""
         given = {}
         for line in info.words("MARK"):
             number, _sign, points = (part.strip() for part in line.partition("@"))
             if not re.fullmatch(r"\d{1,9}", number) or (value := parse_number(points)) is None or value < 0:
-                raise Settings(info.source, {"MARK": line}).invalid("MARK")
+                raise Config(info.source, {"MARK": line}).invalid("MARK")
             given[int(number)] = value
         marks = {number: given.get(number, Fraction(100, count)) for number in range(1, count + 1)}
         if given and (given.keys() != marks.keys() or sum(marks.values()) != 100):
@@ -225,7 +225,7 @@ class _Reader:
             )
         return marks
 
-    def _judged(self, problem: Problem, info: Settings) -> Problem:
+    def _judged(self, problem: Problem, info: Config) -> Problem:
         plug = info.text("PLUG").rpartition("/")[2]
         if comparison := stock_comparison(plug):
             return replace(problem, comparison=comparison)
@@ -242,7 +242,7 @@ class _Reader:
         return problem
 
 
-def _compile_flags(info: Settings) -> dict[str, tuple[str, ...]]:
+def _compile_flags(info: Config) -> dict[str, tuple[str, ...]]:
     """From lines such as `cpp@g++ -o %o %i -lm`: all but the compiler and the files."""
     flags = {}
     for line in info.words("CCL"):
@@ -250,7 +250,7 @@ def _compile_flags(info: Settings) -> dict[str, tuple[str, ...]]:
         try:
             words = shlex.split(re.sub(r"(?<!\S)(-o\s+)?\S*%[oi]\S*", "", command))
         except ValueError:
-            raise Settings(info.source, {"CCL": line}).invalid("CCL") from None
+            raise Config(info.source, {"CCL": line}).invalid("CCL") from None
         if language := NOI_ENDINGS.get(f".{ending.strip().lower()}"):
             flags[language] = tuple(words[1:])
     return flags

@@ -9,7 +9,7 @@ from typing import Any
 from mojlib.formats.packages import pairs
 from mojlib.formats.packages.package import natural_key
 from mojlib.formats.packages.parts import FULL_MARKS
-from mojlib.formats.packages.settings import Settings
+from mojlib.formats.packages.settings import Config
 from mojlib.formats.packages.subtasks import DataFolder, Subtask, shared_out
 from mojlib.grading.problem import Aggregation, Test
 from mojlib.rules.refusal import Refused
@@ -25,17 +25,17 @@ NUMBERED_INPUT = re.compile(r"(.*?(?:(\d+)[-_])?\d+|\d+[-_].*)\.(in|txt|in\.txt)
 NUMBERED_ENDING = re.compile(r"(\D*)\.in(\d+)", re.IGNORECASE)
 
 
-def read(data: DataFolder, config: Settings) -> list[Subtask]:
+def read(data: DataFolder, config: Config) -> list[Subtask]:
     rows = config.sections("subtasks")
     if config.sections("cases"):
-        rows = [Settings(config.source, {"type": "sum", "cases": config.values["cases"]})]
+        rows = [Config(config.source, {"type": "sum", "cases": config.values["cases"]})]
     elif not any(row.sections("cases") for row in rows):
         rows = _implied(data, config, rows)
     if all("id" in row for row in rows):
         rows.sort(key=lambda row: natural_key(row.text("id")))
     names = [row.text("id", str(number)) for number, row in enumerate(rows, 1)]
     if len(set(names)) < len(names):
-        raise Settings(config.source, {"id": names}).invalid("id")
+        raise Config(config.source, {"id": names}).invalid("id")
     worth = shared_out(FULL_MARKS, [row.points("score") or None for row in rows])
 
     subtasks = []
@@ -59,7 +59,7 @@ def read(data: DataFolder, config: Settings) -> list[Subtask]:
     return subtasks
 
 
-def _test(data: DataFolder, number: int, case: Settings, subtask: Settings, config: Settings) -> Test:
+def _test(data: DataFolder, number: int, case: Config, subtask: Config, config: Config) -> Test:
     case.allow_only(CASE_KEYS)
     input, answer = case.text("input"), case.text("output")
     time, memory = (
@@ -76,14 +76,14 @@ def _test(data: DataFolder, number: int, case: Settings, subtask: Settings, conf
     )
 
 
-def _amount(settings: Settings, key: str, units: dict[str, float], default: str) -> float:
+def _amount(settings: Config, key: str, units: dict[str, float], default: str) -> float:
     found = AMOUNT.fullmatch(settings.text(key, default).lower())
     if not found or found[2] not in units or not float(found[1]):
         raise settings.invalid(key)
     return float(found[1]) * units[found[2]]
 
 
-def _implied(data: DataFolder, config: Settings, described: list[Settings]) -> list[Settings]:
+def _implied(data: DataFolder, config: Config, described: list[Config]) -> list[Config]:
     """`a2_5.in` is in subtask 2, which scores its worst test. Other numbered inputs add up in subtask 1."""
     rows: dict[str, dict[str, Any]] = {
         row.text("id", str(number)): {**row.values, "cases": []} for number, row in enumerate(described, 1)
@@ -99,7 +99,7 @@ def _implied(data: DataFolder, config: Settings, described: list[Settings]) -> l
         row = rows.setdefault(str(int(subtask or 1)), {"type": "min" if subtask else "sum", "cases": []})
         row["cases"].append({"input": name, "output": answer})
     _refuse_lost_tests(data, {case["input"] for row in rows.values() for case in row["cases"]})
-    return [Settings(config.source, {**row, "id": key}) for key, row in rows.items()]
+    return [Config(config.source, {**row, "id": key}) for key, row in rows.items()]
 
 
 def _refuse_lost_tests(data: DataFolder, taken: set[str]) -> None:

@@ -10,7 +10,7 @@ from mojlib.formats.packages.hydro import cases, statements
 from mojlib.formats.packages.layouts import hydro_config
 from mojlib.formats.packages.package import Package
 from mojlib.formats.packages.parts import languages_named
-from mojlib.formats.packages.settings import Settings
+from mojlib.formats.packages.settings import Config
 from mojlib.formats.packages.subtasks import DataFolder, scored_by, tests_of
 from mojlib.grading.problem import Checker, Comparison, File, LanguageSettings, Mode, Problem, Protocol
 
@@ -65,7 +65,7 @@ def read(package: Package) -> Problem:
     return _with_languages(problem, data, config)
 
 
-def _check_settings(data: DataFolder, config: Settings, about: Settings) -> None:
+def _check_settings(data: DataFolder, config: Config, about: Config) -> None:
     kind = config.text("type", "default")
     names_outputs = config.text("subType") == "multi" and "#" in config.text("filename")
     if kind not in TYPES or (kind == "submit_answer" and not names_outputs):
@@ -77,12 +77,12 @@ def _check_settings(data: DataFolder, config: Settings, about: Settings) -> None
         raise data.package.unsupported(data.folder / "config.ini")
 
 
-def _program_name(config: Settings, key: str) -> str:
+def _program_name(config: Config, key: str) -> str:
     """A file's name, or `{file, lang}`."""
     return config.section(key).text("file") if isinstance(config.values.get(key), dict) else config.text(key)
 
 
-def _with_checker(problem: Problem, data: DataFolder, config: Settings) -> Problem:
+def _with_checker(problem: Problem, data: DataFolder, config: Config) -> Problem:
     kind, name = config.text("checker_type", "default"), _program_name(config, "checker")
     if "checker_type" not in config:
         paths = [data.locate(name)] if name else data.package.entries(data.folder)
@@ -96,7 +96,7 @@ def _with_checker(problem: Problem, data: DataFolder, config: Settings) -> Probl
     return replace(problem, checker=_jury(data, config, "checker", config.choice("checker_type", PROTOCOLS)))
 
 
-def _jury(data: DataFolder, config: Settings, key: str, protocol: Protocol) -> Checker:
+def _jury(data: DataFolder, config: Config, key: str, protocol: Protocol) -> Checker:
     if not (name := _program_name(config, key)):
         raise config.invalid(key)
     package, path = data.package, data.locate(name)
@@ -112,25 +112,25 @@ def _jury(data: DataFolder, config: Settings, key: str, protocol: Protocol) -> C
     return Checker(replace(program, files=tuple(files.values())), protocol)
 
 
-def _extra_files(data: DataFolder, config: Settings, key: str) -> tuple[File, ...]:
+def _extra_files(data: DataFolder, config: Config, key: str) -> tuple[File, ...]:
     return tuple(data.package.file(data.locate(name)) for name in config.words(key))
 
 
-def _allowed_languages(config: Settings) -> tuple[str, ...]:
+def _allowed_languages(config: Config) -> tuple[str, ...]:
     allowed = tuple(dict.fromkeys(one for name in config.words("langs") for one in languages_named(name)))
     if config.words("langs") and not allowed:
         raise config.unsupported("langs")
     return allowed
 
 
-def _rates(config: Settings, key: str) -> dict[str, float]:
+def _rates(config: Config, key: str) -> dict[str, float]:
     """By language. Of the rates for its dialects, the highest."""
     section = config.section(key)
     rates = sorted((section.positive(name) or 1.0, name) for name in section.values)
     return {language: rate for rate, name in rates for language in languages_named(name)}
 
 
-def _with_languages(problem: Problem, data: DataFolder, config: Settings) -> Problem:
+def _with_languages(problem: Problem, data: DataFolder, config: Config) -> Problem:
     extras = _extra_files(data, config, "user_extra_files")
     if any(REPLACES_A_STEP.fullmatch(file.name) for file in extras):
         raise config.unsupported("user_extra_files")

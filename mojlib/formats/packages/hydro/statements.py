@@ -6,7 +6,7 @@ from urllib.parse import unquote
 from mojlib.formats.documents import parse_json
 from mojlib.formats.packages.package import Package
 from mojlib.formats.packages.parts import ASSET_SUFFIXES, in_showing_order
-from mojlib.formats.packages.settings import Settings
+from mojlib.formats.packages.settings import Config
 from mojlib.grading.problem import File, Statement
 
 FILE_LINK = re.compile(r"""file://([^\s)"'?>]+)(\?[^\s)"'>]*)?""")
@@ -15,7 +15,7 @@ USUAL_LANGUAGE = "zh"
 
 
 def read(
-    package: Package, found: tuple[Statement, ...], about: Settings, attachments: tuple[File, ...]
+    package: Package, found: tuple[Statement, ...], about: Config, attachments: tuple[File, ...]
 ) -> tuple[Statement, ...]:
     """`found` are those in files; older exports have them in `problem.yaml`."""
     files = {file.name: file for file in attachments}
@@ -38,12 +38,12 @@ def read(
     return in_showing_order(statements)
 
 
-def _in_settings(about: Settings) -> dict[str, str]:
+def _in_settings(about: Config) -> dict[str, str]:
     """One text, or JSON with one for each language."""
     content = about.text("content")
     if re.match(r'\{\s*"', content):
         try:
-            texts = Settings(about.source, parse_json(content))
+            texts = Config(about.source, parse_json(content))
         except ValueError:
             raise about.invalid("content") from None
         return {

@@ -13,7 +13,7 @@ from typing import Any
 
 from mojlib.formats.packages.package import Package
 from mojlib.formats.packages.parts import program_at, with_headers
-from mojlib.formats.packages.settings import EMPTY, Settings
+from mojlib.formats.packages.settings import EMPTY, Config
 from mojlib.grading.problem import SEED, Generation, Program
 from mojlib.rules.refusal import Refused
 
@@ -34,7 +34,7 @@ MAX_CASES = 20_000
 
 
 @dataclass(frozen=True)
-class Case:
+class CaseRecipe:
     """With no generation and no files, it is only mentioned, and must be in `data/`."""
 
     generation: Generation | None
@@ -46,7 +46,7 @@ class Case:
 class Recipe:
     """By where each belongs, under `data/`."""
 
-    cases: dict[Path, Case] = field(default_factory=dict)  # the path is that of the input
+    cases: dict[Path, CaseRecipe] = field(default_factory=dict)  # the path is that of the input
     group_files: dict[Path, Path] = field(default_factory=dict)
 
 
@@ -72,23 +72,23 @@ class _Reader:
         self.numbers, self.total = count(1), self._numbered_cases(self.root)
         self.program = cache(self._program)
         self.usual_solution = cache(self._usual_solution)
-        self._group(package.folder / "data", self.root, Settings(self.root.source, {}))
+        self._group(package.folder / "data", self.root, Config(self.root.source, {}))
 
     def _invalid(self, key: str, value: object) -> Refused:
-        return Settings(self.root.source, {key: value}).invalid(key)
+        return Config(self.root.source, {key: value}).invalid(key)
 
-    def _members(self, group: Settings) -> Iterator[tuple[str, Any]]:
+    def _members(self, group: Config) -> Iterator[tuple[str, Any]]:
         listed = isinstance(group.values.get("data"), list)
         for row in group.sections("data") if listed else [group.section("data")]:
             keys = [key for key in ROOTS if key in row.values] if group is self.root else sorted(row.values)
             yield from (("" if key in EMPTY else key, row.values[key]) for key in keys)
 
-    def _numbered_cases(self, group: Settings) -> int:
+    def _numbered_cases(self, group: Config) -> int:
         numbered = isinstance(group.values.get("data"), list)
         return sum(
             numbered * len(self._counts(value))
             if _is_case(value)
-            else self._numbered_cases(Settings(group.source, value))
+            else self._numbered_cases(Config(group.source, value))
             for _key, value in self._members(group)
         )
 
@@ -106,7 +106,7 @@ class _Reader:
             pass
         raise self._invalid("count", value)
 
-    def _group(self, folder: Path, group: Settings, inherited: Settings) -> None:
+    def _group(self, folder: Path, group: Config, inherited: Config) -> None:
         inherited = _inheritable(group).over(inherited)
         for name in filter(group.__contains__, GROUP_FILES):
             self.recipe.group_files[folder / name] = self._as_yaml(group.values[name])
@@ -119,7 +119,7 @@ class _Reader:
             else:
                 inner = self._inside(folder, _numbered(next(groups), group_total, key) if numbered else key)
                 self.by_key.setdefault(key, []).append(inner)
-                self._group(inner, Settings(group.source, value), inherited)
+                self._group(inner, Config(group.source, value), inherited)
         for key in group.words("include"):
             self._include(folder, key)
 
@@ -136,16 +136,16 @@ class _Reader:
             if path.is_relative_to(named[0]):
                 self._add(folder / path.name, case)
 
-    def _add(self, path: Path, case: Case) -> None:
+    def _add(self, path: Path, case: CaseRecipe) -> None:
         if self.recipe.cases.setdefault(path, case) is not case or len(self.recipe.cases) > MAX_CASES:
             raise self._invalid("data", path.stem)
 
-    def _cases(self, folder: Path, key: str, value: Any, numbered: bool, inherited: Settings) -> None:
+    def _cases(self, folder: Path, key: str, value: Any, numbered: bool, inherited: Config) -> None:
         if isinstance(value, str):
             value = {"copy": value.removesuffix(".in")} if value.endswith(".in") else {"generate": value}
         if not isinstance(value, dict):
             raise self._invalid(key, value)
-        rule = Settings(self.root.source, value).over(inherited)
+        rule = Config(self.root.source, value).over(inherited)
         counts = self._counts(value)
         width = max(len(str(each)) for each in counts) if max(counts) - min(counts) < len(counts) else 0
         for each in counts:
@@ -154,17 +154,17 @@ class _Reader:
             self.by_key.setdefault(key, []).append(path)
             self._add(path, self._case(rule, each))
 
-    def _case(self, rule: Settings, number: int) -> Case:
+    def _case(self, rule: Config, number: int) -> CaseRecipe:
         files = self._files(rule)
         generation = self._generation(rule, number) if "generate" in rule and ".in" not in files else None
         if ".ans" in files:
-            return Case(generation and replace(generation, answer_file=""), None, files)
+            return CaseRecipe(generation and replace(generation, answer_file=""), None, files)
         if "solution" not in rule.values:
-            return Case(generation, self.usual_solution(), files)
+            return CaseRecipe(generation, self.usual_solution(), files)
         command = rule.text("solution")
-        return Case(generation, self.program(command.split()[0]) if command else None, files)
+        return CaseRecipe(generation, self.program(command.split()[0]) if command else None, files)
 
-    def _files(self, rule: Settings) -> dict[str, Path]:
+    def _files(self, rule: Config) -> dict[str, Path]:
         files = {}
         if base := rule.text("copy"):
             copied = {suffix: self.folder / f"{base}{suffix}" for suffix in SUFFIXES}
@@ -198,7 +198,7 @@ class _Reader:
             yaml.safe_dump(typed(values), allow_unicode=True, sort_keys=False).encode()
         )
 
-    def _generation(self, rule: Settings, number: int) -> Generation:
+    def _generation(self, rule: Config, number: int) -> Generation:
         command = rule.text("generate")
         if "count" in rule:
             command = command.replace("{count}", str(number))
@@ -235,6 +235,6 @@ class _Reader:
         return next(filter(None, (program_at(self.package, path) for path in paths)), None)
 
 
-def _inheritable(group: Settings) -> Settings:
+def _inheritable(group: Config) -> Config:
     keys = ("solution", "random_salt", "retries")
-    return Settings(group.source, {key: group.values[key] for key in keys if key in group.values})
+    return Config(group.source, {key: group.values[key] for key in keys if key in group.values})

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from mojlib.formats.packages.kattis import generators
 from mojlib.formats.packages.package import Package
-from mojlib.formats.packages.settings import Settings
+from mojlib.formats.packages.settings import Config
 from mojlib.i18n import _
 from mojlib.rules.refusal import Refused
 
@@ -79,7 +79,7 @@ class DataListing:
     def path(self, path: Path) -> Path:
         return self._package.given.get(path) or self._package.path(path)
 
-    def yaml(self, path: Path) -> Settings:
+    def yaml(self, path: Path) -> Config:
         if path not in self._package.given:
             return self._package.yaml(path)
         source = self._package.label(self._package.folder / generators.FILE)

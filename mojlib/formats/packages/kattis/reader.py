@@ -12,7 +12,7 @@ from mojlib.formats.packages.kattis import solutions as kattis_solutions
 from mojlib.formats.packages.kattis.tests import DataReader
 from mojlib.formats.packages.package import Package, is_code, is_source
 from mojlib.formats.packages.parts import MAIN_STEMS, program_at, statements_in, with_headers
-from mojlib.formats.packages.settings import Settings
+from mojlib.formats.packages.settings import Config
 from mojlib.formats.packages.titles import heading_of
 from mojlib.grading.languages.definitions import languages_by_name
 from mojlib.grading.problem import (
@@ -105,7 +105,7 @@ def read(package: Package) -> Problem:
     return problem
 
 
-def _traits(meta: Settings) -> frozenset[str]:
+def _traits(meta: Config) -> frozenset[str]:
     """The words of `type` and of the legacy `validation`."""
     traits: set[str] = set()
     for key in ("type", "validation"):
@@ -119,25 +119,25 @@ def _traits(meta: Settings) -> frozenset[str]:
     return frozenset(traits)
 
 
-def _keywords(meta: Settings) -> tuple[str, ...]:
+def _keywords(meta: Config) -> tuple[str, ...]:
     """A list, or text that is cut at commas if it has any, and else at blanks."""
     if isinstance(text := meta.values.get("keywords"), str) and "," in text:
         return tuple(filter(None, map(str.strip, text.split(","))))
     return meta.words("keywords")
 
 
-def _constants(section: Settings) -> dict[str, str]:
+def _constants(section: Config) -> dict[str, str]:
     constants = {}
     for name, value in section.values.items():
         variants = (
-            section.section(name) if isinstance(value, dict) else Settings(section.source, {"value": value})
+            section.section(name) if isinstance(value, dict) else Config(section.source, {"value": value})
         )
         constants[name] = variants.text("value")
         constants |= {f"{name}.{variant}": variants.text(variant) for variant in variants.values}
     return constants
 
 
-def _timing(limits: Settings, legacy: bool, stated: bool) -> Timing:
+def _timing(limits: Config, legacy: bool, stated: bool) -> Timing:
     multipliers = limits.section("time_multipliers")
     multipliers.allow_only(("ac_to_time_limit", "time_limit_to_tle"))
     factor = multipliers.positive("ac_to_time_limit") or limits.positive("time_multiplier")
@@ -155,9 +155,7 @@ def _programs(package: Package, *folders: str) -> list[Program]:
     return [with_headers(package, path, program) for path in paths if (program := program_at(package, path))]
 
 
-def _output_validator(
-    package: Package, meta: Settings, traits: frozenset[str], legacy: bool
-) -> Checker | None:
+def _output_validator(package: Package, meta: Config, traits: frozenset[str], legacy: bool) -> Checker | None:
     whole = package.folder / "output_validator"
     if len(inside := package.entries(whole)) == 1 and inside[0].is_dir():  # as problemtools wants it
         whole = inside[0]
@@ -224,14 +222,14 @@ def _included_files(package: Package) -> tuple[LanguageSettings, ...]:
     return tuple(settings)
 
 
-def _titles(meta: Settings) -> dict[str, str]:
+def _titles(meta: Config) -> dict[str, str]:
     if not isinstance(meta.values.get("name"), dict):
         return {}
     names = meta.section("name")
     return {language: names.text(language) for language in names.values}
 
 
-def _title(package: Package, meta: Settings, statements: tuple[Statement, ...]) -> str:
+def _title(package: Package, meta: Config, statements: tuple[Statement, ...]) -> str:
     if isinstance(meta.values.get("name"), dict):
         titles = _titles(meta)
         return titles.get("en") or next(iter(titles.values()), "")

@@ -6,7 +6,7 @@ from fractions import Fraction
 
 from mojlib.formats.packages.package import Package
 from mojlib.formats.packages.parts import FULL_MARKS
-from mojlib.formats.packages.settings import Settings, parse_number
+from mojlib.formats.packages.settings import Config, parse_number
 from mojlib.grading.problem import Aggregation, Group, Passes, Test
 from mojlib.grading.scoring_groups import full_marks
 from mojlib.rules.refusal import Refused
@@ -27,8 +27,8 @@ DRAFT_KEYS = {"score": "max_score", "aggregation": "score_aggregation", "require
 @dataclass(frozen=True)
 class Folder:
     name: str  # under data/
-    own: Settings
-    settings: Settings  # with what it inherits
+    own: Config
+    settings: Config  # with what it inherits
     members: tuple["str | Folder", ...]
 
     def folders(self) -> Iterator["Folder"]:
@@ -148,10 +148,10 @@ class GroupBuilder:
         return replace(group, points=points)
 
 
-def _scoring_settings(folder: Folder) -> Settings:
+def _scoring_settings(folder: Folder) -> Config:
     """With the names of 2025-09 for what the 2023 draft kept under `scoring`."""
     draft = folder.own.section("scoring")
     draft.allow_only(DRAFT_KEYS, DRAFT_KEYS.values())
     return folder.own.over(
-        Settings("", {DRAFT_KEYS.get(key, key): value for key, value in draft.values.items()})
+        Config("", {DRAFT_KEYS.get(key, key): value for key, value in draft.values.items()})
     )

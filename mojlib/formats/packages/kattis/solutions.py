@@ -10,7 +10,7 @@ from pathlib import Path
 
 from mojlib.formats.packages.package import Package, is_source
 from mojlib.formats.packages.parts import SCRIPT_NAMES, program_at
-from mojlib.formats.packages.settings import Settings, parse_number
+from mojlib.formats.packages.settings import Config, parse_number
 from mojlib.grading.problem import Claim, File, Group, Program, Solution, Test
 from mojlib.i18n import _
 from mojlib.rules.verdicts import Verdict
@@ -122,7 +122,7 @@ def _secret_groups(scoring: Group | None) -> Iterator[Group]:
             yield from (inner for inner in member.members if isinstance(inner, Group))
 
 
-def _with_rules(package: Package, solution: Solution, rules: Settings, tests: tuple[Test, ...]) -> Solution:
+def _with_rules(package: Package, solution: Solution, rules: Config, tests: tuple[Test, ...]) -> Solution:
     """Applies submissions.yaml."""
     claims, sets_time_limit = list(solution.claims), True
     untimed: list[Claim] = []
@@ -151,17 +151,17 @@ def _with_rules(package: Package, solution: Solution, rules: Settings, tests: tu
     return replace(solution, claims=said, sets_time_limit=sets_time_limit, timed_tests=tuple(timed))
 
 
-def _is_timed(rule: Settings) -> bool:
+def _is_timed(rule: Config) -> bool:
     return rule.text("use_for_time_limit").lower() != "false"
 
 
-def _note_unchecked(package: Package, rule: Settings, keys: list[str]) -> None:
+def _note_unchecked(package: Package, rule: Config, keys: list[str]) -> None:
     """These bear on `verify` alone, never on a team's verdict."""
     for key in keys:
         package.note(_("In {file}, the setting {key} is not honoured.").format(file=rule.source, key=key))
 
 
-def _claim(rule: Settings, default: Claim) -> Claim:
+def _claim(rule: Config, default: Claim) -> Claim:
     def verdicts(key: str, otherwise: tuple[Verdict, ...]) -> tuple[Verdict, ...]:
         if not all(code.upper() in CODES for code in rule.words(key)):
             raise rule.invalid(key)
@@ -197,5 +197,5 @@ def _spellings(glob: str) -> list[list[str]]:
     choices = (piece.split(",") if index % 2 else [piece] for index, piece in enumerate(pieces))
     spellings = list(islice(product(*choices), MAX_SPELLINGS + 1))
     if len(spellings) > MAX_SPELLINGS:
-        raise Settings("submissions.yaml", {"glob": glob}).invalid("glob")
+        raise Config("submissions.yaml", {"glob": glob}).invalid("glob")
     return ["".join(spelling).split("/") for spelling in spellings]

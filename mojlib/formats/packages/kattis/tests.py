@@ -14,7 +14,7 @@ from mojlib.formats.packages.kattis.scoring import (
 )
 from mojlib.formats.packages.package import Package, missing_input
 from mojlib.formats.packages.parts import FULL_MARKS, pass_fail
-from mojlib.formats.packages.settings import Settings
+from mojlib.formats.packages.settings import Config
 from mojlib.grading.problem import Comparison, File, Mode, Problem, Program, Test
 from mojlib.grading.scoring_groups import full_marks
 from mojlib.i18n import _
@@ -41,7 +41,7 @@ def default_validator(arguments: tuple[str, ...], source: str) -> Comparison:
         elif word == "space_change_sensitive":
             comparison = replace(comparison, mode=Mode.SPACED_TOKENS)
         elif word in ("float_tolerance", "float_absolute_tolerance", "float_relative_tolerance"):
-            setting = Settings(source, {word: next(words, "?")})
+            setting = Config(source, {word: next(words, "?")})
             tolerance = float(setting.number(word) or 0)
             if word != "float_relative_tolerance":
                 comparison = replace(comparison, absolute_tolerance=tolerance)
@@ -60,7 +60,7 @@ def default_validator(arguments: tuple[str, ...], source: str) -> Comparison:
 @dataclass
 class DataReader:
     package: Package
-    meta: Settings
+    meta: Config
     traits: frozenset[str]
     legacy: bool
     checked: bool  # by an output validator of its own
@@ -76,7 +76,7 @@ class DataReader:
     def problem(self) -> Problem:
         """With only its tests and their scoring."""
         package, meta, traits = self.package, self.meta, self.traits
-        root = self._folder(package.folder / "data", "", Settings(meta.source, {}))
+        root = self._folder(package.folder / "data", "", Config(meta.source, {}))
         if not self.tests:
             raise package.no_tests()
         scoring = GroupBuilder(
@@ -114,7 +114,7 @@ class DataReader:
             transcripts=tuple(self.transcripts),
         )
 
-    def _folder(self, path: Path, name: str, inherited: Settings) -> Folder:
+    def _folder(self, path: Path, name: str, inherited: Config) -> Folder:
         inside = {entry.name: entry for entry in self.listing.entries(path)}
         own = self._settings(inside.get("test_group.yaml") or inside.get("testdata.yaml"))
         settings = own.over(inherited) if own.values else inherited
@@ -140,12 +140,12 @@ class DataReader:
         if not TESTS_OF_TOOLS.fullmatch(folder.name) and (stray := next(inputs, None)):
             raise misplaced_test(self.package, str(stray.relative_to(folder.parent)))
 
-    def _settings(self, path: Path | None) -> Settings:
-        settings = self.listing.yaml(path) if path else Settings("", {})
+    def _settings(self, path: Path | None) -> Config:
+        settings = self.listing.yaml(path) if path else Config("", {})
         settings.allow_only(KEYS, HARMLESS_KEYS)
         return settings
 
-    def _test(self, path: Path, name: str, settings: Settings, beside: dict[str, Path]) -> list[str]:
+    def _test(self, path: Path, name: str, settings: Config, beside: dict[str, Path]) -> list[str]:
         def companion(*suffixes: str) -> Path | None:
             found = next(filter(None, (beside.get(path.stem + suffix) for suffix in suffixes)), None)
             return found and self.listing.path(found)
@@ -202,7 +202,7 @@ def _has_input(answer: Path, beside: dict[str, Path]) -> bool:
     return any(answer.stem + suffix in beside for suffix in (".in", ".in.statement", ".interaction"))
 
 
-def _validator_arguments(settings: Settings, validator: Program) -> tuple[str, ...]:
+def _validator_arguments(settings: Config, validator: Program) -> tuple[str, ...]:
     key = "input_validator_args" if "input_validator_args" in settings else "input_validator_flags"
     if not isinstance(settings.values.get(key), dict):
         return settings.words(key)

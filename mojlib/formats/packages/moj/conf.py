@@ -7,7 +7,7 @@ from dataclasses import replace
 
 from mojlib.formats.packages.moj.languages import LANGUAGES
 from mojlib.formats.packages.package import Package
-from mojlib.formats.packages.settings import Settings, parse_number
+from mojlib.formats.packages.settings import Config, parse_number
 from mojlib.grading.problem import LanguageSettings, Limits, Timing
 
 USED = re.compile(
@@ -27,13 +27,13 @@ DEFAULT_MEMORY_MIB = 1024
 STAND_IN_SECONDS = 5.0
 
 
-def read_conf(package: Package) -> Settings:
+def read_conf(package: Package) -> Config:
     conf = _assignments(package, "conf")
     conf.allow_only([key for key in conf.values if USED.fullmatch(key) or HARMLESS.fullmatch(key)])
     return conf
 
 
-def _assignments(package: Package, name: str) -> Settings:
+def _assignments(package: Package, name: str) -> Config:
     path, values = package.folder / name, {}
     for line in package.lines(path):
         if assignment := ASSIGNMENT.fullmatch(line):
@@ -46,10 +46,10 @@ def _assignments(package: Package, name: str) -> Settings:
             values[re.sub("[\"']", "", assignment[1])] = "" if value == "unlimited" else value
         elif not IDLE_LINE.fullmatch(line):
             raise package.unsupported_line(path, line)
-    return Settings(package.label(path), values)
+    return Config(package.label(path), values)
 
 
-def limits(package: Package, conf: Settings, calibrated: bool) -> tuple[Limits, Timing]:
+def limits(package: Package, conf: Config, calibrated: bool) -> tuple[Limits, Timing]:
     """With no good solution to calibrate by, the `tl` that an import or a judge left behind holds."""
     extra_seconds, factor = _calibration(conf)
     seconds = conf.positive("TLOVERRIDE[default]") or (None if factor else extra_seconds)
@@ -73,7 +73,7 @@ def limits(package: Package, conf: Settings, calibrated: bool) -> tuple[Limits, 
     )
 
 
-def _calibration(conf: Settings) -> tuple[float, float]:
+def _calibration(conf: Config) -> tuple[float, float]:
     """MOJ writes the setting before `* time`, so `10+1.5` is ten seconds and 1.5 times the slowest run."""
     terms = [parse_number(term) for term in conf.text(FACTOR, "1.35").split("+")]
     numbers = [term for term in terms if term is not None and term >= 0]
@@ -82,7 +82,7 @@ def _calibration(conf: Settings) -> tuple[float, float]:
     return round(float(sum(numbers[:-1])) + CALIBRATION_SECONDS, 6), float(numbers[-1])
 
 
-def language_settings(conf: Settings, built: dict[str, LanguageSettings]) -> tuple[LanguageSettings, ...]:
+def language_settings(conf: Config, built: dict[str, LanguageSettings]) -> tuple[LanguageSettings, ...]:
     """Each language's time, added to what the package's scripts say of how it is built."""
     settings = dict(built)
     for code, languages in {"default": ("*",), **LANGUAGES}.items():

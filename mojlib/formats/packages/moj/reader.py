@@ -18,7 +18,7 @@ from mojlib.formats.packages.parts import (
     program_at,
     statement_at,
 )
-from mojlib.formats.packages.settings import Settings, parse_number
+from mojlib.formats.packages.settings import Config, parse_number
 from mojlib.grading.problem import (
     Aggregation,
     Claim,
@@ -81,13 +81,13 @@ def read(package: Package) -> Problem:
     )
 
 
-def _meta(package: Package) -> Settings:
+def _meta(package: Package) -> Config:
     """A clone by MOJ's command line has the same in `.moj-id`. Their other keys say who may see the problem."""
     for path in (package.folder / ".moj-meta.json", package.folder / ".moj-id"):
         if path.exists():
             values = package.parsed(path, parse_json)
-            return Settings(package.label(path), values if isinstance(values, dict) else {})
-    return Settings("", {})
+            return Config(package.label(path), values if isinstance(values, dict) else {})
+    return Config("", {})
 
 
 def _tests(package: Package, shows_samples: bool) -> tuple[Test, ...]:

@@ -23,7 +23,7 @@ TIMEOUT_SECONDS = 120
 
 
 @dataclass(frozen=True)
-class Sheet:
+class TemplatePage:
     template: str  # Markdown with {{fields}}
     fields: Mapping[str, object]  # each is text, or a table with headings, rows and code_columns
     cover: bool = False
@@ -47,7 +47,7 @@ class Insert:
     content: bytes
 
 
-Part = Sheet | ProblemPage | Insert
+Part = TemplatePage | ProblemPage | Insert
 
 
 @dataclass(frozen=True)

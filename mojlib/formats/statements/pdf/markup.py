@@ -10,7 +10,7 @@ from urllib.request import urlopen
 
 import pypandoc
 
-from mojlib.formats.statements.pdf import FIELD, ProblemPage, Sheet
+from mojlib.formats.statements.pdf import FIELD, ProblemPage, TemplatePage
 from mojlib.formats.statements.pdf.formulas import formula_source
 from mojlib.formats.statements.statement import PICTURE, to_html
 from mojlib.grading.problem import File, Statement
@@ -22,7 +22,7 @@ VERBATIM = re.compile(r"<(code|tt|kbd|samp|var|pre)>.*?</\1>", re.DOTALL)
 OWN_TITLE = re.compile(r"\A<h1>.*?</h1>", re.DOTALL)
 
 
-def sheet_source(sheet: Sheet, folder: Path) -> str:
+def sheet_source(sheet: TemplatePage, folder: Path) -> str:
     (path := folder / "template.md").write_text(sheet.template, "utf-8-sig")
     source = _to_typst(to_html(Statement(File(path.name, path))), folder)
     filled = FIELD.sub(lambda found: f"#field.{found[1]};" if found[1] in sheet.fields else found[0], source)

@@ -15,7 +15,7 @@ from pathlib import Path
 import typst
 from pypdf import PdfWriter
 
-from mojlib.formats.statements.pdf import Document, Insert, ProblemPage, Sheet, count_pages
+from mojlib.formats.statements.pdf import Document, Insert, ProblemPage, TemplatePage, count_pages
 from mojlib.formats.statements.pdf.markup import problem_source, sheet_source
 from mojlib.rules.refusal import Refused
 
@@ -48,8 +48,8 @@ class Typesetter:
         self._book.write(output := io.BytesIO())
         return output.getvalue()
 
-    def _set(self, part: Sheet | ProblemPage) -> bytes:
-        if isinstance(part, Sheet):
+    def _set(self, part: TemplatePage | ProblemPage) -> bytes:
+        if isinstance(part, TemplatePage):
             label, source = self._document.title, sheet_source(part, self._folder)
         else:
             label, source = part.label, problem_source(part, self._folder)
