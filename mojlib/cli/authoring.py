@@ -88,11 +88,8 @@ def stress(
     if result.limitation:
         echo(f"! {result.limitation}")
     if (found := result.found) is None:
-        echo(
-            _("No difference on the package's tests, nor on fresh inputs: {count}.").format(
-                count=result.tried
-            )
-        )
+        sentence = _("No difference on the package's tests, nor on fresh inputs: {count}.")
+        echo(sentence.format(count=result.tried))
         return
     echo(f"{found.verdict}  {found.origin}  {found.message}".strip())
     texts = {_("Input"): found.input, _("Answer"): found.answer, _("Output"): found.output}

@@ -12,8 +12,7 @@ from mojlib.formats.packages.parts import (
     LANGUAGE_TAGS,
     STATEMENT_SUFFIXES,
     correct_solution,
-    in_showing_order,
-    statement_at,
+    statements_at,
 )
 from mojlib.formats.packages.settings import Config, parse_number
 from mojlib.formats.packages.subtasks import Subtask, scored_by
@@ -152,9 +151,8 @@ class _Reader:
         if stated and (stated % 1 or stated > MAX_TESTS or (lines and stated != len(lines))):
             raise self.task.invalid("n_input")
         if not (lines := lines or [_Line()] * int(stated or 0)):
-            raise (
-                self.task.invalid("n_input") if (self.folder / "input").exists() else self.package.no_tests()
-            )
+            has_inputs = (self.folder / "input").exists()
+            raise self.task.invalid("n_input") if has_inputs else self.package.no_tests()
         if (beyond := self._places(len(lines))[0]).exists() and not self.package.afresh:
             accounting.check(self.package, [f"input/{beyond.name}"])
         return lines
@@ -173,9 +171,8 @@ class _Reader:
         else:
             input = package.path(input)
         model = self.solutions[0] if self.solutions else None
-        shown = ".." not in source.parts and any(
-            source.is_relative_to(self.folder / name) for name in SHOWN_FOLDERS
-        )
+        public = (self.folder / name for name in SHOWN_FOLDERS)
+        shown = any(map(source.is_relative_to, public)) and ".." not in source.parts
         return Test(
             f"{number:03}",
             input,
@@ -271,7 +268,7 @@ class _Reader:
             if path.stem in languages and path.suffix in STATEMENT_SUFFIXES
         ]
         shown = [path for path in paths if path.suffix == ".pdf"] or paths
-        return in_showing_order(statement_at(self.package, path, languages[path.stem]) for path in shown)
+        return statements_at(self.package, ((path, languages[path.stem]) for path in shown))
 
 
 def _added_up(tests: list[Test], each: Fraction) -> Subtask:

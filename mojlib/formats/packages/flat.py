@@ -5,7 +5,7 @@ from dataclasses import replace
 from mojlib.formats.packages import accounting, domjudge, loose, pairs, sorting
 from mojlib.formats.packages.kattis import solutions as kattis_solutions
 from mojlib.formats.packages.package import Package
-from mojlib.formats.packages.parts import STATEMENT_SUFFIXES, in_showing_order, statement_at, statements_in
+from mojlib.formats.packages.parts import STATEMENT_SUFFIXES, statements_at, statements_in
 from mojlib.formats.packages.sorting import Guess, Use
 from mojlib.formats.packages.titles import heading_of
 from mojlib.grading.problem import Limits, Problem, Statement, Test, Timing
@@ -74,4 +74,4 @@ def _otherwise_named(package: Package) -> tuple[Statement, ...]:
         if not accounting.CLUTTER_NAME.fullmatch(path.stem) and not loose.EDITORIAL_NAME.search(path.stem):
             sentence = _("{file} is not shown to teams. If it is the statement, call it statement{suffix}.")
             package.note(sentence.format(file=package.label(path), suffix=path.suffix))
-    return in_showing_order(statement_at(package, path, language) for path, language in named.items())
+    return statements_at(package, named.items())

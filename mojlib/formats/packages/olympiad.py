@@ -26,7 +26,6 @@ from mojlib.grading.problem import (
     Protocol,
     Test,
 )
-from mojlib.i18n import _
 from mojlib.rules.refusal import Refused
 
 WHITE_DIFF = Comparison(Mode.LINE_TOKENS)
@@ -72,13 +71,7 @@ def tool(package: Package, source: Path) -> Program:
 def optional_tool(package: Package, folder: Path, *stems: str, needed: bool = False) -> Program | None:
     """A generator or validator. Tests that are there are not refused because it lacks testlib."""
     source = source_named(package, folder, *stems)
-    try:
-        return tool(package, source) if source else None
-    except Refused as refusal:
-        if needed or refusal.code != "missing_testlib":
-            raise
-        package.note(refusal.sentence(_))
-        return None
+    return tool(package, source) if source and needed else testlib.optional(package, source, tool)
 
 
 def generation(package: Package, generator: Program, arguments: Sequence[str], folder: Path) -> Generation:

@@ -84,12 +84,18 @@ def is_statement(path: Path) -> bool:
 
 def statements_in(package: Package, *folders: Path) -> tuple[Statement, ...]:
     """Those named `problem` or `statement`, perhaps with a language before the ending."""
-    return in_showing_order(
-        statement_at(package, path, named[1] or named[2] or "en")
+    found = (
+        (path, named[1] or named[2] or "en")
         for folder in folders
         for path in package.entries(folder)
         if path.suffix.lower() in STATEMENT_SUFFIXES and (named := STATEMENT_NAME.fullmatch(path.stem))
     )
+    return statements_at(package, found)
+
+
+def statements_at(package: Package, found: Iterable[tuple[Path, str]]) -> tuple[Statement, ...]:
+    """Each file is given with its language."""
+    return in_showing_order(statement_at(package, path, language) for path, language in found)
 
 
 def statement_at(package: Package, path: Path, language: str) -> Statement:

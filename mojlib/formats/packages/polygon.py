@@ -12,13 +12,7 @@ from xml.etree.ElementTree import Element
 
 from mojlib.formats.documents import parse_xml
 from mojlib.formats.packages.package import Package, is_code
-from mojlib.formats.packages.parts import (
-    LANGUAGE_TAGS,
-    STATEMENT_SUFFIXES,
-    in_showing_order,
-    pass_fail,
-    statement_at,
-)
+from mojlib.formats.packages.parts import LANGUAGE_TAGS, STATEMENT_SUFFIXES, pass_fail, statements_at
 from mojlib.formats.packages.settings import Config
 from mojlib.formats.packages.subtasks import in_running_order
 from mojlib.grading.languages.definitions import languages_by_name
@@ -312,13 +306,13 @@ class _Reader:
 
     def _texts(self, elements: str, latex: str) -> tuple[Statement, ...]:
         """Polygon makes its HTML from the LaTeX, so that is taken only where the LaTeX is missing."""
-        statements = []
+        found = []
         for element in self.xml.iterfind(elements):
             path, language = self.package.folder / element.get("path", ""), element.get("language", "english")
             made = path.suffix == ".html" and (self.package.folder / "statements" / language / latex).exists()
             if path.is_file() and path.suffix in STATEMENT_SUFFIXES and not made:
-                statements.append(statement_at(self.package, path, LANGUAGE_TAGS.get(language, language)))
-        return in_showing_order(statements)
+                found.append((path, LANGUAGE_TAGS.get(language, language)))
+        return statements_at(self.package, found)
 
     def _solutions(self, scored: bool) -> tuple[Solution, ...]:
         solutions = []

@@ -1,7 +1,7 @@
 """Programs written with testlib, which packages of several formats leave out."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
 from pathlib import Path
@@ -91,6 +91,19 @@ def _header(package: Package, source: Path) -> tuple[File, ...] | None:
     if contests := _given.get():
         return (File(HEADER, contests),)
     return () if any((folder / HEADER).is_file() for folder in SYSTEM_FOLDERS) else None
+
+
+def optional(
+    package: Package, source: Path | None, read: Callable[[Package, Path], Program]
+) -> Program | None:
+    """A program that the problem can do without. If it lacks testlib, that is only noted."""
+    try:
+        return read(package, source) if source else None
+    except Refused as refusal:
+        if refusal.code != "missing_testlib":
+            raise
+        package.note(refusal.sentence(_))
+        return None
 
 
 def validators(package: Package, source: Path) -> tuple[Checker, ...]:

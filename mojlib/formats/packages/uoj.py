@@ -222,6 +222,6 @@ class _Reader:
 
     def _standard(self) -> tuple[Solution, ...]:
         path = self.data.folder / "std.cpp"
-        return (
-            (correct_solution(self.package.program(path)),) if path.is_file() and not self.answer_only else ()
-        )
+        if self.answer_only or not path.is_file():
+            return ()
+        return (correct_solution(self.package.program(path)),)

@@ -11,13 +11,7 @@ from mojlib.formats.packages.moj.conf import language_settings, limits, read_con
 from mojlib.formats.packages.moj.languages import read_languages
 from mojlib.formats.packages.moj.scripts import read_scripts
 from mojlib.formats.packages.package import Package, missing_input, natural_key
-from mojlib.formats.packages.parts import (
-    FULL_MARKS,
-    STATEMENT_SUFFIXES,
-    in_showing_order,
-    program_at,
-    statement_at,
-)
+from mojlib.formats.packages.parts import FULL_MARKS, STATEMENT_SUFFIXES, program_at, statements_at
 from mojlib.formats.packages.settings import Config, parse_number
 from mojlib.grading.problem import (
     Aggregation,
@@ -154,16 +148,16 @@ def _groups(package: Package, tests: tuple[Test, ...]) -> Group | None:
 
 
 def _statements(package: Package) -> tuple[Statement, ...]:
-    statements = []
+    found = []
     for path in package.entries(package.folder / "docs"):
         if named := re.fullmatch(r"enunciado(?:\.(\w+))?", path.stem):
             if path.suffix in STATEMENT_SUFFIXES:
-                statements.append(statement_at(package, path, named[1] or "pt"))
+                found.append((path, named[1] or "pt"))
             else:
                 package.leave_out(path)
     if (package.folder / "docs" / "notes").exists():
         package.leave_out(package.folder / "docs" / "notes")
-    return in_showing_order(statements)
+    return statements_at(package, found)
 
 
 def _heading(package: Package) -> str:

@@ -9,8 +9,6 @@ from mojlib.formats.packages.moj.languages import without_comments
 from mojlib.formats.packages.package import Package
 from mojlib.formats.packages.parts import program_at, with_headers
 from mojlib.grading.problem import Checker, File, Program, Protocol
-from mojlib.i18n import _
-from mojlib.rules.refusal import Refused
 
 INTERACTORS = ("arbitro.cpp", "arbitro.cc", "arbitro.py", "arbitro.sh", "arbitro")  # MOJ takes the first
 CPP_FLAGS = ("-std=gnu++17", "-include", "cassert", "-include", "cstring", "-include", "cstdint")
@@ -34,7 +32,9 @@ def read_scripts(package: Package) -> Scripts:
     checker = _checker(package, scripts, protocol, interactive=interactor is not None)
     if ranking and not any(one and one.protocol is protocol for one in (interactor, checker)):
         raise package.unsupported(scripts["summary.sh"])
-    return Scripts(interactor, checker, _validator(package, scripts.get("validator.cpp")), ranking)
+    program = testlib.optional(package, scripts.get("validator.cpp"), _program)  # only `verify` runs it
+    validator = Checker(program, Protocol.TESTLIB) if program else None
+    return Scripts(interactor, checker, validator, ranking)
 
 
 def _ranks(package: Package, summary: Path) -> bool:
@@ -88,14 +88,3 @@ def _program(package: Package, source: Path) -> Program:
     if source.suffix not in (".cpp", ".cc"):
         return package.program(source)
     return replace(with_headers(package, source, testlib.program(package, source)), flags=CPP_FLAGS)
-
-
-def _validator(package: Package, source: Path | None) -> Checker | None:
-    """Only `verify` runs it, so the problem can do without."""
-    try:
-        return Checker(_program(package, source), Protocol.TESTLIB) if source else None
-    except Refused as refusal:
-        if refusal.code != "missing_testlib":
-            raise
-        package.note(refusal.sentence(_))
-        return None
