@@ -88,8 +88,8 @@ def check_inputs(problem: Problem, workshop: Workshop) -> Iterator[Diagnostic]:
     known, of_program = workshop.workspace.cache, cache(fingerprint)
 
     def rejection(test: Test, index: int, runner: JuryRunner) -> str | Refused:
-        programs = problem.validators[index].program, Program("", test.files)
-        key = key_of("valid", digest_of(test.input), *map(of_program, programs), test.validator_arguments)
+        programs = map(of_program, (problem.validators[index].program, Program("", test.files)))
+        key = key_of("validated", digest_of(test.input), *programs, test.arguments_for_validator(index))
         if known.load_build(key):
             return ""
         try:

@@ -11,10 +11,13 @@ from mojlib.formats.packages.building import build_package
 from mojlib.grading.generate.workshop import Workshop
 from mojlib.grading.grader import Grader
 from mojlib.grading.needs import graded_part
+from mojlib.grading.problem import Protocol
 from mojlib.grading.verify import verify
+from mojlib.grading.verify.generators import check_inputs
 from mojlib.rules.refusal import Refused
 from mojlib.store.files import Files
 from tests.formats.samples import write
+from tests.grading import kit
 from tests.grading.generate.doubling import LIST, contents, doubling
 
 BUILT = {"sample/1": ("1\n", "2\n"), "secret/2-small": ("2\n", "4\n"), "secret/3-large": ("30\n", "60\n")}
@@ -82,6 +85,14 @@ def test_findings(tmp_path):
     write(folder, {"generators/say.sh": "echo 7\n"})
     with Grader(2) as grader:
         assert "stale_tests" in [one.code for one in verify(read_problem(folder), grader).findings]
+
+
+def test_a_validator_that_is_listed_twice_is_run_with_each_set_of_arguments(tmp_path):
+    below = kit.referee(tmp_path, Protocol.TESTLIB, "read n; [ $n -lt $1 ]", "below.sh")
+    each = {"validator_arguments": (("100",), ("10",))}
+    with Workshop(1) as workshop:
+        found = check_inputs(kit.problem(tmp_path, each=each, validators=(below, below)), workshop)
+        assert [one.code for one in found] == ["invalid_input"]
 
 
 @pytest.mark.parametrize(
