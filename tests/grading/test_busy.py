@@ -15,6 +15,7 @@ from mojlib.grading.grader import Grader
 from mojlib.grading.needs import for_a_worker
 from mojlib.grading.problem import Claim, Limits, Program, Protocol, Solution
 from mojlib.grading.trial import ProgramTrial
+from mojlib.grading.verify import verify
 from mojlib.rules.verdicts import Verdict
 from mojlib.sandbox.box import Box
 from mojlib.sandbox.runs import Command, Quota, Stop
@@ -104,6 +105,20 @@ def test_the_jurys_solution_shows_whether_new_queries_are_too_many(grader, tmp_p
         solutions=(Solution(program, "accepted", (Claim((Verdict.AC,)),)),),
     )
     assert grader.submit(for_a_worker(kit.job(problem, asking.format(10**12)))).result().verdict == verdict
+
+
+def test_verify_measures_endless_queries_as_a_contest_does(grader, tmp_path):
+    asking = "for n in range({}): print('?', n, flush=True); input()\nprint('!')"
+    good, endless = (
+        Program(f"{n}.py", (kit.file(tmp_path, f"{n}.py", asking.format(n)),)) for n in (3, 10**12)
+    )
+    problem = kit.problem(
+        tmp_path,
+        limits=Limits(0.2),
+        interactor=kit.referee(tmp_path, Protocol.KATTIS, SLOW, limits=Limits(0.2, 256)),
+        solutions=(Solution(good, "accepted", (Claim((Verdict.AC,)),)), Solution(endless, "slow")),
+    )
+    assert [row.verdict for row in verify(problem, grader, languages={"python"}).solutions] == ["AC", "TLE"]
 
 
 @pytest.mark.parametrize(("starved", "verdict"), [(1, "AC"), (2, "AC"), (4, "JE")])

@@ -53,5 +53,5 @@ class Runner:
         return self.run_source(problem, language, name, main.path.read_bytes())
 
     def run_source(self, problem: Problem, language: str, filename: str, source: bytes) -> Result:
-        job = Job(replace(problem, solutions=()), language, filename, source, partial_scores=True)
+        job = Job(problem, language, filename, source, partial_scores=True)
         return self.graders.submit(job).result()
