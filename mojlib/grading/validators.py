@@ -3,9 +3,26 @@
 from pathlib import Path
 
 from mojlib.grading.build import CompileError
+from mojlib.grading.languages.definitions import SCRIPT, find_language
+from mojlib.grading.languages.sources import PYTHON_2, RUNS_BY_ITSELF
+from mojlib.grading.problem import Program
 
 KATTIS_VALID = 42
 MESSAGE_LETTERS = 400
+
+
+def is_checktestdata(program: Program) -> bool:
+    return program.files[0].name.endswith(".ctd")
+
+
+def is_in_a_known_language(program: Program) -> bool:
+    """Any other would be taken for a shell script, and seem to reject every input."""
+    main = program.files[0]
+    text = main.path.read_bytes()
+    is_script = Path(main.name).suffix in SCRIPT.extensions or text.startswith(RUNS_BY_ITSELF)
+    return bool(find_language(main.name) or is_script or is_checktestdata(program)) and not PYTHON_2.match(
+        text
+    )
 
 
 def checktestdata_as_python(script: Path) -> bytes:

@@ -6,9 +6,12 @@ from dataclasses import replace
 import pytest
 
 from mojlib.formats import read_problem
+from mojlib.grading.generate.additions import validate_input
+from mojlib.grading.problem import Protocol
 from mojlib.grading.verify import verify, with_time_limit
 from mojlib.grading.verify.report import Level, State
 from tests.formats.samples import under, write
+from tests.grading import kit
 
 LANGUAGES = {"c", "python"}
 DOUBLE = "print(2 * int(input()))"
@@ -167,6 +170,15 @@ def test_validators_get_their_arguments_and_find_bad_inputs(check):
     assert "too big" in report.findings[0].message
     assert "grammar.ctd rejects sample/1." in report.findings[2].message
     assert not report.ok
+
+
+@pytest.mark.parametrize(
+    ("name", "source"), [("v.hs", "main = pure ()"), ("v.py", "#!/usr/bin/python2\nexit(42)")]
+)
+def test_a_validator_in_an_unknown_language_rejects_nothing(tmp_path, grader, name, source):
+    problem = kit.problem(tmp_path, validators=(kit.referee(tmp_path, Protocol.KATTIS, source, name),))
+    validate_input(problem, problem.tests[0])
+    assert codes(verify(problem, grader)) == ["no_statement", "validator_skipped", "no_correct_solution"]
 
 
 def test_broken_data_is_found_anywhere_in_a_file(check):

@@ -12,6 +12,7 @@ from pathlib import Path
 from queue import SimpleQueue
 from typing import Self, TypeVar
 
+from mojlib.grading import validators
 from mojlib.grading.build import CompileError, Executable, build
 from mojlib.grading.cache import key_of
 from mojlib.grading.endings import describe, quota_for
@@ -32,7 +33,7 @@ from mojlib.grading.problem import (
 )
 from mojlib.grading.slot import CHECKER, INTERACTOR, Slot, Workspace
 from mojlib.grading.trial import ProgramTrial
-from mojlib.grading.validators import KATTIS_VALID, MESSAGE_LETTERS, checktestdata_as_python
+from mojlib.grading.validators import KATTIS_VALID, MESSAGE_LETTERS
 from mojlib.rules.refusal import Refused
 from mojlib.rules.verdicts import Verdict
 from mojlib.sandbox.runs import Content, Files, Report, SandboxError
@@ -144,9 +145,9 @@ class JuryRunner:
 
     def tool(self, program: Program, role: str = JURY) -> Executable:
         def sources() -> Sources:
-            if not _is_declarative(program):
+            if not validators.is_checktestdata(program):
                 return jury_sources(program, self.problem)
-            source = checktestdata_as_python(program.files[0].path)
+            source = validators.checktestdata_as_python(program.files[0].path)
             return submission_sources(LANGUAGES["python"], "validator.py", source, LanguageSettings("python"))
 
         return self._built(program, role, sources)
@@ -211,11 +212,11 @@ class JuryRunner:
     def rejection(self, test: Test, index: int) -> str:
         """What one of the problem's input validators has against a test. Empty if it is valid."""
         validator = self.problem.validators[index]
-        if validator.program.files[0].name.endswith(".viva"):
+        if not validators.is_in_a_known_language(validator.program):
             raise Refused("unknown_language", "Its language is not available here.")
         if (arguments := test.arguments_for_validator(index)) is None:
             return ""
-        arguments = () if _is_declarative(validator.program) else arguments
+        arguments = () if validators.is_checktestdata(validator.program) else arguments
         files = {file.name: file.path for file in test.files}
         report = self._run(validator.program, arguments, files, test.input, LIMITS)
         valid = KATTIS_VALID if validator.protocol is Protocol.KATTIS else 0
@@ -269,7 +270,3 @@ def _last_words(report: Report | None, ending: str) -> str:
     stderr = report.stderr.decode(errors="replace").strip() if report else ""
     last_line = stderr.rpartition("\n")[2]
     return f"{ending} {last_line[:MESSAGE_LETTERS]}".strip()
-
-
-def _is_declarative(program: Program) -> bool:
-    return program.files[0].name.endswith(".ctd")

@@ -14,6 +14,8 @@ from mojlib.text import encoding_of, is_ascii, source_encodings
 
 CODING_LINE = rb"\A((?:[^\n]*\n)??[ \t]*#[^\n]*?coding[:=][ \t]*)([-\w.]+)"  # Python reads it itself
 SHELL_LINE = re.compile(rb"#!.*\b(ba)?sh\b")  # where such scripts are written, /bin/sh is often bash
+PYTHON_2 = re.compile(rb"#![^\n]*(python|pypy)2")
+RUNS_BY_ITSELF = (b"\x7fELF", b"#!")  # how such a file starts
 COMPILED = (".o", ".s")
 MARGIN = b"0123456789|+-/ \t"  # what a compiler puts before a line that it quotes
 
@@ -98,7 +100,7 @@ def _as_script(files: Mapping[str, bytes], main: str) -> Sources:
     if "build" in files:
         return Sources(replace(SCRIPT, compile=("./build",), run=("{program}/run",)), files, main, ())
     for_bash = main.endswith(".sh") and SHELL_LINE.match(files[main])
-    if files[main].startswith((b"\x7fELF", b"#!")) and not for_bash:
+    if files[main].startswith(RUNS_BY_ITSELF) and not for_bash:
         return Sources(replace(SCRIPT, run=("{program}/{main}",)), files, main, ())
     return Sources(SCRIPT, {**files, main: files[main].replace(b"\r\n", b"\n")}, main, ())
 

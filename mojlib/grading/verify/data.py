@@ -1,21 +1,19 @@
-"""Checks of a problem's tests and of the jury's own programs."""
+"""Checks of a problem's files and of its checker."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from pathlib import Path
 
-from mojlib.grading.build import CompileError
 from mojlib.grading.job import Result
 from mojlib.grading.languages.definitions import SCRIPT
-from mojlib.grading.problem import Checker, Comparison, File, Group, Limits, Mode, Problem, Protocol, Test
-from mojlib.grading.validators import KATTIS_VALID, MESSAGE_LETTERS, checktestdata_as_python
+from mojlib.grading.problem import File, Group, Mode, Problem, Test
+from mojlib.grading.validators import MESSAGE_LETTERS
 from mojlib.grading.verify.report import Diagnostic, Level
 from mojlib.grading.verify.runner import Runner
 from mojlib.i18n import _
 from mojlib.rules.verdicts import Verdict
 from mojlib.text import BYTE_ORDER_MARKS
 
-VALIDATOR_LIMITS = Limits(cpu_seconds=60, memory_mib=2048)
 NAMED_TESTS = 5
 
 
@@ -91,47 +89,6 @@ def _flaws(path: Path) -> set[str]:
         "byte_order_mark": data.startswith(BYTE_ORDER_MARKS),
     }
     return {code for code, present in flaws.items() if present}
-
-
-def validate_inputs(problem: Problem, index: int, runner: Runner) -> Iterator[Diagnostic]:
-    """Runs one input validator on every test, as if it were a solution whose output does not matter."""
-    validator: Checker = problem.validators[index]
-    name, main = validator.program.name, validator.program.files[0]
-    declarative = main.name.endswith(".ctd")
-    languages = ["python"] if declarative else runner.languages_for(validator.program)
-    if not languages:
-        sentence = _("The input validator {name} was not run: its language is not available here.")
-        yield Diagnostic(Level.WARNING, "validator_skipped", sentence.format(name=name))
-        return
-    tests = tuple(
-        Test(test.name, test.input, test.answer, arguments=arguments, files=test.files)
-        for test in problem.tests
-        if (arguments := test.arguments_for_validator(index)) is not None
-    )
-    exit_code = KATTIS_VALID if validator.protocol is Protocol.KATTIS else 0
-    trial = Problem(
-        problem.name, "", (), VALIDATOR_LIMITS, exit_code=exit_code, comparison=Comparison(Mode.ANYTHING)
-    )
-    if declarative:
-        plain = [replace(test, arguments=()) for test in tests]
-        result = _run_checktestdata(only(trial, plain, stop_at_failure=False), main.path, runner)
-    else:
-        result = runner.run(only(trial, tests, stop_at_failure=False), validator.program, languages[0])
-    if result.verdict in (Verdict.CE, Verdict.JE):
-        sentence = _("The input validator {name} could not be run. {why}")
-        yield Diagnostic(Level.ERROR, "validator_broken", sentence.format(name=name, why=complaint(result)))
-    elif rejected := [test.name for test in result.tests if test.verdict is not Verdict.AC]:
-        sentence = _("The input validator {name} rejects {tests}. {why}")
-        message = sentence.format(name=name, tests=listed(rejected), why=complaint(result))
-        yield Diagnostic(Level.ERROR, "invalid_input", message)
-
-
-def _run_checktestdata(trial: Problem, script: Path, runner: Runner) -> Result:
-    try:
-        source = checktestdata_as_python(script)
-    except CompileError as error:
-        return Result(Verdict.CE, compiler_output=str(error))
-    return runner.run_source(trial, "python", "validator.py", source)
 
 
 def probe_checker(problem: Problem, runner: Runner) -> Iterator[Diagnostic]:

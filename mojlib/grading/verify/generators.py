@@ -1,4 +1,4 @@
-"""What is wrong with a problem's generators, or with the inputs that they made."""
+"""What is wrong with a problem's generators, or with its inputs. These checks run on this machine."""
 
 import time
 from collections.abc import Iterator, Sequence
@@ -83,33 +83,35 @@ def _plain(text: bytes) -> bytes:
     return text.replace(b"\r\n", b"\n")
 
 
-def check_inputs(problem: Problem, workshop: Workshop) -> Iterator[Diagnostic]:
+def check_inputs(
+    problem: Problem, workshop: Workshop, if_unbuilt: Level = Level.WARNING
+) -> Iterator[Diagnostic]:
     """Runs the input validators on the tests that they have not passed before."""
     known, of_program = workshop.workspace.cache, cache(fingerprint)
 
-    def rejection(test: Test, index: int, runner: JuryRunner) -> str | Refused:
-        programs = map(of_program, (problem.validators[index].program, Program("", test.files)))
-        key = key_of("validated", digest_of(test.input), *programs, test.arguments_for_validator(index))
-        if known.load_build(key):
+    def rejection(test: Test, index: int, runner: JuryRunner) -> str:
+        validator = problem.validators[index]
+        programs = map(of_program, (validator.program, Program("", test.files)))
+        call = validator.protocol.value, test.arguments_for_validator(index)
+        if known.load_build(key := key_of("valid", digest_of(test.input), *programs, call)):
             return ""
-        try:
-            if not (found := runner.rejection(test, index)):
-                known.store_build(key, True)
-        except Refused as refusal:
-            return refusal
-        return found
+        if not (why := runner.rejection(test, index)):
+            known.store_build(key, True)
+        return why
 
     for index, validator in enumerate(problem.validators):
-        tasks = [partial(rejection, test, index) for test in problem.tests]
-        outcomes = zip(problem.tests, workshop.each(problem, tasks, N_("Validating inputs")), strict=True)
-        rejected = {test.name: outcome for test, outcome in outcomes if outcome}
-        why, name = next(iter(rejected.values()), ""), validator.program.name
-        if isinstance(why, Refused):
+        name, tasks = validator.program.name, [partial(rejection, test, index) for test in problem.tests]
+        try:
+            reasons = workshop.each(problem, tasks, N_("Validating inputs"))
+        except Refused as refusal:
             sentence = _("The input validator {name} could not be run. {why}")
-            yield Diagnostic(
-                Level.WARNING, "validator_broken", sentence.format(name=name, why=why.sentence(_))
-            )
-        elif why:
+            message = sentence.format(name=name, why=refusal.sentence(_))
+            if refusal.code == "jury_program_broken":
+                yield Diagnostic(if_unbuilt, "validator_broken", message)
+            else:
+                yield Diagnostic(Level.WARNING, "validator_skipped", message)
+            continue
+        if rejected := [test.name for test, why in zip(problem.tests, reasons, strict=True) if why]:
             sentence = _("The input validator {name} rejects {tests}. {why}")
-            message = sentence.format(name=name, tests=listed(list(rejected)), why=why)
+            message = sentence.format(name=name, tests=listed(rejected), why=next(filter(None, reasons)))
             yield Diagnostic(Level.ERROR, "invalid_input", message)

@@ -1,18 +1,16 @@
 """Turns the jury's programs into jobs, and waits for their results."""
 
-import re
 from collections.abc import Collection
 from dataclasses import dataclass, replace
 from pathlib import PurePath
 
 from mojlib.grading.job import Executor, Job, Result
 from mojlib.grading.languages.definitions import LANGUAGES, SCRIPT, find_language
+from mojlib.grading.languages.sources import PYTHON_2
 from mojlib.grading.languages.toolchain import find_toolchain
 from mojlib.grading.problem import Problem, Program
 from mojlib.grading.zips import zipped
 from mojlib.rules.refusal import Refused
-
-PYTHON_2 = re.compile(rb"#![^\n]*(python|pypy)2")
 
 
 @dataclass(frozen=True)

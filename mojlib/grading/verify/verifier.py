@@ -2,7 +2,7 @@
 
 import math
 import threading
-from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 from fractions import Fraction
@@ -12,7 +12,7 @@ from mojlib.grading.job import Executor
 from mojlib.grading.problem import Problem, Solution
 from mojlib.grading.slowing import slowed
 from mojlib.grading.verify.claims import examine, is_too_slow
-from mojlib.grading.verify.data import inspect_files, only, probe_checker, validate_inputs
+from mojlib.grading.verify.data import inspect_files, only, probe_checker
 from mojlib.grading.verify.report import Diagnostic, Level, ProblemReport, SolutionReport, State, Times
 from mojlib.grading.verify.runner import Runner
 from mojlib.i18n import _
@@ -32,7 +32,8 @@ def verify(
     """Waits until all is checked, with at most `graders.capacity` jobs in flight.
 
     `on_progress` gets the report so far, from other threads, one call at a time. `languages` are those
-    that the graders have, if they are not the ones installed on this machine.
+    that the graders have, if they are not the ones installed on this machine, where generators and
+    input validators run.
     """
     return _Verification(problem, Runner(graders, languages), on_progress).run()
 
@@ -78,33 +79,28 @@ class _Verification:
         self.lock = threading.Lock()
         self.rows = {one: SolutionReport(one.program.name, one.label) for one in problem.solutions}
         self.measured: dict[Solution, SolutionReport] = {}  # correct solutions that passed, given the time
-        self.finishers: dict[
-            Solution, SolutionReport
-        ] = {}  # others that bound the limit, on their timed tests
+        self.finishers: dict[Solution, SolutionReport] = {}  # others, on their timed tests
         self.findings = [Diagnostic(Level.WARNING, "note", note) for note in problem.notes]
 
     def run(self) -> ProblemReport:
         self.findings += inspect_files(self.problem)
-        if any(test.generation for test in self.problem.tests):
-            from mojlib.grading.generate.workshop import Workshop
-            from mojlib.grading.verify.generators import check_generators
-
-            with Workshop(self.runner.graders.capacity) as workshop:
-                self.findings += check_generators(self.problem, self.problem.tests, workshop)
-        checks = [partial(probe_checker, self.problem, self.runner)]
-        checks += [
-            partial(validate_inputs, self.problem, index, self.runner)
-            for index in range(len(self.problem.validators))
-        ]
+        self._check_inputs()
         if not self.stated:
             self.measure_correct()
             self.problem = with_proposal(self.problem, self.times())
         waiting = [solution for solution, row in self.rows.items() if row.state is State.WAITING]
-        found = self._together(
-            [*checks, *(partial(self._examine, solution, self.problem) for solution in waiting)]
-        )
-        self.findings += [*found, *self._timing_findings(self.times())]
+        self._together([self._probe, *(partial(self._examine, one, self.problem) for one in waiting)])
+        self.findings += self._timing_findings(self.times())
         return self._report()
+
+    def _check_inputs(self) -> None:
+        from mojlib.grading.generate.workshop import Workshop
+        from mojlib.grading.grader import physical_cores
+        from mojlib.grading.verify.generators import check_generators, check_inputs
+
+        with Workshop(min(self.runner.graders.capacity, physical_cores())) as workshop:
+            self.findings += check_generators(self.problem, self.problem.tests, workshop)
+            self.findings += check_inputs(self.problem, workshop, if_unbuilt=Level.ERROR)
 
     def measure_correct(self) -> None:
         generous = replace(self.problem, limits=replace(self.problem.limits, cpu_seconds=MEASURING_SECONDS))
@@ -115,38 +111,33 @@ class _Verification:
             + [partial(self._time, solution, generous) for solution in others if not solution.is_correct]
         )
 
-    def _time(self, solution: Solution, problem: Problem) -> Iterable[Diagnostic]:
-        """On all its timed tests, whatever it answers. One that runs out of time even now bounds nothing."""
-        tests = [test for test in problem.tests if test.name in solution.timed_tests]
-        seconds = 0.0
-        for language in self.runner.languages_for(solution.program)[-1:]:
-            while tests:
-                result = self.runner.run(
-                    only(problem, tests, stop_at_failure=True), solution.program, language
-                )
-                if result.verdict in (Verdict.TLE, Verdict.JE) or not result.tests:
-                    return ()
-                seconds = max(seconds, *(test.cpu_seconds for test in result.tests))
-                ran = {test.name for test in result.tests}
-                tests = (
-                    [test for test in tests if test.name not in ran]
-                    if result.verdict is not Verdict.AC
-                    else []
-                )
-            with self.lock:
-                self.finishers[solution] = replace(
-                    self.rows[solution], language=language, cpu_seconds=seconds
-                )
-        return ()
-
-    def _together(self, tasks: Sequence[Callable[[], Iterable[Diagnostic]]]) -> list[Diagnostic]:
+    def _together(self, tasks: Sequence[Callable[[], None]]) -> None:
         threads = ThreadPoolExecutor(max(self.runner.graders.capacity, 1))
         try:
-            return [finding for found in threads.map(lambda task: list(task()), tasks) for finding in found]
+            for future in [threads.submit(task) for task in tasks]:
+                future.result()
         finally:
             threads.shutdown(wait=False, cancel_futures=True)  # Ctrl-C must not wait for the rest
 
-    def _examine(self, solution: Solution, problem: Problem) -> Iterable[Diagnostic]:
+    def _probe(self) -> None:
+        self.findings += probe_checker(self.problem, self.runner)
+
+    def _time(self, solution: Solution, problem: Problem) -> None:
+        """On all its timed tests, whatever it answers. One that runs out of time even now bounds nothing."""
+        if not (languages := self.runner.languages_for(solution.program)):
+            return
+        tests = [test for test in problem.tests if test.name in solution.timed_tests]
+        language, seconds = languages[-1], 0.0
+        while tests:
+            result = self.runner.run(only(problem, tests, stop_at_failure=True), solution.program, language)
+            if result.verdict in (Verdict.TLE, Verdict.JE) or not result.tests:
+                return
+            seconds, ran = max(seconds, result.cpu_seconds), {test.name for test in result.tests}
+            tests = [] if result.verdict is Verdict.AC else [test for test in tests if test.name not in ran]
+        with self.lock:
+            self.finishers[solution] = replace(self.rows[solution], language=language, cpu_seconds=seconds)
+
+    def _examine(self, solution: Solution, problem: Problem) -> None:
         self._show(solution, replace(self.rows[solution], state=State.RUNNING))
         row = timed = examine(problem, solution, self.runner)
         if solution.is_correct and row.verdict is Verdict.TLE and problem.timing.stated:
@@ -158,7 +149,6 @@ class _Verification:
             with self.lock:
                 self.measured[solution] = timed
         self._show(solution, row)
-        return ()
 
     def _show(self, solution: Solution, row: SolutionReport) -> None:
         with self.lock:
