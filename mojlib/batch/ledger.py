@@ -53,7 +53,7 @@ def fingerprint(problem: Problem) -> str:
 
 class Ledger:
     def __init__(self) -> None:
-        self.folder = Cache().builds.with_name("batch")
+        self.folder = Cache().root / "batch"
         self.folder.mkdir(0o700, exist_ok=True)
 
     def read(self, key: str) -> Attempt | None:

@@ -25,6 +25,8 @@ from mojlib.grading.cache import key_of
 from mojlib.grading.doctor import check_sandbox
 from mojlib.grading.grader import Grader, physical_cores
 from mojlib.grading.job import Executor
+from mojlib.grading.languages.definitions import LANGUAGES
+from mojlib.grading.languages.toolchain import toolchain_identity
 from mojlib.grading.preprocessor import Preprocessor
 from mojlib.rules.verdicts import Verdict
 
@@ -73,7 +75,7 @@ class _Marker:
         self.ledger = Ledger()
         self._plan, self._examiner, self._regrade = plan, examiner, regrade
         self._fingerprints = {column.label: fingerprint(column.task.problem) for column in plan.columns}
-        self._compiler = cache(examiner.preprocessor.version)
+        self._compiler = cache(_compiler_key)
 
     def mark_all(self, at_once: int) -> Generator[tuple[tuple[str, str], Mark], None, None]:
         """As they finish. Sources are read only just before their turn."""
@@ -126,6 +128,11 @@ class _Marker:
             handin.source,
             column.task.parts,
         )
+
+
+def _compiler_key(language: str) -> str:
+    """Changes when the language's tools or settings do."""
+    return key_of(toolchain_identity(LANGUAGES[language]), repr(LANGUAGES[language]))
 
 
 def _corrected(mark: Mark, points: Fraction, edits: Sequence[Edit]) -> Mark:

@@ -12,10 +12,9 @@ from typing import Protocol
 from mojlib.grading.cache import Cache, key_of
 from mojlib.grading.job import Job, Result
 from mojlib.grading.languages.definitions import LANGUAGES, Language
-from mojlib.grading.languages.toolchain import find_toolchain, version_of
+from mojlib.grading.languages.toolchain import toolchain_identity, version_of
 from mojlib.grading.pool import LocalGraders
 from mojlib.grading.problem import Comparison, Limits, Mode, Problem, Test
-from mojlib.rules.refusal import Refused
 from mojlib.rules.verdicts import Status, Verdict
 
 SPEED_PROGRAM = Path(__file__).with_name("speed.c")
@@ -93,19 +92,9 @@ class LocalNode:
         return 1 / min(test.cpu_seconds for test in result.tests) if result.verdict is Verdict.AC else None
 
 
-def toolchain_identity(language: Language) -> str:
-    """Changes when one of the language's tools does. Empty if they are not installed."""
-    try:
-        return find_toolchain(language).identity
-    except Refused:
-        return ""
-
-
 def version_here(language: Language) -> str:
     """Kept for as long as the tools stay the same, since some take seconds to say it."""
     if not (identity := toolchain_identity(language)):
         return ""
-    cache, key = Cache(), key_of("version", language.version_command, identity)
-    if not (version := cache.load_build(key)):
-        cache.store_build(key, version := version_of(language))
-    return str(version)
+    key = key_of("version", language.version_command, identity)
+    return Cache().made_once(key, lambda: version_of(language))

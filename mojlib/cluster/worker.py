@@ -62,7 +62,7 @@ def work(invitation: Invitation, node: Node, say: Callable[[str], None]) -> None
 def _inbox(invitation: Invitation) -> Inbox:
     """One for each contest, so that its tests are easy to find and delete."""
     authority = x509.load_pem_x509_certificate(invitation.identity.authority.encode())
-    (tests := Cache().builds.with_name("tests")).mkdir(mode=0o700, exist_ok=True)
+    (tests := Cache().root / "tests").mkdir(mode=0o700, exist_ok=True)
     return Inbox(tests / hashlib.sha256(authority.subject.public_bytes()).hexdigest()[:16])
 
 

@@ -9,11 +9,12 @@ import os
 import shutil
 import threading
 import time
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeVar
 
+T = TypeVar("T")
 MAX_BUILDS_BYTES = 1 << 30
 MAX_PREPARED_BYTES = 2 << 30
 MAX_TESTS_BYTES = 4 << 30
@@ -46,7 +47,7 @@ class Cache:
     """Safe for several threads and processes at once. A write that fails, on a full disk say, is dropped."""
 
     def __init__(self) -> None:
-        root = _usable_root()
+        self.root = root = _usable_root()
         self.builds, self.prepared = root / "builds", root / "prepared"
         self._tests = root / "generated"
         self._locks, self._seen = root / "locks", root / "seen"
@@ -63,6 +64,14 @@ class Cache:
                 fcntl.flock(held.enter_context((self._locks / key).open("w")), fcntl.LOCK_EX)
                 held.callback((self._locks / key).unlink, missing_ok=True)
             yield
+
+    def made_once(self, key: str, make: Callable[[], T]) -> T:
+        """Nothing empty is kept, so that is tried again the next time."""
+        with self.making(key):
+            made: T = self.load_build(key)
+            if not made and (made := make()):
+                self.store_build(key, made)
+        return made
 
     def load_build(self, key: str) -> Any:
         try:

@@ -110,7 +110,7 @@ class Grader:
                 self._changed.notify_all()
             if result:
                 entry.future.set_result(result)
-        slot.clear()
+        slot.close()
 
     def _take(self, slot: Slot, last: _Entry | None) -> tuple[_Entry, Task] | None:
         with self._changed:
@@ -154,16 +154,16 @@ def _attempt(task: Task, slot: Slot, tries: int = 2) -> Result | None:
     except CompileError as error:
         return Result(Verdict.CE, compiler_output=str(error), compiler_wording=wording_of(str(error)))
     except SandboxError as error:
-        slot.clear()
+        slot.close()
         if tries > 1 and not slot.workspace.closing.is_set():
             return _attempt(task, slot, tries - 1)
         return _judge_error(worded("The sandbox failed: {error}", error=error))
     except Refused as refusal:
         return _judge_error(worded(refusal.template, **refusal.values))
     except (GradingError, OSError) as error:
-        slot.clear()
+        slot.close()
         return _judge_error(str(error))
     except Exception:
-        slot.clear()
+        slot.close()
         return _judge_error(traceback.format_exc())
     return None

@@ -5,11 +5,11 @@ import sys
 import threading
 import time
 from concurrent.futures import Future
-from contextlib import suppress
+from contextlib import closing, suppress
 from functools import partial
 from multiprocessing.connection import Connection
 
-from mojlib.grading.build import prepare_usual
+from mojlib.grading.build import Compiler
 from mojlib.grading.doctor import self_test
 from mojlib.grading.grader import Grader
 from mojlib.grading.job import Result
@@ -53,11 +53,9 @@ class PoolServer:
                     if not self_test(tester, language):
                         passed.append(untested.pop(language.id))
                         self._send(-1, frozenset({language.id}))
-                slot = Slot(tester.workspace)
-                with suppress(SandboxError):
+                with suppress(SandboxError), closing(Slot(tester.workspace)) as slot:
                     for language in passed:
-                        prepare_usual(slot, language)
-                slot.clear()
+                        Compiler(slot, language).prepare_usual(language.flags)
             time.sleep(RETEST_SECONDS)
 
 

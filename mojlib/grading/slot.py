@@ -43,6 +43,8 @@ class Workspace:
 
 
 class Slot:
+    """It starts boxes as they are needed, also after it has been closed."""
+
     def __init__(self, workspace: Workspace) -> None:
         self.workspace = workspace
         self._boxes: dict[tuple[View, str], Box] = {}  # the one used last comes last
@@ -61,6 +63,6 @@ class Slot:
         box.install({})
         return box
 
-    def clear(self) -> None:
+    def close(self) -> None:
         while self._boxes:
             self._boxes.popitem()[1].close()

@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 
 from mojlib.grading import excerpts
-from mojlib.grading.build import Executable, build_solution
+from mojlib.grading.build import CompileError, Executable, build
 from mojlib.grading.compare.outputs import Mismatch, compare
 from mojlib.grading.dialogue import EXHAUSTED, Party, converse
 from mojlib.grading.encodings import alike, for_the_jury, input_as_utf8
@@ -15,13 +15,15 @@ from mojlib.grading.endings import fault_of, quota_for
 from mojlib.grading.job import Difference, TestResult
 from mojlib.grading.jury import Referee
 from mojlib.grading.languages.definitions import find_language
+from mojlib.grading.languages.sources import solution_sources
 from mojlib.grading.messages import worded, wording_of
 from mojlib.grading.needs import yardstick
 from mojlib.grading.problem import STUB_DESCRIPTOR, STUB_OUTPUT, Limits, Problem, Test
 from mojlib.grading.protocols import ANSWER, INPUT, OUTPUT, Judgement
 from mojlib.grading.replay import replay
 from mojlib.grading.scoring import Outcome
-from mojlib.grading.slot import Slot
+from mojlib.grading.slot import SUBMISSION, Slot
+from mojlib.rules.refusal import Refused
 from mojlib.rules.verdicts import Verdict
 from mojlib.sandbox.box import Box
 from mojlib.sandbox.inside.watch import WALL_FACTOR_WHEN_STARVED
@@ -235,9 +237,11 @@ class ProgramTrial(Trial):
         self, interactor: Referee, files: Files, reports: tuple[Report, Report], waiting_seconds: float
     ) -> bool:
         """Whether the interactor is fast enough for a correct solution, which needs a far shorter dialogue."""
-        solution = yardstick(self.problem)
-        built = solution and build_solution(self.slot, self.problem, solution)
-        if not built:
+        if not (solution := yardstick(self.problem)):
+            return False
+        try:
+            built = build(self.slot, solution_sources(solution.program, self.problem), SUBMISSION)
+        except (CompileError, Refused):  # this machine cannot build it
             return False
         trial = replace(self, submission=built)
         usual = trial._converse(interactor, files, waiting_seconds)

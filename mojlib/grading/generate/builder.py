@@ -49,7 +49,7 @@ class Builder:
                 "The tests of {name} could not be kept: {reason}. Make room in {path}.",
                 name=self._problem.name,
                 reason=error.strerror,
-                path=self._cache.builds.parent,
+                path=self._cache.root,
             ) from error
         if self.generated or self.answered:
             self._cache.trim_test_files()

@@ -19,8 +19,8 @@ from mojlib.grading.endings import describe, quota_for
 from mojlib.grading.generate.progress import OnProgress, Progress
 from mojlib.grading.grader import physical_cores
 from mojlib.grading.jury import Referee
-from mojlib.grading.languages.definitions import LANGUAGES, SCRIPT, find_language
-from mojlib.grading.languages.sources import Sources, jury_sources, submission_sources
+from mojlib.grading.languages.definitions import LANGUAGES
+from mojlib.grading.languages.sources import Sources, jury_sources, solution_sources, submission_sources
 from mojlib.grading.problem import (
     SEED,
     Generation,
@@ -54,10 +54,9 @@ class Workshop:
         self.capacity = workers or physical_cores()
         self.workspace = Workspace()
         self.cpu_seconds = 0.0  # of all that has run, compilers aside
-        self._slots = [Slot(self.workspace) for _worker in range(self.capacity)]
         self._free: SimpleQueue[Slot] = SimpleQueue()
-        for slot in self._slots:
-            self._free.put(slot)
+        for _worker in range(self.capacity):
+            self._free.put(Slot(self.workspace))
         self._threads = ThreadPoolExecutor(self.capacity, "workshop", os.nice, (niceness,))
         self._executables: dict[object, Executable | str] = {}  # or what the compiler said
         self._building: dict[object, threading.Lock] = {}
@@ -69,8 +68,8 @@ class Workshop:
     def __exit__(self, *_exception: object) -> None:
         self.workspace.closing.set()
         self._threads.shutdown(cancel_futures=True)
-        for slot in self._slots:
-            slot.clear()
+        while not self._free.empty():
+            self._free.get().close()
 
     def each(self, problem: Problem, tasks: Sequence[Callable[["JuryRunner"], T]], stage: str) -> list[T]:
         """They start in order. The first that raises ends the wait."""
@@ -80,7 +79,7 @@ class Workshop:
             try:
                 return task(JuryRunner(self, slot, problem, self.workspace.closing.is_set))
             except SandboxError as error:
-                slot.clear()
+                slot.close()
                 raise Refused(
                     "no_sandbox", "The sandbox failed: {error}. Run mojlib doctor.", error=str(error)
                 ) from error
@@ -144,31 +143,19 @@ class JuryRunner:
     cancelled: Callable[[], bool]
 
     def tool(self, program: Program, role: str = JURY) -> Executable:
-        def sources() -> Sources:
-            if not validators.is_checktestdata(program):
-                return jury_sources(program, self.problem)
-            source = validators.checktestdata_as_python(program.files[0].path)
-            return submission_sources(LANGUAGES["python"], "validator.py", source, LanguageSettings("python"))
+        return self._built(program, role, _tool_sources)
 
-        return self._built(program, role, sources)
-
-    def solution(self, program: Program, role: str = JURY) -> Executable:
-        """With the files that the problem puts beside a submission."""
-
-        def sources() -> Sources:
-            main, *others = program.files
-            language = find_language(main.name) or SCRIPT
-            settings = self.problem.settings_for(language.id)
-            settings = replace(settings, files=(*others, *settings.files))
-            return submission_sources(language, main.name, main.path.read_bytes(), settings, self.problem)
-
-        return self._built(program, role, sources, self.problem.language_settings)
+    def solution(self, program: Program) -> Executable:
+        return self._built(program, JURY, solution_sources)
 
     def _built(
-        self, program: Program, role: str, sources: Callable[[], Sources], *more: object
+        self, program: Program, role: str, sources: Callable[[Program, Problem], Sources]
     ) -> Executable:
+        key = program, role, sources, self.problem.language_settings
         try:
-            return self.workshop.executable((program, role, more), lambda: build(self.slot, sources(), role))
+            return self.workshop.executable(
+                key, lambda: build(self.slot, sources(program, self.problem), role)
+            )
         except CompileError as error:
             raise Refused(
                 "jury_program_broken",
@@ -246,6 +233,13 @@ class JuryRunner:
         return run.output
 
 
+def _tool_sources(program: Program, problem: Problem) -> Sources:
+    if not validators.is_checktestdata(program):
+        return jury_sources(program, problem)
+    source = validators.checktestdata_as_python(program.files[0].path)
+    return submission_sources(LANGUAGES["python"], "validator.py", source, LanguageSettings("python"))
+
+
 def input_among(written: Mapping[str, bytes], generation: Generation) -> bytes:
     """A file that is named by a number may have zeros before it."""
     names = (zeros + generation.input_file for zeros in ("", "0", "00") if generation.input_file)
@@ -260,9 +254,8 @@ def input_among(written: Mapping[str, bytes], generation: Generation) -> bytes:
 
 def _tidied(text: bytes) -> bytes:
     if any(flaw in text for flaw in (b"\r", b"  ", b" \n", b"\n ")):
-        text = (
-            re.sub(rb"  +", b" ", text.replace(b"\r\n", b"\n")).replace(b" \n", b"\n").replace(b"\n ", b"\n")
-        )
+        text = re.sub(rb"  +", b" ", text.replace(b"\r\n", b"\n"))
+        text = text.replace(b" \n", b"\n").replace(b"\n ", b"\n")
     return text.strip(b" \n") + b"\n"
 
 

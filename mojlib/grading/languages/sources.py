@@ -60,9 +60,8 @@ class Sources:
 
     def without_secret_lines(self, output: bytes) -> bytes:
         """A compiler quotes the line at which it found a fault."""
-        secret = {line.strip(MARGIN) for name in self.secret for line in self.files[name].splitlines()} - {
-            b""
-        }
+        secret = {line.strip(MARGIN) for name in self.secret for line in self.files[name].splitlines()}
+        secret.discard(b"")
         lines = output.splitlines(keepends=True)
         return b"".join(line for line in lines if line.rstrip().strip(MARGIN) not in secret)
 
@@ -92,11 +91,10 @@ def _readable(source: bytes, language: Language, problem: Problem | None, known:
 
 
 def _as_script(files: Mapping[str, bytes], main: str) -> Sources:
-    scripts = (name for name, text in files.items() if text.removeprefix(BOM_UTF8).startswith(b"#!"))
-    files = {
-        **files,
-        **{name: files[name].removeprefix(BOM_UTF8).replace(b"\r\n", b"\n") for name in scripts},
-    }
+    files = dict(files)
+    for name, text in files.items():
+        if (unmarked := text.removeprefix(BOM_UTF8)).startswith(b"#!"):
+            files[name] = unmarked.replace(b"\r\n", b"\n")
     if "build" in files:
         return Sources(replace(SCRIPT, compile=("./build",), run=("{program}/run",)), files, main, ())
     for_bash = main.endswith(".sh") and SHELL_LINE.match(files[main])
@@ -135,12 +133,20 @@ def submission_sources(
     )
 
 
-def jury_sources(program: Program, problem: Problem | None = None) -> Sources:
+def solution_sources(program: Program, problem: Problem) -> Sources:
+    """With the files that the problem puts beside a submission."""
+    main, *others = program.files
+    language = find_language(main.name) or SCRIPT
+    settings = problem.settings_for(language.id)
+    settings = replace(settings, files=(*others, *settings.files))
+    return submission_sources(language, main.name, main.path.read_bytes(), settings, problem)
+
+
+def jury_sources(program: Program, problem: Problem) -> Sources:
     main, *others = program.files
     language = find_language(main.name) or SCRIPT
     settings = LanguageSettings(
         language.id, compile_flags=language.flags + program.flags, files=tuple(others)
     )
-    return replace(
-        submission_sources(language, main.name, main.path.read_bytes(), settings, problem), secret=()
-    )
+    sources = submission_sources(language, main.name, main.path.read_bytes(), settings, problem)
+    return replace(sources, secret=())

@@ -105,6 +105,14 @@ def find_toolchain(language: Language) -> Toolchain:
     )
 
 
+def toolchain_identity(language: Language) -> str:
+    """Changes when one of the language's tools does. Empty if they are not installed."""
+    try:
+        return find_toolchain(language).identity
+    except Refused:
+        return ""
+
+
 def version_of(language: Language) -> str:
     """What the toolchain calls itself. Empty if it is not installed."""
     try:

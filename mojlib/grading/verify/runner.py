@@ -7,10 +7,9 @@ from pathlib import PurePath
 from mojlib.grading.job import Executor, Job, Result
 from mojlib.grading.languages.definitions import LANGUAGES, SCRIPT, find_language
 from mojlib.grading.languages.sources import PYTHON_2
-from mojlib.grading.languages.toolchain import find_toolchain
+from mojlib.grading.languages.toolchain import toolchain_identity
 from mojlib.grading.problem import Problem, Program
 from mojlib.grading.zips import zipped
-from mojlib.rules.refusal import Refused
 
 
 @dataclass(frozen=True)
@@ -30,13 +29,9 @@ class Runner:
         return [one.id for one in LANGUAGES.values() if suffix in one.extensions and self._has(one.id)]
 
     def _has(self, language: str) -> bool:
-        if self.languages is not None:
-            return language in self.languages
-        try:
-            find_toolchain(LANGUAGES[language])
-        except Refused:
-            return False
-        return True
+        if self.languages is None:
+            return bool(toolchain_identity(LANGUAGES[language]))
+        return language in self.languages
 
     def run(self, problem: Problem, program: Program, language: str) -> Result:
         main, *others = program.files

@@ -10,7 +10,7 @@ from pathlib import Path
 import yaml
 from workloads import PROGRAMS, Workload
 
-from mojlib.grading.build import prepare_usual
+from mojlib.grading.build import Compiler
 from mojlib.grading.languages.definitions import LANGUAGES
 from mojlib.grading.slot import PREPARED, Slot, Workspace
 
@@ -95,11 +95,11 @@ class Setup:
         flags = f"-O2 -std=gnu++20 {link}"
         if header:
             slot = Slot(Workspace())
-            toolchain = slot.workspace.toolchain(LANGUAGES["cpp"])
-            (include,) = prepare_usual(slot, LANGUAGES["cpp"])
-            slot.clear()
+            compiler = Compiler(slot, LANGUAGES["cpp"])
+            (include,) = compiler.prepare_usual(LANGUAGES["cpp"].flags)
+            slot.close()
             include = include.replace(PREPARED, str(slot.workspace.cache.prepared))
-            flags = " ".join(("-pipe", include, *LANGUAGES["cpp"].flags, *toolchain.extra_flags))
+            flags = " ".join(("-pipe", include, *LANGUAGES["cpp"].flags, *compiler.toolchain.extra_flags))
         python = self.python
         languages = {
             "cpp": {"compile": f"{tool('cpp', 'g++')} {flags} -o {{binary}} {{files}}"},

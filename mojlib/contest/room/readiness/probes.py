@@ -7,7 +7,6 @@ from contextlib import contextmanager, suppress
 from dataclasses import replace
 from functools import partial
 
-from mojlib.cluster.node import toolchain_identity
 from mojlib.contest.engine.arguments import File
 from mojlib.contest.engine.context import Caller, Tx
 from mojlib.contest.engine.lookups import current_round, find_run
@@ -23,6 +22,7 @@ from mojlib.contest.runs.submissions import store_run
 from mojlib.grading.doctor import SELF_TEST_LIMITS, self_test
 from mojlib.grading.job import Graders
 from mojlib.grading.languages.definitions import LANGUAGES, Language
+from mojlib.grading.languages.toolchain import toolchain_identity
 from mojlib.grading.problem import Problem, Test
 from mojlib.i18n import _
 from mojlib.record import tag_of
