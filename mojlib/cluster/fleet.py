@@ -9,9 +9,9 @@ from contextlib import ExitStack
 from dataclasses import dataclass
 from functools import partial
 
-from mojlib.cluster.node import Lost, Node, OnStatus, Profile
+from mojlib.cluster.node import Lost, Node, Profile
 from mojlib.grading.grader import stopped_result
-from mojlib.grading.job import Job, Result
+from mojlib.grading.job import Job, OnStatus, Result
 from mojlib.grading.needs import languages_of
 from mojlib.rules.verdicts import Verdict
 

@@ -17,8 +17,8 @@ from distributed import Client, Scheduler, SchedulerPlugin
 
 from mojlib.cluster import credentials, link, transfer, worker
 from mojlib.cluster.fleet import Fleet
-from mojlib.cluster.node import Lost, OnStatus, Profile
-from mojlib.grading.job import Job, Result
+from mojlib.cluster.node import Lost, Profile
+from mojlib.grading.job import Job, OnStatus, Result
 from mojlib.rules.refusal import Refused
 from mojlib.rules.verdicts import Status, Verdict
 
@@ -37,7 +37,6 @@ class Worker:
     hub: "Hub"
     address: str
     profile: Profile
-    leaving: bool = False  # it has said goodbye
 
     @property
     def languages(self) -> frozenset[str]:
@@ -70,7 +69,7 @@ class Hub(SchedulerPlugin):
             "mojlib_profile": self._take_profile,
             "mojlib_chunk": self._outbox.chunk,
             "mojlib_news": self._take_news,
-            "mojlib_goodbye": self._take_goodbye,
+            "mojlib_goodbye": lambda address: self._part(address, lost=False),
             "mojlib_offer": lambda: [self._fleet.capacity, sorted(self._fleet.languages)],
             "mojlib_submit": self._grade_for_client,
         }
@@ -99,8 +98,11 @@ class Hub(SchedulerPlugin):
             running.release()
 
     def remove_worker(self, scheduler: Scheduler, worker: str, **_details: Any) -> None:
-        if node := self._workers.pop(worker, None):
-            self._fleet.part(node, lost=not node.leaving)
+        self._part(worker, lost=True)
+
+    def _part(self, address: str, *, lost: bool) -> None:
+        if node := self._workers.pop(address, None):
+            self._fleet.part(node, lost=lost)
         for task in self._tasks.values():
             if task.worker is node and not task.outcome.done():
                 task.outcome.set_exception(Lost())
@@ -111,11 +113,6 @@ class Hub(SchedulerPlugin):
             node = self._workers.setdefault(address, Worker(self, address, told))
             node.profile = told
             self._fleet.join(node)
-
-    def _take_goodbye(self, address: str) -> None:
-        if address in self._workers:
-            self._workers[address].leaving = True
-            self.remove_worker(self._scheduler, address)
 
     def _take_news(self, address: str, number: int, news: bytes) -> None:
         """A worker that was given up for lost may still report, on a job that has gone elsewhere."""

@@ -7,9 +7,8 @@ from contextlib import ExitStack
 from pathlib import Path
 
 from mojlib.cluster import credentials, link, transfer
-from mojlib.cluster.node import OnStatus
 from mojlib.grading.grader import stopped_result
-from mojlib.grading.job import Job, Result
+from mojlib.grading.job import Job, OnStatus, Result
 from mojlib.rules.refusal import Refused
 
 

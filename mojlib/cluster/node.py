@@ -3,24 +3,22 @@
 import os
 import platform
 import threading
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
 from concurrent.futures import Future
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Protocol
 
 from mojlib.grading.cache import Cache, key_of
-from mojlib.grading.job import Job, Result
+from mojlib.grading.job import Job, OnStatus, Result
 from mojlib.grading.languages.definitions import LANGUAGES, Language
 from mojlib.grading.languages.toolchain import toolchain_identity, version_of
 from mojlib.grading.pool import LocalGraders
 from mojlib.grading.problem import Comparison, Limits, Mode, Problem, Test
-from mojlib.rules.verdicts import Status, Verdict
+from mojlib.rules.verdicts import Verdict
 
 SPEED_PROGRAM = Path(__file__).with_name("speed.c")
 SPEED_RUNS = 5
-
-OnStatus = Callable[[Status], None]
 
 
 @dataclass(frozen=True)
@@ -50,25 +48,13 @@ class Node(Protocol):
         """The future may raise Lost."""
 
 
-class LocalNode:
+class LocalNode(LocalGraders):
     """The local pool. Its profile fills in over the first seconds: the speed if it is `timed`, then each language."""
 
     def __init__(self, name: str, kind: str, cores: int, *, timed: bool) -> None:
-        self._pool = LocalGraders(cores)
+        super().__init__(cores)
         self.profile = Profile(name, kind, cores, platform.machine())
-        self._closed = threading.Event()
         threading.Thread(target=self._survey, args=[timed], name="survey", daemon=True).start()
-
-    @property
-    def languages(self) -> frozenset[str]:
-        return self._pool.languages
-
-    def submit(self, job: Job, on_status: OnStatus | None = None) -> Future[Result]:
-        return self._pool.submit(job, on_status)
-
-    def close(self) -> None:
-        self._closed.set()
-        self._pool.close()
 
     def _survey(self, timed: bool) -> None:
         if timed:

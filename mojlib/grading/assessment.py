@@ -7,7 +7,7 @@ from dataclasses import replace
 from functools import partial
 
 from mojlib.grading.build import CompileError, Executable, build
-from mojlib.grading.job import Job, Result, SampleRun
+from mojlib.grading.job import Job, OnStatus, Result, SampleRun
 from mojlib.grading.jury import CustomGrader, Referee
 from mojlib.grading.languages.definitions import LANGUAGES, SCRIPT, Language
 from mojlib.grading.languages.sources import Sources, jury_sources, submission_sources
@@ -40,7 +40,7 @@ class Assessment:
     """`next_task` is called by one thread at a time, and never waits. The tasks run side by side."""
 
     def __init__(
-        self, job: Job, on_status: Callable[[Status], None], alone: Callable[[], AbstractContextManager[None]]
+        self, job: Job, on_status: OnStatus, alone: Callable[[], AbstractContextManager[None]]
     ) -> None:
         self.job = job
         self.problem = job.problem
@@ -48,14 +48,9 @@ class Assessment:
         self._on_status, self._alone = on_status, alone
         self._lock = threading.Lock()
         self._custom_grader = CustomGrader()
-        self._card = Scorecard(
-            self.problem,
-            job.partial_scores,
-            self._custom_grader,
-            accept_presentation=job.accept_presentation,
-        )
+        self._card = Scorecard(job.problem, job.partial_scores, self._custom_grader, job.accept_presentation)
 
-        problem = self.problem
+        problem = job.problem
         programs = {
             CHECKER: problem.checker.program if problem.checker else None,
             INTERACTOR: problem.interactor.program if problem.interactor else None,
@@ -65,13 +60,13 @@ class Assessment:
         self._builds += [partial(self._build_jury, role, one) for role, one in programs.items() if one]
         self._builds_left = len(self._builds)
         self._built: dict[str, Executable] = {}
-        self._reading = ""  # says how the source was read, unless as UTF-8
+        self._encoding_note = ""  # how the source was read, unless as UTF-8
         self._warmed: set[Slot] = set()
 
         self._wanted: Iterator[Test] = iter(())
         self._taken: set[str] = set()
         self._dropped: set[str] = set()  # taken, and no longer worth finishing
-        self._findings: dict[str, TrialResult] = {}
+        self._judged: dict[str, TrialResult] = {}
         self._samples = [test for test in problem.tests if test.sample and job.shows_samples]
         self._samples_left = iter(self._samples)
         self._sample_runs: dict[str, SampleRun] = {}
@@ -82,7 +77,7 @@ class Assessment:
         for result in kept.tests:
             outcome = Outcome(result.verdict, result.points, result.share)
             difference = kept.difference if result.output_digest else None
-            self._findings[result.name] = TrialResult(outcome, result, difference, kept.declared_mib)
+            self._judged[result.name] = TrialResult(outcome, result, difference, kept.declared_mib)
             self._card.record(self._card.tests[result.name], outcome)
 
     def next_task(self, slot: Slot, others_running: int) -> Task | None:
@@ -118,13 +113,13 @@ class Assessment:
                 )
                 raise GradingError(worded(sentence, path=answer))
             if not sources.encoding.startswith("utf-8"):
-                self._reading = worded(
+                self._encoding_note = worded(
                     "The source was read as {encoding}.", encoding=sources.encoding.upper()
                 )
             try:
                 self._built[SUBMISSION] = build(slot, sources, SUBMISSION)
             except CompileError as error:
-                raise CompileError(joined(self._reading, str(error), between="\n")) from error
+                raise CompileError(joined(self._encoding_note, str(error), between="\n")) from error
         self._after_build(slot)
 
     def _build_jury(self, role: str, program: Program, slot: Slot) -> None:
@@ -152,63 +147,61 @@ class Assessment:
     def _referee(self, role: str, checker: Checker | None) -> Referee | None:
         return Referee(checker, self._built[role]) if checker else None
 
-    def _find(self, test: Test, slot: Slot, cancelled: Callable[[], bool]) -> TrialResult:
-        referees = (
-            self._referee(CHECKER, self.problem.checker),
-            self._referee(INTERACTOR, self.problem.interactor),
-        )
+    def _judge(self, test: Test, slot: Slot, cancelled: Callable[[], bool]) -> TrialResult:
+        checker = self._referee(CHECKER, self.problem.checker)
+        interactor = self._referee(INTERACTOR, self.problem.interactor)
         if self.problem.answer_only:
             from mojlib.grading.answers import output_for
 
-            return Trial(slot, self.problem, test, *referees, cancelled).judge_output(
-                output_for(self.job, test)
-            )
-        return ProgramTrial(slot, self.problem, test, *referees, cancelled, self._built[SUBMISSION]).run(
-            self._alone
+            trial = Trial(slot, self.problem, test, checker, interactor, cancelled)
+            return trial.judge_output(output_for(self.job, test))
+        trial = ProgramTrial(
+            slot, self.problem, test, checker, interactor, cancelled, self._built[SUBMISSION]
         )
+        return trial.run(self._alone)
 
     def _show(self, sample: Test, slot: Slot) -> None:
         """Apart from the scoring, where whether a sample is run at all may tell of a secret test."""
-        finding = self._find(sample, slot, lambda: self.result is not None)
-        assert finding.difference
-        self._sample_runs[sample.name] = SampleRun(finding.result, finding.difference)
+        judged = self._judge(sample, slot, lambda: self.result is not None)
+        assert judged.difference
+        self._sample_runs[sample.name] = SampleRun(judged.result, judged.difference)
 
     def _try(self, test: Test, slot: Slot) -> None:
-        finding = self._find(test, slot, lambda: self.result is not None or test.name in self._dropped)
+        judged = self._judge(test, slot, lambda: self.result is not None or test.name in self._dropped)
         with self._lock:
             self._custom_grader.slot = slot
             if test.name in self._dropped:
                 self._dropped.remove(test.name)
                 self._taken.remove(test.name)  # an earlier test's outcome may yet make it matter again
             else:
-                self._findings[test.name] = finding
-                self._card.record(test, finding.outcome)
-            if finding.outcome != Outcome(Verdict.AC):
-                running = self._taken - self._findings.keys()
+                self._judged[test.name] = judged
+                self._card.record(test, judged.outcome)
+            if judged.outcome != Outcome(Verdict.AC):
+                running = self._taken - self._judged.keys()
                 self._dropped |= running - {wanted.name for wanted in self._card.wanted()}
             self._wanted = self._card.wanted()
 
     def _illustrate(self, test: Test, slot: Slot) -> None:
         """A kept failure that was not the first has no excerpts. It is run for those, and its result stands."""
-        kept = self._findings[test.name]
+        kept = self._judged[test.name]
         if kept.result.kept and not kept.difference and kept.outcome != Outcome(Verdict.AC):
-            again = self._find(test, slot, lambda: self.result is not None)
+            again = self._judge(test, slot, lambda: self.result is not None)
             if again.outcome == kept.outcome:
                 result = replace(kept.result, output_digest=again.result.output_digest)
-                self._findings[test.name] = replace(kept, result=result, difference=again.difference)
+                self._judged[test.name] = replace(kept, result=result, difference=again.difference)
 
     def _conclude(self, slot: Slot) -> None:
         self._custom_grader.slot = slot
         total = self._card.total()
         if total.first_failure:
             self._illustrate(total.first_failure, slot)
-        failure = self._findings[total.first_failure.name] if total.first_failure else None
-        counted = [self._findings[test.name] for test in self.problem.tests if test.name in total.counted]
+        failure = self._judged[total.first_failure.name] if total.first_failure else None
+        counted = [self._judged[test.name] for test in self.problem.tests if test.name in total.counted]
         tests = []
-        for finding in counted:
-            result = finding.result if finding is failure else replace(finding.result, output_digest="")
-            if finding is failure and self._reading not in result.message:
-                message = joined(result.message, self._reading)
+        for judged in counted:
+            result = judged.result if judged is failure else replace(judged.result, output_digest="")
+            if judged is failure and self._encoding_note not in result.message:
+                message = joined(result.message, self._encoding_note)
                 result = replace(result, message=message, wording=message.wording)
             if result.verdict is Verdict.PE and self.job.accept_presentation:
                 result = replace(result, verdict=Verdict.AC, was_presentation=True)
@@ -224,6 +217,6 @@ class Assessment:
             difference=failure.difference if failure else None,
             message=total.message or blame,
             wording=wording_of(total.message or blame),
-            declared_mib=max((finding.declared_mib for finding in counted), default=0.0),
+            declared_mib=max((judged.declared_mib for judged in counted), default=0.0),
             samples=tuple(self._sample_runs[sample.name] for sample in self._samples),
         )

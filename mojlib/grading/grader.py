@@ -4,7 +4,7 @@ import os
 import threading
 import traceback
 from collections import deque
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Iterable, Iterator
 from concurrent.futures import Future
 from contextlib import contextmanager
 from dataclasses import dataclass
@@ -14,11 +14,11 @@ from typing import Self
 
 from mojlib.grading.assessment import Assessment, Task
 from mojlib.grading.build import CompileError
-from mojlib.grading.job import Job, Result
+from mojlib.grading.job import Job, OnStatus, Result
 from mojlib.grading.messages import worded, wording_of
 from mojlib.grading.slot import GradingError, Slot, Workspace
 from mojlib.rules.refusal import Refused
-from mojlib.rules.verdicts import Status, Verdict
+from mojlib.rules.verdicts import Verdict
 from mojlib.sandbox.runs import SandboxError
 
 
@@ -61,7 +61,7 @@ class Grader:
     def __exit__(self, *_exception: object) -> None:
         self.close()
 
-    def submit(self, job: Job, on_status: Callable[[Status], None] | None = None) -> Future[Result]:
+    def submit(self, job: Job, on_status: OnStatus | None = None) -> Future[Result]:
         entry = _Entry(Assessment(job, on_status or (lambda _status: None), self._alone), Future())
         entry.future.set_running_or_notify_cancel()
         with self._changed:

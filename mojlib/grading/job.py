@@ -95,6 +95,8 @@ class Result:
         return max((test.memory_mib for test in self.tests), default=0.0)
 
 
+OnStatus = Callable[[Status], None]
+
 Grade = Callable[[Job], Result]
 """Has a job graded somewhere, and waits for it."""
 
@@ -105,7 +107,7 @@ class Executor(Protocol):
     @property
     def capacity(self) -> int: ...
 
-    def submit(self, job: Job, on_status: Callable[[Status], None] | None = None) -> Future[Result]:
+    def submit(self, job: Job, on_status: OnStatus | None = None) -> Future[Result]:
         """Our own faults, a dead grader included, come back as a JE result and never as an exception."""
 
 

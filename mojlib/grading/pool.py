@@ -6,7 +6,6 @@ import subprocess
 import sys
 import threading
 import time
-from collections.abc import Callable
 from concurrent.futures import Future
 from contextlib import suppress
 from dataclasses import dataclass
@@ -15,7 +14,7 @@ from queue import SimpleQueue
 
 from mojlib.grading.doctor import check_sandbox
 from mojlib.grading.grader import stopped_result
-from mojlib.grading.job import Job, Result
+from mojlib.grading.job import Job, OnStatus, Result
 from mojlib.rules.verdicts import Status
 
 RESTART_SECONDS = 1.0  # at most one start in this time
@@ -24,7 +23,7 @@ RESTART_SECONDS = 1.0  # at most one start in this time
 @dataclass(frozen=True)
 class _Waiting:
     future: Future[Result]
-    on_status: Callable[[Status], None] | None
+    on_status: OnStatus | None
 
 
 class _Child:
@@ -64,8 +63,8 @@ class LocalGraders:
 
     def __init__(self, workers: int) -> None:
         check_sandbox()
-        self._workers = workers
-        self._languages: frozenset[str] = frozenset()
+        self.capacity = workers
+        self.languages: frozenset[str] = frozenset()
         self._lock = threading.Lock()
         self._closed = threading.Event()
         self._numbers = itertools.count()
@@ -75,18 +74,10 @@ class LocalGraders:
         self._reader.start()
 
     @property
-    def capacity(self) -> int:
-        return self._workers
-
-    @property
-    def languages(self) -> frozenset[str]:
-        return self._languages
-
-    @property
     def pid(self) -> int:
         return self._child.process.pid
 
-    def submit(self, job: Job, on_status: Callable[[Status], None] | None = None) -> Future[Result]:
+    def submit(self, job: Job, on_status: OnStatus | None = None) -> Future[Result]:
         future = Future[Result]()
         future.set_running_or_notify_cancel()
         with self._lock:
@@ -114,7 +105,7 @@ class LocalGraders:
             with self._lock:
                 lost, self._waiting = self._waiting, {}
                 with suppress(OSError):  # out of processes or files: it is tried again in a moment
-                    self._child = child if self._closed.is_set() else _Child(self._workers)
+                    self._child = child if self._closed.is_set() else _Child(self.capacity)
                 closed = self._closed.is_set()
             child.end()
             for waiting in lost.values():
@@ -126,7 +117,7 @@ class LocalGraders:
 
     def _on_message(self, number: int, news: frozenset[str] | Status | Result) -> None:
         if isinstance(news, frozenset):
-            self._languages |= news
+            self.languages |= news
         elif isinstance(news, Result):
             with self._lock:
                 waiting = self._waiting.pop(number)

@@ -8,14 +8,14 @@ from functools import partial
 from typing import Any
 
 from mojlib.cluster.fleet import Fleet
-from mojlib.cluster.node import Lost, Node, OnStatus
+from mojlib.cluster.node import Lost, Node
 from mojlib.contest.engine.context import Caller
 from mojlib.contest.engine.side_jobs import SideJob
 from mojlib.contest.review.intake import record_result
 from mojlib.contest.runs import jobs
 from mojlib.contest.runs.machines import note_node
 from mojlib.contest.runs.visibility import progress_topic
-from mojlib.grading.job import Result
+from mojlib.grading.job import OnStatus, Result
 from mojlib.grading.needs import languages_of
 from mojlib.i18n import _
 from mojlib.rules.fairness import Usage
