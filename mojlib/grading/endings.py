@@ -18,10 +18,10 @@ STOP_VERDICTS = {
 }
 
 
-def quota_for(limits: Limits) -> Quota:
-    return Quota(
-        limits.cpu_seconds * OVERTIME, 2 * limits.cpu_seconds + 1, limits.memory_mib, limits.output_mib
-    )
+def quota_for(limits: Limits, waiting_seconds: float = 0) -> Quota:
+    """`waiting_seconds` are for a program that has a dialogue with another."""
+    wall_seconds = 2 * limits.cpu_seconds + 1 + waiting_seconds
+    return Quota(limits.cpu_seconds * OVERTIME, wall_seconds, limits.memory_mib, limits.output_mib)
 
 
 def describe(report: Report, limits: Limits | Quota) -> str:

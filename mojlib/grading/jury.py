@@ -40,12 +40,8 @@ class Referee:
     def command(
         self, test: Test, files: Files, waiting_seconds: float = 0, keep: tuple[str, ...] = ()
     ) -> Command:
-        adapter, quota = self._adapter, quota_for(self.checker.limits)
-        quota = replace(
-            quota,
-            wall_seconds=quota.wall_seconds + waiting_seconds,
-            output_mib=max(quota.output_mib, WRITING_MIB),
-        )
+        adapter, quota = self._adapter, quota_for(self.checker.limits, waiting_seconds)
+        quota = replace(quota, output_mib=max(quota.output_mib, WRITING_MIB))
         arguments = (*adapter.arguments_for(test), *test.checker_arguments)
         command = self.executable.command(
             quota, arguments, {**adapter.files, **files}, adapter.keep + keep, may_fork=True

@@ -16,7 +16,7 @@ from mojlib.rules.verdicts import Verdict
 SEED = "{seed}"
 MANAGER_PIPES = ("/proc/self/fd/3", "/proc/self/fd/4")  # for CMS and TPS: from the submission, and to it
 STUB_DESCRIPTOR = 60
-STUB_OUTPUT = f"/dev/fd/{STUB_DESCRIPTOR}"  # among a test's arguments, it takes the place of standard output
+STUB_OUTPUT = f"/dev/fd/{STUB_DESCRIPTOR}"  # the pipe to the manager, for a stub that opens it by name
 
 
 @dataclass(frozen=True)
@@ -143,6 +143,11 @@ class Test:
     generation: Generation | None = None  # what makes its input
     model_solution: Program | None = None  # what makes its answer
     added: bool = False  # in the contest, so the package that was imported lacks it
+
+    @property
+    def output_descriptor(self) -> int:
+        """On which the submission writes to an interactor. If a stub has its own, stray prints do no harm."""
+        return STUB_DESCRIPTOR if STUB_OUTPUT in self.arguments else 1
 
     def arguments_for_validator(self, index: int) -> tuple[str, ...] | None:
         """None if that one of the problem's validators is for other tests."""
@@ -342,3 +347,19 @@ class Problem:
                 language_settings=tuple(replace(one, memory_mib=None) for one in problem.language_settings),
             )
         return problem
+
+    def slowed(self, factor: float) -> "Problem":
+        """With every time limit multiplied, to tell a slow solution from one that is near the limit."""
+
+        def scaled(seconds: float | None) -> float | None:
+            return seconds and seconds * factor
+
+        return replace(
+            self,
+            limits=replace(self.limits, cpu_seconds=self.limits.cpu_seconds * factor),
+            tests=tuple(replace(test, cpu_seconds=scaled(test.cpu_seconds)) for test in self.tests),
+            language_settings=tuple(
+                replace(one, cpu_seconds=scaled(one.cpu_seconds), extra_seconds=one.extra_seconds * factor)
+                for one in self.language_settings
+            ),
+        )

@@ -20,12 +20,8 @@ FEEDBACK = "feedback/"
 MOJ_RESULT = "out"
 FULL_SCORE = "{full score}"  # among the arguments, it stands for the test's
 NEXT_PASS = f"{FEEDBACK}nextpass.in"
-MANAGER = (
-    "/bin/sh",
-    "-c",
-    f'ln {INPUT} input.txt; exec "$@" 3<&0 4>&1 <{INPUT} >{OUTPUT}',
-    "sh",
-)  # as CMS runs one
+# As CMS runs a manager.
+MANAGER = ("/bin/sh", "-c", f'ln {INPUT} input.txt; exec "$@" 3<&0 4>&1 <{INPUT} >{OUTPUT}', "sh")
 MESSAGE_CHARACTERS = 2000
 NUMBER = rb"[-+]?(\d{1,40}\.?\d{0,400}|\.\d{1,400})([eE][-+]?\d{1,2})?"
 TESTLIB_STATUS = re.compile(rb"^(?:ok|wrong answer|wrong output format|points|partially correct) .*", re.M)
@@ -161,19 +157,16 @@ def _by_exit_code(report: Report, _test: Test) -> Judgement:
     return Judgement(Outcome(verdict), as_message(report.stdout, report.stderr))
 
 
-def _moj(report: Report, _test: Test) -> Judgement:
-    """5 is "accepted, in another layout"."""
-    if report.exit_code not in (4, 5, 6):
-        raise NoAnswer(as_message(report.stdout))
-    verdict = Verdict.WA if report.exit_code == 6 else Verdict.AC
-    return Judgement(Outcome(verdict), as_message(report.stdout, report.stderr))
-
-
 def _boca(report: Report, _test: Test) -> Judgement:
     verdict = {4: Verdict.AC, 5: Verdict.PE, 6: Verdict.WA}.get(report.exit_code)
     if verdict is None:
         raise NoAnswer(as_message(report.stdout))
     return Judgement(Outcome(verdict), as_message(report.stdout, report.stderr))
+
+
+def _moj(report: Report, test: Test) -> Judgement:
+    """As BOCA, but 5 is "accepted, in another layout"."""
+    return _boca(replace(report, exit_code=4) if report.exit_code == 5 else report, test)
 
 
 def _cms(report: Report, _test: Test) -> Judgement:

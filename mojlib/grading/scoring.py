@@ -8,6 +8,7 @@ import math
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 from fractions import Fraction
+from functools import cache
 
 from mojlib.grading.messages import worded
 from mojlib.grading.problem import Aggregation, Group, Passes, Problem, Test
@@ -73,7 +74,7 @@ class Scorecard:
         self,
         problem: Problem,
         partial_scores: bool,
-        run_grader: RunGrader | None = None,
+        run_grader: RunGrader = lambda _arguments, _listing: b"",
         accept_presentation: bool = False,
     ) -> None:
         self.problem = problem if problem.scoring else with_equal_shares(problem)
@@ -82,8 +83,7 @@ class Scorecard:
         self.tests = {test.name: test for test in self.problem.tests}
         self.run_as = identical_tests(problem)
         self.outcomes: dict[str, Outcome] = {}
-        self._run_grader = run_grader
-        self._grades: dict[tuple[tuple[str, ...], bytes], bytes] = {}
+        self.run_grader = cache(run_grader)  # each walk over the groups asks again
         self._wanted: dict[str, Test] | None = None
         self._runs_all = partial_scores and not _may_skip(self.problem.scoring or "")
 
@@ -121,13 +121,6 @@ class Scorecard:
             return Total(verdict, score, scores, test, counted)
         verdict = walk.root.verdict if walk.root.verdict and walk.root.failed else Verdict.WA
         return Total(verdict, score, scores, walk.first_short, counted)
-
-    def grade(self, arguments: tuple[str, ...], listing: bytes) -> bytes:
-        if (arguments, listing) not in self._grades:
-            self._grades[arguments, listing] = (
-                self._run_grader(arguments, listing) if self._run_grader else b""
-            )
-        return self._grades[arguments, listing]
 
     def _walk(self) -> "_Walk":
         assert self.problem.scoring
@@ -247,7 +240,7 @@ class _Walk:
         listing = "".join(
             f"{TO_GRADER.get(mark.verdict or Verdict.WA, 'WA')} {float(mark.score or 0)}\n" for mark in marks
         )
-        reply = self.card.grade(group.grader_arguments, listing.encode()).decode(errors="replace")
+        reply = self.card.run_grader(group.grader_arguments, listing.encode()).decode(errors="replace")
         try:
             word, number = reply.split()
             mark = PartialResult(FROM_GRADER[word], Fraction(str(float(number))))

@@ -18,7 +18,7 @@ from mojlib.grading.languages.definitions import find_language
 from mojlib.grading.languages.sources import solution_sources
 from mojlib.grading.messages import worded, wording_of
 from mojlib.grading.needs import yardstick
-from mojlib.grading.problem import STUB_DESCRIPTOR, STUB_OUTPUT, Limits, Problem, Test
+from mojlib.grading.problem import LanguageSettings, Limits, Problem, Test
 from mojlib.grading.protocols import ANSWER, INPUT, OUTPUT, Judgement
 from mojlib.grading.replay import replay
 from mojlib.grading.scoring import Outcome
@@ -67,23 +67,23 @@ class Trial:
         """For an answer-only task."""
         if output is None:
             message = worded("No file {name} was handed in.", name=self.test.output_name)
-            return self._finding([Pass(Judgement(Outcome(Verdict.WA), message))], self.test.input)
-        if len(output) > self.problem.limits.output_mib << 20:
-            return self._finding([Pass(Judgement(Outcome(Verdict.OLE)), output=output)], self.test.input)
-        return self._finding(
-            [self._checked(None, output, self._jury_files(self.test.input))], self.test.input
-        )
+            judged = Pass(Judgement(Outcome(Verdict.WA), message))
+        elif len(output) > self.problem.limits.output_mib << 20:
+            judged = Pass(Judgement(Outcome(Verdict.OLE)), output=output)
+        else:
+            judged = self._checked(None, output, self._jury_files(self.test.input))
+        return self._result([judged], self.test.input)
 
-    def _jury_files(self, input: Content, carried: Mapping[str, bytes] | None = None) -> Files:
-        return {INPUT: input, ANSWER: self.test.answer, **(carried or {})}
+    def _jury_files(self, input: Content) -> Files:
+        return {INPUT: input, ANSWER: self.test.answer}
 
     def _checked(self, report: Report | None, output: bytes, files: Files) -> Pass:
         if self.checker:
             output, answer = for_the_jury(self.test, output)
-            files = {**files, ANSWER: answer}
-            return Pass(
-                self.checker.check(self.slot, self.test, files, output, self.cancelled), report, output
+            judgement = self.checker.check(
+                self.slot, self.test, {**files, ANSWER: answer}, output, self.cancelled
             )
+            return Pass(judgement, report, output)
         answer, comparison = self.test.answer.read_bytes(), self.problem.comparison_for(self.test)
         mismatch = compare(output, answer, comparison)
         if mismatch and (converted := alike(output, answer)) != (output, answer):
@@ -93,7 +93,7 @@ class Trial:
             return Pass(Judgement(Outcome(Verdict.AC)), report, output if self.test.sample else b"")
         return Pass(Judgement(Outcome(mismatch.verdict), mismatch.message), report, output, mismatch, answer)
 
-    def _finding(self, passes: list[Pass], input: Content) -> TrialResult:
+    def _result(self, passes: list[Pass], input: Content) -> TrialResult:
         last, reports = passes[-1], [one.report for one in passes if one.report]
         outcome = last.judgement.outcome
         result = TestResult(
@@ -126,12 +126,12 @@ class ProgramTrial(Trial):
         return self.problem.limits_for(self.submission.toolchain.language.id, self.test)
 
     @cached_property
-    def _forks(self) -> bool:
-        return self.problem.settings_for(self.submission.toolchain.language.id).forks
+    def _settings(self) -> LanguageSettings:
+        return self.problem.settings_for(self.submission.toolchain.language.id)
 
     def _box(self) -> Box:
         """Who may fork may also chmod, and could leave notes for the next run among its own files."""
-        return self.submission.installed(self.slot, afresh=self._forks)
+        return self.submission.installed(self.slot, afresh=self._settings.forks)
 
     def run(self, alone: Callable[[], AbstractContextManager[None]]) -> TrialResult:
         """A run that ends just over the limit may have been slowed by others, so it is repeated alone."""
@@ -164,26 +164,23 @@ class ProgramTrial(Trial):
             else:
                 input = next_input
                 passes.append(self._pass(input, passes[-1].judgement.carried))
-        finding, report = self._finding(passes, input), passes[-1].report
+        judged, report = self._result(passes, input), passes[-1].report
         ended_itself = report is not None and report.stopped is None
-        overtime = self.limits.cpu_seconds < finding.result.cpu_seconds <= quota_for(self.limits).cpu_seconds
-        return finding, finding.outcome.verdict is Verdict.TLE and ended_itself and overtime
+        overtime = self.limits.cpu_seconds < judged.result.cpu_seconds <= quota_for(self.limits).cpu_seconds
+        return judged, judged.outcome.verdict is Verdict.TLE and ended_itself and overtime
 
     def _command(self, files: Files, keep: tuple[str, ...] = (), waiting_seconds: float = 0) -> Command:
-        quota = quota_for(self.limits)
-        if waiting_seconds:
-            quota = replace(quota, wall_seconds=quota.wall_seconds + waiting_seconds)
-        run_files = self.problem.settings_for(self.submission.toolchain.language.id).run_files
-        included = (file for file in run_files if not find_language(file.name))  # sources are secret
+        settings, quota = self._settings, quota_for(self.limits, waiting_seconds)
+        included = (file for file in settings.run_files if not find_language(file.name))  # sources are secret
         files = {**{file.name: file.path for file in (*included, *self.test.files)}, **files}
-        return self.submission.command(quota, self.test.arguments, files, keep, may_fork=self._forks)
+        return self.submission.command(quota, self.test.arguments, files, keep, may_fork=settings.forks)
 
     def _fault(self, report: Report) -> Judgement | None:
         fault = fault_of(report, self.limits, self.submission.toolchain.language, self.problem.exit_code)
         return None if fault is None else Judgement(Outcome(fault[0]), fault[1])
 
     def _pass(self, input: Content, carried: Mapping[str, bytes]) -> Pass:
-        jury_files = self._jury_files(input, carried)
+        jury_files = {**self._jury_files(input), **carried}
         if self.interactor:
             return self._interactive_pass(self.interactor, jury_files)
         run = self._batch_pass(input)
@@ -201,29 +198,28 @@ class ProgramTrial(Trial):
         if fault := self._fault(report):
             return Pass(fault, report, output)
         if writes and writes not in report.files:
-            return Pass(
-                Judgement(Outcome(Verdict.WA), worded("It wrote no file {name}.", name=writes)), report
-            )
+            message = worded("It wrote no file {name}.", name=writes)
+            return Pass(Judgement(Outcome(Verdict.WA), message), report)
         return Pass(Judgement(Outcome(Verdict.AC)), report, output)
 
     def _interactive_pass(self, interactor: Referee, files: Files) -> Pass:
         files = {**files, ANSWER: for_the_jury(self.test, b"")[1]}
-        patient_seconds = self.limits.cpu_seconds + quota_for(interactor.checker.limits).wall_seconds
+        longest_wait_seconds = self.limits.cpu_seconds + quota_for(interactor.checker.limits).wall_seconds
         report, jury_report = self._converse(interactor, files, waiting_seconds=self.limits.cpu_seconds)
         if _kept_waiting(report, jury_report, BUSY_INTERACTOR):
-            report, jury_report = self._converse(interactor, files, patient_seconds)
+            report, jury_report = self._converse(interactor, files, longest_wait_seconds)
             if _kept_waiting(report, jury_report, STARVED_INTERACTOR):
                 raise SandboxError("this machine is too busy to give the interactor a core")
 
         fault, judgement = self._fault(report), interactor.judgement(jury_report, self.test)
         if jury_report.stopped in EXHAUSTED:
             if not self._flooding(report) and report.written_mib:
-                if self._asked_too_much(interactor, files, (report, jury_report), patient_seconds):
+                if self._asked_too_much(interactor, files, (report, jury_report), longest_wait_seconds):
                     message = worded(
                         "It asked far more than the jury's solution, and the interactor gave out."
                     )
                     return Pass(Judgement(Outcome(Verdict.TLE), message), report)
-                waiting_seconds = patient_seconds + REPLAY_SLOWDOWN * self.limits.cpu_seconds
+                waiting_seconds = longest_wait_seconds + REPLAY_SLOWDOWN * self.limits.cpu_seconds
                 again = replay(*self._parties(interactor, files, waiting_seconds), self.cancelled)
                 report = again if self._flooding(again) else report
             return Pass(self._flooding(report) or judgement, report)
@@ -263,10 +259,9 @@ class ProgramTrial(Trial):
 
     def _parties(self, interactor: Referee, files: Files, waiting_seconds: float) -> tuple[Party, Party]:
         command = self._command({}, waiting_seconds=waiting_seconds)
-        if STUB_OUTPUT in self.test.arguments:
-            command = replace(command, output_descriptor=STUB_DESCRIPTOR)
-        patience_seconds = command.quota.wall_seconds * WALL_FACTOR_WHEN_STARVED  # it outlasts the submission
-        jury_command = interactor.command(self.test, files, patience_seconds, keep=(OUTPUT,))
+        command = replace(command, output_descriptor=self.test.output_descriptor)
+        outlasting_seconds = command.quota.wall_seconds * WALL_FACTOR_WHEN_STARVED
+        jury_command = interactor.command(self.test, files, outlasting_seconds, keep=(OUTPUT,))
         return (self._box(), command), (interactor.executable.installed(self.slot), jury_command)
 
     def _converse(self, interactor: Referee, files: Files, waiting_seconds: float) -> tuple[Report, Report]:

@@ -19,7 +19,6 @@ from mojlib.grading.generate.workshop import JuryRunner, input_among
 from mojlib.grading.job import Difference, Job, TestResult
 from mojlib.grading.problem import Limits, Problem, Program, Test
 from mojlib.grading.slot import CHECKER, INTERACTOR, SUBMISSION
-from mojlib.grading.slowing import slowed
 from mojlib.grading.trial import ProgramTrial, TrialResult
 from mojlib.rules.refusal import Refused
 from mojlib.rules.verdicts import Verdict
@@ -305,7 +304,7 @@ def executable_of(runner: JuryRunner, suspect: Suspect, *, keep: bool = True) ->
 
 
 def trial_of(runner: JuryRunner, test: Test, executable: Executable, slack: float) -> ProgramTrial:
-    problem = slowed(replace(runner.problem, tests=(test,)), slack)
+    problem = replace(runner.problem, tests=(test,)).slowed(slack)
     referees = runner.referee(CHECKER), runner.referee(INTERACTOR)
     return ProgramTrial(runner.slot, problem, problem.tests[0], *referees, runner.cancelled, executable)
 

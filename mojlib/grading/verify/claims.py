@@ -8,7 +8,6 @@ from mojlib.grading.job import Result, TestResult
 from mojlib.grading.languages.definitions import LANGUAGES
 from mojlib.grading.problem import Claim, Problem, Solution
 from mojlib.grading.scoring_groups import identical_tests, subtasks
-from mojlib.grading.slowing import slowed
 from mojlib.grading.verify.data import complaint, last_words, only
 from mojlib.grading.verify.report import SolutionReport, State
 from mojlib.grading.verify.runner import Runner
@@ -52,7 +51,7 @@ class _Examination:
 
     def report(self, margin: float) -> SolutionReport:
         """It may run for `margin` times the limit, and is judged by the limit."""
-        roomy = slowed(self.problem, margin)
+        roomy = self.problem.slowed(margin)
         whole = self._run(roomy)
         verdict = self._verdict(whole)
 

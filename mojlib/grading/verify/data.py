@@ -48,47 +48,32 @@ def listed(names: Sequence[str]) -> str:
 
 
 def inspect_files(problem: Problem) -> Iterator[Diagnostic]:
-    flaws = {path: _flaws(path) for path in {test.input for test in problem.tests}}
-    found = {
-        code: [test.name for test in problem.tests if code in flaws[test.input]]
-        for code in ("carriage_returns", "byte_order_mark")
-    }
-    compared = not problem.checker and not problem.interactor
-    found["empty_answer"] = [
-        test.name for test in problem.tests if compared and not test.answer.stat().st_size
-    ]
-    found["answer_has_cr"] = [
-        test.name
-        for test in problem.tests
-        if compared
-        and problem.comparison_for(test).mode is Mode.EXACT
-        and "carriage_returns" in _flaws(test.answer)
-    ]
-    sentences = {
-        "carriage_returns": _(
-            "These inputs have Windows line ends (CR): {tests}. `mojlib normalise` removes them."
-        ),
-        "byte_order_mark": _(
-            "These inputs start with a byte order mark: {tests}. `mojlib normalise` removes it."
-        ),
-        "empty_answer": _("These answers are empty: {tests}."),
-        "answer_has_cr": _("These answers have Windows line ends (CR), and are compared exactly: {tests}."),
-    }
-    for code, names in found.items():
-        if names:
-            level = Level.ERROR if code in ("byte_order_mark", "answer_has_cr") else Level.WARNING
-            yield Diagnostic(level, code, sentences[code].format(tests=listed(names)))
+    compared = () if problem.checker or problem.interactor else problem.tests
+    if windows := [test.name for test in problem.tests if _has_crlf(test.input)]:
+        sentence = _("These inputs have Windows line ends (CR): {tests}. `mojlib normalise` removes them.")
+        yield Diagnostic(Level.WARNING, "carriage_returns", sentence.format(tests=listed(windows)))
+    if marked := [test.name for test in problem.tests if _has_byte_order_mark(test.input)]:
+        sentence = _("These inputs start with a byte order mark: {tests}. `mojlib normalise` removes it.")
+        yield Diagnostic(Level.ERROR, "byte_order_mark", sentence.format(tests=listed(marked)))
+    if empty := [test.name for test in compared if not test.answer.stat().st_size]:
+        sentence = _("These answers are empty: {tests}.")
+        yield Diagnostic(Level.WARNING, "empty_answer", sentence.format(tests=listed(empty)))
+    exact = (test for test in compared if problem.comparison_for(test).mode is Mode.EXACT)
+    if windows := [test.name for test in exact if _has_crlf(test.answer)]:
+        sentence = _("These answers have Windows line ends (CR), and are compared exactly: {tests}.")
+        yield Diagnostic(Level.ERROR, "answer_has_cr", sentence.format(tests=listed(windows)))
     if not problem.statements:
         yield Diagnostic(Level.WARNING, "no_statement", _("It has no statement."))
 
 
-def _flaws(path: Path) -> set[str]:
+def _has_crlf(path: Path) -> bool:
     data = path.read_bytes()
-    flaws = {
-        "carriage_returns": b"\r" in data and b"\r\n" in data,
-        "byte_order_mark": data.startswith(BYTE_ORDER_MARKS),
-    }
-    return {code for code, present in flaws.items() if present}
+    return b"\r" in data and b"\r\n" in data  # the search for one byte is far faster
+
+
+def _has_byte_order_mark(path: Path) -> bool:
+    with path.open("rb") as file:
+        return file.read(4).startswith(BYTE_ORDER_MARKS)
 
 
 def probe_checker(problem: Problem, runner: Runner) -> Iterator[Diagnostic]:

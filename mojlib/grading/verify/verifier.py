@@ -10,7 +10,6 @@ from functools import partial
 
 from mojlib.grading.job import Executor
 from mojlib.grading.problem import Problem, Solution
-from mojlib.grading.slowing import slowed
 from mojlib.grading.verify.claims import examine, is_too_slow
 from mojlib.grading.verify.data import inspect_files, only, probe_checker
 from mojlib.grading.verify.report import Diagnostic, Level, ProblemReport, SolutionReport, State, Times
@@ -141,7 +140,7 @@ class _Verification:
         self._show(solution, replace(self.rows[solution], state=State.RUNNING))
         row = timed = examine(problem, solution, self.runner)
         if solution.is_correct and row.verdict is Verdict.TLE and problem.timing.stated:
-            timed = examine(slowed(problem, SECOND_CHANCE), solution, self.runner)
+            timed = examine(problem.slowed(SECOND_CHANCE), solution, self.runner)
             if timed.state is State.AGREES:
                 needs = _("With more time it passes, in {seconds:.2f} s.").format(seconds=timed.cpu_seconds)
                 row = replace(row, message=f"{row.message} {needs}")
