@@ -10,9 +10,10 @@ import threading
 import time
 import zlib
 from contextlib import suppress
-from dataclasses import replace
+from dataclasses import is_dataclass
 from functools import cache
 from pathlib import Path
+from typing import Any
 
 from mojlib.batch.examiner import Attempt
 from mojlib.grading.cache import Cache, digest_of, key_of
@@ -26,29 +27,22 @@ OUR_CODE = Path(__file__).resolve().parents[1]
 @cache
 def _edition() -> str:
     """Another mojlib may judge otherwise, so it grades afresh."""
-    return key_of(
-        *(
-            digest_of(path)
-            for part in ("batch", "grading")
-            for path in sorted(OUR_CODE.glob(f"{part}/**/*.py"))
-        )
-    )
+    modules = (path for part in ("batch", "grading") for path in sorted(OUR_CODE.glob(f"{part}/**/*.py")))
+    return key_of(*map(digest_of, modules))
 
 
 def fingerprint(problem: Problem) -> str:
     """By the contents of its files, wherever they lie."""
-    named = cache(lambda path: Path(digest_of(path)))
-    tests = tuple(replace(test, input=named(test.input), answer=named(test.answer)) for test in problem.tests)
-    checker = problem.checker and (
-        problem.checker.protocol,
-        [(file.name, named(file.path)) for file in problem.checker.program.files],
-    )
-    languages = tuple(
-        replace(one, files=tuple(replace(file, path=named(file.path)) for file in one.files))
-        for one in problem.language_settings
-    )
-    problem = replace(problem, tests=tests, checker=None, language_settings=languages)
-    return key_of(_edition(), repr(problem), repr(checker))
+    digest = cache(digest_of)
+
+    def plain(value: Any) -> object:
+        if isinstance(value, Path):
+            return digest(value)
+        if is_dataclass(value):
+            value = tuple(vars(value).values())
+        return [plain(each) for each in value] if isinstance(value, tuple) else repr(value)
+
+    return key_of(_edition(), plain(problem))
 
 
 class Ledger:
