@@ -30,9 +30,7 @@ class Command:
     files: Files = field(default_factory=dict)  # copied into the working folder
     keep: tuple[str, ...] = ()  # files to bring back from it: names, each with at most one "*"
     forks_fail: bool = False  # without `may_fork`, an attempt gets an error, and does not end the run
-    starts_once: bool = (
-        False  # an interpreter, whose start up to its first use of /program may serve many runs
-    )
+    starts_once: bool = False  # an interpreter, whose start may serve many runs: see `inside/template.py`
     output_descriptor: int = 1  # if it is another, standard output goes where standard error does
 
 

@@ -7,20 +7,18 @@ from enum import StrEnum
 from pathlib import Path, PurePath
 
 from mojlib.batch import overrides
+from mojlib.batch.handin import unknown_file
 from mojlib.formats.exams import bare
 from mojlib.formats.exams.arbiter.comparators import checker_program
 from mojlib.formats.exams.evaldata import Evaldata, infer_tasks
-from mojlib.formats.exams.exam import Day, Exam, Findings, Task, child, day_folders, listing, subfolders
+from mojlib.formats.exams.exam import Day, Exam, Findings, Task, child, day_folders, subfolders
 from mojlib.formats.packages.package import Package
 from mojlib.formats.packages.settings import Config
 from mojlib.grading.problem import Checker, Protocol
 from mojlib.rules.refusal import Refused
 
 MAX_WRAPPING_FOLDERS = 4
-OWN_PROTOCOLS = (
-    Protocol.LEMON,
-    Protocol.LEMON_TESTLIB,
-)  # a new checker is called as the one that it replaces
+OWN_PROTOCOLS = (Protocol.LEMON, Protocol.LEMON_TESTLIB)  # a new checker is called as the one before it
 
 
 class Kind(StrEnum):
@@ -67,13 +65,9 @@ class Edits:
                 elif edit.file:
                     day = replace(day, players=_players_in(_folder(edit), edit.day))
                 days[day.number] = day
+        tasks = {(day.number, task.name) for day in days.values() for task in day.tasks}
         for place, edit in self._of(Kind.SETTINGS, Kind.TEST, Kind.SOURCE, Kind.SCORE):
-            if not any(
-                task.name == edit.task
-                for day in days.values()
-                if day.number == edit.day
-                for task in day.tasks
-            ):
+            if (edit.day, edit.task) not in tasks:
                 self.refusals[place] = Refused(
                     "unknown_task", "Day {day} has no task {task}.", day=edit.day, task=edit.task
                 )
@@ -82,10 +76,9 @@ class Edits:
     def changed(self, day: int, task: Task) -> Task:
         for place, edit in self._of(Kind.SETTINGS, Kind.TEST):
             if (edit.day, edit.task) == (day, task.name):
+                change = _with_settings if edit.kind is Kind.SETTINGS else _with_test
                 with self._trying(place):
-                    task = (
-                        _with_settings(task, edit) if edit.kind is Kind.SETTINGS else _with_test(task, edit)
-                    )
+                    task = change(task, edit)
         return task
 
     def by_work(self) -> dict[tuple[str, int, str], list[Edit]]:
@@ -167,10 +160,8 @@ def _with_test(task: Task, edit: Edit) -> Task:
     files = list(dict.fromkeys(path for test in tests for path in (test.input, test.answer)))
     fitting = [path for path in files if PurePath(str(path).casefold()).parts[-len(wanted) :] == wanted]
     if len(fitting) != 1 or not edit.file:
-        known = listing("/".join(path.parts[-2:]) if fitting else path.name for path in fitting or files)
-        raise Refused(
-            "unknown_file", "Which file does {name} replace? Choose from: {known}.", name=name, known=known
-        )
+        known = ("/".join(path.parts[-2:]) if fitting else path.name for path in fitting or files)
+        raise unknown_file(name, known)
     swap = {fitting[0]: edit.file}
     tests = tuple(
         replace(test, input=swap.get(test.input, test.input), answer=swap.get(test.answer, test.answer))

@@ -2,8 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Callable, Iterator
-from concurrent.futures import Future
+from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from fractions import Fraction
@@ -13,7 +12,7 @@ from mojlib.batch import pragmas, streams
 from mojlib.batch.handin import Handin
 from mojlib.batch.slips import Slip
 from mojlib.formats.exams.exam import Task
-from mojlib.grading.job import Job, Result
+from mojlib.grading.job import Executor, Job, Result
 from mojlib.grading.languages.definitions import find_language
 from mojlib.grading.preprocessor import CompileError, Preprocessor, main_source
 from mojlib.grading.problem import Comparison, File, Mode
@@ -40,7 +39,7 @@ class Attempt:
 
 @dataclass(frozen=True)
 class Examiner:
-    submit: Callable[[Job], Future[Result]]
+    graders: Executor
     preprocessor: Preprocessor
     allow_pragmas: bool
 
@@ -70,7 +69,7 @@ class Examiner:
                 job = replace(job, source=pragmas.without_pragmas(job.source))
                 if self._breach(job, others):
                     return Attempt(official, tuple(slips))
-            result = self._grade(job)
+            result = self.graders.submit(job).result()
         except CompileError as error:
             result = replace(NOT_BUILT, compiler_output=str(error))
         official = official if slips else result
@@ -78,7 +77,7 @@ class Examiner:
         for mend in (self._mend_streams, _mend_exit_code, _mend_layout):
             if result.verdict not in (Verdict.AC, Verdict.CE, Verdict.JE):
                 mended, found = mend(job, result)
-                better = self._grade(mended) if found else result
+                better = self.graders.submit(mended).result() if found else result
                 certain = bool(found) and mend == self._mend_streams and not result.score
                 if certain or better.score > result.score or better.verdict is Verdict.JE:
                     job, result = mended, better
@@ -88,9 +87,6 @@ class Examiner:
             return attempt
         fixed_score = None if attempt.unsettled else result.score
         return replace(attempt, result=official, slips=(*slips, *attempt.slips), fixed_score=fixed_score)
-
-    def _grade(self, job: Job) -> Result:
-        return self.submit(job).result()
 
     def _breach(self, job: Job, others: list[str]) -> pragmas.Breach | None:
         if self.allow_pragmas or job.language not in C_FAMILY:
@@ -104,14 +100,13 @@ class Examiner:
 
     def _mend_streams(self, job: Job, result: Result) -> tuple[Job, list[Slip]]:
         names = (job.problem.input_file, job.problem.output_file)
-        opened = None
         if job.problem.settings_for(job.language).files:  # the jury's grader opens them
             return job, []
+        seems_right = result.score and all(name.encode() in job.source for name in names)
+        opened = None
         if job.language == "pascal":
             opened = streams.opened_in_pascal(job.source)
-        elif job.language in C_FAMILY and not (
-            result.score and all(name.encode() in job.source for name in names)
-        ):
+        elif job.language in C_FAMILY and not seems_right:
             with suppress(CompileError):  # it expands to more than is read
                 opened = streams.opened_in_c(self._tokens(job))
         return streams.with_streams_mended(job, opened) if opened else (job, [])

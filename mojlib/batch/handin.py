@@ -2,7 +2,7 @@
 
 import difflib
 import os
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Iterable, Mapping
 from dataclasses import dataclass, field, replace
 from itertools import islice
 from pathlib import Path, PurePath
@@ -44,13 +44,17 @@ def rightful_name(task: Task, name: str) -> str:
     else:
         fitting = [each for each in names if _language(PurePath(each)) == _language(PurePath(name))]
     if not fitting:
-        raise Refused(
-            "unknown_file",
-            "Which file does {name} replace? Choose from: {known}.",
-            name=name,
-            known=listing(names),
-        )
+        raise unknown_file(name, names)
     return fitting[0]
+
+
+def unknown_file(name: str, known: Iterable[str]) -> Refused:
+    return Refused(
+        "unknown_file",
+        "Which file does {name} replace? Choose from: {known}.",
+        name=name,
+        known=listing(known),
+    )
 
 
 def find_handin(

@@ -57,7 +57,7 @@ def grade(
     """With no `graders`, on this machine's cores. Only what has changed is graded, unless `regrade`."""
     check_sandbox()
     with nullcontext(graders) if graders else Grader(jobs or physical_cores()) as at_work:
-        marker = _Marker(plan, Examiner(at_work.submit, Preprocessor(), plan.options.allow_pragmas), regrade)
+        marker = _Marker(plan, Examiner(at_work, Preprocessor(), plan.options.allow_pragmas), regrade)
         marks: dict[tuple[str, str], Mark] = {}
         report = on_progress or (lambda _done, _total: None)
         total = len(plan.players) * len(plan.columns)
@@ -138,19 +138,15 @@ def _compiler_key(language: str) -> str:
 def _corrected(mark: Mark, points: Fraction, edits: Sequence[Edit]) -> Mark:
     """The teacher's last score holds for as long as the work is the same, and keeps its share of the points."""
     files = {edit.values["name"]: edit for edit in edits if edit.kind is Kind.SOURCE}
-    notes = (
-        *mark.notes,
-        *(Slip("replaced", {"found": name, "reason": files[name].reason}) for name in files),
-    )
+    replaced = (Slip("replaced", {"found": name, "reason": edit.reason}) for name, edit in files.items())
+    notes = (*mark.notes, *replaced)
     scores = [edit for edit in edits if edit.kind is Kind.SCORE]
     if not scores:
         return replace(mark, notes=notes)
     given, reason = scores[-1].values, scores[-1].reason
-    score = (
-        points * Fraction(given["score"]) / Fraction(given["points"])
-        if "score" in given
-        else mark.fixed_score
-    )
+    score = mark.fixed_score
+    if "score" in given:
+        score = points * Fraction(given["score"]) / Fraction(given["points"])
     if score is None or given["work"] != mark.work:
         return replace(mark, notes=(*notes, Slip("lapsed")))
     note = Slip("corrected", {"was": shown(mark.score), "score": shown(score), "reason": reason})

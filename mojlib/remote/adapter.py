@@ -189,11 +189,9 @@ class Adapter(ABC):
 
 def _seconds_asked(retry_after: str) -> float:
     with suppress(ValueError):
-        return (
-            float(retry_after)
-            if retry_after.isdecimal()
-            else parsedate_to_datetime(retry_after).timestamp() - time()
-        )
+        if retry_after.isdecimal():
+            return float(retry_after)
+        return parsedate_to_datetime(retry_after).timestamp() - time()
     return 0
 
 

@@ -51,11 +51,9 @@ class Moj(Adapter):
     def names_of(self, language: str) -> tuple[str, ...]:
         """One that the user added goes by its own extension."""
         names = super().names_of(language)
-        return (
-            (LANGUAGES[language].extensions[0][1:],)
-            if names == (language,) and language in LANGUAGES
-            else names
-        )
+        if names == (language,) and language in LANGUAGES:
+            return (LANGUAGES[language].extensions[0][1:],)
+        return names
 
     def _full_id(self, problem: str) -> str:
         """MOJ takes a run for any id, but grades only `collection#name`. A letter or a bare name is looked up."""

@@ -22,10 +22,10 @@ class TeamCounts:
     same_output: int  # the most of those who print the same thing
 
 
-def sign_of(tally: TeamCounts) -> Sign | None:
+def sign_of(teams: TeamCounts) -> Sign | None:
     """A fair trap also catches many teams alike, but there those who get past it soon outnumber them."""
-    if tally.same_output >= SAME_OUTPUT_TEAMS and tally.same_output > tally.passed:
+    if teams.same_output >= SAME_OUTPUT_TEAMS and teams.same_output > teams.passed:
         return Sign.SAME_OUTPUT
-    if tally.failing >= max(FAILING_TEAMS, FAILING_FOR_EACH_PASSING * tally.passed):
+    if teams.failing >= max(FAILING_TEAMS, FAILING_FOR_EACH_PASSING * teams.passed):
         return Sign.MANY_FAIL
     return None

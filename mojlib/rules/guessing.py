@@ -21,10 +21,10 @@ class Guesser(NamedTuple):
 
 
 class _Failures(Generic[K]):
+    """Under each key, how many there were and when the last was."""
+
     def __init__(self) -> None:
-        self.latest: dict[
-            K, tuple[int, float]
-        ] = {}  # how many, and when the last was; the oldest comes first
+        self.latest: dict[K, tuple[int, float]] = {}  # the oldest comes first
 
     def of(self, key: K, now: float) -> tuple[int, float]:
         count, last = self.latest.get(key, (0, now))

@@ -1,5 +1,6 @@
 """What stands in the way of closing a live round. There is no way to force it."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 
 from mojlib.rules.refusal import Refused
@@ -18,39 +19,30 @@ class Situation:
     has_successor: bool
 
 
-def blockers(situation: Situation) -> list[Refused]:
-    checks = (
-        (not situation.ended, Refused("not_ended", "The round has not ended. Wait for it, or end it now.")),
-        (
-            situation.jobs_in_flight,
-            Refused(
-                "jobs_in_flight",
-                "Runs still to be graded: {count}. Wait for them, or void those that cannot be graded.",
-                count=situation.jobs_in_flight,
-            ),
-        ),
-        (
-            situation.open_items,
-            Refused(
-                "open_items",
-                "Runs in the review queue: {count}. Vote on them, or have the chief decide.",
-                count=situation.open_items,
-            ),
-        ),
-        (
-            situation.pending_verdicts,
-            Refused(
-                "pending_verdicts",
-                "Verdicts still pending: {count}. Release them, lift holds on problems, "
-                "and apply or drop rejudges.",
-                count=situation.pending_verdicts,
-            ),
-        ),
-        (
-            not situation.grading_alive,
-            Refused("grading_down", "No grader is alive. Start mojlib serve with graders, or add a worker."),
-        ),
-        (situation.frozen, Refused("frozen", "The scoreboard is still frozen. Reveal it first.")),
-        (not situation.has_successor, Refused("no_next_round", "There is no next round. Add one first.")),
-    )
-    return [refusal for applies, refusal in checks if applies]
+def blockers(situation: Situation) -> Iterator[Refused]:
+    if not situation.ended:
+        yield Refused("not_ended", "The round has not ended. Wait for it, or end it now.")
+    if situation.jobs_in_flight:
+        yield Refused(
+            "jobs_in_flight",
+            "Runs still to be graded: {count}. Wait for them, or void those that cannot be graded.",
+            count=situation.jobs_in_flight,
+        )
+    if situation.open_items:
+        yield Refused(
+            "open_items",
+            "Runs in the review queue: {count}. Vote on them, or have the chief decide.",
+            count=situation.open_items,
+        )
+    if situation.pending_verdicts:
+        yield Refused(
+            "pending_verdicts",
+            "Verdicts still pending: {count}. Release them, lift holds on problems, and apply or drop rejudges.",
+            count=situation.pending_verdicts,
+        )
+    if not situation.grading_alive:
+        yield Refused("grading_down", "No grader is alive. Start mojlib serve with graders, or add a worker.")
+    if situation.frozen:
+        yield Refused("frozen", "The scoreboard is still frozen. Reveal it first.")
+    if not situation.has_successor:
+        yield Refused("no_next_round", "There is no next round. Add one first.")

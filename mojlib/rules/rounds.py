@@ -31,9 +31,8 @@ class Entry:
 def round_called(wanted: int | str, names: Mapping[int, str]) -> int:
     """By its id, or else by its name in any case. `names` are by id."""
     text = str(wanted).strip().casefold()
-    found = [id_ for id_ in names if str(id_) == text] or [
-        id_ for id_ in names if names[id_].casefold() == text
-    ]
+    by_id = [id_ for id_ in names if str(id_) == text]
+    found = by_id or [id_ for id_, name in names.items() if name.casefold() == text]
     if len(found) != 1:
         raise Refused(
             "unknown_round",

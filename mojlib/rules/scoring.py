@@ -167,9 +167,8 @@ def ranking(tallies: Mapping[str, Tally], guests: Collection[str] = ()) -> list[
     firsts = _first_solves({team: each for team, each in tallies.items() if team not in guests})
     rows = []
     best_first = sorted(tallies.items(), key=lambda pair: pair[1].order)
-    for (team, own), rank in zip(
-        best_first, shared_ranks((own.order, team in guests) for team, own in best_first), strict=True
-    ):
+    ranks = shared_ranks((own.order, team in guests) for team, own in best_first)
+    for (team, own), rank in zip(best_first, ranks, strict=True):
         cells = own.cells
         if team in firsts:
             cells = cells | {problem: cells[problem]._replace(first=True) for problem in firsts[team]}

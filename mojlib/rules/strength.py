@@ -86,11 +86,8 @@ class Profiles:
         chances, weak = self.chances[competitor], self.tagged & (self.strengths.signs[competitor] < 0)
         is_weak = weak.any(1)
         for column in np.lexsort((-chances, ~(is_weak & (chances >= WITHIN_REACH)))).tolist():
-            yield (
-                column,
-                chances.item(column),
-                list(compress(self.topics, weak[column])) if is_weak[column] else [],
-            )
+            weak_topics = list(compress(self.topics, weak[column])) if is_weak[column] else []
+            yield column, chances.item(column), weak_topics
 
 
 def solve_chances(results: Floats) -> Floats:

@@ -19,20 +19,20 @@ MAX_PAIRS = 2000
 
 
 @dataclass(frozen=True)
-class _Read:
+class _Fingerprinted:
     source: Source
     prints: Fingerprints
     own: Hashes  # sorted, distinct
 
 
 def compare(sources: Sequence[Source]) -> SimilarityResult:
-    reader = Tokenizer()
+    tokenizer = Tokenizer()
     by_problem = defaultdict(list)
     for source in sorted(sources, key=lambda each: each.id):
-        prints = fingerprints(reader.read(decode_source(source.path.read_bytes()), source.syntax))
-        by_problem[source.problem].append(_Read(source, prints, np.unique(prints.hashes)))
+        prints = fingerprints(tokenizer.read(decode_source(source.path.read_bytes()), source.syntax))
+        by_problem[source.problem].append(_Fingerprinted(source, prints, np.unique(prints.hashes)))
     everywhere = _in_at_least(TEMPLATE_PROBLEMS, by_problem.values())
-    best: dict[tuple[str, ...], tuple[float, _Read, _Read]] = {}
+    best: dict[tuple[str, ...], tuple[float, _Fingerprinted, _Fingerprinted]] = {}
     too_plain = 0
     for problem, rivals in by_problem.items():
         telling = [each for each in _without_templates(rivals, everywhere) if len(each.own) >= LEAST_SHARED]
@@ -47,13 +47,13 @@ def compare(sources: Sequence[Source]) -> SimilarityResult:
     )
 
 
-def _in_at_least(count: int, groups: Iterable[list[_Read]]) -> Hashes:
+def _in_at_least(count: int, groups: Iterable[list[_Fingerprinted]]) -> Hashes:
     distinct = [np.unique(np.concatenate([each.own for each in group])) for group in groups]
     hashes, counts = np.unique(np.concatenate([np.zeros(0, np.int64), *distinct]), return_counts=True)
     return hashes[counts >= count]
 
 
-def _without_templates(rivals: list[_Read], everywhere: Hashes) -> Iterator[_Read]:
+def _without_templates(rivals: list[_Fingerprinted], everywhere: Hashes) -> Iterator[_Fingerprinted]:
     """On one problem, a template is what more than a third of the teams share, within FEW and MANY_TEAMS."""
     by_team = defaultdict(list)
     for each in rivals:
@@ -63,10 +63,10 @@ def _without_templates(rivals: list[_Read], everywhere: Hashes) -> Iterator[_Rea
     common = np.isin(hashes, np.concatenate([everywhere, _in_at_least(most + 1, by_team.values())]))
     ends = np.cumsum([len(each.own) for each in rivals])[:-1]
     for each, is_common in zip(rivals, np.split(common, ends), strict=True):
-        yield _Read(each.source, each.prints, each.own[~is_common])
+        yield _Fingerprinted(each.source, each.prints, each.own[~is_common])
 
 
-def _alike(rivals: list[_Read]) -> Iterator[tuple[float, _Read, _Read]]:
+def _alike(rivals: list[_Fingerprinted]) -> Iterator[tuple[float, _Fingerprinted, _Fingerprinted]]:
     """Through an index from fingerprints to sources, so that pairs with nothing in common cost nothing."""
     if not rivals:
         return
@@ -87,7 +87,7 @@ def _alike(rivals: list[_Read]) -> Iterator[tuple[float, _Read, _Read]]:
             yield float(shares[earlier]), rivals[earlier], later
 
 
-def _pair(share: float, left: _Read, right: _Read) -> Pair:
+def _pair(share: float, left: _Fingerprinted, right: _Fingerprinted) -> Pair:
     shared = np.intersect1d(left.own, right.own, assume_unique=True)
     sides = (Side(each.source.id, each.source.team, each.prints.lines_of(shared)) for each in (left, right))
     return Pair(left.source.problem, share, *sides)

@@ -61,7 +61,7 @@ _FIELD = (1 << _FIELD_BITS) - 1
 
 
 class Tokenizer:
-    """Sources that one reader has read can be compared."""
+    """Sources that one tokenizer has read can be compared."""
 
     def __init__(self) -> None:
         self._kinds: dict[str, int] = {}

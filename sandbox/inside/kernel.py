@@ -57,10 +57,8 @@ def peek(task: int, address: int, size: int) -> bytes:
 
 def poke(task: int, address: int, data: bytes) -> None:
     buffer = ctypes.create_string_buffer(data)
-    _check(
-        "process_vm_writev",
-        libc.process_vm_writev(task, *_spans(ctypes.addressof(buffer), address, len(data))),
-    )
+    written = libc.process_vm_writev(task, *_spans(ctypes.addressof(buffer), address, len(data)))
+    _check("process_vm_writev", written)
 
 
 def _spans(ours: int, theirs: int, size: int) -> tuple[object, ...]:

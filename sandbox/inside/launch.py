@@ -49,10 +49,8 @@ class Launcher:
         """Returns the process, which is stopped before its first instruction. `files` are by its numbers."""
         libc = kernel.libc
         path = ctypes.create_string_buffer(os.fsencode(argv[0]))
-        arguments, variables = (
-            _strings(argv),
-            _strings([f"{name}={text}" for name, text in environment.items()]),
-        )
+        arguments = _strings(argv)
+        variables = _strings([f"{name}={text}" for name, text in environment.items()])
         calls: list[kernel.Call] = [
             *((libc.dup2, (file, number)) for number, file in files.items()),
             (libc.ptrace, (kernel.PTRACE_TRACEME, 0, 0, 0)),

@@ -121,11 +121,10 @@ class Watch:
             self._stop("memory")
             return
         kernel.follow(self.pid)
-        self.declared_bytes = (
-            self.template.declared_bytes
-            if self.template
-            else proc.size(proc.read(self.pid, "status"), b"VmData")
-        )
+        if self.template:
+            self.declared_bytes = self.template.declared_bytes
+        else:
+            self.declared_bytes = proc.size(proc.read(self.pid, "status"), b"VmData")
         self._set_backstop(self.pid)
         for kind, wanted in (
             (resource.RLIMIT_FSIZE, self.request["output_bytes"] + 1),

@@ -90,7 +90,7 @@ def _blockers(tx: Tx, round_: Round, *, promoting: bool) -> list[Refused]:
         has_successor=successor is not None or not promoting,
     )
     clash = successor and clash_of(tx, successor, replacing=round_)
-    return promotion.blockers(situation) + ([clash] if clash else [])
+    return list(promotion.blockers(situation)) + ([clash] if clash else [])
 
 
 def promotion_blockers(tx: Tx, round_: Round) -> list[Blocker]:

@@ -34,10 +34,8 @@ class Bounds:
         texts = {" ".join(each) for test in problem.tests for each in test.validator_arguments if each}
         for validator in problem.validators:
             main, *others = (file.path.read_bytes() for file in validator.program.files)
-            texts |= {
-                text.decode("latin-1")
-                for text in (main, *(one for one in others if len(one) < LIBRARY_BYTES))
-            }
+            own = (main, *(one for one in others if len(one) < LIBRARY_BYTES))
+            texts |= {text.decode("latin-1") for text in own}
         self.known = sorted(numbers_in("\n".join(texts)) | {1})
 
     def learn(self, complaint: str) -> None:

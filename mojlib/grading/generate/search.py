@@ -137,7 +137,8 @@ class Search:
         with self._lock:
             self.variations.report(variant, time.monotonic() - started, useful=bool(test))
         if test and not found:
-            _remove(test)
+            test.input.unlink(missing_ok=True)
+            test.answer.unlink(missing_ok=True)
         return found
 
     def _strain(self, results: Iterable[TestResult]) -> float:
@@ -163,14 +164,10 @@ class Search:
             self._seen.add(digest)
         (input := self._folder / digest).write_bytes(content)
         try:
-            like = self._valid_as(
-                runner, recipe.test, input, generation.command if generation else recipe.test.name
-            )
-            test = replace(
-                with_files(like, input, input.with_suffix(".ans"), like.model_solution),
-                generation=generation,
-                sample=False,
-            )
+            name = generation.command if generation else recipe.test.name
+            like = self._valid_as(runner, recipe.test, input, name)
+            test = with_files(like, input, input.with_suffix(".ans"), like.model_solution)
+            test = replace(test, generation=generation, sample=False)
             test.answer.write_bytes(self._answer(runner, test) if given is None else given)
         except Refused:
             input.unlink()
@@ -221,11 +218,8 @@ class Search:
         passed = {index for index, result in results.items() if result.verdict in self._passing}
         if len(passed) == len(results) or not self._model_passes(runner, test):
             return None
-        again = (
-            (index, self._attempt(runner, test, index))
-            for index in range(len(self.suspects))
-            if index not in passed
-        )
+        others = (index for index in range(len(self.suspects)) if index not in passed)
+        again = ((index, self._attempt(runner, test, index)) for index in others)
         failures = [
             Failure(index, judged.result, judged.difference)
             for index, judged in again
@@ -240,10 +234,7 @@ class Search:
 
     def _model_passes(self, runner: JuryRunner, test: Test) -> bool:
         model = model_of(self.problem, test)
-        return (
-            not model
-            or trial_of(runner, test, runner.solution(model), 1).run(nullcontext).result.verdict is Verdict.AC
-        )
+        return not model or _run(runner, test, runner.solution(model), slack=1).result.verdict is Verdict.AC
 
     def _jury_agrees(self, runner: JuryRunner, test: Test) -> bool:
         """An edit may break a promise that no validator checks. Correct solutions then tend to part ways."""
@@ -251,7 +242,7 @@ class Search:
         others = (one.program for one in self.problem.solutions if one.is_correct and one.program != model)
         for program in [one for one in others if one.files[0].path.read_bytes() not in sources][:WITNESSES]:
             with suppress(Refused):  # it cannot be built here
-                judged = trial_of(runner, test, runner.solution(program), SLACK).run(nullcontext)
+                judged = _run(runner, test, runner.solution(program))
                 if judged.result.verdict in (Verdict.WA, Verdict.RE, Verdict.JE):
                     return False
         return not runner.cancelled()
@@ -282,7 +273,7 @@ class Search:
             return None
 
     def _judged(self, runner: JuryRunner, test: Test, index: int) -> TrialResult:
-        judged = trial_of(runner, test, self._executable(runner, index), SLACK).run(nullcontext)
+        judged = _run(runner, test, self._executable(runner, index))
         runner.workshop.count(judged.result.cpu_seconds)
         return judged
 
@@ -309,6 +300,5 @@ def trial_of(runner: JuryRunner, test: Test, executable: Executable, slack: floa
     return ProgramTrial(runner.slot, problem, problem.tests[0], *referees, runner.cancelled, executable)
 
 
-def _remove(test: Test) -> None:
-    test.input.unlink(missing_ok=True)
-    test.answer.unlink(missing_ok=True)
+def _run(runner: JuryRunner, test: Test, executable: Executable, slack: float = SLACK) -> TrialResult:
+    return trial_of(runner, test, executable, slack).run(nullcontext)

@@ -96,14 +96,12 @@ class Variations:
         among = self._focus if self._focus and random.random() < 0.5 else self._strategies
         strategy = min(among, key=lambda one: (one.seconds / one.share, random.random()))
         if isinstance(source := strategy.source, Commands):
-            return Variant(
-                strategy, source.reseeded(COMMANDS[strategy.change](source), freely=self._validated)
-            )
+            command = COMMANDS[strategy.change](source)
+            return Variant(strategy, source.reseeded(command, freely=self._validated))
         for _try in range(EDIT_TRIES):
             input = min(random.choices(source, k=2), key=lambda one: len(one.content))
-            if len(content := edits.edited(input.content, self.bounds, random)) <= (
-                max_bytes or len(content)
-            ):
+            content = edits.edited(input.content, self.bounds, random)
+            if not max_bytes or len(content) <= max_bytes:
                 break
         return Variant(strategy, replace(input, content=content))
 

@@ -130,9 +130,7 @@ def languages_by_name(judge: str) -> dict[str, tuple[str, ...]]:
     """From each name that another judge or package format uses, to the ids of our languages that it covers."""
     found: dict[str, tuple[str, ...]] = {}
     for language in LANGUAGES.values():
-        for name in reversed(
-            language.names_at(judge)
-        ):  # so that a setting under the likeliest name is read last
+        for name in reversed(language.names_at(judge)):  # a setting under the likeliest name is read last
             found[name] = (*found.get(name, ()), language.id)
     return found
 

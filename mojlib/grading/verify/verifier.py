@@ -67,6 +67,10 @@ def with_proposal(problem: Problem, times: Times) -> Problem:
     )
 
 
+def _caps_the_limit(solution: Solution) -> bool:
+    return is_too_slow(solution) and solution.sets_time_limit
+
+
 class _Verification:
     def __init__(
         self, problem: Problem, runner: Runner, on_progress: Callable[[ProblemReport], None] | None
@@ -167,7 +171,7 @@ class _Verification:
         too_slow = [
             row
             for solution, row in self.rows.items()
-            if is_too_slow(solution) and solution.sets_time_limit and row.tests and not self._was_idle(row)
+            if _caps_the_limit(solution) and row.tests and not self._was_idle(row)
         ]
         fastest = min(too_slow, key=lambda row: row.cpu_seconds, default=None)
         slowest = max(self.measured.values(), key=lambda row: row.cpu_seconds, default=None)
@@ -218,12 +222,7 @@ class _Verification:
             if solution in self.measured and times.stated and row.cpu_seconds > TIGHT * limit:
                 sentence = _("{name} is correct, and takes {seconds:.2f} s of the {limit:g} s.")
                 yield Diagnostic(Level.WARNING, "tight_limit", sentence.format(**figures))
-            if (
-                is_too_slow(solution)
-                and solution.sets_time_limit
-                and limit < row.cpu_seconds
-                and not row.stopped
-            ):
+            if _caps_the_limit(solution) and limit < row.cpu_seconds and not row.stopped:
                 sentence = _(
                     "{name} is only just too slow: it takes {seconds:.2f} s, and the limit is {limit:g} s."
                 )
