@@ -56,7 +56,7 @@ class Standing:
         return sum((mark.best_score for mark in self.marks), Fraction(0))
 
 
-class Outcome:
+class BatchOutcome:
     def __init__(self, plan: Plan, marks: Mapping[tuple[str, str], Mark], ledger: Ledger) -> None:
         self.plan = plan
         self.marks = marks  # by player's ID and column's label

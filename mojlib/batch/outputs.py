@@ -7,7 +7,7 @@ from pathlib import Path
 
 from mojlib.batch import tables
 from mojlib.batch.ledger import Ledger
-from mojlib.batch.outcome import Outcome, tests_with_points
+from mojlib.batch.outcome import BatchOutcome, tests_with_points
 from mojlib.batch.plan import Plan
 from mojlib.batch.players import Player
 from mojlib.formats.exams.arbiter import results as arbiter_results
@@ -16,30 +16,30 @@ from mojlib.formats.tables.sheets import to_csv, to_xlsx
 from mojlib.rules.refusal import Refused
 from mojlib.rules.verdicts import Verdict
 
-Writer = Callable[[Outcome], Iterable[bytes]]
+Writer = Callable[[BatchOutcome], Iterable[bytes]]
 
 
-def _csv(results: Outcome) -> Iterator[bytes]:
+def _csv(results: BatchOutcome) -> Iterator[bytes]:
     yield to_csv(tables.plain_ranking(results))
 
 
-def _xlsx(results: Outcome) -> Iterator[bytes]:
+def _xlsx(results: BatchOutcome) -> Iterator[bytes]:
     yield to_xlsx({name: table(results) for name, table in tables.TABLES.items()})
 
 
-def _report(results: Outcome) -> Iterator[bytes]:
+def _report(results: BatchOutcome) -> Iterator[bytes]:
     from mojlib.batch.pages import report
 
     return report(results)
 
 
-def _sheet(player: Player, results: Outcome) -> Iterator[bytes]:
+def _sheet(player: Player, results: BatchOutcome) -> Iterator[bytes]:
     from mojlib.batch.pages import sheet
 
     return sheet(results, player)
 
 
-def _result_file(day: int, player: Player, results: Outcome) -> Iterator[bytes]:
+def _result_file(day: int, player: Player, results: BatchOutcome) -> Iterator[bytes]:
     for column in results.plan.columns:
         if column.day == day:
             mark = results.marks[player.id, column.label]
@@ -78,7 +78,7 @@ class Outputs:
                     self._writers[path] = partial(_result_file, day, player)
         self._check()
 
-    def write(self, results: Outcome) -> None:
+    def write(self, results: BatchOutcome) -> None:
         """A file is replaced only once its successor is whole."""
         self._check()
         for path, writer in self._writers.items():

@@ -10,7 +10,7 @@ from pathlib import Path
 
 import jinja2
 
-from mojlib.batch.outcome import Outcome, shown, tests_with_points
+from mojlib.batch.outcome import BatchOutcome, shown, tests_with_points
 from mojlib.batch.players import Player
 from mojlib.i18n import _
 from mojlib.templating import templates_in
@@ -34,7 +34,7 @@ def distribution(label: str, full: Fraction, scores: Sequence[Fraction]) -> Dist
     return Distribution(label, full, counts, statistics.mean(scores), statistics.median(scores))
 
 
-def distributions(results: Outcome) -> list[Distribution]:
+def distributions(results: BatchOutcome) -> list[Distribution]:
     """Of the total, and of each task."""
     rows, columns = results.standings, results.plan.columns
     if not rows:
@@ -57,15 +57,15 @@ def _environment() -> jinja2.Environment:
     return environment
 
 
-def _page(template: str, results: Outcome, **values: object) -> Iterator[bytes]:
+def _page(template: str, results: BatchOutcome, **values: object) -> Iterator[bytes]:
     parts = _environment().get_template(template).generate(results=results, plan=results.plan, **values)
     return (part.encode(errors="replace") for part in parts)
 
 
-def report(results: Outcome) -> Iterator[bytes]:
+def report(results: BatchOutcome) -> Iterator[bytes]:
     return _page("report.html", results, distributions=distributions(results))
 
 
-def sheet(results: Outcome, player: Player) -> Iterator[bytes]:
+def sheet(results: BatchOutcome, player: Player) -> Iterator[bytes]:
     """It names no other player, so it can be handed out."""
     return _page("sheet.html", results, row=next(row for row in results.standings if row.player is player))

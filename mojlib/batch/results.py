@@ -5,7 +5,7 @@ from os import PathLike
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from mojlib.batch.outcome import Outcome
+from mojlib.batch.outcome import BatchOutcome
 from mojlib.batch.outputs import Outputs
 from mojlib.batch.tables import TABLES
 
@@ -13,7 +13,7 @@ if TYPE_CHECKING:
     import pandas as pd
 
 
-class Results(Outcome):
+class Results(BatchOutcome):
     def scores(self) -> "pd.DataFrame":
         """The ranking, with provinces and each day's total."""
         return self._frame("ranking")

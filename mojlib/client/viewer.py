@@ -12,7 +12,7 @@ from typing import Any
 from mojlib.client.folder import FolderTransport
 from mojlib.client.transport import Answer, HttpTransport, Transport
 from mojlib.record import loads
-from mojlib.rules.dashboards import Report, raised
+from mojlib.rules.dashboards import FailureReport, raised
 from mojlib.rules.refusal import Refused
 from mojlib.rules.roles import Role
 from mojlib.store.layout import DATABASE
@@ -38,7 +38,7 @@ class Viewer:
             failure = raised(type(error).__name__, str(error), "".join(traceback.format_exception(error)))
             with suppress(Refused):
                 self.transport().post(
-                    "notebook_failed", asdict(Report(self.dashboard, self.version, failure))
+                    "notebook_failed", asdict(FailureReport(self.dashboard, self.version, failure))
                 )
 
 

@@ -31,7 +31,7 @@ def raised(name: str, message: str, traceback: str, cell: int = 0) -> Failure:
 
 
 @dataclass(frozen=True)
-class Report:
+class FailureReport:
     """A kernel's, of the notebook that it runs."""
 
     name: str

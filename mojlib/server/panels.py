@@ -12,7 +12,7 @@ from tornado.httpclient import HTTPResponse
 from tornado.web import HTTPError
 
 from mojlib.dashboards.pages import PAGES, WALL, Page
-from mojlib.rules.dashboards import PANELS, Failure, Report
+from mojlib.rules.dashboards import PANELS, Failure, FailureReport
 from mojlib.rules.refusal import Refused
 from mojlib.rules.roles import CHIEFS, Role
 from mojlib.server.api import JsonHandler
@@ -22,7 +22,7 @@ from mojlib.server.pages import first_regions
 from mojlib.server.readings import Readings
 from mojlib.store.dashboards import Dashboard
 
-REPORT = TypeAdapter(Report)
+REPORT = TypeAdapter(FailureReport)
 
 log = logging.getLogger(__name__)
 

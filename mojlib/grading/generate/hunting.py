@@ -1,6 +1,6 @@
 """A spell of searching in a process of its own, which may be killed at any moment.
 
-It is given a folder that holds its `Assignment`, and keeps its `Outcome` there up to date.
+It is given a folder that holds its `Assignment`, and keeps its `HuntOutcome` there up to date.
 """
 
 import os
@@ -35,7 +35,7 @@ class Assignment:
 
 
 @dataclass(frozen=True)
-class Outcome:
+class HuntOutcome:
     tried: int = 0
     found: Counterexample | None = None
 
@@ -46,11 +46,11 @@ def command_for(assignment: Assignment, folder: Path, workers: int) -> list[str]
     return [sys.executable, "-P", "-c", f"from {__name__} import main; main()", str(folder), str(workers)]
 
 
-def outcome_in(folder: Path) -> Outcome:
+def outcome_in(folder: Path) -> HuntOutcome:
     with suppress(FileNotFoundError):
-        outcome: Outcome = pickle.loads((folder / OUTCOME).read_bytes())
+        outcome: HuntOutcome = pickle.loads((folder / OUTCOME).read_bytes())
         return outcome
-    return Outcome()
+    return HuntOutcome()
 
 
 def carry_out(assignment: Assignment, folder: Path, workers: int) -> None:
@@ -68,13 +68,13 @@ def carry_out(assignment: Assignment, folder: Path, workers: int) -> None:
         if test.name == assignment.failed_test:
             search.variations.focus(test)
             search.max_bytes = min(test.input.stat().st_size, search.max_bytes or sys.maxsize)
-    lock, reported, reported_at = threading.Lock(), Outcome(), 0.0
+    lock, reported, reported_at = threading.Lock(), HuntOutcome(), 0.0
 
     def report(best: Counterexample | None, *, final: bool = False) -> None:
         nonlocal reported, reported_at
         with lock:
             if final or best is not reported.found or time.monotonic() > reported_at + REPORT_SECONDS:
-                reported, reported_at = Outcome(search.tried, best or reported.found), time.monotonic()
+                reported, reported_at = HuntOutcome(search.tried, best or reported.found), time.monotonic()
                 (draft := folder / f"{OUTCOME}.part").write_bytes(pickle.dumps(reported))
                 draft.rename(folder / OUTCOME)
 

@@ -45,7 +45,7 @@ class Suspect:
 
 
 @dataclass(frozen=True)
-class Failure:
+class FailedRun:
     suspect: int  # its place among them
     result: TestResult
     difference: Difference | None
@@ -54,7 +54,7 @@ class Failure:
 @dataclass(frozen=True)
 class Counterexample:
     test: Test  # with the name and settings of the test that it is modelled on
-    failures: tuple[Failure, ...]
+    failures: tuple[FailedRun, ...]
     disputed: bool = False  # most suspects agree against the model solution, and `failures` are theirs
 
 
@@ -221,7 +221,7 @@ class Search:
         others = (index for index in range(len(self.suspects)) if index not in passed)
         again = ((index, self._attempt(runner, test, index)) for index in others)
         failures = [
-            Failure(index, judged.result, judged.difference)
+            FailedRun(index, judged.result, judged.difference)
             for index, judged in again
             if judged and judged.result.verdict not in self._passing
         ]
@@ -247,7 +247,7 @@ class Search:
                     return False
         return not runner.cancelled()
 
-    def _dispute(self, runner: JuryRunner, test: Test, failures: list[Failure]) -> Counterexample | None:
+    def _dispute(self, runner: JuryRunner, test: Test, failures: list[FailedRun]) -> Counterexample | None:
         dissent = [failure for failure in failures if failure.result.verdict in DISSENT]
         majority = max(len(self.suspects) // 2 + 1, 2)
         if len(dissent) < majority or self.problem.interactor or self.problem.max_passes > 1:

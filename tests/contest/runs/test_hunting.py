@@ -8,7 +8,7 @@ from mojlib.contest.runs.hunting.spells import HUNT_SECONDS, next_spell, record_
 from mojlib.formats import read_problem
 from mojlib.grading import job
 from mojlib.grading.generate import hunting
-from mojlib.grading.generate.hunting import Assignment, Outcome, carry_out, outcome_in
+from mojlib.grading.generate.hunting import Assignment, HuntOutcome, carry_out, outcome_in
 from mojlib.rules.verdicts import Verdict
 from tests.grading.generate.doubling import RIGHT_PYTHON, WEAK_PYTHON, doubling
 from tests.table import refusal_of
@@ -93,7 +93,7 @@ def test_a_disputed_answer_cannot_become_a_test_and_lapses_with_its_model(camp, 
 
 def test_it_rests_until_another_run_is_accepted(camp):
     accept(camp, "t1", RIGHT_PYTHON)
-    record_spell(Caller(camp.contest), upcoming(camp), Outcome(tried=7), HUNT_SECONDS, interrupted=False)
+    record_spell(Caller(camp.contest), upcoming(camp), HuntOutcome(tried=7), HUNT_SECONDS, interrupted=False)
     assert (upcoming(camp), [each.inputs for each in camp.chief.hunts()]) == (None, [7])
     accept(camp, "t2", WEAK_PYTHON)
     assert len(upcoming(camp).runs) == 2
@@ -119,7 +119,7 @@ def test_a_student_gets_a_small_input_for_their_own_practice_run(camp, tmp_path)
     assert refusal_of(camp.t2.find_small_input, run) == "unknown_submission"
 
     camp.t1.find_small_input(run)
-    record_spell(Caller(camp.contest), upcoming(camp), Outcome(), 1, interrupted=True)
+    record_spell(Caller(camp.contest), upcoming(camp), HuntOutcome(), 1, interrupted=True)
     assert camp.t1.small_input(run).state == "waiting"
     hunt(camp, tmp_path)
     found = camp.t1.small_input(run)

@@ -12,7 +12,7 @@ from mojlib.contest.engine.round import all_rounds
 from mojlib.contest.engine.state import ContestState
 from mojlib.contest.runs.jobs import graded_name
 from mojlib.grading.cache import key_of
-from mojlib.grading.generate.hunting import Assignment, Outcome
+from mojlib.grading.generate.hunting import Assignment, HuntOutcome
 from mojlib.grading.generate.search import Counterexample, Suspect, can_be_searched
 from mojlib.grading.job import Difference
 from mojlib.record import Record
@@ -133,7 +133,7 @@ def _assignment(
 
 
 def record_spell(
-    caller: Caller, spell: Spell, outcome: Outcome, seconds: float, *, interrupted: bool
+    caller: Caller, spell: Spell, outcome: HuntOutcome, seconds: float, *, interrupted: bool
 ) -> None:
     """Call it while the files of what was found are still there."""
     found = outcome.found and _stored(caller.contest, spell, outcome.found)
