@@ -19,7 +19,7 @@ from mojlib.contest.engine.lookups import ORDER, Round, current_round, find_roun
 from mojlib.contest.engine.operations import command, view
 from mojlib.contest.people import passwords
 from mojlib.contest.people.membership import add_teams_of_one, copy_line_ups, record_line_ups
-from mojlib.contest.rounds.mending import leave_out_round
+from mojlib.contest.rounds.mending import disqualify, leave_out_round
 from mojlib.contest.rounds.problems import append_problems
 from mojlib.formats.exams.exam import listing
 from mojlib.i18n import _
@@ -84,7 +84,7 @@ def add_batch_round(
             round_ = find_round(tx, _closed_round(tx, name, minutes * 60, list(teams.values())))
             letters = dict(zip(packages, append_problems(tx, round_, list(packages.values())), strict=True))
             fill_round(
-                tx, round_.id, [(run, teams[run.player].login, letters[run.column.label]) for run in runs]
+                tx, round_, [(run, teams[run.player].login, letters[run.column.label]) for run in runs]
             )
             add_teams_of_one(tx, [teams[each].login for each in newcomers])
             record_line_ups(tx, round_)
@@ -130,11 +130,11 @@ def _settled_results(caller: Caller, progress: running.Progress, day: int) -> Re
         days = listing(map(str, seen.days))
         raise Refused("unknown_day", "There is no day {day}. Choose from: {days}.", day=day, days=days)
     results = running.grade_stored(caller, progress)
-    if scores(summary()) != scores(seen):
+    if scores(latest := summary()) != scores(seen):
         raise Refused(
             "batch_changed", "The folder has changed since it was graded. Look at the new results first."
         )
-    if summary().incomplete:
+    if latest.incomplete:
         raise Refused(
             "batch_incomplete", "Something could not be graded. Correct it, and grade the batch again."
         )
@@ -165,7 +165,7 @@ def _teams(tx: Tx, players: Sequence[Player], password_hash: str) -> tuple[dict[
 
 def _closed_round(tx: Tx, name: str, seconds: float, teams: Sequence[Record]) -> int:
     """It closes before the current round does, so that it never becomes current; and stands before those planned."""
-    closed_at = (tx.value("SELECT closed_at FROM rounds WHERE id = ?", current_round(tx).id) or tx.now) - 1
+    closed_at = (current_round(tx).closed_at or tx.now) - 1
     position = tx.value(f"SELECT min({ORDER}) FROM rounds WHERE state = 'planned'")
     tx.run(f"UPDATE rounds SET position = {ORDER} + 1 WHERE state = 'planned'")
     round_id: int = tx.insert(
@@ -197,5 +197,4 @@ def _replace(tx: Tx, earlier: Round, successor: Round) -> None:
     barred = {team.login for team in entrants(tx, earlier) if team.disqualified}
     for team in entrants(tx, successor):
         if team.login in barred and not team.disqualified:
-            amend(tx, successor, "disqualified", as_before, team.login)
-            tx.insert("disqualifications", round_id=successor.id, login=team.login)
+            disqualify(tx, team.login, as_before, successor.id)

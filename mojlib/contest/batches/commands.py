@@ -3,7 +3,7 @@
 import contextvars
 import json
 import threading
-from contextlib import suppress
+from contextlib import ExitStack, suppress
 from pathlib import Path
 from typing import Annotated
 
@@ -152,16 +152,17 @@ def grade_batch(caller: Caller, batch: Id, regrade: bool = False, wait: bool = T
     With `wait` off it returns at once, and `batch` shows the progress. While a round runs, it takes at most
     half of the graders' places.
     """
-    progress = running.begin(caller, batch)
-    if wait or caller.contest.graders is None:  # with no daemon, nothing would outlive this call
-        running.run(caller, progress, regrade=regrade)
-        return
+    progress = (reservation := ExitStack()).enter_context(running.reserved(caller, batch))
 
     def in_background() -> None:
-        with suppress(Refused):  # it is stored as the batch's failure
-            running.run(caller, progress, regrade=regrade)
+        with reservation, suppress(Refused):  # it is stored as the batch's failure
+            running.grade_stored(caller, progress, regrade=regrade)
 
-    threading.Thread(target=contextvars.copy_context().run, args=[in_background], daemon=True).start()
+    if wait or caller.contest.graders is None:  # with no daemon, nothing would outlive this call
+        with reservation:
+            running.grade_stored(caller, progress, regrade=regrade)
+    else:
+        threading.Thread(target=contextvars.copy_context().run, args=[in_background], daemon=True).start()
 
 
 @command(ADMINS)
@@ -175,8 +176,8 @@ def stop_batch(tx: Tx, batch: Id) -> None:
 @command(ADMINS)
 def remove_batch(tx: Tx, batch: Id) -> None:
     """Take a batch off the list. Its folder, and any round made of it, stay as they are."""
-    if running.progress_of(tx.contest, find_batch(tx, batch).id):
-        raise Refused("batch_running", "Batch {batch} is being graded. Wait, or stop it.", batch=batch)
+    if progress := running.progress_of(tx.contest, find_batch(tx, batch).id):
+        raise progress.refusal()
     tx.run("DELETE FROM batches WHERE id = ?", batch)
     tx.log("batch_removed", batch=batch)
 

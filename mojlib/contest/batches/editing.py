@@ -1,7 +1,8 @@
 """Changing a batch on top of its folder: the set-up, a player's file, or a score."""
 
 import json
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
 from typing import Annotated
 
 from pydantic import Field, StringConstraints
@@ -13,12 +14,16 @@ from mojlib.batch.plan import Column
 from mojlib.batch.players import PLAYER_ID
 from mojlib.contest.batches import running
 from mojlib.contest.batches.runs import follow_in_round
-from mojlib.contest.batches.stored import Request, edits_of, find_batch, store_folder, summarise
-from mojlib.contest.batches.work import batch_sheet, find_work
+from mojlib.contest.batches.stored import (
+    find_batch,
+    request_and_edits,
+    store_folder,
+    summarise,
+)
+from mojlib.contest.batches.work import batch_sheet, labelled
 from mojlib.contest.engine.arguments import File, Id, Name, Packages, Reason, Word
 from mojlib.contest.engine.context import Caller, Tx
 from mojlib.contest.engine.operations import command
-from mojlib.formats.exams.exam import listing
 from mojlib.formats.tables.roster import read_roster
 from mojlib.formats.tables.sheets import number_text
 from mojlib.rules.refusal import Refused
@@ -34,14 +39,11 @@ OF_A_PLAYER = (Kind.SOURCE, Kind.SCORE)
 def replace_batch_folder(caller: Caller, batch: Id, folder: Packages) -> None:
     """Give a batch a corrected folder or zip. Its changes stay, and so does its place in the camp."""
     path, digest = store_folder(caller.contest.files, folder)
-    with running.reserved(caller, batch):
-        request, edits = _stored(caller, batch)
+    with running.reserved(caller, batch) as progress:
+        request, edits = request_and_edits(caller, batch)
         request = request.model_copy(update={"path": path, "zip_digest": digest})
-        plan = request.plan(caller, edits)
-        summary_digest = caller.contest.files.put(summarise(plan))
-        with caller.writing() as tx:
+        with _changing(caller, progress, request.plan(caller, edits)) as tx:
             tx.update("batches", batch, request=request.model_dump_json())
-            _set_up(tx, batch, plan, summary_digest)
             tx.log("batch_folder_replaced", batch=batch, path=path)
 
 
@@ -138,7 +140,7 @@ def set_batch_score(
     """
     _require(reason)
     with caller.reading() as tx:
-        work = find_work(batch_sheet(tx, batch, player), task)
+        work = labelled(batch_sheet(tx, batch, player).tasks, task)
     if if_fixed and score is None and work.if_fixed is None:
         raise Refused("no_fixed_score", "This work has no “if fixed” score. Set one yourself.")
     if if_fixed == (score is not None) or (score or 0) > work.points:
@@ -155,20 +157,15 @@ def set_batch_score(
 def undo_batch_edit(caller: Caller, batch: Id, edit: Id, reason: Reason = "") -> None:
     """Take back one of a batch's `edits`. That of a player's file or score needs a reason."""
     with running.reserved(caller, batch) as progress:
-        request, edits = _stored(caller, batch)
+        request, edits = request_and_edits(caller, batch)
         if (undone := next((each for each in edits if each.id == edit), None)) is None:
             raise Refused("unknown_edit", "There is no such change, or it has been undone.")
         if undone.kind in OF_A_PLAYER:
             _require(reason)
         plan = request.plan(caller, [each for each in edits if each is not undone])
-        summary_digest = caller.contest.files.put(summarise(plan))
-        with caller.writing() as tx:
+        with _changing(caller, progress, plan, undone, reason) as tx:
             tx.update("batch_edits", edit, undone=True)
             tx.log("batch_edit_undone", batch=batch, edit=edit, reason=reason)
-            if not (keeps_results := _keeps_results(tx, batch, undone)):
-                _set_up(tx, batch, plan, summary_digest)
-        if keeps_results:
-            _grade(caller, progress, undone, reason)
 
 
 def _require(reason: str) -> None:
@@ -189,53 +186,37 @@ def _upload(caller: Caller, file: File | None) -> dict[str, object]:
     return {"path": file.name, "file_digest": caller.contest.files.put(file.data)} if file else {}
 
 
-def _stored(caller: Caller, batch: int) -> tuple[Request, list[BatchEditRow]]:
-    with caller.reading() as tx:
-        return Request.model_validate_json(find_batch(tx, batch).request), edits_of(tx, batch)
-
-
 def _column(caller: Caller, batch: int, label: str) -> Column:
-    request, edits = _stored(caller, batch)
-    columns = {column.label: column for column in request.plan(caller, edits).columns}
-    if label not in columns:
-        raise Refused(
-            "unknown_choice",
-            "There is no {name} here. Choose from: {known}.",
-            name=label,
-            known=listing(columns),
-        )
-    return columns[label]
+    request, edits = request_and_edits(caller, batch)
+    return labelled(request.plan(caller, edits).columns, label)
 
 
 def _make(caller: Caller, batch: int, edit: BatchEditRow) -> int:
     """It is stored only if it fits the folder."""
     with running.reserved(caller, batch) as progress:
-        request, edits = _stored(caller, batch)
+        request, edits = request_and_edits(caller, batch)
         plan = request.plan(caller, [*edits, edit])
         if refusal := plan.refused_edits.get(len(edits)):
             raise refusal
-        summary_digest = caller.contest.files.put(summarise(plan))
-        with caller.writing() as tx:
+        with _changing(caller, progress, plan, edit, edit.reason) as tx:
             id: int = tx.insert("batch_edits", batch_id=batch, author=tx.user.login, made_at=tx.now, **edit)
             tx.log("batch_edited", batch=batch, edit=id)
-            if not (keeps_results := _keeps_results(tx, batch, edit)):
-                _set_up(tx, batch, plan, summary_digest)
-        if keeps_results:
-            _grade(caller, progress, edit, edit.reason)
     return id
 
 
-def _keeps_results(tx: Tx, batch: int, edit: BatchEditRow) -> bool:
-    """One player's work is graded again at once. After any other change, grading may take long, so it waits."""
-    return edit.kind in OF_A_PLAYER and find_batch(tx, batch).graded_at is not None
-
-
-def _set_up(tx: Tx, batch: int, plan: Plan, summary_digest: str) -> None:
-    """Results under the earlier set-up are no longer shown."""
-    results = {"graded_at": None, "failure": "", "downloads": "{}", "work_digest": ""}
-    tx.update("batches", batch, title=plan.title, summary_digest=summary_digest, **results)
-
-
-def _grade(caller: Caller, progress: running.Progress, edit: BatchEditRow, reason: str) -> None:
-    results = running.grade_stored(caller, progress)
-    follow_in_round(caller, progress.batch, results, (edit.player, edit.day, edit.task), reason)
+@contextmanager
+def _changing(
+    caller: Caller, progress: running.Progress, plan: Plan, edit: BatchEditRow | None = None, reason: str = ""
+) -> Iterator[Tx]:
+    """One player's work is graded again at once. After any other change, grading may take long, so it waits,
+    and the results under the earlier set-up are no longer shown.
+    """
+    batch, summary_digest = progress.batch, caller.contest.files.put(summarise(plan))
+    work = (edit.player, edit.day, edit.task) if edit and edit.kind in OF_A_PLAYER else None
+    with caller.writing() as tx:
+        yield tx
+        if work is None or find_batch(tx, batch).graded_at is None:
+            results = {"graded_at": None, "failure": "", "downloads": "{}", "work_digest": ""}
+            tx.update("batches", batch, title=plan.title, summary_digest=summary_digest, **results)
+            return
+    follow_in_round(caller, batch, running.grade_stored(caller, progress), work, reason)

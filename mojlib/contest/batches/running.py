@@ -9,7 +9,12 @@ from dataclasses import dataclass
 from weakref import WeakKeyDictionary
 
 from mojlib.batch import Results, grade
-from mojlib.contest.batches.stored import Request, edits_of, find_batch, store_downloads, summarise
+from mojlib.contest.batches.stored import (
+    find_batch,
+    request_and_edits,
+    store_downloads,
+    summarise,
+)
 from mojlib.contest.batches.work import store_work
 from mojlib.contest.engine.context import Caller
 from mojlib.contest.engine.lookups import live_rounds
@@ -30,6 +35,9 @@ class Progress:
     stopping: bool = False
     told_at: float = 0.0
 
+    def refusal(self) -> Refused:
+        return Refused("batch_running", "Batch {batch} is being graded. Wait, or stop it.", batch=self.batch)
+
 
 _running: WeakKeyDictionary[ContestState, Progress] = WeakKeyDictionary()
 _starting = threading.Lock()
@@ -40,49 +48,30 @@ def progress_of(contest: ContestState, batch: int) -> Progress | None:
     return progress if progress and progress.batch == batch else None
 
 
-def begin(caller: Caller, batch: int) -> Progress:
-    """`run` must follow."""
-    with caller.reading() as tx:
-        find_batch(tx, batch)
-    with _starting:
-        if other := _running.get(caller.contest):
-            raise Refused(
-                "batch_running", "Batch {batch} is being graded. Wait, or stop it.", batch=other.batch
-            )
-        progress = _running[caller.contest] = Progress(batch)
-    caller.contest.topics.touch(TOPIC)
-    return progress
-
-
-def _end(contest: ContestState) -> None:
-    del _running[contest]
-    contest.topics.touch(TOPIC)
-
-
 @contextmanager
 def reserved(caller: Caller, batch: int) -> Iterator[Progress]:
     """Meanwhile nobody else grades or changes a batch."""
-    progress = begin(caller, batch)
+    contest = caller.contest
+    with caller.reading() as tx:
+        find_batch(tx, batch)
+    with _starting:
+        if other := _running.get(contest):
+            raise other.refusal()
+        progress = _running[contest] = Progress(batch)
+    contest.topics.touch(TOPIC)
     try:
         yield progress
     finally:
-        _end(caller.contest)
-
-
-def run(caller: Caller, progress: Progress, *, regrade: bool = False) -> None:
-    try:
-        grade_stored(caller, progress, regrade=regrade)
-    finally:
-        _end(caller.contest)
+        del _running[contest]
+        contest.topics.touch(TOPIC)
 
 
 def grade_stored(caller: Caller, progress: Progress, *, regrade: bool = False) -> Results:
     """Reads the folder as it is now, grades what has changed, and stores the outcome."""
     contest = caller.contest
     with _noting_failure(caller, progress):
+        request, edits = request_and_edits(caller, progress.batch)
         with caller.reading() as tx:
-            request = Request.model_validate_json(find_batch(tx, progress.batch).request)
-            edits = edits_of(tx, progress.batch)
             teams_at_work = any(
                 each.phase(tx.now) is Phase.RUNNING for each in live_rounds(tx) if not each.homework
             )

@@ -74,9 +74,8 @@ class BatchSummary(Struct):
 
 
 class Request(BaseModel):
-    path: str = (
-        ""  # on the daemon's machine; of a zip, only the name matters; none for an exam made on the screen
-    )
+    # On the daemon's machine. Of a zip, only the name matters. An exam that was made on the screen has none.
+    path: str = ""
     zip_digest: str = ""
     roster_name: str = ""
     roster_digest: str = ""
@@ -153,11 +152,12 @@ def find_batch(tx: Tx, batch: int) -> BatchRow:
     return row
 
 
-def edits_of(tx: Tx, batch: int) -> list[BatchEditRow]:
-    """Those in force, the oldest first."""
-    return tx.rows_as(
-        BatchEditRow, "SELECT * FROM batch_edits WHERE batch_id = ? AND NOT undone ORDER BY id", batch
-    )
+def request_and_edits(caller: Caller, batch: int) -> tuple[Request, list[BatchEditRow]]:
+    """What its plan is made from. The edits are those in force, the oldest first."""
+    query = "SELECT * FROM batch_edits WHERE batch_id = ? AND NOT undone ORDER BY id"
+    with caller.reading() as tx:
+        request = Request.model_validate_json(find_batch(tx, batch).request)
+        return request, tx.rows_as(BatchEditRow, query, batch)
 
 
 def summary_of(files: Files, digest: str) -> BatchSummary:

@@ -2,8 +2,10 @@
 
 import tempfile
 import zipfile
+from collections.abc import Sequence
 from hashlib import sha256
 from pathlib import Path, PurePath
+from typing import TypeVar
 from urllib.parse import quote
 
 from pydantic_core import to_json
@@ -73,6 +75,9 @@ class BatchSheet(Struct):
     rank: int
     total: float
     tasks: list[BatchWork]
+
+
+Task = TypeVar("Task", Column, BatchWork)
 
 
 def store_work(files: Files, results: Results) -> str:
@@ -167,13 +172,13 @@ def signature_of(files: Files, row: BatchRow, day: int) -> Signature | None:
     return Signature(loads(stored)) if stored else None
 
 
-def find_work(sheet: BatchSheet, task: str) -> BatchWork:
-    if (work := next((each for each in sheet.tasks if each.label == task), None)) is None:
-        known = listing(each.label for each in sheet.tasks)
+def labelled(tasks: Sequence[Task], label: str) -> Task:
+    if (task := next((each for each in tasks if each.label == label), None)) is None:
+        known = listing(each.label for each in tasks)
         raise Refused(
-            "unknown_choice", "There is no {name} here. Choose from: {known}.", name=task, known=known
+            "unknown_choice", "There is no {name} here. Choose from: {known}.", name=label, known=known
         )
-    return work
+    return task
 
 
 @view(ADMINS)
@@ -187,7 +192,7 @@ def batch_sheet(tx: Tx, batch: Id, player: Name) -> BatchSheet:
 @view(ADMINS)
 def batch_source(tx: Tx, batch: Id, player: Name, task: Word, part: Id = 0) -> Download:
     """A player's source as it was graded, or the zip of their outputs. `part` is its place among the `sources`."""
-    work = find_work(batch_sheet(tx, batch, player), task)
+    work = labelled(batch_sheet(tx, batch, player).tasks, task)
     if (source := _read(tx.files, find_batch(tx, batch), _member(player, task, str(part)))) is None:
         raise Refused("unknown_file", "{id} handed in no such file for {task}.", id=player, task=task)
     return Download(PurePath(work.sources[part].name).name, source)

@@ -13,7 +13,7 @@ from mojlib.contest.engine.context import Tx
 from mojlib.store.index import Groups
 from mojlib.store.transaction import S, Values
 
-DEFERRED = ("submissions", "reviews", "releases", "draws", "events")
+DEFERRED = ("submissions", "judgings", "reviews", "releases", "draws", "events")
 CELLS = """(SELECT unnest(from_json(?, '[["VARCHAR"]]')) AS cells)"""
 
 Row = dict[str, object]

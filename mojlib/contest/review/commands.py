@@ -12,7 +12,7 @@ from mojlib.contest.engine.lookups import find_round, find_run
 from mojlib.contest.engine.operations import command
 from mojlib.contest.engine.settings import STANDARD_OPTIONS
 from mojlib.contest.review.claims import end_claim, expire_claims, given_up_claims, held_claim, latest_claim
-from mojlib.contest.review.settling import Case, oldest_cases, open_case, release, settle
+from mojlib.contest.review.settling import Case, oldest_cases, open_case, release, settle, with_latest_review
 from mojlib.record import Record, Struct, Timestamp
 from mojlib.rules.refusal import Refused
 from mojlib.rules.review import CLAIM_SECONDS, Option, why_not_claim, why_not_vote
@@ -151,11 +151,7 @@ def _run_to_rule_on(tx: Tx, submission: int) -> UnreleasedRow:
     if run.judging_state == "queued":
         tx.update("judgings", run.judging_id, state="cancelled")
         tx.insert("reviews", submission_id=run.id, judging_id=run.judging_id, state="waiting")
-    review = tx.rows(
-        "SELECT id AS review_id, state AS review_state FROM reviews WHERE submission_id = ? ORDER BY id",
-        run.id,
-    )
-    return UnreleasedRow(run | review[-1])
+    return with_latest_review(tx, run)
 
 
 def _exact(run: RunRow, score: float | None) -> Fraction | None:

@@ -166,6 +166,12 @@ def _move(tx: Tx, case: Case, state: str, reason: str | None) -> None:
         end_claims(tx, "not_needed", review_id=run.review_id)
 
 
+def with_latest_review(tx: Tx, run: RunRow) -> UnreleasedRow:
+    """For a ruling or a correction, so it may be released already."""
+    latest = tx.value("SELECT max(id) FROM reviews WHERE submission_id = ?", run.id)
+    return unreleased_row(run, tx.find("reviews", id=latest)[0])
+
+
 def release(
     tx: Tx, run: UnreleasedRow, option: Option, *, how: str, reason: str = "", score: Fraction | None = None
 ) -> None:
