@@ -2,6 +2,7 @@
 
 import io
 import json
+import os
 import shutil
 import tempfile
 import zipfile
@@ -99,7 +100,7 @@ def store_folder(files: Files, given: Sequence[str]) -> tuple[str, str]:
     """Its path, and its digest if it is a zip. A folder is read where it lies, each time."""
     if len(given) != 1:
         raise Refused("bad_argument", "Give one folder or one zip.")
-    path = Path(given[0]).expanduser().absolute()
+    path = Path(os.path.expanduser(given[0])).absolute()  # noqa: PTH111 (that raises on ~typo)
     return str(path), files.put(path) if is_archive(path) else ""
 
 
