@@ -94,9 +94,7 @@ def set_subtasks(
     given = [
         regrouping.Subtask(
             each.name,
-            Fraction(each.points).limit_denominator(
-                10**6
-            ),  # a third that was shown as a float is a third again
+            Fraction(each.points).limit_denominator(10**6),  # a third, shown as a float, is a third again
             tuple(each.tests),
             Aggregation(each.aggregation),
             tuple(each.requires),
@@ -135,13 +133,11 @@ def set_checker(
     """
     from mojlib.grading.generate.additions import compile_referees
 
-    with caller.reading() as tx:
-        problem, round, package = to_edit(tx, problem, round)
+    package, save = to_edit(caller, problem, round)
     with scratch.removed_afterwards():
         _folder, given = assembling.gather(files)
         keep_testlib_among(caller, given)
         with with_contest_testlib(caller):
             checker = assembling.checker_of(given, protocol)
         compile_referees(replace(editing.with_judging(graded_here(package), checker), interactor=None))
-        with caller.writing() as tx:
-            edit(tx, problem, round, lambda package: editing.with_judging(package, checker))
+        save(lambda package: editing.with_judging(package, checker))

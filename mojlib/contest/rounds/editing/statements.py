@@ -1,6 +1,7 @@
 """A stored problem's statements. It has up to one text and one PDF in each language."""
 
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 from typing import Annotated, Literal
 
@@ -120,15 +121,10 @@ def _checked(caller: Caller, package: Problem, new: Statement) -> str:
     return caller.contest.files.put_model(new)
 
 
-def _put_in(tx: Tx, problem: str, round_id: int, digest: str) -> None:
-    new = tx.files.read_model(Statement, digest)
-
-    def with_it(package: Problem) -> Problem:
-        old = _statement_in(package, new.language, pdf=is_pdf(new.file))
-        kept = [new if each is old else each for each in package.statements]
-        return replace(package, statements=tuple(kept if old else [*kept, new]))
-
-    edit(tx, problem, round_id, with_it)
+def _with_statement(new: Statement, package: Problem) -> Problem:
+    old = _statement_in(package, new.language, pdf=is_pdf(new.file))
+    kept = [new if each is old else each for each in package.statements]
+    return replace(package, statements=tuple(kept if old else [*kept, new]))
 
 
 @command(ADMINS, slow=True)
@@ -161,11 +157,9 @@ def set_statement(
     round: Id | None = None,
 ) -> None:
     """Write a problem's statement, by default in the language and markup that it has. No verdict becomes stale."""
-    with caller.reading() as tx:
-        problem, round, package = to_edit(tx, problem, round)
+    package, save = to_edit(caller, problem, round)
     digest = _written(caller, package, language, text, markup, pictures)
-    with caller.writing() as tx:
-        _put_in(tx, problem, round, digest)
+    save(partial(_with_statement, caller.contest.files.read_model(Statement, digest)))
 
 
 @command(ADMINS, slow=True)
@@ -177,13 +171,11 @@ def upload_statement(
     round: Id | None = None,
 ) -> None:
     """Give a problem a statement from a file (PDF, Markdown, HTML, LaTeX or plain text), with its pictures."""
-    with caller.reading() as tx:
-        problem, round, package = to_edit(tx, problem, round)
+    package, save = to_edit(caller, problem, round)
     with scratch.removed_afterwards():
         new = assembling.statement_among(assembling.gather(files)[1], _language_in(package, language))
         digest = _checked(caller, package, new)
-    with caller.writing() as tx:
-        _put_in(tx, problem, round, digest)
+    save(partial(_with_statement, caller.contest.files.read_model(Statement, digest)))
 
 
 @command(ADMINS)

@@ -95,8 +95,7 @@ def add_test(
 
     It joins the `subtask`, by default the last, and no other. Full marks stay the same.
     """
-    with caller.reading() as tx:
-        problem, round, package = to_edit(tx, problem, round)
+    package, save = to_edit(caller, problem, round)
     name = name or editing.free_name(package, "sample" if sample else "")
 
     def added(package: Problem, made: Test) -> Problem:
@@ -112,8 +111,7 @@ def add_test(
             editing.last_secret_test(graded_here(package), editing.find_subtask(package, subtask)), name=name
         )
         made = _made(caller, package, like, new_input, _given(folder, answer, answer_file))
-        with caller.writing() as tx:
-            edit(tx, problem, round, lambda package: added(package, made))
+        save(lambda package: added(package, made))
     return name
 
 
@@ -129,8 +127,7 @@ def replace_test(
     round: Id | None = None,
 ) -> None:
     """Give a test a new answer, a new input, or both. With only an input, a correct solution makes the answer."""
-    with caller.reading() as tx:
-        problem, round, package = to_edit(tx, problem, round)
+    package, save = to_edit(caller, problem, round)
     old = editing.find_test(package, test)
 
     def replaced(package: Problem, made: Test) -> Problem:
@@ -145,8 +142,7 @@ def replace_test(
         if not new_input and not new_answer:
             raise Refused("no_input", "Give a new input, a new answer, or both.")
         made = _made(caller, package, old, new_input or old.input, new_answer)
-        with caller.writing() as tx:
-            edit(tx, problem, round, lambda package: replaced(package, made))
+        save(lambda package: replaced(package, made))
 
 
 def _given(folder: Package, text: str, paths: list[str]) -> Path | None:
