@@ -93,13 +93,13 @@ def matched(
     return match(wanted, known, from_any_team=from_any_team)
 
 
-def follows_latest(tx: Tx, round_: Round) -> bool:
+def _follows_latest(tx: Tx, round_: Round) -> bool:
     return round_.state == "live" and round_.phase(tx.now) is not Phase.ENDED
 
 
 def place(tx: Tx, line_ups: Mapping[str, Sequence[Known]], round_: Round | None = None) -> None:
     """Gives these teams these members, in one round or as the latest."""
-    round_ = None if round_ is None or follows_latest(tx, round_) else round_
+    round_ = None if round_ is None or _follows_latest(tx, round_) else round_
     before = _memberships(tx, round_)
     listed = [(each, login) for login, members in line_ups.items() for each in members]
     new_ids = iter(_add_people(tx, [(each.name, None) for each, _login in listed if each.id is None]))
@@ -142,7 +142,7 @@ def _forget(tx: Tx, round_: Round, places: Places) -> None:
 
 def _change_latest(tx: Tx, changes: Places) -> None:
     for round_ in rounds_where(tx, "state = 'live'"):
-        if follows_latest(tx, round_):
+        if _follows_latest(tx, round_):
             _forget(tx, round_, changes)
         else:  # tomorrow's roster often comes before today is closed
             now = _memberships(tx, round_)

@@ -68,9 +68,8 @@ def rejudge(
         _round, row = meant_problem(tx, problem, round)
         round, problem, filters["problem_id = ?"] = row.round_id, row.letter, row.id
     if submission is None:
-        filters["kind != 'practice' AND round_id = ?"] = (
-            live_round(tx) if round is None else meant_round(tx, round)
-        ).id
+        round_ = live_round(tx) if round is None else meant_round(tx, round)
+        filters["kind != 'practice' AND round_id = ?"] = round_.id
     else:
         ids = _listing([submission] if isinstance(submission, int) else submission)
         _refuse_unknown(tx, ids)
@@ -199,9 +198,7 @@ def apply_rejudge(caller: Caller, rejudge: Id, lift_holds: bool = False) -> int:
         _check_applicable(preview)
         _check_applicable(counts_of(tx, rejudge))  # the tests may have changed even since then
         row = find_rejudge(tx, rejudge)
-        official = (
-            f"SELECT count(*) FROM submissions WHERE kind != 'practice' AND NOT late AND id IN ({MEMBERS})"
-        )
+        official = f"SELECT 1 FROM submissions WHERE kind != 'practice' AND NOT late AND id IN ({MEMBERS})"
         if (round_ := find_round(tx, row.round_id)).state == "closed" and tx.value(official, rejudge):
             amend(tx, round_, "rejudge", row.reason, rejudge)
         if lift_holds:
@@ -275,13 +272,12 @@ def _check_applicable(preview: Record) -> None:
 
 def _supersede_reviews(tx: Tx, submissions: list[int]) -> None:
     """Their votes stay on record, with the judging on which they were cast."""
-    among, ids = f"submission_id IN ({LISTED})", _listing(submissions)
     for submission in {claim.submission_id for claim in tx.find("claims", ended_at=None)} & {*submissions}:
         end_claims(tx, "not_needed", submission_id=submission)
     tx.run(
-        f"UPDATE reviews SET state = 'superseded', closed_at = ? WHERE closed_at IS NULL AND {among}",
-        tx.now,
-        ids,
+        "UPDATE reviews SET state = 'superseded', closed_at = ? "
+        f"WHERE closed_at IS NULL AND submission_id IN ({LISTED})",
+        *(tx.now, _listing(submissions)),
     )
 
 

@@ -1,6 +1,5 @@
 """What a rejudge would change, before it changes anything."""
 
-from fractions import Fraction
 from typing import Literal
 
 from mojlib.contest.engine.arguments import Id
@@ -10,7 +9,7 @@ from mojlib.contest.engine.lookups import Round, current_rounds, find_round
 from mojlib.contest.engine.operations import view
 from mojlib.contest.engine.settings import STANDARD_OPTIONS
 from mojlib.contest.runs.stale import stale_versions, version
-from mojlib.contest.runs.visibility import board_runs_by_id, points
+from mojlib.contest.runs.visibility import board_runs_by_id, points, run_outcome
 from mojlib.record import Record, Struct, Timestamp, loads
 from mojlib.rules.refusal import Refused
 from mojlib.rules.roles import CHIEFS
@@ -39,10 +38,6 @@ class RejudgeScope(Struct):
     verdict: str
     stale: bool
     fresh: bool
-
-
-def scope_of(stored: str) -> RejudgeScope:
-    return RejudgeScope({"fresh": False} | loads(stored))
 
 
 class Rejudge(Struct):
@@ -109,7 +104,7 @@ def by_points(tx: Tx, rejudge: int) -> bool:
     return find_round(tx, find_rejudge(tx, rejudge).round_id).settings.scoring.rule.has_scores
 
 
-def new_results(tx: Tx, rejudge: int) -> list[Record]:
+def _new_results(tx: Tx, rejudge: int) -> list[Record]:
     """The runs whose new result differs, or whose team has no verdict yet."""
     return tx.rows(
         f"""
@@ -141,7 +136,7 @@ def counts_of(tx: Tx, rejudge: int) -> Record:
 
 
 def preview_of(tx: Tx, row: RejudgeRow) -> Record:
-    counts, results = counts_of(tx, row.id), new_results(tx, row.id)
+    counts, results = counts_of(tx, row.id), _new_results(tx, row.id)
     scored = by_points(tx, row.id)
     changes = [
         ChangedResult(
@@ -169,7 +164,7 @@ def _moves(tx: Tx, round_: Round, results: list[Record]) -> list[RankMove]:
     runs = board_runs_by_id(
         tx, round_, public=False, virtual={team.login for team in teams if "virtual" in team}
     )
-    projected = [_released(tx, run, new[id]) if id in new else run for id, run in runs.items()]
+    projected = [_released(run, new[id]) if id in new else run for id, run in runs.items()]
     before = {row.team: _standing(row) for row in ranked(round_, teams, list(runs.values()))}
     names = {team.login: team.name for team in teams}
     return [
@@ -179,14 +174,10 @@ def _moves(tx: Tx, round_: Round, results: list[Record]) -> list[RankMove]:
     ]
 
 
-def _released(tx: Tx, run: Run, result: Record) -> Run:
-    option = STANDARD_OPTIONS[Verdict(result.verdict)]
-    return run._replace(
-        verdict=option.verdict,
-        penalty=option.penalty,
-        score=Fraction(result.score),
-        subtask_scores=tuple(map(Fraction, result.subtask_scores.split())),
-    )
+def _released(run: Run, result: Record) -> Run:
+    penalty = STANDARD_OPTIONS[Verdict(result.verdict)].penalty
+    outcome = run_outcome(result.verdict, penalty, result.score, result.subtask_scores)
+    return Run(run.team, run.problem, run.seconds, *outcome)
 
 
 def _standing(row: Row) -> BoardPlace:
@@ -195,7 +186,7 @@ def _standing(row: Row) -> BoardPlace:
 
 def _heading(row: Record | RejudgeRow) -> Record:
     heading = row.pick("id", "round_id", "chief", "reason", "state", "started_at", "closed_at", "closed_by")
-    return Record(heading, scope=scope_of(row.scope))
+    return Record(heading, scope={"fresh": False} | loads(row.scope))  # an earlier release stored none
 
 
 @view(CHIEFS, shared=True)

@@ -4,8 +4,7 @@ from mojlib.contest.engine.arguments import Id
 from mojlib.contest.engine.context import Tx
 from mojlib.contest.engine.lookups import find_run
 from mojlib.contest.engine.operations import view
-from mojlib.contest.engine.stand_ins import package_or_stand_in, result_or_stand_in
-from mojlib.contest.runs.evidence import Log, log_of
+from mojlib.contest.runs.evidence import Log, stored_log
 from mojlib.contest.runs.visibility import ShownRun, points, shown_runs
 from mojlib.record import Record, Struct, Timestamp, loads
 from mojlib.rules.refusal import Refused
@@ -82,5 +81,4 @@ def judging_log(tx: Tx, submission: Id, judging: Id) -> Log:
         raise Refused(
             "unknown_judging", "Run {run} has no finished judging {judging}.", run=run.id, judging=judging
         )
-    result = result_or_stand_in(tx, row.result_digest)
-    return log_of(package_or_stand_in(tx, row.package_digest), run.language, result)
+    return stored_log(tx, run.language, row)

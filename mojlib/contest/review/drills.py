@@ -13,9 +13,8 @@ from mojlib.contest.engine.context import Tx
 from mojlib.contest.engine.lookups import find_run, logins_of
 from mojlib.contest.engine.operations import command, view
 from mojlib.contest.review.commands import find_option
-from mojlib.contest.runs.evidence import Excerpt, Log, evidence_for, log_of
+from mojlib.contest.runs.evidence import Excerpt, Log, as_text, evidence_for
 from mojlib.grading import excerpts
-from mojlib.grading.job import Result
 from mojlib.grading.problem import Problem
 from mojlib.record import Record, Struct, Timestamp
 from mojlib.rules.refusal import Refused
@@ -258,14 +257,7 @@ def _deciding_test(package: Problem, log: Log) -> DecidingTest | None:
         test = max(ran, key=lambda each: each.cpu_seconds or 0)
         [files] = [each for each in package.tests if each.name == test.name]
         same = excerpts.difference(files.input, files.answer, b"", b"", None)
-        excerpt = log_of(
-            package,
-            "",
-            Result(
-                Verdict.AC,
-                difference=replace(same, output=same.answer, output_bytes=files.answer.stat().st_size),
-            ),
-        ).difference
+        excerpt = as_text(replace(same, output=same.answer, output_bytes=files.answer.stat().st_size))
     # How it ended, which no excerpt of its output shows.
     crash = test.message if test.verdict == Verdict.RE else ""
     usage = test.pick("cpu_seconds", "cpu_limit_seconds", "memory_mib", "memory_limit_mib")

@@ -54,9 +54,7 @@ def share_of_time_limit(tx: Tx, run: RunRow | Record) -> float | None:
 def _lot(tx: Tx, run: UnreleasedRow) -> float:
     """From the system's randomness, so that no team can foresee it, and kept, so that it never changes."""
     query = "SELECT draw FROM draws WHERE review_id = ?"
-    draw: float | None = (
-        tx.value(query, run.review_id) if run.opened_at else None
-    )  # a draw releases or opens it
-    if draw is None:
-        tx.insert("draws", review_id=run.review_id, draw=(draw := secrets.SystemRandom().random()))
-    return draw
+    if run.opened_at and (draw := tx.value(query, run.review_id)) is not None:  # a draw releases or opens it
+        return float(draw)
+    tx.insert("draws", review_id=run.review_id, draw=(lot := secrets.SystemRandom().random()))
+    return lot

@@ -1,7 +1,9 @@
 """Changing the settings. Each change settles the open items anew, so that none is stranded."""
 
+from collections import defaultdict
 from collections.abc import Iterator
 from contextlib import contextmanager
+from itertools import product
 from typing import Annotated, Any
 
 from pydantic import BaseModel, BeforeValidator, Field
@@ -10,9 +12,7 @@ from mojlib.contest.engine.arguments import Id, Name
 from mojlib.contest.engine.context import Tx
 from mojlib.contest.engine.lookups import (
     current_round,
-    find_problem,
     find_round,
-    live_problem,
     live_rounds,
     meant_problem,
     problems_of,
@@ -47,6 +47,9 @@ class RuleRow(BaseModel, extra="forbid"):
     language: Annotated[Name | None, Wildcard] = None
     verdict: Annotated[Verdict | None, Wildcard] = None
     release: bool = True
+
+
+RuleRows = Annotated[list[RuleRow], Field(max_length=2000)]
 
 
 class MatrixEffect(Struct):
@@ -128,13 +131,7 @@ def matrix_from(tx: Tx, rows: list[RuleRow]) -> list[Rule]:
     for row in rows:
         problem = row.problem
         if isinstance(problem, str):
-            problem = int(
-                (
-                    live_problem(tx, problem)[1]
-                    if live_rounds(tx)
-                    else find_problem(tx, current_round(tx), problem)
-                ).id
-            )
+            problem = meant_problem(tx, problem, None if live_rounds(tx) else current_round(tx).id)[1].id
         elif problem is not None and not tx.row("SELECT id FROM problems WHERE id = ?", problem):
             raise Refused("unknown_problem", "No problem has the id {problem}.", problem=problem)
         if row.language is not None:
@@ -144,7 +141,7 @@ def matrix_from(tx: Tx, rows: list[RuleRow]) -> list[Rule]:
 
 
 @command(CHIEFS)
-def set_matrix(tx: Tx, rules: Annotated[list[RuleRow], Field(max_length=2000)]) -> None:
+def set_matrix(tx: Tx, rules: RuleRows) -> None:
     """Replace the auto-verdict matrix: dicts of `problem`, `language`, `verdict` and `release`.
 
     An axis that is left out, or is `*`, matches anything.
@@ -158,19 +155,11 @@ def matrix_effect(tx: Tx, round: Id | None = None) -> list[MatrixEffect]:
     """For each problem of a round, the languages in which the matrix releases each verdict."""
     round_, effect = find_round(tx, round), []
     for problem in problems_of(tx, round_):
-        released = {
-            verdict: [
-                each
-                for each in round_.settings.languages
-                if releases(tx.settings.matrix, problem.id, each, verdict)
-            ]
-            for verdict in RELEASABLE
-        }
-        effect.append(
-            MatrixEffect(
-                problem=problem.letter, released={key: each for key, each in released.items() if each}
-            )
-        )
+        released = defaultdict(list)
+        for verdict, language in product(RELEASABLE, round_.settings.languages):
+            if releases(tx.settings.matrix, problem.id, language, verdict):
+                released[verdict].append(language)
+        effect.append(MatrixEffect(problem=problem.letter, released=dict(released)))
     return effect
 
 

@@ -2,15 +2,13 @@
 
 from collections import Counter
 from dataclasses import astuple
-from typing import Annotated, Any
-
-from pydantic import Field
+from typing import Any
 
 from mojlib.contest.engine.context import Tx
 from mojlib.contest.engine.lookups import rounds_where
 from mojlib.contest.engine.operations import command, view
 from mojlib.contest.review.holding import RANKED, share_of_time_limit
-from mojlib.contest.review.policy import RuleRow, matrix_from
+from mojlib.contest.review.policy import RuleRow, RuleRows, matrix_from
 from mojlib.contest.review.settling import settle_all
 from mojlib.record import Record, Struct
 from mojlib.rules.matrix import Rule
@@ -20,8 +18,6 @@ from mojlib.rules.verdicts import Verdict
 
 ASSUMED_VOTE_SECONDS = 30  # until someone has voted
 LISTED_MISSES = 200
-
-RuleRows = Annotated[list[RuleRow], Field(max_length=2000)]
 
 
 class ReplayedRound(Struct):

@@ -116,10 +116,6 @@ def _listed(tx: Tx, condition: str, *values: object) -> list[Printout]:
     )
 
 
-def waiting_printouts(tx: Tx) -> list[Printout]:
-    return _listed(tx, "state = 'waiting' ORDER BY id")
-
-
 def _find(tx: Tx, printout: int) -> Printout:
     for found in _listed(tx, "id = ?", printout):
         return found
@@ -130,7 +126,7 @@ def _find(tx: Tx, printout: int) -> Printout:
 def printouts(tx: Tx) -> list[Printout]:
     """Those that wait, oldest first, and then the latest that are finished. A team sees its own."""
     finished = _listed(tx, "state != 'waiting' ORDER BY id DESC LIMIT ?", FINISHED_SHOWN)
-    return waiting_printouts(tx) + finished
+    return _listed(tx, "state = 'waiting' ORDER BY id") + finished
 
 
 @view(TEAMS | DESK)

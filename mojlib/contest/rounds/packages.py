@@ -14,7 +14,7 @@ from mojlib.contest.engine.lookups import Round, editable_round, find_problem, f
 from mojlib.contest.engine.operations import command, view
 from mojlib.contest.engine.problems import title_of
 from mojlib.contest.engine.stand_ins import package_or_stand_in
-from mojlib.contest.review.packages import change_package, imported_digest, set_package
+from mojlib.contest.review.packages import imported_digest, set_package
 from mojlib.contest.rounds.problems import (
     ShownProblem,
     append_problems,
@@ -205,12 +205,6 @@ def restore_limits(tx: Tx, problem: Name, round: Id | None = None) -> None:
     """Go back to the package's own limits."""
     row = find_problem(tx, editable_round(tx, round), problem)
     set_package(tx, row, imported_digest(row), None, None)
-
-
-def set_points(tx: Tx, row: ProblemRow, points: Fraction) -> None:
-    """For a remote problem, which has no tests to share them."""
-    if points != Fraction(row.points):
-        change_package(tx, row, lambda package: replace(package, points=points))
 
 
 @command(ADMINS)

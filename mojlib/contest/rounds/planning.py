@@ -175,10 +175,8 @@ def _set_start(tx: Tx, round_: Round, start: str | None, warmup: bool | None) ->
 
 def _set_deadline(tx: Tx, round_: Round, deadline_at: float | None) -> None:
     clock, shown = round_.clock, _deadline_at(tx, round_)
-    if deadline_at == shown or (
-        deadline_at and shown and 0 <= shown - deadline_at < 60
-    ):  # a form drops seconds
-        return
+    if deadline_at == shown or (deadline_at and shown and 0 <= shown - deadline_at < 60):
+        return  # a form drops seconds
     if deadline_at is not None and deadline_at < tx.now:
         raise Refused("bad_time", "That deadline has passed. Choose a later one, or end the round now.")
     if round_.has_started(tx.now):
@@ -212,14 +210,9 @@ def change_rules(tx: Tx, round_: Round, changes: Mapping[str, object]) -> None:
 
 def _own_rules(before: Rules, changes: Mapping[str, object]) -> Rules:
     merged = before.model_dump(exclude_unset=True) | dict(changes)
+    cleared = {name for name in Rules.model_fields if merged.get(name) in (None, [])}
     with refusing_invalid():
-        return Rules.model_validate(
-            {
-                name: value
-                for name, value in merged.items()
-                if value not in (None, []) or name not in Rules.model_fields
-            }
-        )
+        return Rules.model_validate({name: value for name, value in merged.items() if name not in cleared})
 
 
 @command(ADMINS)

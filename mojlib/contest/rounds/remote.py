@@ -1,5 +1,6 @@
 """Problems that another judge grades."""
 
+from dataclasses import replace
 from fractions import Fraction
 from itertools import count
 from pathlib import PurePath
@@ -11,7 +12,7 @@ from mojlib.contest.engine.arguments import CpuSeconds, File, Id, MemoryMib, Nam
 from mojlib.contest.engine.context import Tx
 from mojlib.contest.engine.lookups import editable_round, find_problem, find_round, problems_of
 from mojlib.contest.engine.operations import command, view
-from mojlib.contest.rounds.packages import set_points
+from mojlib.contest.review.packages import change_package
 from mojlib.contest.rounds.problems import append_problems
 from mojlib.grading import problem as model
 from mojlib.record import Struct, Timestamp
@@ -118,8 +119,8 @@ def move_remote_problem(
     before = tx.row("SELECT * FROM remote_problems WHERE problem_id = ?", row.id)
     if before is None:
         raise Refused("not_remote", "Problem {letter} is graded here, by its own tests.", letter=row.letter)
-    if points is not None:
-        set_points(tx, row, Fraction(str(points)))
+    if points is not None and (exact := Fraction(str(points))) != Fraction(row.points):
+        change_package(tx, row, lambda package: replace(package, points=exact))
     if (before.judge, before.remote_problem) != (judge, remote_problem):
         tx.run(
             "DELETE FROM graded_on WHERE judging_id IN (SELECT id FROM judgings WHERE state = 'queued' "

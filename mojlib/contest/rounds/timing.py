@@ -114,12 +114,12 @@ def _set_clock(tx: Tx, round_: Round, clock: Clock, event: str) -> None:
     tx.log(event, round=round_.id, **asdict(clock) | {"duration_seconds": clock.length_seconds()})
 
 
-def reveal_has_begun(tx: Tx, round_: Round) -> bool:
+def _reveal_has_begun(tx: Tx, round_: Round) -> bool:
     return round_.thawed or bool(tx.value("SELECT count(*) FROM revealed WHERE round_id = ?", round_.id))
 
 
 def refuse_once_revealed(tx: Tx, round_: Round) -> None:
-    if reveal_has_begun(tx, round_):
+    if _reveal_has_begun(tx, round_):
         raise Refused(
             "revealed", "The reveal has begun. Freeze the scoreboard again before you change the time."
         )
@@ -282,7 +282,7 @@ def clock(tx: Tx, round: Id | None = None) -> RoundClock:
         paused_seconds=clock.paused_seconds,
         freeze_seconds=freeze_seconds,
         freeze_minutes=round_.freeze_minutes,
-        revealed=reveal_has_begun(tx, round_),
+        revealed=_reveal_has_begun(tx, round_),
         extra_time=tx.rows(
             "SELECT login, name, seconds FROM extra_time JOIN accounts USING (login) "
             "WHERE round_id = ? AND seconds > 0 ORDER BY login",

@@ -8,7 +8,7 @@ from mojlib.contest.engine.context import Caller, Tx
 from mojlib.contest.engine.lookups import find_problem, find_round, problems_of
 from mojlib.contest.engine.operations import command, view
 from mojlib.grading.verify.report import Diagnostic, Level, ProblemReport, State, Times
-from mojlib.record import Struct, Timestamp
+from mojlib.record import Record, Struct, Timestamp
 from mojlib.rules.roles import ADMINS
 from mojlib.store.files import DamagedFile, Files
 
@@ -106,18 +106,7 @@ def verification(tx: Tx, problem: Name, round: Id | None = None) -> Verification
     if found is None:
         return None
     report = found.report
-    solutions = [
-        VerifiedSolution(
-            name=each.name,
-            label=each.label,
-            state=each.state,
-            verdict=each.verdict,
-            cpu_seconds=each.cpu_seconds,
-            memory_mib=each.memory_mib,
-            message=each.message,
-        )
-        for each in report.solutions
-    ]
+    solutions = [Record(vars(each)).pick(*VerifiedSolution.__annotations__) for each in report.solutions]
     return VerificationReport(
         found.summary(), times=report.times, findings=report.findings, solutions=solutions
     )

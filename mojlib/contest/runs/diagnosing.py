@@ -1,6 +1,5 @@
 """Why did it fail? For the jury at any time, and for a team wherever it is shown the failing test."""
 
-from collections.abc import Callable
 from functools import partial
 
 from mojlib.contest.engine.arguments import Id
@@ -13,7 +12,6 @@ from mojlib.contest.runs.jobs import job_for
 from mojlib.contest.runs.practice import shown_failure
 from mojlib.contest.runs.submissions import ANSWERS
 from mojlib.grading import diagnosis as reruns
-from mojlib.grading.job import Grade, Job
 from mojlib.grading.messages import translated
 from mojlib.grading.needs import jury_languages
 from mojlib.grading.problem import Test
@@ -58,7 +56,9 @@ def diagnose(tx: Tx, submission: Id) -> None:
         job_for, tx.contest, all_rounds(tx)[run.round_id].settings, run.package_digest, Record(run)
     )
     languages = {run.language} | jury_languages(tx.contest.package(run.package_digest))
-    side_jobs.add(SideJob(_key(run), share, partial(_diagnose, load, *failure), languages))
+    side_jobs.add(
+        SideJob(_key(run), share, lambda grade: reruns.diagnose(load(), *failure, grade), languages)
+    )
 
 
 def _key(run: RunRow) -> tuple[str, int, str | None]:
@@ -71,10 +71,6 @@ def _failure(tx: Tx, run: RunRow) -> tuple[Test, Verdict] | None:
     except Refused:
         return None
     return None if verdict is Verdict.JE or run.language == ANSWERS else (test, verdict)
-
-
-def _diagnose(load: Callable[[], Job], test: Test, verdict: Verdict, grade: Grade) -> reruns.Diagnosis:
-    return reruns.diagnose(load(), test, verdict, grade)
 
 
 @view(PLAYERS)

@@ -75,7 +75,7 @@ def evidence_for(tx: Tx, run: RunRow) -> Evidence:
         shown,
         title=package.title_in(tx.user.locale),
         source=_source(tx, run),
-        log=run.result_digest and log_of(package, run.language, result_or_stand_in(tx, run.result_digest)),
+        log=run.result_digest and stored_log(tx, run.language, run),
         # Not its id, which would let a judge chain runs into a team.
         previous=previous
         and {
@@ -91,6 +91,11 @@ def _source(tx: Tx, run: RunRow | Record) -> str:
         return source_text(tx, run)
     except DamagedFile as damage:
         return damage.sentence(_)
+
+
+def stored_log(tx: Tx, language: str, judging: RunRow | Record) -> Log:
+    package = package_or_stand_in(tx, judging.package_digest)
+    return log_of(package, language, result_or_stand_in(tx, judging.result_digest))
 
 
 def log_of(package: Problem, language: str, result: Result) -> Log:
@@ -114,16 +119,15 @@ def log_of(package: Problem, language: str, result: Result) -> Log:
     )
 
 
-def as_text(difference: Difference) -> dict[str, object]:
+def as_text(difference: Difference) -> Excerpt:
     """One character for each byte, so that JSON can carry them all: `.encode("latin-1")` gives them back."""
-    parts = {
-        name: getattr(difference, name).decode("latin-1") for name in ("input", "answer", "output", "stderr")
-    }
-    return parts | {
-        "first_line": difference.first_line,
-        "output_bytes": _output_bytes(difference),
-        "input_is_cut": len(difference.input) >= EXCERPT_BYTES,
-    }
+    parts = ("input", "answer", "output", "stderr")
+    return Excerpt(
+        {name: getattr(difference, name).decode("latin-1") for name in parts},
+        first_line=difference.first_line,
+        output_bytes=_output_bytes(difference),
+        input_is_cut=len(difference.input) >= EXCERPT_BYTES,
+    )
 
 
 def _output_bytes(difference: Difference) -> int | None:

@@ -46,7 +46,7 @@ def note_node(tx: Tx, judging_id: int, profile: Profile, language: str) -> None:
     )
 
 
-def relative_speed(profile: Profile, reference: Profile) -> float | None:
+def _relative_speed(profile: Profile, reference: Profile) -> float | None:
     return profile.speed / reference.speed if profile.speed and reference.speed else None
 
 
@@ -60,7 +60,7 @@ def differences(profile: Profile, earlier: list[Profile], languages: Collection[
     if earlier and profile.speed is None:
         yield _("The speed of {machine} is unknown. Measuring it needs a C compiler.").format(machine=name)
     timed = next((each for each in earlier if each.speed), profile)
-    speed = relative_speed(profile, timed)
+    speed = _relative_speed(profile, timed)
     if speed and not 1 / SPEED_TOLERANCE <= speed <= SPEED_TOLERANCE:
         yield _(
             "{machine} runs at {percent}% of the speed of {other}, so a run near its time limit could go either way."
@@ -88,7 +88,7 @@ def _listed(tx: Tx, members: list[KnownNode]) -> Iterator[GradingMachine]:
             state="lost" if member.lost else "ready" if ready else "testing",
             cores=profile.cores,
             languages={language: profile.versions.get(language, "") for language in sorted(member.languages)},
-            speed=relative_speed(profile, next((each for each in here if each.speed), profile)),
+            speed=_relative_speed(profile, next((each for each in here if each.speed), profile)),
             differences=list(differences(profile, here[:place], languages_in_use(tx))) if ready else [],
             since=member.since,
         )

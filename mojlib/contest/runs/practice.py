@@ -66,16 +66,12 @@ def practise(
 
 
 def practice_problem(tx: Tx, round_: Round, problem: str) -> ProblemRow:
-    if not _is_open(tx, round_):
+    if round_.id not in practice_rounds(tx):
         raise Refused("no_practice", "{name} is not open for practice. Ask the organisers.", name=round_.name)
     row = find_problem(tx, round_, problem)
     if rounds_reusing(tx, row):
         raise Refused("in_play", "This problem is not open for practice at present. Ask the organisers.")
     return row
-
-
-def _is_open(tx: Tx, round_: Round) -> bool:
-    return round_.id in practice_rounds(tx)
 
 
 @view(PLAYERS)
@@ -144,7 +140,7 @@ def practice_rounds(tx: Tx) -> list[int]:
 def fastest_solutions(tx: Tx, round: Id, problem: Name) -> list[FastSolution]:
     """The quickest accepted run of each of the ten quickest teams. Judges are not told whose they are."""
     round_ = find_round(tx, round)
-    if not _is_open(tx, round_):
+    if round_.id not in practice_rounds(tx):
         return []
     runs = tx.rows(
         f"""

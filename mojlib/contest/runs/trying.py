@@ -1,5 +1,6 @@
 """Try runs: a source on the samples or on a team's own input. Nothing of one is stored, counted or reviewed."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
@@ -37,19 +38,6 @@ MAX_TRIES_A_MINUTE = 6
 
 
 @dataclass(frozen=True)
-class Tried:
-    round_id: int
-    problem_id: int
-    letter: str
-    language: str
-    source: File
-    own_input: bool
-    judged: bool
-    for_practice: bool
-    times: tuple[float, ...]  # of the user's tries in its last minute, itself last
-
-
-@dataclass(frozen=True)
 class TryOutcome:
     result: Result
     problem: Problem  # as it was run
@@ -67,6 +55,13 @@ class TryRun(Struct):
     state: SideState
     compiler_output: str | None  # None unless it failed to compile
     samples: list[ShownSample]
+
+
+@dataclass(frozen=True)
+class Tried:
+    shown: TryRun  # as far as it is known from the start
+    submit: Callable[[Tx], int]
+    times: tuple[float, ...]  # of the user's tries in its last minute, itself last
 
 
 @command(PLAYERS)
@@ -98,8 +93,14 @@ def try_source(
     job = Job(package, language, name, file.data, accept_presentation=round_.settings.accept_pe)
     job = only_on(job, samples_of(package))
     job = job if judged else unjudged(job)
-    for_practice, is_own = round_.state == "closed", own_input is not None
-    tried = Tried(round_.id, row.id, row.letter, language, file, is_own, judged, for_practice, _times(tx))
+    shown = TryRun(round_id=round_.id, problem=row.letter, language=language, filename=file.name)
+    shown.update(own_input=own_input is not None, judged=judged, compiler_output=None, samples=[])
+    send = (
+        partial(practise, round=str(round_.id))
+        if round_.state == "closed"
+        else partial(submit, round=round_.id)
+    )
+    tried = Tried(shown, partial(send, problem=f"#{row.id}", source=file, language=language), _times(tx))
     share, work = Share(Priority.AWAITED, tx.user.login), partial(_run, tx.files, job, own_input)
     return tx.contest.side_jobs.add(SideJob(_key(tx), share, work, languages_of(job), tried))
 
@@ -167,19 +168,7 @@ def last_try(tx: Tx) -> TryRun | None:
     if (job := tx.contest.side_jobs.get(_key(tx))) is None:
         return None
     tried: Tried = job.subject
-    shown = TryRun(
-        id=job.id,
-        round_id=tried.round_id,
-        problem=tried.letter,
-        language=tried.language,
-        filename=tried.source.name,
-        sent_at=job.queued_at,
-        own_input=tried.own_input,
-        judged=tried.judged,
-        state=job.state,
-        compiler_output=None,
-        samples=[],
-    )
+    shown = TryRun(tried.shown, id=job.id, sent_at=job.queued_at, state=job.state)
     outcome: TryOutcome | None = job.result
     if outcome is None:
         return shown
@@ -187,7 +176,7 @@ def last_try(tx: Tx) -> TryRun | None:
         return TryRun(shown, compiler_output=outcome.result.translated().compiler_output)
     if outcome.result.verdict is Verdict.JE:
         return TryRun(shown, state=SideState.FAILED)
-    return TryRun(shown, samples=shown_samples(outcome.problem, tried.language, outcome.result))
+    return TryRun(shown, samples=shown_samples(outcome.problem, shown.language, outcome.result))
 
 
 @command(PLAYERS)
@@ -199,6 +188,4 @@ def submit_try(tx: Tx, tried: Id) -> int:
             "unknown_try", "That is no longer your latest try. Look at the new one, or try it again."
         )
     last: Tried = job.subject
-    if last.for_practice:
-        return practise(tx, str(last.round_id), f"#{last.problem_id}", last.source, last.language)
-    return submit(tx, f"#{last.problem_id}", last.source, last.language, round=last.round_id)
+    return last.submit(tx)

@@ -147,26 +147,13 @@ def record_spell(
             before = tx.row("SELECT * FROM hunts WHERE problem_id = ?", spell.problem_id)
             seconds += before.seconds if before and before.target == spell.target else 0
             inputs = outcome.tried + (before.inputs if before else 0)
-            tx.run(
-                "INSERT OR REPLACE INTO hunts VALUES (?, ?, ?, ?)",
-                spell.problem_id,
-                spell.target,
-                seconds,
-                inputs,
-            )
+            hunt = spell.problem_id, spell.target, seconds, inputs
+            tx.run("INSERT OR REPLACE INTO hunts VALUES (?, ?, ?, ?)", *hunt)
         else:
             tx.run(
-                "UPDATE small_inputs SET waiting = ? AND seconds + ? < ?, seconds = seconds + ?, inputs = inputs + ?, "
-                "counterexample_id = ? WHERE submission_id = ?",
-                *(
-                    interrupted and not found,
-                    seconds,
-                    PRACTICE_SECONDS,
-                    seconds,
-                    outcome.tried,
-                    number,
-                    spell.runs[0][0],
-                ),
+                f"UPDATE small_inputs SET waiting = $1 AND seconds + $2 < {PRACTICE_SECONDS}, seconds = seconds + $2, "
+                "inputs = inputs + $3, counterexample_id = $4 WHERE submission_id = $5",
+                *(interrupted and not found, seconds, outcome.tried, number, spell.runs[0][0]),
             )
 
 
