@@ -8,19 +8,17 @@ from collections import defaultdict
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import replace
 
-from pydantic_core import to_json
-
 from mojlib.contest.engine.context import Tx
 from mojlib.contest.engine.entry import teams_in
 from mojlib.contest.engine.lookups import Round, rounds_where
 from mojlib.contest.people.matching import Known, match, name_key
+from mojlib.contest.review.bulk import LISTED, in_bulk, listed
 from mojlib.record import Struct
 from mojlib.rules.clock import Phase
 from mojlib.store.rows import PersonRow
 
 Places = Mapping[int, str | None]
 """A login, by person."""
-PAIRS = """(SELECT pair[1] AS one, pair[2] AS other FROM (SELECT unnest(from_json(?, '[["VARCHAR"]]')) AS pair))"""
 
 
 class Member(Struct):
@@ -101,10 +99,10 @@ def place(tx: Tx, line_ups: Mapping[str, Sequence[Known]], round_: Round | None 
     """Gives these teams these members, in one round or as the latest."""
     round_ = None if round_ is None or _follows_latest(tx, round_) else round_
     before = _memberships(tx, round_)
-    listed = [(each, login) for login, members in line_ups.items() for each in members]
-    new_ids = iter(_add_people(tx, [(each.name, None) for each, _login in listed if each.id is None]))
+    named = [(each, login) for login, members in line_ups.items() for each in members]
+    new_ids = iter(_add_people(tx, [(each.name, None) for each, _login in named if each.id is None]))
     after: dict[int, str | None] = {person: None for person, login in before.items() if login in line_ups}
-    after |= {each.id or next(new_ids): login for each, login in listed}
+    after |= {each.id or next(new_ids): login for each, login in named}
     if changes := {person: login for person, login in after.items() if login != before.get(person)}:
         if round_:
             _store(tx, round_, changes)
@@ -114,30 +112,23 @@ def place(tx: Tx, line_ups: Mapping[str, Sequence[Known]], round_: Round | None 
 
 
 def _add_people(tx: Tx, people: Sequence[tuple[str, str | None]]) -> list[int]:
-    """From each one's name and own login."""
-    if not people:
-        return []
-    query = f"INSERT INTO persons (name, own_login) SELECT one, other FROM {PAIRS} RETURNING id"
-    return [id_ for [id_] in tx.run(query, _json(people)).fetchall()]
-
-
-def _json(pairs: Collection[tuple[object, object]]) -> str:
-    """For `PAIRS`. A statement for each of a roster's thousands of names would take seconds."""
-    return to_json(list(pairs)).decode()
+    """From each one's name and own login. A statement for each of a roster's thousands would take seconds."""
+    last = tx.value("SELECT coalesce(max(id), 0) FROM persons")
+    with in_bulk(tx) as bulk:
+        for name, own_login in people:
+            bulk.insert("persons", name=name, own_login=own_login)
+    return tx.column("SELECT id FROM persons WHERE id > ? ORDER BY id", last)
 
 
 def _store(tx: Tx, round_: Round, places: Places) -> None:
     _forget(tx, round_, places)
-    tx.run(
-        f"INSERT INTO line_ups SELECT ?, one::INTEGER, other FROM {PAIRS}", round_.id, _json(places.items())
-    )
+    with in_bulk(tx) as bulk:
+        for person, login in places.items():
+            bulk.insert("line_ups", round_id=round_.id, person_id=person, login=login)
 
 
 def _forget(tx: Tx, round_: Round, places: Places) -> None:
-    tx.run(
-        f"DELETE FROM line_ups WHERE round_id = ? AND person_id IN (SELECT one::INTEGER FROM {PAIRS})",
-        *(round_.id, _json(places.items())),
-    )
+    tx.run(f"DELETE FROM line_ups WHERE round_id = ? AND person_id IN ({LISTED})", round_.id, listed(places))
 
 
 def _change_latest(tx: Tx, changes: Places) -> None:
@@ -147,7 +138,9 @@ def _change_latest(tx: Tx, changes: Places) -> None:
         else:  # tomorrow's roster often comes before today is closed
             now = _memberships(tx, round_)
             _store(tx, round_, {person: now[person] for person in changes})
-    tx.run(f"UPDATE persons SET team = other FROM {PAIRS} WHERE id = one::INTEGER", _json(changes.items()))
+    with in_bulk(tx) as bulk:
+        for person, login in changes.items():
+            bulk.update("persons", person, team=login)
 
 
 def add_teams_of_one(tx: Tx, logins: Collection[str]) -> None:
@@ -163,10 +156,9 @@ def add_teams_of_one(tx: Tx, logins: Collection[str]) -> None:
         if not each.own_login:
             members[name_key(each.name)].append(each.id)
     same = {own[0]: members[key][0] for key, own in teams.items() if len(own) == len(members[key]) == 1}
-    if same:
-        tx.run(
-            f"UPDATE persons SET own_login = one FROM {PAIRS} WHERE id = other::INTEGER", _json(same.items())
-        )
+    with in_bulk(tx) as bulk:
+        for login, person in same.items():
+            bulk.update("persons", person, own_login=login)
     _add_people(tx, [(names[login], login) for own in teams.values() for login in own if login not in same])
 
 

@@ -27,7 +27,7 @@ from mojlib.contest.rejudging.preview import (
     find_rejudge,
     preview_of,
 )
-from mojlib.contest.review.bulk import in_bulk
+from mojlib.contest.review.bulk import LISTED, in_bulk, listed
 from mojlib.contest.review.claims import end_claims
 from mojlib.contest.review.intake import settle_reviews_after
 from mojlib.contest.review.settling import settle, unreleased_cases
@@ -41,7 +41,6 @@ from mojlib.store.rows import RejudgeRow
 Submissions = Id | Annotated[list[Id], Field(min_length=1, max_length=100_000)] | None
 
 REJUDGING = "id IN (SELECT submission_id FROM rejudging)"
-LISTED = "SELECT unnest(?::JSON::INTEGER[])"  # of a `_listing`
 MEMBERS = "SELECT submission_id FROM judgings WHERE rejudge_id = ?"
 
 
@@ -71,7 +70,7 @@ def rejudge(
         round_ = live_round(tx) if round is None else meant_round(tx, round)
         filters["kind != 'practice' AND round_id = ?"] = round_.id
     else:
-        ids = _listing([submission] if isinstance(submission, int) else submission)
+        ids = listed([submission] if isinstance(submission, int) else submission)
         _refuse_unknown(tx, ids)
         filters[f"id IN ({LISTED})"] = ids
     if language:
@@ -111,11 +110,6 @@ def rejudge(
     )
     _log_on_each_run(tx, "rejudge_started", rejudge_id, reason=reason)
     return rejudge_id
-
-
-def _listing(ids: list[int]) -> str:
-    """DuckDB takes this far faster than a long list."""
-    return to_json(ids).decode()
 
 
 def _refuse_unknown(tx: Tx, listing: str) -> None:
@@ -235,7 +229,7 @@ def _make_current(tx: Tx, rejudge: int, changed: list[int]) -> None:
         WHERE new.rejudge_id = ? AND old.submission_id = new.submission_id AND old.current
             AND reviews.judging_id = old.id AND old.submission_id NOT IN ({LISTED})
         """,
-        *(rejudge, _listing(changed)),
+        *(rejudge, listed(changed)),
     )
     tx.run(
         f"UPDATE judgings SET current = rejudge_id IS NOT DISTINCT FROM ? WHERE submission_id IN ({MEMBERS})",
@@ -251,7 +245,7 @@ def _review_afresh(tx: Tx, rejudge: int, changed: list[int], contested: list[int
         SELECT submission_id, id, 'waiting', if(submission_id IN ({LISTED}), ?, NULL)
         FROM judgings WHERE rejudge_id = ? AND submission_id IN ({LISTED}) ORDER BY id
         """,
-        *(_listing(contested), Caution.OVERRULED, rejudge, _listing(changed)),
+        *(listed(contested), Caution.OVERRULED, rejudge, listed(changed)),
     )
     settle_reviews_after(tx, latest or 0)
 
@@ -277,7 +271,7 @@ def _supersede_reviews(tx: Tx, submissions: list[int]) -> None:
     tx.run(
         "UPDATE reviews SET state = 'superseded', closed_at = ? "
         f"WHERE closed_at IS NULL AND submission_id IN ({LISTED})",
-        *(tx.now, _listing(submissions)),
+        *(tx.now, listed(submissions)),
     )
 
 
@@ -289,7 +283,7 @@ def grade_again(tx: Tx, submission: Id | None = None) -> int:
     """
     if submission is not None:
         find_run(tx, submission)
-        _refuse_overlap(tx, LISTED, _listing([submission]))
+        _refuse_overlap(tx, LISTED, listed([submission]))
     runs = tx.rows(
         f"SELECT id, judging_id FROM unreleased WHERE machine = 'JE' AND {CHANGEABLE} AND NOT {REJUDGING} "
         "AND id = coalesce(?, id) ORDER BY id",

@@ -1,4 +1,4 @@
-"""Settling thousands of runs in one transaction, at the cost of a few statements and not of five for each."""
+"""Writing thousands of rows in one transaction, at the cost of a few statements."""
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
@@ -13,11 +13,17 @@ from mojlib.contest.engine.context import Tx
 from mojlib.store.index import Groups
 from mojlib.store.transaction import S, Values
 
-DEFERRED = ("submissions", "judgings", "reviews", "releases", "draws", "events")
+DEFERRED = ("submissions", "judgings", "reviews", "releases", "draws", "events", "persons", "line_ups")
 CELLS = """(SELECT unnest(from_json(?, '[["VARCHAR"]]')) AS cells)"""
 
+LISTED = "SELECT unnest(?::JSON::INTEGER[])"  # of what is `listed`
 Row = dict[str, object]
 Ids = tuple[int, ...]
+
+
+def listed(ids: Iterable[int]) -> str:
+    """DuckDB takes this far faster than a long list."""
+    return to_json(list(ids)).decode()
 
 
 @contextmanager
