@@ -1,7 +1,7 @@
 """Checking a round's problems against their own solutions. A report is kept under its package's digest."""
 
+from contextlib import suppress
 from dataclasses import dataclass
-from functools import lru_cache
 
 from mojlib.contest.engine.arguments import Id, Name, Word
 from mojlib.contest.engine.context import Caller, Tx
@@ -10,7 +10,7 @@ from mojlib.contest.engine.operations import command, view
 from mojlib.grading.verify.report import Diagnostic, Level, ProblemReport, State, Times
 from mojlib.record import Record, Struct, Timestamp
 from mojlib.rules.roles import ADMINS
-from mojlib.store.files import DamagedFile, Files
+from mojlib.store.files import DamagedFile
 
 
 class VerificationSummary(Struct):
@@ -56,16 +56,11 @@ class Verification:
 
 def verification_of(tx: Tx, package_digest: str) -> Verification | None:
     """None until this very package, with these limits, has been verified."""
-    row = tx.row("SELECT * FROM verifications WHERE package_digest = ?", package_digest)
-    try:
-        return None if row is None else Verification(_report(tx.files, row.report_digest), row.verified_at)
-    except DamagedFile:  # verifying it again makes another
-        return None
-
-
-@lru_cache(maxsize=128)
-def _report(files: Files, digest: str) -> ProblemReport:
-    return files.read_model(ProblemReport, digest)
+    if row := tx.row("SELECT * FROM verifications WHERE package_digest = ?", package_digest):
+        with suppress(DamagedFile):  # verifying it again makes another
+            report = tx.contest.memo(package_digest, tx.files.read_model, ProblemReport, row.report_digest)
+            return Verification(report, row.verified_at)
+    return None
 
 
 @command(ADMINS, slow=True)
@@ -88,12 +83,8 @@ def verify_problems(caller: Caller, problem: Word = "", round: Id | None = None)
             report = verify(package, graders).with_findings(check_statements([package]))
             digest = caller.contest.files.put_model(report)
             with caller.writing() as tx:
-                tx.run(
-                    "INSERT OR REPLACE INTO verifications VALUES (?, ?, ?)",
-                    row.package_digest,
-                    digest,
-                    tx.now,
-                )
+                verified = row.package_digest, digest, tx.now
+                tx.run("INSERT OR REPLACE INTO verifications VALUES (?, ?, ?)", *verified)
                 tx.log("problem_verified", problem=row.id, package=row.package_digest, ok=report.ok)
             fit[row.letter] = report.ok
     return fit

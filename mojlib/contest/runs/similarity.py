@@ -5,8 +5,8 @@ import io
 import threading
 import zipfile
 from collections import defaultdict
-from functools import lru_cache
 from itertools import groupby
+from typing import cast
 
 from mojlib.contest.engine.arguments import Download, Id, Word
 from mojlib.contest.engine.context import Caller, Tx
@@ -19,7 +19,6 @@ from mojlib.record import Record, Struct, Timestamp
 from mojlib.rules.roles import ADMINS
 from mojlib.similarity.process import compare_in_subprocess
 from mojlib.similarity.records import Side, SimilarityResult, Source
-from mojlib.store.files import Files
 
 VERSIONS_COMPARED = 20
 TEAM_RUNS = f"""
@@ -135,9 +134,13 @@ def _syntax(language: str) -> str:
     return LANGUAGES[language].lexer if language in LANGUAGES else ""
 
 
-@lru_cache(maxsize=32)
-def _report(files: Files, digest: str) -> SimilarityResult:
-    return files.read_model(SimilarityResult, digest)
+def _report(tx: Tx, round_id: int) -> SimilarityResult:
+    """Of the round's latest comparison. It is empty before the first."""
+    if digest := tx.value("SELECT report_digest FROM comparisons WHERE round_id = ?", round_id):
+        return cast(
+            SimilarityResult, tx.contest.memo(round_id, tx.files.read_model, SimilarityResult, digest)
+        )
+    return SimilarityResult(0, 0, 0, ())
 
 
 def _names(tx: Tx) -> dict[str, str]:
@@ -149,8 +152,7 @@ def similar_sources(tx: Tx, round: Word = "") -> SimilarSources:
     """The `pairs` of a round's latest comparison, the most alike first, and how many `runs_since` it lacks."""
     round_ = _chosen(tx, round)
     stored = tx.row("SELECT * FROM comparisons WHERE round_id = ?", round_.id)
-    report = _report(tx.files, stored.report_digest) if stored else SimilarityResult(0, 0, 0, ())
-    names = _names(tx)
+    report, names = _report(tx, round_.id), _names(tx)
 
     def team(side: Side) -> PairedRun:
         return PairedRun(id=side.id, login=side.team, name=names.get(side.team, side.team))
@@ -204,12 +206,9 @@ def identical_sources(tx: Tx, round: Word = "") -> list[IdenticalSource]:
 @view(ADMINS, shared=True)
 def recurring_pairs(tx: Tx) -> list[RecurringPair]:
     """The pairs of teams whose sources were alike in more than one of the compared rounds."""
-    digests, names = dict(tx.tuples("SELECT round_id, report_digest FROM comparisons")), _names(tx)
-    leads = defaultdict(list)
-    for round_ in rounds_where(
-        tx, f"NOT warmup AND id IN (SELECT round_id FROM comparisons) ORDER BY {ORDER}"
-    ):
-        for pair in _report(tx.files, digests[round_.id]).pairs:
+    names, leads = _names(tx), defaultdict(list)
+    for round_ in rounds_where(tx, f"NOT warmup ORDER BY {ORDER}"):
+        for pair in _report(tx, round_.id).pairs:
             lead = Record(round=round_.name, round_id=round_.id, problem=pair.problem, share=pair.share)
             leads[tuple(sorted((pair.left.team, pair.right.team)))].append(
                 Lead(lead, left=pair.left.id, right=pair.right.id)
@@ -232,8 +231,7 @@ def recurring_pairs(tx: Tx) -> list[RecurringPair]:
 def source_pair(tx: Tx, left: Id, right: Id) -> SourcePair:
     """Two runs side by side. If a comparison paired them, each has the stretches of `lines` that match."""
     runs = [find_run(tx, left), find_run(tx, right)]
-    digest = tx.value("SELECT report_digest FROM comparisons WHERE round_id = ?", runs[0].round_id)
-    pairs = _report(tx.files, digest).pairs if digest else ()
+    pairs = _report(tx, runs[0].round_id).pairs
     pair = next((each for each in pairs if {each.left.id, each.right.id} == {left, right}), None)
     lines = {side.id: side.lines for side in (pair.left, pair.right)} if pair else {}
     names = _names(tx)
