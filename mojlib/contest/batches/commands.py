@@ -225,9 +225,8 @@ def batch(tx: Tx, batch: Id) -> Batch:
 
 
 def _round(tx: Tx, row: BatchRow, made: Record) -> BatchRound:
-    round_, digests = find_round(tx, made.round_id), {made.summary_digest, row.summary_digest}
-    first, *others = (day_scores(tx.files, digest, made.day) for digest in digests)
-    outdated = any(other != first for other in others)
+    round_, then, now = find_round(tx, made.round_id), made.summary_digest, row.summary_digest
+    outdated = then != now and day_scores(tx.files, then, made.day) != day_scores(tx.files, now, made.day)
     return BatchRound(
         day=made.day, id=round_.id, name=round_.name, counted=is_counted(tx, round_), outdated=outdated
     )

@@ -30,7 +30,7 @@ from mojlib.store.rows import UnreleasedRow
 
 
 @dataclass(frozen=True)
-class Run:
+class MarkedRun:
     player: str
     column: Column
     mark: Mark
@@ -48,7 +48,7 @@ class Run:
         return replace(STANDARD_OPTIONS[verdict], penalty=verdict is not Verdict.AC)
 
 
-def run_of(files: Files, results: Results, player: Player, column: Column, package: str) -> Run:
+def run_of(files: Files, results: Results, player: Player, column: Column, package: str) -> MarkedRun:
     """Work that the rules did not let be graded stands as a compile error, which says why."""
     mark, handin = results.marks[player.id, column.label], results.plan.handin(player, column)
     result = results.result(mark) or Result(Verdict.CE, compiler_output=" ".join(map(str, mark.slips)))
@@ -58,10 +58,10 @@ def run_of(files: Files, results: Results, player: Player, column: Column, packa
         source_digest=files.put(handin.source or b""),
     )
     judging = Record(judging_columns(result), package_digest=package, result_digest=files.put_model(result))
-    return Run(player.id, column, mark, submission, judging)
+    return MarkedRun(player.id, column, mark, submission, judging)
 
 
-def _add_runs(tx: Tx, round_: Round, runs: Sequence[tuple[Run, str, str]]) -> list[UnreleasedRow]:
+def _add_runs(tx: Tx, round_: Round, runs: Sequence[tuple[MarkedRun, str, str]]) -> list[UnreleasedRow]:
     """As sent and graded at the round's close. Each is given with its team's login and its problem's letter."""
     if not runs:
         return []
@@ -84,11 +84,11 @@ def _add_runs(tx: Tx, round_: Round, runs: Sequence[tuple[Run, str, str]]) -> li
     return tx.rows_as(UnreleasedRow, "SELECT * FROM unreleased WHERE id >= ? ORDER BY id", ids[0])
 
 
-def fill_round(tx: Tx, round_: Round, runs: Sequence[tuple[Run, str, str]]) -> None:
+def fill_round(tx: Tx, round_: Round, runs: Sequence[tuple[MarkedRun, str, str]]) -> None:
     """They are released as of the round's close, so that no figure shows a wait for a verdict."""
     stored = _add_runs(tx, round_, runs)
     with in_bulk(tx) as bulk:
-        bulk.now = tx.value("SELECT closed_at FROM rounds WHERE id = ?", round_.id)
+        bulk.now = round_.closed_at or tx.now
         for (run, _login, _letter), row in zip(runs, stored, strict=True):
             if run.mark.correction:
                 release(bulk, row, run.option, how="ruling", reason=run.mark.correction, score=run.mark.score)
@@ -136,7 +136,7 @@ def _same_problem(caller: Caller, round_id: int, problem: Problem) -> Record | N
 
 
 def _run_to_correct(
-    tx: Tx, round_: Round, run: Run, login: str, problem: Record
+    tx: Tx, round_: Round, run: MarkedRun, login: str, problem: Record
 ) -> tuple[Fraction, UnreleasedRow]:
     """The score until now; and the team's last run if it has this source, or else a new one."""
     query = "SELECT max(id) FROM submissions WHERE problem_id = ? AND login = ? AND kind = 'official'"

@@ -14,10 +14,10 @@ from mojlib.contest.engine.lookups import (
     live_round,
     may_read,
     problems_of,
-    rounds_where,
     sees_problems,
 )
 from mojlib.contest.engine.operations import command, view
+from mojlib.contest.engine.round import all_rounds
 from mojlib.contest.engine.stand_ins import package_or_stand_in
 from mojlib.contest.messages.facts import FACT_NAMES, field_values, fields_of, statement_files
 from mojlib.contest.messages.templates import COVER, Locale, source_digest, template_text
@@ -286,8 +286,7 @@ def documents(tx: Tx, round: Id | None = None) -> list[ListedDocument]:
 def document_file(tx: Tx, edition: Id) -> Download:
     """An edition as a PDF, by the id that `documents` gives."""
     row = tx.row_as(DocumentRow, "SELECT * FROM documents WHERE id = ?", edition)
-    rounds = rounds_where(tx, "id = ?", row.round_id) if row else []
-    if row is None or not any(_readable(tx, round_, row) for round_ in rounds):
+    if row is None or not _readable(tx, all_rounds(tx)[row.round_id], row):
         raise Refused("unknown_document", "There is no such document that you may read.")
     return Download(f"{row.kind}.pdf", tx.files.path(row.digest), "application/pdf")
 

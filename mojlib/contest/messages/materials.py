@@ -187,18 +187,14 @@ def editorial(tx: Tx, round: Id | None = None) -> Editorial:
 
     The jury is also told when they are `shown`, which are `missing`, and the rounds that each `waits_for`.
     """
-    round_, is_jury = find_round(tx, round), tx.user.role in JURY
-    rows = _explained(tx, round_)
-    record = Editorial(problems=[])
-    for row in rows:
-        problem = ExplainedProblem(row.pick("id", "letter", "colour"), title=title_of(tx, row))
-        record.problems.append(
-            ExplainedProblem(problem, waits_for=rounds_reusing(tx, row)) if is_jury else problem
-        )
-    if is_jury:
-        missing = [row.letter for row in problems_of(tx, round_) if row not in rows]
-        record.update(shown=_editorial_shown(tx, round_), missing=missing)
-    return record
+    rows = _explained(tx, round_ := find_round(tx, round))
+    problems = [ExplainedProblem(row.pick("id", "letter", "colour"), title=title_of(tx, row)) for row in rows]
+    if tx.user.role not in JURY:
+        return Editorial(problems=problems)
+    for problem, row in zip(problems, rows, strict=True):
+        problem.update(waits_for=rounds_reusing(tx, row))
+    missing = [row.letter for row in problems_of(tx, round_) if row not in rows]
+    return Editorial(problems=problems, shown=_editorial_shown(tx, round_), missing=missing)
 
 
 def _texts(tx: Tx, problem: str, round_id: int | None) -> tuple[Statement, ...]:

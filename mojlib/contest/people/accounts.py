@@ -24,7 +24,7 @@ from mojlib.rules.review import check_quorum
 from mojlib.rules.roles import ADMINS, JURY, LOGIN, MEMBERS, Role, role_of
 from mojlib.store.rows import AccountRow
 
-Logins = Annotated[
+LoginList = Annotated[
     list[Name],
     Field(min_length=1, max_length=MAX_PEOPLE),
     BeforeValidator(lambda given: given.replace(",", " ").split() if isinstance(given, str) else given),
@@ -214,7 +214,7 @@ def change_account(tx: Tx, account: AccountRow, changes: dict[str, object]) -> N
 
 
 @command(ADMINS, slow=True)
-def reset_passwords(caller: Caller, logins: Logins, password: Password = "") -> list[LoginSlip]:
+def reset_passwords(caller: Caller, logins: LoginList, password: Password = "") -> list[LoginSlip]:
     """Give accounts new passwords, log them out, and return each `login`, `name` and `password`.
 
     The passwords are generated, unless you choose the `password` of a single account. You stay logged in.

@@ -8,7 +8,7 @@ from collections.abc import Mapping, Sequence
 from fractions import Fraction
 from itertools import islice
 from math import isnan, nan
-from typing import TYPE_CHECKING, Annotated, Literal
+from typing import TYPE_CHECKING, Annotated, Literal, get_args
 
 from pydantic import Field
 
@@ -144,11 +144,8 @@ def topic_strengths(
     """
     rounds = counted_rounds(tx)
     everyone = competitors(tx, rounds, by)
-    chosen, profiles, wanted = (
-        _chosen(tx, everyone, team, group),
-        _profiles(tx, rounds, everyone, by),
-        normalised([topic]),
-    )
+    chosen, profiles = _chosen(tx, everyone, team, group), _profiles(tx, rounds, everyone, by)
+    wanted = normalised([topic])
     names: dict[float, TopicFinding] = {-1: "weak", 0: "as expected", 1: "strong"}
     found = [
         TopicStrength(
@@ -165,7 +162,7 @@ def topic_strengths(
         for each in profiles.topics_of(index)
         if each.problems and (each.sign or not notable) and (each.topic in wanted or not wanted)
     ]
-    order = ["weak", "as expected", "strong", "too few"]
+    order = get_args(TopicFinding)
     return sorted(found, key=lambda each: (order.index(each.finding), each.solved - each.expected))
 
 

@@ -1,7 +1,6 @@
 """The camp's standings, and each team's way through it."""
 
 from collections import Counter
-from collections.abc import Collection
 from dataclasses import dataclass
 from fractions import Fraction
 from functools import cached_property
@@ -202,7 +201,8 @@ class CampTotals:
             disqualified=bool(marks and marks.disqualified),
         )
 
-    def progress(self, tx: Tx, login: str, hidden: Collection[int] = ()) -> TeamProgress:
+    def progress(self, tx: Tx, login: str) -> TeamProgress:
+        """Without the days that the user may not read."""
         ranks = self._ranks_after_each_day
         [final] = camp.camp_standings({login: self._everyones_scores[login]}, self.formula.best)
         days = [
@@ -224,7 +224,7 @@ class CampTotals:
                 ],
             )
             for index, each in enumerate(self.rounds)
-            if each.round.id not in hidden
+            if may_read(tx, each.round)
         ]
         states = Counter(
             each.effort(login, row.letter).state for each in self.rounds for row in each.problems
@@ -252,12 +252,10 @@ def camp_standings(tx: Tx, group: Word = "", by: Unit = "team") -> CampStandings
 @view(PLAYERS)
 def progress(tx: Tx, team: Word = "") -> TeamProgress:
     """A team's closed rounds, day by day and problem by problem. By default your own."""
-    tally, wanted = CampTotals.of(tx), team or tx.user.login
-    for login in tally.competitors:
+    totals, wanted = CampTotals.of(tx), team or tx.user.login
+    for login in totals.competitors:
         if login.lower() == wanted.lower():
-            return tally.progress(
-                tx, login, hidden={each.round.id for each in tally.rounds if not may_read(tx, each.round)}
-            )
+            return totals.progress(tx, login)
     raise Refused("unknown_team", "There is no team {team}. Choose one from the camp standings.", team=wanted)
 
 

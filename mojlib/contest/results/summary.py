@@ -2,7 +2,7 @@
 
 from mojlib.contest.engine.arguments import Word
 from mojlib.contest.engine.context import Tx
-from mojlib.contest.engine.lookups import ORDER, find_round, latest_started_round, round_named, rounds_where
+from mojlib.contest.engine.lookups import ORDER, latest_started_round, round_named, rounds_where
 from mojlib.contest.engine.operations import view
 from mojlib.contest.people.line_ups import LineUp, line_ups
 from mojlib.contest.results.board import Board, official_board
@@ -37,9 +37,11 @@ class CampResults(Struct):
     progress: list[TeamProgress]
 
 
-def _grouped(tally: CampTotals, detailed: bool) -> GroupedStandings:
-    whole = tally.table()
-    return GroupedStandings(whole, by_group={group: tally.table(group) for group in whole.groups if detailed})
+def _grouped(totals: CampTotals, detailed: bool) -> GroupedStandings:
+    whole = totals.table()
+    return GroupedStandings(
+        whole, by_group={group: totals.table(group) for group in whole.groups if detailed}
+    )
 
 
 @view(CHIEFS, shared=True)
@@ -56,16 +58,13 @@ def camp_results(tx: Tx, public: bool = True, detailed: bool = False) -> CampRes
 
     Each table comes with those of its `by_group`, and each team with its `progress`, if it is `detailed`.
     """
-    tally = CampTotals.of(tx)
+    totals = CampTotals.of(tx)
     started = [each for each in rounds_where(tx, f"true ORDER BY {ORDER}") if each.has_started(tx.now)]
-    boards = [GroupedBoard(official_board(tx, each, public=public), warmup=each.warmup) for each in started]
-    standings = _grouped(tally, detailed)
-    for each in boards:
-        each["by_group"] = {
-            group: official_board(tx, find_round(tx, each.round_id), group, public=public)
-            for group in each.groups
-            if detailed
-        }
+    boards, standings = [], _grouped(totals, detailed)
+    for each in started:
+        whole = official_board(tx, each, public=public)
+        by_group = {name: official_board(tx, each, name, public=public) for name in whole.groups if detailed}
+        boards.append(GroupedBoard(whole, warmup=each.warmup, by_group=by_group))
     return CampResults(
         name=tx.settings.name,
         public=public,
@@ -74,5 +73,5 @@ def camp_results(tx: Tx, public: bool = True, detailed: bool = False) -> CampRes
         line_ups=[RoundLineUps(round=each.name, teams=line_ups(tx, each.id)) for each in started],
         ranking=practice_ranking(tx),
         boards=boards,
-        progress=[tally.progress(tx, row.login) for row in standings.rows if detailed],
+        progress=[totals.progress(tx, row.login) for row in standings.rows if detailed],
     )

@@ -93,16 +93,11 @@ def _blockers(tx: Tx, round_: Round, *, promoting: bool) -> list[Refused]:
     return list(promotion.blockers(situation)) + ([clash] if clash else [])
 
 
-def promotion_blockers(tx: Tx, round_: Round) -> list[Blocker]:
-    return [
-        Blocker(code=each.code, message=each.sentence(_)) for each in _blockers(tx, round_, promoting=True)
-    ]
-
-
 @view(CHIEFS, follows=["graders"], shared=True)
 def blockers(tx: Tx, round: Id | None = None) -> list[Blocker]:
     """Every reason why `promote` would be refused now."""
-    return promotion_blockers(tx, _leaving(tx, None) if round is None else find_round(tx, round))
+    found = _blockers(tx, _leaving(tx, None) if round is None else find_round(tx, round), promoting=True)
+    return [Blocker(code=each.code, message=each.sentence(_)) for each in found]
 
 
 @view(ADMINS, shared=True)

@@ -21,7 +21,7 @@ from mojlib.contest.engine.lookups import (
 )
 from mojlib.contest.engine.operations import command, view
 from mojlib.contest.engine.timekeeping import machine_step_seconds
-from mojlib.contest.people.accounts import Logins
+from mojlib.contest.people.accounts import LoginList
 from mojlib.contest.review.settling import settle_all
 from mojlib.i18n import N_, _
 from mojlib.record import Struct, Timestamp
@@ -251,7 +251,7 @@ def end_round(tx: Tx, round: Id | None = None) -> None:
 @command(ADMINS)
 def give_extra_time(
     tx: Tx,
-    logins: Logins,
+    logins: LoginList,
     minutes: Annotated[float, Field(ge=0, le=1440)],
     round: Id | None = None,
 ) -> None:

@@ -1,6 +1,5 @@
 """Try runs: a source on the samples or on a team's own input. Nothing of one is stored, counted or reviewed."""
 
-from collections.abc import Callable
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
@@ -60,7 +59,9 @@ class TryRun(Struct):
 @dataclass(frozen=True)
 class Tried:
     shown: TryRun  # as far as it is known from the start
-    submit: Callable[[Tx], int]
+    problem_id: int
+    source: File
+    for_practice: bool
     times: tuple[float, ...]  # of the user's tries in its last minute, itself last
 
 
@@ -95,12 +96,7 @@ def try_source(
     job = job if judged else unjudged(job)
     shown = TryRun(round_id=round_.id, problem=row.letter, language=language, filename=file.name)
     shown.update(own_input=own_input is not None, judged=judged, compiler_output=None, samples=[])
-    send = (
-        partial(practise, round=str(round_.id))
-        if round_.state == "closed"
-        else partial(submit, round=round_.id)
-    )
-    tried = Tried(shown, partial(send, problem=f"#{row.id}", source=file, language=language), _times(tx))
+    tried = Tried(shown, row.id, file, round_.state == "closed", _times(tx))
     share, work = Share(Priority.AWAITED, tx.user.login), partial(_run, tx.files, job, own_input)
     return tx.contest.side_jobs.add(SideJob(_key(tx), share, work, languages_of(job), tried))
 
@@ -188,4 +184,5 @@ def submit_try(tx: Tx, tried: Id) -> int:
             "unknown_try", "That is no longer your latest try. Look at the new one, or try it again."
         )
     last: Tried = job.subject
-    return last.submit(tx)
+    round_id, given = last.shown.round_id, (f"#{last.problem_id}", last.source, last.shown.language)
+    return practise(tx, str(round_id), *given) if last.for_practice else submit(tx, *given, round=round_id)

@@ -7,9 +7,11 @@ Parquet file, takes several times as long as the whole analysis.
 import io
 import json
 from dataclasses import dataclass
-from typing import Any
+from typing import Annotated, Any
 
-from mojlib.contest.engine.arguments import Download
+from pydantic import Field
+
+from mojlib.contest.engine.arguments import Download, Id
 from mojlib.contest.engine.context import Tx
 from mojlib.contest.engine.lookups import current_round, current_rounds
 from mojlib.contest.engine.operations import view
@@ -116,3 +118,20 @@ def snapshot_mark(tx: Tx) -> str:
     """A word that changes when a snapshot is worth taking again, as at a promotion, but not with each vote."""
     milestones = [tx.tuples(f"{query} ORDER BY ALL") for query in MILESTONES]
     return tag_of(repr([[each.phase(tx.now) for each in current_rounds(tx)], milestones]).encode())
+
+
+@view(CHIEFS)
+def test_results(tx: Tx, submissions: Annotated[list[Id], Field(max_length=1000)]) -> Download:
+    """Each test of these runs' current judgings, in the form that `mojlib.load(...).tests` reads."""
+    # They lie in a file for each judging, so a snapshot leaves them out.
+    graded = tx.run(
+        "SELECT submission_id, result_digest FROM judgings "
+        "WHERE current AND result_digest IS NOT NULL AND submission_id IN (SELECT unnest(?)) ORDER BY submission_id",
+        submissions,
+    ).fetchall()
+    rows = [
+        (run, test["name"], test["verdict"], test["cpu_seconds"], test["memory_mib"], test["message"])
+        for run, digest in graded
+        for test in json.loads(tx.files.read(digest))[0]["tests"]  # making each a Result takes far longer
+    ]
+    return Download("tests.json", json.dumps(rows).encode())

@@ -82,7 +82,7 @@ def ready(rehearsed, tmp_path, monkeypatch):
     table = Table(shutil.copytree(rehearsed.folder, tmp_path / "camp"))
     table.now = rehearsed.now
     table.contest.present = Counter(["chief.cjudge", "j1.judge", "j2.judge"])
-    monkeypatch.setattr("mojlib.contest.room.readiness.backups.backup_warnings", lambda tx: [])  # of one disk
+    monkeypatch.setattr("mojlib.contest.room.readiness.setup.backup_warnings", lambda tx: [])  # of one disk
     table.admin.configure(backup_folder=str(tmp_path))
     table.admin.back_up()
     yield table

@@ -7,7 +7,6 @@ from enum import StrEnum
 from mojlib.contest.engine.context import Tx
 from mojlib.contest.engine.entry import share_teams
 from mojlib.contest.engine.lookups import Round, find_round, rounds_where
-from mojlib.contest.engine.settings import Settings
 from mojlib.contest.rounds.lifecycle import next_round
 from mojlib.i18n import _
 from mojlib.rules.clock import Phase
@@ -53,8 +52,9 @@ class Scope:
     rehearsals: list[int]  # the rounds whose evidence counts: from the latest warm-up on, or else all
 
     @property
-    def settings(self) -> Settings:
-        return (self.target or self.current).settings
+    def round(self) -> Round:
+        """The one whose rules and teams are checked."""
+        return self.target or self.current
 
 
 def scope_of(tx: Tx, round_id: int | None) -> Scope:
@@ -72,8 +72,11 @@ def listing(names: Sequence[str]) -> str:
     return _("{names} and {count} more").format(names=shown, count=more) if more > 0 else shown
 
 
-def roll_call(expected: Sequence[str], seen_at: dict[str, float], remedy: str, note: str = "") -> Line:
-    """Passes when each one who is expected has been seen."""
+def roll_call(
+    expected: Sequence[str], seen: Iterable[tuple[str, float]], remedy: str, note: str = ""
+) -> Line:
+    """Passes when each one who is expected has been `seen`: a name and a time."""
+    seen_at = dict(seen)
     missing = [name for name in expected if name not in seen_at]
     at = max((seen_at[name] for name in expected if name in seen_at), default=None)
     count = _("{seen} of {all}.").format(seen=len(expected) - len(missing), all=len(expected))

@@ -31,10 +31,6 @@ def note_opened(tx: Tx, submission: Id) -> None:
         tx.insert("openings", round_id=round_id, judge=judge, opened_at=tx.now)
 
 
-def _times(tx: Tx, query: str, *values: object) -> dict[str, float]:
-    return dict(tx.tuples(query, *values))
-
-
 def _judges(tx: Tx) -> list[str]:
     """Those who are expected to vote: the plain judges and, while they are too few for N, the ranks above."""
     judges = logins_of(tx, Role.JUDGE)
@@ -45,7 +41,7 @@ def _judges(tx: Tx) -> list[str]:
 
 
 def judges_present(tx: Tx, scope: Scope) -> Line | None:
-    if not scope.settings.manual_verdict:
+    if not scope.round.settings.manual_verdict:
         return None
     judges, here = _judges(tx), [login for login in voters(tx) if tx.contest.present[login]]
     evidence = _("N is {quorum}. With a page open: {names}.").format(
@@ -70,28 +66,26 @@ def rehearsal(tx: Tx, scope: Scope) -> Line | None:
 
 
 def judges_opened(tx: Tx, scope: Scope) -> Line | None:
-    if not (scope.settings.manual_verdict and scope.rehearsals):
+    if not (scope.round.settings.manual_verdict and scope.rehearsals):
         return None
     query = "SELECT judge, max(opened_at) FROM openings WHERE round_id IN ? GROUP BY judge"
-    return roll_call(
-        _judges(tx), _times(tx, query, scope.rehearsals), _("Have each of them open a graded run.")
-    )
+    opened = tx.tuples(query, scope.rehearsals)
+    return roll_call(_judges(tx), opened, _("Have each of them open a graded run."))
 
 
 def judges_voted(tx: Tx, scope: Scope) -> Line | None:
-    if not (scope.settings.manual_verdict and scope.rehearsals):
+    if not (scope.round.settings.manual_verdict and scope.rehearsals):
         return None
-    voted = _times(
-        tx, f"SELECT judge, max(voted_at) FROM ({REHEARSED_VOTES}) GROUP BY judge", scope.rehearsals
+    voted = tx.tuples(
+        f"SELECT judge, max(voted_at) FROM ({REHEARSED_VOTES}) GROUP BY judge", scope.rehearsals
     )
     return roll_call(_judges(tx), voted, _("Have each of them claim a warm-up run and vote on it."))
 
 
 def judges_paired(tx: Tx, scope: Scope) -> Line | None:
-    if not (scope.settings.manual_verdict and scope.rehearsals and tx.settings.quorum > 1):
+    if not (scope.round.settings.manual_verdict and scope.rehearsals and tx.settings.quorum > 1):
         return None
-    met = _times(
-        tx,
+    met = tx.tuples(
         f"""
         WITH cast_votes AS ({REHEARSED_VOTES})
         SELECT a.judge || ' + ' || b.judge, max(greatest(a.voted_at, b.voted_at))
@@ -108,23 +102,20 @@ def judges_paired(tx: Tx, scope: Scope) -> Line | None:
 
 def teams_logged_in(tx: Tx, scope: Scope) -> Line | None:
     """A login with a password that has since been reset proves nothing."""
-    if not (teams := teams_in(tx, scope.target or scope.current)):
+    if not (teams := teams_in(tx, scope.round)):
         return Line(Status.FAIL, _("There are no teams."), _("Import a roster."))
-    reset_at = _times(
-        tx,
-        "SELECT login, max(logged_at) FROM (SELECT unnest(details->>'$.logins[*]') AS login, logged_at "
-        "FROM events WHERE kind = 'passwords_reset') GROUP BY login",
-    )
-    logins = _times(tx, "SELECT login, last_login_at FROM accounts WHERE last_login_at IS NOT NULL")
-    valid = {login: at for login, at in logins.items() if at >= reset_at.get(login, at)}
+    resets = "SELECT unnest(details->>'$.logins[*]') AS login, logged_at FROM events WHERE kind = 'passwords_reset'"
+    reset_at = dict(tx.tuples(f"SELECT login, max(logged_at) FROM ({resets}) GROUP BY login"))
+    logins = tx.tuples("SELECT login, last_login_at FROM accounts WHERE last_login_at IS NOT NULL")
+    valid = [(login, at) for login, at in logins if at >= reset_at.get(login, at)]
     return roll_call(teams, valid, _("Check their slips and machines, or remove teams that did not come."))
 
 
 def line_ups(tx: Tx, scope: Scope) -> Line | None:
     """Only where the roster has members or seats."""
-    round_ = scope.target or scope.current
-    teams, seats = teams_in(tx, round_), dict(tx.tuples("SELECT login, seat FROM accounts WHERE seat != ''"))
-    members, people = members_by_team(tx, round_), everyone(tx)
+    teams = teams_in(tx, scope.round)
+    seats = dict(tx.tuples("SELECT login, seat FROM accounts WHERE seat != ''"))
+    members, people = members_by_team(tx, scope.round), everyone(tx)
     if not seats and not any(person.team for person in people):
         return None
     entered = {member.id for login in teams for member in members.get(login, [])}
@@ -149,20 +140,20 @@ def teams_accepted(tx: Tx, scope: Scope) -> Line | None:
     """Only an accept in a language that is still allowed counts."""
     if not scope.rehearsals:
         return None
-    teams = teams_in(tx, scope.target or scope.current)
+    teams = teams_in(tx, scope.round)
     accepts = tx.rows(
         "SELECT login, language, max(submitted_at) AS at FROM submissions WHERE verdict = 'AC' "
         "AND round_id IN ? AND language IN ? AND login IN (SELECT unnest(?)) GROUP BY ALL ORDER BY 3",
-        *(scope.rehearsals, list(scope.settings.languages), teams),
+        *(scope.rehearsals, list(scope.round.settings.languages), teams),
     )
     counts = [
         f"{LANGUAGES[language].name} ({sum(each.language == language for each in accepts)})"
-        for language in scope.settings.languages
+        for language in scope.round.settings.languages
         if language in LANGUAGES
     ]
     return roll_call(
         teams,
-        {each.login: each.at for each in accepts},
+        [(each.login, each.at) for each in accepts],
         _("Help them to solve a warm-up problem, or remove teams that did not come."),
         _("By language: {counts}.").format(counts=", ".join(counts)),
     )

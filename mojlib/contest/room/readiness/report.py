@@ -6,7 +6,7 @@ from dataclasses import asdict
 from mojlib.contest.engine.arguments import Id
 from mojlib.contest.engine.context import Tx
 from mojlib.contest.engine.operations import view
-from mojlib.contest.room.readiness import alarm, backups, people, probes, setup
+from mojlib.contest.room.readiness import alarm, people, probes, setup
 from mojlib.contest.room.readiness.lines import Line, Question, Scope, Status, scope_of, worst
 from mojlib.i18n import N_, _
 from mojlib.record import Struct, Timestamp
@@ -36,7 +36,7 @@ CHECKS: dict[str, tuple[str, Check]] = {
     "secrets": (N_("No other live round gives its tests away"), setup.tests_unshared),
     "documents": (N_("Documents are current and published"), setup.documents_published),
     "disk": (N_("Disk space"), setup.disk_space),
-    "backup": (N_("The last backup"), backups.backed_up),
+    "backup": (N_("The last backup"), setup.backed_up),
 }
 
 

@@ -1,4 +1,4 @@
-"""Whether the settings, problems, documents and machine are fit for the coming round."""
+"""Whether the settings, problems, documents, machine and backups are fit for the coming round."""
 
 import shutil
 
@@ -8,9 +8,10 @@ from mojlib.contest.engine.shared_tests import sharing_of
 from mojlib.contest.engine.stand_ins import package_or_stand_in
 from mojlib.contest.messages.documents import documents
 from mojlib.contest.room.readiness.lines import Line, Question, Scope, Status, listing, worst
-from mojlib.contest.rounds.lifecycle import promotion_blockers
+from mojlib.contest.rounds.lifecycle import blockers
 from mojlib.contest.rounds.verification import Verification, verification_of
 from mojlib.contest.runs.machines import graders
+from mojlib.contest.storage.backups import backup_failures, backup_warnings, folders, last_backup, probe
 from mojlib.grading.verify.report import State
 from mojlib.i18n import _
 from mojlib.remote.judges import load_judges
@@ -24,12 +25,13 @@ from mojlib.store.rows import ProblemRow
 LEAST_DISK_GIB = 0.5
 COMFORTABLE_DISK_GIB = 2
 STALLED_SECONDS = 60
+UNSAVED_SECONDS = 900  # three automatic backups missed
 
 
 def promotion(tx: Tx, scope: Scope) -> Line | None:
     if scope.question is Question.START:
         return None
-    if found := promotion_blockers(tx, scope.current):
+    if found := blockers(tx, scope.current.id):
         evidence, codes = " ".join(each.message for each in found), [each.code for each in found]
         return Line(Status.FAIL, evidence, _("Promotion is refused until each is dealt with."), missing=codes)
     return Line(Status.PASS, _("The round has ended, and every verdict is out."))
@@ -43,10 +45,10 @@ def clock_free(tx: Tx, scope: Scope) -> Line | None:
 
 
 def options_cover(tx: Tx, scope: Scope) -> Line | None:
-    if not scope.settings.manual_verdict:
+    if not scope.round.settings.manual_verdict:
         return None
     offered = {option.verdict for option in tx.settings.options}
-    needed = [each for each in RELEASABLE if not (each is Verdict.PE and scope.settings.accept_pe)]
+    needed = [each for each in RELEASABLE if not (each is Verdict.PE and scope.round.settings.accept_pe)]
     if missing := [each.value for each in needed if each not in offered]:
         evidence = _("Judges cannot vote for {verdicts}.").format(verdicts=listing(missing))
         return Line(Status.FAIL, evidence, _("Add an option for each."), missing=missing)
@@ -54,10 +56,10 @@ def options_cover(tx: Tx, scope: Scope) -> Line | None:
 
 
 def matrix(tx: Tx, scope: Scope) -> Line:
-    settings = scope.settings
+    settings = scope.round.settings
     if not settings.manual_verdict:
         return Line(Status.PASS, _("Manual verdicts are off: every verdict goes straight to its team."))
-    problems = [row.id for row in problems_of(tx, scope.target or scope.current)]
+    problems = [row.id for row in problems_of(tx, scope.round)]
     cells = [(problem, language) for problem in problems for language in settings.languages]
     counts = {each: sum(releases(settings.matrix, *cell, each) for cell in cells) for each in RELEASABLE}
     if cells and set(counts.values()) == {len(cells)} and settings.risks == Risks():
@@ -157,7 +159,7 @@ def _standing(tx: Tx, problem: ProblemRow, found: Verification | None) -> tuple[
 
 def tests_unshared(tx: Tx, scope: Scope) -> Line | None:
     """Divisions may share a problem. But homework that has it lets a team read it early, and try it for nothing."""
-    target = scope.target or scope.current
+    target = scope.round
     others = {each.id for each in live_rounds(tx) if each.homework != target.homework}
     if not others:
         return None
@@ -197,3 +199,22 @@ def disk_space(tx: Tx, scope: Scope) -> Line:
         return Line(Status.PASS, evidence)
     remedy = _("Make room on the contest's disk: {gib} GiB or more.").format(gib=COMFORTABLE_DISK_GIB)
     return Line(Status.FAIL if free_gib < LEAST_DISK_GIB else Status.WARN, evidence, remedy)
+
+
+def backed_up(tx: Tx, scope: Scope) -> Line:
+    remedy = _("Have the admin back up now, and check the backup folder.")
+    for folder in folders(tx):
+        probe(tx.contest, folder)
+    if failures := backup_failures(tx):
+        return Line(Status.FAIL, " ".join(failures), remedy)
+    if (backup := last_backup(tx)) is None:
+        return Line(Status.FAIL, _("There is no backup yet, in one place at least."), remedy)
+    unsaved_since = tx.value("SELECT min(logged_at) FROM events WHERE id > ?", backup.event)
+    if unsaved_since and tx.now > unsaved_since + UNSAVED_SECONDS:
+        return Line(Status.FAIL, _("Changes made over 15 minutes ago are in no backup."), remedy, backup.at)
+    if warnings := backup_warnings(tx):
+        return Line(Status.WARN, warnings[0].message, warnings[0].remedy, backup.at)
+    if not tx.settings.backup_folder:
+        evidence = _("It would be lost with this disk: Settings names no second one.")
+        return Line(Status.WARN, evidence, _("Choose a folder on another disk."), backup.at)
+    return Line(Status.PASS, _("It holds all that is over 15 minutes old."), at=backup.at)
