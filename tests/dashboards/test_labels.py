@@ -44,6 +44,12 @@ def test_a_log_names_its_tests_and_offers_a_cut_input_whole(table):
     assert refusal_of(table.j1.failing_input, table.run("AC")) == "no_failing_test"
 
 
+def test_an_input_keeps_its_empty_first_line(table):
+    run = table.run("WA", difference=Difference(b"\nabc\n", b"42", b"41"))
+    page = table.screen(table.j1, "judge", f"tab=review&id={run}")
+    assert re.findall(r"<pre[^>]*>\n?(.*?)</pre>", page, re.DOTALL) == ["\nabc\n"]  # as a browser reads it
+
+
 def test_back_from_a_run_leads_to_the_list_as_it_was(table):
     table.run()
     route = "tab=submissions&round=1&problem=A"
