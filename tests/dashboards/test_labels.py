@@ -88,6 +88,14 @@ def test_a_drill_on_too_much_output_gives_the_size(table):
     assert "Output: 9.00 of" in table.screen(table.j1, "judge", "tab=drills&id=1")
 
 
+@pytest.mark.parametrize("stop", ["pause_round", "end_round"])
+def test_the_try_form_says_when_it_would_be_refused(table, stop):
+    table.t1.try_source("A", text="print(3)", language="python")
+    assert "clock runs" not in table.screen(table.t1, "team", "tab=try")
+    getattr(table.admin, stop)()
+    assert "clock runs" in table.screen(table.t1, "team", "tab=try")
+
+
 def test_a_team_is_told_what_verdicts_mean(table):
     table.chief.decide(run := table.run("TLE"), "TLE")
     assert "ran too long" in table.screen(table.t1, "team", f"tab=run&id={run}")
