@@ -61,9 +61,9 @@ def commands_in(html):
 
 
 def commands_in_templates():
-    """Those that a form's own tag names."""
+    """Those that a form's own tag, or its `ui.form_card`, names."""
     text = "".join(path.read_text() for path in TEMPLATES.rglob("*.html"))
-    return set(re.findall(r'<form[^>]*ui\.command\("(\w+)"', text))
+    return set(re.findall(r'(?:<form|ui\.form_card\()[^>]*?ui\.command\("(\w+)"', text))
 
 
 def follow_links(table, page, alike=ALIKE, login=None):

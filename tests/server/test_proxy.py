@@ -129,6 +129,6 @@ def test_pages_and_panels_stay_under_the_prefix(site, room):
 
 
 def test_no_template_or_script_has_an_address_that_would_lose_the_prefix():
-    bare = re.compile(r"""\b(href|src|action|data-then)="/|(fetch|WebSocket|import|assign)\(["'`]/""")
+    bare = re.compile(r"""\b(href|src|action|data[-_]then)="/|(fetch|WebSocket|import|assign)\(["'`]/""")
     files = [*TEMPLATES.rglob("*.html"), *STATIC.rglob("*.js")]
     assert [file.name for file in files if bare.search(file.read_text())] == []
