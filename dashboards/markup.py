@@ -22,6 +22,7 @@ from mojlib.dashboards.pages import PAGES
 from mojlib.i18n import LOCALES, current_locale, ngettext
 from mojlib.memo import Memo
 from mojlib.record import Record, Struct
+from mojlib.rules.roles import CHIEFS, JURY
 from mojlib.rules.scoring import Mode
 from mojlib.rules.verdicts import Verdict
 from mojlib.templating import templates_in
@@ -100,6 +101,11 @@ def matching(rows: Iterable[Mapping[str, Any]], params: Mapping[str, str], *fiel
     return [row for row in rows if all(params[field] in ("", str(row[field])) for field in fields)]
 
 
+def find(rows: Iterable[Mapping[str, Any]], field: str, value: object) -> Mapping[str, Any] | None:
+    """The first row that has this value in this field, if any."""
+    return next((row for row in rows if row[field] == value), None)
+
+
 def flagged(rows: Iterable[Record], flag: str, ids: Collection[int]) -> list[Record]:
     """The rows, each with a field that says whether its id is among these."""
     return [Record(row, **{flag: row["id"] in ids}) for row in rows]
@@ -150,6 +156,7 @@ def environment() -> Environment:
         pair=pair,
         named=lambda values, name_of: [(value, name_of(value)) for value in values],
         matching=matching,
+        find=find,
         flagged=flagged,
         rule=lambda scoring: Mode(scoring).rule,
     )
@@ -162,6 +169,8 @@ def environment() -> Environment:
         presenter=presenter,
         LOCALES=LOCALES,
         PAGES=PAGES,
+        CHIEFS=CHIEFS,
+        JURY=JURY,
         VERDICTS=[verdict.value for verdict in Verdict],
         SCRIPTS=SCRIPTS,
     )
