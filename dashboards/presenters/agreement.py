@@ -135,9 +135,8 @@ class Sheet:
                 selections.append(selection)
             return f"#cases-{selections.index(selection) + 1}"
 
-        styles = all_styles()
         context = {"sheet": self, "opens": opens, "selections": selections, "most": REPORTED_CASES}
-        return render("report.html", styles=styles, **context)
+        return render("report.html", styles=all_styles(), **context)
 
     @cached_property
     def report_address(self) -> str:
@@ -182,9 +181,9 @@ class _Kept:
     taken_at: float = field(default_factory=time.monotonic)
     sheets: dict[str, Sheet] = field(default_factory=dict)
 
-    def serves(self, mark: str, route: dict[str, str]) -> bool:
-        aged = time.monotonic() - self.taken_at > FRESH_SECONDS and route.get("part") != "cases"
-        return mark == self.mark and route.get("refresh") in (None, self.refresh) and not aged
+    def serves(self, mark: str, params: Params) -> bool:
+        aged = time.monotonic() - self.taken_at > FRESH_SECONDS and params["part"] != "cases"
+        return mark == self.mark and params["refresh"] in ("", self.refresh) and not aged
 
 
 _kept: _Kept | None = None  # a kernel serves one page of one user
@@ -197,8 +196,8 @@ def sheet_for(view: Views, params: Params) -> Sheet:
     a minute old. A list of cases always comes from the same snapshot as the cell that led to it.
     """
     global _kept
-    mark, route = view.snapshot_mark(), {key: value for key, value in params.items() if value}
-    if _kept is None or not _kept.serves(mark, route):
+    mark = view.snapshot_mark()
+    if _kept is None or not _kept.serves(mark, params):
         _kept = _Kept(mark, read_snapshot(view.snapshot(), categorical=True), params["refresh"])
     if (scope := params["round"]) not in _kept.sheets:
         _kept.sheets[scope] = Sheet(_kept.camp, scope)
