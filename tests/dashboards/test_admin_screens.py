@@ -1,3 +1,4 @@
+import re
 from html import unescape
 from urllib.parse import unquote
 
@@ -44,7 +45,7 @@ def test_every_screen_is_drawn_in_every_state_and_names_stay_text(table, tmp_pat
 def test_saving_the_settings_cannot_lift_a_freeze_by_accident(table):
     def field():
         html = table.screen(table.admin, "admin", "tab=settings")
-        return html.partition('name="freeze_minutes"')[2].partition(">")[0]
+        return re.search(r'<input[^>]*name="freeze_minutes"[^>]*>', html)[0]
 
     assert "disabled" in field()
     table.wait(60)
