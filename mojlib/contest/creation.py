@@ -29,11 +29,11 @@ def create_contest(
     **settings: object,
 ) -> list[Person]:
     """What `mojlib init` does. Returns the accounts, with the passwords that it also writes to a file there."""
-    folder = Path(folder).expanduser().resolve()
+    # Path's own expanduser raises on ~typo.
+    folder, *paths = (Path(os.path.expanduser(each)).resolve() for each in (folder, *problems))  # noqa: PTH111
     if all(person.login.lower() != OWNER.login for person in people):
         people = [Person(OWNER.login, OWNER.name), *people]
-    paths = [str(Path(path).expanduser().resolve()) for path in problems]
-    first = {"name": round_name, "problems": paths, "minutes": minutes, "warmup": warmup}
+    first = {"name": round_name, "problems": [*map(str, paths)], "minutes": minutes, "warmup": warmup}
     with new_folder(folder) as draft, Contest(draft, new=True) as contest:
         with Caller(contest, OWNER).writing() as tx:
             tx.change_settings(**{"name": folder.name[:200]} | settings)

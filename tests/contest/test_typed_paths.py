@@ -1,5 +1,6 @@
 import pytest
 
+from mojlib.contest.creation import create_contest
 from mojlib.contest.engine.context import OWNER
 from tests.table import refusal_of
 
@@ -16,3 +17,11 @@ def test_a_home_that_does_not_exist_is_refused_as_any_missing_path_is(
 
     monkeypatch.chdir(tmp_path)
     assert refusal("~no-such-user/exam") == refusal("absent/exam")
+
+
+def test_so_it_is_among_the_problems_of_a_new_contest(tmp_path, monkeypatch):
+    def refusal(path):
+        return refusal_of(create_contest, tmp_path / "camp", problems=[path])
+
+    monkeypatch.chdir(tmp_path)
+    assert refusal("~no-such-user/add") == refusal("absent/add")
