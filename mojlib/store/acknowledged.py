@@ -10,9 +10,12 @@ from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
 
+from mojlib.store.changes import unknown_rows_topic
 from mojlib.store.layout import ACKNOWLEDGED
+from mojlib.store.transaction import Sql
 
 FORMAT = struct.Struct("<QQ")
+TABLES = ("events", "submissions")
 
 
 class HighWaterMark(NamedTuple):
@@ -20,6 +23,19 @@ class HighWaterMark(NamedTuple):
 
     event: int = 0
     run: int = 0
+
+
+def stored_in(sql: Sql) -> HighWaterMark:
+    return HighWaterMark(*(sql.value(f"SELECT max(id) FROM {table}") or 0 for table in TABLES))
+
+
+def written_by(sql: Sql) -> HighWaterMark:
+    """Ask before the commit. It takes no query where the transaction knows the rows that it touched."""
+    touched = sql.transaction.touched
+    if not touched.isdisjoint(map(unknown_rows_topic, TABLES)):
+        return stored_in(sql)
+    rows = [topic for topic in touched if isinstance(topic, tuple) and topic[1:2] == ("id",)]
+    return HighWaterMark(*(max((row[2] for row in rows if row[0] == table), default=0) for table in TABLES))
 
 
 def acknowledged_in(folder: Path) -> HighWaterMark:

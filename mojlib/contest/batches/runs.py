@@ -12,11 +12,11 @@ from mojlib.batch.players import Player
 from mojlib.contest.batches.same_exam import known_teams
 from mojlib.contest.batches.stored import day_scores, find_batch
 from mojlib.contest.engine.amendments import amend
+from mojlib.contest.engine.bulk import in_bulk
 from mojlib.contest.engine.context import Caller, Tx
 from mojlib.contest.engine.entrants import entrants
 from mojlib.contest.engine.lookups import Round, find_round, find_run, problems_of
 from mojlib.contest.engine.settings import STANDARD_OPTIONS
-from mojlib.contest.review.bulk import in_bulk
 from mojlib.contest.review.intake import judging_columns
 from mojlib.contest.review.settling import release, with_latest_review
 from mojlib.contest.runs.submissions import ANSWERS

@@ -10,7 +10,7 @@ from pydantic_core import to_json
 from mojlib.contest.engine.settings import Settings, load_settings
 from mojlib.contest.engine.state import ContestState
 from mojlib.rules.roles import Role
-from mojlib.store.acknowledged import HighWaterMark
+from mojlib.store.acknowledged import written_by
 from mojlib.store.changes import Topic
 from mojlib.store.transaction import Sql
 from mojlib.validation import refusing_invalid
@@ -41,7 +41,6 @@ class Tx(Sql):
         self.files = contest.files
         self.user = user
         self.now = contest.clock()
-        self.progress = HighWaterMark()
         self._settings: Settings | None = None
 
     @property
@@ -66,8 +65,7 @@ class Tx(Sql):
 
     def log(self, kind: str, submission: int | None = None, /, **details: object) -> None:
         row = {"logged_at": self.now, "actor": self.user.login, "kind": kind, "submission_id": submission}
-        event = self.insert("events", **row, details=to_json(details).decode())  # in bulk, it has no id yet
-        self.progress = HighWaterMark(event or 0, max(self.progress.run, submission or 0))
+        self.insert("events", **row, details=to_json(details).decode())
 
 
 @dataclass(frozen=True)
@@ -85,5 +83,6 @@ class Caller:
     @contextmanager
     def writing(self) -> Iterator[Tx]:
         with self.contest.database.writing() as sql:
-            yield (tx := Tx(sql, self.contest, self.user))
-        self.contest.acknowledged.note(tx.progress)
+            yield Tx(sql, self.contest, self.user)
+            progress = written_by(sql)
+        self.contest.acknowledged.note(progress)

@@ -18,7 +18,7 @@ from mojlib.memo import Memo
 from mojlib.rules.guessing import Guesses
 from mojlib.rules.refusal import Refused
 from mojlib.rules.verdicts import Status
-from mojlib.store.acknowledged import Acknowledged, HighWaterMark
+from mojlib.store.acknowledged import Acknowledged, stored_in
 from mojlib.store.backups import BackupFolder
 from mojlib.store.changes import ResultCache
 from mojlib.store.dashboards import Dashboards
@@ -80,9 +80,7 @@ class ContestState:
 
     def _check_nothing_is_lost(self) -> None:
         with self.database.reading() as sql:
-            found = HighWaterMark(
-                *(sql.value(f"SELECT max(id) FROM {table}") or 0 for table in ("events", "submissions"))
-            )
+            found = stored_in(sql)
         promised = self.acknowledged.progress
         if found.event < promised.event:
             raise Refused(

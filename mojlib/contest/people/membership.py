@@ -8,11 +8,11 @@ from collections import defaultdict
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import replace
 
+from mojlib.contest.engine.bulk import LISTED, in_bulk, listed
 from mojlib.contest.engine.context import Tx
 from mojlib.contest.engine.entry import teams_in
 from mojlib.contest.engine.lookups import Round, rounds_where
 from mojlib.contest.people.matching import Known, match, name_key
-from mojlib.contest.review.bulk import LISTED, in_bulk, listed
 from mojlib.record import Struct
 from mojlib.rules.clock import Phase
 from mojlib.store.rows import PersonRow

@@ -9,6 +9,7 @@ from pydantic_core import to_json
 
 from mojlib.contest.engine.amendments import amend, refuse_if_from_batch, require_reason
 from mojlib.contest.engine.arguments import Id, Reason, Word
+from mojlib.contest.engine.bulk import LISTED, in_bulk, listed
 from mojlib.contest.engine.context import Caller, Tx
 from mojlib.contest.engine.lookups import (
     CHANGEABLE,
@@ -27,7 +28,6 @@ from mojlib.contest.rejudging.preview import (
     find_rejudge,
     preview_of,
 )
-from mojlib.contest.review.bulk import LISTED, in_bulk, listed
 from mojlib.contest.review.claims import end_claims
 from mojlib.contest.review.intake import settle_reviews_after
 from mojlib.contest.review.settling import settle, unreleased_cases

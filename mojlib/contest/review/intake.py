@@ -1,8 +1,8 @@
 """Taking in what the graders found, which begins a run's review. A rejudge begins many at once."""
 
+from mojlib.contest.engine.bulk import in_bulk
 from mojlib.contest.engine.context import Tx
 from mojlib.contest.engine.lookups import find_run
-from mojlib.contest.review.bulk import in_bulk
 from mojlib.contest.review.settling import settle_new
 from mojlib.contest.runs.jobs import Ticket
 from mojlib.contest.runs.stale import digest_in_force, grades_alike

@@ -9,11 +9,11 @@ from dataclasses import dataclass
 from fractions import Fraction
 from operator import attrgetter
 
+from mojlib.contest.engine.bulk import in_bulk
 from mojlib.contest.engine.context import Tx
 from mojlib.contest.engine.lookups import Round, runs_by_id
 from mojlib.contest.engine.round import all_rounds
 from mojlib.contest.engine.settings import STANDARD_OPTIONS
-from mojlib.contest.review.bulk import in_bulk
 from mojlib.contest.review.claims import end_claim, end_claims, live_claims
 from mojlib.contest.review.holding import reason_to_hold
 from mojlib.contest.runs.stale import stale_among

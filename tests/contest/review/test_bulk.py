@@ -2,9 +2,9 @@ import random
 import shutil
 from contextlib import closing, nullcontext
 
+from mojlib.contest.engine.bulk import in_bulk
 from mojlib.contest.engine.context import Caller
 from mojlib.contest.review import intake
-from mojlib.contest.review.bulk import in_bulk
 from mojlib.contest.review.policy import hold_problem
 from tests.table import Table
 

@@ -8,6 +8,7 @@ from mojlib import Refused
 from mojlib.contest import Contest
 from mojlib.contest.creation import create_contest
 from mojlib.contest.storage.restoring import restore
+from mojlib.store.acknowledged import acknowledged_in
 from tests.table import Table, refusal_of
 
 
@@ -69,6 +70,21 @@ def test_a_log_cut_short_is_noticed_and_what_is_left_can_be_kept(table, tmp_path
     with (again := Table(tmp_path / "again")).contest:
         assert set() < {run.id for run in again.t1.submissions()} < set(runs)
         assert again.submit(team="t2") > runs[-1]
+
+
+def test_every_commit_is_acknowledged_however_it_wrote_its_events(table):
+    def is_acknowledged():
+        return acknowledged_in(table.folder) == (table.rows("SELECT max(id) AS id FROM events")[0].id, run)
+
+    run = table.run("WA")
+    assert is_acknowledged()
+    table.t1.ask("May a be 0?")  # as nobody
+    assert is_acknowledged()
+    rejudge = table.chief.rejudge()  # in one statement
+    assert is_acknowledged()
+    table.grade(run, "AC")
+    table.chief.apply_rejudge(rejudge)  # in bulk
+    assert is_acknowledged()
 
 
 @pytest.mark.parametrize("kept", [0, 100, 5000, 20_000, 300_000])

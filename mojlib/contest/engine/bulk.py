@@ -56,10 +56,6 @@ class _Bulk(Tx):
         else:
             super().update(table, key, **changes)
 
-    def log(self, kind: str, submission: int | Ids | None = None, /, **details: object) -> None:
-        super().log(kind, **details)
-        self._inserts["events"][-1]["submission_id"] = submission
-
     def run(self, query: str, *values: object) -> DuckDBPyConnection:
         self.write(self.transaction.memory.schema.statement(query).tables)
         return super().run(query, *values)
