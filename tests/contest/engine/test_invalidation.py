@@ -34,8 +34,8 @@ from tests.table import ADD, PASSWORD, IdleGraders, write_problem
 
 ENDINGS = {"end_round", "pause_round", "promote", "close_round", "remove_problem"}
 """They wait for the last passes, since little can be done after them."""
-FIRST = dict.fromkeys(("vote", "extend", "give_up"), lambda judge: {"submission": judge.claim_next().id})
-"""What chance alone would seldom do before a command, and the arguments that come of it."""
+REVIEW = {"claim", "claim_next", "extend", "give_up", "vote"}
+"""Chance alone would seldom leave them a run to act on."""
 CONSTANT = {"operations", "openapi"}
 PASSES, TRIES = 4, 8
 
@@ -84,6 +84,16 @@ class Watchers:
             self.asking[name], self.answers[name] = asked, result
 
 
+def prepare_review(table, name, judge):
+    """Returns the arguments that come of it."""
+    table.admin.configure(manual_verdict=True)
+    table.admin.hold_problem("A", held=False)
+    run = table.run("WA")
+    if name.startswith("claim"):
+        return {"submission": run} if name == "claim" else {}
+    return {"submission": judge.claim_next().id}
+
+
 def test_every_cached_view_equals_a_fresh_one_after_any_operation(table, tmp_path, monkeypatch, grader):  # noqa: F811
     chance = random.Random(16)
     calls = Calls(table, chance, write(tmp_path / "mock", data() | source("t1")))
@@ -99,9 +109,9 @@ def test_every_cached_view_equals_a_fresh_one_after_any_operation(table, tmp_pat
     def succeeds(operation):
         for _ in range(TRIES):
             user, arguments = chance.choice(calls.users(operation)), calls.arguments(operation)
-            if first := FIRST.get(operation.name):
+            if operation.name in REVIEW:
                 with suppress(Refused):
-                    arguments |= first(table.as_(user.login))
+                    arguments |= prepare_review(table, operation.name, table.as_(user.login))
                     watchers.compare(after=f"preparing for {operation.name}")
             table.contest.graders = grader if operation.slow else IdleGraders()
             try:
@@ -131,6 +141,7 @@ def test_every_cached_view_equals_a_fresh_one_after_any_operation(table, tmp_pat
                 table.wait(chance.choice([5, 301]))
                 watchers.compare(after="grading and a wait")
     assert [each.name for each in untried if refusals[each.name] == {"bad_argument"}] == []
+    assert REVIEW.isdisjoint(each.name for each in untried)
     assert len(untried) < commands / 2
 
 
