@@ -7,7 +7,6 @@ from contextlib import AbstractContextManager
 from dataclasses import dataclass, replace
 from datetime import datetime
 from functools import cached_property
-from pathlib import Path
 from typing import TYPE_CHECKING, Self, TypeVar
 
 import pandas as pd
@@ -149,7 +148,7 @@ class Camp:
 
 def load(contest: str | os.PathLike[str] | Client | None = None) -> Camp:
     """From a contest's folder, whether or not its daemon runs, or from a chief's `mojlib.connect(...)`."""
-    client = contest if isinstance(contest, Client) else attach(Path(contest or find_contest()).expanduser())
+    client = contest if isinstance(contest, Client) else attach(contest or find_contest())
     return replace(read_snapshot(client.transport.post("snapshot", {}).value()), client=client)
 
 

@@ -20,6 +20,7 @@ from mojlib.formats.packages.package import Package, entries, is_archive
 from mojlib.formats.tables.sheets import number_text
 from mojlib.grading.problem import Mode
 from mojlib.i18n import _
+from mojlib.paths import expand_home
 from mojlib.rules.refusal import Refused
 
 
@@ -113,7 +114,7 @@ class Plan:
 def check_folder(folder: str | PathLike[str], **options: Any) -> Plan:
     """Read an Arbiter, LemonLime or bare folder, or a zip of one, and check it. The keywords are `Options`."""
     try:
-        return _plan(Path(folder).expanduser().absolute(), Options(**options))
+        return _plan(expand_home(folder).absolute(), Options(**options))
     except OSError as error:
         raise Refused(
             "unreadable",

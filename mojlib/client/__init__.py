@@ -7,6 +7,7 @@ from mojlib.client.facade import Client
 from mojlib.client.folder import FolderTransport
 from mojlib.client.transport import HttpTransport
 from mojlib.client.viewer import ReadOnly, find_contest, own_login, viewer
+from mojlib.paths import expand_home
 
 __all__ = [
     "Client",
@@ -52,6 +53,6 @@ def attach(folder: str | os.PathLike[str] | None = None) -> Client:
 
     With no folder it is `session()`. So it is on a page that this very contest serves, whoever wrote that.
     """
-    if folder is None or (viewer() and Path(folder).expanduser().resolve() == find_contest().resolve()):
+    if folder is None or (viewer() and expand_home(folder).resolve() == find_contest().resolve()):
         return session()
     return Client(FolderTransport(Path(folder)))

@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING, Any
 
 from mojlib.client.decoding import decoded, hints_of
 from mojlib.client.transport import Transport
+from mojlib.paths import expand_home
 from mojlib.record import Record, tag_of
 from mojlib.rules.refusal import Refused
 
@@ -107,7 +108,7 @@ def _signature(name: str, operation: Record) -> inspect.Signature:
 
 
 def _existing(path: str | os.PathLike[str]) -> Path:
-    if not os.access(found := Path(path).expanduser(), os.R_OK):
+    if not os.access(found := expand_home(path), os.R_OK):
         raise Refused("no_such_file", "Cannot read {path}. Check the name.", path=path)
     return found
 

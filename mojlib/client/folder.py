@@ -8,6 +8,7 @@ from typing import Any
 
 from mojlib.client.transport import Answer, HttpTransport, Transport
 from mojlib.i18n import current_locale
+from mojlib.paths import expand_home
 from mojlib.rules.refusal import Refused
 
 OWNER_SOCKET = "run/owner.sock"
@@ -19,7 +20,7 @@ class FolderTransport:
 
     def __init__(self, folder: Path, login: str = "") -> None:
         """The owner may act under any `login`, and is otherwise the admin."""
-        self._folder = folder.expanduser().resolve()
+        self._folder = expand_home(folder).resolve()
         self._login = login
         self._daemon = HttpTransport.to_socket(self._folder / OWNER_SOCKET, login and f"As {login}")
 

@@ -2,7 +2,6 @@
 
 import os
 from collections.abc import Sequence
-from pathlib import Path
 
 from mojlib.contest.engine.context import OWNER, Caller
 from mojlib.contest.engine.core import Contest
@@ -12,6 +11,7 @@ from mojlib.contest.rounds.timing import parse_start
 from mojlib.contest.storage.backups import choose_second_folder
 from mojlib.contest.storage.folders import new_folder
 from mojlib.formats.tables.roster import Person, credentials_csv
+from mojlib.paths import expand_home
 from mojlib.store.private import write_private
 
 CREDENTIALS = "credentials.csv"
@@ -29,8 +29,7 @@ def create_contest(
     **settings: object,
 ) -> list[Person]:
     """What `mojlib init` does. Returns the accounts, with the passwords that it also writes to a file there."""
-    # Path's own expanduser raises on ~typo.
-    folder, *paths = (Path(os.path.expanduser(each)).resolve() for each in (folder, *problems))  # noqa: PTH111
+    folder, *paths = (expand_home(each).resolve() for each in (folder, *problems))
     if all(person.login.lower() != OWNER.login for person in people):
         people = [Person(OWNER.login, OWNER.name), *people]
     first = {"name": round_name, "problems": [*map(str, paths)], "minutes": minutes, "warmup": warmup}

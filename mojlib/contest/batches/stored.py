@@ -2,7 +2,6 @@
 
 import io
 import json
-import os
 import shutil
 import tempfile
 import zipfile
@@ -25,6 +24,7 @@ from mojlib.formats import scratch
 from mojlib.formats.exams.exam import Notice
 from mojlib.formats.packages import archive
 from mojlib.formats.packages.package import is_archive
+from mojlib.paths import expand_home
 from mojlib.record import Struct, loads
 from mojlib.rules.refusal import Refused
 from mojlib.store.files import Files
@@ -100,7 +100,7 @@ def store_folder(files: Files, given: Sequence[str]) -> tuple[str, str]:
     """Its path, and its digest if it is a zip. A folder is read where it lies, each time."""
     if len(given) != 1:
         raise Refused("bad_argument", "Give one folder or one zip.")
-    path = Path(os.path.expanduser(given[0])).absolute()  # noqa: PTH111 (that raises on ~typo)
+    path = expand_home(given[0]).absolute()
     return str(path), files.put(path) if is_archive(path) else ""
 
 

@@ -17,6 +17,7 @@ from mojlib.contest.results.ghosts import PAST_CONTEST, imports_of, matches_of, 
 from mojlib.contest.runs.visibility import board_runs
 from mojlib.formats.contests import MAX_CONTEST_BYTES, PastContest, read_contest
 from mojlib.i18n import _
+from mojlib.paths import expand_home
 from mojlib.record import Struct
 from mojlib.rules.ghosts import match_problems, same_title
 from mojlib.rules.refusal import Refused
@@ -99,7 +100,7 @@ def import_ghosts(
 
 
 def _read(typed: str) -> PastContest:
-    path = Path(os.path.expanduser(typed.strip()))  # noqa: PTH111 (that raises on ~typo)
+    path = expand_home(typed.strip())
     if not (os.access(path, os.R_OK) and path.is_file()):
         raise Refused("no_such_file", "{path} is not a file that can be read. Check its path.", path=path)
     with path.open("rb") as opened:

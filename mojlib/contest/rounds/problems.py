@@ -1,7 +1,6 @@
 """Problems: bringing packages in, and showing them."""
 
 import mimetypes
-import os
 from collections.abc import Sequence
 from fractions import Fraction
 from pathlib import Path
@@ -21,6 +20,7 @@ from mojlib.grading.generate.progress import Progress
 from mojlib.grading.languages.definitions import LANGUAGES
 from mojlib.grading.problem import File, Problem, Statement
 from mojlib.i18n import _
+from mojlib.paths import expand_home
 from mojlib.priority import NICENESS
 from mojlib.record import Restricted, Struct
 from mojlib.rules.refusal import Refused
@@ -92,7 +92,7 @@ def read_packages(contest: ContestState, paths: Sequence[str]) -> list[Problem]:
     """Call it inside `scratch.removed_afterwards`, or what it unpacks stays until the daemon stops."""
     from mojlib.formats import find_problems, read_problem
 
-    typed = [Path(os.path.expanduser(path.strip())) for path in paths]  # noqa: PTH111 (that raises on ~typo)
+    typed = [expand_home(path.strip()) for path in paths]
 
     def show(progress: Progress) -> None:
         contest.builds[show] = progress

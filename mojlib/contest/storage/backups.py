@@ -1,7 +1,6 @@
 """Backups: every few minutes while anything changes, around a round's closing, at a stop, and on request."""
 
 import logging
-import os
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
@@ -16,6 +15,7 @@ from mojlib.contest.engine.state import ContestState
 from mojlib.contest.storage.checking import damaged_files
 from mojlib.contest.storage.dashboards import store_dashboards
 from mojlib.i18n import _
+from mojlib.paths import expand_home
 from mojlib.record import Struct
 from mojlib.rules.refusal import Refused
 from mojlib.rules.roles import ADMINS
@@ -45,8 +45,7 @@ def _within(tx: Tx, place: str, home: Path | None = None) -> BackupFolder:
     restored = tx.value("SELECT arg_max(logged_at, id) FROM events WHERE kind = ?", "restored")
     born = restored or tx.value("SELECT logged_at FROM events WHERE id = ?", 1)
     home = home or tx.contest.folder
-    place = os.path.expanduser(place)  # noqa: PTH111 (that raises on ~typo)
-    return tx.contest.backup_folder(home / place / f"{home.name}-{int(born * 1000):x}")
+    return tx.contest.backup_folder(home / expand_home(place) / f"{home.name}-{int(born * 1000):x}")
 
 
 def last_backup(tx: Tx) -> Backup | None:

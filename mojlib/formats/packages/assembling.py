@@ -4,7 +4,6 @@ Call these inside `scratch.removed_afterwards`, and store what they return befor
 """
 
 import html
-import os
 import re
 import shutil
 from collections import defaultdict
@@ -22,6 +21,7 @@ from mojlib.formats.packages.sorting import Use, guess_uses
 from mojlib.formats.packages.titles import heading_of, with_titles
 from mojlib.grading.problem import Checker, File, Problem, Protocol, Solution, Statement, Test, Timing
 from mojlib.i18n import _
+from mojlib.paths import expand_home
 from mojlib.rules.refusal import Refused
 from mojlib.text import decode, unmarked
 
@@ -40,7 +40,7 @@ class LooseFile(File):
 def gather(paths: Sequence[str]) -> tuple[str, list[File]]:
     """The files at some paths, folders and zips opened, and the name of the one folder that held them, if any."""
     found: dict[str, Path] = {}
-    for path in (Path(os.path.expanduser(each.strip())) for each in paths):  # noqa: PTH111 (that raises on ~typo)
+    for path in (expand_home(each.strip()) for each in paths):
         for file in _files_at(path):
             limits.check_size(file.path, file.path.name, limits.MAX_TEST_MIB)
             if found.setdefault(file.name, file.path) != file.path:
