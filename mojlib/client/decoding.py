@@ -7,6 +7,8 @@ from typing import Any, get_args, get_origin, get_type_hints
 from mojlib.client.tables import Records, fields_of, without_none
 from mojlib.record import Record, Struct
 
+NESTED = (list, dict)
+
 
 @cache
 def hints_of(operation: str) -> dict[str, Any]:
@@ -24,13 +26,16 @@ def decoded(operation: str, value: Any) -> Any:
 
 def _as(hint: Any, value: Any) -> Any:
     """What is not declared is kept, as plain records."""
-    if not isinstance(value, list | dict):
+    if not isinstance(value, NESTED):
         return value
     kind, inner = _parts(hint)
     if isinstance(value, list):
         return Records((_as(inner, each) for each in value), inner)
-    fields = fields_of(kind)
-    return kind({key: _as(fields.get(key, inner), each) for key, each in value.items()})
+    record = kind(value)
+    for key, each in value.items():
+        if isinstance(each, NESTED):  # few are, and a list may have 100,000 rows
+            record[key] = _as(fields_of(kind).get(key, inner), each)
+    return record
 
 
 @cache
