@@ -24,13 +24,13 @@ class RateLimits:
         self._contest = contest
         self._by_login = Allowance(REQUESTS_A_MINUTE)
         self._by_address = Allowance(ANONYMOUS_REQUESTS_A_MINUTE)
-        self._at_the_door = Allowance(ANONYMOUS_REQUESTS_A_MINUTE)
+        self._at_login = Allowance(ANONYMOUS_REQUESTS_A_MINUTE)
         self._feeds: Counter[str] = Counter()
         self._large: Counter[str] = Counter()
 
     def count_request(self, user: User, address: str, leads_to_login: bool = False) -> None:
         """The jury's scripts may go as fast as they can."""
-        anonymous = self._at_the_door if leads_to_login else self._by_address
+        anonymous = self._at_login if leads_to_login else self._by_address
         allowance = self._by_login if user.login else anonymous
         if user.role not in JURY and not allowance.take(user.login or address, self._contest.clock()):
             raise Refused(

@@ -97,7 +97,7 @@ class Contest(ContestState):
     ) -> Reading | Download:
         shared, left_out = operation.shared, user.left_out
         if user.role is Role.TEAM:  # teams share a view only with those that are in the same rounds
-            used.append(teams := self._kept(_teams_apart))
+            used.append(teams := self._kept(_left_out_and_virtual))
             left_out_by_login, virtual = teams.value
             left_out = left_out_by_login.get(user.login, frozenset())
             shared = shared and user.login not in virtual  # on its own clock, it shares with nobody
@@ -135,7 +135,7 @@ class Contest(ContestState):
         self.database.read(work)
 
 
-def _teams_apart(tx: Tx) -> tuple[Mapping[str, frozenset[int]], set[str]]:
+def _left_out_and_virtual(tx: Tx) -> tuple[Mapping[str, frozenset[int]], set[str]]:
     return left_out_teams(tx), virtual_logins(tx)
 
 
