@@ -18,11 +18,13 @@ def is_checktestdata(program: Program) -> bool:
 def is_in_a_known_language(program: Program) -> bool:
     """Any other would be taken for a shell script, and seem to reject every input."""
     main = program.files[0]
-    text = main.path.read_bytes()
-    is_script = Path(main.name).suffix in SCRIPT.extensions or text.startswith(RUNS_BY_ITSELF)
-    return bool(find_language(main.name) or is_script or is_checktestdata(program)) and not PYTHON_2.match(
-        text
-    )
+    if find_language(main.name) or Path(main.name).suffix in SCRIPT.extensions or is_checktestdata(program):
+        return True
+    return main.path.read_bytes().startswith(RUNS_BY_ITSELF)
+
+
+def asks_for_python_2(program: Program) -> bool:
+    return bool(PYTHON_2.match(program.files[0].path.read_bytes()))
 
 
 def checktestdata_as_python(script: Path) -> bytes:

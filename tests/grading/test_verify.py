@@ -12,6 +12,7 @@ from mojlib.grading.verify import verify, with_time_limit
 from mojlib.grading.verify.report import Level, State
 from tests.formats.samples import under, write
 from tests.grading import kit
+from tests.table import refusal_of
 
 LANGUAGES = {"c", "python"}
 DOUBLE = "print(2 * int(input()))"
@@ -173,12 +174,27 @@ def test_validators_get_their_arguments_and_find_bad_inputs(check):
 
 
 @pytest.mark.parametrize(
-    ("name", "source"), [("v.hs", "main = pure ()"), ("v.py", "#!/usr/bin/python2\nexit(42)")]
+    ("name", "source"),
+    [
+        ("v.hs", "main = pure ()"),
+        ("v.py", "#!/usr/bin/python2\nraw_input()\nexit(42)"),
+        ("v.py", "#!/usr/bin/python2\nprint 'valid'\nexit(42)"),
+    ],
 )
 def test_a_validator_in_an_unknown_language_rejects_nothing(tmp_path, grader, name, source):
     problem = kit.problem(tmp_path, validators=(kit.referee(tmp_path, Protocol.KATTIS, source, name),))
     validate_input(problem, problem.tests[0])
     assert codes(verify(problem, grader)) == ["no_statement", "validator_skipped", "no_correct_solution"]
+
+
+def test_a_validator_that_asks_for_python_2_and_runs_in_python_3_is_heeded(tmp_path, grader):
+    source = "#!/usr/bin/python2\nassert int(input()) < 10\nexit(42)"
+    validator = kit.referee(tmp_path, Protocol.KATTIS, source, "v.py")
+    problem = kit.problem(tmp_path, [("21\n", "42\n"), ("2\n", "4\n")], validators=(validator,))
+    too_big, small = problem.tests
+    validate_input(problem, small)
+    assert refusal_of(validate_input, problem, too_big) == "invalid_input"
+    assert "invalid_input" in codes(verify(problem, grader))
 
 
 def test_broken_data_is_found_anywhere_in_a_file(check):

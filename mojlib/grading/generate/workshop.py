@@ -8,6 +8,7 @@ from concurrent.futures import ThreadPoolExecutor, as_completed
 from contextvars import copy_context
 from dataclasses import dataclass, replace
 from functools import cached_property
+from itertools import islice
 from pathlib import Path
 from queue import SimpleQueue
 from typing import Self, TypeVar
@@ -198,9 +199,24 @@ class JuryRunner:
 
     def rejection(self, test: Test, index: int) -> str:
         """What one of the problem's input validators has against a test. Empty if it is valid."""
-        validator = self.problem.validators[index]
-        if not validators.is_in_a_known_language(validator.program):
+        if not self._can_run_validator(index):
             raise Refused("unknown_language", "Its language is not available here.")
+        return self._rejection(test, index)
+
+    def _can_run_validator(self, index: int) -> bool:
+        """Much that asks for Python 2 runs in Python 3 too. It shows that by passing one of its first tests."""
+        program = self.problem.validators[index].program
+        if not validators.asks_for_python_2(program):
+            return validators.is_in_a_known_language(program)
+        own = (test for test in self.problem.tests if test.arguments_for_validator(index) is not None)
+        first = islice((test for test in own if test.input.exists()), 2)
+        try:
+            return any(not self._rejection(test, index) for test in first)
+        except Refused:  # it does not compile
+            return False
+
+    def _rejection(self, test: Test, index: int) -> str:
+        validator = self.problem.validators[index]
         if (arguments := test.arguments_for_validator(index)) is None:
             return ""
         arguments = () if validators.is_checktestdata(validator.program) else arguments
