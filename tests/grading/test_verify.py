@@ -1,5 +1,6 @@
 """Whole packages, in the real sandbox. Solutions are C or CPython, and limits short, to keep it quick."""
 
+import os
 import threading
 from dataclasses import replace
 
@@ -10,6 +11,7 @@ from mojlib.grading.generate.additions import validate_input
 from mojlib.grading.problem import Protocol
 from mojlib.grading.verify import verify, with_time_limit
 from mojlib.grading.verify.report import Level, State
+from mojlib.priority import NICENESS
 from tests.formats.samples import under, write
 from tests.grading import kit
 from tests.table import refusal_of
@@ -195,6 +197,13 @@ def test_a_validator_that_asks_for_python_2_and_runs_in_python_3_is_heeded(tmp_p
     validate_input(problem, small)
     assert refusal_of(validate_input, problem, too_big) == "invalid_input"
     assert "invalid_input" in codes(verify(problem, grader))
+
+
+def test_validators_leave_the_cores_to_the_daemon(tmp_path, grader):
+    validator = kit.referee(tmp_path, Protocol.KATTIS, "nice >&2", "v.sh")
+    report = verify(kit.problem(tmp_path, validators=(validator,)), grader)
+    [complaint] = [finding.message for finding in report.findings if finding.code == "invalid_input"]
+    assert int(complaint.split()[-1]) == min(os.nice(0) + NICENESS, 19)
 
 
 def test_broken_data_is_found_anywhere_in_a_file(check):

@@ -15,6 +15,7 @@ from mojlib.grading.verify.data import inspect_files, only, probe_checker
 from mojlib.grading.verify.report import Diagnostic, Level, ProblemReport, SolutionReport, State, Times
 from mojlib.grading.verify.runner import Runner
 from mojlib.i18n import _
+from mojlib.priority import NICENESS
 from mojlib.rules.verdicts import Verdict
 
 MEASURING_SECONDS = 30.0  # what a correct solution may take on a test while there is no limit yet
@@ -101,7 +102,7 @@ class _Verification:
         from mojlib.grading.grader import physical_cores
         from mojlib.grading.verify.generators import check_generators, check_inputs
 
-        with Workshop(min(self.runner.graders.capacity, physical_cores())) as workshop:
+        with Workshop(min(self.runner.graders.capacity, physical_cores()), niceness=NICENESS) as workshop:
             self.findings += check_generators(self.problem, self.problem.tests, workshop)
             self.findings += check_inputs(self.problem, workshop, if_unbuilt=Level.ERROR)
 
