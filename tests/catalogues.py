@@ -10,7 +10,7 @@ from babel.messages import Catalog, extract, pofile
 from mojlib.i18n import CATALOGUES, LOCALES
 
 ROOT = Path(__file__).parents[1]
-KEYWORDS = {"_": None, "N_": None, "worded": None, "ngettext": (1, 2), "Refused": (2,)}
+KEYWORDS = {"_": None, "N_": None, "worded": None, "ngettext": (1, 2), "Refused": (2,), "SandboxFailed": (2,)}
 METHODS = {".py": "python", ".html": "jinja2.ext:babel_extract", ".typ": "jinja2.ext:babel_extract"}
 TRANSLATED = [locale for locale in LOCALES if locale != "en"]
 

@@ -31,6 +31,12 @@ def file(folder, name, content):
     return model.File(name, path)
 
 
+def break_the_sandbox(folder, monkeypatch):
+    broken = file(folder, "bin/bwrap", "#!/bin/sh\necho 'bwrap: out of order' >&2\nexit 1\n").path
+    broken.chmod(0o755)
+    monkeypatch.setenv("PATH", str(broken.parent), prepend=":")
+
+
 def problem(folder, cases=(("21\n", "42\n"),), limits=LIMITS, each=None, **fields):
     tests = tuple(
         model.Test(

@@ -214,9 +214,7 @@ def test_our_faults_are_je_and_the_grader_goes_on(grader, tmp_path):
 
 
 def test_a_sandbox_that_fails_before_exec_is_je_never_ce(tmp_path, monkeypatch):
-    broken = kit.file(tmp_path, "bin/bwrap", "#!/bin/sh\necho 'bwrap: out of order' >&2\nexit 1\n").path
-    broken.chmod(0o755)
-    monkeypatch.setenv("PATH", f"{broken.parent}:{os.environ['PATH']}")
+    kit.break_the_sandbox(tmp_path, monkeypatch)
     with Grader(1) as grader:
         result = grader.submit(kit.job(kit.problem(tmp_path), f"// {tmp_path}\n{kit.C_42}", "a.c")).result()
     assert (result.verdict, result.message) == ("JE", "The sandbox failed: bwrap: out of order")

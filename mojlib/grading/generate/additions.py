@@ -7,7 +7,7 @@ from mojlib.grading import editing
 from mojlib.grading.cache import digest_of
 from mojlib.grading.generate.builder import Builder
 from mojlib.grading.generate.search import model_of
-from mojlib.grading.generate.workshop import JuryRunner, Workshop
+from mojlib.grading.generate.workshop import JuryRunner, SandboxFailed, Workshop
 from mojlib.grading.problem import Problem, Test
 from mojlib.grading.scoring_groups import paying_groups
 from mojlib.grading.slot import CHECKER, INTERACTOR
@@ -31,21 +31,23 @@ def with_answers(problem: Problem) -> Problem:
         return Builder(problem, workshop).build()
 
 
-def validate_input(problem: Problem, test: Test) -> None:
-    """Refuses an input that one of the problem's validators rejects."""
+def validate_input(problem: Problem, test: Test) -> bool:
+    """Refuses an input that one of the problem's validators rejects. False if none could look at it."""
 
-    def rejection(index: int, runner: JuryRunner) -> str:
+    def has_passed(index: int, runner: JuryRunner) -> bool:
         try:
-            return runner.rejection(test, index)
+            reason = runner.rejection(test, index)
         except Refused:  # it cannot run here, which `verify` reports
-            return ""
+            return False
+        if reason:
+            raise Refused("invalid_input", "The problem's validator rejects this input. {why}", why=reason)
+        return test.arguments_for_validator(index) is not None
 
     if not problem.validators:
-        return
+        return False
     with Workshop(1, niceness=NICENESS) as workshop:
-        tasks = [partial(rejection, index) for index in range(len(problem.validators))]
-        if reason := next(filter(None, workshop.each(problem, tasks, N_("Validating"))), ""):
-            raise Refused("invalid_input", "The problem's validator rejects this input. {why}", why=reason)
+        tasks = [partial(has_passed, index) for index in range(len(problem.validators))]
+        return any(workshop.each(problem, tasks, N_("Validating")))
 
 
 def with_tests_added_to(before: Problem, package: Problem) -> Problem:
@@ -58,6 +60,8 @@ def with_tests_added_to(before: Problem, package: Problem) -> Problem:
         homes = [group.name for group in paying_groups(before) if test.name in group.test_names()]
         try:
             package = _carried_over(test, homes, package, same_answers)
+        except SandboxFailed:
+            raise
         except Refused as refusal:
             sentence = _("Test {test}, which was added in the contest, is left out. {why}")
             note = sentence.format(test=test.name, why=refusal.sentence(_))
@@ -71,14 +75,13 @@ def _carried_over(test: Test, subtasks: list[str], package: Problem, same_answer
     like, unchanged = editing.last_secret_test(package, subtask), bool(same_answers) and all(same_answers)
     keeps_answer = package.answer_only or (unchanged and not test.model_solution)
     model = None if keeps_answer else model_of(package, like)
-    if not (same_answers or package.validators) or not (model or unchanged):
-        raise Refused(
-            "unvouched_test", "The new package has no validator and correct solution to check it with."
-        )
     made = editing.with_files(
         like, test.input, test.input.with_name("no answer") if model else test.answer, model
     )
-    validate_input(package, made)
+    if not (model or unchanged) or not (validate_input(package, made) or same_answers):
+        raise Refused(
+            "unvouched_test", "The new package has no validator and correct solution to check it with."
+        )
     [made] = with_answers(replace(package, tests=(made,))).tests
     taken = any(each.name == test.name for each in package.tests)
     name = editing.free_name(package, f"{test.name}-") if taken else test.name

@@ -45,6 +45,10 @@ JURY = "jury"  # the box that they share
 STDOUT = ""  # its name among the files that a generator wrote
 
 
+class SandboxFailed(Refused):
+    """It says nothing about the problem, so it must not become a finding or a note."""
+
+
 class Workshop:
     """`niceness` is for its own threads, and all that they start."""
 
@@ -81,7 +85,7 @@ class Workshop:
                 return task(JuryRunner(self, slot, problem, self.workspace.closing.is_set))
             except SandboxError as error:
                 slot.close()
-                raise Refused(
+                raise SandboxFailed(
                     "no_sandbox", "The sandbox failed: {error}. Run mojlib doctor.", error=str(error)
                 ) from error
             finally:

@@ -7,7 +7,14 @@ from enum import Enum, auto
 from functools import cache, partial
 
 from mojlib.grading.cache import digest_of, key_of
-from mojlib.grading.generate.workshop import JuryRunner, Workshop, command_key, fingerprint, input_among
+from mojlib.grading.generate.workshop import (
+    JuryRunner,
+    SandboxFailed,
+    Workshop,
+    command_key,
+    fingerprint,
+    input_among,
+)
 from mojlib.grading.problem import Generation, Problem, Program, Test
 from mojlib.grading.verify.data import listed
 from mojlib.grading.verify.report import Diagnostic, Level
@@ -103,6 +110,8 @@ def check_inputs(
         name, tasks = validator.program.name, [partial(rejection, test, index) for test in problem.tests]
         try:
             reasons = workshop.each(problem, tasks, N_("Validating inputs"))
+        except SandboxFailed:
+            raise
         except Refused as refusal:
             sentence = _("The input validator {name} could not be run. {why}")
             message = sentence.format(name=name, why=refusal.sentence(_))
