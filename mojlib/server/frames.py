@@ -15,7 +15,7 @@ FRAMES_IN_A_BURST = 6
 IDLE_FACTOR = 2  # so that a stream of changes takes at most a third of the daemon
 LONGEST_PERIOD_SECONDS = 0.5
 BATCH_SECONDS = 0.005
-LONGEST_DELAY_SECONDS = 0.1  # that commands cause a frame, or a slow disk would hold one up for seconds
+LONGEST_DELAY_SECONDS = 0.5  # that commands cause a frame, or a slow disk would hold one up for seconds
 
 
 class FramePacer:
