@@ -1,5 +1,7 @@
 import asyncio
+import time
 from itertools import count
+from types import SimpleNamespace
 
 import pytest
 
@@ -37,3 +39,17 @@ def test_looks_share_a_frame_and_fail_alone():
 
     first, failure, third, later = asyncio.run(three_looks())
     assert (first, type(failure), third, later) == ("7", ZeroDivisionError, "7", "8")
+
+
+def test_a_frame_gives_way_to_a_stream_of_commands_for_half_a_second_and_then_goes_on(monkeypatch):
+    waits = []
+    clock = SimpleNamespace(monotonic=lambda: sum(waits), thread_time=time.thread_time)
+    monkeypatch.setattr("mojlib.server.frames.time", clock)
+
+    async def twenty_looks():
+        frames = Frames("test", lambda: 7, lambda: waits.append(0.125))
+        found = await asyncio.gather(*(frames.look(str) for _ in range(20)))
+        frames.close()
+        return found
+
+    assert (asyncio.run(twenty_looks()), sum(waits)) == (["7"] * 20, 0.5)
