@@ -2,6 +2,7 @@
 
 import hashlib
 import json
+from operator import methodcaller
 from typing import TYPE_CHECKING, Annotated, Any, NamedTuple, TypeVar, get_type_hints
 
 T = TypeVar("T")
@@ -44,6 +45,11 @@ class Struct(dict[str, Any], metaclass=_Slotted):
                 return self[name]
             except KeyError:
                 raise AttributeError(name) from None
+
+    def __init_subclass__(cls) -> None:
+        """Most of what `__getattr__` costs is the failed lookup before it, which a declared field is spared."""
+        for name in cls.__annotations__:
+            setattr(cls, name, property(methodcaller("__getattr__", name)))
 
     def __dir__(self) -> list[str]:
         return list(self)
