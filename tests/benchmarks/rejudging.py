@@ -1,6 +1,9 @@
-"""Rejudging in a large round. Run from the repository's root: python -m tests.benchmarks.rejudging [CHANGED]"""
+"""Rejudging in a large round.
 
-import sys
+python -m tests.benchmarks.rejudging [CHANGED] [--by-risk]
+"""
+
+import argparse
 import tempfile
 import time
 from contextlib import contextmanager
@@ -11,7 +14,6 @@ from mojlib.contest.runs import jobs
 from tests.table import Table, make_contest
 
 TEAMS, RUNS = 300, 30_000
-CHANGED = int(sys.argv[1]) if sys.argv[1:] else 500
 
 FILL = f"""
     INSERT INTO accounts (login, name, role, password_hash)
@@ -25,10 +27,10 @@ FILL = f"""
     INSERT INTO reviews (submission_id, judging_id, state, closed_at)
     SELECT submission_id, id, 'released', 0 FROM judgings WHERE id > 1
 """
-GRADE = f"""
-    UPDATE judgings SET state = 'graded', subtask_scores = '',
+GRADE = """
+    UPDATE judgings SET state = 'graded', subtask_scores = '', cpu_seconds = 0.1,
         package_digest = (SELECT package_digest FROM runs LIMIT 1),
-        verdict = if(submission_id <= {CHANGED}, 'AC', 'WA'), score = if(submission_id <= {CHANGED}, '100', '0')
+        verdict = if(submission_id <= {changed}, 'AC', 'WA'), score = if(submission_id <= {changed}, '100', '0')
     WHERE state = 'queued'
 """
 
@@ -46,7 +48,7 @@ def execute(table, statements):
             tx.run(statement)
 
 
-def measure(table):
+def measure(table, changed, by_risk):
     table.admin.configure(manual_verdict=False)
     table.run("WA")
     execute(table, FILL)
@@ -59,7 +61,12 @@ def measure(table):
         rejudge = table.chief.rejudge()
     with timed("choosing the next job"), Caller(table.contest).reading() as tx:
         jobs.next_tickets(tx, 1, ["python"])
-    execute(table, GRADE)
+    execute(table, GRADE.format(changed=changed))
+    if by_risk:
+        table.admin.configure(manual_verdict=True)
+        risks = {"first_solves": True, "near_limit_percent": 20, "sample_percent": 10}
+        table.chief.set_review_policy([{"release": True}], **risks)
+        execute(table, "UPDATE submissions SET verdict = 'AC' WHERE id = 1")  # or all would be held as first
     with timed("rejudge_preview"):
         table.chief.rejudge_preview(rejudge)
     database = table.contest.database
@@ -72,9 +79,12 @@ def measure(table):
 
     database.writing = timed_writing
     with timed("apply_rejudge"):
-        assert table.chief.apply_rejudge(rejudge) == CHANGED
+        assert table.chief.apply_rejudge(rejudge) == changed
 
 
 if __name__ == "__main__":
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("changed", type=int, nargs="?", default=500)
+    parser.add_argument("--by-risk", action="store_true", help="each changed run is then settled by itself")
     with tempfile.TemporaryDirectory() as scratch:
-        measure(Table(make_contest(Path(scratch, "camp"))))
+        measure(Table(make_contest(Path(scratch, "camp"))), **vars(parser.parse_args()))

@@ -207,8 +207,7 @@ def apply_rejudge(caller: Caller, rejudge: Id, lift_holds: bool = False) -> int:
         unchanged = unreleased_cases(tx)
         _review_afresh(tx, rejudge, changed, [run for run, is_contested in results if is_contested])
         with in_bulk(tx) as bulk:
-            for case in unchanged:
-                settle(bulk, case)
+            settle(bulk, *unchanged)
     return len(changed)
 
 

@@ -15,7 +15,7 @@ from mojlib.contest.engine.lookups import Round, runs_by_id
 from mojlib.contest.engine.round import all_rounds
 from mojlib.contest.engine.settings import STANDARD_OPTIONS
 from mojlib.contest.review.claims import end_claim, end_claims, live_claims
-from mojlib.contest.review.holding import reason_to_hold
+from mojlib.contest.review.holding import Holds
 from mojlib.contest.runs.stale import stale_among
 from mojlib.rules.review import Caution, Item, Option, Vote, score_for
 from mojlib.rules.rounds import RunKind
@@ -115,21 +115,28 @@ def _is_manual(round_: Round, run: RunRow) -> bool:
 def settle_new(tx: Tx, runs: Iterable[UnreleasedRow]) -> None:
     """Results that have just come in: none is stale, or has a vote or a claim."""
     rounds, quorum = all_rounds(tx), tx.settings.quorum
-    for run in runs:
-        settle(
-            tx, Case(run, (), (), Item(Verdict(run.machine), quorum), _is_manual(rounds[run.round_id], run))
-        )
+    cases = (
+        Case(run, (), (), Item(Verdict(run.machine), quorum), _is_manual(rounds[run.round_id], run))
+        for run in runs
+    )
+    settle(tx, *cases)
 
 
 def settle_all(tx: Tx) -> None:
     """After a change of the mode, N, the matrix, a hold, a package or a deadline."""
     found = unreleased_cases(tx)
     with in_bulk(tx) if len(found) > FEW else nullcontext(tx) as writer:
-        for case in found:
-            settle(writer, case)
+        settle(writer, *found)
 
 
-def settle(tx: Tx, case: Case) -> None:
+def settle(tx: Tx, *cases: Case) -> None:
+    """Accepts that the policy decides come last, when no other release can change which of them is first."""
+    holds = Holds(tx)
+    for case in sorted(cases, key=lambda case: case.item.machine is Verdict.AC and not case.item.agreed):
+        _settle(tx, case, holds)
+
+
+def _settle(tx: Tx, case: Case, holds: Holds) -> None:
     run, item = case.run, case.item
     if run.late or (run.held and not item.for_chief):
         _move(tx, case, "waiting", run.reason)
@@ -141,7 +148,7 @@ def settle(tx: Tx, case: Case) -> None:
         end_claims(tx, "conflict" if item.in_conflict else "not_needed", review_id=run.review_id)
     elif item.agreed:
         release(tx, run, item.agreed, how="votes")
-    elif reason := _reason_to_review(tx, case):
+    elif reason := _reason_to_review(case, holds):
         _move(tx, case, "open", reason)
         for claim in case.claims[item.places :]:
             end_claim(tx, claim, "not_needed")
@@ -149,11 +156,11 @@ def settle(tx: Tx, case: Case) -> None:
         release(tx, run, STANDARD_OPTIONS[item.machine], how="machine")
 
 
-def _reason_to_review(tx: Tx, case: Case) -> str | None:
+def _reason_to_review(case: Case, holds: Holds) -> str | None:
     """The policy's own reason goes before a caution, or the analysis of a sample would lose its disputed runs."""
     if case.run.reason == Caution.OVERRULED:
         return Caution.OVERRULED
-    return (reason_to_hold(tx, case.run) if case.manual else None) or case.item.caution
+    return (holds.reason_for(case.run) if case.manual else None) or case.item.caution
 
 
 def _move(tx: Tx, case: Case, state: str, reason: str | None) -> None:

@@ -2,8 +2,10 @@ import pytest
 
 import mojlib
 from mojlib.analysis import sample_bound
+from mojlib.contest.review.settling import FEW
 from mojlib.grading.job import TestResult as Ran
 from mojlib.rules.verdicts import Verdict
+from mojlib.store.transaction import Transaction
 from tests.table import refusal_of
 
 ALL = [{"release": True}]
@@ -38,6 +40,35 @@ def test_a_run_graded_out_of_order_is_still_the_first_solve(table):
     table.vote(table.run("AC", team="t2"), j1="AC", j2="AC")
     table.grade(slow, "AC")
     assert reasons(table) == {slow: "first_solve"}
+
+
+def test_an_accept_that_a_rejudge_takes_away_is_no_first_solve(table):
+    table.chief.set_review_policy(ALL)
+    before, lost, after = table.run("WA"), table.run("AC", team="t2"), table.run("WA", team="t3")
+    table.chief.set_review_policy(first_solves=True)
+    rejudge = table.chief.rejudge()
+    for run, verdict in {before: "AC", lost: "WA", after: "AC"}.items():
+        table.grade(run, verdict)
+    table.chief.apply_rejudge(rejudge)
+    assert reasons(table) == {before: "first_solve", after: "first_solve"}
+
+
+def test_a_long_queue_is_settled_with_no_query_for_each_run(table, monkeypatch):
+    table.chief.decide(table.run("AC"), "AC")
+    count = FEW + 1
+    for _ in range(count):
+        table.wait(60)
+        table.run("AC", team="t2")
+    queries, execute = [], Transaction._execute
+
+    def noting(transaction, query, *values, **options):
+        queries.append(query)
+        return execute(transaction, query, *values, **options)
+
+    monkeypatch.setattr(Transaction, "_execute", noting)
+    table.chief.set_review_policy(ALL, first_solves=True, near_limit_percent=20, sample_percent=50)
+    assert 0 < len(queries) < count / 3
+    assert 0 < len(reasons(table)) < count
 
 
 def test_times_near_the_limit_are_held(table):
