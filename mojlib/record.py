@@ -48,8 +48,10 @@ class Struct(dict[str, Any], metaclass=_Slotted):
 
     def __init_subclass__(cls) -> None:
         """Most of what `__getattr__` costs is the failed lookup before it, which a declared field is spared."""
+        super().__init_subclass__()
         for name in cls.__annotations__:
-            setattr(cls, name, property(methodcaller("__getattr__", name)))
+            if not hasattr(cls, name):
+                setattr(cls, name, property(methodcaller("__getattr__", name), doc=""))
 
     def __dir__(self) -> list[str]:
         return list(self)
