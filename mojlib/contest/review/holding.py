@@ -7,6 +7,7 @@ from mojlib.contest.engine.context import Tx
 from mojlib.contest.engine.stand_ins import package_or_stand_in, result_or_stand_in
 from mojlib.grading.endings import OVERTIME
 from mojlib.record import Record
+from mojlib.rules.review import Item
 from mojlib.rules.risk import Facts, Hold, Policy
 from mojlib.rules.verdicts import Verdict
 from mojlib.store.rows import RunRow, UnreleasedRow
@@ -25,8 +26,12 @@ class Holds:
         self._tx, self._policy = tx, Policy(tx.settings.matrix, tx.settings.risks)
         self._first_accepts: dict[int, int | None] = {}
 
+    def must_come_last(self, item: Item) -> bool:
+        """A problem's first accept is looked up once, so whatever could change it must be released by then."""
+        return self._policy.risks.first_solves and item.machine is Verdict.AC and not item.agreed
+
     def reason_for(self, run: UnreleasedRow) -> Hold | None:
-        """For a run under manual verdicts. It may draw the run's lot, so it needs a transaction that writes."""
+        """For a run that counts, under manual verdicts. It may draw the run's lot, which is a write."""
         tx, policy, risks = self._tx, self._policy, self._policy.risks
         first = risks.first_solves and run.machine == Verdict.AC and self._may_be_first(run)
         time_share = share_of_time_limit(tx, run) if risks.near_limit_percent else None

@@ -130,9 +130,8 @@ def settle_all(tx: Tx) -> None:
 
 
 def settle(tx: Tx, *cases: Case) -> None:
-    """Accepts that the policy decides come last, when no other release can change which of them is first."""
     holds = Holds(tx)
-    for case in sorted(cases, key=lambda case: case.item.machine is Verdict.AC and not case.item.agreed):
+    for case in sorted(cases, key=lambda case: holds.must_come_last(case.item)):
         _settle(tx, case, holds)
 
 

@@ -53,6 +53,28 @@ def test_an_accept_that_a_rejudge_takes_away_is_no_first_solve(table):
     assert reasons(table) == {before: "first_solve", after: "first_solve"}
 
 
+def test_a_first_solve_is_held_again_when_a_rejudge_changes_its_points(table):
+    table.admin.configure(scoring="points")
+    table.chief.set_review_policy(ALL)
+    first, second = table.run("AC", score=90), table.run("AC", team="t2", score=90)
+    table.chief.set_review_policy(first_solves=True)
+    rejudge = table.chief.rejudge()
+    for run in (first, second):
+        table.grade(run, "AC", score=100)
+    assert table.chief.apply_rejudge(rejudge) == 2
+    assert reasons(table) == {first: "first_solve"}
+
+
+def test_an_accept_that_votes_release_frees_those_that_are_settled_with_it(table):
+    before, voted, _after = (table.run("AC", team=team) for team in ("t1", "t2", "t3"))
+    table.vote(voted, j1="AC")
+    table.chief.hold_problem("A")
+    table.chief.set_review_policy(ALL, first_solves=True)
+    table.chief.set_quorum(1)
+    table.chief.hold_problem("A", False)
+    assert reasons(table) == {before: "first_solve"}
+
+
 def test_a_long_queue_is_settled_with_no_query_for_each_run(table, monkeypatch):
     table.chief.decide(table.run("AC"), "AC")
     count = FEW + 1
