@@ -1,5 +1,6 @@
 """The conventions of input validators."""
 
+import re
 from pathlib import Path
 
 from mojlib.grading.build import CompileError
@@ -9,6 +10,8 @@ from mojlib.grading.problem import Program
 
 KATTIS_VALID = 42
 MESSAGE_LETTERS = 400
+PORTING_ERROR = re.compile(r"\b(Attribute|Import|ModuleNotFound|Name|Syntax|Type)Error\b")
+"""How Python 2 code fails in Python 3. It says nothing about the input."""
 
 
 def is_checktestdata(program: Program) -> bool:

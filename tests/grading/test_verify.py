@@ -206,6 +206,16 @@ def test_validators_leave_the_cores_to_the_daemon(tmp_path, grader):
     assert int(complaint.split()[-1]) == min(os.nice(0) + NICENESS, 19)
 
 
+@pytest.mark.parametrize("line", ["if int(input()) > 5: xrange(3)", "assert 3 / 2 == 1"])
+def test_a_validator_that_needs_python_2_for_any_input_rejects_none(tmp_path, grader, line):
+    validator = kit.referee(tmp_path, Protocol.KATTIS, f"#!/usr/bin/python2\n{line}\nexit(42)", "v.py")
+    problem = kit.problem(
+        tmp_path, [("1\n", "2\n"), ("2\n", "4\n"), ("9\n", "18\n")], validators=(validator,)
+    )
+    assert not validate_input(problem, problem.tests[2])
+    assert codes(verify(problem, grader)) == ["no_statement", "validator_skipped", "no_correct_solution"]
+
+
 def test_broken_data_is_found_anywhere_in_a_file(check):
     files = doubling() | {
         "data/secret/2.in": "2\n" * 5000 + "\r\n",

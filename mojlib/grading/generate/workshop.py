@@ -34,7 +34,7 @@ from mojlib.grading.problem import (
 )
 from mojlib.grading.slot import CHECKER, INTERACTOR, Slot, Workspace
 from mojlib.grading.trial import ProgramTrial
-from mojlib.grading.validators import KATTIS_VALID, MESSAGE_LETTERS
+from mojlib.grading.validators import KATTIS_VALID, MESSAGE_LETTERS, PORTING_ERROR
 from mojlib.rules.refusal import Refused
 from mojlib.rules.verdicts import Verdict
 from mojlib.sandbox.runs import Content, Files, Report, SandboxError
@@ -203,21 +203,24 @@ class JuryRunner:
 
     def rejection(self, test: Test, index: int) -> str:
         """What one of the problem's input validators has against a test. Empty if it is valid."""
-        if not self._can_run_validator(index):
+        program = self.problem.validators[index].program
+        if validators.asks_for_python_2(program):
+            return self._rejection_in_python_3(test, index)
+        if not validators.is_in_a_known_language(program):
             raise Refused("unknown_language", "Its language is not available here.")
         return self._rejection(test, index)
 
-    def _can_run_validator(self, index: int) -> bool:
-        """Much that asks for Python 2 runs in Python 3 too. It shows that by passing one of its first tests."""
-        program = self.problem.validators[index].program
-        if not validators.asks_for_python_2(program):
-            return validators.is_in_a_known_language(program)
-        own = (test for test in self.problem.tests if test.arguments_for_validator(index) is not None)
-        first = islice((test for test in own if test.input.exists()), 2)
+    def _rejection_in_python_3(self, test: Test, index: int) -> str:
+        """Much that asks for Python 2 runs there too. It is believed if it passes one of its first two tests."""
         try:
-            return any(not self._rejection(test, index) for test in first)
-        except Refused:  # it does not compile
-            return False
+            why = self._rejection(test, index)
+        except Refused as refusal:  # it does not compile
+            raise _needs_python_2("") from refusal
+        own = (each for each in self.problem.tests if each.arguments_for_validator(index) is not None)
+        first = islice((each for each in own if each.input.exists()), 2)
+        if why and (PORTING_ERROR.search(why) or all(self._rejection(each, index) for each in first)):
+            raise _needs_python_2(why)
+        return why
 
     def _rejection(self, test: Test, index: int) -> str:
         validator = self.problem.validators[index]
@@ -251,6 +254,10 @@ class JuryRunner:
                 why=_last_words(run.report, run.judgement.message),
             )
         return run.output
+
+
+def _needs_python_2(why: str) -> Refused:
+    return Refused("unknown_language", "It asks for Python 2, and may not work in Python 3. {why}", why=why)
 
 
 def _tool_sources(program: Program, problem: Problem) -> Sources:
