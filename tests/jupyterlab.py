@@ -32,7 +32,7 @@ def run_all(browser, address, width, height):
     page = browser.new_page(viewport={"width": width, "height": height})
     page.set_default_timeout(2 * PATIENCE_MS)
     page.goto(address)
-    page.locator(".jp-Notebook-ExecutionIndicator[data-status=idle]").wait_for()
+    page.get_by_text("| Idle").wait_for()  # the toolbar says so too soon, while no cell would run
     page.keyboard.press("Control+b")
     choose(page, "Run", "Run All Cells")
     return page
