@@ -22,11 +22,13 @@ class Region(NamedTuple):
         if self.drawn_from is None:
             return False
         try:
-            return all(
-                (now := read(name, given)) is old or now == old for name, given, old in self.drawn_from
-            )
+            for place, (name, given, old) in enumerate(self.drawn_from):
+                if (now := read(name, given)) is not old and now != old:
+                    return False
+                self.drawn_from[place] = name, given, now  # so that an equal board is compared only once
         except Refused:
             return False
+        return True
 
 
 def drawn(draw: Callable[[Read], str], read: Read) -> Region:
@@ -51,17 +53,17 @@ class SharedRegions:
     """
 
     def __init__(self) -> None:
-        self._regions: list[tuple[Hashable, Region]] = []  # replaced, never changed
+        self._regions: list[tuple[Hashable, Region]] = []  # newest first; replaced, never changed
         self._patches: deque[tuple[str, str, Patch]] = deque(maxlen=6)
 
     def drawn(self, key: Hashable, draw: Callable[[Read], str], read: Read, own: Region | None) -> Region:
         """The page's `own` may still be right, though the boards of virtual teams have pushed it out."""
-        others = [each for each in self._regions if each[1] is not own]
-        for drawn_for, region in others:
+        for drawn_for, region in self._regions:
             if drawn_for == key and region.is_current(read):
                 return region
         if own and own.is_current(read):
             return own
+        others = [each for each in self._regions if each[1] is not own]
         self._regions = [(key, region := drawn(draw, read)), *others[:5]]
         return region
 

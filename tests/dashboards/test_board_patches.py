@@ -3,7 +3,7 @@
 import re
 
 from mojlib.dashboards.markup import STATIC
-from mojlib.dashboards.regions import patch
+from mojlib.dashboards.regions import SharedRegions, patch
 
 
 def test_a_team_that_is_overtaken_is_sent_only_its_rank(table):
@@ -25,3 +25,20 @@ def test_the_script_finds_the_rows_that_it_need_not_parse_again(table):
         "team-t2",
         "team-t3",
     ]
+
+
+def test_a_board_is_compared_with_an_older_one_for_the_first_page_alone():
+    class Board(list):
+        def __ne__(self, other):
+            compared.append(other)
+            return super().__ne__(other)
+
+    def look(board, own):
+        return shared.drawn("board", lambda read: str(read("board", {})), lambda *_view: board, own)
+
+    shared, compared, pages = SharedRegions(), [], [None] * 10
+    for board in (Board([1]), Board([2]), Board([2]), Board([3])):
+        compared.clear()
+        pages = [look(board, look(board, own)) for own in pages]
+        assert {page.html for page in pages} == {str(board)}
+        assert len(compared) <= 2
