@@ -242,7 +242,7 @@ class EventFeed(ClicsHandler):
             while self.user.login == user.login:
                 started = time.monotonic()
                 lines = await self._news() if touched else b""
-                subscription.topics = self.readings.topics
+                subscription.follow(self.readings.topics)
                 if self.readings.are_stale():
                     subscription.touched.set()
                 if lines or started >= sent_at + KEEP_ALIVE_SECONDS:

@@ -13,7 +13,8 @@ from mojlib.contest.engine.context import Caller
 from mojlib.contest.engine.side_jobs import SideState
 from mojlib.contest.runs.hunting.spells import HUNT_SECONDS, Spell, next_spell, record_spell
 from mojlib.grading.generate.hunting import command_for, outcome_in
-from mojlib.server.services import Services, Subscription
+from mojlib.server.services import Services
+from mojlib.server.subscriptions import Subscription
 from mojlib.store.changes import table_topic
 from mojlib.store.files import DamagedFile
 

@@ -21,7 +21,7 @@ from mojlib.rules.roles import JURY, Role
 from mojlib.server.api import ARGUMENTS
 from mojlib.server.handler import Handler, Listener, refusal_body, wrong_role
 from mojlib.server.readings import Readings
-from mojlib.server.services import Subscription
+from mojlib.server.subscriptions import Subscription
 
 BEAT_SECONDS = 2
 POLICY_VIOLATION = 1008
@@ -128,7 +128,7 @@ class Pusher(Socket):
             is_jury = user.role in JURY or user.role is Role.SCREEN
             looking = (services.jury_frames if is_jury else services.room_frames).look(look)
         self.readings, message = await looking
-        subscription.topics = self.readings.topics
+        subscription.follow(self.readings.topics)
         if self.readings.are_stale():
             self.refresh()
         return message

@@ -4,7 +4,7 @@ import asyncio
 import os
 import threading
 from collections import Counter
-from collections.abc import AsyncIterator, Callable, Iterable, Iterator, Mapping
+from collections.abc import AsyncIterator, Callable, Iterator, Mapping
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import asynccontextmanager, contextmanager, nullcontext, suppress
 from pathlib import Path
@@ -18,27 +18,13 @@ from mojlib.contest.engine.reading import Reading
 from mojlib.contest.people.logins import Logins
 from mojlib.server.frames import Frames
 from mojlib.server.limits import RateLimits
+from mojlib.server.subscriptions import Subscription, Subscriptions
 from mojlib.store.changes import Topic, table_topic
 
 T = TypeVar("T")
 GIVE_WAY_SECONDS = 0.015
 LULL_SECONDS = 2  # longer than a backup of a camp takes
 LONGEST_RUSH_SECONDS = 60
-
-
-class Subscription:
-    def __init__(self, topics: Iterable[Topic]) -> None:
-        self.topics = frozenset(topics)
-        self.touched = asyncio.Event()
-
-    async def wait(self, timeout_seconds: float | None = None) -> bool:
-        """Whether a topic has been touched since the last wait."""
-        with suppress(TimeoutError):
-            async with asyncio.timeout(timeout_seconds):
-                await self.touched.wait()
-        touched = self.touched.is_set()
-        self.touched.clear()
-        return touched
 
 
 class Services:
@@ -61,7 +47,7 @@ class Services:
         self._urgent = 0  # commands that someone is waiting for
         self._calm = threading.Event()
         self._calm.set()
-        self._subscriptions: set[Subscription] = set()
+        self._subscriptions = Subscriptions()
         contest.topics.listeners.append(self._announce)
 
     async def call(self, user: User, name: str, arguments: Mapping[str, Any]) -> Reading | Download:
@@ -106,11 +92,12 @@ class Services:
 
     @asynccontextmanager
     async def subscribe(self, *topics: Topic) -> AsyncIterator[Subscription]:
-        self._subscriptions.add(subscription := Subscription(topics))
+        subscription = Subscription(self._subscriptions)
+        subscription.follow(topics)
         try:
             yield subscription
         finally:
-            self._subscriptions.remove(subscription)
+            subscription.follow(())
 
     @asynccontextmanager
     async def present(self, user: User) -> AsyncIterator[None]:
@@ -125,12 +112,7 @@ class Services:
             contest.topics.touch("presence")
 
     def _announce(self, topics: frozenset[Topic]) -> None:
-        self._loop.call_soon_threadsafe(self._wake, topics)
-
-    def _wake(self, topics: frozenset[Topic]) -> None:
-        for subscription in self._subscriptions:
-            if not subscription.topics.isdisjoint(topics):
-                subscription.touched.set()
+        self._loop.call_soon_threadsafe(self._subscriptions.wake, topics)
 
     def close(self) -> None:
         self.contest.topics.listeners.remove(self._announce)
