@@ -1,6 +1,7 @@
 """What an open scoreboard is sent when it changes."""
 
 import re
+from collections import UserList
 
 from mojlib.dashboards.markup import STATIC
 from mojlib.dashboards.regions import SharedRegions, patch
@@ -28,10 +29,10 @@ def test_the_script_finds_the_rows_that_it_need_not_parse_again(table):
 
 
 def test_a_board_is_compared_with_an_older_one_for_the_first_page_alone():
-    class Board(list):
-        def __ne__(self, other):
+    class Board(UserList):
+        def __eq__(self, other):
             compared.append(other)
-            return super().__ne__(other)
+            return super().__eq__(other)
 
     def look(board, own):
         return shared.drawn("board", lambda read: str(read("board", {})), lambda *_view: board, own)
